@@ -1,0 +1,162 @@
+// The tables through which generated host glue describes kernels to the runtime.
+// Every table is constant-initialised, so it is ready before any static constructor runs.
+#pragma once
+
+#include <cstddef>
+#include <cstring>
+#include <iterator>
+#include <memory>
+#include <span>
+#include <string_view>
+#include <type_traits>
+#include <typeinfo>
+
+namespace inlay::glue {
+
+/// The host objects that a pointer, reference or container leads to.
+struct View {
+  const void* data = nullptr;  // for a polymorphic target, the complete object
+  std::size_t count = 0;
+  const std::type_info* type = nullptr;  // the live type of a polymorphic target
+};
+
+/// The operations on one host type. The glue of a source that can name the type defines it.
+struct HostType {
+  View (*read)(const void* value) = nullptr;  // pointers, references and containers
+  const std::type_info* type = nullptr;       // classes that a binding names
+  bool internal = false;  // another source may have a class of the same name: compare `type` by address
+};
+
+/// How a host value becomes a device value.
+enum class Form : unsigned char {
+  Bytes,     // the same bytes on both sides
+  Record,    // `members`, one by one; other device bytes are zero
+  Array,     // `count` times `element`, in place
+  Embedded,  // leads to one object, never null, whose `element` image stands in its place
+  Null,      // must be null; the device value is zero
+  Pointer,   // a device pointer to an upload of the `element`s that it leads to, or null
+  Sequence,  // the same, followed by their count as a size_t
+};
+
+struct Layout;
+
+struct Member {
+  const char* name;
+  std::size_t hostOffset;
+  std::size_t deviceOffset;
+  const Layout* layout;
+};
+
+/// Layouts may form cycles, but only through Pointer and Sequence.
+struct Layout {
+  Form form = Form::Bytes;
+  std::size_t hostSize = 0;
+  std::size_t deviceSize = 0;  // 0: the device needs nothing of it, but live types are still checked
+  std::size_t deviceAlignment = 1;
+  std::span<const Member> members = {};
+  const Layout* element = nullptr;
+  std::size_t count = 0;
+
+  const HostType* holder = nullptr;  // Embedded, Null, Pointer, Sequence: reads the host value
+  const HostType* bound = nullptr;   // Embedded, Pointer: the live type that the kernel was made for
+  /// Pointer: the number of elements. `owner` is the host record that has this member or, for a parameter,
+  /// the array of the addresses of the launch's arguments (const void* const*). Not called for null.
+  std::size_t (*extent)(const void* owner) = nullptr;
+
+  bool indexed = false;   // Pointer: the kernel steps beyond the first element, so the count must be known
+  bool written = false;   // Pointer, Sequence: the Bytes within the elements are copied back
+  bool repeated = false;  // Pointer, Sequence: all threads read it outside the parallel loop
+};
+
+/// One argument of the entry point. The object of a member function is the first.
+struct Argument {
+  const char* name;
+  const Layout* layout;  // null if the kernel ignores it; a kernel parameter unless its deviceSize is 0
+  bool byReference;      // the kernel's copy goes stale if the kernel also writes the host's original
+};
+
+/// One kernel: an entry point under one set of bindings.
+struct Kernel {
+  const char* symbol;   // its extern "C" name
+  const char* variant;  // empty for the top-level bindings
+  std::span<const Argument> arguments;
+  std::size_t resultSize = 0;  // if not 0, a last parameter points at room for the returned bytes
+  bool parallel = false;       // has an INLAY_FOR loop; otherwise it runs on one thread
+  bool canFail = false;        // may reach INLAY_FAIL
+};
+
+struct Header {
+  const char* path;  // relative, without ".."
+  std::string_view text;
+};
+
+/// One generated .cu with everything that it needs to compile.
+struct Module {
+  const char* name;  // the file name, for compiler messages
+  std::string_view text;
+  std::span<const Header> headers = {};
+  std::span<const char* const> includeDirectories = {};  // relative, like Header::path
+  std::span<const char* const> failures = {};  // INLAY_FAIL(n) means failures[n - 1]: "file:line: what"
+};
+
+struct EntryPoint {
+  const char* name;  // as binding paths spell it
+  const Module* module;
+  std::span<const Kernel> kernels;  // a launch takes the first whose bindings match the live objects
+  /// Addresses of host variables. They are arguments too: each kernel lists them after the declared ones.
+  std::span<const void* (*const)()> globals = {};
+};
+
+/// Tells functions apart by type and address, which also holds across shared libraries.
+struct EntryKey {
+  const std::type_info* type;
+  unsigned char address[2 * sizeof(void*)];
+};
+
+template <class Pointer>
+EntryKey keyOf(Pointer function) {
+  EntryKey key{&typeid(Pointer), {}};
+  static_assert(sizeof(Pointer) <= sizeof(key.address));
+  std::memcpy(key.address, static_cast<const void*>(&function), sizeof(Pointer));
+  return key;
+}
+
+/// Makes `entry` the target of launches of the function that `key` stands for.
+void registerEntryPoint(const EntryKey& key, const EntryPoint& entry);
+
+template <class T>
+View viewOf(const T* object) {
+  if (object == nullptr) return {};
+  if constexpr (std::is_polymorphic_v<T>) {
+    return {dynamic_cast<const void*>(object), 1, &typeid(*object)};
+  } else {
+    return {object, 1, nullptr};
+  }
+}
+
+/// Reads an argument that is passed by reference.
+template <class T>
+View readObject(const void* value) {
+  return viewOf(static_cast<const T*>(value));
+}
+
+/// Reads a raw pointer or a reference member.
+template <class T>
+View readPointer(const void* value) {
+  const T* pointer = nullptr;
+  std::memcpy(static_cast<void*>(&pointer), value, sizeof(const void*));
+  return viewOf(pointer);
+}
+
+template <class SmartPointer>
+View readSmartPointer(const void* value) {
+  return viewOf(static_cast<const SmartPointer*>(value)->get());
+}
+
+template <class Container>
+View readContainer(const void* value) {
+  const auto& container = *static_cast<const Container*>(value);
+  return {std::data(container), std::size(container), nullptr};
+}
+
+}  // namespace inlay::glue
