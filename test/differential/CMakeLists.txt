@@ -1,0 +1,22 @@
+find_package(Python3 3.11 REQUIRED COMPONENTS Interpreter)
+
+function(add_differential_test name script)
+  add_test(NAME differential.${name}
+    COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/${script} --inlay $<TARGET_FILE:inlay> ${ARGN})
+endfunction()
+
+if(TARGET inlay_nvrtc_check)
+  find_package(CUDAToolkit REQUIRED)
+  set(cuda_options --nvcc ${CUDAToolkit_NVCC_EXECUTABLE} --nvrtc-check $<TARGET_FILE:inlay_nvrtc_check>)
+else()
+  set(cuda_options --quick)
+  # Stands for the steps that --quick leaves out.
+  add_test(NAME differential.cuda
+    COMMAND sh -c "echo 'nvcc and NVRTC need the CUDA Toolkit' && test \"$CI\" != true && exit 77")
+  set_tests_properties(differential.cuda PROPERTIES SKIP_RETURN_CODE 77)
+endif()
+
+add_differential_test(cases run_cases.py ${cuda_options})
+add_differential_test(errors run_errors.py)
+# This one uses every core itself.
+set_tests_properties(differential.cases PROPERTIES RUN_SERIAL TRUE)

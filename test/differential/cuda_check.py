@@ -1,0 +1,29 @@
+"""Checks that nvcc and NVRTC accept generated code."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from batch import Faults, combine
+from process import StepError, run
+from transpile import Unit
+
+
+def check_with_nvcc(nvcc: Path, units: Sequence[Unit]) -> Faults:
+    source = units[0].path.with_suffix(".nvcc.cu")
+    ptx = source.with_suffix(".ptx")
+    source.write_text(combine(units, "#pragma nv_diagnostic push", "#pragma nv_diagnostic pop"))
+    warnings = "-w" if units[0].case.warns else "-Werror=all-warnings"
+    run("nvcc", nvcc, "-arch=sm_90", warnings, "-ptx", source, "-o", ptx)
+    if ".callprototype" in ptx.read_text():
+        raise StepError("nvcc", f"{ptx} has an indirect call")
+    yield from ()
+
+
+def check_with_nvrtc(tool: Path, units: Sequence[Unit]) -> Faults:
+    try:
+        run("NVRTC", tool, *(unit.path for unit in units))
+    except StepError as error:
+        only_warnings = "warning" in error.log and ": error" not in error.log
+        if not (units[0].case.warns and only_warnings):
+            raise
+    yield from ()

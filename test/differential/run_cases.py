@@ -1,0 +1,30 @@
+#!/usr/bin/env python3
+"""Checks that generated CUDA computes what the C++ it came from computes.
+
+The reference is the case built by g++ as ordinary C++. In each inline mode the .cu must have no
+virtual function, #include or indirect call, compile without warnings under nvcc and NVRTC, and print
+what the reference prints when built for the host under sanitizers. case.py describes a case.
+"""
+
+import sys
+from pathlib import Path
+
+from case import TEST_FOLDER, find_cases
+from harness import argument_parser, open_harness
+from report import print_failures, print_total
+
+
+def main() -> int:
+    parser = argument_parser(__doc__)
+    parser.add_argument("cases", nargs="*", type=Path, default=[TEST_FOLDER / "cases"], metavar="CASE|FOLDER")
+    arguments = parser.parse_args()
+    try:
+        cases = list(dict.fromkeys(find_cases(arguments.cases)))
+    except OSError as error:
+        parser.error(str(error))
+    with open_harness(arguments) as harness:
+        return print_total(len(cases), len(print_failures(harness.check(cases))))
+
+
+if __name__ == "__main__":
+    sys.exit(main())
