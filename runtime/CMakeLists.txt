@@ -1,0 +1,68 @@
+find_package(Threads REQUIRED)
+find_package(CUDAToolkit 12 QUIET)
+find_path(INLAY_XXHASH_INCLUDE_DIR xxhash.h REQUIRED DOC "Where xxhash.h is (Debian: libxxhash-dev)")
+
+# The CPU device carries its prelude as text.
+set(prelude "")
+foreach(part core vectors math special intrinsics atomics)
+  file(READ src/cpu/prelude/${part}.h text)
+  string(APPEND prelude "${text}\n")
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS src/cpu/prelude/${part}.h)
+endforeach()
+configure_file(src/cpu/prelude.cpp.in prelude.cpp @ONLY)
+
+# Always shared, so that a process has one registry and one device however many libraries hold kernels.
+add_library(inlay_runtime SHARED
+  src/buffer.cpp
+  src/cache.cpp
+  src/device.cpp
+  src/geometry.cpp
+  src/launch.cpp
+  src/registry.cpp
+  src/shared_library.cpp
+  src/source_tree.cpp
+  src/system.cpp
+  src/type_name.cpp
+  src/cpu/compiler.cpp
+  src/cpu/cpu_device.cpp
+  src/cpu/thread_pool.cpp
+  src/marshal/overlaps.cpp
+  src/marshal/paths.cpp
+  src/marshal/placement.cpp
+  src/marshal/selection.cpp
+  src/marshal/snapshot.cpp
+  src/marshal/transfer.cpp
+  ${CMAKE_CURRENT_BINARY_DIR}/prelude.cpp)
+add_library(inlay::runtime ALIAS inlay_runtime)
+set_target_properties(inlay_runtime PROPERTIES
+  EXPORT_NAME runtime
+  VERSION ${PROJECT_VERSION}
+  SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR}
+  VISIBILITY_INLINES_HIDDEN ON)
+target_compile_features(inlay_runtime PUBLIC cxx_std_20)
+target_include_directories(inlay_runtime
+  PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>
+  PRIVATE src)
+target_include_directories(inlay_runtime SYSTEM PRIVATE ${INLAY_XXHASH_INCLUDE_DIR})
+target_compile_definitions(inlay_runtime PRIVATE INLAY_HOST_COMPILER="${CMAKE_CXX_COMPILER}")
+target_link_libraries(inlay_runtime PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
+# The pool's threads outlive a plugin that brought the runtime in.
+target_link_options(inlay_runtime PRIVATE LINKER:-z,nodelete)
+
+if(CUDAToolkit_FOUND)
+  message(STATUS "inlay: the CUDA device uses the CUDA Toolkit ${CUDAToolkit_VERSION}")
+  list(GET CUDAToolkit_INCLUDE_DIRS 0 cuda_headers)
+  target_sources(inlay_runtime PRIVATE src/cuda/cuda_device.cpp src/cuda/driver.cpp src/cuda/nvrtc.cpp)
+  target_include_directories(inlay_runtime SYSTEM PRIVATE ${cuda_headers})
+  set_property(SOURCE src/cuda/nvrtc.cpp PROPERTY COMPILE_DEFINITIONS
+    INLAY_NVRTC_LIBRARY="libnvrtc.so.${CUDAToolkit_VERSION_MAJOR}" INLAY_CUDA_HEADERS="${cuda_headers}")
+  # Nothing of CUDA is linked; the run path lets dlopen find NVRTC.
+  set_property(TARGET inlay_runtime APPEND PROPERTY BUILD_RPATH ${CUDAToolkit_LIBRARY_DIR})
+  set_property(TARGET inlay_runtime APPEND PROPERTY INSTALL_RPATH ${CUDAToolkit_LIBRARY_DIR})
+else()
+  message(STATUS "inlay: no CUDA Toolkit 12 or later, so only the CPU device is built")
+  target_sources(inlay_runtime PRIVATE src/cuda/no_toolkit.cpp)
+endif()
+
+install(TARGETS inlay_runtime EXPORT inlayTargets)
+install(DIRECTORY include/inlay TYPE INCLUDE)

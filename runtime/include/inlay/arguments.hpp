@@ -1,0 +1,191 @@
+// The parameter types of `launch`. Each is that of the entry point, or a stand-in that accepts more.
+#pragma once
+
+#include <cstddef>
+#include <initializer_list>
+#include <iterator>
+#include <memory>
+#include <span>
+#include <type_traits>
+#include <utility>
+#include <vector>
+
+#include "inlay/buffer.hpp"
+
+namespace inlay::detail {
+
+/// One argument, as the runtime sees it.
+struct HostArgument {
+  /// What the caller gave, where `value` does not tell.
+  enum class Given : unsigned char {
+    Value,
+    RangeForPointer,
+    BufferForPointer,
+    BufferForSpan,
+    BufferForVector
+  };
+
+  const void* value = nullptr;  // the converted parameter, or what a reference refers to
+  Given given = Given::Value;
+  const void* data = nullptr;  // the elements of the range or Buffer
+  std::size_t bytes = 0;
+};
+
+/// Whether a `To*` can step through elements of type `From`, which a pointer to a base class cannot.
+template <class From, class To>
+concept ElementsOf = std::is_convertible_v<From*, To*> &&
+                     (std::is_void_v<To> || std::is_same_v<std::remove_cv_t<From>, std::remove_cv_t<To>>);
+
+template <class Range, class To>
+concept RangeOf = requires(Range& range) {
+  std::size(range);
+  requires ElementsOf<std::remove_pointer_t<decltype(std::data(range))>, To>;
+};
+
+// Stand-ins convert implicitly, and only ever live as parameters of `launch`.
+// NOLINTBEGIN(bugprone-forwarding-reference-overload)
+class StandIn {
+ public:
+  StandIn(const StandIn&) = delete;
+  StandIn& operator=(const StandIn&) = delete;
+
+  const HostArgument& argument() const { return argument_; }
+
+ protected:
+  explicit StandIn(const HostArgument& argument) : argument_(argument) {}
+  template <class T>
+  StandIn(const void* value, HostArgument::Given given, const Buffer<T>& buffer)
+      : argument_{value, given, BufferAccess::data(buffer), buffer.size() * sizeof(T)} {}
+  ~StandIn() = default;
+
+ private:
+  HostArgument argument_;
+};
+
+template <class T>
+class PointerArgument : public StandIn {
+  using enum HostArgument::Given;
+
+ public:
+  PointerArgument(std::nullptr_t = nullptr) : StandIn({&pointer_}) {}
+
+  template <class Pointer>
+    requires(std::is_convertible_v<Pointer, T*> && !RangeOf<Pointer, T>)
+  PointerArgument(Pointer&& pointer) : StandIn({&pointer_}), pointer_(std::forward<Pointer>(pointer)) {}
+
+  template <RangeOf<T> Range>
+  PointerArgument(Range&& range)
+      : StandIn({&pointer_, RangeForPointer, std::data(range), std::size(range) * sizeof(*std::data(range))}),
+        pointer_(std::data(range)) {}
+
+  template <ElementsOf<T> U>
+  PointerArgument(Buffer<U>& buffer)
+      : StandIn(&pointer_, BufferForPointer, buffer), pointer_(BufferAccess::data(buffer)) {}
+
+  template <class U>
+    requires ElementsOf<const U, T>
+  PointerArgument(const Buffer<U>& buffer)
+      : StandIn(&pointer_, BufferForPointer, buffer), pointer_(BufferAccess::data(buffer)) {}
+
+ private:
+  T* pointer_ = nullptr;
+};
+
+template <class T, std::size_t extent>
+class SpanArgument : public StandIn {
+  using Span = std::span<T, extent>;
+  using enum HostArgument::Given;
+
+ public:
+  template <class Source>
+    requires std::is_convertible_v<Source, Span>
+  SpanArgument(Source&& source) : StandIn({&span_}), span_(std::forward<Source>(source)) {}
+
+  // For arguments in braces.
+  SpanArgument() : StandIn({&span_}) {}
+  template <class First, class CountOrLast>
+    requires std::is_constructible_v<Span, First, CountOrLast>
+  SpanArgument(First first, CountOrLast second) : StandIn({&span_}), span_(first, second) {}
+
+  template <ElementsOf<T> U>
+  SpanArgument(Buffer<U>& buffer) : StandIn(&span_, BufferForSpan, buffer), span_(spanOf(buffer)) {}
+
+  template <class U>
+    requires ElementsOf<const U, T>
+  SpanArgument(const Buffer<U>& buffer) : StandIn(&span_, BufferForSpan, buffer), span_(spanOf(buffer)) {}
+
+ private:
+  template <class U>
+  static Span spanOf(const Buffer<U>& buffer) {
+    if constexpr (extent != std::dynamic_extent) requireSameCount(buffer.size(), extent);
+    return Span(BufferAccess::data(buffer), buffer.size());
+  }
+
+  Span span_;
+};
+
+/// For `Vector&`, where `Vector` may be const.
+template <class Vector>
+class VectorArgument : public StandIn {
+  using T = Vector::value_type;
+  static constexpr bool kReadOnly = std::is_const_v<Vector>;
+
+ public:
+  VectorArgument(Vector& vector) : StandIn({&vector}) {}
+
+  VectorArgument(std::conditional_t<kReadOnly, const Buffer<T>, Buffer<T>>& buffer)
+      : StandIn(&own_, HostArgument::Given::BufferForVector, buffer) {}
+
+  // A reference to const also binds to a temporary that the call makes.
+  VectorArgument(std::initializer_list<T> values)
+    requires kReadOnly
+      : StandIn({&own_}), own_(values) {}
+
+  template <class Source>
+    requires(kReadOnly && std::is_convertible_v<Source, Vector> &&
+             !std::is_convertible_v<std::remove_reference_t<Source>*, Vector*>)
+  VectorArgument(Source&& source) : StandIn({&own_}), own_(std::forward<Source>(source)) {}
+
+ private:
+  std::remove_const_t<Vector> own_;
+};
+
+/// For the object of a member function with no qualifier, which may be a temporary.
+template <class Class>
+class ObjectArgument : public StandIn {
+ public:
+  ObjectArgument(Class& object) : StandIn({std::addressof(object)}) {}
+  ObjectArgument(Class&& object) : StandIn({std::addressof(object)}) {}
+};
+// NOLINTEND(bugprone-forwarding-reference-overload)
+
+template <class Declared>
+struct ParameterFor : std::type_identity<Declared> {};
+
+template <class T>
+  requires(!std::is_function_v<T>)
+struct ParameterFor<T*> : std::type_identity<PointerArgument<T>> {};
+
+template <class T, std::size_t extent>
+struct ParameterFor<std::span<T, extent>> : std::type_identity<SpanArgument<T, extent>> {};
+
+template <class T, std::size_t extent>
+struct ParameterFor<const std::span<T, extent>&> : std::type_identity<SpanArgument<T, extent>> {};
+
+template <class T, class Allocator>
+  requires std::is_trivially_copyable_v<T>
+struct ParameterFor<std::vector<T, Allocator>&>
+    : std::type_identity<VectorArgument<std::vector<T, Allocator>>> {};
+
+template <class T, class Allocator>
+  requires std::is_trivially_copyable_v<T>
+struct ParameterFor<const std::vector<T, Allocator>&>
+    : std::type_identity<VectorArgument<const std::vector<T, Allocator>>> {};
+
+template <class Declared>
+using Parameter = ParameterFor<Declared>::type;
+
+inline HostArgument describe(const StandIn* standIn) { return standIn->argument(); }
+inline HostArgument describe(const void* value) { return {value}; }
+
+}  // namespace inlay::detail

@@ -1,0 +1,133 @@
+// Memory that stays on the device between launches.
+#pragma once
+
+#include <cstddef>
+#include <iterator>
+#include <span>
+#include <type_traits>
+#include <utility>
+#include <vector>
+
+namespace inlay {
+namespace detail {
+
+/// Owns one allocation on the device.
+class DeviceMemory {
+ public:
+  DeviceMemory() = default;
+  DeviceMemory(std::size_t count, std::size_t elementSize, std::size_t alignment);
+  DeviceMemory(DeviceMemory&& other) noexcept { swap(other); }
+  DeviceMemory& operator=(DeviceMemory&& other) noexcept {
+    DeviceMemory(std::move(other)).swap(*this);
+    return *this;
+  }
+  ~DeviceMemory();
+
+  /// Null if the size is 0.
+  std::byte* address() const { return address_; }
+  std::size_t size() const { return size_; }
+
+  void zero();
+  void upload(std::size_t offset, const void* host, std::size_t size);
+  void download(std::size_t offset, void* host, std::size_t size) const;
+
+ private:
+  void swap(DeviceMemory& other) noexcept {
+    std::swap(allocation_, other.allocation_);
+    std::swap(address_, other.address_);
+    std::swap(size_, other.size_);
+  }
+
+  std::byte* allocation_ = nullptr;
+  std::byte* address_ = nullptr;  // `allocation_`, rounded up to the alignment
+  std::size_t size_ = 0;
+};
+
+/// Throws unless a Buffer of `held` elements fits a span of `wanted`.
+void requireSameCount(std::size_t held, std::size_t wanted);
+
+struct BufferAccess;
+
+}  // namespace detail
+
+/// An array on the device. A launch takes it for a span, a reference to a vector or a raw pointer.
+template <class T>
+class Buffer {
+  static_assert(std::is_trivially_copyable_v<T>, "the elements of a Buffer are copied as bytes");
+
+ public:
+  Buffer() = default;
+
+  /// `count` elements whose bytes are zero.
+  explicit Buffer(std::size_t count) : memory_(count, sizeof(T), alignof(T)) { memory_.zero(); }
+
+  /// A copy of `values`.
+  template <class Range>
+    requires requires(Range& range) { T(*std::begin(range)); }
+  explicit Buffer(Range&& values) {  // NOLINT(bugprone-forwarding-reference-overload): a Buffer is no range
+    if constexpr (std::is_convertible_v<Range&, std::span<const T>>) {
+      const std::span<const T> source = values;
+      memory_ = detail::DeviceMemory(source.size(), sizeof(T), alignof(T));
+      upload(source);
+    } else {
+      std::vector<Element> source;
+      for (auto&& value : values) source.push_back({T(value)});
+      memory_ = detail::DeviceMemory(source.size(), sizeof(T), alignof(T));
+      memory_.upload(0, source.data(), memory_.size());
+    }
+  }
+
+  std::size_t size() const { return memory_.size() / sizeof(T); }
+  bool empty() const { return memory_.size() == 0; }
+
+  /// Replaces every element. The sizes must agree.
+  void upload(std::span<const T> source) {
+    detail::requireSameCount(size(), source.size());
+    memory_.upload(0, source.data(), memory_.size());
+  }
+
+  /// Reads every element. The sizes must agree.
+  void download(std::span<T> target) const {
+    detail::requireSameCount(size(), target.size());
+    memory_.download(0, target.data(), memory_.size());
+  }
+
+  std::vector<T> toVector() const {
+    if constexpr (std::is_default_constructible_v<T> && !std::is_same_v<T, bool>) {
+      std::vector<T> values(size());
+      download(values);
+      return values;
+    } else {
+      std::vector<Storage> storage(size());
+      memory_.download(0, storage.data(), memory_.size());
+      const T* first = reinterpret_cast<const T*>(storage.data());
+      return std::vector<T>(first, first + size());
+    }
+  }
+
+ private:
+  friend struct detail::BufferAccess;
+
+  // Unlike vector<T>, vectors of these are contiguous for bool too.
+  struct Element {
+    T value;
+  };
+  struct alignas(T) Storage {
+    std::byte bytes[sizeof(T)];
+  };
+
+  detail::DeviceMemory memory_;
+};
+
+namespace detail {
+
+struct BufferAccess {
+  /// A device address: the host must not read through it.
+  template <class T>
+  static T* data(const Buffer<T>& buffer) {
+    return reinterpret_cast<T*>(buffer.memory_.address());
+  }
+};
+
+}  // namespace detail
+}  // namespace inlay

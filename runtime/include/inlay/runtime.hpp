@@ -1,0 +1,16 @@
+// Launching entry points on a device. C++20; link inlay::runtime.
+#pragma once
+
+#include <string>
+
+#include "inlay/buffer.hpp"
+#include "inlay/error.hpp"
+#include "inlay/inlay.hpp"
+#include "inlay/launch.hpp"
+
+namespace inlay {
+
+/// The device that INLAY_DEVICE selects: "cpu", or "cuda:N" followed by the GPU's name in parentheses.
+std::string deviceName();
+
+}  // namespace inlay

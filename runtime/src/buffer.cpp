@@ -1,0 +1,51 @@
+#include "inlay/buffer.hpp"
+
+#include <cstdint>
+#include <limits>
+#include <string>
+
+#include "device.hpp"
+#include "inlay/error.hpp"
+
+namespace inlay::detail {
+
+using runtime::Device;
+using runtime::device;
+
+DeviceMemory::DeviceMemory(std::size_t count, std::size_t elementSize, std::size_t alignment) {
+  if (count == 0) return;
+  const std::size_t slack = alignment > Device::kAlignment ? alignment : 0;
+  if (count > (std::numeric_limits<std::ptrdiff_t>::max() - slack) / elementSize) {
+    throw Error("cannot allocate " + std::to_string(count) + " elements of " + std::to_string(elementSize) +
+                " bytes");
+  }
+  size_ = count * elementSize;
+  allocation_ = device().allocate(size_ + slack);
+  address_ = allocation_ + (-reinterpret_cast<std::uintptr_t>(allocation_) % alignment);
+}
+
+DeviceMemory::~DeviceMemory() {
+  if (allocation_ != nullptr) device().release(allocation_);
+}
+
+// NOLINTBEGIN(readability-make-member-function-const): they change the owned memory
+void DeviceMemory::zero() {
+  if (size_ != 0) device().zero(address_, size_);
+}
+
+void DeviceMemory::upload(std::size_t offset, const void* host, std::size_t size) {
+  if (size != 0) device().upload(address_ + offset, host, size);
+}
+// NOLINTEND(readability-make-member-function-const)
+
+void DeviceMemory::download(std::size_t offset, void* host, std::size_t size) const {
+  if (size != 0) device().download(host, address_ + offset, size);
+}
+
+void requireSameCount(std::size_t held, std::size_t wanted) {
+  if (held == wanted) return;
+  throw Error("the Buffer has " + std::to_string(held) + " elements, but the span has " +
+              std::to_string(wanted));
+}
+
+}  // namespace inlay::detail

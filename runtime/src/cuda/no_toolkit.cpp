@@ -1,0 +1,10 @@
+// Takes the place of the other files here in a build without the CUDA Toolkit.
+#include "cuda/cuda_device.hpp"
+
+namespace inlay::runtime::cuda {
+
+std::unique_ptr<Device> openDevice(int /*ordinal*/) {
+  throw NoGpu("inlay was built without the CUDA Toolkit; install it and build inlay again");
+}
+
+}  // namespace inlay::runtime::cuda

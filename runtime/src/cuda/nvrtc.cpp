@@ -1,0 +1,104 @@
+#include "cuda/nvrtc.hpp"
+
+#include <nvrtc.h>
+
+#include <memory>
+#include <utility>
+
+#include "inlay/error.hpp"
+#include "source_tree.hpp"
+#include "system.hpp"
+
+namespace inlay::runtime::cuda {
+namespace {
+
+namespace fs = std::filesystem;
+
+// These need a SharedLibrary named `library_` in scope.
+#define INLAY_NVRTC(name) library_.function<decltype(&::name)>(#name)
+#define INLAY_NVRTC_CALL(name, ...) check(library_, #name, INLAY_NVRTC(name)(__VA_ARGS__))
+
+void check(const SharedLibrary& library_, const char* call, nvrtcResult result) {
+  if (result == NVRTC_SUCCESS) return;
+  throw Error(std::string(call) + " failed: " + INLAY_NVRTC(nvrtcGetErrorString)(result));
+}
+
+SharedLibrary openNvrtc() {
+  try {
+    return SharedLibrary(INLAY_NVRTC_LIBRARY);
+  } catch (const Error& error) {
+    throw Error(
+        std::string(
+            "the CUDA device needs NVRTC; add the CUDA Toolkit's libraries to LD_LIBRARY_PATH, or set "
+            "INLAY_DEVICE=cpu: ") +
+        error.what());
+  }
+}
+
+}  // namespace
+
+Nvrtc::Nvrtc() : library_(openNvrtc()) {
+  int major = 0;
+  int minor = 0;
+  INLAY_NVRTC_CALL(nvrtcVersion, &major, &minor);
+  const std::string version = std::to_string(major) + "." + std::to_string(minor);
+  identity_ = version + " " + fileIdentity(library_.path());  // the version has no patch level
+  hasOwnCache_ = std::pair(major, minor) >= std::pair(12, 9);
+
+  // NVRTC opens this by name and ignores our run path, but finds it if it is loaded already.
+  const fs::path builtins = library_.path().replace_filename("libnvrtc-builtins.so." + version);
+  if (std::error_code ignored; fs::exists(builtins, ignored)) builtins_.emplace(builtins);
+}
+
+const Nvrtc& Nvrtc::get() {
+  // Never destroyed: static destructors may still launch.
+  static const Nvrtc* const instance = new Nvrtc;
+  return *instance;
+}
+
+std::vector<std::string> Nvrtc::optionsFor(int architecture) const {
+  std::vector<std::string> options = {"--gpu-architecture=sm_" + std::to_string(architecture), "--std=c++17"};
+  // That cache would start the driver only to keep a second copy of what ours holds.
+  if (hasOwnCache_) options.emplace_back("--no-cache");
+  // The headers beside the library suit it best. A distribution's packages keep them where the build found
+  // them.
+  for (const fs::path& headers :
+       {library_.path().parent_path() / "../include", fs::path(INLAY_CUDA_HEADERS)}) {
+    options.push_back("-I" + headers.string());
+    options.push_back("-I" + (headers / "cccl").string());
+  }
+  return options;
+}
+
+Nvrtc::Output Nvrtc::compile(const glue::Module& module, std::span<const std::string> options) const {
+  const SourceTree sources(module);
+  std::vector<const char*> words;
+  for (const std::string& option : sources.includeOptions()) words.push_back(option.c_str());
+  for (const std::string& option : options) words.push_back(option.c_str());
+
+  nvrtcProgram program = nullptr;
+  const auto destroy = INLAY_NVRTC(nvrtcDestroyProgram);  // fails only for a null program
+  INLAY_NVRTC_CALL(nvrtcCreateProgram, &program, std::string(module.text).c_str(), sources.mainFile().c_str(),
+                   0, nullptr, nullptr);
+  const std::unique_ptr<nvrtcProgram, decltype(&nvrtcDestroyProgram)> owner(&program, destroy);
+  const nvrtcResult result =
+      INLAY_NVRTC(nvrtcCompileProgram)(program, static_cast<int>(words.size()), words.data());
+
+  Output output;
+  std::size_t size = 0;
+  INLAY_NVRTC_CALL(nvrtcGetProgramLogSize, program, &size);
+  std::vector<char> log(size + 1);
+  INLAY_NVRTC_CALL(nvrtcGetProgramLog, program, log.data());
+  output.log = sources.tidy(log.data());
+  if (result != NVRTC_SUCCESS) {
+    throw Error(std::string("NVRTC cannot compile ") + module.name + " (" +
+                INLAY_NVRTC(nvrtcGetErrorString)(result) + "):\n" + output.log);
+  }
+
+  INLAY_NVRTC_CALL(nvrtcGetCUBINSize, program, &size);
+  output.cubin.resize(size);
+  INLAY_NVRTC_CALL(nvrtcGetCUBIN, program, output.cubin.data());
+  return output;
+}
+
+}  // namespace inlay::runtime::cuda

@@ -1,0 +1,48 @@
+#include "device.hpp"
+
+#include <charconv>
+
+#include "cpu/cpu_device.hpp"
+#include "cuda/cuda_device.hpp"
+#include "inlay/runtime.hpp"
+#include "system.hpp"
+
+namespace inlay::runtime {
+namespace {
+
+std::optional<int> gpuOrdinal(std::string_view choice) {
+  if (choice == "cuda") return 0;
+  constexpr std::string_view kPrefix = "cuda:";
+  if (!choice.starts_with(kPrefix)) return std::nullopt;
+  choice.remove_prefix(kPrefix.size());
+  int ordinal = 0;
+  const char* last = choice.data() + choice.size();
+  const auto [end, error] = std::from_chars(choice.data(), last, ordinal);
+  if (error != std::errc() || end != last || ordinal < 0) return std::nullopt;
+  return ordinal;
+}
+
+}  // namespace
+
+std::unique_ptr<Device> openDevice(std::string_view choice) {
+  if (choice == "cpu") return cpu::openDevice();
+  if (choice.empty() || choice == "auto") {
+    try {
+      return cuda::openDevice(0);
+    } catch (const cuda::NoGpu&) {
+      return cpu::openDevice();
+    }
+  }
+  if (const std::optional<int> ordinal = gpuOrdinal(choice)) return cuda::openDevice(*ordinal);
+  throw Error("INLAY_DEVICE is '" + std::string(choice) + "'; it must be auto, cuda, cuda:N or cpu");
+}
+
+Device& device() {
+  // Never destroyed: static destructors may still launch, or free a Buffer.
+  static Device* const instance = openDevice(environment("INLAY_DEVICE")).release();
+  return *instance;
+}
+
+}  // namespace inlay::runtime
+
+std::string inlay::deviceName() { return runtime::device().name(); }

@@ -1,0 +1,11 @@
+#pragma once
+
+#include <string>
+#include <typeinfo>
+
+namespace inlay::runtime {
+
+/// The type as the configuration spells it.
+std::string typeName(const std::type_info& type);
+
+}  // namespace inlay::runtime
