@@ -1,0 +1,54 @@
+find_package(GTest REQUIRED CONFIG)
+find_package(CUDAToolkit 12 QUIET)
+
+add_library(inlay_runtime_internals INTERFACE)
+target_include_directories(inlay_runtime_internals INTERFACE ${PROJECT_SOURCE_DIR}/runtime/src)
+target_link_libraries(inlay_runtime_internals INTERFACE inlay::runtime)
+
+# The tests' own code is not worth optimising, and compiles much faster without.
+add_compile_options(-O0)
+
+# These hold on every device.
+add_library(inlay_launch_tests OBJECT tables.cpp launch_test.cpp marshal_test.cpp vocabulary_test.cpp)
+target_link_libraries(inlay_launch_tests PUBLIC inlay_runtime_internals GTest::gmock)
+set_property(SOURCE vocabulary_test.cpp PROPERTY COMPILE_DEFINITIONS
+  INLAY_VOCABULARY_CU="${CMAKE_CURRENT_SOURCE_DIR}/vocabulary.cu")
+
+add_library(inlay_test_entry OBJECT separate_entry.cpp)
+set_target_properties(inlay_test_entry PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden)
+target_link_libraries(inlay_test_entry PUBLIC inlay::runtime)
+add_library(inlay_test_archive STATIC $<TARGET_OBJECTS:inlay_test_entry>)
+add_library(inlay_test_plugin MODULE)
+target_link_libraries(inlay_test_plugin PRIVATE inlay_test_entry)
+
+add_executable(inlay_cpu_test cpu_test.cpp)
+target_link_libraries(inlay_cpu_test PRIVATE inlay_test_archive inlay_launch_tests GTest::gmock_main)
+target_compile_definitions(inlay_cpu_test PRIVATE
+  INLAY_HOST_COMPILER="${CMAKE_CXX_COMPILER}" INLAY_TEST_PLUGIN="$<TARGET_FILE:inlay_test_plugin>")
+add_dependencies(inlay_cpu_test inlay_test_plugin)
+# One process for each device, so that the tests share their compiled kernels.
+add_test(NAME runtime.cpu COMMAND inlay_cpu_test)
+set_tests_properties(runtime.cpu PROPERTIES ENVIRONMENT INLAY_DEVICE=cpu)
+
+if(NOT CUDAToolkit_FOUND)
+  add_test(NAME runtime.cuda COMMAND sh -c "echo 'no CUDA Toolkit'; test \"$CI\" = true && exit 1; exit 77")
+  set_tests_properties(runtime.cuda PROPERTIES SKIP_RETURN_CODE 77)
+  return()
+endif()
+
+add_library(inlay_stand_in_driver SHARED stand_in_driver.cpp)
+set_target_properties(inlay_stand_in_driver PROPERTIES
+  OUTPUT_NAME cuda SOVERSION 1 LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/stand_in)
+target_include_directories(inlay_stand_in_driver SYSTEM PUBLIC ${CUDAToolkit_INCLUDE_DIRS})
+
+add_executable(inlay_cuda_test cuda_test.cpp)
+target_link_libraries(inlay_cuda_test PRIVATE inlay_launch_tests inlay_stand_in_driver)
+add_test(NAME runtime.cuda COMMAND inlay_cuda_test)
+set_tests_properties(runtime.cuda PROPERTIES
+  ENVIRONMENT_MODIFICATION LD_LIBRARY_PATH=path_list_prepend:$<TARGET_FILE_DIR:inlay_stand_in_driver>)
+
+add_executable(inlay_nvrtc_check nvrtc_check.cpp)
+target_link_libraries(inlay_nvrtc_check PRIVATE inlay_runtime_internals)
+add_test(NAME runtime.nvrtc_check_accepts COMMAND inlay_nvrtc_check ${CMAKE_CURRENT_SOURCE_DIR}/vocabulary.cu)
+add_test(NAME runtime.nvrtc_check_refuses COMMAND inlay_nvrtc_check ${CMAKE_CURRENT_SOURCE_DIR}/warning.cu)
+set_tests_properties(runtime.nvrtc_check_refuses PROPERTIES WILL_FAIL ON)

@@ -1,0 +1,7 @@
+#pragma once
+
+namespace inlay::test {
+
+int firstOf(const int* values);
+
+}  // namespace inlay::test
