@@ -17,6 +17,7 @@ else()
 endif()
 
 add_differential_test(cases run_cases.py ${cuda_options})
+add_differential_test(generated generate.py --seeds 0:36 ${cuda_options})
 add_differential_test(errors run_errors.py)
-# This one uses every core itself.
-set_tests_properties(differential.cases PROPERTIES RUN_SERIAL TRUE)
+# These two use every core themselves.
+set_tests_properties(differential.cases differential.generated PROPERTIES RUN_SERIAL TRUE)

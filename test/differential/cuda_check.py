@@ -1,5 +1,6 @@
 """Checks that nvcc and NVRTC accept generated code."""
 
+import re
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -23,7 +24,7 @@ def check_with_nvrtc(tool: Path, units: Sequence[Unit]) -> Faults:
     try:
         run("NVRTC", tool, *(unit.path for unit in units))
     except StepError as error:
-        only_warnings = "warning" in error.log and ": error" not in error.log
+        only_warnings = "warning" in error.log and not re.search(r"\berror( #\S+)?:", error.log)
         if not (units[0].case.warns and only_warnings):
             raise
     yield from ()

@@ -17,7 +17,7 @@ from case import Case
 from cuda_check import check_with_nvcc, check_with_nvrtc
 from host_check import check_on_host
 from process import StepError
-from reference import reference_output
+from reference import SANITIZING_CXX, reference_output
 from transpile import MODES, Unit, check_text, transpile
 
 
@@ -31,6 +31,7 @@ class Failure:
 @dataclass(frozen=True)
 class Harness:
     inlay: Path
+    compiler: tuple[str, ...]  # for the reference and the host build
     cuda_checks: Sequence[BatchCheck]
     modes: Sequence[str]
     jobs: int
@@ -49,12 +50,12 @@ class Harness:
         expected: dict[Case, str] = {}
         for case in cases:
             try:
-                expected[case] = reference_output(case, self.work)
+                expected[case] = reference_output(case, self.work, self.compiler)
             except StepError as error:
                 failures.append(Failure(case, None, error))
 
         units = [unit for case in expected for unit in self._distinct_units(case, failures)]
-        checks: list[BatchCheck] = [partial(check_on_host, expected), *self.cuda_checks]
+        checks: list[BatchCheck] = [partial(check_on_host, self.compiler, expected), *self.cuda_checks]
         for check in checks:
             faults = dict(find_faults(check, units))
             failures += [Failure(unit.case, unit.mode, error) for unit, error in faults.items()]
@@ -102,7 +103,9 @@ def seed_range(text: str) -> range:
 
 
 @contextmanager
-def open_harness(arguments: argparse.Namespace) -> Iterator[Harness]:
+def open_harness(
+    arguments: argparse.Namespace, compiler: tuple[str, ...] = SANITIZING_CXX
+) -> Iterator[Harness]:
     cuda_checks: list[BatchCheck] = []
     if not arguments.quick:
         if not arguments.nvcc:
@@ -112,4 +115,4 @@ def open_harness(arguments: argparse.Namespace) -> Iterator[Harness]:
             cuda_checks.append(partial(check_with_nvrtc, arguments.nvrtc_check.resolve()))
     with tempfile.TemporaryDirectory(prefix="inlay-") as temporary:
         work = (arguments.keep or Path(temporary)).resolve()
-        yield Harness(arguments.inlay.resolve(), cuda_checks, arguments.modes, arguments.jobs, work)
+        yield Harness(arguments.inlay.resolve(), compiler, cuda_checks, arguments.modes, arguments.jobs, work)

@@ -7,19 +7,19 @@ from pathlib import Path
 from batch import Faults, combine, kernel_name
 from case import Case
 from process import StepError, run
-from reference import RUN_SECONDS, SANITIZING_CXX
+from reference import RUN_SECONDS
 from transpile import Unit
 
 _HEADER = Path(__file__).resolve().with_name("cuda_on_host.hpp")
 _FAIL = '#define INLAY_FAIL(...) (fputs("error: reached INLAY_FAIL\\n", stderr), abort())'
 
 
-def check_on_host(expected: Mapping[Case, str], units: Sequence[Unit]) -> Faults:
+def check_on_host(compiler: Sequence[str], expected: Mapping[Case, str], units: Sequence[Unit]) -> Faults:
     source = units[0].path.with_suffix(".host.cpp")
     program = source.with_suffix("")
     source.write_text(f'#include "{_HEADER}"\n' + combine(units, _FAIL, "#undef INLAY_FAIL") + _main(units))
     # Without the case's flags: the .cu must carry the meaning of one such as -fwrapv by itself.
-    run("host build", *SANITIZING_CXX, "-std=c++20", source, "-o", program)
+    run("host build", *compiler, "-std=c++20", source, "-o", program)
     for index, unit in enumerate(units):
         try:
             _compare(expected[unit.case], run("host run", program, index, timeout=RUN_SECONDS))
