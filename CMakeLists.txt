@@ -21,9 +21,6 @@ if(PROJECT_IS_TOP_LEVEL)
   set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
   # Options of a directory are not exported with its targets.
   add_compile_options(-Wall -Wextra -Werror)
-  if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
-    add_compile_options(-Wno-restrict)  # fires inside libstdc++ on "text" + std::string
-  endif()
   include(CTest)
 endif()
 

@@ -45,6 +45,9 @@ target_include_directories(inlay_runtime
   PRIVATE src)
 target_include_directories(inlay_runtime SYSTEM PRIVATE ${INLAY_XXHASH_INCLUDE_DIR})
 target_compile_definitions(inlay_runtime PRIVATE INLAY_HOST_COMPILER="${CMAKE_CXX_COMPILER}")
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+  target_compile_options(inlay_runtime PRIVATE -Wno-restrict)  # fires inside libstdc++ on "text" + std::string
+endif()
 target_link_libraries(inlay_runtime PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
 # The pool's threads outlive a plugin that brought the runtime in.
 target_link_options(inlay_runtime PRIVATE LINKER:-z,nodelete)

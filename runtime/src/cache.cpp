@@ -46,7 +46,7 @@ std::string keyOf(const glue::Module& module, std::span<const std::string> toolc
 
 /// Empty if there is no place for it.
 fs::path cacheDirectory() {
-  if (const std::string own = environment("INLAY_CACHE_DIR"); !own.empty()) return own;
+  if (fs::path own = environment("INLAY_CACHE_DIR"); !own.empty()) return own;
   if (const fs::path caches = environment("XDG_CACHE_HOME"); caches.is_absolute()) return caches / "inlay";
   if (const fs::path home = environment("HOME"); !home.empty()) return home / ".cache/inlay";
   return {};

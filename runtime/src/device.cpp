@@ -16,9 +16,8 @@ std::optional<int> gpuOrdinal(std::string_view choice) {
   if (!choice.starts_with(kPrefix)) return std::nullopt;
   choice.remove_prefix(kPrefix.size());
   int ordinal = 0;
-  const char* last = choice.data() + choice.size();
-  const auto [end, error] = std::from_chars(choice.data(), last, ordinal);
-  if (error != std::errc() || end != last || ordinal < 0) return std::nullopt;
+  const auto [end, error] = std::from_chars(choice.data(), choice.data() + choice.size(), ordinal);
+  if (error != std::errc() || end != choice.data() + choice.size() || ordinal < 0) return std::nullopt;
   return ordinal;
 }
 

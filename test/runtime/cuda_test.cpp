@@ -108,7 +108,9 @@ void failEachCall(const Action& action, const Check& check) {
 
 TEST(Cuda, AFailureAnywhereInALaunchLeavesHostDataAlone) {
   launch<serial>();
-  std::vector<char> small, large, larger;
+  std::vector<char> small;
+  std::vector<char> large;
+  std::vector<char> larger;
   failEachCall(
       [&] {
         small.assign(10, 0);

@@ -104,7 +104,7 @@ std::set<std::string> symbolsOf(const char* cubin) {
   require(std::memcmp(cubin, ELFMAG, SELFMAG) == 0 && file->e_machine == EM_CUDA, "not a CUBIN");
   const auto* sections = reinterpret_cast<const Elf64_Shdr*>(cubin + file->e_shoff);
   std::set<std::string> names;
-  for (int i = 0; i < file->e_shnum; ++i) {
+  for (std::size_t i = 0; i < file->e_shnum; ++i) {
     if (sections[i].sh_type != SHT_SYMTAB) continue;
     const auto* symbols = reinterpret_cast<const Elf64_Sym*>(cubin + sections[i].sh_offset);
     const char* strings = cubin + sections[sections[i].sh_link].sh_offset;

@@ -46,7 +46,7 @@ const Layout* bytes() {
 }
 
 template <class Container>
-const Layout* sequence(Use use = {}, const Layout* element = bytes<typename Container::value_type>()) {
+const Layout* sequence(Use use = {}, const Layout* element = bytes<std::iter_value_t<Container>>()) {
   Layout* layout = indirect(Form::Sequence, glue::readContainer<Container>, element, use);
   layout->hostSize = sizeof(Container);
   return layout;

@@ -71,6 +71,7 @@ class Buffer {
       upload(source);
     } else {
       std::vector<Element> source;
+      // NOLINTNEXTLINE(performance-inefficient-vector-operation): the range need not know its size
       for (auto&& value : values) source.push_back({T(value)});
       memory_ = detail::DeviceMemory(source.size(), sizeof(T), alignof(T));
       memory_.upload(0, source.data(), memory_.size());

@@ -52,7 +52,7 @@ void forEachPiece(const Snapshot& snapshot, const Placement& placement, const Vi
 
 /// Cuts the pieces down until they are sorted and disjoint, covering the same bytes.
 void makeDisjoint(std::vector<Piece>& pieces) {
-  std::ranges::stable_sort(pieces, {}, &Piece::begin);
+  std::ranges::sort(pieces, {}, &Piece::begin);
   std::uintptr_t covered = 0;
   for (Piece& piece : pieces) {
     piece.begin = std::max(piece.begin, covered);
