@@ -118,6 +118,7 @@ class FunctionWriter:
     def define(self, function: Function, scope: Scope, suffix: str = "", calls: int = 1) -> list[str]:
         """The definition, with at least `calls` calls if there is anything to call."""
         parameters = ["Log& log"]
+        copies: tuple[str, ...] = ()
         free = [("", helper) for helper in self.library.functions]
         scope = replace(scope, result=function.result, calls=(*scope.calls, *free))
         for kind in function.parameters:
@@ -130,11 +131,13 @@ class FunctionWriter:
                 scope = scope.with_variable(name, writable=kind != CONST_REFERENCE)
                 if kind == REFERENCE:
                     scope = replace(scope, returnable=(*scope.returnable, name))
+                elif kind == VALUE:
+                    copies += (name,)
         # Members of objects come first, since the bindings are what is under test.
         on_objects = [call for call in scope.calls if call[0]]
         chosen = self.rng.sample(on_objects, min(calls, len(on_objects)))
         opening = [f"log.note({self._call(scope, 1, *call)});" for call in chosen]
-        body = self._block(scope, 2, returns=True)
+        body = self._block(scope, 2, returns=True, observed=copies)
         function.cost = max(function.cost, self.cost)
         header = f"{function.result} {function.name}({', '.join(parameters)}){suffix} {{"
         return [header, *indent(opening), *body, "}"]
@@ -220,7 +223,10 @@ class FunctionWriter:
 
     # Statements.
 
-    def _block(self, scope: Scope, depth: int, *, returns: bool = False) -> list[str]:
+    def _block(
+        self, scope: Scope, depth: int, *, returns: bool = False, observed: tuple[str, ...] = ()
+    ) -> list[str]:
+        """Ends by logging its variables and `observed`, so that no write goes unseen or earns a warning."""
         lines: list[str] = []
         inner = scope
         for _ in range(self.rng.randint(1, depth + 1)):
@@ -229,7 +235,7 @@ class FunctionWriter:
                 lines += declaration
             else:
                 lines += self._statement(inner, depth)
-        lines += [f"log.note({name});" for name in inner.readable if name not in scope.readable]
+        lines += [f"log.note({name});" for name in (*observed, *inner.readable[len(scope.readable) :])]
         return indent([*lines, self._return(inner)] if returns else lines)
 
     def _return(self, scope: Scope) -> str:
@@ -305,7 +311,7 @@ class FunctionWriter:
         parameter, before = self._name(scope), self.cost
         copied = self.rng.choice(["", *(f", {v}" for v in scope.writable if v in scope.names)])
         inner = replace(scope, result=VALUE, jumps=()).with_variable(parameter, writable=True)
-        body = self._block(inner, 0, returns=True)
+        body = self._block(inner, 0, returns=True, observed=(parameter,))
         self.cost += self.cost - before
         header = f"auto {name} = [&{copied}](unsigned {parameter}) mutable -> unsigned {{"
         return [header, *body, "};", f"log.note(twice({name}, {self._any(scope, 1)}));"], scope

@@ -17,6 +17,6 @@ INLAY_ENTRY_POINT void probe(long long* out) {
   out[8] = L'a' + u'\u00e9' + U'\U0001F600' + u8'b';
   out[9] = static_cast<signed char>('\xff');
   constexpr int kLowest = INT_MIN;
-  out[10] = static_cast<unsigned>(out[0]) + kLowest;
+  out[10] = static_cast<unsigned>(out[0]) + kLowest / -2;
   out[11] = true + true + std::int8_t{-128};
 }

@@ -1,5 +1,6 @@
 // A literal passed for a parameter takes the parameter's type, and a returned one the function's.
 // flat
+// warns
 #include <inlay/inlay.hpp>
 
 double half(double x) { return x / 2; }
