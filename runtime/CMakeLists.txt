@@ -17,6 +17,7 @@ add_library(inlay_runtime SHARED
   src/cache.cpp
   src/device.cpp
   src/geometry.cpp
+  src/glue_errors.cpp
   src/launch.cpp
   src/registry.cpp
   src/shared_library.cpp

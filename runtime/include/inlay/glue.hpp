@@ -104,6 +104,7 @@ struct EntryPoint {
   const Module* module;
   std::span<const Kernel> kernels;  // a launch takes the first whose bindings match the live objects
   /// Addresses of host variables. They are arguments too: each kernel lists them after the declared ones.
+  /// One may throw to refuse the launch.
   std::span<const void* (*const)()> globals = {};
 };
 
@@ -123,6 +124,12 @@ EntryKey keyOf(Pointer function) {
 
 /// Makes `entry` the target of launches of the function that `key` stands for.
 void registerEntryPoint(const EntryKey& key, const EntryPoint& entry);
+
+/// The host definition of an intrinsic that has no C++ body. Throws Error.
+[[noreturn]] void throwDeviceOnly(const char* name);
+
+/// For a global that no longer has the value that was folded into the kernel. Throws Error.
+[[noreturn]] void throwChangedGlobal(const char* name);
 
 template <class T>
 View viewOf(const T* object) {

@@ -57,7 +57,8 @@ const Nvrtc& Nvrtc::get() {
 }
 
 std::vector<std::string> Nvrtc::optionsFor(int architecture) const {
-  std::vector<std::string> options = {"--gpu-architecture=sm_" + std::to_string(architecture), "--std=c++17"};
+  std::vector<std::string> options = {"--gpu-architecture=sm_" + std::to_string(architecture), "--std=c++17",
+                                      "--device-int128"};
   // That cache would start the driver only to keep a second copy of what ours holds.
   if (hasOwnCache_) options.emplace_back("--no-cache");
   // The headers beside the library suit it best. A distribution's packages keep them where the build found

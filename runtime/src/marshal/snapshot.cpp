@@ -196,7 +196,7 @@ class Walk {
   std::size_t extentOf(const Layout& layout, const Cursor& at) {
     const bool parameter = at.owner == addresses_.data();
     if (layout.extent == nullptr) {
-      if (layout.indexed) {
+      if (layout.indexed && at.image) {
         refuse(at.path, std::string("is indexed by the kernel, but its number of elements is unknown; ") +
                             (parameter ? "pass a span, or add the argument" : "add the member") +
                             " under 'extents' in the configuration");
@@ -205,6 +205,7 @@ class Walk {
     }
     // The expression would see an empty vector in the Buffer's place.
     if (parameter && std::ranges::count(arguments_, Given::BufferForVector, &HostArgument::given) != 0) {
+      if (!at.image) return 0;
       refuse(at.path,
              "has an extent, which cannot be computed when a Buffer stands for a vector; pass a span");
       return 0;
@@ -223,12 +224,13 @@ class Walk {
 
   /// Returns the number of elements.
   std::size_t linkBuffer(const Layout& layout, const Cursor& at, const HostArgument& buffer) {
+    if (!at.image) return 0;
     if (layout.element->form != Form::Bytes) {
       refuse(at.path, "is a Buffer, but its elements have another form on the device; pass host memory");
       return 0;
     }
     const std::size_t count = buffer.bytes / layout.element->hostSize;
-    if (at.image) addRange(Range::Kind::Buffer, layout, at, {buffer.data, count});
+    addRange(Range::Kind::Buffer, layout, at, {buffer.data, count});
     return count;
   }
 
