@@ -76,6 +76,13 @@ const glue::EntryPoint& findEntryPoint(const glue::EntryKey& key) {
               "', has no kernel; mark it INLAY_ENTRY_POINT and list its source in inlay_add_kernels");
 }
 
+std::vector<const glue::EntryPoint*> registeredEntryPoints() {
+  const std::shared_lock lock(registry().tables);
+  std::vector<const glue::EntryPoint*> entries;
+  for (const auto& [entry, program] : registry().programs) entries.push_back(entry);
+  return entries;
+}
+
 Program& programOf(const glue::EntryPoint& entry) {
   if (Program* program = loadedProgram(entry)) return *program;
   const std::scoped_lock compiling(registry().compiling);

@@ -1,6 +1,8 @@
 // The entry points of this process and their compiled modules.
 #pragma once
 
+#include <vector>
+
 #include "device.hpp"
 #include "inlay/glue.hpp"
 
@@ -11,5 +13,7 @@ const glue::EntryPoint& findEntryPoint(const glue::EntryKey& key);
 
 /// The program that holds the kernels of a registered entry point, compiled on first use.
 Program& programOf(const glue::EntryPoint& entry);
+
+std::vector<const glue::EntryPoint*> registeredEntryPoints();
 
 }  // namespace inlay::runtime

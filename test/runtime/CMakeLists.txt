@@ -41,8 +41,16 @@ set_target_properties(inlay_stand_in_driver PROPERTIES
   OUTPUT_NAME cuda SOVERSION 1 LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/stand_in)
 target_include_directories(inlay_stand_in_driver SYSTEM PUBLIC ${CUDAToolkit_INCLUDE_DIRS})
 
+add_library(inlay_play_on_cpu OBJECT play_on_cpu.cpp)
+set_target_properties(inlay_play_on_cpu PROPERTIES POSITION_INDEPENDENT_CODE ON)
+target_link_libraries(inlay_play_on_cpu PUBLIC inlay_runtime_internals inlay_stand_in_driver)
+
+add_library(inlay_preloaded_driver MODULE preloaded_driver.cpp)
+set_target_properties(inlay_preloaded_driver PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/stand_in)
+target_link_libraries(inlay_preloaded_driver PRIVATE inlay_play_on_cpu)
+
 add_executable(inlay_cuda_test cuda_test.cpp)
-target_link_libraries(inlay_cuda_test PRIVATE inlay_launch_tests inlay_stand_in_driver)
+target_link_libraries(inlay_cuda_test PRIVATE inlay_launch_tests inlay_play_on_cpu)
 add_test(NAME runtime.cuda COMMAND inlay_cuda_test)
 set_tests_properties(runtime.cuda PROPERTIES
   ENVIRONMENT_MODIFICATION LD_LIBRARY_PATH=path_list_prepend:$<TARGET_FILE_DIR:inlay_stand_in_driver>)

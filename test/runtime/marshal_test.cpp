@@ -93,6 +93,7 @@ using Out = std::span<int>;
 using Functions = std::vector<std::shared_ptr<Function>>;
 
 int evaluate(const Function&, int) { neverCalled(); }
+int ignore(const Mesh&, const Functions&, int) { neverCalled(); }
 int total(const Functions&) { neverCalled(); }
 int behind(const Function*) { neverCalled(); }
 int behindOwnClass(const Function*) { neverCalled(); }
@@ -128,6 +129,11 @@ const Layout* algorithmWith(const std::type_info& function, const Layout* state)
 const Layout* sharedScale() {
   Layout layout = *embedded(kReadShared, &typeid(Scale), kScale);
   layout.hostSize = sizeof(std::shared_ptr<Function>);
+  return keep(layout);
+}
+
+const Layout* unneeded(Layout layout) {
+  layout.deviceSize = 0;
   return keep(layout);
 }
 
@@ -177,6 +183,15 @@ const bool kDefined[] = {
                         kInt},
           .resultSize = 4,
           .variant = "negated"}}),
+    define<ignore>(
+        kModule,
+        {{"evaluate_negated",
+          {{"mesh",
+            record(sizeof(Mesh), 0, {{"cells", offsetof(Mesh, cells), 0, pointer<int>({.indexed = true})}}),
+            true},
+           {"functions", unneeded(*sequence<Functions>({}, sharedScale())), true},
+           kInt},
+          4}}),
     define<total>(kModule, {{"total", {{"functions", sequence<Functions>({}, sharedScale()), true}}, 4}}),
     define<behind>(kModule, {{"behind", {{"function", pointerToScale({.type = &typeid(Scale)}), false}}, 4}}),
     define<behindOwnClass>(
@@ -276,6 +291,13 @@ TEST(Bindings, AreCheckedBehindPointers) {
   EXPECT_THAT(errorOf([&] { launch<behind>(&negate); }), EndsWith("behind.function: inlay::test::Negate"));
   EXPECT_THAT(errorOf([&] { launch<behindOwnClass>(&scale); }),
               HasSubstr("another source's class of that name"));
+}
+
+TEST(Bindings, AreOnlyCheckedWhereTheDeviceNeedsNothing) {
+  const int cell = 0;
+  EXPECT_EQ(launch<ignore>({1, 1, &cell}, {std::make_shared<Scale>(3)}, 5), -5);
+  EXPECT_THAT(errorOf([] { launch<ignore>({}, {std::make_shared<Negate>()}, 5); }),
+              EndsWith("evaluate_negated.functions: inlay::test::Negate"));
 }
 
 TEST(Graphs, LongChainsAndCyclesKeepTheirShape) {

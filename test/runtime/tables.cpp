@@ -15,11 +15,6 @@ T& store(T value) {
   return values.emplace_back(std::move(value));
 }
 
-std::vector<const glue::EntryPoint*>& entries() {
-  static std::vector<const glue::EntryPoint*> all;
-  return all;
-}
-
 // Tests neither read nor fill the user's cache.
 const runtime::TemporaryDirectory kCache;
 const int kCacheChosen = setenv("INLAY_CACHE_DIR", kCache.path().c_str(), 1);
@@ -81,11 +76,8 @@ bool define(const glue::EntryKey& key, const glue::Module& module, std::vector<K
                                              .kernels = store(std::move(tables)),
                                              .globals = store(std::move(globals))});
   glue::registerEntryPoint(key, entry);
-  entries().push_back(&entry);
   return true;
 }
-
-const std::vector<const glue::EntryPoint*>& definedEntries() { return entries(); }
 
 void neverCalled() { throw std::logic_error("the original function was called"); }
 

@@ -67,9 +67,6 @@ bool define(const glue::Module& module, std::vector<Kernel> kernels,
   return define(glue::keyOf(entry), module, std::move(kernels), std::move(globals));
 }
 
-/// Every entry point that was defined.
-const std::vector<const glue::EntryPoint*>& definedEntries();
-
 /// The body of every entry point here, since no device may call it.
 [[noreturn]] void neverCalled();
 

@@ -21,6 +21,7 @@ const std::byte* bytesAt(const void* address) { return static_cast<const std::by
 
 bool isBound(const Layout& layout, const View& view) {
   if (layout.bound == nullptr || view.type == nullptr) return true;
+  if (layout.bound->type == nullptr) return std::string_view(view.type->name()) == layout.bound->name;
   return layout.bound->internal ? view.type == layout.bound->type : *view.type == *layout.bound->type;
 }
 

@@ -1,0 +1,55 @@
+// How generated glue gets at types and members that it could not name in ordinary code.
+#pragma once
+
+#include <inlay/glue.hpp>
+#include <vector>
+
+namespace inlay::glue {
+
+// An explicit instantiation may name private things, and the friend that it defines then hands them out.
+#pragma GCC diagnostic push
+#ifndef __clang__
+#pragma GCC diagnostic ignored "-Wnon-template-friend"
+#endif
+template <class Source, int Number>
+struct Key {
+  friend constexpr auto exposed(Key);
+};
+#pragma GCC diagnostic pop
+
+template <class Source, int Number, class T>
+struct ExposeType {
+  friend constexpr auto exposed(Key<Source, Number>) { return std::type_identity<T>{}; }
+};
+
+template <class Source, int Number, auto Address>
+struct ExposeAddress {
+  friend constexpr auto exposed(Key<Source, Number>) { return Address; }
+};
+
+// Stand-ins for classes that are local to a function, or to a source that has no glue.
+template <std::size_t Size>
+struct Bytes {
+  char bytes[Size];
+};
+
+struct Polymorphic {
+  virtual ~Polymorphic() = default;
+};
+
+/// The bytes that a global had before any constructor ran, which are those that the kernel assumes.
+template <std::size_t Size>
+class InitialValue {
+ public:
+  void remember(const void* global) { std::memcpy(bytes_, global, Size); }
+
+  const void* check(const void* global, const char* name) const {
+    if (std::memcmp(bytes_, global, Size) != 0) throwChangedGlobal(name);
+    return global;
+  }
+
+ private:
+  char bytes_[Size] = {};
+};
+
+}  // namespace inlay::glue
