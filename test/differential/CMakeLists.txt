@@ -2,7 +2,7 @@ find_package(Python3 3.11 REQUIRED COMPONENTS Interpreter)
 
 function(add_differential_test name script)
   add_test(NAME differential.${name}
-    COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/${script} --inlay $<TARGET_FILE:inlay> ${ARGN})
+    COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/${script} --inlay $<TARGET_FILE:inlay::inlay> ${ARGN})
 endfunction()
 
 if(TARGET inlay_nvrtc_check)

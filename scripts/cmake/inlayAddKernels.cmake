@@ -1,0 +1,192 @@
+# inlay_add_kernels(target SOURCES file... [CONFIG file] [INLINE mode] [BODIES_FROM target...] [OUTPUT file.cu])
+#
+# Flags are read back from CMake's compile database, the one place that has the host compiler's exact command.
+cmake_policy(VERSION 3.25)
+
+if(INLAY_TRANSPILER AND NOT TARGET inlay::inlay)
+  add_executable(inlay::inlay IMPORTED GLOBAL)
+  set_target_properties(inlay::inlay PROPERTIES IMPORTED_LOCATION "${INLAY_TRANSPILER}")
+endif()
+
+function(inlay_add_kernels target)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "CONFIG;INLINE;OUTPUT" "SOURCES;BODIES_FROM")
+  _inlay_check_arguments()
+
+  get_property(multi_config GLOBAL PROPERTY GENERATOR_IS_MULTI_CONFIG)
+  set(per_config "")
+  if(multi_config)
+    set(per_config "/$<CONFIG>")
+  endif()
+
+  if(NOT DEFINED arg_OUTPUT)
+    set(arg_OUTPUT "${target}.cu")
+  endif()
+  cmake_path(ABSOLUTE_PATH arg_OUTPUT BASE_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}" NORMALIZE)
+  cmake_path(GET arg_OUTPUT PARENT_PATH output_folder)
+  cmake_path(GET arg_OUTPUT FILENAME output_name)
+  string(APPEND output_folder "${per_config}")
+  set(output "${output_folder}/${output_name}")
+  get_property(earlier_outputs TARGET ${target} PROPERTY INLAY_OUTPUTS)
+  if(output IN_LIST earlier_outputs)
+    message(FATAL_ERROR "inlay_add_kernels: '${target}' already generates ${output}; give another OUTPUT")
+  endif()
+  list(LENGTH earlier_outputs call_number)
+  set(work "${CMAKE_CURRENT_BINARY_DIR}/${target}.inlay/${call_number}${per_config}")
+
+  set(sources "")
+  set(glue_files "")
+  set(options "")
+  foreach(source IN LISTS arg_SOURCES)
+    _inlay_locate_source("${source}" source)
+    if(source IN_LIST sources)
+      continue()
+    endif()
+    list(LENGTH sources number)
+    cmake_path(GET source STEM name)
+    set(glue "${work}/${name}.${number}.glue.cpp")
+    # Whoever finds the glue in the compile database learns from this which source it stands for.
+    file(GENERATE OUTPUT "${glue}.source" CONTENT "${source}")
+    list(APPEND sources "${source}")
+    list(APPEND glue_files "${glue}")
+    list(APPEND options --glue "${glue}")
+  endforeach()
+  if(DEFINED arg_CONFIG)
+    cmake_path(ABSOLUTE_PATH arg_CONFIG NORMALIZE)
+    list(APPEND options --config "${arg_CONFIG}")
+  endif()
+  if(DEFINED arg_INLINE)
+    list(APPEND options "--inline=${arg_INLINE}")
+  endif()
+
+  set(libraries "")
+  foreach(library IN LISTS arg_BODIES_FROM)
+    list(APPEND libraries "$<TARGET_PROPERTY:${library},NAME>")  # sees through an alias
+    _inlay_defer("${CMAKE_SOURCE_DIR}" _inlay_expose_library ${target} ${library})
+  endforeach()
+
+  set(extractor "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/inlayExtractFlags.cmake")
+  set(database "${CMAKE_BINARY_DIR}/compile_commands.json")
+  add_custom_command(OUTPUT "${work}/compile_commands.json"
+    COMMAND "${CMAKE_COMMAND}" "-Ddatabase=${database}" "-Dwork=${work}" "-Dper_config=${per_config}"
+            "-Dtarget=${target}" "-Dglue_files=${glue_files}" "-Dlibraries=${libraries}" -P "${extractor}"
+    DEPENDS "${database}" "${extractor}"
+    COMMENT "Reading the flags for ${output_name}"
+    VERBATIM)
+  add_custom_command(OUTPUT "${output}"
+    BYPRODUCTS ${glue_files}  # left alone when their text is the same
+    COMMAND "${CMAKE_COMMAND}" -E make_directory "${output_folder}"
+    COMMAND inlay::inlay ${sources} ${options} -p "${work}" "@${work}/libraries.rsp"
+            -o "${output}" --depfile "${work}/kernels.d"
+    DEPENDS inlay::inlay ${sources} ${arg_CONFIG} "${work}/compile_commands.json"
+    DEPFILE "${work}/kernels.d"
+    COMMENT "Transpiling ${output_name}"
+    VERBATIM)
+
+  target_sources(${target} PRIVATE "${output}" ${glue_files})
+  _inlay_set_source_property("${output}" HEADER_FILE_ONLY ON)
+  _inlay_set_source_property("${glue_files}" SKIP_UNITY_BUILD_INCLUSION ON)
+  set_property(TARGET ${target} PROPERTY EXPORT_COMPILE_COMMANDS ON)
+  set_property(TARGET ${target} APPEND PROPERTY INLAY_OUTPUTS "${output}")
+  # Unlike target_link_libraries, this leaves the caller free to use either of its signatures.
+  set_property(TARGET ${target} APPEND PROPERTY LINK_LIBRARIES inlay::runtime)
+  set_property(TARGET ${target} APPEND PROPERTY INTERFACE_LINK_LIBRARIES inlay::runtime)
+  _inlay_defer("${CMAKE_CURRENT_SOURCE_DIR}" _inlay_finish ${target} "${output}" "${sources}" "${glue_files}")
+endfunction()
+
+# Reads the variables of inlay_add_kernels.
+function(_inlay_check_arguments)
+  if(NOT TARGET ${target})
+    set(problem "there is no target '${target}'")
+  elseif(DEFINED arg_UNPARSED_ARGUMENTS)
+    list(JOIN arg_UNPARSED_ARGUMENTS " " words)
+    set(problem "unexpected arguments: ${words}")
+  elseif(DEFINED arg_KEYWORDS_MISSING_VALUES)
+    list(GET arg_KEYWORDS_MISSING_VALUES 0 keyword)
+    set(problem "${keyword} needs a value")
+  elseif(NOT DEFINED arg_SOURCES)
+    set(problem "SOURCES is required")
+  elseif(DEFINED arg_INLINE AND NOT arg_INLINE MATCHES "^(bound|all|none)$")
+    set(problem "INLINE is '${arg_INLINE}', but must be bound, all or none")
+  elseif(NOT TARGET inlay::inlay)
+    set(problem "inlay was built without its transpiler, so set INLAY_TRANSPILER to an inlay program")
+  elseif(NOT CMAKE_GENERATOR MATCHES "Ninja|Makefiles")
+    set(problem "the generator must be Ninja or Make")
+  else()
+    get_target_property(home ${target} SOURCE_DIR)
+    if(home STREQUAL CMAKE_CURRENT_SOURCE_DIR)
+      return()
+    endif()
+    set(problem "call it in the directory that defines '${target}'")
+  endif()
+  message(FATAL_ERROR "inlay_add_kernels: ${problem}")
+endfunction()
+
+# As in add_executable, a relative path may also name a generated file.
+function(_inlay_locate_source source result)
+  cmake_path(ABSOLUTE_PATH source NORMALIZE OUTPUT_VARIABLE path)
+  cmake_path(ABSOLUTE_PATH source BASE_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}" NORMALIZE OUTPUT_VARIABLE built)
+  get_source_file_property(generated "${built}" GENERATED)
+  if(NOT EXISTS "${path}" AND (generated OR EXISTS "${built}"))
+    set(path "${built}")
+  endif()
+  set(${result} "${path}" PARENT_SCOPE)
+endfunction()
+
+# set_property does not evaluate the $<CONFIG> in a file's name.
+function(_inlay_set_source_property files property value)
+  foreach(config IN LISTS CMAKE_CONFIGURATION_TYPES ITEMS "")
+    string(REPLACE "$<CONFIG>" "${config}" paths "${files}")
+    set_property(SOURCE ${paths} PROPERTY ${property} "${value}")
+  endforeach()
+endfunction()
+
+# Calls `command` at the end of `directory`, with the values that its arguments have now.
+function(_inlay_defer directory command)
+  set(code "cmake_language(DEFER DIRECTORY [==[${directory}]==] CALL ${command}")
+  math(EXPR last "${ARGC} - 1")
+  foreach(i RANGE 2 ${last})
+    string(APPEND code " [==[${ARGV${i}}]==]")
+  endforeach()
+  cmake_language(EVAL CODE "${code})")
+endfunction()
+
+function(_inlay_expose_library target library)
+  if(NOT TARGET ${library})
+    message(FATAL_ERROR "inlay_add_kernels: BODIES_FROM names '${library}', which is not a target")
+  endif()
+  get_target_property(imported ${library} IMPORTED)
+  get_target_property(type ${library} TYPE)
+  if(imported OR type STREQUAL "INTERFACE_LIBRARY")
+    message(FATAL_ERROR "inlay_add_kernels: BODIES_FROM names '${library}', which this build does not compile")
+  endif()
+  get_target_property(library ${library} NAME)
+  set_property(TARGET ${library} PROPERTY EXPORT_COMPILE_COMMANDS ON)
+  add_dependencies(${target} ${library})  # its sources may be generated
+endfunction()
+
+# What depends on commands that may follow the call.
+function(_inlay_finish target output sources glue_files)
+  foreach(source glue IN ZIP_LISTS sources glue_files)
+    foreach(property COMPILE_DEFINITIONS COMPILE_FLAGS COMPILE_OPTIONS INCLUDE_DIRECTORIES SKIP_PRECOMPILE_HEADERS)
+      get_property(value SOURCE "${source}" PROPERTY ${property})
+      if(NOT "${value}" STREQUAL "")
+        _inlay_set_source_property("${glue}" ${property} "${value}")
+      endif()
+    endforeach()
+  endforeach()
+
+  get_property(listed TARGET ${target} PROPERTY SOURCES)
+  foreach(entry IN LISTS listed)
+    if(entry MATCHES "\\$<")
+      continue()
+    endif()
+    _inlay_locate_source("${entry}" path)
+    get_source_file_property(generated "${path}" GENERATED)
+    if(path IN_LIST sources)
+      list(REMOVE_ITEM listed "${entry}")  # its glue is compiled in its place
+    elseif(generated AND NOT path MATCHES "\\.(c|cc|cpp|cxx|cu|o)$")
+      add_custom_command(OUTPUT "${output}" APPEND DEPENDS "${path}")  # a header that must exist first
+    endif()
+  endforeach()
+  set_property(TARGET ${target} PROPERTY SOURCES "${listed}")
+endfunction()

@@ -1,0 +1,193 @@
+"""Tests inlay_add_kernels as a user meets it. CTest runs one class at a time."""
+
+import shutil
+import unittest
+from pathlib import Path
+
+from consumer import BUILD, SOURCE, TRANSPILER, CommandError, Consumer
+
+# What project/main.cpp prints in a build with NDEBUG.
+REPORT = {
+    "cxx_flags": "1",
+    "target": "2",
+    "option": "3",
+    "source": "4",
+    "dependency": "5",
+    "library": "60",
+    "header": "7",
+    "intrinsic": "8",
+    "awkward": 'a $b\\"[c]',
+    "ndebug": "1",
+    "cxx23": "1",
+    "char": "200",
+}
+PREAMBLE = "cmake_minimum_required(VERSION 3.25)\nproject(small CXX)\nfind_package(inlay REQUIRED)\n"
+
+
+class ConsumerTest(unittest.TestCase):
+    def setUp(self) -> None:
+        self.project = Consumer()
+        self.addCleanup(self.project.close)
+        self.expected = dict(REPORT)
+
+    def copy_project(self) -> None:
+        shutil.copytree(Path(__file__).with_name("project"), self.project.source)
+
+    def assert_transpiles(self, **changes: str) -> str:
+        """Builds, and checks that the device reports these changes and no other. Returns the build's log."""
+        log = self.project.build()
+        self.assertEqual(log.count("Transpiling kernels.cu"), 1, log)
+        self.expected.update(changes)
+        lines = self.project.run(self.project.binary / "app").splitlines()
+        self.assertEqual(dict(line.split("=", 1) for line in lines), self.expected)
+        return log
+
+    def assert_up_to_date(self) -> None:
+        self.assertNotRegex(self.project.build(), "Transpiling|Building|Linking")
+
+    def check_first_build(self) -> None:
+        log = self.assert_transpiles()
+        self.assertEqual(log.count("Building CXX"), 3, f"each source is compiled once:\n{log}")
+        generated = (self.project.binary / "generated/kernels.cu").read_text()
+        self.assertRegex(generated, r"__device__ .*fromLibrary")
+
+    def check_reruns(self) -> None:
+        project = self.project
+        self.assert_up_to_date()
+        project.write("include/unused.hpp", "")
+        project.configure("-DUNRELATED=1")
+        self.assert_up_to_date()
+
+        project.edit("include/value.hpp", "7", "17")
+        self.assert_transpiles(header="17")
+        project.edit("include/tuned_value.cuh", "8", "18")
+        self.assert_transpiles(intrinsic="18")
+        project.edit("inlay.yaml", "tunedA", "tunedB")
+        self.assert_transpiles(intrinsic="-18")
+        project.edit("physics/private/gravity.hpp", "10", "100")
+        self.assert_transpiles(library="600")
+        project.configure("-DFROM_TARGET=12")
+        self.assert_transpiles(target="12")
+
+        project.edit("inlay.yaml", "intrinsics:", "# A comment changes no glue.\nintrinsics:")
+        self.assertNotIn("Building CXX", self.assert_transpiles())
+        self.assert_up_to_date()
+
+
+class InstalledWithNinjaAndGcc(ConsumerTest):
+    def test(self) -> None:
+        self.copy_project()
+        prefix = self.project.install_inlay()
+        self.project.configure_with_package(
+            prefix, "-GNinja", "-DCMAKE_CXX_COMPILER=g++", "-DCMAKE_BUILD_TYPE=Release"
+        )
+        self.check_first_build()
+        self.check_reruns()
+
+
+class BuildTreeWithMakeAndClang(ConsumerTest):
+    def test(self) -> None:
+        self.copy_project()
+        self.project.configure_with_package(BUILD, "-GUnix Makefiles", "-DCMAKE_CXX_COMPILER=clang++-22")
+        self.expected["ndebug"] = "0"
+        self.check_first_build()
+        self.check_reruns()
+
+
+class Subdirectory(ConsumerTest):
+    def test_without_the_cuda_toolkit(self) -> None:
+        self.copy_project()
+        self.project.configure(
+            "-GNinja",
+            f"-DINLAY_SOURCE={SOURCE}",
+            "-DINLAY_BUILD_TRANSPILER=OFF",
+            TRANSPILER,
+            "-DCMAKE_DISABLE_FIND_PACKAGE_CUDAToolkit=ON",
+        )
+        self.assertIn("no_toolkit.cpp", self.assert_transpiles(ndebug="0"))
+
+
+class Targets(ConsumerTest):
+    def test_libraries_generated_and_precompiled_headers_in_two_configurations(self) -> None:
+        project = self.project
+        project.write(
+            "CMakeLists.txt",
+            PREAMBLE
+            + """
+            add_custom_command(OUTPUT made.hpp DEPENDS made.in VERBATIM
+              COMMAND "${CMAKE_COMMAND}" -E copy "${CMAKE_CURRENT_SOURCE_DIR}/made.in" made.hpp)
+            add_library(archive STATIC made.hpp)
+            inlay_add_kernels(archive SOURCES first.cpp)
+            inlay_add_kernels(archive SOURCES second.cpp OUTPUT second.cu)
+            target_include_directories(archive PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
+            target_compile_definitions(archive PRIVATE DEBUG=$<CONFIG:Debug>)
+            target_precompile_headers(archive PRIVATE <inlay/inlay.hpp>)
+            add_library(plugin SHARED)
+            inlay_add_kernels(plugin SOURCES third.cpp)
+            add_executable(app main.cpp)
+            target_link_libraries(app PRIVATE archive plugin)
+            """,
+        )
+        project.write("made.in", "constexpr int kMade = 10;\n")
+        project.write("first.cpp", '#include "made.hpp"\nINLAY_ENTRY_POINT int first() { return kMade; }\n')
+        project.write("second.cpp", "INLAY_ENTRY_POINT int second() { return DEBUG; }\n")
+        project.write(
+            "third.cpp", "#include <inlay/inlay.hpp>\nINLAY_ENTRY_POINT int third() { return 100; }\n"
+        )
+        project.write(
+            "main.cpp",
+            """
+            #include <cstdio>
+            #include <inlay/runtime.hpp>
+            using inlay::launch;
+            int first(), second(), third();
+            int main() { std::printf("%d", launch<first>() + launch<second>() + launch<third>()); }
+            """,
+        )
+        project.configure_with_package(BUILD, "-GNinja Multi-Config")
+        for config, total in {"Debug": "111", "Release": "110"}.items():
+            project.build("--config", config)
+            self.assertEqual(project.run(project.binary / config / "app"), total)
+            self.assertTrue((project.binary / config / "archive.cu").exists())
+
+
+class Mistakes(ConsumerTest):
+    def configure(self, calls: str) -> None:
+        self.project.write("CMakeLists.txt", f"{PREAMBLE}add_executable(app)\n{calls}\n")
+        self.project.configure_with_package(BUILD, "-GNinja")
+
+    def test_in_the_call(self) -> None:
+        self.project.write("main.cpp", "int main() {}\n")
+        call = "inlay_add_kernels(app SOURCES main.cpp"
+        for calls, message in {
+            "inlay_add_kernels(other SOURCES main.cpp)": "there is no target 'other'",
+            "inlay_add_kernels(app)": "SOURCES is required",
+            "inlay_add_kernels(app main.cpp)": "unexpected arguments: main.cpp",
+            f"{call} CONFIG)": "CONFIG needs a value",
+            f"{call} INLINE some)": "must be bound, all or none",
+            f"{call} BODIES_FROM absent)": "'absent', which is not a target",
+            f"{call} BODIES_FROM inlay::runtime)": "which this build does not compile",
+            f"{call})\n{call})": "give another OUTPUT",
+        }.items():
+            with self.subTest(calls), self.assertRaisesRegex(CommandError, message.replace(" ", r"\s+")):
+                self.configure(calls)
+
+    def test_in_a_source_fail_every_build_until_mended(self) -> None:
+        self.project.write(
+            "main.cpp",
+            """#include <inlay/inlay.hpp>
+            int absent();
+            INLAY_ENTRY_POINT int f() { return absent(); }
+            int main() {}
+            """,
+        )
+        self.configure("inlay_add_kernels(app SOURCES main.cpp)")
+        for _ in range(2):
+            with self.assertRaisesRegex(CommandError, r"main\.cpp:3:\d+: error: .*absent"):
+                self.project.build()
+        self.project.edit("main.cpp", "int absent();", "int absent() { return 1; }")
+        self.assertIn("Linking", self.project.build())
+
+
+if __name__ == "__main__":
+    unittest.main()

@@ -1,0 +1,4 @@
+#pragma once
+
+int fromLibrary();
+int fromSecondSource();

@@ -1,0 +1,1 @@
+constexpr int kTuned = 8;

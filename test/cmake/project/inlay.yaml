@@ -1,0 +1,2 @@
+intrinsics:
+  tuned: {function: tunedA, include: tuned.cuh}

@@ -1,0 +1,3 @@
+#include "declarations.hpp"
+
+int fromSecondSource() { return FROM_SOURCE; }
