@@ -1,0 +1,2 @@
+add_executable(intrinsics)
+inlay_add_kernels(intrinsics SOURCES intrinsics.cpp CONFIG inlay.yaml)

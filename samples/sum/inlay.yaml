@@ -1,0 +1,5 @@
+bindings:
+  Algorithm: Doubler
+  Function: NormalSum
+variants:
+  kahan: {bindings: {Function: KahanSum}}

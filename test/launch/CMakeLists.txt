@@ -1,0 +1,26 @@
+find_package(GTest REQUIRED CONFIG)
+
+# The ordinary calls are short, and the device compiles its own code. The tests need their asserts.
+add_compile_options(-O0 -UNDEBUG)
+
+# The other arguments are those of inlay_add_kernels.
+function(add_launch_test name)
+  add_executable(launch_${name})
+  inlay_add_kernels(launch_${name} ${ARGN})
+  target_include_directories(launch_${name} PRIVATE include)
+  target_link_libraries(launch_${name} PRIVATE GTest::gmock_main)
+  add_device_tests(launch.${name} launch_${name} ${CMAKE_CURRENT_SOURCE_DIR} ${CMAKE_CURRENT_SOURCE_DIR}/include)
+endfunction()
+
+foreach(mode bound all none)
+  add_launch_test(bindings_${mode} SOURCES bindings_test.cpp second_source.cpp CONFIG bindings.yaml INLINE ${mode})
+endforeach()
+add_launch_test(data SOURCES data_test.cpp)
+add_launch_test(control SOURCES control_test.cpp)
+add_launch_test(config SOURCES config_test.cpp CONFIG config.yaml)
+
+add_executable(print_device print_device.cpp)
+target_link_libraries(print_device PRIVATE inlay::runtime)
+set_target_properties(print_device PROPERTIES INSTALL_RPATH $ORIGIN/../lib)
+install(TARGETS print_device RUNTIME DESTINATION tools ${gpu_check})
+add_dependencies(device-programs print_device)
