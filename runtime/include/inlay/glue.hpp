@@ -24,7 +24,7 @@ struct View {
 struct HostType {
   View (*read)(const void* value) = nullptr;  // pointers, references and containers
   const std::type_info* type = nullptr;       // classes that a binding names
-  bool internal = false;  // another source may have a class of the same name: compare `type` by address
+  bool internal = false;       // another source may have a class of the same name: compare `type` by address
   const char* name = nullptr;  // in the place of `type`, for a class that no glue can name
 };
 
