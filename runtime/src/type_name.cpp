@@ -9,10 +9,10 @@
 
 namespace inlay::runtime {
 
-std::string typeName(const std::type_info& type) {
+std::string typeName(const char* mangled) {
   const std::unique_ptr<char, void (*)(void*)> demangled(
-      abi::__cxa_demangle(type.name(), nullptr, nullptr, nullptr), std::free);
-  return without(demangled ? demangled.get() : type.name(), "(anonymous namespace)::");
+      abi::__cxa_demangle(mangled, nullptr, nullptr, nullptr), std::free);
+  return without(demangled ? demangled.get() : mangled, "(anonymous namespace)::");
 }
 
 }  // namespace inlay::runtime

@@ -6,6 +6,7 @@
 namespace inlay::runtime {
 
 /// The type as the configuration spells it.
-std::string typeName(const std::type_info& type);
+std::string typeName(const char* mangled);
+inline std::string typeName(const std::type_info& type) { return typeName(type.name()); }
 
 }  // namespace inlay::runtime

@@ -16,7 +16,8 @@ std::string spellFound(const Mismatch::Found& found) {
 
 std::string spellExpected(const glue::Layout& layout) {
   if (layout.form == glue::Form::Null) return "null";
-  return layout.bound != nullptr ? typeName(*layout.bound->type) : "an object";
+  if (layout.bound == nullptr) return "an object";
+  return layout.bound->type != nullptr ? typeName(*layout.bound->type) : typeName(layout.bound->name);
 }
 
 /// Matches count first, because the walk sees nothing below a mismatch.

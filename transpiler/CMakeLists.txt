@@ -1,0 +1,43 @@
+set(INLAY_LLVM_ROOT /usr/lib/llvm-22 CACHE PATH "The Clang and LLVM installation to build against")
+find_package(LLVM 22.1 REQUIRED CONFIG HINTS ${INLAY_LLVM_ROOT})
+find_library(INLAY_CLANG_LIBRARY clang-cpp HINTS ${LLVM_LIBRARY_DIR} NO_DEFAULT_PATH REQUIRED)
+find_package(CLI11 REQUIRED)
+
+# Both shared: mixing a static LLVM with Clang's library registers every option twice.
+add_library(inlay_llvm INTERFACE)
+target_include_directories(inlay_llvm SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})
+target_link_libraries(inlay_llvm INTERFACE ${INLAY_CLANG_LIBRARY} LLVM)
+
+file(GLOB core_sources CONFIGURE_DEPENDS support/*.cpp config/*.cpp ast/*.cpp passes/*.cpp emit/*.cpp)
+add_library(inlay_core STATIC ${core_sources})
+target_include_directories(inlay_core PUBLIC .)
+target_link_libraries(inlay_core PUBLIC inlay_llvm)
+
+set(builtins_directory ${CMAKE_INSTALL_DATADIR}/inlay/builtins)
+cmake_path(RELATIVE_PATH CMAKE_INSTALL_INCLUDEDIR BASE_DIRECTORY ${CMAKE_INSTALL_BINDIR} OUTPUT_VARIABLE headers_from_bin)
+cmake_path(RELATIVE_PATH builtins_directory BASE_DIRECTORY ${CMAKE_INSTALL_BINDIR} OUTPUT_VARIABLE builtins_from_bin)
+set_source_files_properties(support/installation.cpp PROPERTIES COMPILE_DEFINITIONS
+  "INLAY_VERSION=\"${PROJECT_VERSION}\";INLAY_HEADERS_FROM_BIN=\"${headers_from_bin}\";INLAY_BUILTINS_FROM_BIN=\"${builtins_from_bin}\";INLAY_CLANG_DRIVER=\"${LLVM_TOOLS_BINARY_DIR}/clang\";INLAY_CLANG_RESOURCES=\"${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR}\"")
+
+file(GLOB frontend_sources CONFIGURE_DEPENDS frontend/*.cpp)
+add_library(inlay_frontend STATIC ${frontend_sources})
+target_link_libraries(inlay_frontend PUBLIC inlay_core)
+target_precompile_headers(inlay_frontend PRIVATE frontend/clang_ast.hpp)
+# Clang does the heavy work here, and optimising its inline functions again would double the build time.
+target_compile_options(inlay_frontend PRIVATE -O0)
+
+file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
+add_executable(inlay ${cli_sources})
+add_executable(inlay::inlay ALIAS inlay)
+target_link_libraries(inlay PRIVATE inlay_frontend CLI11::CLI11)
+
+# The build tree is laid out like an installation, so the program finds its files in the same way in both.
+set_target_properties(inlay PROPERTIES
+  RUNTIME_OUTPUT_DIRECTORY $<1:${PROJECT_BINARY_DIR}/${CMAKE_INSTALL_BINDIR}>
+  INSTALL_RPATH_USE_LINK_PATH ON)
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/${CMAKE_INSTALL_INCLUDEDIR} ${PROJECT_BINARY_DIR}/${builtins_directory})
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/runtime/include/inlay ${PROJECT_BINARY_DIR}/${CMAKE_INSTALL_INCLUDEDIR}/inlay SYMBOLIC)
+file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/builtins/inlay ${PROJECT_BINARY_DIR}/${builtins_directory}/inlay SYMBOLIC)
+
+install(TARGETS inlay EXPORT inlayTargets)
+install(DIRECTORY builtins/ DESTINATION ${builtins_directory})

@@ -1,0 +1,25 @@
+// Questions about control flow.
+#pragma once
+
+#include "ast/tree.hpp"
+
+namespace inlay {
+
+/// False only if control certainly never reaches the end.
+bool fallsThrough(const Stmt& stmt);
+bool fallsThrough(const Block& block);
+
+/// Holds a label or a case that code outside of it may jump to.
+bool isJumpTarget(const Stmt& stmt);
+bool isJumpTarget(const Block& block);
+
+/// The Break or Continue statements in `body` that belong to the loop or switch round it.
+std::vector<Stmt*> ownJumps(const Block& body, StmtKind kind);
+
+/// How many of the declarations just before `block[position]` are printed in the header of that loop.
+std::size_t headerLength(const Block& block, std::size_t position);
+
+/// Removes the statements of this block that follow a jump and that nothing jumps to.
+bool dropUnreachable(Block& block);
+
+}  // namespace inlay

@@ -1,0 +1,30 @@
+// Where the device's compiler puts the members of the structs that the .cu prints.
+#pragma once
+
+#include <cstddef>
+#include <map>
+
+#include "ast/type.hpp"
+
+namespace inlay {
+
+struct Layout {
+  std::size_t size = 0;
+  std::size_t alignment = 1;
+  std::size_t dataSize = 0;  // without the padding that a derived class may use
+  bool isPod = true;
+  bool isEmpty = false;
+  std::map<const Field*, std::size_t> fieldBits = {};
+  std::map<const Record*, std::size_t> baseOffsets = {};
+};
+
+Layout layoutOf(const Type* type);
+Layout layoutOf(const Record& record);
+
+/// Every member is where the host has it.
+bool matchesHost(const Type* type);
+
+/// Has members that take room, at any depth.
+bool hasState(const Type* type);
+
+}  // namespace inlay

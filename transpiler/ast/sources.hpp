@@ -1,0 +1,98 @@
+// What the passes may ask about the user's sources. The frontend answers on demand.
+#pragma once
+
+#include <map>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "ast/tree.hpp"
+
+namespace inlay {
+
+/// The classes that an interface, a member or a path stands for.
+struct Binding {
+  std::vector<Record*> classes;  // none: the pointer is null
+  Location location;
+};
+
+struct Variant {
+  std::string name;  // empty for the top-level bindings
+  std::map<const Record*, Binding> interfaces;
+  std::map<const Field*, Binding> members;
+  std::map<std::string, Binding> paths;
+};
+
+/// A host expression for the number of elements behind a raw pointer.
+struct Extent {
+  std::string expression;
+  Location location;
+};
+
+/// The configuration with its names looked up.
+struct Settings {
+  std::vector<Variant> variants;  // the top-level bindings come first; the others include them
+  std::map<const Field*, Extent> memberExtents;
+  std::map<const Variable*, Extent> parameterExtents;
+  std::set<const Field*> perThread;
+};
+
+/// How host code spells a type or a declaration, and which source's glue can do so.
+struct HostName {
+  std::string spelling;  // empty if it is local to a function, or to a source that has no glue
+  std::size_t source = 0;
+  bool isInternal = false;  // other sources may use the name for something else
+  bool isMember = false;    // and so perhaps private
+  std::string mangled = {};  // of a class, as typeid gives it
+};
+
+/// The host's side of a member, parameter or global, which the tree's types abstract from.
+struct HostType {
+  enum class Kind : std::uint8_t { Value, Array, Reference, Pointer, SmartPointer, Container };
+  Kind kind = Kind::Value;
+  HostName name;
+  std::string standIn;  // for a type without a name, one that is laid out alike, if there is one
+  std::size_t size = 0;
+  std::vector<HostType> element;  // one, unless it is a Value
+};
+
+class Sources {
+ public:
+  Sources() = default;
+  Sources(const Sources&) = delete;
+  Sources& operator=(const Sources&) = delete;
+  virtual ~Sources() = default;
+
+  [[nodiscard]] virtual const std::vector<Function*>& entryPoints() const = 0;
+  [[nodiscard]] virtual const Settings& settings() const = 0;
+
+  /// Imports the body, or sets `function.problem`.
+  virtual void define(Function& function) = 0;
+  /// What a virtual call of `method` runs on an object of this class; null if that depends on the subobject.
+  virtual Function* overrider(const Record& record, const Function& method) = 0;
+  /// The classes that derive from `interface`, or are it, and are not abstract.
+  virtual std::vector<Record*> implementations(const Record& interface) = 0;
+
+  virtual HostType hostType(const Field& field) = 0;
+  /// For a parameter of an entry point, or a global.
+  virtual HostType hostType(const Variable& variable) = 0;
+  virtual HostName hostName(const Record& record) = 0;
+  virtual HostName hostName(const Variable& global) = 0;
+
+  /// A function as each source that sees it names it.
+  struct HostFunction {
+    HostName name;
+    std::string pointerType;
+    bool isFunction = true;
+  };
+  virtual HostFunction hostFunction(const Function& function) = 0;
+  /// For each source, definitions of the intrinsics that it declares and that no source gives a body.
+  virtual std::vector<std::vector<std::string>> bodilessIntrinsics() = 0;
+  /// The members that an extent's expression may name, each with its pointer type.
+  virtual std::map<std::string, HostFunction> hostMembers(const Record& record, const std::vector<std::string>& names) = 0;
+  /// Where #include looks, in order, for this source.
+  [[nodiscard]] virtual std::vector<std::string> includeDirectories(std::size_t source) const = 0;
+  [[nodiscard]] virtual std::vector<std::string> filesRead() const = 0;
+};
+
+}  // namespace inlay

@@ -1,0 +1,199 @@
+// Expressions, statements and functions. Program owns every node; no node has two parents.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "ast/type.hpp"
+
+namespace inlay {
+
+struct Expr;
+struct Stmt;
+using Block = std::vector<Stmt*>;
+
+enum class Storage : std::uint8_t {
+  Local,
+  Parameter,
+  Constant,  // a global whose `value` is known
+  Host,      // a global that is read from the host at each launch
+};
+
+struct Variable {
+  std::string name;
+  const Type* type = nullptr;
+  Location location = {};
+  Storage storage = Storage::Local;
+  Expr* value = nullptr;
+  Variable* global = nullptr;  // the imported global that this one stands for
+  std::size_t alignment = 0;   // from alignas
+  unsigned inlineDepth = 0;    // on a clash, the deeper variable gets the suffix
+  bool isIncidental = false;   // not declared as a local by the user, so tidying may remove it
+  bool inLoopHeader = false;   // declared by the `for` that follows, and used nowhere else
+  bool mayChangeOnHost = false;  // a Constant that is not const: each launch checks it
+};
+
+enum class Operator : std::uint8_t {
+  None,
+  Add, Subtract, Multiply, Divide, Remainder, ShiftLeft, ShiftRight, BitAnd, BitOr, BitXor,
+  Less, Greater, LessEqual, GreaterEqual, Equal, NotEqual,
+  And, Or,
+  Plus, Negate, BitNot, Not,
+  PreIncrement, PreDecrement, PostIncrement, PostDecrement,
+};
+
+std::string_view spelling(Operator op);
+inline bool isComparison(Operator op) { return op >= Operator::Less && op <= Operator::NotEqual; }
+
+enum class CastKind : std::uint8_t {
+  Convert,      // between scalars, as static_cast would; to void, it discards
+  Qualify,      // removes const or volatile, of a place or behind a pointer. Adding them takes no node
+  ToBase,       // one step, of a place or a pointer
+  ToDerived,    // likewise
+  ToVirtualBase,  // to the base itself, forgetting the complete object; binding turns it into ToBase
+  Dynamic,      // dynamic_cast; binding removes it
+  Reinterpret,  // of a place or a pointer
+  Bits,         // std::bit_cast
+  Decay,        // from an array to a pointer
+};
+
+enum class ExprKind : std::uint8_t {
+  Literal,        // `integer` or `floating`, spelled `text` if that is not empty
+  String,         // the bytes in `text`
+  Zero,           // zero-initialised, of any type
+  Uninitialized,  // only as an initialiser
+  Variable,
+  Member,     // of the place operands[0]
+  Index,      // an array place or a pointer, then the index
+  Deref,
+  AddressOf,
+  Load,       // the value of a place; for a record, a memberwise copy
+  Temporary,  // a place that holds operands[0] until the end of the full expression
+  Unary,
+  Binary,
+  Logical,
+  Comma,
+  Conditional,
+  Assign,     // compound if `op` is set; the right side runs first
+  Increment,
+  Cast,
+  Aggregate,  // bases then fields; the elements of an array, the rest being zero; or a union's `field`
+  Call,       // the object of a member function is operands[0]
+  Construct,
+  Intrinsic,     // a call to, or the value of, `function->intrinsic`
+  ConstructAt,   // a pointer, then the initialiser; yields the pointer
+  Destroy,       // runs the destructor of a place
+  Fail,          // stops the thread; `text` says why. Of any type, as it yields nothing
+  Error,         // reported if a kernel reaches it
+  // Binding removes these.
+  VirtualCall,
+  IndirectCall,    // the Selector, then the arguments
+  SelectedMember,  // a place, then the Selector
+};
+
+struct Expr {
+  ExprKind kind = ExprKind::Literal;
+  const Type* type = nullptr;  // never a reference
+  Location location = {};
+  std::vector<Expr*> operands = {};
+  bool isPlace = false;  // a glvalue
+  Operator op = Operator::None;
+  CastKind cast = CastKind::Convert;
+  bool isImplicit = false;      // a Cast that the source does not spell, or the Construct of `return local;`
+  bool isDispatched = false;    // a Call through an interface or to a passed-in callable
+  bool runsRightToLeft = false;  // a Call that is written as an assignment
+  Variable* variable = nullptr;
+  Field* field = nullptr;
+  Function* function = nullptr;
+  const Diagnostic* problem = nullptr;
+  std::string text = {};
+  Int integer = 0;
+  double floating = 0;
+
+  [[nodiscard]] bool is(ExprKind other) const { return kind == other; }
+  [[nodiscard]] bool isCast(CastKind other) const { return is(ExprKind::Cast) && cast == other; }
+  [[nodiscard]] Expr* operand(std::size_t index = 0) const { return operands.at(index); }
+};
+
+struct Label {
+  std::string name;
+  bool isWritten = false;  // by the user, so jumps to it may go backwards
+};
+
+enum class StmtKind : std::uint8_t {
+  Expression,
+  Declare,  // `variable`, initialised by `expr`
+  Scope,
+  If,
+  Loop,     // for or while: `expr` and `step` may be null
+  DoWhile,
+  ParallelFor,  // `variable` counts up to `expr`, which does not change meanwhile
+  Switch,
+  Case,  // default if `expr` is null
+  Label,
+  Goto,
+  Break,
+  Continue,
+  Return,
+  Comment,
+};
+
+struct Stmt {
+  StmtKind kind = StmtKind::Expression;
+  Location location = {};
+  Expr* expr = nullptr;
+  Expr* step = nullptr;
+  Block body = {};
+  Block orElse = {};
+  Variable* variable = nullptr;
+  Label* label = nullptr;
+  std::string text = {};    // a comment without its slashes, or the #pragma of a loop
+  bool isTrailing = false;  // a comment on the line of the statement before it
+  bool isWritten = false;   // a comment, or the braces of a Scope, that the user wrote
+
+  [[nodiscard]] bool is(StmtKind other) const { return kind == other; }
+  [[nodiscard]] bool isLoop() const {
+    return is(StmtKind::Loop) || is(StmtKind::DoWhile) || is(StmtKind::ParallelFor);
+  }
+};
+
+enum class FunctionKind : std::uint8_t { Free, Method, Constructor, Destructor };
+
+struct Function {
+  std::string name;         // an identifier, unique once names are assigned
+  std::string displayName;  // as in the source
+  std::string symbol;       // "+" or "[]" while it is printed as an operator
+  std::vector<std::string> comment;
+  Location location;
+  FunctionKind kind = FunctionKind::Free;
+  Function* origin = this;   // the imported function that this one specialises
+  Record* parent = nullptr;  // the class of a member
+
+  const Type* result = nullptr;       // for a constructor, the class
+  std::vector<Variable*> parameters;  // those of a Method start with a reference to the object
+  Variable* self = nullptr;           // the object of a constructor or destructor
+  /// A constructor's value before its body runs: an Aggregate, or a Construct if it delegates.
+  Expr* initializer = nullptr;
+  Block body;
+
+  std::optional<Intrinsic> intrinsic;
+  std::vector<Include> includes;
+  const Diagnostic* problem = nullptr;  // why it cannot be called
+  std::vector<Diagnostic> warnings;
+
+  bool isDefined = false;
+  bool isVirtual = false;
+  bool isNative = false;      // part of inlay's vocabulary: inlined in every mode
+  bool copiesObject = false;  // a copy or move constructor, which C++ may call by itself
+  bool hasMutableTwin = false;  // a const member operator that a non-const object would not choose
+  unsigned overloadTag = 0;   // tells apart constructors that have the same parameters
+
+  /// C++ allows these operators only as members.
+  [[nodiscard]] bool isMemberOperator() const { return symbol == "[]" || symbol == "()"; }
+  [[nodiscard]] bool isLibrary() const { return !location.inUserCode(); }
+};
+
+}  // namespace inlay

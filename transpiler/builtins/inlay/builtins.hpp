@@ -1,0 +1,180 @@
+// Device definitions of what compilers and the standard library implement by other means.
+// The transpiler parses this file before each source and imports these functions like any others.
+#pragma once
+
+// The frontend finds each function by the name of what it stands for.
+// NOLINTBEGIN(readability-identifier-naming)
+namespace inlay::builtins {
+
+using Size = decltype(sizeof 0);
+
+/// std::span, std::vector and std::initializer_list all import as this.
+template <class T>
+struct Span {
+  T* data;
+  Size size;
+};
+
+template <class T> Size size(const Span<T>& span) { return span.size; }
+template <class T> Size size_bytes(const Span<T>& span) { return span.size * sizeof(T); }
+template <class T> bool empty(const Span<T>& span) { return span.size == 0; }
+template <class T> T* begin(const Span<T>& span) { return span.data; }
+template <class T> T* end(const Span<T>& span) { return span.data + span.size; }
+template <class T> T& element(const Span<T>& span, Size index) { return span.data[index]; }
+template <class T> T& front(const Span<T>& span) { return span.data[0]; }
+template <class T> T& back(const Span<T>& span) { return span.data[span.size - 1]; }
+
+[[noreturn]] void index_out_of_range();
+
+template <class T>
+T& at(const Span<T>& span, Size index) {
+  if (index >= span.size) index_out_of_range();
+  return span.data[index];
+}
+
+template <class T> Span<T> first(const Span<T>& span, Size count) { return {span.data, count}; }
+template <class T> Span<T> last(const Span<T>& span, Size count) { return {span.data + (span.size - count), count}; }
+
+template <class T>
+Span<T> subspan(const Span<T>& span, Size offset, Size count) {
+  return {span.data + offset, count == ~Size{0} ? span.size - offset : count};
+}
+
+template <class T, class From> Span<T> view(const Span<From>& span) { return {span.data, span.size}; }
+template <class T> Span<T> between(T* first, T* last) { return {first, static_cast<Size>(last - first)}; }
+
+/// Moves out of a smart pointer.
+template <class Pointer>
+Pointer take(Pointer& pointer) {
+  Pointer taken = pointer;
+  pointer = nullptr;
+  return taken;
+}
+
+template <class T>
+int compare(T left, T right) {
+  if (left < right) return -1;
+  return left > right ? 1 : 0;
+}
+
+template <class T>
+int compare_partially(T left, T right, int unordered) {
+  if (left < right) return -1;
+  if (left > right) return 1;
+  return left == right ? 0 : unordered;
+}
+
+template <class T>
+void move_elements(T* target, const T* source, Size count) {
+  if (target < source) {
+    for (Size i = 0; i < count; ++i) target[i] = source[i];
+  } else {
+    for (Size i = count; i > 0; --i) target[i - 1] = source[i - 1];
+  }
+}
+
+template <class T>
+T* move_bytes_of(T* target, const T* source, Size bytes) {
+  move_elements(target, source, bytes / sizeof(T));
+  return target;
+}
+
+inline void* memmove(void* target, const void* source, Size bytes) {
+  return move_bytes_of(static_cast<char*>(target), static_cast<const char*>(source), bytes);
+}
+
+inline int memcmp(const void* left, const void* right, Size bytes) {
+  for (Size i = 0; i < bytes; ++i) {
+    const int difference = static_cast<const unsigned char*>(left)[i] - static_cast<const unsigned char*>(right)[i];
+    if (difference != 0) return difference;
+  }
+  return 0;
+}
+
+inline const void* memchr(const void* bytes, int wanted, Size count) {
+  for (Size i = 0; i < count; ++i) {
+    const auto* byte = static_cast<const unsigned char*>(bytes) + i;
+    if (*byte == static_cast<unsigned char>(wanted)) return byte;
+  }
+  return nullptr;
+}
+
+inline Size strlen(const char* text) {
+  Size length = 0;
+  while (text[length] != '\0') ++length;
+  return length;
+}
+
+inline int strncmp(const char* left, const char* right, Size count) {
+  for (Size i = 0; i < count; ++i) {
+    const int difference = static_cast<unsigned char>(left[i]) - static_cast<unsigned char>(right[i]);
+    if (difference != 0 || left[i] == '\0') return difference;
+  }
+  return 0;
+}
+
+inline int strcmp(const char* left, const char* right) { return strncmp(left, right, ~Size{0}); }
+inline int puts(const char* text) { return __builtin_printf("%s\n", text); }
+
+inline int putchar(int character) {
+  __builtin_printf("%c", character);
+  return character;
+}
+
+inline int ctz(unsigned bits) { return __builtin_ffs(static_cast<int>(bits)) - 1; }
+inline int ctzll(unsigned long long bits) { return __builtin_ffsll(static_cast<long long>(bits)) - 1; }
+inline int ctzl(unsigned long bits) { return ctzll(bits); }
+inline int parity(unsigned bits) { return __builtin_popcount(bits) & 1; }
+inline int parityll(unsigned long long bits) { return __builtin_popcountll(bits) & 1; }
+inline int parityl(unsigned long bits) { return parityll(bits); }
+inline unsigned short bswap16(unsigned short bits) { return static_cast<unsigned short>(bits << 8 | bits >> 8); }
+
+inline unsigned bswap32(unsigned bits) {
+  return bits << 24 | (bits & 0xff00u) << 8 | (bits >> 8 & 0xff00u) | bits >> 24;
+}
+
+inline unsigned long bswap64(unsigned long bits) {
+  return static_cast<unsigned long>(bswap32(static_cast<unsigned>(bits))) << 32 | bswap32(static_cast<unsigned>(bits >> 32));
+}
+
+template <class Result>
+bool overflows(__uint128_t exact, Result* result) {
+  *result = static_cast<Result>(exact);
+  return static_cast<__uint128_t>(*result) != exact;
+}
+
+template <class Result> bool add_overflow(__uint128_t a, __uint128_t b, Result* result) { return overflows(a + b, result); }
+template <class Result> bool sub_overflow(__uint128_t a, __uint128_t b, Result* result) { return overflows(a - b, result); }
+template <class Result> bool mul_overflow(__uint128_t a, __uint128_t b, Result* result) { return overflows(a * b, result); }
+
+template <class T> bool isgreater(T a, T b) { return a > b; }
+template <class T> bool isgreaterequal(T a, T b) { return a >= b; }
+template <class T> bool isless(T a, T b) { return a < b; }
+template <class T> bool islessequal(T a, T b) { return a <= b; }
+template <class T> bool islessgreater(T a, T b) { return a < b || a > b; }
+template <class T> bool isunordered(T a, T b) { return __builtin_isnan(a) || __builtin_isnan(b); }
+
+template <class T>
+bool isnormal(T x) {
+  return __builtin_isfinite(x) && __builtin_fabs(x) >= (sizeof(T) == sizeof(float) ? __FLT_MIN__ : __DBL_MIN__);
+}
+
+template <class T>
+int fpclassify(int ifNan, int ifInfinite, int ifNormal, int ifSubnormal, int ifZero, T x) {
+  if (__builtin_isnan(x)) return ifNan;
+  if (__builtin_isinf(x)) return ifInfinite;
+  if (x == 0) return ifZero;
+  return isnormal(x) ? ifNormal : ifSubnormal;
+}
+
+inline double nexttoward(double x, double toward) { return __builtin_nextafter(x, toward); }
+
+inline float nexttowardf(float x, double toward) {
+  if (x == toward || __builtin_isnan(toward)) return static_cast<float>(toward);
+  return __builtin_nextafterf(x, x < toward ? __builtin_inff() : -__builtin_inff());
+}
+
+}  // namespace inlay::builtins
+// NOLINTEND(readability-identifier-naming)
+
+#include "complex.hpp"

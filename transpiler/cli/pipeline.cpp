@@ -1,0 +1,68 @@
+#include "cli/pipeline.hpp"
+
+#include <iostream>
+
+#include "ast/call_graph.hpp"
+#include "ast/dump.hpp"
+#include "ast/verify.hpp"
+#include "passes/assign_names.hpp"
+#include "passes/bind.hpp"
+#include "passes/check_accesses.hpp"
+#include "passes/check_layouts.hpp"
+#include "passes/kernel_signatures.hpp"
+#include "passes/lower_constructors.hpp"
+#include "passes/parallel_loops.hpp"
+#include "passes/pass_globals.hpp"
+#include "passes/plan_transfers.hpp"
+#include "passes/prune.hpp"
+#include "passes/report_errors.hpp"
+
+namespace inlay {
+
+std::optional<Translation> translate(Program& program, Sources& sources, const Options& options, Diagnostics& diagnostics) {
+  Kernels kernels;
+  const auto passes = [&](const std::string& stage) {
+    if (diagnostics.failed()) return false;
+    const CallGraph graph(kernels);
+    for (const Function* function : graph.functions()) {
+      if (stage == options.dumpAfter) std::cerr << dump(*function) << '\n';
+      verify(*function);
+    }
+    return true;
+  };
+
+  // The checks come before inlining, so that every mode accepts the same programs. They may find that a bound
+  // object needs an address of its own, which changes types.
+  OutOfLine outOfLine;
+  for (std::size_t known = SIZE_MAX; std::exchange(known, outOfLine.size()) != outOfLine.size();) {
+    kernels = bindKernels(program, sources, outOfLine, diagnostics);
+    reportErrors(kernels, diagnostics);
+    passGlobals(program, kernels, diagnostics);
+    placeParallelLoops(program, kernels, diagnostics);
+    for (Kernel& kernel : kernels) {
+      planTransfers(kernel, sources, diagnostics);
+      checkAccesses(kernel, sources.settings(), outOfLine, diagnostics);
+    }
+  }
+  // Before inlining too, which would hide that a declaration is used.
+  Headers headers = gatherHeaders(kernels, sources, diagnostics);
+  if (!passes("bind")) return std::nullopt;
+
+  lowerConstructors(program, kernels, diagnostics);
+  for (Kernel& kernel : kernels) passByValue(program, kernel);
+  if (!passes("lower")) return std::nullopt;
+
+  inlineCalls(program, kernels, options.inlineMode, diagnostics);
+  if (!passes("inline")) return std::nullopt;
+
+  prune(program, kernels);
+  checkLayouts(kernels, diagnostics);
+  for (Kernel& kernel : kernels) finishSignature(program, kernel, diagnostics);
+  if (!passes("prune")) return std::nullopt;
+
+  assignNames(kernels, headers.identifiers);
+  CudaFile cuda = printCuda(kernels, options.sources, headers.includes);
+  return Translation{std::move(kernels), std::move(headers), std::move(cuda)};
+}
+
+}  // namespace inlay

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <optional>
+
+#include "ast/program.hpp"
+#include "cli/options.hpp"
+#include "emit/cuda_file.hpp"
+#include "emit/headers.hpp"
+
+namespace inlay {
+
+struct Translation {
+  Kernels kernels;
+  Headers headers;
+  CudaFile cuda;
+};
+
+/// Everything between the parsed sources and the text of the .cu. Nothing if the input is at fault.
+std::optional<Translation> translate(Program& program, Sources& sources, const Options& options, Diagnostics& diagnostics);
+
+}  // namespace inlay

@@ -1,0 +1,188 @@
+#include "config/config.hpp"
+
+#include <llvm/ADT/SmallString.h>
+#include <llvm/Support/SourceMgr.h>
+#include <llvm/Support/YAMLParser.h>
+
+#include <functional>
+#include <map>
+#include <set>
+
+#include "support/text.hpp"
+
+namespace inlay::config {
+namespace {
+
+namespace yaml = llvm::yaml;
+
+bool meansNull(const std::string& text) { return text == "null" || text == "~" || text == "nullptr"; }
+
+class Reader {
+ public:
+  Reader(const SourceFile& file, Diagnostics& diagnostics) : file_(file), diagnostics_(diagnostics) {
+    manager_.setDiagHandler(
+        [](const llvm::SMDiagnostic& problem, void* context) {
+          auto& reader = *static_cast<Reader*>(context);
+          reader.diagnostics_.error(reader.locate(problem.getLoc()), "invalid YAML: " + problem.getMessage().str());
+          reader.isBroken_ = true;
+        },
+        this);
+  }
+
+  Config read() {
+    Config config;
+    yaml::Stream stream(file_.text, manager_);
+    for (yaml::Document& document : stream) readTopLevel(document.getRoot(), config);
+    return config;
+  }
+
+ private:
+  using ReadValue = std::function<void(yaml::Node*)>;
+
+  void readTopLevel(yaml::Node* root, Config& config) {
+    readKeys(root, {{"bindings", [&](yaml::Node* node) { readBindings(node, config.bindings); }},
+                    {"variants", [&](yaml::Node* node) { readVariants(node, config.variants); }},
+                    {"entry_points", [&](yaml::Node* node) { config.entryPoints = readList(node); }},
+                    {"intrinsics", [&](yaml::Node* node) { readIntrinsics(node, config.intrinsics); }},
+                    {"replace", [&](yaml::Node* node) { readPairs(node, config.replacements); }},
+                    {"extents", [&](yaml::Node* node) { readPairs(node, config.extents); }},
+                    {"per_thread", [&](yaml::Node* node) { config.perThread = readList(node); }}});
+  }
+
+  void readBindings(yaml::Node* node, std::vector<Binding>& bindings) {
+    readMapping(node, [&](const Text& key, yaml::Node* value) {
+      Binding binding{key, readList(value)};
+      if (binding.classes.empty()) {
+        error(key.location, quote(key.text) + " is bound to nothing; name a class, or write null");
+        return;
+      }
+      if (binding.classes.size() == 1 && meansNull(binding.classes[0].text)) binding.classes.clear();
+      bindings.push_back(std::move(binding));
+    });
+  }
+
+  void readVariants(yaml::Node* node, std::vector<Variant>& variants) {
+    readMapping(node, [&](const Text& name, yaml::Node* value) {
+      Variant& variant = variants.emplace_back(name, std::vector<Binding>{});
+      readKeys(value, {{"bindings", [&](yaml::Node* inner) { readBindings(inner, variant.bindings); }}});
+    });
+  }
+
+  void readIntrinsics(yaml::Node* node, std::vector<Intrinsic>& intrinsics) {
+    readMapping(node, [&](const Text& name, yaml::Node* value) {
+      Intrinsic intrinsic{name, {}, {}, {}, {}};
+      const auto into = [&](std::optional<Text>& slot) { return [&](yaml::Node* inner) { slot = readText(inner); }; };
+      const bool isValid = readKeys(value, {{"function", into(intrinsic.function)},
+                                            {"type", into(intrinsic.type)},
+                                            {"constant", into(intrinsic.constant)},
+                                            {"include", into(intrinsic.include)}});
+      const int kinds = (intrinsic.function ? 1 : 0) + (intrinsic.type ? 1 : 0) + (intrinsic.constant ? 1 : 0);
+      if (kinds == 1 || (kinds == 0 && intrinsic.include)) {
+        intrinsics.push_back(std::move(intrinsic));
+      } else if (isValid) {
+        error(name.location, quote(name.text) + " needs exactly one of 'function', 'type' and 'constant'");
+      }
+    });
+  }
+
+  void readPairs(yaml::Node* node, std::vector<Pair>& pairs) {
+    readMapping(node, [&](const Text& key, yaml::Node* value) {
+      if (const std::optional<Text> text = readText(value)) pairs.push_back({key, *text});
+    });
+  }
+
+  /// Reads a mapping whose keys are fixed. False if it has others.
+  bool readKeys(yaml::Node* node, const std::map<std::string, ReadValue>& readers) {
+    bool allKnown = true;
+    const bool isMapping = readMapping(node, [&](const Text& key, yaml::Node* value) {
+      if (const auto reader = readers.find(key.text); reader != readers.end()) return reader->second(value);
+      std::vector<std::string> known;
+      known.reserve(readers.size());
+      for (const auto& entry : readers) known.push_back(entry.first);
+      diagnostics_.error(key.location, "unknown key " + quote(key.text) + suggestNearest(key.text, known),
+                         "the keys here are: " + join(known));
+      allKnown = false;
+    });
+    return isMapping && allKnown;
+  }
+
+  bool readMapping(yaml::Node* node, const std::function<void(const Text&, yaml::Node*)>& readEntry) {
+    if (node == nullptr || llvm::isa<yaml::NullNode>(node)) return true;
+    auto* mapping = llvm::dyn_cast<yaml::MappingNode>(node);
+    if (mapping == nullptr) {
+      error(locate(node), "expected entries of the form 'key: value'");
+      return false;
+    }
+    std::set<std::string> seen;
+    for (yaml::KeyValueNode& entry : *mapping) {
+      const std::optional<Text> key = readText(entry.getKey());
+      if (!key) continue;
+      if (!seen.insert(key->text).second) error(key->location, "duplicate key " + quote(key->text));
+      lastKey_ = key->location;
+      readEntry(*key, entry.getValue());
+    }
+    return true;
+  }
+
+  /// One name counts as a list of one.
+  std::vector<Text> readList(yaml::Node* node) {
+    std::vector<Text> list;
+    const auto add = [&](yaml::Node* item) {
+      if (const std::optional<Text> text = readText(item)) list.push_back(*text);
+    };
+    if (auto* sequence = llvm::dyn_cast_or_null<yaml::SequenceNode>(node)) {
+      for (yaml::Node& item : *sequence) add(&item);
+    } else if (!llvm::isa_and_nonnull<yaml::NullNode>(node)) {
+      add(node);
+    }
+    return list;
+  }
+
+  std::optional<Text> readText(yaml::Node* node) {
+    if (auto* block = llvm::dyn_cast_or_null<yaml::BlockScalarNode>(node)) {
+      return Text{block->getValue().trim().str(), locate(node)};
+    }
+    if (auto* scalar = llvm::dyn_cast_or_null<yaml::ScalarNode>(node)) {
+      llvm::SmallString<64> storage;
+      return Text{scalar->getValue(storage).trim().str(), locate(node)};
+    }
+    const bool isMissing = node == nullptr || llvm::isa<yaml::NullNode>(node);
+    error(isMissing ? lastKey_ : locate(node), "expected a name or other text");
+    return std::nullopt;
+  }
+
+  // After a syntax error the parser's nodes say nothing about the file.
+  void error(Location location, std::string text) {
+    if (!isBroken_) diagnostics_.error(location, std::move(text));
+  }
+
+  Location locate(const yaml::Node* node) const { return locate(node->getSourceRange().Start); }
+
+  Location locate(llvm::SMLoc position) const {
+    if (!position.isValid()) return {&file_};
+    const auto [line, column] = manager_.getLineAndColumn(position);
+    return {&file_, line, column};
+  }
+
+  const SourceFile& file_;
+  Diagnostics& diagnostics_;
+  llvm::SourceMgr manager_;
+  Location lastKey_;
+  bool isBroken_ = false;
+};
+
+}  // namespace
+
+Config parse(const SourceFile& file, Diagnostics& diagnostics) { return Reader(file, diagnostics).read(); }
+
+std::optional<Binding> parseBinding(const SourceFile& option) {
+  const auto [left, right] = llvm::StringRef(option.text).split('=');
+  const std::string key = left.trim().str();
+  const std::string type = right.trim().str();
+  if (key.empty() || type.empty()) return std::nullopt;
+  Binding binding{{key, {&option}}, {}};
+  if (!meansNull(type)) binding.classes.push_back({type, {&option}});
+  return binding;
+}
+
+}  // namespace inlay::config

@@ -1,0 +1,22 @@
+#include "emit/format.hpp"
+
+#include <clang/Format/Format.h>
+
+namespace inlay {
+
+std::string formatCuda(const std::string& code) {
+  clang::format::FormatStyle style = clang::format::getGoogleStyle(clang::format::FormatStyle::LK_Cpp);
+  style.Standard = clang::format::FormatStyle::LS_Cpp17;
+  style.ColumnLimit = 100;
+  style.DerivePointerAlignment = false;
+  style.ReflowComments = clang::format::FormatStyle::RCS_Never;
+  style.CommentPragmas = ".*";
+  style.AllowShortFunctionsOnASingleLine = clang::format::FormatStyle::SFS_Empty;
+  style.ForEachMacros = {"INLAY_FOR"};
+  style.SpaceBeforeParens = clang::format::FormatStyle::SBPO_ControlStatementsExceptControlMacros;
+  style.SpaceBeforeParensOptions.AfterForeachMacros = false;
+  const auto edits = clang::format::reformat(style, code, {clang::tooling::Range(0, code.size())});
+  return llvm::cantFail(clang::tooling::applyAllReplacements(code, edits));
+}
+
+}  // namespace inlay

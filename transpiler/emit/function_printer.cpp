@@ -1,0 +1,197 @@
+#include "emit/function_printer.hpp"
+
+#include <span>
+
+#include "ast/flow.hpp"
+#include "ast/walk.hpp"
+#include "emit/spell.hpp"
+#include "passes/effects.hpp"
+#include "support/text.hpp"
+
+namespace inlay {
+namespace {
+
+/// nvcc warns of a variable that is set and never read.
+std::string unusedMark(Usage& usage, const Variable& variable) {
+  const Usage::Facts& facts = usage.of(&variable);
+  const bool isIdle = variable.storage == Storage::Local ? !needsDestruction(variable.type) : facts.uses > 0;
+  return !facts.isRead && isIdle && !variable.type->isReference() ? "[[maybe_unused]] " : "";
+}
+
+std::string parameterList(Function& function) {
+  Usage usage(function, nullptr);
+  std::vector<std::string> parameters;
+  for (const Variable* parameter : std::span(function.parameters).subspan(function.isMemberOperator() ? 1 : 0)) {
+    const bool isAnonymous = parameter->name.starts_with("unnamed") && usage.of(parameter).uses == 0;
+    parameters.push_back(unusedMark(usage, *parameter) + spell(parameter->type, isAnonymous ? "" : parameter->name));
+  }
+  if (function.overloadTag != 0) parameters.push_back("Overload<" + std::to_string(function.overloadTag) + ">");
+  return "(" + join(parameters) + ")";
+}
+
+class BodyPrinter {
+ public:
+  BodyPrinter(Function& function, Needs& needs) : function_(function), expressions_(needs, &function), usage_(function, nullptr) {}
+
+  std::string print() {
+    if (function_.initializer != nullptr) printInitializers(*function_.initializer);
+    out_ += " {\n";
+    statements(function_.body);
+    const bool returnsValue = function_.self == nullptr && !function_.result->is(TypeKind::Void);
+    if (returnsValue && fallsThrough(function_.body)) out_ += "__builtin_unreachable();\n";
+    return std::move(out_) + "}\n";
+  }
+
+ private:
+  void printInitializers(const Expr& whole) {
+    const Record& record = *function_.result->record;
+    std::vector<std::string> list;
+    const auto add = [&](const std::string& name, const Expr& value, const Type* type) {
+      if (!name.empty() && !value.is(ExprKind::Uninitialized)) list.push_back(name + expressions_.memberInitializer(value, type));
+    };
+    if (whole.is(ExprKind::Construct)) add(record.name, whole, whole.type);
+    for (std::size_t i = 0; whole.is(ExprKind::Aggregate) && i < whole.operands.size(); ++i) {
+      const Field* field = whole.field != nullptr ? whole.field : i < record.bases.size() ? nullptr : record.fields[i - record.bases.size()];
+      add(field != nullptr ? field->name : record.bases[i].record->name, *whole.operand(i), field != nullptr ? field->type : whole.operand(i)->type);
+    }
+    if (!list.empty()) out_ += " : " + join(list);
+  }
+
+  std::string declaration(const Stmt& stmt) {
+    const Variable& variable = *stmt.variable;
+    const std::string alignment = variable.alignment != 0 ? "alignas(" + std::to_string(variable.alignment) + ") " : "";
+    return alignment + unusedMark(usage_, variable) + spell(variable.type, variable.name) + expressions_.initializer(*stmt.expr, variable.type);
+  }
+
+  void statements(const Block& block) {
+    std::vector<std::size_t> headers(block.size());
+    std::vector<bool> isInHeader(block.size());
+    for (std::size_t i = 0; i < block.size(); ++i) {
+      headers[i] = headerLength(block, i);
+      std::fill_n(isInHeader.begin() + static_cast<std::ptrdiff_t>(i - headers[i]), headers[i], true);
+    }
+    bool needsStatement = false;  // a label cannot end a block
+    for (std::size_t i = 0; i < block.size(); ++i) {
+      const Stmt& stmt = *block[i];
+      if (isInHeader[i]) continue;
+      if (stmt.isTrailing && i > 0 && !block[i - 1]->is(StmtKind::Comment) && !endsInComment_) {
+        out_.back() = ' ';
+      }
+      endsInComment_ = stmt.is(StmtKind::Comment);
+      statement(stmt, std::span(block).subspan(i - headers[i], headers[i]));
+      if (!stmt.is(StmtKind::Comment)) needsStatement = stmt.is(StmtKind::Label) || stmt.is(StmtKind::Case);
+    }
+    if (needsStatement) out_ += ";\n";
+  }
+
+  /// A lone simple statement goes without braces.
+  void body(const Block& block, bool mayBeBare) {
+    const auto isSimpleStatement = [](const Stmt& stmt) {
+      return (stmt.is(StmtKind::Expression) && !stmt.expr->is(ExprKind::Fail)) || stmt.is(StmtKind::Return) || stmt.is(StmtKind::Break) ||
+             stmt.is(StmtKind::Continue) || stmt.is(StmtKind::Goto);
+    };
+    const bool isBare = mayBeBare && block.size() == 1 && isSimpleStatement(*block[0]);
+    out_ += isBare ? " " : " {\n";
+    statements(block);
+    if (!isBare) out_ += "}\n";
+    endsInComment_ = false;
+  }
+
+  void branch(const Stmt& stmt, bool isChained) {
+    out_ += "if (" + expressions_.condition(*stmt.expr) + ")";
+    body(stmt.body, stmt.orElse.empty() && !isChained);
+    if (stmt.orElse.empty()) return;
+    out_.back() = ' ';
+    out_ += "else ";
+    if (stmt.orElse.size() == 1 && stmt.orElse[0]->is(StmtKind::If)) return branch(*stmt.orElse[0], true);
+    body(stmt.orElse, false);
+  }
+
+  void loop(const Stmt& stmt, std::span<Stmt* const> header) {
+    std::string start;
+    for (const Stmt* declared : header) {
+      start += start.empty() ? declaration(*declared) : ", " + declared->variable->name + expressions_.initializer(*declared->expr, declared->variable->type);
+    }
+    const std::string condition = stmt.expr != nullptr ? expressions_.condition(*stmt.expr) : "";
+    if (header.empty() && stmt.step == nullptr) {
+      out_ += "while (" + (condition.empty() ? "true" : condition) + ")";
+    } else {
+      out_ += "for (" + start + "; " + condition + "; " + (stmt.step != nullptr ? expressions_.statement(*stmt.step) : "") + ")";
+    }
+    body(stmt.body, true);
+  }
+
+  std::string returned(const Expr& value) {
+    // Naming the local lets the compiler build it in the caller's place, as the host's does.
+    const bool mayElide = value.is(ExprKind::Construct) && value.isImplicit && value.function->copiesObject && value.operand()->variable != nullptr &&
+                          value.operand()->variable->storage == Storage::Local && !value.operand()->variable->type->isReference();
+    return mayElide ? value.operand()->variable->name : expressions_.argument(value, function_.result);
+  }
+
+  void statement(const Stmt& stmt, std::span<Stmt* const> header) {
+    if (stmt.isLoop() && !stmt.text.empty()) out_ += stmt.text + "\n";
+    switch (stmt.kind) {
+      case StmtKind::Expression:
+        out_ += expressions_.statement(*stmt.expr) + ";";
+        endsInComment_ = stmt.expr->is(ExprKind::Fail);
+        out_ += endsInComment_ ? "  // " + commentText(stmt.expr->text) + "\n" : "\n";
+        break;
+      case StmtKind::Declare: out_ += declaration(stmt) + ";\n"; break;
+      case StmtKind::Scope: body(stmt.body, false); break;
+      case StmtKind::If: branch(stmt, false); break;
+      case StmtKind::Loop: loop(stmt, header); break;
+      case StmtKind::DoWhile:
+        out_ += "do";
+        body(stmt.body, false);
+        out_ += "while (" + expressions_.condition(*stmt.expr) + ");\n";
+        break;
+      case StmtKind::ParallelFor: {
+        std::string count = expressions_.value(*stmt.expr);
+        if (count.find(',') != std::string::npos) count = "(" + count + ")";
+        out_ += "INLAY_FOR(" + spell(stmt.variable->type) + ", " + stmt.variable->name + ", " + count + ")";
+        body(stmt.body, false);
+        break;
+      }
+      case StmtKind::Switch:
+        out_ += "switch (" + expressions_.value(*stmt.expr) + ")";
+        body(stmt.body, false);
+        break;
+      case StmtKind::Case: out_ += stmt.expr != nullptr ? "case " + expressions_.argument(*stmt.expr, stmt.expr->type) + ":\n" : "default:\n"; break;
+      case StmtKind::Label: out_ += stmt.label->name + ":\n"; break;
+      case StmtKind::Goto: out_ += "goto " + stmt.label->name + ";\n"; break;
+      case StmtKind::Break: out_ += "break;\n"; break;
+      case StmtKind::Continue: out_ += "continue;\n"; break;
+      case StmtKind::Return: out_ += stmt.expr != nullptr ? "return " + returned(*stmt.expr) + ";\n" : "return;\n"; break;
+      case StmtKind::Comment: out_ += "// " + commentText(stmt.text) + "\n"; break;
+    }
+  }
+
+  Function& function_;
+  ExpressionPrinter expressions_;
+  Usage usage_;
+  std::string out_;
+  bool endsInComment_ = false;
+};
+
+}  // namespace
+
+const Record* ownerOf(const Function& function) {
+  if (function.isMemberOperator()) return function.parameters[0]->type->element->record;
+  return function.self != nullptr ? function.self->type->element->record : nullptr;
+}
+
+std::string printSignature(Function& function, bool isQualified) {
+  const Record* owner = ownerOf(function);
+  const std::string start = owner != nullptr && !isQualified ? "__device__ " : "__device__ inline ";
+  const std::string scope = owner != nullptr && isQualified ? owner->name + "::" : "";
+  if (function.self != nullptr) return start + scope + (function.kind == FunctionKind::Destructor ? "~" : "") + owner->name + parameterList(function);
+  const bool isConst = owner != nullptr && function.parameters[0]->type->element->isConst;
+  const std::string name = function.symbol.empty() ? function.name : "operator" + function.symbol;
+  return start + spell(function.result->unqualified, scope + name + parameterList(function) + (isConst ? " const" : ""));
+}
+
+std::string printKernelSignature(Function& function) { return "extern \"C\" __global__ void " + function.name + parameterList(function); }
+
+std::string printBody(Function& function, Needs& needs) { return BodyPrinter(function, needs).print(); }
+
+}  // namespace inlay

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <string>
+
+#include "emit/expression_printer.hpp"
+
+namespace inlay {
+
+/// The declaration, without a semicolon. A member's is as it stands inside its struct unless `isQualified`.
+std::string printSignature(Function& function, bool isQualified);
+std::string printKernelSignature(Function& function);
+
+/// A constructor's list and the body, with its braces.
+std::string printBody(Function& function, Needs& needs);
+
+/// The struct that a function is printed as a member of, or null.
+const Record* ownerOf(const Function& function);
+
+}  // namespace inlay

@@ -1,0 +1,104 @@
+#include "frontend/flags.hpp"
+
+#include <clang/Tooling/JSONCompilationDatabase.h>
+#include <llvm/Support/CommandLine.h>
+#include <llvm/Support/FileSystem.h>
+
+#include <algorithm>
+#include <array>
+#include <filesystem>
+
+#include "support/text.hpp"
+
+namespace inlay {
+namespace {
+
+namespace fs = std::filesystem;
+
+// Only flags that change what a source means are kept: many others are GCC's alone, and fatal to Clang.
+constexpr auto kFlagsWithValue = std::to_array<std::string_view>(
+    {"-I", "-D", "-U", "-isystem", "-iquote", "-idirafter", "-include", "-imacros", "-isysroot", "--sysroot"});
+constexpr auto kFlagPrefixes = std::to_array<std::string_view>(
+    {"-std=", "--std=", "-stdlib=", "-nostdinc", "-pthread", "--gcc-toolchain=", "--gcc-install-dir=", "-march=",
+     "-mavx", "-msse", "-mssse", "-mfma", "-mbmi", "-mf16c", "-mpopcnt", "-Wp,-D", "-Wp,-U", "-fpack-struct",
+     "-fconstexpr-depth=", "-fconstexpr-steps=", "-ftemplate-depth=", "-fbracket-depth="});
+constexpr auto kLanguageSwitches = std::to_array<std::string_view>(
+    {"wrapv", "strict-overflow", "signed-char", "unsigned-char", "short-enums", "short-wchar", "char8_t", "rtti",
+     "exceptions", "ms-extensions", "operator-names", "access-control"});
+
+bool changesMeaning(llvm::StringRef flag) {
+  const auto startsFlag = [&](std::string_view prefix) { return flag.starts_with(prefix); };
+  if (flag == "-include-pch") return false;
+  if (std::ranges::any_of(kFlagsWithValue, startsFlag) || std::ranges::any_of(kFlagPrefixes, startsFlag)) return true;
+  return (flag.consume_front("-fno-") || flag.consume_front("-f")) && llvm::is_contained(kLanguageSwitches, flag.str());
+}
+
+std::vector<std::string> keepMeaningful(std::vector<std::string> flags) {
+  std::erase(flags, "-Xclang");
+  std::vector<std::string> kept;
+  for (std::size_t i = 0; i < flags.size(); ++i) {
+    if (flags[i] == "-fopenmp") kept.emplace_back("-D_OPENMP=201511");
+    if (!changesMeaning(flags[i])) continue;
+    kept.push_back(flags[i]);
+    if (llvm::is_contained(kFlagsWithValue, flags[i]) && i + 1 < flags.size()) kept.push_back(flags[++i]);
+  }
+  return kept;
+}
+
+}  // namespace
+
+std::vector<std::string> expandResponseFiles(const std::vector<std::string>& words, const std::string& directory,
+                                             Diagnostics& diagnostics) {
+  llvm::SmallVector<const char*> expanded;
+  for (const std::string& word : words) expanded.push_back(word.c_str());
+  llvm::BumpPtrAllocator allocator;
+  llvm::cl::ExpansionContext context(allocator, llvm::cl::TokenizeGNUCommandLine);
+  if (llvm::Error error = context.setCurrentDir(directory).expandResponseFiles(expanded)) {
+    diagnostics.error({}, llvm::toString(std::move(error)));
+  }
+  for (const llvm::StringRef word : expanded) {
+    if (word.starts_with("@")) diagnostics.error({}, "cannot read the response file " + quote(word.drop_front()));
+  }
+  return {expanded.begin(), expanded.end()};
+}
+
+std::vector<CompileCommand> compileCommands(const std::vector<std::string>& files,
+                                            const std::string& databaseDirectory,
+                                            const std::vector<std::string>& flags, Diagnostics& diagnostics) {
+  std::unique_ptr<clang::tooling::JSONCompilationDatabase> database;
+  const std::string databasePath = fs::path(databaseDirectory) / "compile_commands.json";
+  if (!databaseDirectory.empty()) {
+    std::string why;
+    database = clang::tooling::JSONCompilationDatabase::loadFromFile(databasePath, why,
+                                                                     clang::tooling::JSONCommandLineSyntax::Gnu);
+    if (database == nullptr) {
+      diagnostics.error({}, "cannot read " + quote(databasePath) + ": " + why);
+      return {};
+    }
+  }
+
+  std::vector<CompileCommand> commands;
+  for (const std::string& file : files) {
+    if (!llvm::sys::fs::is_regular_file(file)) {
+      diagnostics.error({}, "cannot read the source " + quote(file) + ": no such file");
+      continue;
+    }
+    CompileCommand command{file, fs::current_path(), {}};
+    if (database != nullptr) {
+      command.file = fs::absolute(file).lexically_normal();
+      const auto entries = database->getCompileCommands(command.file);
+      if (entries.empty()) {
+        diagnostics.error({}, quote(file) + " is not listed in " + quote(databasePath));
+        continue;
+      }
+      command.directory = entries.front().Directory;
+      command.flags = expandResponseFiles(entries.front().CommandLine, command.directory, diagnostics);
+    }
+    command.flags.insert(command.flags.end(), flags.begin(), flags.end());
+    command.flags = keepMeaningful(std::move(command.flags));
+    commands.push_back(std::move(command));
+  }
+  return commands;
+}
+
+}  // namespace inlay

@@ -1,0 +1,144 @@
+#include "frontend/frontend.hpp"
+
+#include "frontend/host.hpp"
+#include "frontend/lookup.hpp"
+
+namespace inlay {
+namespace frontend {
+namespace {
+
+class ClangSources final : public Sources {
+ public:
+  ClangSources(Program& program, Diagnostics& diagnostics) : linker_{program, diagnostics} {}
+
+  bool parse(const std::vector<CompileCommand>& commands, const config::Config& config) {
+    const std::set<Probe> probes = probesFor(config);
+    for (const auto [position, command] : llvm::enumerate(commands)) {
+      if (auto unit = Unit::parse(command, position, probes, linker_.program)) {
+        linker_.importers.push_back(std::make_unique<Importer>(linker_, std::move(unit)));
+      }
+    }
+    if (linker_.importers.size() != commands.size()) return false;
+    resolved_ = resolve(config, linker_);
+    return true;
+  }
+
+  const std::vector<Function*>& entryPoints() const override { return resolved_.entryPoints; }
+  const Settings& settings() const override { return resolved_.settings; }
+
+  void define(Function& function) override {
+    if (function.isDefined) return;
+    const auto [importer, decl] = linker_.functionDecls.at(&function);
+    importer->define(function, decl);
+  }
+
+  Function* overrider(const Record& record, const Function& method) override {
+    const auto [known, isNew] = overriders_.try_emplace(record.origin);
+    if (isNew) {
+      const auto [importer, decl] = linker_.recordDecls.at(record.origin);
+      clang::CXXFinalOverriderMap finals;
+      decl->getFinalOverriders(finals);
+      for (const auto& [overridden, bySubobject] : finals) {
+        std::set<const clang::CXXMethodDecl*> candidates;
+        for (const auto& [subobject, methods] : bySubobject) candidates.insert(methods.front().Method);
+        // The map lists only the methods that override nothing, but a call may name any along the way.
+        const std::function<void(const clang::CXXMethodDecl*, const clang::CXXMethodDecl*)> note = [&](const auto* called, const auto* run) {
+          const auto [entry, isFirst] = known->second.try_emplace(importer->function(called), importer->function(run));
+          if (!isFirst && entry->second != importer->function(run)) entry->second = nullptr;
+          for (const clang::CXXMethodDecl* earlier : called->overridden_methods()) note(earlier, run);
+        };
+        for (const clang::CXXMethodDecl* candidate : candidates) note(candidate, candidate);
+      }
+    }
+    const auto found = known->second.find(&method);
+    return found == known->second.end() ? nullptr : found->second;
+  }
+
+  std::vector<Record*> implementations(const Record& interface) override {
+    const auto [home, wanted] = linker_.recordDecls.at(&interface);
+    std::vector<Record*> found;
+    for (const auto [importer, twin] : home->everywhere(wanted)) {
+      std::vector<const clang::CXXRecordDecl*> classes = importer->index.classes;
+      classes.push_back(twin);
+      for (const clang::CXXRecordDecl* decl : classes) {
+        if (!decl->hasDefinition() || decl->isAbstract() || (!clang::declaresSameEntity(decl, twin) && !decl->isDerivedFrom(twin))) continue;
+        if (Record* record = importer->record(decl); !llvm::is_contained(found, record)) found.push_back(record);
+      }
+    }
+    return found;
+  }
+
+  HostType hostType(const Field& field) override { return hostTypeOf(linker_.fieldDecls.at(field.origin)); }
+
+  HostType hostType(const Variable& variable) override {
+    if (const auto found = linker_.variableDecls.find(&variable); found != linker_.variableDecls.end()) return hostTypeOf(found->second);
+    const auto [importer, decl] = linker_.recordDecls.at(variable.type->element->record->origin);  // the object of a method
+    return frontend::hostType(*importer, importer->context().getLValueReferenceType(importer->context().getCanonicalTagType(decl)));
+  }
+
+  HostName hostName(const Record& record) override {
+    const auto found = linker_.recordDecls.find(record.origin);
+    if (found == linker_.recordDecls.end()) return {};
+    return frontend::hostName(*found->second.importer, found->second.importer->context().getCanonicalTagType(found->second.decl));
+  }
+
+  HostName hostName(const Variable& global) override {
+    const auto [importer, decl] = linker_.variableDecls.at(&global);
+    return frontend::hostName(*importer, decl);
+  }
+
+  HostFunction hostFunction(const Function& function) override {
+    const auto [importer, decl] = linker_.functionDecls.at(function.origin);
+    return hostAddress(*importer, decl);
+  }
+
+  std::vector<std::vector<std::string>> bodilessIntrinsics() override {
+    std::vector<std::vector<std::string>> definitions;
+    definitions.reserve(linker_.importers.size());
+    for (const auto& importer : linker_.importers) definitions.push_back(frontend::bodilessIntrinsics(*importer));
+    return definitions;
+  }
+
+  std::map<std::string, HostFunction> hostMembers(const Record& record, const std::vector<std::string>& names) override {
+    const auto [importer, decl] = linker_.recordDecls.at(record.origin);
+    std::map<std::string, HostFunction> members;
+    for (const std::string& name : names) {
+      for (const clang::NamedDecl* found : importer->unit->lookUp(decl, name)) {
+        const auto* method = llvm::dyn_cast<clang::CXXMethodDecl>(found);
+        const bool isCallable = method != nullptr && (method->isConst() || method->isStatic());
+        if (isCallable || llvm::isa<clang::FieldDecl, clang::VarDecl>(found)) members[name] = hostAddress(*importer, llvm::cast<clang::ValueDecl>(found));
+      }
+    }
+    return members;
+  }
+
+  std::vector<std::string> includeDirectories(std::size_t source) const override {
+    return linker_.importers.at(source)->unit->includeDirectories();
+  }
+
+  std::vector<std::string> filesRead() const override {
+    std::vector<std::string> files;
+    for (const auto& importer : linker_.importers) llvm::append_range(files, importer->unit->filesRead());
+    return files;
+  }
+
+ private:
+  static HostType hostTypeOf(Found<clang::ValueDecl> found) { return frontend::hostType(*found.importer, found.decl->getType()); }
+
+  Linker linker_;
+  Resolved resolved_;
+  std::map<const Record*, std::map<const Function*, Function*>> overriders_;
+};
+
+}  // namespace
+}  // namespace frontend
+
+std::unique_ptr<Sources> parseSources(const std::vector<CompileCommand>& commands, const config::Config& config,
+                                      Program& program, Diagnostics& diagnostics) {
+  auto sources = std::make_unique<frontend::ClangSources>(program, diagnostics);
+  if (sources->parse(commands, config)) return sources;
+  diagnostics.countError();
+  return nullptr;
+}
+
+}  // namespace inlay

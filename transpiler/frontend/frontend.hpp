@@ -1,0 +1,24 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "ast/program.hpp"
+#include "ast/sources.hpp"
+#include "config/config.hpp"
+
+namespace inlay {
+
+struct CompileCommand {
+  std::string file;
+  std::string directory;  // what relative paths in the flags start from
+  std::vector<std::string> flags;
+  bool hasGlue = true;  // otherwise it is only read for its bodies
+};
+
+/// Parses each source once and looks up the configuration's names. Null if Clang rejects a source.
+std::unique_ptr<Sources> parseSources(const std::vector<CompileCommand>& commands, const config::Config& config,
+                                      Program& program, Diagnostics& diagnostics);
+
+}  // namespace inlay

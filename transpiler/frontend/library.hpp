@@ -1,0 +1,35 @@
+// The one table of standard library classes that do not import from their own definitions.
+#pragma once
+
+#include "frontend/clang_ast.hpp"
+
+namespace inlay::frontend {
+
+enum class LibraryClass : std::uint8_t {
+  None,
+  Span,          // std::span and std::initializer_list
+  Vector,
+  SmartPointer,
+  Iterator,      // of a span or a vector
+  Array,
+  Stream,
+  Allocating,    // strings, maps and the like
+  Function,
+};
+
+LibraryClass classify(const clang::CXXRecordDecl* record);
+inline LibraryClass classify(clang::QualType type) { return classify(type->getAsCXXRecordDecl()); }
+inline bool isSpanLike(LibraryClass kind) { return kind == LibraryClass::Span || kind == LibraryClass::Vector; }
+
+/// What a container holds or a smart pointer points to; for an Iterator, the pointer that it wraps.
+clang::QualType elementOf(clang::QualType type);
+
+/// The name of a function or class without its scope; empty for an operator or a constructor.
+inline llvm::StringRef simpleName(const clang::NamedDecl* decl) {
+  return decl->getIdentifier() != nullptr ? decl->getName() : "";
+}
+
+/// Copying or moving an object of this type only copies its members, as they are on the device.
+bool copiesTrivially(clang::QualType type);
+
+}  // namespace inlay::frontend

@@ -1,0 +1,290 @@
+#include "frontend/unit.hpp"
+
+#include <clang/AST/ASTConsumer.h>
+#include <clang/AST/Mangle.h>
+#include <clang/Basic/TargetInfo.h>
+#include <clang/Driver/CreateInvocationFromArgs.h>
+#include <clang/Frontend/CompilerInstance.h>
+#include <clang/Frontend/FrontendActions.h>
+#include <clang/Lex/HeaderSearch.h>
+#include <clang/Lex/PreprocessorOptions.h>
+#include <clang/Parse/Parser.h>
+#include <clang/Sema/Lookup.h>
+#include <clang/Sema/Sema.h>
+#include <clang/Sema/TemplateDeduction.h>
+
+#include <filesystem>
+
+#include "support/installation.hpp"
+
+namespace inlay::frontend {
+namespace {
+
+constexpr llvm::StringLiteral kProbesBegin = "inlay_probes_begin";
+constexpr llvm::StringLiteral kProbesEnd = "inlay_probes_end";
+
+std::string probeName(std::size_t number) { return "inlay_probe_" + std::to_string(number); }
+
+std::string probeText(const std::set<Probe>& probes) {
+  if (probes.empty()) return "";
+  std::string text = "\n\nenum " + kProbesBegin.str() + " {};\n";
+  std::size_t number = 0;
+  for (const Probe& probe : probes) {
+    const std::string name = probeName(number++);
+    switch (probe.kind) {
+      case Probe::Kind::Type: text += "using " + name + " = "; break;
+      case Probe::Kind::Namespace: text += "namespace " + name + " = "; break;
+      case Probe::Kind::Address: text += "auto " + name + " = &"; break;
+    }
+    text += probe.text + ";;\n";
+  }
+  return text + "enum " + kProbesEnd.str() + " {};\n";
+}
+
+std::shared_ptr<clang::CompilerInvocation> invocationFor(const CompileCommand& command) {
+  const Installation& installation = findInstallation();
+  std::vector<std::string> words = {installation.clang, "--driver-mode=g++", "-fsyntax-only", "-w", "-std=c++20",
+                                    "-DINLAY_TRANSPILING", "-fparse-all-comments", "-ferror-limit=0",
+                                    // A corrected typo would let a misspelt binding through.
+                                    "-fno-spell-checking", "-Wno-c++11-narrowing",
+                                    "-resource-dir", installation.clangResources,
+                                    "-isystem", installation.builtins, "-include", "inlay/builtins.hpp"};
+  words.insert(words.end(), command.flags.begin(), command.flags.end());
+  words.insert(words.end(), {"-isystem", installation.headers, "-x", "c++", "--", command.file});
+  std::vector<const char*> arguments;
+  arguments.reserve(words.size());
+  for (const std::string& word : words) arguments.push_back(word.c_str());
+  return clang::createInvocation(arguments);
+}
+
+}  // namespace
+
+struct Unit::Compiler {
+  explicit Compiler(std::shared_ptr<clang::CompilerInvocation> invocation) : instance(std::move(invocation)) {}
+  Compiler(const Compiler&) = delete;
+  Compiler& operator=(const Compiler&) = delete;
+  ~Compiler() {
+    mangler.reset();
+    parser.reset();
+    if (isOpen) action.EndSourceFile();
+  }
+
+  clang::Sema& sema() const { return instance.getSema(); }
+  clang::SourceLocation end() const {
+    const clang::SourceManager& sources = instance.getSourceManager();
+    return sources.getLocForEndOfFile(sources.getMainFileID());
+  }
+
+  /// Most probes are expected to fail, and may name private members.
+  void parseAll() {
+    instance.createSema(clang::TU_Complete, nullptr);
+    parser = std::make_unique<clang::Parser>(instance.getPreprocessor(), sema(), false);
+    instance.getPreprocessor().EnterMainSourceFile();
+    parser->Initialize();
+    clang::Scope* fileScope = sema().TUScope;
+    const bool checksAccess = instance.getLangOpts().AccessControl;
+    clang::Parser::DeclGroupPtrTy group;
+    clang::Sema::ModuleImportState state{};
+    for (bool atEnd = parser->ParseFirstTopLevelDecl(group, state); !atEnd;
+         atEnd = parser->ParseTopLevelDecl(group, state)) {
+      const auto* marker = group && group.get().isSingleDecl() ? llvm::dyn_cast<clang::EnumDecl>(group.get().getSingleDecl()) : nullptr;
+      if (marker == nullptr || (marker->getName() != kProbesBegin && marker->getName() != kProbesEnd)) continue;
+      const bool inProbes = marker->getName() == kProbesBegin;
+      instance.getDiagnostics().setSuppressAllDiagnostics(inProbes);
+      instance.getLangOpts().AccessControl = checksAccess && !inProbes;
+    }
+    instance.getDiagnostics().setSuppressAllDiagnostics(false);
+    sema().TUScope = fileScope;  // Sema forgets it at the end of the file, but instantiation needs it
+    mangler.reset(instance.getASTContext().createMangleContext());
+  }
+
+  clang::CompilerInstance instance;
+  clang::SyntaxOnlyAction action;
+  std::unique_ptr<clang::Parser> parser;
+  std::unique_ptr<clang::MangleContext> mangler;
+  bool isOpen = false;
+};
+
+Unit::Unit(std::size_t index, Program& program) : index_(index), program_(program) {}
+Unit::~Unit() = default;
+
+std::unique_ptr<Unit> Unit::parse(const CompileCommand& command, std::size_t index, const std::set<Probe>& probes,
+                                  Program& program) {
+  std::shared_ptr<clang::CompilerInvocation> invocation = invocationFor(command);
+  const auto text = llvm::MemoryBuffer::getFile(command.file);
+  if (!text) llvm::errs() << "inlay: error: cannot read '" << command.file << "': " << text.getError().message() << '\n';
+  if (invocation == nullptr || !text) return nullptr;
+  invocation->getPreprocessorOpts().addRemappedFile(
+      command.file, llvm::MemoryBuffer::getMemBufferCopy((*text)->getBuffer().str() + probeText(probes), command.file).release());
+
+  std::unique_ptr<Unit> unit(new Unit(index, program));
+  unit->directory_ = command.directory;
+  unit->hasGlue_ = command.hasGlue;
+  unit->compiler_ = std::make_unique<Compiler>(std::move(invocation));
+  Compiler& compiler = *unit->compiler_;
+  clang::CompilerInstance& instance = compiler.instance;
+  const llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> files(llvm::vfs::createPhysicalFileSystem());
+  if (const std::error_code error = files->setCurrentWorkingDirectory(command.directory)) {
+    llvm::errs() << "inlay: error: cannot enter '" << command.directory << "': " << error.message() << '\n';
+    return nullptr;
+  }
+  instance.createVirtualFileSystem(files);
+  instance.createDiagnostics();
+  compiler.isOpen = instance.createTarget() && compiler.action.BeginSourceFile(instance, instance.getFrontendOpts().Inputs[0]);
+  if (!compiler.isOpen) return nullptr;
+  compiler.parseAll();
+  if (unit->hasErrors()) return nullptr;
+
+  std::size_t number = 0;
+  for (const Probe& probe : probes) {
+    const auto found = unit->lookUp(unit->context().getTranslationUnitDecl(), probeName(number++));
+    if (found.size() == 1 && !found[0]->isInvalidDecl()) unit->probed_[probe] = found[0];
+  }
+  return unit;
+}
+
+clang::ASTContext& Unit::context() const { return compiler_->instance.getASTContext(); }
+
+bool Unit::hasErrors() const { return compiler_->instance.getDiagnostics().getClient()->getNumErrors() > 0; }
+
+std::string Unit::absolute(llvm::StringRef path) const {
+  return (std::filesystem::path(directory_) / path.str()).lexically_normal();
+}
+
+std::vector<std::string> Unit::includeDirectories() const {
+  std::vector<std::string> directories;
+  for (const auto& entry : compiler_->instance.getHeaderSearchOpts().UserEntries) {
+    const bool isCompilers = entry.Group != clang::frontend::Quoted && entry.Group != clang::frontend::Angled &&
+                             (entry.Group != clang::frontend::System || entry.IgnoreSysRoot == 0);
+    if (!isCompilers) directories.push_back(absolute(entry.Path));
+  }
+  return directories;
+}
+
+std::vector<std::string> Unit::filesRead() const {
+  std::vector<std::string> paths;
+  const clang::SourceManager& sources = context().getSourceManager();
+  for (auto file = sources.fileinfo_begin(); file != sources.fileinfo_end(); ++file) {
+    // Not normalised: ".." after a symbolic link does not cancel it.
+    paths.push_back(std::filesystem::path(directory_) / file->first.getName().str());
+  }
+  return paths;
+}
+
+Location Unit::locate(clang::SourceLocation location) {
+  if (location.isInvalid()) return {};
+  const clang::SourceManager& sources = context().getSourceManager();
+  location = sources.getFileLoc(location);
+  const auto [id, offset] = sources.getDecomposedLoc(location);
+  const SourceFile*& file = files_[id];
+  if (file == nullptr) {
+    const llvm::StringRef name = sources.getFilename(location);
+    const bool isHere = directory_ == std::filesystem::current_path();
+    const bool isLibrary = sources.isInSystemHeader(location);
+    file = program_.add(SourceFile{isHere && !isLibrary ? std::filesystem::path(name.str()).lexically_normal().string() : absolute(name),
+                                   sources.getBufferData(id).str(), isLibrary});
+  }
+  return {file, sources.getLineNumber(id, offset), sources.getColumnNumber(id, offset)};
+}
+
+bool Unit::isLibrary(const clang::Decl* decl) const {
+  const clang::SourceManager& sources = context().getSourceManager();
+  return decl->getLocation().isInvalid() || sources.isInSystemHeader(sources.getFileLoc(decl->getLocation()));
+}
+
+std::string Unit::linkName(const clang::NamedDecl* decl) {
+  std::string name;
+  llvm::raw_string_ostream out(name);
+  clang::MangleContext& mangler = *compiler_->mangler;
+  const auto* tag = llvm::dyn_cast<clang::TagDecl>(decl);
+  if (!decl->isExternallyVisible()) {
+    out << index_ << ':' << static_cast<const void*>(decl->getCanonicalDecl());
+  } else if (tag != nullptr) {
+    mangler.mangleCXXRTTIName(context().getCanonicalTagType(tag), out);
+  } else if (const auto* constructor = llvm::dyn_cast<clang::CXXConstructorDecl>(decl)) {
+    mangler.mangleName(clang::GlobalDecl(constructor, clang::Ctor_Complete), out);
+  } else if (const auto* destructor = llvm::dyn_cast<clang::CXXDestructorDecl>(decl)) {
+    mangler.mangleName(clang::GlobalDecl(destructor, clang::Dtor_Complete), out);
+  } else if (mangler.shouldMangleDeclName(decl)) {
+    mangler.mangleName(clang::GlobalDecl(decl), out);
+  } else {
+    out << decl->getDeclName();
+  }
+  return name;
+}
+
+std::string Unit::typeIdName(clang::QualType type) {
+  std::string name;
+  llvm::raw_string_ostream out(name);
+  compiler_->mangler->mangleCXXRTTIName(type, out);
+  return name.substr(std::strlen("_ZTS"));
+}
+
+const clang::NamedDecl* Unit::probed(const Probe& probe) const {
+  const auto found = probed_.find(probe);
+  return found == probed_.end() ? nullptr : found->second;
+}
+
+std::vector<const clang::NamedDecl*> Unit::lookUp(const clang::DeclContext* scope, const std::string& name) {
+  clang::DeclarationName declared = &context().Idents.get(name);
+  for (int op = clang::OO_None + 1; op < clang::NUM_OVERLOADED_OPERATORS; ++op) {
+    const auto kind = static_cast<clang::OverloadedOperatorKind>(op);
+    if (name == std::string("operator") + clang::getOperatorSpelling(kind)) {
+      declared = context().DeclarationNames.getCXXOperatorName(kind);
+    }
+  }
+  clang::LookupResult result(compiler_->sema(), declared, compiler_->end(), clang::Sema::LookupOrdinaryName);
+  result.suppressDiagnostics();
+  compiler_->sema().LookupQualifiedName(result, const_cast<clang::DeclContext*>(scope));
+  std::vector<const clang::NamedDecl*> found;
+  for (const clang::NamedDecl* decl : result) {
+    found.push_back(llvm::isa<clang::NamespaceAliasDecl>(decl) ? decl : decl->getUnderlyingDecl());
+  }
+  return found;
+}
+
+bool Unit::complete(clang::QualType type) { return compiler_->sema().isCompleteType(compiler_->end(), type); }
+
+const clang::FunctionDecl* Unit::definition(const clang::FunctionDecl* function) {
+  const clang::FunctionDecl* defined = nullptr;
+  if (function->hasBody(defined)) return defined;
+  clang::Sema& sema = compiler_->sema();
+  auto* declared = const_cast<clang::FunctionDecl*>(function);
+  auto* constructor = llvm::dyn_cast<clang::CXXConstructorDecl>(declared);
+  if (constructor != nullptr && constructor->isTrivial() && constructor->isMoveConstructor()) {
+    sema.DefineImplicitMoveConstructor(compiler_->end(), constructor);
+  }
+  sema.MarkFunctionReferenced(compiler_->end(), declared);
+  // Clang skips the members of an `extern template`, unless they are inline or this is said of them.
+  if (declared->getTemplateSpecializationKind() == clang::TSK_ExplicitInstantiationDeclaration) {
+    declared->setTemplateSpecializationKind(clang::TSK_ImplicitInstantiation);
+  }
+  if (declared->isTemplateInstantiation()) sema.InstantiateFunctionDefinition(compiler_->end(), declared, true);
+  sema.PerformPendingInstantiations();
+  return function->hasBody(defined) && !defined->isInvalidDecl() ? defined : nullptr;
+}
+
+const clang::VarDecl* Unit::definition(const clang::VarDecl* variable) {
+  if (variable->getAnyInitializer() == nullptr && clang::isTemplateInstantiation(variable->getTemplateSpecializationKind())) {
+    compiler_->sema().InstantiateVariableDefinition(compiler_->end(), const_cast<clang::VarDecl*>(variable), true);
+  }
+  const clang::VarDecl* initialized = nullptr;
+  return variable->getAnyInitializer(initialized) != nullptr ? initialized : variable->getDefinition();
+}
+
+const clang::FunctionDecl* Unit::builtin(const std::string& name, llvm::ArrayRef<clang::QualType> arguments) {
+  const clang::DeclContext* scope = context().getTranslationUnitDecl();
+  for (const char* inner : {"inlay", "builtins"}) scope = llvm::cast<clang::NamespaceDecl>(lookUp(scope, inner).at(0));
+  const std::vector<const clang::NamedDecl*> found = lookUp(scope, name);
+  if (found.empty()) return nullptr;
+  auto* pattern = const_cast<clang::FunctionTemplateDecl*>(llvm::dyn_cast<clang::FunctionTemplateDecl>(found[0]));
+  if (pattern == nullptr) return llvm::dyn_cast<clang::FunctionDecl>(found[0]);
+  const std::size_t count = pattern->getTemplateParameters()->size();
+  if (arguments.size() < count) return nullptr;
+  std::vector<clang::TemplateArgument> list;
+  for (const clang::QualType argument : arguments.take_front(count)) list.emplace_back(argument.getCanonicalType());
+  return compiler_->sema().InstantiateFunctionDeclaration(
+      pattern, clang::TemplateArgumentList::CreateCopy(context(), list), compiler_->end());
+}
+
+}  // namespace inlay::frontend

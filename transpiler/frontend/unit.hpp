@@ -1,0 +1,69 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "frontend/clang_ast.hpp"
+#include "frontend/frontend.hpp"
+
+namespace inlay::frontend {
+
+/// Declarations added after a source, so that Clang looks up the configuration's names in its scope.
+struct Probe {
+  enum class Kind : std::uint8_t { Type, Namespace, Address };
+  Kind kind;
+  std::string text;
+  auto operator<=>(const Probe&) const = default;
+};
+
+/// One parsed source, whose Sema stays alive to instantiate what the bindings turn out to need.
+class Unit {
+ public:
+  /// Null if Clang reported errors.
+  static std::unique_ptr<Unit> parse(const CompileCommand& command, std::size_t index, const std::set<Probe>& probes,
+                                     Program& program);
+  ~Unit();
+
+  [[nodiscard]] std::size_t index() const { return index_; }
+  [[nodiscard]] bool hasGlue() const { return hasGlue_; }
+  [[nodiscard]] clang::ASTContext& context() const;
+  [[nodiscard]] bool hasErrors() const;
+  [[nodiscard]] std::vector<std::string> includeDirectories() const;
+  [[nodiscard]] std::vector<std::string> filesRead() const;
+
+  Location locate(clang::SourceLocation location);
+  [[nodiscard]] bool isLibrary(const clang::Decl* decl) const;
+  /// The same for one entity in every source, and different for all others.
+  std::string linkName(const clang::NamedDecl* decl);
+
+  std::string typeIdName(clang::QualType type);
+
+  /// The declaration that a probe became, if it was valid.
+  [[nodiscard]] const clang::NamedDecl* probed(const Probe& probe) const;
+  std::vector<const clang::NamedDecl*> lookUp(const clang::DeclContext* scope, const std::string& name);
+
+  bool complete(clang::QualType type);
+  /// The definition, instantiated or synthesised if need be, or null if this source has none.
+  const clang::FunctionDecl* definition(const clang::FunctionDecl* function);
+  const clang::VarDecl* definition(const clang::VarDecl* variable);
+
+  /// A function of builtins.hpp, or null. A template takes as many `arguments` as it needs.
+  const clang::FunctionDecl* builtin(const std::string& name, llvm::ArrayRef<clang::QualType> arguments);
+
+ private:
+  struct Compiler;
+  Unit(std::size_t index, Program& program);
+  [[nodiscard]] std::string absolute(llvm::StringRef path) const;
+
+  std::size_t index_;
+  Program& program_;
+  std::string directory_;
+  bool hasGlue_ = true;
+  std::unique_ptr<Compiler> compiler_;
+  std::map<Probe, const clang::NamedDecl*> probed_;
+  std::map<clang::FileID, const SourceFile*> files_;
+};
+
+}  // namespace inlay::frontend

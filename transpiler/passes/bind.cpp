@@ -1,0 +1,142 @@
+#include "passes/bind.hpp"
+
+#include "ast/call_graph.hpp"
+#include "ast/walk.hpp"
+#include "passes/binder.hpp"
+#include "support/text.hpp"
+
+namespace inlay {
+namespace {
+
+constexpr int kMostRounds = 1000;
+constexpr int kDeepestNesting = 200;
+
+std::vector<const Type*> typesOf(const std::vector<Variable*>& variables) {
+  std::vector<const Type*> types;
+  types.reserve(variables.size());
+  for (const Variable* variable : variables) types.push_back(variable->type);
+  return types;
+}
+
+/// One kernel for each variant that makes a difference to this entry point.
+void addKernels(BindingRound& round, Function& entry, Kernels& kernels) {
+  round.sources.define(entry);
+  const std::size_t first = kernels.size();
+  for (std::size_t i = 0; i < round.hosts.size(); ++i) {
+    std::vector<const Type*> parameters;
+    parameters.reserve(entry.parameters.size());
+    for (const Variable* parameter : entry.parameters) parameters.push_back(round.hosts[i].ofParameter(entry, *parameter));
+    const auto isSame = [&](const Kernel& kernel) { return typesOf(kernel.function->parameters) == parameters; };
+    if (std::any_of(kernels.begin() + static_cast<std::ptrdiff_t>(first), kernels.end(), isSame)) continue;
+    Kernel& kernel = kernels.emplace_back();
+    kernel.entry = &entry;
+    kernel.variant = round.sources.settings().variants[i].name;
+    kernel.function = round.copy(entry, parameters);
+    for (std::size_t position = 0; position < parameters.size(); ++position) {
+      kernel.arguments.push_back({entry.parameters[position], kernel.function->parameters[position]});
+    }
+  }
+  // The top-level bindings may leave to the variants what differs between them.
+  const auto isUnbound = [&](const Function* function) { return round.usesUnbound.contains(function); };
+  if (kernels.size() > first + 1 && std::ranges::any_of(CallGraph({kernels[first].function}).functions(), isUnbound)) {
+    kernels.erase(kernels.begin() + static_cast<std::ptrdiff_t>(first));
+  }
+}
+
+void checkPaths(const std::vector<Variant>& variants, const std::vector<HostShapes>& hosts, Diagnostics& diagnostics) {
+  std::map<std::string, std::vector<const Record*>> interfaces;
+  std::vector<std::string> known;
+  for (const HostShapes& host : hosts) {
+    for (const auto& [path, interface] : host.paths()) interfaces[known.emplace_back(path)].push_back(interface);
+  }
+  for (const Variant& variant : variants) {
+    for (const auto& [path, binding] : variant.paths) {
+      const Record* bound = binding.classes.empty() ? nullptr : binding.classes[0];
+      const auto fits = [bound](const Record* interface) { return bound == nullptr || bound->derivesFrom(*interface); };
+      if (!interfaces.contains(path)) {
+        diagnostics.error(binding.location, "the path " + quote(path) + " leads to no interface" + suggestNearest(path, known),
+                          "a path is an entry point, one of its parameters, and members of the classes that those are bound to");
+      } else if (std::ranges::none_of(interfaces[path], fits)) {
+        diagnostics.error(binding.location, quote(bound->displayName) + " does not derive from " + quote(interfaces[path][0]->displayName));
+      }
+    }
+  }
+}
+
+}  // namespace
+
+std::size_t BindingRound::number(const Function& source, const std::vector<const Type*>& parameters) {
+  return numbering_.try_emplace({&source, parameters}, numbering_.size() + 1).first->second;
+}
+
+void BindingRound::fill(Function& copy, Function& source, const std::vector<const Type*>& parameters) {
+  ++nesting_[&source];
+  BodyBinder(*this, copy, number(source, parameters)).bindFunction(source, parameters);
+  --nesting_[&source];
+}
+
+Function* BindingRound::copy(Function& source, const std::vector<const Type*>& parameters) {
+  Function* copy = program.add(source);
+  fill(*copy, source, parameters);
+  return copy;
+}
+
+Function* BindingRound::instance(Function& source, const std::vector<const Type*>& parameters) {
+  Function*& copy = instances_[number(source, parameters)];
+  if (copy == nullptr && nesting_[&source] < kDeepestNesting) fill(*(copy = program.add(source)), source, parameters);
+  return copy;
+}
+
+Variable* BindingRound::global(Variable& source) {
+  Variable*& copy = globals_[&source];
+  if (copy != nullptr) return copy;
+  copy = program.add(source);
+  copy->global = &source;
+  if (source.storage == Storage::Constant) {
+    Function scratch;
+    copy->value = BodyBinder(*this, scratch, 0).bind(*source.value);
+    copy->type = shapes.adopt(source.type, copy->value->type);
+    return copy;
+  }
+  copy->type = hosts.front().ofGlobal(source);
+  if (std::ranges::any_of(hosts, [&](HostShapes& host) { return host.ofGlobal(source) != copy->type; })) {
+    copy->type = program.opaque(source.name, {{}, "the global " + quote(source.name) + " must have the same bindings in all variants"});
+  }
+  return copy;
+}
+
+void BindingRound::requireDestructors(const Type* shape) {
+  Record* record = shape->withoutArrays()->record;
+  if (record == nullptr || !destructors_.try_emplace(record).second) return;
+  if (Function* written = record->writtenDestructor) {
+    sources.define(*written);
+    Function* destructor = instance(*written, {program.referenceTo(program.typeOf(record))});
+    const auto doesSomething = [](const Stmt* stmt) { return !stmt->is(StmtKind::Comment); };
+    if (destructor != nullptr && std::ranges::any_of(destructor->body, doesSomething)) destructors_[record] = destructor;
+  }
+  if (record->isUnion) return;
+  for (const Type* part : shapes.partsOf(*record)) requireDestructors(part);
+}
+
+void BindingRound::finish() {
+  for (const auto& [record, destructor] : destructors_) record->destructor = destructor;
+}
+
+Kernels bindKernels(Program& program, Sources& sources, const OutOfLine& outOfLine, Diagnostics& diagnostics) {
+  Shapes shapes(program);
+  BindingRound::Numbering numbering;
+  for (int attempt = 0; attempt < kMostRounds; ++attempt) {
+    std::vector<HostShapes> hosts;
+    for (const Variant& variant : sources.settings().variants) hosts.emplace_back(program, sources, shapes, variant, outOfLine);
+    BindingRound round(program, sources, shapes, numbering, hosts);
+    Kernels kernels;
+    for (Function* entry : sources.entryPoints()) addKernels(round, *entry, kernels);
+    if (shapes.takeProgress()) continue;
+    round.finish();
+    checkPaths(sources.settings().variants, hosts, diagnostics);
+    return kernels;
+  }
+  throw InternalError("binding does not settle");
+}
+
+}  // namespace inlay

@@ -1,0 +1,90 @@
+#include "ast/evaluate.hpp"
+#include "ast/flow.hpp"
+#include "ast/walk.hpp"
+#include "passes/binder.hpp"
+#include "support/text.hpp"
+
+namespace inlay {
+
+Variable* BodyBinder::redeclare(const Variable& source, const Type* shape) {
+  Variable* variable = variables_[&source] = program_.add(source);
+  variable->type = shape;
+  return variable;
+}
+
+void BodyBinder::bindFunction(const Function& source, const std::vector<const Type*>& parameters) {
+  target_.body.clear();
+  for (std::size_t i = 0; i < source.parameters.size(); ++i) target_.parameters[i] = redeclare(*source.parameters[i], parameters[i]);
+  if (source.kind == FunctionKind::Destructor) target_.self = redeclare(*source.self, parameters[0]);
+  // Until a return statement decides it. A recursive call that comes first leaves it undecided.
+  if (shapes_.isOpen(source.result)) target_.result = nullptr;
+  if (source.problem != nullptr || source.intrinsic) {
+    Diagnostic problem = source.problem != nullptr ? *source.problem : Diagnostic{{}, "an intrinsic cannot be an entry point"};
+    problem.location = source.location;
+    target_.body = {program_.evaluate(program_.error(program_.voidType(), false, std::move(problem)))};
+  } else if (source.kind == FunctionKind::Constructor) {
+    target_.result = undecided(source.result, &source);
+    target_.self = redeclare(*source.self, program_.referenceTo(target_.result));
+    target_.initializer = bind(*source.initializer);
+    if (!shapes_.unify(target_.result, target_.initializer->type)) {
+      target_.initializer = error(*source.initializer, {{}, quote(source.result->record->displayName) + " points to itself through an interface, which is not supported yet"});
+    }
+    target_.result = shapes_.resolve(target_.result);
+    target_.self->type = program_.referenceTo(target_.result);
+  }
+  if (target_.self != nullptr) target_.parent = target_.self->type->element->record;
+  append(target_.body, bind(source.body));
+  if (target_.result == nullptr) target_.result = undecided(source.result, &source);
+}
+
+Block BodyBinder::bind(const Block& source) {
+  Block out;
+  for (const Stmt* stmt : source) bind(*stmt, out);
+  dropUnreachable(out);
+  return out;
+}
+
+Expr* BodyBinder::returned(Expr* value) {
+  const Type* source = target_.origin->result;
+  if (!shapes_.isOpen(source)) return value;
+  if (target_.result == nullptr) target_.result = shapes_.adopt(source, value->type);
+  if (shapes_.unify(target_.result->withoutReference(), value->type)) return value;
+  Expr site = *value;
+  site.type = source->withoutReference();
+  return conflict(site, target_.result->withoutReference(), value->type);
+}
+
+void BodyBinder::bind(const Stmt& source, Block& out) {
+  Stmt* copy = program_.add(source);
+  if (source.label != nullptr) {
+    Label*& label = labels_[source.label];
+    if (label == nullptr) label = program_.add(*source.label);
+    copy->label = label;
+  }
+  // A variable is in scope in its own initialiser.
+  if (source.variable != nullptr) {
+    const bool mayBeUsed = source.is(StmtKind::ParallelFor) || mentions(source.expr, source.variable);
+    copy->variable = redeclare(*source.variable, mayBeUsed ? undecided(source.variable->type, source.variable) : source.variable->type);
+  }
+  if (source.expr != nullptr) copy->expr = bind(*source.expr);
+  if (source.is(StmtKind::Declare)) {
+    if (mentions(source.expr, source.variable) && !shapes_.unify(copy->variable->type->withoutReference(), copy->expr->type)) {
+      copy->expr = error(*source.expr, {{}, quote(source.variable->name) + " points to itself through an interface, which is not supported yet"});
+    }
+    copy->variable->type = shapes_.adopt(source.variable->type, copy->expr->type);
+  }
+  if (source.is(StmtKind::Return) && copy->expr != nullptr) copy->expr = returned(copy->expr);
+
+  const bool isGuard = source.is(StmtKind::If) || (source.is(StmtKind::Loop) && copy->expr != nullptr);
+  const std::optional<Int> condition = isGuard ? constantValue(copy->expr) : std::nullopt;
+  if (condition && !isJumpTarget(source) && (source.is(StmtKind::If) || *condition == 0)) {
+    if (Block taken = bind(*condition != 0 ? source.body : source.orElse); !taken.empty()) out.push_back(program_.scope(std::move(taken)));
+    return;
+  }
+  if (source.step != nullptr) copy->step = bind(*source.step);
+  copy->body = bind(source.body);
+  copy->orElse = bind(source.orElse);
+  out.push_back(copy);
+}
+
+}  // namespace inlay

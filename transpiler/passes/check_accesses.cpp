@@ -1,0 +1,180 @@
+#include "passes/check_accesses.hpp"
+
+#include "passes/parallel_loops.hpp"
+#include "passes/points_to.hpp"
+#include "support/text.hpp"
+
+namespace inlay {
+namespace {
+
+using Form = Transfer::Form;
+
+template <class Test>
+bool anyEnclosingField(const Object* object, const Test& test) {
+  for (; object != nullptr; object = object->parent) {
+    if (object->field != nullptr && test(*object->field)) return true;
+  }
+  return false;
+}
+
+bool isPartOf(const Object* part, const Object* whole) { return part != nullptr && (part == whole || isPartOf(part->parent, whole)); }
+
+bool holds(const Type* whole, const Type* part) {
+  whole = whole->withoutArrays();
+  if (whole->unqualified == part->withoutArrays()->unqualified) return true;
+  if (whole->record == nullptr) return false;
+  return (part->record != nullptr && whole->record->derivesFrom(*part->record)) ||
+         std::ranges::any_of(whole->record->fields, [&](const Field* field) { return holds(field->type, part); });
+}
+
+std::string nameOf(const Object& object) {
+  if (object.field != nullptr && !object.field->parent->isSpan && object.field->location.inUserCode()) {
+    return quote(object.field->parent->isClosure ? object.field->name : object.field->parent->displayName + "::" + object.field->name);
+  }
+  if (object.parent != nullptr) return nameOf(*object.parent);
+  if (object.upload != nullptr) return quote(object.upload->path.substr(object.upload->path.find('.') + 1));
+  return object.variable != nullptr ? quote(object.variable->name) : "a temporary";
+}
+
+class Checker final : public AccessListener {
+ public:
+  Checker(Kernel& kernel, const Settings& settings, OutOfLine& outOfLine, Diagnostics& diagnostics)
+      : kernel_(kernel), settings_(settings), outOfLine_(outOfLine), diagnostics_(diagnostics) {}
+
+  void read(const Site& site, Object::Ref place) override {
+    if (!kernel_.isParallel || site.isInLoop) return;
+    (place.object->upload != nullptr ? place.object->upload->repeated : place.object->argument->repeated) = true;
+    const auto isKnown = [&](const auto& earlier) { return earlier.first == place.object; };
+    if (std::ranges::none_of(repeatedReads_, isKnown)) repeatedReads_.emplace_back(place.object, site);
+  }
+
+  void write(const Site& site, Object::Ref place, const Type* type) override {
+    Object& object = *place.object;
+    const bool isScratch = anyEnclosingField(&object, [&](const Field& field) { return settings_.perThread.contains(field.origin); });
+    if (isScratch && object.upload != nullptr) {
+      return refuse(site, nameOf(object) + " is listed under 'per_thread', but its object is reached through a pointer or a container, which all threads share");
+    }
+    if (object.argument != nullptr && (isScratch || !object.isHosts())) object.argument->isScratch = true;
+    if (isScratch) return;
+    if (object.isHosts()) return writeHosts(site, place, type);
+    if (site.isInLoop && !object.isInLoop) refuseShared(site, object);
+  }
+
+  void step(const Site& site, Object& object) override {
+    Transfer* pointer = object.upload;
+    if (pointer == nullptr || pointer->form != Form::Pointer || object.parent != nullptr || pointer->element->type->is(TypeKind::Array)) return;
+    pointer->indexed = true;
+    if (pointer->extent != nullptr || pointer == object.argument->transfer) return;  // a launch may pass a span
+    const auto owner = std::ranges::find_if(kernel_.transfers, [&](const auto& transfer) {
+      return std::ranges::find(transfer->members, pointer, &Transfer::Member::transfer) != transfer->members.end();
+    });
+    std::string advice = "hold the elements in a std::span or std::vector";
+    if (owner != kernel_.transfers.end()) {
+      const Field& field = *std::ranges::find((*owner)->members, pointer, &Transfer::Member::transfer)->field;
+      advice = "add this under 'extents' in inlay.yaml:  " + field.parent->displayName + "::" + field.name + ": <the number of elements>";
+    }
+    refuse(site, nameOf(object) + " is indexed, but a pointer from the host is taken to point to one object", advice);
+  }
+
+  // Copies of one host object in two places would compare unequal.
+  void compare(const Site&, Object& left, Object& right) override {
+    const auto home = [](const Object& object) { return std::tuple(object.argument, object.upload, object.embedded); };
+    if (!left.isHosts() || !right.isHosts()) return;
+    const bool areElements = left.embedded != nullptr && left.upload != nullptr;
+    if (home(left) == home(right) && !areElements) return;
+    giveAddress(left);
+    giveAddress(right);
+  }
+
+  void effect(const Site& site) override {
+    if (kernel_.isParallel && !site.isInLoop) {
+      report(site, needsSecondKernel({}, "calling " + quote(site.expr.function->displayName) + " outside the parallel_for"));
+    }
+  }
+
+  void finish() override {
+    for (const auto& [object, site] : repeatedReads_) {
+      const Object* read = object;
+      if (std::ranges::none_of(written_, [&](const Object* other) { return isPartOf(read, other) || isPartOf(other, read); })) continue;
+      report(site, needsSecondKernel({}, "reading " + nameOf(*object) + " outside the parallel_for that writes it"));
+    }
+    for (Argument& argument : kernel_.arguments) {
+      if (argument.transfer == nullptr || !argument.isReference() || argument.transfer->form != Form::Bytes) continue;
+      // It may be one of the very elements that the kernel writes.
+      const auto mayHoldIt = [&](const Object* object) {
+        return holds((object->upload != nullptr ? object->upload->element : object->argument->transfer)->type, argument.transfer->type);
+      };
+      if (argument.source->storage != Storage::Host && std::ranges::any_of(written_, mayHoldIt)) argument.byAddress = true;
+    }
+  }
+
+ private:
+  void giveAddress(Object& object) {
+    if (object.embedded != nullptr) {
+      outOfLine_.insert(object.embedded->declaration);
+    } else if (object.upload == nullptr) {
+      object.argument->byAddress = true;
+    }
+  }
+
+  void writeHosts(const Site& site, Object::Ref place, const Type* type) {
+    Object& object = *place.object;
+    Argument& argument = *object.argument;
+    const Transfer& root = object.upload != nullptr ? *object.upload->element : *argument.transfer;
+    const bool isInArray = root.type->is(TypeKind::Array) || anyEnclosingField(&object, [](const Field& field) { return field.type->is(TypeKind::Array); });
+    const bool isExact = object.upload != nullptr && (object.upload->form == Form::Sequence || object.upload->extent != nullptr);
+    const bool isBound = object.embedded != nullptr || (!isExact && root.type->record != nullptr && root.type->record->isPolymorphic);
+    const std::string remedies = "list it under 'per_thread' if it is scratch space, give the function a device version under 'replace', or work on a local copy";
+    if (object.upload == nullptr && argument.source->storage == Storage::Host) {
+      return refuse(site, "the global " + quote(argument.source->name) + " cannot be written on the device",
+                    "give the function a device version under 'replace', work on a local copy, or make it a member and list it under 'per_thread'");
+    }
+    if (isBound && !isInArray) return refuse(site, nameOf(object) + " is a member of a bound object, which cannot be written on the device", remedies);
+    if (!isPlain(type) && !type->is(TypeKind::Void)) {
+      return refuse(site, nameOf(object) + " is the host's, and " + quote(describe(type->unqualified)) + " is not plain data that could be copied back",
+                    "assign the numbers in it one by one, or work on a local copy");
+    }
+    if (kernel_.isParallel && !site.isInLoop) return report(site, needsSecondKernel({}, "writing " + nameOf(object) + " outside the parallel_for"));
+    // Storing to a fixed element may be guarded, or be a flag; updating it loses updates.
+    const bool isElement = isInArray || (object.upload != nullptr && (object.upload->form == Form::Sequence || object.parent == nullptr));
+    const bool isUpdate = site.expr.op != Operator::None;
+    if (site.isInLoop && !place.varies && (isUpdate || !isElement)) return refuseShared(site, object);
+    giveAddress(object);
+    (object.upload != nullptr ? object.upload->written : argument.written) = true;
+    written_.insert(&object);
+  }
+
+  void refuseShared(const Site& site, const Object& object) {
+    refuse(site, nameOf(object) + " is shared by all iterations of the parallel_for, so its body cannot write it",
+           object.field != nullptr && object.field->location.inUserCode() && !object.field->parent->isClosure
+               ? "work on a local copy in the body, or list the member under 'per_thread' if it is scratch space"
+               : "declare it in the body, or write one element of a span for each iteration");
+  }
+
+  void refuse(const Site& site, std::string text, const std::string& advice = "") {
+    Diagnostic problem{{}, std::move(text)};
+    if (!advice.empty()) problem.notes.push_back({{}, advice});
+    report(site, std::move(problem));
+  }
+
+  void report(const Site& site, Diagnostic problem) {
+    problem.location = site.expr.location;
+    diagnostics_.error(site.explain(std::move(problem)));
+  }
+
+  Kernel& kernel_;
+  const Settings& settings_;
+  OutOfLine& outOfLine_;
+  Diagnostics& diagnostics_;
+  std::vector<std::pair<const Object*, Site>> repeatedReads_;
+  std::set<const Object*> written_;
+};
+
+}  // namespace
+
+void checkAccesses(Kernel& kernel, const Settings& settings, OutOfLine& outOfLine, Diagnostics& diagnostics) {
+  Checker checker(kernel, settings, outOfLine, diagnostics);
+  followAccesses(kernel, checker);
+}
+
+}  // namespace inlay

@@ -1,0 +1,84 @@
+// What code reads and writes, which decides what may be moved, copied or dropped.
+#pragma once
+
+#include <functional>
+#include <set>
+#include <unordered_map>
+
+#include "ast/tree.hpp"
+
+namespace inlay {
+
+struct Effects {
+  std::set<const Variable*> reads;
+  std::set<const Variable*> writes;
+  bool readsMemory = false;   // through a pointer or a reference
+  bool writesMemory = false;  // likewise, or does anything else that can be noticed
+  bool readsEscaped = false;  // a variable that a pointer may lead to
+  bool writesEscaped = false;
+
+  [[nodiscard]] bool isPure() const { return writes.empty() && !writesMemory; }
+  /// Whether the order of the two matters.
+  [[nodiscard]] bool conflictsWith(const Effects& other) const;
+  void add(const Effects& other);
+};
+
+/// What calls do, worked out on demand. Rewriting a function keeps its answer true.
+class Summaries {
+ public:
+  struct Summary {
+    bool readsMemory = true;
+    bool writesMemory = true;
+    bool onlyBorrows = false;  // it reads through its reference parameters and does nothing else with them
+  };
+  Summary of(Function& function);
+  void forget(const Function& function) { known_.erase(&function); }
+
+ private:
+  std::unordered_map<const Function*, Summary> known_;
+};
+
+/// How one function uses its variables.
+class Usage {
+ public:
+  struct Facts {
+    int uses = 0;
+    bool isRead = false;
+    bool isModified = false;
+    bool escapes = false;
+  };
+
+  /// Without `summaries`, any call may do anything.
+  Usage(Function& function, Summaries* summaries);
+
+  const Facts& of(const Variable* variable) { return facts_[variable]; }
+  /// Takes more code into account.
+  void add(const Block& block);
+  /// Adjusts the counts for a copy of `expr` that was added (1) or removed (-1).
+  void count(const Expr* expr, int change);
+
+  /// Of evaluating `expr`; for a place, of finding it.
+  Effects effects(const Expr* expr);
+  Effects effects(const Stmt& stmt);
+
+ private:
+  enum class Use : std::uint8_t { Locate, Read, Write, Escape };
+  /// The variable is null for memory behind a pointer.
+  using Visit = std::function<void(const Variable*, Use)>;
+  void walk(const Expr& expr, Use use, const Visit& visit);
+  void walkCall(const Expr& expr, const Visit& visit);
+  void walk(const Stmt& stmt, const Visit& visit);
+  Visit noteFacts();
+  Visit noteEffects(Effects& effects);
+
+  Summaries* summaries_;
+  std::unordered_map<const Variable*, Facts> facts_;
+};
+
+/// Makes a temporary whose destructor or address could tell if it were moved to another statement.
+/// The value of `root` itself does not count.
+bool hasCleanup(const Expr* root);
+
+std::size_t sizeOf(const Expr* expr);
+
+}  // namespace inlay

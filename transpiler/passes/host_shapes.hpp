@@ -1,0 +1,64 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+
+#include "ast/sources.hpp"
+#include "passes/shapes.hpp"
+
+namespace inlay {
+
+/// Imported members and parameters whose bound object must have an address of its own on the device.
+using OutOfLine = std::set<const void*>;
+
+/// The shapes of what the host passes in, as one variant's bindings decide them.
+///
+/// A bound object is embedded: it stands in the place of the pointer that leads to it. A pointer that is bound
+/// to null becomes Null. One that cannot be bound becomes Opaque, which is an error only if a kernel uses it.
+class HostShapes {
+ public:
+  HostShapes(Program& program, Sources& sources, Shapes& shapes, const Variant& variant, const OutOfLine& outOfLine)
+      : program_(program), sources_(sources), shapes_(shapes), variant_(variant), outOfLine_(outOfLine) {}
+
+  const Type* ofParameter(const Function& entry, const Variable& parameter);
+  const Type* ofGlobal(const Variable& global);
+
+  /// Whether an Opaque type's problem is that an interface has no binding.
+  [[nodiscard]] bool isUnbound(const Diagnostic* problem) const { return unbound_.contains(problem); }
+  /// The paths that were met on the way to those that are bound, each with its interface.
+  [[nodiscard]] const std::map<std::string, const Record*>& paths() const { return paths_; }
+
+ private:
+  struct Holder {
+    const void* declaration;
+    const Field* field;
+    Location location;
+    std::string name;
+    std::vector<std::string> paths;  // its spellings, while a bound path may start with one
+    bool hasExtent;
+  };
+
+  const Type* shape(const Type* source, const Holder& holder);
+  const Type* boundObject(Record& interface, const Holder& holder);
+  const Type* record(Record& source, const std::vector<std::string>& paths);
+  std::vector<const Type*> partsOf(const Record& source, const std::vector<std::string>& paths, const Record* whole);
+  const Binding* bindingFor(const Record& interface, const Holder& holder);
+  const Type* refuse(const Holder& holder, std::string text, std::vector<Note> notes);
+
+  Program& program_;
+  Sources& sources_;
+  Shapes& shapes_;
+  const Variant& variant_;
+  const OutOfLine& outOfLine_;
+  std::map<const Record*, Record*> records_;
+  std::set<const Record*> selfReferring_;
+  std::set<const Diagnostic*> unbound_;
+  std::map<std::string, const Record*> paths_;
+};
+
+/// How paths name the object of a member function, and each other parameter.
+std::string pathName(const Function& entry, const Variable& parameter);
+
+}  // namespace inlay

@@ -1,0 +1,117 @@
+#include "passes/inline_calls.hpp"
+
+#include "ast/call_graph.hpp"
+#include "ast/walk.hpp"
+#include "passes/inline_body.hpp"
+#include "passes/split_statements.hpp"
+#include "passes/tidy.hpp"
+#include "support/text.hpp"
+
+namespace inlay {
+namespace {
+
+// In nodes. Without a limit, calls that double at each level would grow without bound.
+constexpr std::size_t kLargestRepeatedBody = 5000;
+constexpr std::size_t kLargestLibraryDetail = 24;
+
+std::size_t sizeOf(Function& function) {
+  std::size_t size = 0;
+  forEachExpr(function, [&](const Expr*) { ++size; });
+  return size;
+}
+
+class Inliner {
+ public:
+  Inliner(Program& program, const Kernels& kernels, InlineMode mode) : program_(program), graph_(kernels), mode_(mode) {}
+
+  void run() {
+    for (Function* function : graph_.functions()) {
+      tidy(program_, summaries_, *function);
+      // Each round can show that a variable does not escape after all, which lets more calls collapse.
+      while (collapseCalls(*function)) tidy(program_, summaries_, *function);
+      Usage usage(*function, &summaries_);
+      splitStatements(program_, usage, *function, [&](const Expr& call) { return isWanted(call) && isSimple(call.function->result); });
+      tidy(program_, summaries_, *function);
+      if (function->isLibrary()) mergeReturns(program_, *function);
+      sizes_[function] = sizeOf(*function);
+    }
+  }
+
+  void explainKept(const Kernels& kernels, Diagnostics& diagnostics) const {
+    const CallGraph after(kernels);
+    for (Function* function : after.functions()) {
+      forEachExpr(*function, [&](const Expr* call) {
+        if (mode_ == InlineMode::None || !call->is(ExprKind::Call) || !call->isDispatched || !call->location.inUserCode()) return;
+        const char* why = obstacle(*call->function);
+        diagnostics.remark({call->location, "the call of " + quote(call->function->displayName) + " stays a direct call: " +
+                                                (why != nullptr ? why : "inlining it here would change when an object is made or destroyed")});
+      });
+    }
+  }
+
+ private:
+  const char* obstacle(const Function& callee) const {
+    const auto size = sizes_.find(&callee);
+    if (size == sizes_.end()) return callee.isNative && callee.location.file == nullptr ? nullptr : "it is recursive";
+    if (graph_.isRecursive(&callee)) return "it is recursive";
+    if (size->second > kLargestRepeatedBody && graph_.callCount(&callee) > 1) return "its body is too large to repeat";
+    return std::ranges::all_of(callee.parameters, isSimple, &Variable::type) ? nullptr : "it takes by value an object with a copy constructor or destructor";
+  }
+
+  bool isWanted(const Expr& call) const {
+    if (!call.is(ExprKind::Call) || obstacle(*call.function) != nullptr) return false;
+    const Function& callee = *call.function;
+    if (callee.isNative || mode_ != InlineMode::Bound) return callee.isNative || mode_ == InlineMode::All;
+    const bool isBraces = callee.origin->kind == FunctionKind::Constructor && callee.body.size() == 1;
+    const bool isDetail = callee.isLibrary() && callee.body.size() <= 1 && !contains(callee.body, StmtKind::Loop) && sizes_.at(&callee) <= kLargestLibraryDetail;
+    return call.isDispatched || isBraces || isDetail;
+  }
+
+  /// Inlines the calls that need no statements.
+  bool collapseCalls(Function& function) {
+    Usage usage(function, &summaries_);
+    bool changed = false;
+    Block comments;
+    const std::function<void(Expr*&)> visit = [&](Expr*& expr) {
+      for (Expr*& operand : expr->operands) visit(operand);
+      // Reading the result at once spares a temporary that it may refer to.
+      const Expr* call = expr->is(ExprKind::Load) ? expr->operand() : expr;
+      if (!isWanted(*call)) return;
+      if (Expr* value = inlineAsExpression(program_, usage, *call, call != expr, comments)) {
+        expr = value;
+        changed = true;
+      }
+    };
+    if (function.initializer != nullptr) visit(function.initializer);
+    forEachBlock(function.body, [&](Block& block) {
+      Block commented;
+      for (Stmt* stmt : block) {
+        comments.clear();
+        if (stmt->expr != nullptr) visit(stmt->expr);
+        if (stmt->step != nullptr) visit(stmt->step);
+        const auto isHeader = [](const Stmt* earlier) { return earlier->is(StmtKind::Declare) && earlier->variable->inLoopHeader; };
+        const auto before = std::find_if_not(commented.rbegin(), commented.rend(), isHeader).base();
+        commented.insert(stmt->isLoop() ? before : commented.end(), comments.begin(), comments.end());
+        commented.push_back(stmt);
+      }
+      block = std::move(commented);
+    });
+    return changed;
+  }
+
+  Program& program_;
+  CallGraph graph_;
+  InlineMode mode_;
+  Summaries summaries_;
+  std::unordered_map<const Function*, std::size_t> sizes_;
+};
+
+}  // namespace
+
+void inlineCalls(Program& program, const Kernels& kernels, InlineMode mode, Diagnostics& diagnostics) {
+  Inliner inliner(program, kernels, mode);
+  inliner.run();
+  inliner.explainKept(kernels, diagnostics);
+}
+
+}  // namespace inlay

@@ -1,0 +1,127 @@
+#include "passes/plan_transfers.hpp"
+
+#include "ast/call_graph.hpp"
+#include "passes/host_shapes.hpp"
+#include "support/text.hpp"
+
+namespace inlay {
+namespace {
+
+using Form = Transfer::Form;
+
+class Planner {
+ public:
+  Planner(Kernel& kernel, Sources& sources, Diagnostics& diagnostics) : kernel_(kernel), sources_(sources), diagnostics_(diagnostics) {
+    CallGraph({kernel.function}).forEachExpr([&](const Expr* expr) {
+      if (expr->is(ExprKind::Member)) used_.insert(expr->field);
+      if (expr->is(ExprKind::Variable)) used_.insert(expr->variable);
+    });
+  }
+
+  void plan(Argument& argument) {
+    const Variable& source = *argument.source;
+    const bool isGlobal = source.storage == Storage::Host;
+    const Type* type = argument.parameter->type->withoutReference();
+    HostType host = sources_.hostType(source);
+    if (host.kind == HostType::Kind::Reference) host = HostType(host.element.at(0));
+    if (type->is(TypeKind::Opaque)) return;
+    location_ = source.location.file != nullptr ? source.location : kernel_.entry->location;
+    const std::string path = isGlobal ? source.name : kernel_.entry->displayName + "." + pathName(*kernel_.entry, source);
+    if (!used_.contains(argument.parameter) && type->is(TypeKind::Pointer)) {
+      argument.transfer = add(Form::Record, type, host, path, &source);  // keeps its place, and is null
+      return;
+    }
+    argument.transfer = plan(type, host, path, &source);
+    const auto& extents = sources_.settings().parameterExtents;
+    if (const auto extent = extents.find(&source); extent != extents.end()) argument.transfer->extent = &extent->second;
+  }
+
+ private:
+  Transfer* add(Form form, const Type* type, const HostType& host, const std::string& path, const void* declaration) {
+    Transfer* transfer = kernel_.transfers.emplace_back(std::make_unique<Transfer>()).get();
+    transfer->form = form;
+    transfer->type = type;
+    transfer->host = host;
+    transfer->path = path;
+    transfer->declaration = declaration;
+    return transfer;
+  }
+
+  Transfer* plan(const Type* type, const HostType& host, const std::string& path, const void* declaration) {
+    const bool leadsElsewhere = host.kind != HostType::Kind::Value && host.kind != HostType::Kind::Array;
+    if (!leadsElsewhere && type->record != nullptr && !type->record->isPlain) {
+      if (const auto ancestor = open_.find(type->record); ancestor != open_.end()) return ancestor->second;
+    }
+    Transfer* transfer = add(Form::Bytes, type, host, path, declaration);
+    const auto leadsTo = [&](Form form, const Type* element) {
+      transfer->form = form;
+      if (element->is(TypeKind::Void) || element->is(TypeKind::Opaque) || (element->record != nullptr && !element->record->isComplete)) {
+        refuse(quote(path) + " points to " + quote(describe(element->unqualified)) + ", which cannot be copied to the device");
+      } else {
+        transfer->element = plan(element, host.element.at(0), path, declaration);
+      }
+    };
+    if (host.kind == HostType::Kind::Container) {
+      leadsTo(Form::Sequence, type->record->fields[0]->type->element);
+    } else if (leadsElsewhere && type->is(TypeKind::Null)) {
+      transfer->form = Form::Null;
+    } else if (leadsElsewhere) {
+      leadsTo(type->record != nullptr ? Form::Embedded : Form::Pointer, type->record != nullptr ? type : type->element);
+    } else if (isPlain(type)) {
+      if (type->record == nullptr && type->is(TypeKind::Floating) && host.size * 8 != type->count) refuse("'long double' does not exist on the device");
+    } else if (type->is(TypeKind::Array)) {
+      leadsTo(Form::Array, type->element);
+    } else {
+      transfer->form = Form::Record;
+      if (type->record == nullptr) return transfer;
+      open_[type->record] = transfer;
+      addMembers(*transfer, *type->record, {}, 0);
+      open_.erase(type->record);
+    }
+    return transfer;
+  }
+
+  void addMembers(Transfer& whole, const Record& record, std::vector<const Record*> bases, std::size_t hostOffset) {
+    if (record.isSpan || record.isUnion || (record.isClosure && !record.fields.empty())) {
+      const std::string why = record.isSpan ? "derives from a container" : record.isUnion ? "is a union that holds pointers" : "is a lambda with captures";
+      return refuse(quote(whole.path) + " " + why + ", which cannot be copied to the device");
+    }
+    for (const Base& base : record.bases) {
+      bases.push_back(base.record);
+      addMembers(whole, *base.record, bases, hostOffset + base.hostOffset);
+      bases.pop_back();
+    }
+    for (const Field* field : record.fields) {
+      if (!used_.contains(field) || field->isVirtualBase) continue;
+      location_ = field->location;
+      if (field->bitWidth) refuse("the bit-field " + quote(field->name) + " can only be copied to the device in a struct of plain data");
+      Transfer* member = plan(field->type, sources_.hostType(*field), whole.path + "." + field->name, field->origin);
+      const auto& extents = sources_.settings().memberExtents;
+      if (const auto extent = extents.find(field->origin); extent != extents.end()) member->extent = &extent->second;
+      whole.members.push_back({field, bases, hostOffset, member});
+    }
+  }
+
+  void refuse(std::string text) { diagnostics_.error(withCallChain({location_, std::move(text)}, {{kernel_.function, {}}})); }
+
+  Kernel& kernel_;
+  Sources& sources_;
+  Diagnostics& diagnostics_;
+  std::set<const void*> used_;
+  std::map<const Record*, Transfer*> open_;
+  Location location_;
+};
+
+}  // namespace
+
+void planTransfers(Kernel& kernel, Sources& sources, Diagnostics& diagnostics) {
+  Planner planner(kernel, sources, diagnostics);
+  for (Argument& argument : kernel.arguments) planner.plan(argument);
+  const Type* result = kernel.function->result;
+  if (!result->is(TypeKind::Void) && (!isPlain(result) || (result->record != nullptr && !result->record->hasTrivialCopy))) {
+    diagnostics.error(kernel.entry->location, "an entry point cannot return " + quote(describe(kernel.entry->result)),
+                      "return numbers or a struct of plain data, or write to a parameter");
+  }
+}
+
+}  // namespace inlay

@@ -1,0 +1,65 @@
+// Finds which objects each access in a kernel may touch, separately for each chain of calls.
+#pragma once
+
+#include <deque>
+#include <map>
+#include <set>
+
+#include "ast/call_graph.hpp"
+
+namespace inlay {
+
+/// A variable, a temporary or something from the host, or a member of one. An array and its elements are one.
+struct Object {
+  Object* parent = nullptr;
+  const Field* field = nullptr;
+  const Variable* variable = nullptr;
+  Argument* argument = nullptr;  // what it came from the host through
+  Transfer* upload = nullptr;    // the Pointer or Sequence that it is behind
+  Transfer* embedded = nullptr;  // the innermost bound object that it is part of, within that upload
+  bool isInLoop = false;         // each iteration of the parallel loop has its own
+  std::size_t number = 0;
+
+  struct Ref {
+    Object* object;
+    bool varies;  // got by an index that is not a constant
+    bool operator<(const Ref& other) const { return std::pair(object->number, varies) < std::pair(other.object->number, other.varies); }
+  };
+  std::map<const Field*, Object*> members = {};
+  std::set<Ref> targets = {};
+
+  /// Lives in the host's memory in the ordinary call, rather than being the entry point's own copy.
+  [[nodiscard]] bool isHosts() const { return argument != nullptr && (upload != nullptr || embedded != nullptr || argument->isReference()); }
+};
+
+using Refs = std::set<Object::Ref>;
+
+/// Where in the kernel something happens.
+struct Site {
+  const Expr& expr;
+  bool isInLoop;
+  std::function<Diagnostic(Diagnostic)> explain;
+};
+
+/// Told of each access, perhaps many times.
+class AccessListener {
+ public:
+  AccessListener() = default;
+  AccessListener(const AccessListener&) = delete;
+  AccessListener& operator=(const AccessListener&) = delete;
+  virtual ~AccessListener() = default;
+
+  virtual void read(const Site& site, Object::Ref place) = 0;
+  virtual void write(const Site& site, Object::Ref place, const Type* type) = 0;
+  /// A pointer to `object` moves on to its neighbours.
+  virtual void step(const Site& site, Object& object) = 0;
+  virtual void compare(const Site& site, Object& left, Object& right) = 0;
+  /// An intrinsic does something that inlay cannot see.
+  virtual void effect(const Site& site) = 0;
+  /// Nothing more follows, and the objects are about to go.
+  virtual void finish() = 0;
+};
+
+void followAccesses(Kernel& kernel, AccessListener& listener);
+
+}  // namespace inlay

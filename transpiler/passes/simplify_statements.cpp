@@ -1,0 +1,201 @@
+#include "passes/simplify_statements.hpp"
+
+#include "ast/evaluate.hpp"
+#include "ast/flow.hpp"
+#include "ast/walk.hpp"
+
+namespace inlay {
+namespace {
+
+bool isComment(const Stmt* stmt) { return stmt->is(StmtKind::Comment); }
+bool isEmpty(const Block& block) { return std::ranges::all_of(block, isComment); }
+
+bool declaresAny(const Block& block, const auto& test) {
+  return std::ranges::any_of(block, [&](const Stmt* stmt) { return stmt->is(StmtKind::Declare) && test(*stmt); });
+}
+
+class Simplifier {
+ public:
+  Simplifier(Program& program, Usage& usage, Function& function) : program_(program), usage_(usage) {
+    forEachStmt(function.body, [&](const Stmt* stmt) {
+      if (stmt->is(StmtKind::Goto)) ++jumps_[stmt->label];
+    });
+  }
+
+  bool changed = false;
+
+  void visit(Block& block) {
+    Block out;
+    for (Stmt* stmt : block) visit(stmt, out);
+    changed |= dropUnreachable(out);
+    block = unwrapScopes(out);
+    mergeDeclarations(block);
+    // An inlined body may have shrunk to nothing.
+    while (!block.empty() && isComment(block.back()) && !block.back()->isWritten) block.pop_back();
+  }
+
+  void dropFinal(Block& block, StmtKind kind, const Label* label = nullptr) {
+    const auto last = std::find_if_not(block.rbegin(), block.rend(), isComment);
+    if (last == block.rend()) return;
+    Stmt& stmt = **last;
+    if (stmt.is(StmtKind::If) || stmt.is(StmtKind::Scope)) {
+      dropFinal(stmt.body, kind, label);
+      dropFinal(stmt.orElse, kind, label);
+    } else if (stmt.is(kind) && stmt.expr == nullptr && stmt.label == label) {
+      block.erase(std::next(last).base());
+      changed = true;
+    }
+  }
+
+ private:
+  /// Appends statements that do what evaluating `expr` does, without computing its value.
+  void discard(Expr* expr, Block& out) {
+    if (usage_.effects(expr).isPure()) return;
+    const bool isDivisible = !hasCleanup(expr) && (expr->isPlace || isSimple(expr->type));
+    const auto branch = [&](std::size_t position) {
+      Block block;
+      discard(expr->operand(position), block);
+      return block;
+    };
+    if (isDivisible && expr->is(ExprKind::Conditional)) return out.push_back(program_.branch(expr->operand(), branch(1), branch(2)));
+    if (isDivisible && expr->is(ExprKind::Logical)) {
+      return out.push_back(program_.branch(expr->op == Operator::And ? expr->operand() : program_.negation(expr->operand()), branch(1)));
+    }
+    const bool acts = expr->is(ExprKind::Assign) || expr->is(ExprKind::Increment) || expr->is(ExprKind::Fail) || expr->is(ExprKind::ConstructAt) ||
+                      expr->is(ExprKind::Destroy) || (expr->function != nullptr && (!expr->function->intrinsic || !expr->function->intrinsic->isPure)) ||
+                      (expr->is(ExprKind::Load) && expr->operand()->type->isVolatile);
+    // One operand may have stored the address of a temporary that a later one uses.
+    const auto isTemporary = [](const Expr* part) { return part->is(ExprKind::Temporary); };
+    const bool staysWhole = expr->operands.size() > 1 && (!isDivisible || anyExpr(expr, isTemporary));
+    if (acts || staysWhole || expr->operands.empty() || (!expr->isPlace && !isSimple(expr->type))) return out.push_back(program_.evaluate(expr));
+    for (Expr* operand : expr->operands) discard(operand, out);
+  }
+
+  void visit(Stmt* stmt, Block& out) {
+    const std::size_t before = out.size();
+    const std::optional<Int> known = stmt->expr != nullptr && !isJumpTarget(*stmt) ? constantValue(stmt->expr) : std::nullopt;
+    switch (stmt->kind) {
+      case StmtKind::Expression:
+        discard(stmt->expr, out);
+        changed |= out.size() != before + 1 || out.back()->expr != stmt->expr || !out.back()->is(StmtKind::Expression);
+        return;
+      case StmtKind::If:
+        if (known) return replace(program_.scope(*known != 0 ? stmt->body : stmt->orElse), out);
+        if (isEmpty(stmt->body) && isEmpty(stmt->orElse)) return replace(program_.evaluate(stmt->expr), out);
+        if (isEmpty(stmt->body)) return replace(program_.branch(program_.negation(stmt->expr), stmt->orElse), out);
+        break;
+      case StmtKind::DoWhile:
+        if (known == 0 && ownJumps(stmt->body, StmtKind::Break).empty() && ownJumps(stmt->body, StmtKind::Continue).empty()) {
+          return replace(program_.scope(stmt->body), out);
+        }
+        break;
+      case StmtKind::Loop:
+      case StmtKind::ParallelFor:
+        if (known && *known <= 0) return replace(program_.scope({}), out);
+        dropFinal(stmt->body, StmtKind::Continue);
+        if (stmt->is(StmtKind::Loop)) restoreHeader(*stmt);
+        break;
+      case StmtKind::Switch: switchOnEnum(*stmt); break;
+      case StmtKind::Label:
+        if (jumps_[stmt->label] == 0) return replace(program_.scope({}), out);
+        dropFinal(out, StmtKind::Goto, stmt->label);
+        break;
+      case StmtKind::Comment:
+        if (!out.empty() && isComment(out.back()) && !stmt->isWritten && out.back()->text == stmt->text) return;
+        break;
+      default: break;
+    }
+    out.push_back(stmt);
+  }
+
+  void replace(Stmt* replacement, Block& out) {
+    changed = true;
+    out.push_back(replacement);
+  }
+
+  void restoreHeader(Stmt& loop) {
+    if (loop.step != nullptr && usage_.effects(loop.step).isPure()) loop.step = nullptr;
+    if (loop.expr != nullptr && constantValue(loop.expr) == 1) loop.expr = nullptr;
+    const auto first = std::ranges::find_if_not(loop.body, isComment);
+    if (loop.expr != nullptr || first == loop.body.end()) return;
+    const Stmt& exit = **first;
+    if (!exit.is(StmtKind::If) || !exit.orElse.empty() || exit.body.size() != 1 || !exit.body[0]->is(StmtKind::Break) || exit.body[0]->location.inUserCode()) return;
+    loop.expr = program_.negation(exit.expr);
+    loop.body.erase(first);
+    changed = true;
+  }
+
+  // An unscoped enum is promoted to int, which would need a cast on every case.
+  static void switchOnEnum(Stmt& choice) {
+    const auto enumIn = [](const Expr* value) { return value->isCast(CastKind::Convert) && value->isImplicit ? value->operand()->type->enumeration : nullptr; };
+    const Enum* enumeration = enumIn(choice.expr);
+    const auto differs = [&](const Stmt* stmt) { return stmt->is(StmtKind::Case) ? stmt->expr != nullptr && enumIn(stmt->expr) != enumeration : !stmt->is(StmtKind::Label) && isJumpTarget(*stmt); };
+    if (enumeration == nullptr || std::ranges::any_of(choice.body, differs)) return;
+    choice.expr = choice.expr->operand();
+    for (Stmt* stmt : choice.body) {
+      if (stmt->is(StmtKind::Case) && stmt->expr != nullptr) stmt->expr = stmt->expr->operand();
+    }
+  }
+
+  /// Whether a jump to after `position` could skip a declaration there.
+  static bool isCrossed(const Block& block, Block::const_iterator position) {
+    const Block upToHere(block.begin(), position + 1);
+    return std::any_of(position + 1, block.end(), [&](const Stmt* later) {
+      if (!later->is(StmtKind::Label) || later->label->isWritten) return isJumpTarget(*later);
+      return anyStmt(upToHere, [&](const Stmt* stmt) { return stmt->label == later->label; });
+    });
+  }
+
+  Block unwrapScopes(const Block& block) {
+    Block out;
+    for (auto position = block.begin(); position != block.end(); ++position) {
+      const Stmt& scope = **position;
+      bool staysWrapped = !scope.is(StmtKind::Scope);
+      if (!staysWrapped && block.size() > 1 && declaresAny(scope.body, [](const Stmt&) { return true; })) {
+        const bool isLast = std::all_of(position + 1, block.end(), isComment);
+        const bool endsSomething = declaresAny(scope.body, [](const Stmt& stmt) { return needsDestruction(stmt.variable->type); });
+        staysWrapped = scope.isWritten || isCrossed(block, position) || (endsSomething && !isLast);
+      }
+      if (staysWrapped) {
+        out.push_back(*position);
+      } else {
+        append(out, scope.body);
+        changed = true;
+      }
+    }
+    return out;
+  }
+
+  void mergeDeclarations(Block& block) {
+    for (std::size_t i = 0; i + 1 < block.size(); ++i) {
+      Stmt& declaration = *block[i];
+      if (!declaration.is(StmtKind::Declare) || !declaration.expr->is(ExprKind::Uninitialized) || !isSimple(declaration.variable->type)) continue;
+      const auto next = std::find_if_not(block.begin() + static_cast<std::ptrdiff_t>(i) + 1, block.end(), isComment);
+      if (next == block.end() || !(*next)->is(StmtKind::Expression) || isCrossed(block, next)) continue;
+      const Expr& assignment = *(*next)->expr;
+      if (!assignment.is(ExprKind::Assign) || assignment.op != Operator::None || assignment.operand()->variable != declaration.variable ||
+          mentions(assignment.operand(1), declaration.variable)) {
+        continue;
+      }
+      declaration.expr = assignment.operand(1);
+      *next = &declaration;
+      block.erase(block.begin() + static_cast<std::ptrdiff_t>(i));
+      changed = true;
+    }
+  }
+
+  Program& program_;
+  Usage& usage_;
+  std::map<const Label*, int> jumps_;
+};
+
+}  // namespace
+
+bool simplifyStatements(Program& program, Usage& usage, Function& function) {
+  Simplifier simplifier(program, usage, function);
+  forEachBlock(function.body, [&](Block& block) { simplifier.visit(block); });
+  simplifier.dropFinal(function.body, StmtKind::Return);
+  return simplifier.changed;
+}
+
+}  // namespace inlay

@@ -1,0 +1,64 @@
+#include "support/diagnostics.hpp"
+
+#include <filesystem>
+#include <ostream>
+
+namespace inlay {
+namespace {
+
+constexpr std::size_t kLongestQuotedLine = 400;
+
+std::string place(Location location) {
+  if (location.file == nullptr) return "";
+  if (location.line == 0) return location.file->path + ": ";
+  return location.file->path + ":" + std::to_string(location.line) + ":" + std::to_string(location.column) +
+         ": ";
+}
+
+std::string quoteLine(Location location) {
+  if (location.file == nullptr || location.line == 0) return "";
+  std::string_view rest = location.file->text;
+  for (unsigned line = 1; line < location.line; ++line) {
+    const std::size_t end = rest.find('\n');
+    if (end == std::string_view::npos) return "";
+    rest.remove_prefix(end + 1);
+  }
+  const std::string_view line = rest.substr(0, rest.find_first_of("\r\n"));
+  if (line.empty() || line.size() > kLongestQuotedLine) return "";
+  std::string indent;
+  for (const char c : line.substr(0, location.column - 1)) {
+    const bool continuesCharacter = (c & 0xC0) == 0x80;
+    if (!continuesCharacter) indent += c == '\t' ? '\t' : ' ';
+  }
+  return "  " + std::string(line) + "\n  " + indent + "^\n";
+}
+
+}  // namespace
+
+std::string Location::brief() const {
+  if (file == nullptr) return "";
+  return std::filesystem::path(file->path).filename().string() + ":" + std::to_string(line);
+}
+
+void Diagnostics::error(const Diagnostic& diagnostic) {
+  failed_ = true;
+  print("error", diagnostic);
+}
+
+void Diagnostics::error(Location location, std::string text, std::string advice) {
+  Diagnostic diagnostic{location, std::move(text)};
+  if (!advice.empty()) diagnostic.notes.push_back({{}, std::move(advice)});
+  error(diagnostic);
+}
+
+void Diagnostics::print(std::string_view severity, const Diagnostic& diagnostic) {
+  Location line = diagnostic.location;
+  line.column = 0;
+  if (!printed_.insert(place(line) + diagnostic.text).second) return;
+  out_ << (diagnostic.location.file == nullptr ? "inlay: " : place(diagnostic.location)) << severity << ": "
+       << diagnostic.text << '\n'
+       << quoteLine(diagnostic.location);
+  for (const Note& note : diagnostic.notes) out_ << place(note.location) << "note: " << note.text << '\n';
+}
+
+}  // namespace inlay

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <cstddef>
+#include <iosfwd>
+#include <set>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace inlay {
+
+struct SourceFile {
+  std::string path;
+  std::string text;
+  bool isLibrary = false;  // a system header, or one of inlay's own
+};
+
+struct Location {
+  const SourceFile* file = nullptr;
+  unsigned line = 0;
+  unsigned column = 0;
+
+  [[nodiscard]] bool inUserCode() const { return file != nullptr && !file->isLibrary; }
+  /// "file.cpp:12", the same wherever the sources are checked out.
+  [[nodiscard]] std::string brief() const;
+};
+
+struct Note {
+  Location location;
+  std::string text;
+};
+
+struct Diagnostic {
+  Location location;
+  std::string text;
+  std::vector<Note> notes = {};
+};
+
+/// Prints diagnostics the way Clang does, each one once.
+class Diagnostics {
+ public:
+  explicit Diagnostics(std::ostream& out) : out_(out) {}
+
+  void error(const Diagnostic& diagnostic);
+  void error(Location location, std::string text, std::string advice = {});
+  void warning(const Diagnostic& diagnostic) { print("warning", diagnostic); }
+  void remark(const Diagnostic& diagnostic) { print("remark", diagnostic); }
+  /// For errors that Clang has printed itself.
+  void countError() { failed_ = true; }
+  [[nodiscard]] bool failed() const { return failed_; }
+
+ private:
+  void print(std::string_view severity, const Diagnostic& diagnostic);
+
+  std::ostream& out_;
+  std::set<std::string> printed_;
+  bool failed_ = false;
+};
+
+/// A bug in inlay, as opposed to a fault in its input.
+struct InternalError : std::logic_error {
+  using std::logic_error::logic_error;
+};
+
+}  // namespace inlay

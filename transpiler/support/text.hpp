@@ -1,0 +1,27 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace inlay {
+
+std::string join(const std::vector<std::string>& parts, std::string_view separator = ", ");
+
+/// `text` in single quotes, for a message.
+std::string quote(std::string_view text);
+
+/// A C++ string literal that holds exactly these bytes.
+std::string stringLiteral(std::string_view bytes);
+
+/// `text` made safe to stand in a // comment.
+std::string commentText(std::string_view text);
+
+bool isIdentifierCharacter(char c);
+bool isIdentifier(std::string_view text);
+std::vector<std::string> identifiersIn(std::string_view text);
+
+/// "; did you mean 'x'?" for the candidate nearest to `name`, or nothing if none is near.
+std::string suggestNearest(std::string_view name, const std::vector<std::string>& candidates);
+
+}  // namespace inlay
