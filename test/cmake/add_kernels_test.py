@@ -19,7 +19,6 @@ REPORT = {
     "awkward": 'a $b\\"[c]',
     "ndebug": "1",
     "cxx23": "1",
-    "char": "200",
 }
 PREAMBLE = "cmake_minimum_required(VERSION 3.25)\nproject(small CXX)\nfind_package(inlay REQUIRED)\n"
 

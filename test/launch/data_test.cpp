@@ -25,19 +25,24 @@ struct Item {
   bool operator==(const Item&) const = default;
 };
 
+struct Flags {
+  unsigned low : 2;
+  unsigned high : 3;
+};
+
 class Store {
  public:
   explicit Store(int seed)
       : open_(seed % 2 == 0),
         rate_(seed * 0.5),
-        flags_(seed & 7),
+        flags_{1, static_cast<unsigned>(seed & 7)},
         corners_{seed, seed + 1, seed + 2},
         rows_{{seed}, {}, {1, 2, 3}},
         points_{{'a', 1.5, 2}, {'b', seed * 1.0, -4}},
         items_{{"a name too long to be stored in the string itself", seed, {1, 2}}, {"b", 20, {}}} {}
 
   INLAY_ENTRY_POINT double scalars() const {
-    return (open_ ? rate_ : -rate_) + flags_ * 100 + corners_[2] * 1000;
+    return (open_ ? rate_ : -rate_) + flags_.high * 100 + corners_[2] * 1000;
   }
 
   INLAY_ENTRY_POINT void rowSums(Out out) const {
@@ -66,7 +71,7 @@ class Store {
   bool open_;
   std::string name_ = "never read on the device";
   double rate_;
-  unsigned flags_ : 3;
+  Flags flags_;
   std::array<int, 3> corners_;
   std::vector<Ints> rows_;
   std::vector<Point> points_;

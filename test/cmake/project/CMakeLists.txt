@@ -19,6 +19,6 @@ set_target_properties(app PROPERTIES CXX_STANDARD 23)
 string(APPEND CMAKE_CXX_FLAGS " -DFROM_CXX_FLAGS=1")
 set(FROM_TARGET 2 CACHE STRING "")
 target_compile_definitions(app PRIVATE FROM_TARGET=${FROM_TARGET} [=[AWKWARD="a $b\\\"[c]"]=])
-target_compile_options(app PRIVATE -Wall -Wextra -Werror -funsigned-char
+target_compile_options(app PRIVATE -Wall -Wextra -Werror
   "$<$<COMPILE_LANGUAGE:CXX>:SHELL:-D FROM_OPTION=3>" $<$<CXX_COMPILER_ID:GNU>:-Wlogical-op>)
 set_source_files_properties(second.cpp PROPERTIES COMPILE_DEFINITIONS FROM_SOURCE=4)

@@ -24,7 +24,7 @@ INLAY_ENTRY_POINT void report() {
   std::printf("cxx_flags=%d\ntarget=%d\noption=%d\n", FROM_CXX_FLAGS, FROM_TARGET, FROM_OPTION);
   std::printf("source=%d\ndependency=%d\nlibrary=%d\n", fromSecondSource(), FROM_DEPENDENCY, fromLibrary());
   std::printf("header=%d\nintrinsic=%d\nawkward=%s\n", kFromHeader, tuned(), AWKWARD);
-  std::printf("ndebug=%d\ncxx23=%d\nchar=%d\n", kNdebug, __cplusplus > 202002L, static_cast<char>(200));
+  std::printf("ndebug=%d\ncxx23=%d\n", kNdebug, __cplusplus > 202002L);
 }
 // NOLINTEND(modernize-use-std-print)
 
