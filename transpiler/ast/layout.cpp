@@ -41,7 +41,7 @@ Layout layoutOf(const Type* type) {
 // The Itanium C++ ABI, for what the .cu can contain.
 Layout layoutOf(const Record& record) {
   Layout layout;
-  layout.isPod = record.bases.empty() && record.constructors.empty() && record.destructor == nullptr && !record.lendsTailPadding;
+  layout.isPod = record.bases.empty() && record.constructors.empty() && record.destructor == nullptr && !record.lendsTailPadding && !record.setsLaterMembers;
   const auto place = [&](std::size_t alignment, std::size_t requested) {
     alignment = std::max(requested, record.packing != 0 ? std::min(alignment, record.packing) : alignment);
     layout.alignment = std::max(layout.alignment, alignment);

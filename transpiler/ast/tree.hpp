@@ -183,6 +183,7 @@ struct Function {
   std::vector<Include> includes;
   const Diagnostic* problem = nullptr;  // why it cannot be called
   std::vector<Diagnostic> warnings;
+  std::vector<const Field*> membersUsed;  // as binding met them, before it folded any test of one away
 
   bool isDefined = false;
   bool isVirtual = false;

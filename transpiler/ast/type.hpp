@@ -143,6 +143,8 @@ struct Record {
   bool isFinal = false;
   bool isPlain = false;          // no pointers, no vtable, trivially copyable: the bytes are the value
   bool lendsTailPadding = false;  // derived classes put members in its padding
+  bool copiesBitwise = true;      // at least its copy constructor does
+  bool setsLaterMembers = false;  // a union that gets constructors, so that constants can set any member
   bool hasTrivialCopy = true;     // copies and moves exist, and only copy the members
 
   [[nodiscard]] bool hasVirtualBases() const { return !bases.empty() && bases.front().isVirtual; }

@@ -1,5 +1,6 @@
 // The part of ExpressionPrinter that decides which conversions C++ would make by itself.
 #include "ast/evaluate.hpp"
+#include "ast/temporaries.hpp"
 #include "emit/expression_printer.hpp"
 #include "emit/spell.hpp"
 #include "support/text.hpp"
@@ -53,7 +54,8 @@ const Expr* beforeConversion(const Expr& expr) {
 const Type* shortenedType(const Expr& expr) {
   if (isPlainNumber(expr)) return &kInt;
   const Expr* original = beforeConversion(expr);
-  return original != nullptr && !hasLooseType(*original) ? original->type : nullptr;
+  if (original == nullptr || hasLooseType(*original)) return nullptr;
+  return isPlainNumber(*original) ? &kInt : original->type;
 }
 
 }  // namespace
@@ -123,9 +125,11 @@ ExpressionPrinter::Text ExpressionPrinter::converted(const Expr& expr, const Typ
     return print(isAutomatic ? *expr.operand() : expr);
   }
   if (isPlainNumber(expr)) return literal({.type = &kInt, .integer = expr.integer});
-  if (expr.type->is(TypeKind::Bool)) return truth(expr);
+  if (expr.type->is(TypeKind::Bool) && !expr.is(ExprKind::Intrinsic)) return truth(expr);
   const Expr* original = beforeConversion(expr);
-  return original == nullptr ? print(expr) : original->is(ExprKind::Intrinsic) ? exact(*original) : print(*original);
+  if (original == nullptr) return print(expr);
+  if (isPlainNumber(*original)) return converted(*original, original->type);
+  return original->is(ExprKind::Intrinsic) ? exact(*original) : print(*original);
 }
 
 // Braces forbid narrowing, so only small constants go without their cast.
@@ -143,7 +147,7 @@ ExpressionPrinter::Text ExpressionPrinter::exactArgument(const Expr& expr, const
 }
 
 ExpressionPrinter::Text ExpressionPrinter::lvalue(const Expr& place) {
-  if (!printsAsRvalue(place)) return print(place);
+  if (!isInTemporary(place)) return print(place);
   needs_.asLvalue = true;
   return {"asLvalue(" + within(print(place), kAssignment) + ")"};
 }
@@ -161,7 +165,7 @@ ExpressionPrinter::Text ExpressionPrinter::bound(const Expr& place, const Type* 
     return {"asLvalue(" + pointer.text + ")"};
   }
   const bool takesRvalue = reference->is(TypeKind::RvalueReference) || (wanted->withoutArrays()->isConst && !wanted->isVolatile);
-  if (takesRvalue && !needsCast && printsAsRvalue(place)) return print(place);
+  if (takesRvalue && !needsCast && isInTemporary(place)) return print(place);
   Text text = lvalue(place);
   if (needsCast) text = {"const_cast<" + lvalueType + ">(" + within(text, kAssignment) + ")"};
   if (reference->is(TypeKind::RvalueReference)) text = {"static_cast<" + spell(reference) + ">(" + within(text, kAssignment) + ")"};
@@ -176,7 +180,7 @@ ExpressionPrinter::Text ExpressionPrinter::target(const Expr& place) {
 ExpressionPrinter::Text ExpressionPrinter::truth(const Expr& expr) {
   const bool isAutomatic = expr.isCast(CastKind::Convert) && expr.isImplicit && !expr.operand()->type->is(TypeKind::Enum) &&
                            !expr.operand()->type->is(TypeKind::Null) && !expr.operand()->is(ExprKind::Literal);
-  return isAutomatic ? exact(*expr.operand()) : print(expr);
+  return isAutomatic ? exact(*expr.operand()) : exact(expr);
 }
 
 ExpressionPrinter::Text ExpressionPrinter::promoted(const Expr& expr) {

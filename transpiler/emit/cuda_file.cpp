@@ -38,6 +38,8 @@ __device__ int inlay_failure;
 #endif
 )";
 
+// nvcc declares it only in <cstdio>, which NVRTC lacks.
+constexpr std::string_view kPrintf = "extern \"C\" __device__ int printf(const char* format, ...);\n";
 constexpr std::string_view kSpan = "template <class T>\nstruct Span {\n  T* data;\n  size_t size;\n};\n";
 constexpr std::string_view kNothing = "// What a pointer that is always null points to.\nstruct Nothing {};\n";
 constexpr std::string_view kOverload = "// Tells apart constructors that have the same parameters.\ntemplate <int>\nstruct Overload {};\n";
@@ -82,6 +84,7 @@ class FilePrinter {
     printFunctions();
 
     std::vector<std::string> top = {title};
+    if (needs_.printf) top.emplace_back(kPrintf);
     std::string included;
     for (const std::string& header : includes) included += "#include \"" + header + "\"\n";
     if (!included.empty()) top.push_back(included);
@@ -96,7 +99,7 @@ class FilePrinter {
     if (!needs_.failures.empty()) top.emplace_back(kFailure);
     if (std::ranges::any_of(inventory_.records, &Record::isSpan)) top.emplace_back(kSpan);
     if (inventory_.usesUnknown) top.emplace_back(kNothing);
-    if (std::ranges::any_of(graph_.functions(), &Function::overloadTag)) top.emplace_back(kOverload);
+    if (std::ranges::any_of(graph_.functions(), &Function::overloadTag) || std::ranges::any_of(inventory_.records, &Record::setsLaterMembers)) top.emplace_back(kOverload);
     if (needs_.asLvalue) top.emplace_back(kAsLvalue);
     top.push_back(formatCuda(join(parts_, "\n")));
     return {join(top, "\n"), needs_.failures};
@@ -135,6 +138,16 @@ class FilePrinter {
       text += holdsObjects ? "__device__ " + name + "() {}\n" : name + "() = default;\n";
     }
     if (has(&Function::copiesObject) && !has(copies)) text += name + "(const " + name + "&) = default;\n";
+    // Otherwise the compiler could move it to another address as it is passed or returned.
+    if (!record.constructors.empty() && !has(&Function::copiesObject) && !record.copiesBitwise && record.destructor == nullptr) {
+      text += name + "(const " + name + "&) = delete;\n";
+    }
+    for (std::size_t i = 0; record.setsLaterMembers && i < record.fields.size(); ++i) {
+      const Field& field = *record.fields[i];
+      if (i == 0) text += name + "() = default;\n";
+      if (field.type->is(TypeKind::Array) || field.name.empty()) continue;
+      text += "__device__ constexpr " + name + "(Overload<" + std::to_string(i) + ">, " + spell(field.type, "value") + ") : " + field.name + "(value) {}\n";
+    }
     if (has(&Function::copiesObject)) text += name + "& operator=(const " + name + "&) = default;\n";
     if (record.isUnion && record.destructor == nullptr && std::ranges::any_of(record.fields, needsDestruction, &Field::type)) text += "__device__ ~" + name + "() {}\n";
     return text;

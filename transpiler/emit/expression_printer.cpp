@@ -3,6 +3,7 @@
 #include <map>
 
 #include "ast/evaluate.hpp"
+#include "ast/temporaries.hpp"
 #include "ast/walk.hpp"
 #include "emit/spell.hpp"
 #include "support/text.hpp"
@@ -22,16 +23,6 @@ bool printsAsLvalue(const Expr& value) {
 }
 
 }  // namespace
-
-bool printsAsRvalue(const Expr& place) {
-  switch (place.kind) {
-    case ExprKind::Temporary: return true;
-    case ExprKind::Member: return printsAsRvalue(*place.operand());
-    case ExprKind::Index: return place.operand()->isPlace && printsAsRvalue(*place.operand());
-    case ExprKind::Comma: return printsAsRvalue(*place.operand(1));
-    default: return false;
-  }
-}
 
 ExpressionPrinter::ExpressionPrinter(Needs& needs, const Function* function) : needs_(needs) {
   if (function == nullptr) return;
@@ -108,6 +99,10 @@ std::string ExpressionPrinter::memberInitializer(const Expr& expr, const Type* t
 
 std::string ExpressionPrinter::braces(const Expr& expr) {
   const Record* record = expr.type->record;
+  if (expr.field != nullptr && record->setsLaterMembers) {
+    const auto position = std::ranges::find(record->fields, expr.field) - record->fields.begin();
+    return "{Overload<" + std::to_string(position) + ">{}, " + element(*expr.operand(), expr.field->type) + "}";
+  }
   std::vector<std::string> elements;
   for (std::size_t i = 0; i < expr.operands.size(); ++i) {
     const Type* type = record == nullptr ? expr.type->element : expr.operand(i)->type;
@@ -137,7 +132,7 @@ std::string ExpressionPrinter::constructorArguments(const Expr& expr) {
   for (std::size_t i = 0; i < expr.operands.size(); ++i) {
     const Expr& operand = *expr.operand(i);
     const Type* type = constructor.parameters[i]->type;
-    const bool mightMove = constructor.copiesObject && type->is(TypeKind::Reference) && printsAsRvalue(operand);
+    const bool mightMove = constructor.copiesObject && type->is(TypeKind::Reference) && isInTemporary(operand);
     arguments.push_back(within(mightMove ? lvalue(operand) : exactArgument(operand, type), kAssignment));
   }
   if (constructor.overloadTag != 0) arguments.push_back("Overload<" + std::to_string(constructor.overloadTag) + ">{}");
@@ -177,6 +172,7 @@ ExpressionPrinter::Text ExpressionPrinter::call(const Expr& expr) {
 ExpressionPrinter::Text ExpressionPrinter::intrinsic(const Expr& expr) {
   const Function& callee = *expr.function;
   const std::string& text = callee.intrinsic->text;
+  needs_.printf |= text == "printf";
   if (callee.intrinsic->kind == Intrinsic::Kind::Constant) {
     const bool isName = std::ranges::all_of(text, [](char c) { return isIdentifierCharacter(c) || c == '.' || c == ':'; });
     return {isName ? text : "(" + text + ")"};

@@ -12,6 +12,7 @@ namespace inlay {
 struct Needs {
   std::vector<std::string> failures;
   bool asLvalue = false;
+  bool printf = false;
 };
 
 /// Prints expressions with the fewest parentheses and casts that keep their meaning.
@@ -79,8 +80,5 @@ class ExpressionPrinter {
   const Variable* self_ = nullptr;  // printed as *this
   std::set<std::string> locals_;
 };
-
-/// A place that C++ takes for an rvalue as it is printed.
-bool printsAsRvalue(const Expr& place);
 
 }  // namespace inlay

@@ -141,11 +141,12 @@ class TablePrinter {
       const Layout inner = layoutOf(*record);
       isKept = isKept && inner.fieldBits.contains(member.field) && hasState(member.field->type);
       if (!isKept && member.transfer->form == Form::Bytes) continue;
+      const std::size_t bitBytes = (member.field->hostBitOffset % 8 + member.field->bitWidth.value_or(0) + 7) / 8;
       const Extent* extent = member.transfer->extent;
       const std::string count = extent != nullptr ? names_.memberExtent(*extent, *member.field, member.hostOffset) : "";
       location_ = member.field->location;
       rows.push_back("{" + stringLiteral(member.field->name) + ", " + number(member.hostOffset + member.field->hostBitOffset / 8) + ", " +
-                     number(isKept ? offset + inner.fieldBits.at(member.field) / 8 : 0) + ", " + layout(*member.transfer, isKept, count) + "}");
+                     number(isKept ? offset + inner.fieldBits.at(member.field) / 8 : 0) + ", " + (member.field->bitWidth ? define(sizes("Bytes", bitBytes, {.size = bitBytes})) : layout(*member.transfer, isKept, count)) + "}");
     }
     return list("inlay::glue::Member", rows);
   }

@@ -123,12 +123,13 @@ Expr* BodyImporter::builtinCall(const clang::CallExpr* source, const clang::Func
     return program_.convert(program_.call(function, std::move(operands), locate(source)), type);
   }
 
-  // The rest are written out in builtins.hpp, for the type of their last argument.
+  // The rest are written out in builtins.hpp, for the types of their last argument and their result.
   std::vector<clang::QualType> types;
   if (!arguments.empty()) {
     const clang::QualType last = arguments.back()->getType();
     const auto* complex = last->getAs<clang::ComplexType>();
     types.push_back(complex != nullptr ? complex->getElementType() : last->isPointerType() ? last->getPointeeType() : last);
+    types.push_back(source->getType());
   }
   for (const llvm::StringRef spelled : {name, name.ends_with("f") || name.ends_with("l") ? name.drop_back() : name}) {
     if (importer_.unit->builtin(spelled.str(), types) == nullptr) continue;

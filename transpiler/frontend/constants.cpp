@@ -82,6 +82,10 @@ Expr* Importer::address(const clang::APValue& value, clang::QualType type, Locat
   if (const auto* variable = llvm::dyn_cast_or_null<clang::VarDecl>(named); variable && variable->hasGlobalStorage()) {
     Variable* imported = global(variable);
     if (imported != nullptr && imported->storage == Storage::Constant) place = program.place(imported, location);
+  } else if (const auto* unnamed = llvm::dyn_cast_or_null<clang::UnnamedGlobalConstantDecl>(named)) {
+    if (Expr* contents = constant(unnamed->getValue(), unnamed->getType(), location)) {
+      place = program.place(program.add(Variable{.name = "where", .type = program.qualified(contents->type, true), .storage = Storage::Constant, .value = contents}));
+    }
   } else if (const auto* text = llvm::dyn_cast_or_null<clang::StringLiteral>(value.getLValueBase().dyn_cast<const clang::Expr*>())) {
     Function scratch;
     place = BodyImporter(*this, scratch).expr(text);
@@ -100,7 +104,11 @@ Expr* Importer::address(const clang::APValue& value, clang::QualType type, Locat
     }
   }
   const Type* wanted = this->type(type);
-  return program.convert(program.addressOf(place), wanted->isReference() ? program.pointerTo(wanted->element) : wanted);
+  if (wanted->isReference()) wanted = program.pointerTo(wanted->element);
+  // The start of an array is written as the array.
+  const bool isStart = place->is(ExprKind::Index) && constantValue(place->operand(1)) == 0;
+  Expr* pointer = isStart ? program.cast(CastKind::Decay, place->operand(), program.pointerTo(place->type)) : program.addressOf(place);
+  return isSimilar(pointer->type, wanted) ? program.convert(pointer, wanted) : program.cast(CastKind::Reinterpret, pointer, wanted);
 }
 
 Expr* Importer::constant(const clang::APValue& value, clang::QualType type, Location location) {

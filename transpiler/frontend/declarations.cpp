@@ -40,6 +40,17 @@ bool isVocabulary(const clang::FunctionDecl* decl) {
   return decl->isInStdNamespace() && builtinIntrinsic(simpleName(decl)) && llvm::all_of(decl->parameters(), isNumber);
 }
 
+/// An intrinsic that names a function of <cmath> with that function's own signature.
+bool isMathFunction(const Function& function) {
+  const std::string& name = function.intrinsic->text;
+  const std::optional<Intrinsic> known = builtinIntrinsic(name);
+  const bool takesFloats = name.ends_with('f') && builtinIntrinsic(name.substr(0, name.size() - 1));
+  const bool yieldsInteger = name.starts_with("is") || name.starts_with("ilogb") || name.starts_with("lr") || name.starts_with("ll") || name == "signbit";
+  return known && known->isPure && known->text == name && !yieldsInteger && function.result->is(TypeKind::Floating) &&
+         (!takesFloats || function.result->count == 32) && !function.parameters.empty() &&
+         std::ranges::all_of(function.parameters, [&](const Variable* parameter) { return parameter->type->unqualified == function.result; });
+}
+
 Diagnostic missingBody(const Function& function, const clang::FunctionDecl* decl, bool isLibrary) {
   const auto isFile = [](const clang::ParmVarDecl* parameter) {
     const clang::CXXRecordDecl* pointee = parameter->getType()->getPointeeCXXRecordDecl();
@@ -192,6 +203,7 @@ void Importer::define(Function& function, const clang::FunctionDecl* decl) {
     if (marked.replacement) return forwardTo(function, marked);
     if (!marked.intrinsic) continue;
     function.intrinsic = marked.intrinsic;
+    if (isMathFunction(function)) function.intrinsic->isBuiltin = function.intrinsic->isPure = true;
     if (const auto* method = dyn_cast<clang::CXXMethodDecl>(twin)) {
       llvm::append_range(function.includes, importer->markings(method->getParent()).includes);
     }

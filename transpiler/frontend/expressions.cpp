@@ -240,6 +240,11 @@ Expr* BodyImporter::globalReference(const clang::VarDecl* decl, const clang::Exp
     constant->includes = marked.includes;
     return program_.temporary(program_.call(constant, {}));
   }
+  if (const clang::VarDecl* alias = decl->getType()->isReferenceType() ? importer_.unit->definition(decl) : nullptr; alias && alias->hasInit() && alias->evaluateValue()) {
+    if (Expr* address = importer_.constant(*alias->evaluateValue(), decl->getType(), locate(source))) {
+      return address->type->is(TypeKind::Selector) ? address : program_.deref(address);
+    }
+  }
   Variable* variable = importer_.global(decl);
   if (variable == nullptr) {
     return error(source, "the static local " + name + " is not a constant, so the device cannot share it with the host",

@@ -217,6 +217,7 @@ Record* Importer::record(const clang::CXXRecordDecl* decl) {
   if (slot == nullptr) {
     slot = program.create<Record>();
     slot->name = identifier(decl, decl->isLambda() ? "Lambda" : decl->isUnion() ? "Union" : "Struct");
+    if (unit->isLibrary(decl)) slot->name[0] = llvm::toUpper(slot->name[0]);  // leaves `pair` to the user's variables
     slot->displayName = displayName(decl);
     slot->nameHint = argumentHint(decl);
     slot->location = locate(decl);
@@ -250,6 +251,11 @@ void Importer::completeRecord(Record& record, const clang::CXXRecordDecl* decl) 
   record.isAbstract = decl->isAbstract();
   record.isFinal = decl->isEffectivelyFinal();
   record.hasTrivialCopy = copiesTrivially(context().getCanonicalTagType(decl)) && canBeCopied(decl);
+
+  const auto isTrivialCopy = [](const clang::CXXConstructorDecl* constructor) {
+    return constructor->isCopyConstructor() && constructor->isTrivial() && !constructor->isDeleted();
+  };
+  record.copiesBitwise = record.hasTrivialCopy || llvm::any_of(decl->ctors(), isTrivialCopy);
 
   const auto addBase = [&](const clang::CXXBaseSpecifier& specifier, bool isVirtual) {
     const clang::CXXRecordDecl* base = specifier.getType()->getAsCXXRecordDecl();

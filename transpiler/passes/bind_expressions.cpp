@@ -88,6 +88,7 @@ Expr* BodyBinder::after(Expr* discarded, Expr* value) {
 
 Expr* BodyBinder::bind(const Expr& source) {
   if (source.is(ExprKind::Logical) || source.is(ExprKind::Conditional)) return choice(source);
+  if (source.is(ExprKind::ConstructAt) && source.operand()->isCast(CastKind::Reinterpret)) return constructInBytes(source);
   Expr* copy = program_.add(source);
   for (Expr*& operand : copy->operands) operand = bind(*operand);
   Expr* bound = bindNode(source, copy);
@@ -138,6 +139,14 @@ Expr* BodyBinder::bindNode(const Expr& source, Expr* copy) {
     case ExprKind::Intrinsic: return copy;
     default: return leaf(source, copy);
   }
+}
+
+// Raw storage has no shape of its own, so it takes that of the new object.
+Expr* BodyBinder::constructInBytes(const Expr& source) {
+  Expr* storage = bind(*source.operand(0)->operand());
+  Expr* value = bind(*source.operand(1));
+  const Type* pointer = program_.pointerTo(value->type);
+  return program_.node(ExprKind::ConstructAt, pointer, {program_.cast(CastKind::Reinterpret, storage, pointer, false), value}, source.location);
 }
 
 Expr* BodyBinder::leaf(const Expr& source, Expr* copy) {
@@ -221,6 +230,7 @@ Expr* BodyBinder::member(const Expr& source, Expr* object, const Field& field) {
   if (object->is(ExprKind::Error)) return object;
   Expr* place = program_.member(object, *std::ranges::find(object->type->record->fields, field.origin, &Field::origin));
   place->location = source.location;
+  target_.membersUsed.push_back(place->field);
   return place;
 }
 

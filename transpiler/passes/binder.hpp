@@ -64,6 +64,7 @@ class BodyBinder {
   // bind_expressions.cpp
   Expr* bindNode(const Expr& source, Expr* copy);
   Expr* leaf(const Expr& source, Expr* copy);
+  Expr* constructInBytes(const Expr& source);
   Expr* choice(const Expr& source);
   Expr* member(const Expr& source, Expr* object, const Field& field);
   Expr* load(const Expr& source, Expr* place);

@@ -39,6 +39,17 @@ void lendPadding(Record& record) {
   }
 }
 
+/// Bit-fields that share a byte on one side do so on the other, at the same places in it.
+bool keepsBitPositions(const Record& record) {
+  const Layout layout = layoutOf(record);
+  std::optional<std::size_t> shift;
+  return std::ranges::all_of(record.fields, [&](const Field* field) {
+    const std::size_t own = field->hostBitOffset - layout.fieldBits.at(field);
+    if (field->hostBitOffset % 8 == 0 && layout.fieldBits.at(field) % 8 == 0) shift = own;
+    return !field->bitWidth || shift == own;
+  });
+}
+
 std::string differs(const Type* type) { return quote(describe(type->withoutArrays()->unqualified)) + " is laid out differently on the device"; }
 
 }  // namespace
@@ -56,6 +67,12 @@ void checkLayouts(const Kernels& kernels, Diagnostics& diagnostics) {
     if (kernel.result != nullptr) copied.push_back(kernel.result);
     for (const auto& transfer : kernel.transfers) {
       if (transfer->form == Transfer::Form::Bytes && hasState(transfer->type)) copied.push_back(transfer->type);
+      for (const Transfer::Member& member : transfer->members) {
+        const Field& field = *member.field;
+        if (!field.bitWidth || keepsBitPositions(*field.parent)) continue;
+        diagnostics.error(field.location, "the bit-field " + quote(field.name) + " would lie differently on the device, so it cannot be copied there",
+                          "gather the bit-fields in a struct of their own");
+      }
     }
     for (const Type* type : copied) {
       if (matchesHost(type)) continue;

@@ -169,13 +169,6 @@ void Usage::walk(const Expr& expr, Use use, const Visit& visit) {
   }
 }
 
-bool hasCleanup(const Expr* root) {
-  const bool passesValueOn = !root->isPlace && (root->is(ExprKind::Aggregate) || root->is(ExprKind::Conditional));
-  return std::ranges::any_of(root->operands, [&](const Expr* operand) {
-    return (!passesValueOn && !operand->isPlace && !isSimple(operand->type)) || hasCleanup(operand);
-  });
-}
-
 std::size_t sizeOf(const Expr* expr) {
   std::size_t size = 0;
   forEachExpr(expr, [&](const Expr*) { ++size; });

@@ -5,7 +5,7 @@
 #include <set>
 #include <unordered_map>
 
-#include "ast/tree.hpp"
+#include "ast/temporaries.hpp"
 
 namespace inlay {
 
@@ -74,10 +74,6 @@ class Usage {
   Summaries* summaries_;
   std::unordered_map<const Variable*, Facts> facts_;
 };
-
-/// Makes a temporary whose destructor or address could tell if it were moved to another statement.
-/// The value of `root` itself does not count.
-bool hasCleanup(const Expr* root);
 
 std::size_t sizeOf(const Expr* expr);
 

@@ -15,6 +15,14 @@ constexpr std::size_t kLargestCollapsedCall = 400;
 
 bool isComment(const Stmt* stmt) { return stmt->is(StmtKind::Comment); }
 
+std::size_t lvaluesMissing(const Expr* root) {
+  std::size_t count = 0;
+  forEachExpr(root, [&](const Expr* expr) {
+    for (std::size_t i = 0; i < expr->operands.size(); ++i) count += needsLvalue(*expr, i) ? 1 : 0;
+  });
+  return count;
+}
+
 struct Copy {
   std::vector<Variable*> parameters;
   Block body;
@@ -149,6 +157,8 @@ Expr* inlineAsExpression(Program& program, Usage& usage, const Expr& call, bool 
     result->expr = program.comma(program.convert((*effect)->expr, program.voidType()), result->expr);
   }
   simplify(program, usage, result->expr);
+  // A parameter that is written, or whose address is taken, reads better as a variable.
+  if (lvaluesMissing(result->expr) > lvaluesMissing(&call)) return nullptr;
   if (result->expr->is(ExprKind::Uninitialized)) result->expr->kind = ExprKind::Zero;
 
   if (!callee.isLibrary() && callee.origin->kind != FunctionKind::Constructor) addOrigin(program, callee, comments);
@@ -162,13 +172,15 @@ Expr* inlineAsStatements(Program& program, const Expr& call, Destination destina
                          const std::function<void(Variable*, std::size_t)>& declareParameter) {
   const Function& callee = *call.function;
   auto [parameters, body] = copyOf(program, call);
+  const auto start = static_cast<std::ptrdiff_t>(out.size());
   for (std::size_t i = 0; i < parameters.size(); ++i) {
     const std::size_t position = call.runsRightToLeft && i < 2 ? 1 - i : i;
     declareParameter(parameters[position], position);
   }
   Block origin;
   addOrigin(program, callee, origin);
-  append(out, origin);
+  // The parameters belong under the comment, unless their arguments hold inlined bodies of their own.
+  out.insert(std::any_of(out.begin() + start, out.end(), isComment) ? out.end() : out.begin() + start, origin.begin(), origin.end());
   if (destination.isReturned) {
     out.push_back(program.scope(std::move(body)));
     return nullptr;
@@ -184,6 +196,9 @@ Expr* inlineAsStatements(Program& program, const Expr& call, Destination destina
   const auto needsBraces = [](const Stmt* stmt) { return stmt->is(StmtKind::Declare) && needsDestruction(stmt->variable->type); };
   if (!isDiscarded && last != body.rend() && (*last)->is(StmtKind::Return) && !contains(Block(body.begin(), last.base() - 1), StmtKind::Return) &&
       std::ranges::none_of(body, needsBraces)) {
+    const Expr* value = (*last)->expr;
+    Variable* returned = value->is(ExprKind::Load) ? value->operand()->variable : nullptr;
+    if (returned != nullptr && std::ranges::find(body, returned, &Stmt::variable) != body.end() && destination.variable != nullptr) returned->isIncidental = true;
     *last = program.declare(result, (*last)->expr);
     append(out, body);
     return finish(program.place(result, call.location));

@@ -3,6 +3,7 @@
 #include "ast/call_graph.hpp"
 #include "ast/clone.hpp"
 #include "ast/flow.hpp"
+#include "ast/layout.hpp"
 #include "ast/walk.hpp"
 #include "passes/effects.hpp"
 #include "support/text.hpp"
@@ -24,6 +25,22 @@ bool setsLaterMember(const Expr* value) {
   return value->is(ExprKind::Aggregate) && value->field != nullptr && value->field != value->type->record->fields.front();
 }
 
+bool isMemberwise(const Function& copyConstructor) {
+  const Expr& whole = *copyConstructor.initializer;
+  if (hasStatements(copyConstructor.body) || !whole.is(ExprKind::Aggregate) || whole.field != nullptr) return false;
+  const Record& record = *whole.type->record;
+  for (std::size_t i = 0; i < whole.operands.size(); ++i) {
+    const Expr* part = whole.operand(i);
+    if (!hasState(part->type) && !part->is(ExprKind::Construct)) continue;
+    if (!part->is(ExprKind::Load) && (!part->is(ExprKind::Construct) || !part->function->copiesObject)) return false;
+    const Expr* original = part->operand();
+    if (i >= record.bases.size() && original->field != record.fields[i - record.bases.size()]) return false;
+    while (original->is(ExprKind::Member) || original->isCast(CastKind::ToBase)) original = original->operand();
+    if (original->variable != copyConstructor.parameters[0]) return false;
+  }
+  return true;
+}
+
 class Lowering {
  public:
   Lowering(Program& program, const Kernels& kernels, Diagnostics& diagnostics) : program_(program), graph_(kernels), diagnostics_(diagnostics) {}
@@ -39,26 +56,51 @@ class Lowering {
       });
     }
     for (Function* function : graph_.functions()) {
+      if (function->kind == FunctionKind::Constructor) constructors_[function->result->record].push_back(function);
+    }
+    for (Function* function : graph_.functions()) {
       if (function->kind == FunctionKind::Constructor) classify(*function);
     }
+    for (Variable* constant : graph_.constants()) prepareUnions(*constant);
     for (Function* function : graph_.functions()) lower(*function);
     graph_.forEachExpr([&](Expr*& expr) {
       if (expr->is(ExprKind::Construct) && expr->function->kind != FunctionKind::Constructor) expr->kind = ExprKind::Call;
     });
-    for (Variable* constant : graph_.constants()) {
-      forEachExpr(constant->value, [&](Expr*& expr) {
-        if (setsLaterMember(expr) && isEmptyValue(expr)) expr = program_.node(ExprKind::Zero, expr->type, {});
-        if (!setsLaterMember(expr)) return;
-        diagnostics_.error(constant->location, "the constant " + quote(constant->name) + " sets a member of a union other than the first, which is not supported",
-                           "make it a local, or put that member first");
-      });
-    }
   }
 
  private:
+  void prepareUnions(Variable& constant) {
+    forEachExpr(constant.value, [&](Expr*& expr) {
+      if (!setsLaterMember(expr)) return;
+      if (isEmptyValue(expr)) {
+        expr = program_.node(ExprKind::Zero, expr->type, {});
+        return;
+      }
+      expr->type->record->setsLaterMembers = true;
+      if (!expr->field->type->is(TypeKind::Array) && !expr->type->record->fields[0]->type->is(TypeKind::Array)) return;
+      diagnostics_.error(constant.location, "the constant " + quote(constant.name) + " sets a later member of a union that holds an array, which is not supported",
+                         "make it a local, or put that member first");
+    });
+  }
+
+  /// Whether nothing can tell when the bytes of such an object move: its code neither does more than copy the
+  /// members nor learns its address.
+  bool isRelocatable(Record& record) {
+    if (needsDestruction(program_.typeOf(&record))) return false;
+    if (record.hasTrivialCopy) return true;
+    const auto [known, isNew] = relocatable_.try_emplace(&record);
+    if (!isNew) return known->second;
+    const auto isHarmless = [&](Function* constructor) {
+      return !Usage(*constructor, nullptr).of(constructor->self).escapes && (!constructor->copiesObject || isMemberwise(*constructor));
+    };
+    const auto partIs = [&](Record* part) { return part == nullptr || isRelocatable(*part); };
+    return known->second = std::ranges::all_of(constructors_[&record], isHarmless) && std::ranges::all_of(record.bases, partIs, &Base::record) &&
+                           std::ranges::all_of(record.fields, [&](const Field* field) { return partIs(field->type->withoutArrays()->record); });
+  }
+
   void classify(Function& constructor) {
     Record& record = *constructor.result->record;
-    const bool isTrivial = record.hasTrivialCopy && !needsDestruction(constructor.result);
+    const bool isTrivial = isRelocatable(record);
     if (!isTrivial && !aggregates_.contains(&record)) {
       record.constructors.push_back(&constructor);
       return;
@@ -199,8 +241,9 @@ class Lowering {
     const bool isInPlace = inPlace_.contains(&constructor);
     constructor.kind = FunctionKind::Free;
     constructor.name = (isInPlace ? "init" : "make") + constructor.result->record->name;
+    // Each member initialiser destroys its own temporaries, which one pair of braces would keep until its end.
     const auto leavesArray = [](const Expr* part) { return part->is(ExprKind::Uninitialized) && part->type->is(TypeKind::Array); };
-    const bool isPiecemeal = isSimple(value->type) && (isInPlace || mentions(value, self) || anyExpr(value, leavesArray));
+    const bool isPiecemeal = isSimple(value->type) && (isInPlace || mentions(value, self) || anyExpr(value, leavesArray) || hasCleanup(value));
     if (!isPiecemeal && !hasStatements(constructor.body)) {
       constructor.body.push_back(program_.statement(StmtKind::Return, value));
       return;
@@ -246,6 +289,8 @@ class Lowering {
   Program& program_;
   CallGraph graph_;
   Diagnostics& diagnostics_;
+  std::map<const Record*, std::vector<Function*>> constructors_;
+  std::map<const Record*, bool> relocatable_;
   std::set<const Record*> aggregates_;
   std::set<const Function*> lowered_;
   std::set<const Function*> inPlace_;

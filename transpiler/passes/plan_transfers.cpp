@@ -12,7 +12,9 @@ using Form = Transfer::Form;
 class Planner {
  public:
   Planner(Kernel& kernel, Sources& sources, Diagnostics& diagnostics) : kernel_(kernel), sources_(sources), diagnostics_(diagnostics) {
-    CallGraph({kernel.function}).forEachExpr([&](const Expr* expr) {
+    const CallGraph graph({kernel.function});
+    for (const Function* function : graph.functions()) used_.insert(function->membersUsed.begin(), function->membersUsed.end());
+    graph.forEachExpr([&](const Expr* expr) {
       if (expr->is(ExprKind::Member)) used_.insert(expr->field);
       if (expr->is(ExprKind::Variable)) used_.insert(expr->variable);
     });
@@ -92,9 +94,8 @@ class Planner {
       bases.pop_back();
     }
     for (const Field* field : record.fields) {
-      if (!used_.contains(field) || field->isVirtualBase) continue;
+      if (!used_.contains(field) || field->isVirtualBase || field->type->is(TypeKind::Opaque)) continue;
       location_ = field->location;
-      if (field->bitWidth) refuse("the bit-field " + quote(field->name) + " can only be copied to the device in a struct of plain data");
       Transfer* member = plan(field->type, sources_.hostType(*field), whole.path + "." + field->name, field->origin);
       const auto& extents = sources_.settings().memberExtents;
       if (const auto extent = extents.find(field->origin); extent != extents.end()) member->extent = &extent->second;

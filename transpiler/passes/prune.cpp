@@ -17,6 +17,8 @@ void eraseAt(std::vector<Item>& items, const Test& isDropped) {
   }
 }
 
+bool isPrunable(const Function& function) { return function.self == nullptr && function.symbol.empty(); }
+
 class Pruner {
  public:
   Pruner(Program& program, const Kernels& kernels, Summaries& summaries) : program_(program), graph_(kernels), summaries_(summaries) {
@@ -25,6 +27,12 @@ class Pruner {
     for (const Variable* constant : graph_.constants()) constants.body.push_back(program.evaluate(constant->value));
     noteUses(constants);
     for (Function* function : graph_.functions()) noteUses(*function);
+    // A parameter that is only passed on, as in a recursion, is used if the one that it is passed to is.
+    for (std::size_t known = 0; std::exchange(known, used_.size()) != used_.size();) {
+      for (const auto& [passed, parameter] : passedOn_) {
+        if (used_.contains(parameter)) used_.insert(passed);
+      }
+    }
   }
 
   bool run() {
@@ -39,7 +47,7 @@ class Pruner {
       }
     }
     for (const Function* function : graph_.functions()) {
-      if (function->self != nullptr || !function->symbol.empty()) continue;
+      if (!isPrunable(*function)) continue;
       for (const Variable* parameter : function->parameters) {
         if (!used_.contains(parameter) && isSimple(parameter->type)) dropped.insert(parameter);
       }
@@ -77,6 +85,7 @@ class Pruner {
     }
     const Type* type = record.fields[position - record.bases.size()]->type;
     if (type->is(TypeKind::Opaque)) return true;
+    if (record.fields[position - record.bases.size()]->bitWidth) return false;  // its neighbours are copied with their bytes
     // An empty member may share its address with the next, which a printed one would not.
     if (record.isPlain && !record.isClosure) return !record.isUnion && !hasState(type) && isSimple(type) && !matchesHost(program_.typeOf(&record));
     return !record.isUnion && !viewedAsBytes_.contains(&record) && isSimple(type);
@@ -90,8 +99,16 @@ class Pruner {
 
   void noteUses(Function& function) {
     Usage usage(function, &summaries_);
+    std::map<const Variable*, int> otherUses;
     forEachExpr(function, [&](const Expr* expr) {
-      used_.insert({expr->variable, expr->field});
+      used_.insert(expr->field);
+      if (expr->variable != nullptr) ++otherUses[expr->variable];
+      for (std::size_t i = 0; expr->is(ExprKind::Call) && isPrunable(*expr->function) && i < expr->operands.size(); ++i) {
+        const Variable* passed = expr->operand(i)->variable;
+        if (passed == nullptr) continue;
+        --otherUses[passed];
+        passedOn_.emplace_back(passed, expr->function->parameters[i]);
+      }
       if (expr->isCast(CastKind::ToBase)) casts_.emplace(recordIn(expr->operand()->type), recordIn(expr->type));
       if (expr->isCast(CastKind::ToDerived)) casts_.emplace(recordIn(expr->type), recordIn(expr->operand()->type));
       if (expr->isCast(CastKind::Reinterpret) || expr->isCast(CastKind::Bits)) {
@@ -104,12 +121,16 @@ class Pruner {
         used_.insert(fillsRecord ? partOf(*expr->type->record, i) : expr->function->parameters[i]);
       }
     });
+    for (const auto& [variable, count] : otherUses) {
+      if (count > 0) used_.insert(variable);
+    }
   }
 
   Program& program_;
   CallGraph graph_;
   Summaries& summaries_;
   std::set<const void*> used_;
+  std::vector<std::pair<const Variable*, const Variable*>> passedOn_;
   std::set<std::pair<const Record*, const Record*>> casts_;
   std::set<const Record*> viewedAsBytes_;
 };

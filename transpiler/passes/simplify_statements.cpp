@@ -14,6 +14,15 @@ bool declaresAny(const Block& block, const auto& test) {
   return std::ranges::any_of(block, [&](const Stmt* stmt) { return stmt->is(StmtKind::Declare) && test(*stmt); });
 }
 
+/// Declares something that is not confined to the header of a loop.
+bool hasOpenDeclaration(const Block& block) {
+  for (std::size_t i = 0; i < block.size(); ++i) {
+    if (!block[i]->is(StmtKind::Declare)) continue;
+    if (i + 1 == block.size() || headerLength(block, i + 1) != 1 || block[i]->variable->isIncidental || !isSimple(block[i]->variable->type)) return true;
+  }
+  return false;
+}
+
 class Simplifier {
  public:
   Simplifier(Program& program, Usage& usage, Function& function) : program_(program), usage_(usage) {
@@ -151,7 +160,7 @@ class Simplifier {
     for (auto position = block.begin(); position != block.end(); ++position) {
       const Stmt& scope = **position;
       bool staysWrapped = !scope.is(StmtKind::Scope);
-      if (!staysWrapped && block.size() > 1 && declaresAny(scope.body, [](const Stmt&) { return true; })) {
+      if (!staysWrapped && block.size() > 1 && hasOpenDeclaration(scope.body)) {
         const bool isLast = std::all_of(position + 1, block.end(), isComment);
         const bool endsSomething = declaresAny(scope.body, [](const Stmt& stmt) { return needsDestruction(stmt.variable->type); });
         staysWrapped = scope.isWritten || isCrossed(block, position) || (endsSomething && !isLast);

@@ -95,7 +95,11 @@ class Splitter {
       const bool acts = operand->function != nullptr || operand->is(ExprKind::Assign) || operand->is(ExprKind::Increment);
       if (hasWrites_.contains(operand) || (acts && !usage_.effects(operand).isPure())) hasWrites_.insert(expr);
     }
-    if (isMarked || isWanted_(*expr) || unordered(*expr) > 0) marked_.insert(expr);
+    for (std::size_t i = 0; i < expr->operands.size() && !isGuard(expr) && !isWanted_(*expr); ++i) {
+      if (needsLvalue(*expr, i)) isMarked |= markTemporaries(expr->operand(i));
+    }
+    const bool holdsLeftOver = expr->is(ExprKind::Comma) && expr->operand()->isCast(CastKind::Convert) && expr->operand()->isImplicit;
+    if (isMarked || holdsLeftOver || isWanted_(*expr) || unordered(*expr) > 0) marked_.insert(expr);
     return marked_.contains(expr);
   }
 

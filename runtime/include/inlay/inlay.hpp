@@ -6,6 +6,7 @@
 
 // The transpiler defines INLAY_TRANSPILING while it parses; no other compiler sees an annotation.
 #ifdef INLAY_TRANSPILING
+#pragma clang system_header  // so that errors are reported at the calls of these functions
 #define INLAY_ANNOTATE(text) [[clang::annotate(text)]]
 #else
 #define INLAY_ANNOTATE(text)

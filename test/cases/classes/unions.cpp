@@ -1,5 +1,4 @@
 // Tagged, anonymous and constructed unions.
-// flat
 #include <inlay/inlay.hpp>
 
 struct Value {

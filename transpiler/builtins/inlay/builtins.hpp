@@ -167,6 +167,12 @@ int fpclassify(int ifNan, int ifInfinite, int ifNormal, int ifSubnormal, int ifZ
   return isnormal(x) ? ifNormal : ifSubnormal;
 }
 
+inline double nan(const char* /*payload*/) { return __builtin_nan(""); }
+inline float nanf(const char* /*payload*/) { return __builtin_nanf(""); }
+template <class T, class Result> Result div(T a, T b) { return {a / b, a % b}; }
+template <class T, class Result> Result ldiv(T a, T b) { return div<T, Result>(a, b); }
+template <class T, class Result> Result lldiv(T a, T b) { return div<T, Result>(a, b); }
+
 inline double nexttoward(double x, double toward) { return __builtin_nextafter(x, toward); }
 
 inline float nexttowardf(float x, double toward) {

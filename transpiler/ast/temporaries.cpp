@@ -1,0 +1,39 @@
+#include "ast/temporaries.hpp"
+
+namespace inlay {
+
+bool hasCleanup(const Expr* root) {
+  const bool passesValueOn = !root->isPlace && (root->is(ExprKind::Aggregate) || root->is(ExprKind::Conditional));
+  return std::ranges::any_of(root->operands, [&](const Expr* operand) {
+    return (!passesValueOn && !operand->isPlace && !isSimple(operand->type)) || hasCleanup(operand);
+  });
+}
+
+bool isInTemporary(const Expr& place) {
+  switch (place.kind) {
+    case ExprKind::Temporary: return true;
+    case ExprKind::Member: return isInTemporary(*place.operand());
+    case ExprKind::Index: return place.operand()->isPlace && isInTemporary(*place.operand());
+    case ExprKind::Comma: return isInTemporary(*place.operand(1));
+    default: return false;
+  }
+}
+
+bool needsLvalue(const Expr& expr, std::size_t position) {
+  if (!isInTemporary(*expr.operand(position))) return false;
+  switch (expr.kind) {
+    case ExprKind::AddressOf:
+    case ExprKind::Assign:
+    case ExprKind::Increment:
+    case ExprKind::Conditional: return true;
+    case ExprKind::Cast: return expr.cast != CastKind::Convert && expr.cast != CastKind::ToBase;
+    case ExprKind::Call:
+    case ExprKind::Construct: {
+      const Type* type = expr.function->parameters[position]->type;
+      return type->is(TypeKind::Reference) && !type->element->withoutArrays()->isConst && (position > 0 || !expr.function->isMemberOperator());
+    }
+    default: return false;
+  }
+}
+
+}  // namespace inlay
