@@ -15,14 +15,14 @@ struct Span {
 // algorithm.fun_ = NormalSum
 extern "C" __global__ void compute(Span<const float> input, Span<float> output) {
   // Doubler::run (sum.cpp:47)
-  INLAY_FOR(size_t, i, output.size) {
+  INLAY_FOR(size_t, j, output.size) {
     // NormalSum::sum (sum.cpp:17)
     float sum = 0.0f;
-    for (size_t i2 = 0; i2 < input.size; ++i2) {
-      const float value = input.data[i2];
+    for (size_t i = 0; i < input.size; ++i) {
+      const float value = input.data[i];
       sum += value;
     }
-    output.data[i] = 2.0f * sum;
+    output.data[j] = 2.0f * sum;
   }
 }
 
@@ -31,17 +31,17 @@ extern "C" __global__ void compute(Span<const float> input, Span<float> output) 
 // algorithm.fun_ = KahanSum
 extern "C" __global__ void compute_kahan(Span<const float> input, Span<float> output) {
   // Doubler::run (sum.cpp:47)
-  INLAY_FOR(size_t, i, output.size) {
+  INLAY_FOR(size_t, j, output.size) {
     // KahanSum::sum (sum.cpp:25)
     float sum = 0.0f;
     float lost = 0.0f;
-    for (size_t i2 = 0; i2 < input.size; ++i2) {
-      const float value = input.data[i2];
+    for (size_t i = 0; i < input.size; ++i) {
+      const float value = input.data[i];
       const float term = value - lost;
       const float next = sum + term;
       lost = next - sum - term;
       sum = next;
     }
-    output.data[i] = 2.0f * sum;
+    output.data[j] = 2.0f * sum;
   }
 }

@@ -36,13 +36,14 @@ class Store {
       : open_(seed % 2 == 0),
         rate_(seed * 0.5),
         flags_{1, static_cast<unsigned>(seed & 7)},
+        level_(-seed),
         corners_{seed, seed + 1, seed + 2},
         rows_{{seed}, {}, {1, 2, 3}},
         points_{{'a', 1.5, 2}, {'b', seed * 1.0, -4}},
         items_{{"a name too long to be stored in the string itself", seed, {1, 2}}, {"b", 20, {}}} {}
 
   INLAY_ENTRY_POINT double scalars() const {
-    return (open_ ? rate_ : -rate_) + flags_.high * 100 + corners_[2] * 1000;
+    return (open_ ? rate_ : -rate_) + flags_.high * 100 + corners_[2] * 1000 + level_ * 10;
   }
 
   INLAY_ENTRY_POINT void rowSums(Out out) const {
@@ -72,6 +73,7 @@ class Store {
   std::string name_ = "never read on the device";
   double rate_;
   Flags flags_;
+  int level_ : 5;
   std::array<int, 3> corners_;
   std::vector<Ints> rows_;
   std::vector<Point> points_;
