@@ -52,7 +52,8 @@ void CallGraph::visit(Function* function) {
   inlay::forEachExpr(*function, [&](const Expr* expr) {
     if (expr->variable != nullptr) addConstant(expr->variable);
     forEachCallee(*expr, [&](Function* callee) {
-      const auto [entry, isNew] = nodes_.try_emplace(callee, Node{.firstCaller = function, .firstCall = expr->location, .callers = {}});
+      const auto [entry, isNew] = nodes_.try_emplace(
+          callee, Node{.firstCaller = function, .firstCall = expr->location, .callers = {}});
       Node& target = entry->second;
       target.callers.push_back(function);
       ++target.callCount;
@@ -101,16 +102,19 @@ std::set<const Function*> CallGraph::reaching(const std::function<bool(Function&
 
 Diagnostic CallGraph::explain(Diagnostic problem, const Function* function) const {
   std::vector<Frame> frames;
-  for (; function != nullptr; function = nodes_.at(function).firstCaller) frames.push_back({function, nodes_.at(function).firstCall});
+  for (; function != nullptr; function = nodes_.at(function).firstCaller)
+    frames.push_back({function, nodes_.at(function).firstCall});
   std::ranges::reverse(frames);
   return withCallChain(std::move(problem), std::move(frames));
 }
 
 Diagnostic withCallChain(Diagnostic problem, std::vector<Frame> frames) {
   std::vector<Note> notes;
-  const auto lastOfUsers = std::ranges::find_if(frames | std::views::reverse, [](const Frame& frame) { return frame.call.inUserCode(); });
+  const auto lastOfUsers = std::ranges::find_if(frames | std::views::reverse,
+                                                [](const Frame& frame) { return frame.call.inUserCode(); });
   if (!problem.location.inUserCode() && lastOfUsers != frames.rend()) {
-    notes.push_back({problem.location, "it happens here, inside " + quote(lastOfUsers->function->displayName)});
+    notes.push_back(
+        {problem.location, "it happens here, inside " + quote(lastOfUsers->function->displayName)});
     problem.location = lastOfUsers->call;
     frames.erase(lastOfUsers.base() - 1, frames.end());
   }
@@ -122,7 +126,8 @@ Diagnostic withCallChain(Diagnostic problem, std::vector<Frame> frames) {
   if (through.empty()) {
     notes.push_back({entry.location, "in entry point " + quote(entry.displayName)});
   } else {
-    notes.push_back({frames[1].call, "reached from entry point " + quote(entry.displayName) + " through " + join(through)});
+    notes.push_back({frames[1].call,
+                     "reached from entry point " + quote(entry.displayName) + " through " + join(through)});
   }
   problem.notes.insert(problem.notes.begin(), notes.begin(), notes.end());
   return problem;

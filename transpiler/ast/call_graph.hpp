@@ -24,7 +24,9 @@ class CallGraph {
   /// Callees come before their callers, except within a cycle.
   [[nodiscard]] const std::vector<Function*>& functions() const { return order_; }
   [[nodiscard]] bool isRecursive(const Function* function) const { return nodes_.at(function).isRecursive; }
-  [[nodiscard]] std::size_t callCount(const Function* function) const { return nodes_.at(function).callCount; }
+  [[nodiscard]] std::size_t callCount(const Function* function) const {
+    return nodes_.at(function).callCount;
+  }
   /// The functions that pass `test` or reach one that does.
   [[nodiscard]] std::set<const Function*> reaching(const std::function<bool(Function&)>& test) const;
   /// The Constant globals in use, each after those that its value mentions.
@@ -61,7 +63,8 @@ struct Frame {
   Location call;  // where the frame before calls it
 };
 
-/// Adds how the entry point in `frames[0]` gets to `problem`, and moves it out of a library to the user's call.
+/// Adds how the entry point in `frames[0]` gets to `problem`, and moves it out of a library to the user's
+/// call.
 Diagnostic withCallChain(Diagnostic problem, std::vector<Frame> frames);
 
 }  // namespace inlay

@@ -2,13 +2,16 @@
 
 namespace inlay {
 
-Variable* Cloner::redeclare(const Variable* original) { return variables_[original] = program_.add(*original); }
+Variable* Cloner::redeclare(const Variable* original) {
+  return variables_[original] = program_.add(*original);
+}
 
 Expr* Cloner::clone(const Expr* expr) {
   if (expr == nullptr) return nullptr;
   Expr* copy = program_.add(*expr);
   for (Expr*& operand : copy->operands) operand = clone(operand);
-  if (const auto found = variables_.find(expr->variable); found != variables_.end()) copy->variable = found->second;
+  if (const auto found = variables_.find(expr->variable); found != variables_.end())
+    copy->variable = found->second;
   return copy;
 }
 

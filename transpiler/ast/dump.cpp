@@ -9,17 +9,21 @@ namespace inlay {
 namespace {
 
 constexpr auto kExprNames = std::to_array<std::string_view>(
-    {"literal", "string", "zero", "uninitialized", "variable", "member", "index", "deref", "address", "load", "temporary",
-     "unary", "binary", "logical", "comma", "conditional", "assign", "increment", "cast", "aggregate", "call", "construct",
-     "intrinsic", "construct-at", "destroy", "fail", "error", "virtual-call", "indirect-call", "selected-member"});
+    {"literal", "string",    "zero",    "uninitialized", "variable",      "member",
+     "index",   "deref",     "address", "load",          "temporary",     "unary",
+     "binary",  "logical",   "comma",   "conditional",   "assign",        "increment",
+     "cast",    "aggregate", "call",    "construct",     "intrinsic",     "construct-at",
+     "destroy", "fail",      "error",   "virtual-call",  "indirect-call", "selected-member"});
 static_assert(kExprNames.size() == static_cast<std::size_t>(ExprKind::SelectedMember) + 1);
 
-constexpr auto kCastNames = std::to_array<std::string_view>(
-    {"convert", "qualify", "to-base", "to-derived", "to-virtual-base", "dynamic-cast", "reinterpret", "bit-cast", "decay"});
+constexpr auto kCastNames =
+    std::to_array<std::string_view>({"convert", "qualify", "to-base", "to-derived", "to-virtual-base",
+                                     "dynamic-cast", "reinterpret", "bit-cast", "decay"});
 static_assert(kCastNames.size() == static_cast<std::size_t>(CastKind::Decay) + 1);
 
-constexpr auto kStmtNames = std::to_array<std::string_view>({"do", "let", "scope", "if", "loop", "do-while", "parallel-for", "switch",
-                                                             "case", "label", "goto", "break", "continue", "return", "//"});
+constexpr auto kStmtNames =
+    std::to_array<std::string_view>({"do", "let", "scope", "if", "loop", "do-while", "parallel-for", "switch",
+                                     "case", "label", "goto", "break", "continue", "return", "//"});
 static_assert(kStmtNames.size() == static_cast<std::size_t>(StmtKind::Comment) + 1);
 
 std::string declared(const Variable& variable) { return variable.name + ": " + describe(variable.type); }
@@ -51,7 +55,9 @@ std::string dump(const Expr& expr) {
     }
     return out.str();
   }
-  out << '(' << (expr.is(ExprKind::Cast) ? kCastNames.at(static_cast<std::size_t>(expr.cast)) : kExprNames.at(static_cast<std::size_t>(expr.kind)));
+  out << '('
+      << (expr.is(ExprKind::Cast) ? kCastNames.at(static_cast<std::size_t>(expr.cast))
+                                  : kExprNames.at(static_cast<std::size_t>(expr.kind)));
   if (expr.op != Operator::None) out << ' ' << spelling(expr.op);
   if (expr.is(ExprKind::Cast) || expr.is(ExprKind::Aggregate)) out << " <" << describe(expr.type) << '>';
   if (expr.field != nullptr) out << ' ' << expr.field->name;
@@ -66,7 +72,8 @@ std::string dump(const Function& function) {
   parameters.reserve(function.parameters.size());
   for (const Variable* parameter : function.parameters) parameters.push_back(declared(*parameter));
   std::ostringstream out;
-  out << "function " << function.displayName << '(' << join(parameters) << "): " << describe(function.result) << '\n';
+  out << "function " << function.displayName << '(' << join(parameters) << "): " << describe(function.result)
+      << '\n';
   if (function.initializer != nullptr) out << "  init " << dump(*function.initializer) << '\n';
   dump(function.body, "  ", out);
   return out.str();

@@ -10,11 +10,12 @@ const Type* representation(const Type* type) {
 }
 
 std::optional<Int> applyBinary(const Expr& expr, Int left, Int right) {
-  const bool isValidShift = right >= 0 && right < static_cast<Int>(expr.type->count);
+  const bool isValidShift = right >= 0 && right < Int{expr.type->count};
   switch (expr.op) {
     case Operator::Add: return left + right;
     case Operator::Subtract: return left - right;
-    case Operator::Multiply: return static_cast<Int>(static_cast<Unsigned>(left) * static_cast<Unsigned>(right));
+    case Operator::Multiply:
+      return static_cast<Int>(static_cast<Unsigned>(left) * static_cast<Unsigned>(right));
     case Operator::Divide: return right == 0 ? std::nullopt : std::optional(left / right);
     case Operator::Remainder: return right == 0 ? std::nullopt : std::optional(left % right);
     case Operator::ShiftLeft: return isValidShift ? std::optional(left << right) : std::nullopt;

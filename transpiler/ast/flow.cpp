@@ -51,7 +51,9 @@ bool fallsThrough(const Stmt& stmt) {
     case StmtKind::If: return fallsThrough(stmt.orElse) || fallsThrough(stmt.body);
     case StmtKind::Loop: return (stmt.expr != nullptr && constantValue(stmt.expr) != 1) || breaks();
     case StmtKind::Switch: {
-      const auto isDefault = [](const Stmt* inner) { return inner->is(StmtKind::Case) && inner->expr == nullptr; };
+      const auto isDefault = [](const Stmt* inner) {
+        return inner->is(StmtKind::Case) && inner->expr == nullptr;
+      };
       return std::ranges::none_of(stmt.body, isDefault) || breaks() || fallsThrough(stmt.body);
     }
     default: return true;
@@ -71,6 +73,10 @@ std::size_t headerLength(const Block& block, std::size_t position) {
   const auto fits = [&](std::size_t length) {
     const Stmt& stmt = *block[position - length];
     if (!stmt.is(StmtKind::Declare) || !stmt.variable->inLoopHeader) return false;
+    // The loop may be an inlined one that has come between the variable and its own loop.
+    if (mentions(Block(block.begin() + static_cast<std::ptrdiff_t>(position) + 1, block.end()),
+                 stmt.variable))
+      return false;
     const Type* type = stmt.variable->type;
     return length == 1 || (type->isArithmetic() && type == block[position - 1]->variable->type);
   };
@@ -90,8 +96,9 @@ bool dropUnreachable(Block& block) {
       continue;
     }
     // What follows a later label may still use a variable, and a comment may be about it.
-    const Block later(std::find_if(position, block.end(), [](const Stmt* next) { return isJumpTarget(*next); }),
-                      block.end());
+    const Block later(
+        std::find_if(position, block.end(), [](const Stmt* next) { return isJumpTarget(*next); }),
+        block.end());
     const bool isComment = stmt->is(StmtKind::Comment) && (stmt->isTrailing || !later.empty());
     if (isComment || (stmt->is(StmtKind::Declare) && mentions(later, stmt->variable))) kept.push_back(stmt);
   }

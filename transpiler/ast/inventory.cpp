@@ -10,7 +10,8 @@ class Collector {
   void add(const Type* type) {
     if (type == nullptr) return;
     inventory_.usesUnknown |= type->is(TypeKind::Unknown);
-    if (type->enumeration != nullptr && seen_.insert(type->enumeration).second) inventory_.enums.push_back(type->enumeration);
+    if (type->enumeration != nullptr && seen_.insert(type->enumeration).second)
+      inventory_.enums.push_back(type->enumeration);
     if (type->record != nullptr) add(*type->record);
     if (type->is(TypeKind::Array)) return add(type->element);
     // A pointer's target may contain the record that is being added, so it waits.

@@ -23,7 +23,7 @@ struct Transfer {
   Form form = Form::Bytes;
   const Type* type = nullptr;  // on the device
   HostType host;
-  std::string path;                  // as bindings spell it
+  std::string path;                   // as bindings spell it
   const void* declaration = nullptr;  // the imported member or parameter that it is, or is part of
   std::vector<Member> members;
   Transfer* element = nullptr;  // behind a Pointer or a Sequence it may be an ancestor
@@ -37,17 +37,21 @@ struct Argument {
   Variable* source = nullptr;     // the entry point's parameter, or a global
   Variable* parameter = nullptr;  // the kernel's; null once it is known to need none
   Transfer* transfer = nullptr;   // of a reference, what it refers to; null if the device has no form for it
-  bool byAddress = false;  // the object goes to device memory instead of into the parameters
+  bool byAddress = false;         // the object goes to device memory instead of into the parameters
   bool written = false;
   bool repeated = false;
   bool isScratch = false;  // each thread writes a copy of its own
 
   /// For a reference to an interface, the class that the kernel was made for.
   [[nodiscard]] const Record* boundClass() const {
-    const Record* record = source->type->isReference() && transfer->form == Transfer::Form::Record ? transfer->type->record : nullptr;
+    const Record* record = source->type->isReference() && transfer->form == Transfer::Form::Record
+                               ? transfer->type->record
+                               : nullptr;
     return record != nullptr && record->isPolymorphic ? record : nullptr;
   }
-  [[nodiscard]] bool isReference() const { return source->type->isReference() || source->storage == Storage::Host; }
+  [[nodiscard]] bool isReference() const {
+    return source->type->isReference() || source->storage == Storage::Host;
+  }
 };
 
 /// An entry point under one set of bindings.

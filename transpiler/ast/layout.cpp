@@ -10,16 +10,20 @@ std::size_t roundUp(std::size_t value, std::size_t step) { return (value + step 
 bool matchesHost(const Record& record) {
   const Layout layout = layoutOf(record);
   const auto fieldMatches = [&](const Field* field) {
-    return !hasState(field->type) || (layout.fieldBits.at(field) == field->hostBitOffset && matchesHost(field->type));
+    return !hasState(field->type) ||
+           (layout.fieldBits.at(field) == field->hostBitOffset && matchesHost(field->type));
   };
   const auto baseMatches = [&](const Base& base) {
-    return layoutOf(*base.record).isEmpty || (layout.baseOffsets.at(base.record) == base.hostOffset && matchesHost(*base.record));
+    return layoutOf(*base.record).isEmpty ||
+           (layout.baseOffsets.at(base.record) == base.hostOffset && matchesHost(*base.record));
   };
-  return layout.size == record.hostSize && std::ranges::all_of(record.fields, fieldMatches) && std::ranges::all_of(record.bases, baseMatches);
+  return layout.size == record.hostSize && std::ranges::all_of(record.fields, fieldMatches) &&
+         std::ranges::all_of(record.bases, baseMatches);
 }
 
 bool hasState(const Record& record) {
-  return record.intrinsic || std::ranges::any_of(record.fields, [](const Field* field) { return hasState(field->type); }) ||
+  return record.intrinsic ||
+         std::ranges::any_of(record.fields, [](const Field* field) { return hasState(field->type); }) ||
          std::ranges::any_of(record.bases, [](const Base& base) { return hasState(*base.record); });
 }
 
@@ -41,7 +45,8 @@ Layout layoutOf(const Type* type) {
 // The Itanium C++ ABI, for what the .cu can contain.
 Layout layoutOf(const Record& record) {
   Layout layout;
-  layout.isPod = record.bases.empty() && record.constructors.empty() && record.destructor == nullptr && !record.lendsTailPadding && !record.setsLaterMembers;
+  layout.isPod = record.bases.empty() && record.constructors.empty() && record.destructor == nullptr &&
+                 !record.lendsTailPadding && !record.setsLaterMembers;
   const auto place = [&](std::size_t alignment, std::size_t requested) {
     alignment = std::max(requested, record.packing != 0 ? std::min(alignment, record.packing) : alignment);
     layout.alignment = std::max(layout.alignment, alignment);
@@ -51,7 +56,8 @@ Layout layoutOf(const Record& record) {
   for (const Base& base : record.bases) {
     const Layout inner = layoutOf(*base.record);
     const std::size_t alignment = place(inner.alignment, 0);
-    const std::size_t offset = layout.baseOffsets[base.record] = inner.isEmpty ? 0 : roundUp(bits / 8, alignment);
+    const std::size_t offset = layout.baseOffsets[base.record] =
+        inner.isEmpty ? 0 : roundUp(bits / 8, alignment);
     if (!inner.isEmpty) bits = (offset + inner.dataSize) * 8;
   }
   std::size_t end = bits;
@@ -60,7 +66,8 @@ Layout layoutOf(const Record& record) {
     layout.isPod = layout.isPod && inner.isPod;
     if (record.isUnion) bits = 0;
     const std::size_t width = field->bitWidth.value_or(inner.size * 8);
-    const std::size_t unit = 8 * (field->name.empty() ? inner.alignment : place(inner.alignment, field->alignment));
+    const std::size_t unit =
+        8 * (field->name.empty() ? inner.alignment : place(inner.alignment, field->alignment));
     const bool straddles = width == 0 || (record.packing == 0 && bits % unit + width > inner.size * 8);
     if (!field->bitWidth || straddles) bits = roundUp(bits, unit);
     layout.fieldBits[field] = bits;
@@ -86,7 +93,8 @@ bool matchesHost(const Type* type) {
 
 bool hasState(const Type* type) {
   type = type->withoutArrays();
-  return type->record != nullptr ? hasState(*type->record) : !type->is(TypeKind::Null) && !type->is(TypeKind::Opaque);
+  return type->record != nullptr ? hasState(*type->record)
+                                 : !type->is(TypeKind::Null) && !type->is(TypeKind::Opaque);
 }
 
 }  // namespace inlay

@@ -90,7 +90,8 @@ Expr* Program::place(Variable* variable, Location location) {
 Expr* Program::load(Expr* place) { return node(ExprKind::Load, unqualified(place->type), {place}); }
 
 const Type* Program::memberType(const Type* object, const Field& field) {
-  return qualified(field.type, object->isConst && !field.isMutable, field.type->withoutArrays()->isVolatile || object->isVolatile);
+  return qualified(field.type, object->isConst && !field.isMutable,
+                   field.type->withoutArrays()->isVolatile || object->isVolatile);
 }
 
 Expr* Program::member(Expr* object, Field* field) {
@@ -109,7 +110,8 @@ Expr* Program::index(Expr* base, Expr* index) {
 
 Expr* Program::deref(Expr* pointer) {
   if (pointer->is(ExprKind::AddressOf)) return pointer->operand();
-  Expr* expr = node(ExprKind::Deref, pointer->type->element ? pointer->type->element : pointer->type, {pointer});
+  Expr* expr =
+      node(ExprKind::Deref, pointer->type->element ? pointer->type->element : pointer->type, {pointer});
   expr->isPlace = true;
   return expr;
 }
@@ -129,15 +131,18 @@ Expr* Program::cast(CastKind kind, Expr* operand, const Type* type, bool isImpli
   Expr* expr = node(ExprKind::Cast, type, {operand});
   expr->cast = kind;
   expr->isImplicit = isImplicit;
-  expr->isPlace = operand->isPlace && kind != CastKind::Convert && kind != CastKind::Decay && kind != CastKind::Bits;
+  expr->isPlace =
+      operand->isPlace && kind != CastKind::Convert && kind != CastKind::Decay && kind != CastKind::Bits;
   return expr;
 }
 
 Expr* Program::convert(Expr* operand, const Type* type) {
   type = type->unqualified;
   if (operand->type == type) return operand;
-  if (!type->is(TypeKind::Pointer) || !isSimilar(type, operand->type)) return cast(CastKind::Convert, operand, type);
-  return losesQualifiers(operand->type->element, type->element) ? cast(CastKind::Qualify, operand, type) : operand;
+  if (!type->is(TypeKind::Pointer) || !isSimilar(type, operand->type))
+    return cast(CastKind::Convert, operand, type);
+  return losesQualifiers(operand->type->element, type->element) ? cast(CastKind::Qualify, operand, type)
+                                                                : operand;
 }
 
 Expr* Program::binary(Operator op, Expr* left, Expr* right) {
@@ -176,7 +181,8 @@ Expr* Program::comma(Expr* first, Expr* second) {
 
 Expr* Program::conditional(Expr* condition, Expr* ifTrue, Expr* ifFalse) {
   const bool secondDecides = losesQualifiers(ifFalse->type, ifTrue->type);
-  Expr* expr = node(ExprKind::Conditional, secondDecides ? ifFalse->type : ifTrue->type, {condition, ifTrue, ifFalse});
+  Expr* expr =
+      node(ExprKind::Conditional, secondDecides ? ifFalse->type : ifTrue->type, {condition, ifTrue, ifFalse});
   expr->isPlace = ifTrue->isPlace;
   return expr;
 }
@@ -199,14 +205,16 @@ Expr* Program::call(Function* function, std::vector<Expr*> arguments, Location l
   ExprKind kind = function->kind == FunctionKind::Constructor ? ExprKind::Construct : ExprKind::Call;
   if (function->intrinsic) kind = ExprKind::Intrinsic;
   const Type* result = function->result;
-  Expr* expr = node(kind, result->isReference() ? result->element : result->unqualified, std::move(arguments), location);
+  Expr* expr = node(kind, result->isReference() ? result->element : result->unqualified, std::move(arguments),
+                    location);
   expr->function = function;
   expr->isPlace = result->isReference();
   return expr;
 }
 
 Variable* Program::incidental(std::string name, const Type* type, Location location) {
-  return add(Variable{.name = std::move(name), .type = type, .location = location, .inlineDepth = 1, .isIncidental = true});
+  return add(Variable{
+      .name = std::move(name), .type = type, .location = location, .inlineDepth = 1, .isIncidental = true});
 }
 
 Variable* Program::parameter(std::string name, const Type* type) {
@@ -214,7 +222,8 @@ Variable* Program::parameter(std::string name, const Type* type) {
 }
 
 Stmt* Program::statement(StmtKind kind, Expr* expr, Block body) {
-  return add(Stmt{.kind = kind, .location = expr ? expr->location : Location{}, .expr = expr, .body = std::move(body)});
+  return add(Stmt{
+      .kind = kind, .location = expr ? expr->location : Location{}, .expr = expr, .body = std::move(body)});
 }
 
 Stmt* Program::declare(Variable* variable, Expr* initializer) {
@@ -232,7 +241,9 @@ Stmt* Program::branch(Expr* condition, Block ifTrue, Block ifFalse) {
 
 Stmt* Program::labelled(StmtKind kind, Label* label) { return add(Stmt{.kind = kind, .label = label}); }
 
-Stmt* Program::comment(std::string text) { return add(Stmt{.kind = StmtKind::Comment, .text = std::move(text)}); }
+Stmt* Program::comment(std::string text) {
+  return add(Stmt{.kind = StmtKind::Comment, .text = std::move(text)});
+}
 
 Function* Program::nativeFunction(std::string name, const Type* result, Location location) {
   auto* function = create<Function>();

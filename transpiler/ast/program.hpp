@@ -77,9 +77,9 @@ class Program {
   Function* nativeFunction(std::string name, const Type* result, Location location = {});
 
  private:
-  std::tuple<std::deque<Expr>, std::deque<Stmt>, std::deque<Variable>, std::deque<Label>, std::deque<Function>,
-             std::deque<Record>, std::deque<Field>, std::deque<Enum>, std::deque<Diagnostic>,
-             std::deque<SourceFile>>
+  std::tuple<std::deque<Expr>, std::deque<Stmt>, std::deque<Variable>, std::deque<Label>,
+             std::deque<Function>, std::deque<Record>, std::deque<Field>, std::deque<Enum>,
+             std::deque<Diagnostic>, std::deque<SourceFile>>
       nodes_;
   std::map<Type, Type> types_;
 };

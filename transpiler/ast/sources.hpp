@@ -41,8 +41,8 @@ struct Settings {
 struct HostName {
   std::string spelling;  // empty if it is local to a function, or to a source that has no glue
   std::size_t source = 0;
-  bool isInternal = false;  // other sources may use the name for something else
-  bool isMember = false;    // and so perhaps private
+  bool isInternal = false;   // other sources may use the name for something else
+  bool isMember = false;     // and so perhaps private
   std::string mangled = {};  // of a class, as typeid gives it
 };
 
@@ -89,7 +89,8 @@ class Sources {
   /// For each source, definitions of the intrinsics that it declares and that no source gives a body.
   virtual std::vector<std::vector<std::string>> bodilessIntrinsics() = 0;
   /// The members that an extent's expression may name, each with its pointer type.
-  virtual std::map<std::string, HostFunction> hostMembers(const Record& record, const std::vector<std::string>& names) = 0;
+  virtual std::map<std::string, HostFunction> hostMembers(const Record& record,
+                                                          const std::vector<std::string>& names) = 0;
   /// Where #include looks, in order, for this source.
   [[nodiscard]] virtual std::vector<std::string> includeDirectories(std::size_t source) const = 0;
   [[nodiscard]] virtual std::vector<std::string> filesRead() const = 0;

@@ -3,9 +3,12 @@
 namespace inlay {
 
 bool hasCleanup(const Expr* root) {
-  const bool passesValueOn = !root->isPlace && (root->is(ExprKind::Aggregate) || root->is(ExprKind::Conditional));
+  const bool passesValueOn = !root->isPlace && (root->is(ExprKind::Aggregate) ||
+                                                root->is(ExprKind::Conditional) || root->is(ExprKind::Comma));
   return std::ranges::any_of(root->operands, [&](const Expr* operand) {
-    return (!passesValueOn && !operand->isPlace && !isSimple(operand->type)) || hasCleanup(operand);
+    const bool isDropped = root->is(ExprKind::Comma) && operand == root->operand(0);
+    return ((!passesValueOn || isDropped) && !operand->isPlace && !isSimple(operand->type)) ||
+           hasCleanup(operand);
   });
 }
 
@@ -13,6 +16,8 @@ bool isInTemporary(const Expr& place) {
   switch (place.kind) {
     case ExprKind::Temporary: return true;
     case ExprKind::Member: return isInTemporary(*place.operand());
+    case ExprKind::Cast:
+      return place.isPlace && place.cast == CastKind::ToBase && isInTemporary(*place.operand());
     case ExprKind::Index: return place.operand()->isPlace && isInTemporary(*place.operand());
     case ExprKind::Comma: return isInTemporary(*place.operand(1));
     default: return false;
@@ -30,7 +35,8 @@ bool needsLvalue(const Expr& expr, std::size_t position) {
     case ExprKind::Call:
     case ExprKind::Construct: {
       const Type* type = expr.function->parameters[position]->type;
-      return type->is(TypeKind::Reference) && !type->element->withoutArrays()->isConst && (position > 0 || !expr.function->isMemberOperator());
+      return type->is(TypeKind::Reference) && !type->element->withoutArrays()->isConst &&
+             (position > 0 || !expr.function->isMemberOperator());
     }
     default: return false;
   }

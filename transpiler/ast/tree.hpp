@@ -28,36 +28,57 @@ struct Variable {
   Location location = {};
   Storage storage = Storage::Local;
   Expr* value = nullptr;
-  Variable* global = nullptr;  // the imported global that this one stands for
-  std::size_t alignment = 0;   // from alignas
-  unsigned inlineDepth = 0;    // on a clash, the deeper variable gets the suffix
-  bool isIncidental = false;   // not declared as a local by the user, so tidying may remove it
-  bool inLoopHeader = false;   // declared by the `for` that follows, and used nowhere else
+  Variable* global = nullptr;    // the imported global that this one stands for
+  std::size_t alignment = 0;     // from alignas
+  unsigned inlineDepth = 0;      // on a clash, the deeper variable gets the suffix
+  bool isIncidental = false;     // not declared as a local by the user, so tidying may remove it
+  bool inLoopHeader = false;     // declared by the `for` that follows, and used nowhere else
   bool mayChangeOnHost = false;  // a Constant that is not const: each launch checks it
 };
 
 enum class Operator : std::uint8_t {
   None,
-  Add, Subtract, Multiply, Divide, Remainder, ShiftLeft, ShiftRight, BitAnd, BitOr, BitXor,
-  Less, Greater, LessEqual, GreaterEqual, Equal, NotEqual,
-  And, Or,
-  Plus, Negate, BitNot, Not,
-  PreIncrement, PreDecrement, PostIncrement, PostDecrement,
+  Add,
+  Subtract,
+  Multiply,
+  Divide,
+  Remainder,
+  ShiftLeft,
+  ShiftRight,
+  BitAnd,
+  BitOr,
+  BitXor,
+  Less,
+  Greater,
+  LessEqual,
+  GreaterEqual,
+  Equal,
+  NotEqual,
+  And,
+  Or,
+  Plus,
+  Negate,
+  BitNot,
+  Not,
+  PreIncrement,
+  PreDecrement,
+  PostIncrement,
+  PostDecrement,
 };
 
 std::string_view spelling(Operator op);
 inline bool isComparison(Operator op) { return op >= Operator::Less && op <= Operator::NotEqual; }
 
 enum class CastKind : std::uint8_t {
-  Convert,      // between scalars, as static_cast would; to void, it discards
-  Qualify,      // removes const or volatile, of a place or behind a pointer. Adding them takes no node
-  ToBase,       // one step, of a place or a pointer
-  ToDerived,    // likewise
+  Convert,        // between scalars, as static_cast would; to void, it discards
+  Qualify,        // removes const or volatile, of a place or behind a pointer. Adding them takes no node
+  ToBase,         // one step, of a place or a pointer
+  ToDerived,      // likewise
   ToVirtualBase,  // to the base itself, forgetting the complete object; binding turns it into ToBase
-  Dynamic,      // dynamic_cast; binding removes it
-  Reinterpret,  // of a place or a pointer
-  Bits,         // std::bit_cast
-  Decay,        // from an array to a pointer
+  Dynamic,        // dynamic_cast; binding removes it
+  Reinterpret,    // of a place or a pointer
+  Bits,           // std::bit_cast
+  Decay,          // from an array to a pointer
 };
 
 enum class ExprKind : std::uint8_t {
@@ -66,8 +87,8 @@ enum class ExprKind : std::uint8_t {
   Zero,           // zero-initialised, of any type
   Uninitialized,  // only as an initialiser
   Variable,
-  Member,     // of the place operands[0]
-  Index,      // an array place or a pointer, then the index
+  Member,  // of the place operands[0]
+  Index,   // an array place or a pointer, then the index
   Deref,
   AddressOf,
   Load,       // the value of a place; for a record, a memberwise copy
@@ -77,17 +98,17 @@ enum class ExprKind : std::uint8_t {
   Logical,
   Comma,
   Conditional,
-  Assign,     // compound if `op` is set; the right side runs first
+  Assign,  // compound if `op` is set; the right side runs first
   Increment,
   Cast,
   Aggregate,  // bases then fields; the elements of an array, the rest being zero; or a union's `field`
   Call,       // the object of a member function is operands[0]
   Construct,
-  Intrinsic,     // a call to, or the value of, `function->intrinsic`
-  ConstructAt,   // a pointer, then the initialiser; yields the pointer
-  Destroy,       // runs the destructor of a place
-  Fail,          // stops the thread; `text` says why. Of any type, as it yields nothing
-  Error,         // reported if a kernel reaches it
+  Intrinsic,    // a call to, or the value of, `function->intrinsic`
+  ConstructAt,  // a pointer, then the initialiser; yields the pointer
+  Destroy,      // runs the destructor of a place
+  Fail,         // stops the thread; `text` says why. Of any type, as it yields nothing
+  Error,        // reported if a kernel reaches it
   // Binding removes these.
   VirtualCall,
   IndirectCall,    // the Selector, then the arguments
@@ -102,8 +123,8 @@ struct Expr {
   bool isPlace = false;  // a glvalue
   Operator op = Operator::None;
   CastKind cast = CastKind::Convert;
-  bool isImplicit = false;      // a Cast that the source does not spell, or the Construct of `return local;`
-  bool isDispatched = false;    // a Call through an interface or to a passed-in callable
+  bool isImplicit = false;       // a Cast that the source does not spell, or the Construct of `return local;`
+  bool isDispatched = false;     // a Call through an interface or to a passed-in callable
   bool runsRightToLeft = false;  // a Call that is written as an assignment
   Variable* variable = nullptr;
   Field* field = nullptr;
@@ -128,7 +149,7 @@ enum class StmtKind : std::uint8_t {
   Declare,  // `variable`, initialised by `expr`
   Scope,
   If,
-  Loop,     // for or while: `expr` and `step` may be null
+  Loop,  // for or while: `expr` and `step` may be null
   DoWhile,
   ParallelFor,  // `variable` counts up to `expr`, which does not change meanwhile
   Switch,
@@ -187,10 +208,10 @@ struct Function {
 
   bool isDefined = false;
   bool isVirtual = false;
-  bool isNative = false;      // part of inlay's vocabulary: inlined in every mode
-  bool copiesObject = false;  // a copy or move constructor, which C++ may call by itself
+  bool isNative = false;        // part of inlay's vocabulary: inlined in every mode
+  bool copiesObject = false;    // a copy or move constructor, which C++ may call by itself
   bool hasMutableTwin = false;  // a const member operator that a non-const object would not choose
-  unsigned overloadTag = 0;   // tells apart constructors that have the same parameters
+  unsigned overloadTag = 0;     // tells apart constructors that have the same parameters
 
   /// C++ allows these operators only as members.
   [[nodiscard]] bool isMemberOperator() const { return symbol == "[]" || symbol == "()"; }

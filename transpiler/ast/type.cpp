@@ -12,8 +12,10 @@ bool holdsForAnyPart(const Type* type, const Test& onRecord);
 template <class Test>
 bool holdsForAnyPart(const Record& record, const Test& test) {
   return test(record) ||
-         std::ranges::any_of(record.bases, [&](const Base& base) { return holdsForAnyPart(*base.record, test); }) ||
-         std::ranges::any_of(record.fields, [&](const Field* field) { return holdsForAnyPart(field->type, test); });
+         std::ranges::any_of(record.bases,
+                             [&](const Base& base) { return holdsForAnyPart(*base.record, test); }) ||
+         std::ranges::any_of(record.fields,
+                             [&](const Field* field) { return holdsForAnyPart(field->type, test); });
 }
 
 template <class Test>
@@ -25,12 +27,14 @@ bool holdsForAnyPart(const Type* type, const Test& onRecord) {
 }  // namespace
 
 bool Record::derivesFrom(const Record& other) const {
-  return origin == other.origin || std::ranges::find(origin->ancestors, other.origin) != origin->ancestors.end();
+  return origin == other.origin ||
+         std::ranges::find(origin->ancestors, other.origin) != origin->ancestors.end();
 }
 
 bool isPlain(const Type* type) {
   type = type->withoutArrays();
-  return type->isArithmetic() || type->is(TypeKind::Enum) || (type->record != nullptr && type->record->isPlain);
+  return type->isArithmetic() || type->is(TypeKind::Enum) ||
+         (type->record != nullptr && type->record->isPlain);
 }
 
 bool holdsPointers(const Type* type) {
@@ -42,8 +46,9 @@ bool holdsPointers(const Type* type) {
 }
 
 bool isSimple(const Type* type) {
-  return !holdsForAnyPart(
-      type, [](const Record& record) { return record.destructor != nullptr || !record.constructors.empty(); });
+  return !holdsForAnyPart(type, [](const Record& record) {
+    return record.destructor != nullptr || !record.constructors.empty();
+  });
 }
 
 bool needsDestruction(const Type* type) {

@@ -56,8 +56,10 @@ struct Field {
   std::size_t hostBitOffset = 0;
   std::size_t alignment = 0;  // from alignas
   bool isMutable = false;
-  bool isReference = false;  // a reference in the source, a pointer here
-  bool isVirtualBase = false;  // how a base finds a virtual base of its own while it is being built or destroyed
+  bool isReference = false;     // a reference in the source, a pointer here
+  bool isSizedByOwner = false;  // points to as many elements as the record's size() says
+  bool isVirtualBase =
+      false;  // how a base finds a virtual base of its own while it is being built or destroyed
 };
 
 struct Type {
@@ -70,8 +72,8 @@ struct Type {
   std::string name = {};          // how a built-in type is spelled
   Record* record = nullptr;
   Enum* enumeration = nullptr;
-  Function* function = nullptr;  // the target of a Selector
-  Field* field = nullptr;        // likewise
+  Function* function = nullptr;         // the target of a Selector
+  Field* field = nullptr;               // likewise
   const Diagnostic* problem = nullptr;  // why the type is Opaque
   const Type* unqualified = nullptr;
 
@@ -124,8 +126,8 @@ struct Record {
   std::vector<Record*> ancestors;  // all that it derives from
   std::vector<Field*> fields;
   Function* writtenDestructor = nullptr;  // the source's, if the user wrote one
-  Function* destructor = nullptr;       // the one that the .cu prints
-  std::vector<Function*> constructors;  // those that the .cu prints
+  Function* destructor = nullptr;         // the one that the .cu prints
+  std::vector<Function*> constructors;    // those that the .cu prints
   std::optional<Intrinsic> intrinsic;
   std::vector<Include> includes;
 
@@ -141,7 +143,7 @@ struct Record {
   bool isPolymorphic = false;
   bool isAbstract = false;
   bool isFinal = false;
-  bool isPlain = false;          // no pointers, no vtable, trivially copyable: the bytes are the value
+  bool isPlain = false;           // no pointers, no vtable, trivially copyable: the bytes are the value
   bool lendsTailPadding = false;  // derived classes put members in its padding
   bool copiesBitwise = true;      // at least its copy constructor does
   bool setsLaterMembers = false;  // a union that gets constructors, so that constants can set any member

@@ -15,7 +15,8 @@ class Verifier {
     visible_.insert(function.parameters.begin(), function.parameters.end());
     visible_.insert(function.self);
     forEachStmt(function.body, [&](const Stmt* stmt) {
-      if (stmt->is(StmtKind::Label)) require(labels_.insert(stmt->label).second, "a label stands twice", nullptr);
+      if (stmt->is(StmtKind::Label))
+        require(labels_.insert(stmt->label).second, "a label stands twice", nullptr);
     });
   }
 
@@ -27,22 +28,30 @@ class Verifier {
  private:
   void require(bool holds, const char* problem, const Expr* expr) const {
     if (holds) return;
-    throw InternalError(problem + (" in " + quote(function_.displayName)) + (expr != nullptr ? " at " + expr->location.brief() + ": " + dump(*expr) : ""));
+    throw InternalError(problem + (" in " + quote(function_.displayName)) +
+                        (expr != nullptr ? " at " + expr->location.brief() + ": " + dump(*expr) : ""));
   }
 
   void checkInitializer(const Expr& value, const Type* type) {
     check(value);
     if (value.is(ExprKind::String)) return;
-    require(value.isPlace == type->isReference(), "a reference needs a place, and anything else a value", &value);
-    require(isSimilar(value.type, type->withoutReference()), "a value does not have the type that it initialises", &value);
+    require(value.isPlace == type->isReference(), "a reference needs a place, and anything else a value",
+            &value);
+    require(isSimilar(value.type, type->withoutReference()),
+            "a value does not have the type that it initialises", &value);
   }
 
   void checkOperands(const Expr& expr) {
     const Record* record = expr.type->record;
-    const bool fillsRecord = expr.is(ExprKind::Aggregate) && record != nullptr && expr.field == nullptr && !record->isUnion;
+    const bool fillsRecord =
+        expr.is(ExprKind::Aggregate) && record != nullptr && expr.field == nullptr && !record->isUnion;
     const bool isCall = expr.is(ExprKind::Call) || expr.is(ExprKind::Construct);
-    if (isCall) require(expr.operands.size() == expr.function->parameters.size(), "a call has the wrong number of arguments", &expr);
-    if (fillsRecord) require(expr.operands.size() == record->bases.size() + record->fields.size(), "an aggregate has the wrong number of parts", &expr);
+    if (isCall)
+      require(expr.operands.size() == expr.function->parameters.size(),
+              "a call has the wrong number of arguments", &expr);
+    if (fillsRecord)
+      require(expr.operands.size() == record->bases.size() + record->fields.size(),
+              "an aggregate has the wrong number of parts", &expr);
     for (std::size_t i = 0; i < expr.operands.size(); ++i) {
       if (isCall) {
         checkInitializer(*expr.operand(i), expr.function->parameters[i]->type);
@@ -59,17 +68,30 @@ class Verifier {
     require(expr.type != nullptr && !expr.type->isReference(), "an expression has no proper type", &expr);
     checkOperands(expr);
     const Expr* first = expr.operands.empty() ? nullptr : expr.operand();
-    const auto agree = [&](std::size_t a, std::size_t b) { return isSimilar(expr.operand(a)->type, expr.operand(b)->type); };
+    const auto agree = [&](std::size_t a, std::size_t b) {
+      return isSimilar(expr.operand(a)->type, expr.operand(b)->type);
+    };
     switch (expr.kind) {
-      case ExprKind::Variable: return require(visible_.contains(expr.variable) || expr.variable->storage >= Storage::Constant, "a variable is out of scope", &expr);
-      case ExprKind::Member: return require(first->isPlace && first->type->record != nullptr && std::ranges::count(first->type->record->fields, expr.field) == 1, "a member is not its object's", &expr);
+      case ExprKind::Variable:
+        return require(visible_.contains(expr.variable) || expr.variable->storage >= Storage::Constant,
+                       "a variable is out of scope", &expr);
+      case ExprKind::Member:
+        return require(first->isPlace && first->type->record != nullptr &&
+                           std::ranges::count(first->type->record->fields, expr.field) == 1,
+                       "a member is not its object's", &expr);
       case ExprKind::Load:
       case ExprKind::AddressOf:
       case ExprKind::Increment: return require(first->isPlace, "a place is needed", &expr);
       case ExprKind::Temporary: return require(!first->isPlace, "a value is needed", &expr);
-      case ExprKind::Deref: return require(!first->isPlace && first->type->is(TypeKind::Pointer), "a pointer is needed", &expr);
-      case ExprKind::Assign: return require(first->isPlace && !expr.operand(1)->isPlace && (expr.op != Operator::None || agree(0, 1)), "an assignment's sides do not fit", &expr);
-      case ExprKind::Conditional: return require(agree(1, 2) && expr.operand(1)->isPlace == expr.operand(2)->isPlace, "a conditional's branches differ", &expr);
+      case ExprKind::Deref:
+        return require(!first->isPlace && first->type->is(TypeKind::Pointer), "a pointer is needed", &expr);
+      case ExprKind::Assign:
+        return require(
+            first->isPlace && !expr.operand(1)->isPlace && (expr.op != Operator::None || agree(0, 1)),
+            "an assignment's sides do not fit", &expr);
+      case ExprKind::Conditional:
+        return require(agree(1, 2) && expr.operand(1)->isPlace == expr.operand(2)->isPlace,
+                       "a conditional's branches differ", &expr);
       case ExprKind::Error:
       case ExprKind::VirtualCall:
       case ExprKind::IndirectCall:
@@ -80,16 +102,19 @@ class Verifier {
 
   void check(const Block& block, bool canBreak, bool canContinue) {
     for (const Stmt* stmt : block) {
-      if (stmt->variable != nullptr) require(visible_.insert(stmt->variable).second, "a variable is declared twice", stmt->expr);
+      if (stmt->variable != nullptr)
+        require(visible_.insert(stmt->variable).second, "a variable is declared twice", stmt->expr);
       if (stmt->is(StmtKind::Declare) || (stmt->is(StmtKind::Return) && stmt->expr != nullptr)) {
         checkInitializer(*stmt->expr, stmt->variable != nullptr ? stmt->variable->type : function_.result);
       } else if (stmt->expr != nullptr) {
         check(*stmt->expr);
       }
       if (stmt->step != nullptr) check(*stmt->step);
-      require((!stmt->is(StmtKind::Goto) || labels_.contains(stmt->label)) && (!stmt->is(StmtKind::Break) || canBreak) &&
-                  (!stmt->is(StmtKind::Continue) || canContinue), "a jump has no target", nullptr);
-      check(stmt->body, canBreak || stmt->isLoop() || stmt->is(StmtKind::Switch), canContinue || stmt->isLoop());
+      require((!stmt->is(StmtKind::Goto) || labels_.contains(stmt->label)) &&
+                  (!stmt->is(StmtKind::Break) || canBreak) && (!stmt->is(StmtKind::Continue) || canContinue),
+              "a jump has no target", nullptr);
+      check(stmt->body, canBreak || stmt->isLoop() || stmt->is(StmtKind::Switch),
+            canContinue || stmt->isLoop());
       check(stmt->orElse, canBreak, canContinue);
     }
     for (const Stmt* stmt : block) visible_.erase(stmt->variable);

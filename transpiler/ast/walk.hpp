@@ -60,19 +60,22 @@ void forEachBlock(Block& block, Visit&& visit) {
 
 template <class Test>
 bool anyExpr(const Expr* expr, const Test& test) {
-  return expr != nullptr &&
-         (test(expr) || std::ranges::any_of(expr->operands, [&](const Expr* operand) { return anyExpr(operand, test); }));
+  return expr != nullptr && (test(expr) || std::ranges::any_of(expr->operands, [&](const Expr* operand) {
+                               return anyExpr(operand, test);
+                             }));
 }
 
 template <class Test>
 bool anyStmt(const Block& block, const Test& test) {
-  return std::ranges::any_of(
-      block, [&](const Stmt* stmt) { return test(stmt) || anyStmt(stmt->body, test) || anyStmt(stmt->orElse, test); });
+  return std::ranges::any_of(block, [&](const Stmt* stmt) {
+    return test(stmt) || anyStmt(stmt->body, test) || anyStmt(stmt->orElse, test);
+  });
 }
 
 template <class Test>
 bool anyExpr(const Block& block, const Test& test) {
-  return anyStmt(block, [&](const Stmt* stmt) { return anyExpr(stmt->expr, test) || anyExpr(stmt->step, test); });
+  return anyStmt(block,
+                 [&](const Stmt* stmt) { return anyExpr(stmt->expr, test) || anyExpr(stmt->step, test); });
 }
 
 template <class Tree>

@@ -22,22 +22,28 @@ config::Config readConfig(const Options& options, Program& program, Diagnostics&
   config::Config config;
   if (!options.config.empty()) {
     if (const auto text = llvm::MemoryBuffer::getFile(options.config)) {
-      config = config::parse(*program.add(SourceFile{options.config, (*text)->getBuffer().str()}), diagnostics);
+      config =
+          config::parse(*program.add(SourceFile{options.config, (*text)->getBuffer().str()}), diagnostics);
     } else {
       diagnostics.error({}, "cannot read " + quote(options.config) + ": " + text.getError().message());
     }
   }
-  for (const std::string& binding : options.bindings) config.overrides.push_back(*config::parseBinding(*program.add(SourceFile{"--bind " + binding, binding})));
+  for (const std::string& binding : options.bindings)
+    config.overrides.push_back(*config::parseBinding(*program.add(SourceFile{"--bind " + binding, binding})));
   return config;
 }
 
 std::vector<CompileCommand> commandsFor(const Options& options, Diagnostics& diagnostics) {
-  std::vector<CompileCommand> commands = compileCommands(options.sources, options.database, options.flags, diagnostics);
+  std::vector<CompileCommand> commands =
+      compileCommands(options.sources, options.database, options.flags, diagnostics);
   for (const std::string& library : options.libraries) {
     const std::vector<std::string> words = expandResponseFiles({"@" + library}, ".", diagnostics);
     const auto dashes = std::ranges::find(words, "--");
-    for (CompileCommand& command : compileCommands({words.begin(), dashes}, "", {dashes, words.end()}, diagnostics)) {
-      const auto isSame = [&](const CompileCommand& other) { return std::filesystem::equivalent(other.file, command.file); };
+    for (CompileCommand& command :
+         compileCommands({words.begin(), dashes}, "", {dashes, words.end()}, diagnostics)) {
+      const auto isSame = [&](const CompileCommand& other) {
+        return std::filesystem::equivalent(other.file, command.file);
+      };
       command.hasGlue = false;
       if (std::ranges::none_of(commands, isSame)) commands.push_back(std::move(command));
     }
@@ -50,20 +56,24 @@ void transpile(const Options& options, Diagnostics& diagnostics) {
   const std::vector<CompileCommand> commands = commandsFor(options, diagnostics);
   const bool hasAllSources = !diagnostics.failed();
   const config::Config config = readConfig(options, program, diagnostics);
-  const std::unique_ptr<Sources> sources = hasAllSources ? parseSources(commands, config, program, diagnostics) : nullptr;
+  const std::unique_ptr<Sources> sources =
+      hasAllSources ? parseSources(commands, config, program, diagnostics) : nullptr;
   if (sources == nullptr) return;
   if (sources->entryPoints().empty() && !diagnostics.failed()) {
     diagnostics.error({}, "the sources have no entry point",
-                      "mark a function INLAY_ENTRY_POINT, or list it under 'entry_points'; a template must also be launched or listed with its arguments");
+                      "mark a function INLAY_ENTRY_POINT, or list it under 'entry_points'; a template must "
+                      "also be launched or listed with its arguments");
   }
   const std::optional<Translation> translation = translate(program, *sources, options, diagnostics);
   if (!translation) return;
 
   std::vector<Output> outputs = {{options.output, translation->cuda.text}};
   if (!options.glue.empty()) {
-    const std::string name = std::filesystem::path(options.output.empty() ? "kernels.cu" : options.output).filename();
-    const std::vector<std::string> texts = printGlue({options.sources, name, std::filesystem::absolute(options.glue[0])}, translation->kernels,
-                                                     translation->cuda, translation->headers, *sources, diagnostics);
+    const std::string name =
+        std::filesystem::path(options.output.empty() ? "kernels.cu" : options.output).filename();
+    const std::vector<std::string> texts =
+        printGlue({options.sources, name, std::filesystem::absolute(options.glue[0])}, translation->kernels,
+                  translation->cuda, translation->headers, *sources, diagnostics);
     for (std::size_t i = 0; i < texts.size(); ++i) outputs.push_back({options.glue[i], texts[i], true});
   }
   std::vector<std::string> inputs = sources->filesRead();
@@ -82,7 +92,8 @@ int run(const std::vector<std::string>& words) {
     if (!diagnostics.failed()) transpile(std::get<Options>(parsed), diagnostics);
     return diagnostics.failed() ? kInputAtFault : 0;
   } catch (const std::exception& error) {
-    std::cerr << "inlay: internal error: " << error.what() << "\nnote: this is a bug in inlay, not in the sources\n";
+    std::cerr << "inlay: internal error: " << error.what()
+              << "\nnote: this is a bug in inlay, not in the sources\n";
     return kInternalError;
   }
 }
@@ -92,6 +103,8 @@ int run(const std::vector<std::string>& words) {
 
 int main(int argc, char** argv) {
   int status = 0;
-  llvm::thread(std::optional(inlay::kStackBytes), [&] { status = inlay::run({argv + 1, argv + argc}); }).join();
+  llvm::thread(std::optional(inlay::kStackBytes), [&] {
+    status = inlay::run({argv + 1, argv + argc});
+  }).join();
   return status;
 }

@@ -39,21 +39,27 @@ std::error_code write(llvm::raw_fd_ostream& stream, const std::string& text) {
 
 }  // namespace
 
-void writeOutputs(const std::vector<Output>& outputs, const std::vector<std::string>& inputs, Diagnostics& diagnostics) {
-  const auto complain = [&](const std::string& path, const std::string& why) { diagnostics.error({}, "cannot write " + quote(path) + ": " + why); };
+void writeOutputs(const std::vector<Output>& outputs, const std::vector<std::string>& inputs,
+                  Diagnostics& diagnostics) {
+  const auto complain = [&](const std::string& path, const std::string& why) {
+    diagnostics.error({}, "cannot write " + quote(path) + ": " + why);
+  };
   std::vector<std::pair<fs::TempFile, std::string>> staged;
   std::vector<const Output*> streams;
   for (const Output& output : outputs) {
     std::error_code ignored;
     // Renaming over /dev/null or a pipe would replace it.
-    if (output.path.empty() || output.path == "-" || std::filesystem::is_other(std::filesystem::status(output.path, ignored))) {
+    if (output.path.empty() || output.path == "-" ||
+        std::filesystem::is_other(std::filesystem::status(output.path, ignored))) {
       streams.push_back(&output);
-    } else if (std::ranges::any_of(inputs, [&](const std::string& input) { return fs::equivalent(input, output.path); })) {
+    } else if (std::ranges::any_of(
+                   inputs, [&](const std::string& input) { return fs::equivalent(input, output.path); })) {
       complain(output.path, "it is one of the inputs");
     } else if (fs::is_directory(output.path)) {
       complain(output.path, "it is a directory");
     } else if (!output.keepsTimestamp || !alreadyHolds(output)) {
-      llvm::Expected<fs::TempFile> file = fs::TempFile::create(std::filesystem::path(output.path).replace_filename(".inlay-%%%%%%%%").string());
+      llvm::Expected<fs::TempFile> file = fs::TempFile::create(
+          std::filesystem::path(output.path).replace_filename(".inlay-%%%%%%%%").string());
       if (!file) {
         complain(output.path, llvm::toString(file.takeError()));
         continue;
@@ -64,14 +70,16 @@ void writeOutputs(const std::vector<Output>& outputs, const std::vector<std::str
     }
   }
   for (auto& [file, path] : staged) {
-    if (llvm::Error error = diagnostics.failed() ? file.discard() : file.keep(path)) complain(path, llvm::toString(std::move(error)));
+    if (llvm::Error error = diagnostics.failed() ? file.discard() : file.keep(path))
+      complain(path, llvm::toString(std::move(error)));
   }
   for (const Output* output : streams) {
     if (diagnostics.failed()) return;
     const std::string path = output->path.empty() ? "-" : output->path;
     std::error_code error;
     llvm::raw_fd_ostream stream(path, error);
-    if (error || (error = write(stream, output->text))) complain(path, error.message());
+    if (!error) error = write(stream, output->text);
+    if (error) complain(path, error.message());
   }
 }
 

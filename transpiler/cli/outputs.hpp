@@ -14,7 +14,8 @@ struct Output {
 };
 
 /// Replaces all of the files, each atomically, or none if any cannot be written.
-void writeOutputs(const std::vector<Output>& outputs, const std::vector<std::string>& inputs, Diagnostics& diagnostics);
+void writeOutputs(const std::vector<Output>& outputs, const std::vector<std::string>& inputs,
+                  Diagnostics& diagnostics);
 
 std::string depfileText(const std::string& target, std::vector<std::string> inputs);
 

@@ -19,7 +19,8 @@
 
 namespace inlay {
 
-std::optional<Translation> translate(Program& program, Sources& sources, const Options& options, Diagnostics& diagnostics) {
+std::optional<Translation> translate(Program& program, Sources& sources, const Options& options,
+                                     Diagnostics& diagnostics) {
   Kernels kernels;
   const auto passes = [&](const std::string& stage) {
     if (diagnostics.failed()) return false;

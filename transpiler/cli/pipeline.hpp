@@ -16,6 +16,7 @@ struct Translation {
 };
 
 /// Everything between the parsed sources and the text of the .cu. Nothing if the input is at fault.
-std::optional<Translation> translate(Program& program, Sources& sources, const Options& options, Diagnostics& diagnostics);
+std::optional<Translation> translate(Program& program, Sources& sources, const Options& options,
+                                     Diagnostics& diagnostics);
 
 }  // namespace inlay

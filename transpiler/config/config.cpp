@@ -23,7 +23,8 @@ class Reader {
     manager_.setDiagHandler(
         [](const llvm::SMDiagnostic& problem, void* context) {
           auto& reader = *static_cast<Reader*>(context);
-          reader.diagnostics_.error(reader.locate(problem.getLoc()), "invalid YAML: " + problem.getMessage().str());
+          reader.diagnostics_.error(reader.locate(problem.getLoc()),
+                                    "invalid YAML: " + problem.getMessage().str());
           reader.isBroken_ = true;
         },
         this);
@@ -71,12 +72,15 @@ class Reader {
   void readIntrinsics(yaml::Node* node, std::vector<Intrinsic>& intrinsics) {
     readMapping(node, [&](const Text& name, yaml::Node* value) {
       Intrinsic intrinsic{name, {}, {}, {}, {}};
-      const auto into = [&](std::optional<Text>& slot) { return [&](yaml::Node* inner) { slot = readText(inner); }; };
+      const auto into = [&](std::optional<Text>& slot) {
+        return [&](yaml::Node* inner) { slot = readText(inner); };
+      };
       const bool isValid = readKeys(value, {{"function", into(intrinsic.function)},
                                             {"type", into(intrinsic.type)},
                                             {"constant", into(intrinsic.constant)},
                                             {"include", into(intrinsic.include)}});
-      const int kinds = (intrinsic.function ? 1 : 0) + (intrinsic.type ? 1 : 0) + (intrinsic.constant ? 1 : 0);
+      const int kinds =
+          (intrinsic.function ? 1 : 0) + (intrinsic.type ? 1 : 0) + (intrinsic.constant ? 1 : 0);
       if (kinds == 1 || (kinds == 0 && intrinsic.include)) {
         intrinsics.push_back(std::move(intrinsic));
       } else if (isValid) {

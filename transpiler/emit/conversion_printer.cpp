@@ -32,20 +32,26 @@ Rank commonRank(Rank left, Rank right) {
 /// C++ sees another type than the tree does: a bit-field promotes by its width, and a user's intrinsic may
 /// return anything that converts.
 bool hasLooseType(const Expr& expr) {
-  if (expr.is(ExprKind::Intrinsic)) return !expr.function->intrinsic->isBuiltin && !expr.isPlace && expr.type->isScalar();
+  if (expr.is(ExprKind::Intrinsic))
+    return !expr.function->intrinsic->isBuiltin && !expr.isPlace && expr.type->isScalar();
   if (!expr.is(ExprKind::Load) && (!expr.is(ExprKind::Increment) || expr.isPlace)) return false;
   const Expr* place = expr.operand();
-  while (place->is(ExprKind::Assign) || place->is(ExprKind::Increment) || place->is(ExprKind::Comma)) place = place->operand(place->is(ExprKind::Comma) ? 1 : 0);
-  return place->field != nullptr && place->field->bitWidth && expr.type->is(TypeKind::Integer) && expr.type->name != "int";
+  while (place->is(ExprKind::Assign) || place->is(ExprKind::Increment) || place->is(ExprKind::Comma))
+    place = place->operand(place->is(ExprKind::Comma) ? 1 : 0);
+  return place->field != nullptr && place->field->bitWidth && expr.type->is(TypeKind::Integer) &&
+         expr.type->name != "int";
 }
 
 bool isPlainNumber(const Expr& expr) {
-  return expr.is(ExprKind::Literal) && expr.type->is(TypeKind::Integer) && expr.text.empty() && expr.integer > INT32_MIN && expr.integer <= INT32_MAX;
+  return expr.is(ExprKind::Literal) && expr.type->is(TypeKind::Integer) && expr.text.empty() &&
+         expr.integer > INT32_MIN && expr.integer <= INT32_MAX;
 }
 
 /// What an implicit arithmetic conversion converts, unless leaving the conversion out would draw a warning.
 const Expr* beforeConversion(const Expr& expr) {
-  if (!expr.isCast(CastKind::Convert) || !expr.isImplicit || !expr.type->isArithmetic() || !expr.operand()->type->isArithmetic()) return nullptr;
+  if (!expr.isCast(CastKind::Convert) || !expr.isImplicit || !expr.type->isArithmetic() ||
+      !expr.operand()->type->isArithmetic())
+    return nullptr;
   const std::optional<Int> value = constantValue(expr.operand());
   return value && expr.type->isIntegral() && wrapTo(expr.type, *value) != *value ? nullptr : expr.operand();
 }
@@ -62,13 +68,17 @@ const Type* shortenedType(const Expr& expr) {
 
 ExpressionPrinter::Text ExpressionPrinter::castTo(const Type* type, const Text& operand) {
   const std::string name = spell(type->unqualified != nullptr ? type->unqualified : type);
-  return {(isIdentifier(name) && name != "void" ? name : "static_cast<" + name + ">") + "(" + within(operand, kAssignment) + ")"};
+  return {(isIdentifier(name) && name != "void" ? name : "static_cast<" + name + ">") + "(" +
+          within(operand, kAssignment) + ")"};
 }
 
 ExpressionPrinter::Text ExpressionPrinter::literal(const Expr& expr) {
   const Type* type = expr.type;
-  const auto number = [](std::string text) { return Text{text, text.starts_with('-') ? kPrefix : kPostfix}; };
-  if (type->is(TypeKind::Selector)) return {decimal(expr.integer) + (expr.text.empty() ? "" : " /* " + expr.text + " */")};
+  const auto number = [](const std::string& text) {
+    return Text{text, text.starts_with('-') ? kPrefix : kPostfix};
+  };
+  if (type->is(TypeKind::Selector))
+    return {decimal(expr.integer) + (expr.text.empty() ? "" : " /* " + expr.text + " */")};
   if (!expr.text.empty()) return {expr.text};
   if (type->is(TypeKind::Bool)) return {expr.integer != 0 ? "true" : "false"};
   if (type->is(TypeKind::Floating)) return number(spellFloating(type, expr.floating));
@@ -78,16 +88,22 @@ ExpressionPrinter::Text ExpressionPrinter::literal(const Expr& expr) {
     const auto named = std::ranges::find(enumeration->enumerators, expr.integer, &Enum::Enumerator::value);
     if (named != enumeration->enumerators.end()) return {enumeration->name + "::" + named->name};
   }
-  const std::string digits = spellInteger(type->enumeration != nullptr ? type->enumeration->underlying : type, expr.integer);
-  return digits.empty() || type->enumeration != nullptr ? castTo(type, number(digits.empty() ? decimal(expr.integer) : digits)) : number(digits);
+  const std::string digits =
+      spellInteger(type->enumeration != nullptr ? type->enumeration->underlying : type, expr.integer);
+  return digits.empty() || type->enumeration != nullptr
+             ? castTo(type, number(digits.empty() ? decimal(expr.integer) : digits))
+             : number(digits);
 }
 
-ExpressionPrinter::Text ExpressionPrinter::exact(const Expr& expr) { return hasLooseType(expr) ? castTo(expr.type, print(expr)) : print(expr); }
+ExpressionPrinter::Text ExpressionPrinter::exact(const Expr& expr) {
+  return hasLooseType(expr) ? castTo(expr.type, print(expr)) : print(expr);
+}
 
 ExpressionPrinter::Text ExpressionPrinter::cast(const Expr& expr) {
   const Expr& operand = *expr.operand();
   const auto named = [&](const char* keyword) {
-    const std::string type = expr.isPlace ? spell(expr.type, expr.type->is(TypeKind::Array) ? "(&)" : "&") : spell(expr.type);
+    const std::string type =
+        expr.isPlace ? spell(expr.type, expr.type->is(TypeKind::Array) ? "(&)" : "&") : spell(expr.type);
     const Text inner = expr.isPlace ? lvalue(operand) : exact(operand);
     if (keyword == nullptr) return Text{"(" + type + ")" + within(inner, kPrefix), kPrefix};
     return Text{keyword + ("<" + type + ">(") + within(inner, kAssignment) + ")"};
@@ -95,9 +111,12 @@ ExpressionPrinter::Text ExpressionPrinter::cast(const Expr& expr) {
   switch (expr.cast) {
     case CastKind::Convert: {
       if (expr.type->is(TypeKind::Void)) return castTo(expr.type, print(operand));
-      const bool isDecimal = operand.is(ExprKind::Literal) && operand.type->is(TypeKind::Integer) && (operand.text.empty() || operand.text == decimal(operand.integer));
+      const bool isDecimal = operand.is(ExprKind::Literal) && operand.type->is(TypeKind::Integer) &&
+                             (operand.text.empty() || operand.text == decimal(operand.integer));
       if (isDecimal && expr.type->isArithmetic() && operand.integer >= 0 && operand.integer < (1 << 24)) {
-        const Expr same{.type = expr.type, .integer = expr.type->isIntegral() ? wrapTo(expr.type, operand.integer) : 0, .floating = static_cast<double>(operand.integer)};
+        const Expr same{.type = expr.type,
+                        .integer = expr.type->isIntegral() ? wrapTo(expr.type, operand.integer) : 0,
+                        .floating = static_cast<double>(operand.integer)};
         return literal(same);
       }
       const bool isLoose = operand.is(ExprKind::Intrinsic);
@@ -107,20 +126,31 @@ ExpressionPrinter::Text ExpressionPrinter::cast(const Expr& expr) {
     case CastKind::Bits: return {"__builtin_bit_cast(" + spell(expr.type) + ", " + value(operand) + ")"};
     case CastKind::Decay: return lvalue(operand);
     case CastKind::Reinterpret: {
-      if (losesQualifiers(operand.type, expr.type) && expr.type->kind == operand.type->kind) return named(nullptr);
-      const auto isVoidPointer = [](const Type* type) { return type->is(TypeKind::Pointer) && type->element->is(TypeKind::Void); };
-      return named(!expr.isPlace && expr.type->is(TypeKind::Pointer) && (isVoidPointer(expr.type) || isVoidPointer(operand.type)) ? "static_cast" : "reinterpret_cast");
+      if (losesQualifiers(operand.type, expr.type) && expr.type->kind == operand.type->kind)
+        return named(nullptr);
+      const auto isVoidPointer = [](const Type* type) {
+        return type->is(TypeKind::Pointer) && type->element->is(TypeKind::Void);
+      };
+      return named(!expr.isPlace && expr.type->is(TypeKind::Pointer) &&
+                           (isVoidPointer(expr.type) || isVoidPointer(operand.type))
+                       ? "static_cast"
+                       : "reinterpret_cast");
     }
-    default: return named("static_cast");
+    default:
+      if (!isInTemporary(expr)) return named("static_cast");
+      return {"static_cast<" + spell(expr.type, "&&") + ">(" + within(print(operand), kAssignment) + ")"};
   }
 }
 
 ExpressionPrinter::Text ExpressionPrinter::converted(const Expr& expr, const Type* type) {
   if (type->is(TypeKind::Pointer) && expr.type->is(TypeKind::Pointer)) {
     if (expr.is(ExprKind::Literal)) return {"nullptr"};
-    const bool gainsConstDeep = type->element->element != nullptr && losesQualifiers(type->element->element, expr.type->element->element);
-    if (losesQualifiers(expr.type->element, type->element) || gainsConstDeep) return {"const_cast<" + spell(type->unqualified) + ">(" + value(expr) + ")"};
-    const bool isAutomatic = expr.isCast(CastKind::Reinterpret) && expr.isImplicit && type->element->is(TypeKind::Void) &&
+    const bool gainsConstDeep = type->element->element != nullptr &&
+                                losesQualifiers(type->element->element, expr.type->element->element);
+    if (losesQualifiers(expr.type->element, type->element) || gainsConstDeep)
+      return {"const_cast<" + spell(type->unqualified) + ">(" + value(expr) + ")"};
+    const bool isAutomatic = expr.isCast(CastKind::Reinterpret) && expr.isImplicit &&
+                             type->element->is(TypeKind::Void) &&
                              !losesQualifiers(expr.operand()->type->element, type->element);
     return print(isAutomatic ? *expr.operand() : expr);
   }
@@ -134,16 +164,22 @@ ExpressionPrinter::Text ExpressionPrinter::converted(const Expr& expr, const Typ
 
 // Braces forbid narrowing, so only small constants go without their cast.
 std::string ExpressionPrinter::element(const Expr& expr, const Type* type) {
-  if (expr.is(ExprKind::Aggregate) || expr.is(ExprKind::Zero) || expr.is(ExprKind::Uninitialized)) return braces(expr);
+  if (expr.is(ExprKind::Aggregate) || expr.is(ExprKind::Zero) || expr.is(ExprKind::Uninitialized))
+    return braces(expr);
   const Expr* original = beforeConversion(expr);
-  const std::optional<Int> constant = original != nullptr && !type->is(TypeKind::Bool) ? constantValue(original) : std::nullopt;
+  const std::optional<Int> constant =
+      original != nullptr && !type->is(TypeKind::Bool) ? constantValue(original) : std::nullopt;
   const bool isSmall = constant && *constant > -(1 << 24) && *constant < (1 << 24);
-  return within(isSmall || isPlainNumber(expr) || type->is(TypeKind::Pointer) ? converted(expr, type) : exact(expr), kAssignment);
+  return within(
+      isSmall || isPlainNumber(expr) || type->is(TypeKind::Pointer) ? converted(expr, type) : exact(expr),
+      kAssignment);
 }
 
 ExpressionPrinter::Text ExpressionPrinter::exactArgument(const Expr& expr, const Type* type) {
   if (type->isReference()) return bound(expr, type);
-  return type->is(TypeKind::Pointer) && losesQualifiers(expr.type->element, type->element) ? converted(expr, type) : exact(expr);
+  return type->is(TypeKind::Pointer) && losesQualifiers(expr.type->element, type->element)
+             ? converted(expr, type)
+             : exact(expr);
 }
 
 ExpressionPrinter::Text ExpressionPrinter::lvalue(const Expr& place) {
@@ -155,44 +191,52 @@ ExpressionPrinter::Text ExpressionPrinter::lvalue(const Expr& place) {
 ExpressionPrinter::Text ExpressionPrinter::bound(const Expr& place, const Type* reference) {
   const Type* wanted = reference->element;
   // A pointer whose target differs in const would convert, and the reference would bind to the copy.
-  const bool wouldCopy = wanted->is(TypeKind::Pointer) && wanted->unqualified != place.type->unqualified && !place.is(ExprKind::Temporary);
+  const bool wouldCopy = wanted->is(TypeKind::Pointer) && wanted->unqualified != place.type->unqualified &&
+                         !place.is(ExprKind::Temporary);
   const bool needsCast = losesQualifiers(place.type, wanted) || wouldCopy;
   const std::string lvalueType = spell(wanted, wanted->is(TypeKind::Array) ? "(&)" : "&");
-  if (place.is(ExprKind::Temporary) && wanted->is(TypeKind::Pointer) && (place.operand()->isCast(CastKind::Decay) || wanted->unqualified != place.type->unqualified)) {
-    const Text pointer = castTo(wanted, converted(*place.operand(), wanted));
+  if (place.is(ExprKind::Temporary) && wanted->is(TypeKind::Pointer) &&
+      (place.operand()->isCast(CastKind::Decay) || wanted->unqualified != place.type->unqualified)) {
+    Text pointer = castTo(wanted, converted(*place.operand(), wanted));
     if (wanted->isConst || reference->is(TypeKind::RvalueReference)) return pointer;
     needs_.asLvalue = true;
     return {"asLvalue(" + pointer.text + ")"};
   }
-  const bool takesRvalue = reference->is(TypeKind::RvalueReference) || (wanted->withoutArrays()->isConst && !wanted->isVolatile);
+  const bool takesRvalue =
+      reference->is(TypeKind::RvalueReference) || (wanted->withoutArrays()->isConst && !wanted->isVolatile);
   if (takesRvalue && !needsCast && isInTemporary(place)) return print(place);
   Text text = lvalue(place);
   if (needsCast) text = {"const_cast<" + lvalueType + ">(" + within(text, kAssignment) + ")"};
-  if (reference->is(TypeKind::RvalueReference)) text = {"static_cast<" + spell(reference) + ">(" + within(text, kAssignment) + ")"};
+  if (reference->is(TypeKind::RvalueReference))
+    text = {"static_cast<" + spell(reference) + ">(" + within(text, kAssignment) + ")"};
   return text;
 }
 
 ExpressionPrinter::Text ExpressionPrinter::target(const Expr& place) {
   if (!place.type->isConst) return lvalue(place);
-  return {"const_cast<" + spell(place.type->unqualified, "&") + ">(" + within(lvalue(place), kAssignment) + ")"};
+  return {"const_cast<" + spell(place.type->unqualified, "&") + ">(" + within(lvalue(place), kAssignment) +
+          ")"};
 }
 
 ExpressionPrinter::Text ExpressionPrinter::truth(const Expr& expr) {
-  const bool isAutomatic = expr.isCast(CastKind::Convert) && expr.isImplicit && !expr.operand()->type->is(TypeKind::Enum) &&
-                           !expr.operand()->type->is(TypeKind::Null) && !expr.operand()->is(ExprKind::Literal);
+  const bool isAutomatic =
+      expr.isCast(CastKind::Convert) && expr.isImplicit && !expr.operand()->type->is(TypeKind::Enum) &&
+      !expr.operand()->type->is(TypeKind::Null) && !expr.operand()->is(ExprKind::Literal);
   return isAutomatic ? exact(*expr.operand()) : exact(expr);
 }
 
 ExpressionPrinter::Text ExpressionPrinter::promoted(const Expr& expr) {
   const Expr* original = beforeConversion(expr);
-  const bool isPromotion = original != nullptr && !hasLooseType(*original) && original->type->count < 32 && expr.type->name == "int";
+  const bool isPromotion = original != nullptr && !hasLooseType(*original) && original->type->count < 32 &&
+                           expr.type->name == "int";
   return exact(isPromotion ? *original : expr);
 }
 
 ExpressionPrinter::Text ExpressionPrinter::offset(const Expr& expr) {
   const Type* shorter = shortenedType(expr);
   // Addresses wrap at 64 bits, so it makes no difference whether a widened offset is signed.
-  const bool isWidened = shorter != nullptr && shorter->isIntegral() && shorter->count <= 64 && expr.type->count == 64;
+  const bool isWidened =
+      shorter != nullptr && shorter->isIntegral() && shorter->count <= 64 && expr.type->count == 64;
   return isWidened || isPlainNumber(expr) ? converted(expr, expr.type) : promoted(expr);
 }
 
@@ -206,12 +250,14 @@ ExpressionPrinter::Text ExpressionPrinter::arithmetic(const Expr& expr) {
   const auto whole = [&](const Expr& side) { return exact(side); };
   const auto shortened = [&](const Expr& side) { return converted(side, side.type); };
   if (expr.op == Operator::ShiftLeft || expr.op == Operator::ShiftRight) {
-    return joined([&](const Expr& side) { return promoted(side); }, [&](const Expr& side) { return offset(side); });
+    return joined([&](const Expr& side) { return promoted(side); },
+                  [&](const Expr& side) { return offset(side); });
   }
   if (left.type->is(TypeKind::Pointer) || right.type->is(TypeKind::Pointer)) {
     const auto operand = [&](const Expr& side) {
       if (side.type->isIntegral()) return offset(side);
-      if (side.is(ExprKind::Literal) && !left.is(ExprKind::Literal) && isComparison(expr.op)) return Text{"nullptr"};
+      if (side.is(ExprKind::Literal) && !left.is(ExprKind::Literal) && isComparison(expr.op))
+        return Text{"nullptr"};
       return exact(side);
     };
     return joined(operand, operand);
@@ -220,7 +266,9 @@ ExpressionPrinter::Text ExpressionPrinter::arithmetic(const Expr& expr) {
   const Rank wanted = rankOf(left.type);
   const Type* shortLeft = shortenedType(left);
   const Type* shortRight = shortenedType(right);
-  const auto agree = [&](const Type* a, const Type* b) { return a != nullptr && b != nullptr && commonRank(rankOf(a), rankOf(b)) == wanted; };
+  const auto agree = [&](const Type* a, const Type* b) {
+    return a != nullptr && b != nullptr && commonRank(rankOf(a), rankOf(b)) == wanted;
+  };
   if (agree(shortLeft, shortRight)) return joined(shortened, shortened);
   if (agree(left.type, shortRight)) return joined(whole, shortened);
   return agree(shortLeft, right.type) ? joined(shortened, whole) : joined(whole, whole);
@@ -232,10 +280,13 @@ ExpressionPrinter::Text ExpressionPrinter::assignment(const Expr& expr) {
   const Text left = target(place);
   const std::string symbol = std::string(spelling(expr.op)) + "=";
   if (expr.op == Operator::None) return infix(symbol, left, converted(source, place.type));
-  if (place.type->is(TypeKind::Pointer) || expr.op == Operator::ShiftLeft || expr.op == Operator::ShiftRight) return infix(symbol, left, offset(source));
+  if (place.type->is(TypeKind::Pointer) || expr.op == Operator::ShiftLeft || expr.op == Operator::ShiftRight)
+    return infix(symbol, left, offset(source));
   const Type* shorter = shortenedType(source);
   const bool isBitField = place.field != nullptr && place.field->bitWidth;
-  const bool isSame = shorter != nullptr && !isBitField && commonRank(rankOf(place.type), rankOf(shorter)) == commonRank(rankOf(place.type), rankOf(source.type));
+  const bool isSame =
+      shorter != nullptr && !isBitField &&
+      commonRank(rankOf(place.type), rankOf(shorter)) == commonRank(rankOf(place.type), rankOf(source.type));
   return infix(symbol, left, isSame ? converted(source, source.type) : exact(source));
 }
 

@@ -13,6 +13,7 @@ struct CudaFile {
 };
 
 /// Prints the kernels and all that they reach. Names must have been assigned.
-CudaFile printCuda(const Kernels& kernels, const std::vector<std::string>& sourceFiles, const std::vector<std::string>& includes);
+CudaFile printCuda(const Kernels& kernels, const std::vector<std::string>& sourceFiles,
+                   const std::vector<std::string>& includes);
 
 }  // namespace inlay

@@ -37,7 +37,20 @@ class ExpressionPrinter {
 
  private:
   enum Precedence : std::uint8_t {
-    kComma, kAssignment, kOr, kAnd, kBitOr, kBitXor, kBitAnd, kEquality, kRelation, kShift, kSum, kProduct, kPrefix, kPostfix,
+    kComma,
+    kAssignment,
+    kOr,
+    kAnd,
+    kBitOr,
+    kBitXor,
+    kBitAnd,
+    kEquality,
+    kRelation,
+    kShift,
+    kSum,
+    kProduct,
+    kPrefix,
+    kPostfix,
   };
   struct Text {
     std::string text;

@@ -21,17 +21,21 @@ std::string unusedMark(Usage& usage, const Variable& variable) {
 std::string parameterList(Function& function) {
   Usage usage(function, nullptr);
   std::vector<std::string> parameters;
-  for (const Variable* parameter : std::span(function.parameters).subspan(function.isMemberOperator() ? 1 : 0)) {
+  for (const Variable* parameter :
+       std::span(function.parameters).subspan(function.isMemberOperator() ? 1 : 0)) {
     const bool isAnonymous = parameter->name.starts_with("unnamed") && usage.of(parameter).uses == 0;
-    parameters.push_back(unusedMark(usage, *parameter) + spell(parameter->type, isAnonymous ? "" : parameter->name));
+    parameters.push_back(unusedMark(usage, *parameter) +
+                         spell(parameter->type, isAnonymous ? "" : parameter->name));
   }
-  if (function.overloadTag != 0) parameters.push_back("Overload<" + std::to_string(function.overloadTag) + ">");
+  if (function.overloadTag != 0)
+    parameters.push_back("Overload<" + std::to_string(function.overloadTag) + ">");
   return "(" + join(parameters) + ")";
 }
 
 class BodyPrinter {
  public:
-  BodyPrinter(Function& function, Needs& needs) : function_(function), expressions_(needs, &function), usage_(function, nullptr) {}
+  BodyPrinter(Function& function, Needs& needs)
+      : function_(function), expressions_(needs, &function), usage_(function, nullptr) {}
 
   std::string print() {
     if (function_.initializer != nullptr) printInitializers(*function_.initializer);
@@ -47,20 +51,26 @@ class BodyPrinter {
     const Record& record = *function_.result->record;
     std::vector<std::string> list;
     const auto add = [&](const std::string& name, const Expr& value, const Type* type) {
-      if (!name.empty() && !value.is(ExprKind::Uninitialized)) list.push_back(name + expressions_.memberInitializer(value, type));
+      if (!name.empty() && !value.is(ExprKind::Uninitialized))
+        list.push_back(name + expressions_.memberInitializer(value, type));
     };
     if (whole.is(ExprKind::Construct)) add(record.name, whole, whole.type);
     for (std::size_t i = 0; whole.is(ExprKind::Aggregate) && i < whole.operands.size(); ++i) {
-      const Field* field = whole.field != nullptr ? whole.field : i < record.bases.size() ? nullptr : record.fields[i - record.bases.size()];
-      add(field != nullptr ? field->name : record.bases[i].record->name, *whole.operand(i), field != nullptr ? field->type : whole.operand(i)->type);
+      const Field* field = whole.field != nullptr    ? whole.field
+                           : i < record.bases.size() ? nullptr
+                                                     : record.fields[i - record.bases.size()];
+      add(field != nullptr ? field->name : record.bases[i].record->name, *whole.operand(i),
+          field != nullptr ? field->type : whole.operand(i)->type);
     }
     if (!list.empty()) out_ += " : " + join(list);
   }
 
   std::string declaration(const Stmt& stmt) {
     const Variable& variable = *stmt.variable;
-    const std::string alignment = variable.alignment != 0 ? "alignas(" + std::to_string(variable.alignment) + ") " : "";
-    return alignment + unusedMark(usage_, variable) + spell(variable.type, variable.name) + expressions_.initializer(*stmt.expr, variable.type);
+    const std::string alignment =
+        variable.alignment != 0 ? "alignas(" + std::to_string(variable.alignment) + ") " : "";
+    return alignment + unusedMark(usage_, variable) + spell(variable.type, variable.name) +
+           expressions_.initializer(*stmt.expr, variable.type);
   }
 
   void statements(const Block& block) {
@@ -87,8 +97,8 @@ class BodyPrinter {
   /// A lone simple statement goes without braces.
   void body(const Block& block, bool mayBeBare) {
     const auto isSimpleStatement = [](const Stmt& stmt) {
-      return (stmt.is(StmtKind::Expression) && !stmt.expr->is(ExprKind::Fail)) || stmt.is(StmtKind::Return) || stmt.is(StmtKind::Break) ||
-             stmt.is(StmtKind::Continue) || stmt.is(StmtKind::Goto);
+      return (stmt.is(StmtKind::Expression) && !stmt.expr->is(ExprKind::Fail)) || stmt.is(StmtKind::Return) ||
+             stmt.is(StmtKind::Break) || stmt.is(StmtKind::Continue) || stmt.is(StmtKind::Goto);
     };
     const bool isBare = mayBeBare && block.size() == 1 && isSimpleStatement(*block[0]);
     out_ += isBare ? " " : " {\n";
@@ -110,21 +120,26 @@ class BodyPrinter {
   void loop(const Stmt& stmt, std::span<Stmt* const> header) {
     std::string start;
     for (const Stmt* declared : header) {
-      start += start.empty() ? declaration(*declared) : ", " + declared->variable->name + expressions_.initializer(*declared->expr, declared->variable->type);
+      start += start.empty() ? declaration(*declared)
+                             : ", " + declared->variable->name +
+                                   expressions_.initializer(*declared->expr, declared->variable->type);
     }
     const std::string condition = stmt.expr != nullptr ? expressions_.condition(*stmt.expr) : "";
     if (header.empty() && stmt.step == nullptr) {
       out_ += "while (" + (condition.empty() ? "true" : condition) + ")";
     } else {
-      out_ += "for (" + start + "; " + condition + "; " + (stmt.step != nullptr ? expressions_.statement(*stmt.step) : "") + ")";
+      out_ += "for (" + start + "; " + condition + "; " +
+              (stmt.step != nullptr ? expressions_.statement(*stmt.step) : "") + ")";
     }
     body(stmt.body, true);
   }
 
   std::string returned(const Expr& value) {
     // Naming the local lets the compiler build it in the caller's place, as the host's does.
-    const bool mayElide = value.is(ExprKind::Construct) && value.isImplicit && value.function->copiesObject && value.operand()->variable != nullptr &&
-                          value.operand()->variable->storage == Storage::Local && !value.operand()->variable->type->isReference();
+    const bool mayElide = value.is(ExprKind::Construct) && value.isImplicit && value.function->copiesObject &&
+                          value.operand()->variable != nullptr &&
+                          value.operand()->variable->storage == Storage::Local &&
+                          !value.operand()->variable->type->isReference();
     return mayElide ? value.operand()->variable->name : expressions_.argument(value, function_.result);
   }
 
@@ -156,12 +171,17 @@ class BodyPrinter {
         out_ += "switch (" + expressions_.value(*stmt.expr) + ")";
         body(stmt.body, false);
         break;
-      case StmtKind::Case: out_ += stmt.expr != nullptr ? "case " + expressions_.argument(*stmt.expr, stmt.expr->type) + ":\n" : "default:\n"; break;
+      case StmtKind::Case:
+        out_ += stmt.expr != nullptr ? "case " + expressions_.argument(*stmt.expr, stmt.expr->type) + ":\n"
+                                     : "default:\n";
+        break;
       case StmtKind::Label: out_ += stmt.label->name + ":\n"; break;
       case StmtKind::Goto: out_ += "goto " + stmt.label->name + ";\n"; break;
       case StmtKind::Break: out_ += "break;\n"; break;
       case StmtKind::Continue: out_ += "continue;\n"; break;
-      case StmtKind::Return: out_ += stmt.expr != nullptr ? "return " + returned(*stmt.expr) + ";\n" : "return;\n"; break;
+      case StmtKind::Return:
+        out_ += stmt.expr != nullptr ? "return " + returned(*stmt.expr) + ";\n" : "return;\n";
+        break;
       case StmtKind::Comment: out_ += "// " + commentText(stmt.text) + "\n"; break;
     }
   }
@@ -184,13 +204,18 @@ std::string printSignature(Function& function, bool isQualified) {
   const Record* owner = ownerOf(function);
   const std::string start = owner != nullptr && !isQualified ? "__device__ " : "__device__ inline ";
   const std::string scope = owner != nullptr && isQualified ? owner->name + "::" : "";
-  if (function.self != nullptr) return start + scope + (function.kind == FunctionKind::Destructor ? "~" : "") + owner->name + parameterList(function);
+  if (function.self != nullptr)
+    return start + scope + (function.kind == FunctionKind::Destructor ? "~" : "") + owner->name +
+           parameterList(function);
   const bool isConst = owner != nullptr && function.parameters[0]->type->element->isConst;
   const std::string name = function.symbol.empty() ? function.name : "operator" + function.symbol;
-  return start + spell(function.result->unqualified, scope + name + parameterList(function) + (isConst ? " const" : ""));
+  return start + spell(function.result->unqualified,
+                       scope + name + parameterList(function) + (isConst ? " const" : ""));
 }
 
-std::string printKernelSignature(Function& function) { return "extern \"C\" __global__ void " + function.name + parameterList(function); }
+std::string printKernelSignature(Function& function) {
+  return "extern \"C\" __global__ void " + function.name + parameterList(function);
+}
 
 std::string printBody(Function& function, Needs& needs) { return BodyPrinter(function, needs).print(); }
 

@@ -38,13 +38,16 @@ class TablePrinter {
   void printModule(const std::string& name, const CudaFile& cuda, const Headers& headers) {
     std::vector<std::string> files;
     files.reserve(headers.files.size());
-    for (const Headers::File& file : headers.files) files.push_back("{" + stringLiteral(file.relativePath) + ", " + textLiteral(file.text) + "}");
+    for (const Headers::File& file : headers.files)
+      files.push_back("{" + stringLiteral(file.relativePath) + ", " + textLiteral(file.text) + "}");
     const auto literals = [&](std::vector<std::string> texts) {
       for (std::string& text : texts) text = stringLiteral(text);
       return list("char* const", texts);
     };
-    const std::string parts = join({list("inlay::glue::Header", files), literals(headers.directories), literals(cuda.failures)});
-    tables_ += "constinit const inlay::glue::Module module{" + stringLiteral(name) + ", " + textLiteral(cuda.text) + ", " + parts + "};\n";
+    const std::string parts =
+        join({list("inlay::glue::Header", files), literals(headers.directories), literals(cuda.failures)});
+    tables_ += "constinit const inlay::glue::Module module{" + stringLiteral(name) + ", " +
+               textLiteral(cuda.text) + ", " + parts + "};\n";
   }
 
   void printEntry(const Function& entry, const std::vector<const Kernel*>& kernels) {
@@ -65,9 +68,11 @@ class TablePrinter {
     std::vector<std::string> rows;
     rows.reserve(kernels.size());
     for (const Kernel* kernel : kernels) rows.push_back(kernelRow(*kernel, globals));
-    const std::string parts = join({list("inlay::glue::Kernel", rows), list("std::add_pointer_t<const void*()>", addresses)});
+    const std::string parts =
+        join({list("inlay::glue::Kernel", rows), list("std::add_pointer_t<const void*()>", addresses)});
     const std::string table = "entry" + number(entries_++);
-    tables_ += "constinit const inlay::glue::EntryPoint " + table + "{" + stringLiteral(entry.displayName) + ", &module, " + parts + "};\n";
+    tables_ += "constinit const inlay::glue::EntryPoint " + table + "{" + stringLiteral(entry.displayName) +
+               ", &module, " + parts + "};\n";
     names_.registerEntry(entry, table);
   }
 
@@ -88,19 +93,22 @@ class TablePrinter {
     for (const Variable* source : declared) {
       const auto argument = std::ranges::find(kernel.arguments, source, &Argument::source);
       const bool isKnown = argument != kernel.arguments.end() && argument->transfer != nullptr;
-      rows.push_back("{" + stringLiteral(pathName(*kernel.entry, *source)) + ", " + (isKnown ? argumentLayout(*argument) : "nullptr") + ", " +
+      rows.push_back("{" + stringLiteral(pathName(*kernel.entry, *source)) + ", " +
+                     (isKnown ? argumentLayout(*argument) : "nullptr") + ", " +
                      (isKnown && argument->isReference() ? "true" : "false") + "}");
     }
     bool canFail = false;
     CallGraph({kernel.function}).forEachExpr([&](const Expr* expr) { canFail |= expr->is(ExprKind::Fail); });
-    return "{.symbol = " + stringLiteral(kernel.function->name) + ", .variant = " + stringLiteral(kernel.variant) + ", .arguments = " +
-           list("inlay::glue::Argument", rows) + ", .resultSize = " + number(kernel.result != nullptr ? layoutOf(kernel.result).size : 0) +
+    return "{.symbol = " + stringLiteral(kernel.function->name) +
+           ", .variant = " + stringLiteral(kernel.variant) +
+           ", .arguments = " + list("inlay::glue::Argument", rows) +
+           ", .resultSize = " + number(kernel.result != nullptr ? layoutOf(kernel.result).size : 0) +
            flag("parallel", kernel.isParallel) + flag("canFail", canFail) + "}";
   }
 
   static std::string sizes(const char* form, std::size_t hostSize, const Layout& device) {
-    return std::string(".form = inlay::glue::Form::") + form + ", .hostSize = " + number(hostSize) + ", .deviceSize = " + number(device.size) +
-           ", .deviceAlignment = " + number(device.alignment);
+    return std::string(".form = inlay::glue::Form::") + form + ", .hostSize = " + number(hostSize) +
+           ", .deviceSize = " + number(device.size) + ", .deviceAlignment = " + number(device.alignment);
   }
 
   /// Equal layouts are one object, by which the runtime knows that two paths lead to the same upload.
@@ -118,11 +126,16 @@ class TablePrinter {
     const bool isPointer = transfer.form == Form::Embedded;
     const Transfer& object = isPointer ? *transfer.element : transfer;
     if (isPointer && object.type->record->isPolymorphic) bound = object.type->record;
-    const Layout device = !isPassed ? Layout{} : argument.byAddress ? layoutOf(argument.parameter->type) : layoutOf(object.type);
+    const Layout device = !isPassed            ? Layout{}
+                          : argument.byAddress ? layoutOf(argument.parameter->type)
+                                               : layoutOf(object.type);
     const std::string element = layout(object, isPassed, "");
-    const std::string holder = isPointer ? names_.reader(transfer.host, argument.source->location) : names_.objectReader(transfer.host);
-    return define(sizes(argument.byAddress ? "Pointer" : "Embedded", transfer.host.size, device) + ", .element = " + element + ", .holder = " + holder +
-                  (bound != nullptr ? ", .bound = " + names_.typeId(*bound) : "") + flag("written", argument.written) +
+    const std::string holder = isPointer ? names_.reader(transfer.host, argument.source->location)
+                                         : names_.objectReader(transfer.host);
+    return define(sizes(argument.byAddress ? "Pointer" : "Embedded", transfer.host.size, device) +
+                  ", .element = " + element + ", .holder = " + holder +
+                  (bound != nullptr ? ", .bound = " + names_.typeId(*bound) : "") +
+                  flag("written", argument.written) +
                   flag("repeated", argument.byAddress && argument.repeated && !argument.written));
   }
 
@@ -141,12 +154,18 @@ class TablePrinter {
       const Layout inner = layoutOf(*record);
       isKept = isKept && inner.fieldBits.contains(member.field) && hasState(member.field->type);
       if (!isKept && member.transfer->form == Form::Bytes) continue;
-      const std::size_t bitBytes = (member.field->hostBitOffset % 8 + member.field->bitWidth.value_or(0) + 7) / 8;
+      const std::size_t bitBytes =
+          (member.field->hostBitOffset % 8 + member.field->bitWidth.value_or(0) + 7) / 8;
       const Extent* extent = member.transfer->extent;
-      const std::string count = extent != nullptr ? names_.memberExtent(*extent, *member.field, member.hostOffset) : "";
+      const std::string count =
+          extent != nullptr ? names_.memberExtent(*extent, *member.field, member.hostOffset) : "";
       location_ = member.field->location;
-      rows.push_back("{" + stringLiteral(member.field->name) + ", " + number(member.hostOffset + member.field->hostBitOffset / 8) + ", " +
-                     number(isKept ? offset + inner.fieldBits.at(member.field) / 8 : 0) + ", " + (member.field->bitWidth ? define(sizes("Bytes", bitBytes, {.size = bitBytes})) : layout(*member.transfer, isKept, count)) + "}");
+      rows.push_back("{" + stringLiteral(member.field->name) + ", " +
+                     number(member.hostOffset + member.field->hostBitOffset / 8) + ", " +
+                     number(isKept ? offset + inner.fieldBits.at(member.field) / 8 : 0) + ", " +
+                     (member.field->bitWidth ? define(sizes("Bytes", bitBytes, {.size = bitBytes}))
+                                             : layout(*member.transfer, isKept, count)) +
+                     "}");
     }
     return list("inlay::glue::Member", rows);
   }
@@ -154,7 +173,8 @@ class TablePrinter {
   std::string layout(const Transfer& transfer, bool isOnDevice, const std::string& extent) {
     const auto [state, isNew] = underWay_.try_emplace({&transfer, isOnDevice});
     if (!isNew) {
-      if (state->second.empty()) ahead_ += "extern const inlay::glue::Layout " + (state->second = "cycle" + number(cycles_++)) + ";\n";
+      if (state->second.empty())
+        ahead_ += "extern const inlay::glue::Layout " + (state->second = "cycle" + number(cycles_++)) + ";\n";
       return "&" + state->second;
     }
     const std::string fields = layoutFields(transfer, isOnDevice, extent);
@@ -165,23 +185,31 @@ class TablePrinter {
   }
 
   std::string layoutFields(const Transfer& transfer, bool isOnDevice, std::string extent) {
-    static const std::map<Form, const char*> kNames = {{Form::Bytes, "Bytes"}, {Form::Record, "Record"}, {Form::Array, "Array"}, {Form::Embedded, "Embedded"},
-                                                       {Form::Null, "Null"}, {Form::Pointer, "Pointer"}, {Form::Sequence, "Sequence"}};
-    const Record* record = transfer.form == Form::Bytes || transfer.form == Form::Record ? transfer.type->withoutArrays()->record : nullptr;
+    static const std::map<Form, const char*> kNames = {
+        {Form::Bytes, "Bytes"},       {Form::Record, "Record"}, {Form::Array, "Array"},
+        {Form::Embedded, "Embedded"}, {Form::Null, "Null"},     {Form::Pointer, "Pointer"},
+        {Form::Sequence, "Sequence"}};
+    const Record* record = transfer.form == Form::Bytes || transfer.form == Form::Record
+                               ? transfer.type->withoutArrays()->record
+                               : nullptr;
     if (record != nullptr) names_.checkLayout(*record);
     const bool isConverted = record != nullptr && transfer.form == Form::Record;
-    std::string fields = sizes(kNames.at(transfer.form), isConverted ? record->hostSize : transfer.host.size, isOnDevice ? layoutOf(transfer.type) : Layout{});
+    std::string fields = sizes(kNames.at(transfer.form), isConverted ? record->hostSize : transfer.host.size,
+                               isOnDevice ? layoutOf(transfer.type) : Layout{});
     if (transfer.form == Form::Bytes) return fields;
     if (transfer.form == Form::Record) return fields + ", .members = " + memberList(transfer, isOnDevice);
     if (transfer.element != nullptr) fields += ", .element = " + layout(*transfer.element, isOnDevice, "");
     if (transfer.form == Form::Array) return fields + ", .count = " + number(transfer.type->count);
 
     fields += ", .holder = " + names_.reader(transfer.host, location_);
-    const Record* target = transfer.element != nullptr && transfer.form != Form::Sequence ? transfer.element->type->record : nullptr;
+    const Record* target = transfer.element != nullptr && transfer.form != Form::Sequence
+                               ? transfer.element->type->record
+                               : nullptr;
     if (target != nullptr && target->isPolymorphic) fields += ", .bound = " + names_.typeId(*target);
-    if (extent.empty() && transfer.extent != nullptr) extent = names_.parameterExtent(*transfer.extent, *entry_);
-    return fields + (extent.empty() ? "" : ", .extent = " + extent) + flag("indexed", transfer.indexed) + flag("written", transfer.written) +
-           flag("repeated", transfer.repeated && !transfer.written);
+    if (extent.empty() && transfer.extent != nullptr)
+      extent = names_.parameterExtent(*transfer.extent, *entry_);
+    return fields + (extent.empty() ? "" : ", .extent = " + extent) + flag("indexed", transfer.indexed) +
+           flag("written", transfer.written) + flag("repeated", transfer.repeated && !transfer.written);
   }
 
   GlueNames& names_;
@@ -215,11 +243,14 @@ std::vector<std::string> printGlue(const GlueRequest& request, const Kernels& ke
   std::vector<std::string> files;
   for (std::size_t i = 0; i < request.sourceFiles.size(); ++i) {
     const std::string path = std::filesystem::absolute(request.sourceFiles[i]);
-    if (path.find_first_of("\"\n") != std::string::npos) diagnostics.error({}, "no #include can name " + quote(path) + "; rename it");
-    std::string& text = files.emplace_back("// Generated by inlay. Do not edit.\n#include \"" + path + "\"\n\n#include <inlay/glue_names.hpp>\n\n");
+    if (path.find_first_of("\"\n") != std::string::npos)
+      diagnostics.error({}, "no #include can name " + quote(path) + "; rename it");
+    std::string& text = files.emplace_back("// Generated by inlay. Do not edit.\n#include \"" + path +
+                                           "\"\n\n#include <inlay/glue_names.hpp>\n\n");
     // The user's warnings are about the user's code.
-    for (const char* warning : {"-Wpragmas", "-Wunknown-warning-option", "-Woverlength-strings", "-Wshadow", "-Wuseless-cast", "-Wmissing-field-initializers",
-                                "-Wdeprecated-declarations", "-Wunused-const-variable", "-Wglobal-constructors"}) {
+    for (const char* warning : {"-Wpragmas", "-Wunknown-warning-option", "-Woverlength-strings", "-Wshadow",
+                                "-Wuseless-cast", "-Wmissing-field-initializers", "-Wdeprecated-declarations",
+                                "-Wunused-const-variable", "-Wglobal-constructors"}) {
       text += std::string("#pragma GCC diagnostic ignored \"") + warning + "\"\n";
     }
     text += "\n" + join(bodiless.at(i), "\n") + "\n" + names.definitions(i);

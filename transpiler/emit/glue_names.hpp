@@ -46,7 +46,8 @@ class GlueNames {
   std::string addressOf(const Sources::HostFunction& target);
   std::string addressOf(const HostName& name);
   std::string defineHostType(std::size_t source, const std::string& initializer);
-  std::string defineFunction(std::size_t source, const std::string& result, const std::string& parameters, const std::string& body);
+  std::string defineFunction(std::size_t source, const std::string& result, const std::string& parameters,
+                             const std::string& body);
   static std::string evaluation(const Extent& extent);
 
   Sources& sources_;

@@ -15,7 +15,8 @@ namespace {
 namespace fs = std::filesystem;
 
 bool isToolkits(const std::string& header) {
-  static const llvm::Regex kNames("^(cuda|cub/|thrust/|nv/|curand|cooperative_groups|cuComplex|mma\\.h|math_constants\\.h|vector_)");
+  static const llvm::Regex kNames(
+      "^(cuda|cub/|thrust/|nv/|curand|cooperative_groups|cuComplex|mma\\.h|math_constants\\.h|vector_)");
   return kNames.match(header);
 }
 
@@ -29,11 +30,14 @@ class Gatherer {
     searchPath.insert(searchPath.begin(), home);
     const fs::path found = isSpellable ? find(include.header, searchPath) : fs::path();
     if (found.empty() && (!isSpellable || !isToolkits(include.header))) {
-      return diagnostics_.error(include.location, "cannot find the header " + quote(include.header), "it is looked for beside this file and on the include path");
+      return diagnostics_.error(include.location, "cannot find the header " + quote(include.header),
+                                "it is looked for beside this file and on the include path");
     }
     const auto [entry, isNew] = spelled_.try_emplace(include.header, found);
     if (isNew) headers_.includes.push_back(include.header);
-    if (entry->second != found) diagnostics_.error(include.location, "two different headers are both named " + quote(include.header), "rename one");
+    if (entry->second != found)
+      diagnostics_.error(include.location, "two different headers are both named " + quote(include.header),
+                         "rename one");
     searchPath.erase(searchPath.begin());
     if (!found.empty()) read(found, searchPath, include.location);
   }
@@ -46,8 +50,10 @@ class Gatherer {
     };
     for (const Headers::File& file : headers_.files) rise(file.path);
     for (const fs::path& directory : directories_) rise(directory);
-    for (Headers::File& file : headers_.files) file.relativePath = fs::path(file.path).lexically_relative(root);
-    for (const fs::path& directory : directories_) headers_.directories.push_back(directory.lexically_relative(root));
+    for (Headers::File& file : headers_.files)
+      file.relativePath = fs::path(file.path).lexically_relative(root);
+    for (const fs::path& directory : directories_)
+      headers_.directories.push_back(directory.lexically_relative(root));
     return headers_;
   }
 
@@ -56,7 +62,9 @@ class Gatherer {
     for (const std::string& directory : searchPath) {
       const fs::path candidate = (fs::path(directory) / header).lexically_normal();
       // The toolkit's own headers belong to the machine that runs the program.
-      if (!fs::is_regular_file(candidate) || fs::exists(fs::path(directory) / "cuda_runtime.h") || fs::exists(fs::path(directory) / "cuda/std")) continue;
+      if (!fs::is_regular_file(candidate) || fs::exists(fs::path(directory) / "cuda_runtime.h") ||
+          fs::exists(fs::path(directory) / "cuda/std"))
+        continue;
       const fs::path normal = (fs::path(directory) / "").lexically_normal().parent_path();
       if (std::ranges::find(directories_, normal) == directories_.end()) directories_.push_back(normal);
       return candidate;
@@ -66,19 +74,24 @@ class Gatherer {
 
   // Every #include is followed, whatever #if it is under: which hold depends on the device.
   void read(const fs::path& path, const std::vector<std::string>& searchPath, Location location) {
-    if (std::ranges::find(headers_.files, path.string(), &Headers::File::path) != headers_.files.end()) return;
+    if (std::ranges::find(headers_.files, path.string(), &Headers::File::path) != headers_.files.end())
+      return;
     const auto buffer = llvm::MemoryBuffer::getFile(path.string());
-    if (!buffer) return diagnostics_.error(location, "cannot read " + quote(path.string()) + ": " + buffer.getError().message());
+    if (!buffer)
+      return diagnostics_.error(location,
+                                "cannot read " + quote(path.string()) + ": " + buffer.getError().message());
     llvm::StringRef text = (*buffer)->getBuffer();
     text.consume_front("\xEF\xBB\xBF");
     headers_.files.push_back({path, "", text.str()});
     static const llvm::Regex kInclude("^[ \t]*#[ \t]*include[ \t]*([\"<])([^\">]+)[\">]");
     for (const llvm::StringRef line : llvm::split(text, '\n')) {
-      for (std::string& word : identifiersIn(line.split("//").first)) headers_.identifiers.insert(std::move(word));
+      for (std::string& word : identifiersIn(line.split("//").first))
+        headers_.identifiers.insert(std::move(word));
       llvm::SmallVector<llvm::StringRef> match;
       if (!kInclude.match(line, &match)) continue;
       const fs::path beside = (path.parent_path() / match[2].str()).lexically_normal();
-      const fs::path found = match[1] == "\"" && fs::is_regular_file(beside) ? beside : find(match[2].str(), searchPath);
+      const fs::path found =
+          match[1] == "\"" && fs::is_regular_file(beside) ? beside : find(match[2].str(), searchPath);
       if (!found.empty()) read(found, searchPath, location);
     }
   }
@@ -94,7 +107,8 @@ class Gatherer {
 Headers gatherHeaders(const Kernels& kernels, const Sources& sources, Diagnostics& diagnostics) {
   Gatherer gatherer(diagnostics);
   const auto add = [&](const std::vector<Include>& includes) {
-    for (const Include& include : includes) gatherer.include(include, sources.includeDirectories(include.source));
+    for (const Include& include : includes)
+      gatherer.include(include, sources.includeDirectories(include.source));
   };
   const CallGraph graph(kernels);
   for (const Record* record : takeInventory(graph).records) add(record->includes);

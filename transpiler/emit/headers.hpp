@@ -15,13 +15,14 @@ struct Headers {
     std::string relativePath;  // from a directory above all the files
     std::string text;
   };
-  std::vector<std::string> includes;  // as the .cu spells them
-  std::vector<File> files;            // those, and what they include
+  std::vector<std::string> includes;     // as the .cu spells them
+  std::vector<File> files;               // those, and what they include
   std::vector<std::string> directories;  // relative, to search for them
   std::set<std::string> identifiers;
 };
 
-/// A header that is nowhere on the include path is left to the CUDA Toolkit if its name says that it is CUDA's.
+/// A header that is nowhere on the include path is left to the CUDA Toolkit if its name says that it is
+/// CUDA's.
 Headers gatherHeaders(const Kernels& kernels, const Sources& sources, Diagnostics& diagnostics);
 
 }  // namespace inlay

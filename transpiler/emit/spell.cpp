@@ -11,7 +11,8 @@
 namespace inlay {
 
 std::string spell(const Type* type, const std::string& name) {
-  const std::string qualifiers = std::string(type->isConst ? "const " : "") + (type->isVolatile ? "volatile " : "");
+  const std::string qualifiers =
+      std::string(type->isConst ? "const " : "") + (type->isVolatile ? "volatile " : "");
   const auto pointing = [&](const std::string& declarator) {
     return spell(type->element, type->element->is(TypeKind::Array) ? "(" + declarator + ")" : declarator);
   };
@@ -20,7 +21,8 @@ std::string spell(const Type* type, const std::string& name) {
     case TypeKind::Pointer: return pointing("*" + qualifiers + name);
     case TypeKind::Reference: return pointing("&" + name);
     case TypeKind::RvalueReference: return pointing("&&" + name);
-    case TypeKind::Array: return spell(type->element, name + "[" + (type->count != 0 ? std::to_string(type->count) : "") + "]");
+    case TypeKind::Array:
+      return spell(type->element, name + "[" + (type->count != 0 ? std::to_string(type->count) : "") + "]");
     case TypeKind::Enum: base = type->enumeration->name; break;
     case TypeKind::Record: base = spell(*type->record); break;
     case TypeKind::Selector: base = "int"; break;
@@ -31,18 +33,25 @@ std::string spell(const Type* type, const std::string& name) {
   return qualifiers + base + (name.empty() ? "" : " " + name);
 }
 
-std::string spell(const Record& record) { return record.isSpan ? "Span<" + spell(record.fields[0]->type->element) + ">" : record.name; }
+std::string spell(const Record& record) {
+  return record.isSpan ? "Span<" + spell(record.fields[0]->type->element) + ">" : record.name;
+}
 
 std::string decimal(Int value) {
-  return value < 0 ? std::to_string(static_cast<std::int64_t>(value)) : std::to_string(static_cast<std::uint64_t>(value));
+  return value < 0 ? std::to_string(static_cast<std::int64_t>(value))
+                   : std::to_string(static_cast<std::uint64_t>(value));
 }
 
 std::string spellInteger(const Type* type, Int value) {
-  static const std::map<std::string, const char*> kSuffixes = {{"int", ""}, {"unsigned", "u"}, {"long", "l"},
-                                                               {"size_t", "ul"}, {"long long", "ll"}, {"unsigned long long", "ull"}};
+  static const std::map<std::string, const char*> kSuffixes = {
+      {"int", ""},      {"unsigned", "u"},   {"long", "L"},
+      {"size_t", "UL"}, {"long long", "LL"}, {"unsigned long long", "ULL"}};
   if (type->count == 128) {
-    const auto half = [&](int shift) { return "0x" + llvm::utohexstr(static_cast<std::uint64_t>(value >> shift), true) + "ull"; };
-    return "static_cast<" + type->name + ">(static_cast<unsigned __int128>(" + half(64) + ") << 64 | " + half(0) + ")";
+    const auto half = [&](int shift) {
+      return "0x" + llvm::utohexstr(static_cast<std::uint64_t>(value >> shift), true) + "ull";
+    };
+    return "static_cast<" + type->name + ">(static_cast<unsigned __int128>(" + half(64) + ") << 64 | " +
+           half(0) + ")";
   }
   const auto suffix = kSuffixes.find(type->name);
   if (suffix == kSuffixes.end()) return "";
@@ -58,11 +67,15 @@ std::string spellFloating(const Type* type, double value) {
   if (!std::isfinite(value)) {
     const std::string bits = isFloat ? llvm::utohexstr(std::bit_cast<std::uint32_t>(narrow), true) + "u"
                                      : llvm::utohexstr(std::bit_cast<std::uint64_t>(value), true) + "ull";
-    return "__builtin_bit_cast(" + type->name + ", 0x" + bits + (std::isnan(value) ? " /* NaN */)" : value < 0 ? " /* -infinity */)" : " /* infinity */)");
+    return "__builtin_bit_cast(" + type->name + ", 0x" + bits +
+           (std::isnan(value) ? " /* NaN */)"
+            : value < 0       ? " /* -infinity */)"
+                              : " /* infinity */)");
   }
   std::array<char, 32> digits{};
   char* const last = digits.data() + digits.size();
-  std::string text(digits.data(), isFloat ? std::to_chars(digits.data(), last, narrow).ptr : std::to_chars(digits.data(), last, value).ptr);
+  std::string text(digits.data(), isFloat ? std::to_chars(digits.data(), last, narrow).ptr
+                                          : std::to_chars(digits.data(), last, value).ptr);
   if (text.find_first_of(".e") == std::string::npos) text += ".0";
   return isFloat ? text + "f" : text;
 }

@@ -9,7 +9,8 @@ namespace inlay::frontend {
 
 /// The refusal of anything that takes memory from the heap.
 inline Diagnostic allocationError(const std::string& what) {
-  return {{}, what + " allocates or frees memory, which device code cannot do",
+  return {{},
+          what + " allocates or frees memory, which device code cannot do",
           {{{}, "use a local std::array, or size the storage on the host and pass it as a std::span"}}};
 }
 
@@ -71,10 +72,11 @@ class BodyImporter {
   // initializers.cpp
   Expr* constructorInitializer(const clang::CXXConstructorDecl* definition);
   Expr* construct(const clang::CXXConstructExpr* source, clang::QualType type);
-  Expr* callConstructor(const clang::CXXConstructorDecl* constructor, clang::CXXConstructionKind kind, bool zeroesFirst,
-                        std::vector<Expr*> arguments, const clang::Expr* source);
+  Expr* callConstructor(const clang::CXXConstructorDecl* constructor, clang::CXXConstructionKind kind,
+                        bool zeroesFirst, std::vector<Expr*> arguments, const clang::Expr* source);
   Expr* inheritedConstruct(const clang::CXXInheritedCtorInitExpr* source);
-  Expr* list(const clang::Expr* source, Arguments elements, const clang::Expr* filler, const clang::FieldDecl* unionMember);
+  Expr* list(const clang::Expr* source, Arguments elements, const clang::Expr* filler,
+             const clang::FieldDecl* unionMember);
   Expr* listWithDefaults(const clang::Expr* source, Arguments elements);
   Expr* initializer(const Field* field, const clang::Expr* source);
   Expr* closure(const clang::LambdaExpr* source, const Type* type);
@@ -92,13 +94,15 @@ class BodyImporter {
   // builtins.cpp: each returns null for what is not its business
   Expr* builtinCall(const clang::CallExpr* source, const clang::FunctionDecl* callee);
   Expr* memoryCall(const clang::CallExpr* source, llvm::StringRef name);
-  Expr* libraryMethod(const clang::CallExpr* source, const clang::CXXMethodDecl* method, Expr* object, Arguments arguments);
-  Expr* spanMethod(const clang::CallExpr* source, const clang::CXXMethodDecl* method, Expr* object, Arguments arguments);
+  Expr* libraryMethod(const clang::CallExpr* source, const clang::CXXMethodDecl* method, Expr* object,
+                      Arguments arguments);
+  Expr* spanMethod(const clang::CallExpr* source, const clang::CXXMethodDecl* method, Expr* object,
+                   Arguments arguments);
   Expr* libraryConstruct(const clang::CXXConstructExpr* source);
   Expr* spanConstruct(const clang::CXXConstructExpr* source);
   Expr* pointerFrom(const clang::Expr* source, clang::QualType wanted);
-  Expr* callBuiltin(const std::string& name, llvm::ArrayRef<clang::QualType> types, std::vector<Expr*> arguments,
-                    const clang::Expr* source);
+  Expr* callBuiltin(const std::string& name, llvm::ArrayRef<clang::QualType> types,
+                    std::vector<Expr*> arguments, const clang::Expr* source);
 
   Importer& importer_;
   Program& program_;

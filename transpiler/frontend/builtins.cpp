@@ -13,20 +13,25 @@ using llvm::isa;
 using Names = std::set<std::string_view>;
 
 const Names kPureMath = {
-    "acos", "acosh", "asin", "asinh", "atan", "atan2", "atanh", "cbrt", "ceil", "copysign", "cos", "cosh", "erf",
-    "erfc", "exp", "exp10", "exp2", "expm1", "fabs", "fdim", "floor", "fma", "fmax", "fmin", "fmod", "hypot", "ilogb",
-    "j0", "j1", "jn", "ldexp", "lgamma", "llrint", "llround", "log", "log10", "log1p", "log2", "logb", "lrint", "lround",
-    "nearbyint", "nextafter", "pow", "remainder", "rint", "round", "scalbln", "scalbn", "sin", "sinh", "sqrt", "tan",
-    "tanh", "tgamma", "trunc", "y0", "y1", "yn"};
+    "acos",     "acosh", "asin",    "asinh",  "atan",   "atan2",     "atanh",     "cbrt",  "ceil",
+    "copysign", "cos",   "cosh",    "erf",    "erfc",   "exp",       "exp10",     "exp2",  "expm1",
+    "fabs",     "fdim",  "floor",   "fma",    "fmax",   "fmin",      "fmod",      "hypot", "ilogb",
+    "j0",       "j1",    "jn",      "ldexp",  "lgamma", "llrint",    "llround",   "log",   "log10",
+    "log1p",    "log2",  "logb",    "lrint",  "lround", "nearbyint", "nextafter", "pow",   "remainder",
+    "rint",     "round", "scalbln", "scalbn", "sin",    "sinh",      "sqrt",      "tan",   "tanh",
+    "tgamma",   "trunc", "y0",      "y1",     "yn"};
 const Names kMathWithOutputs = {"frexp", "modf", "remquo", "sincos"};
 const Names kClassifiers = {"isnan", "isinf", "isfinite", "signbit"};
-const Names kIdentities = {"move", "forward", "move_if_noexcept", "as_const", "forward_like", "launder", "expect",
-                           "expect_with_probability", "assume_aligned"};
+const Names kIdentities = {"move",    "forward", "move_if_noexcept",        "as_const",      "forward_like",
+                           "launder", "expect",  "expect_with_probability", "assume_aligned"};
 
 /// What a failing function's name, or its message, says went wrong.
 std::string failureText(const clang::CallExpr* source, llvm::StringRef name) {
-  const auto* message = source->getNumArgs() > 0 ? dyn_cast<clang::StringLiteral>(source->getArg(0)->IgnoreParenImpCasts()) : nullptr;
-  if (name == "__assert_fail" && message != nullptr) return "assertion " + quote(message->getBytes()) + " failed";
+  const auto* message = source->getNumArgs() > 0
+                            ? dyn_cast<clang::StringLiteral>(source->getArg(0)->IgnoreParenImpCasts())
+                            : nullptr;
+  if (name == "__assert_fail" && message != nullptr)
+    return "assertion " + quote(message->getBytes()) + " failed";
   if (name.consume_front("__throw_")) return "threw 'std::" + name.str() + "'";
   return name == "index_out_of_range" ? "threw 'std::out_of_range'" : "called " + quote(name);
 }
@@ -35,22 +40,27 @@ std::string failureText(const clang::CallExpr* source, llvm::StringRef name) {
 
 std::optional<Intrinsic> builtinIntrinsic(llvm::StringRef name) {
   static const std::map<std::string_view, const char*> kRenamed = {
-      {"abs", "abs"}, {"labs", "labs"}, {"llabs", "llabs"}, {"popcount", "__popc"}, {"popcountl", "__popcll"},
-      {"popcountll", "__popcll"}, {"clz", "__clz"}, {"clzl", "__clzll"}, {"clzll", "__clzll"}, {"ffs", "__ffs"},
-      {"ffsl", "__ffsll"}, {"ffsll", "__ffsll"}};
-  const auto intrinsic = [](llvm::StringRef text, bool isPure) { return Intrinsic{Intrinsic::Kind::Function, text.str(), true, isPure}; };
-  if (const auto renamed = kRenamed.find(name); renamed != kRenamed.end()) return intrinsic(renamed->second, true);
+      {"abs", "abs"},         {"labs", "labs"},          {"llabs", "llabs"},
+      {"popcount", "__popc"}, {"popcountl", "__popcll"}, {"popcountll", "__popcll"},
+      {"clz", "__clz"},       {"clzl", "__clzll"},       {"clzll", "__clzll"},
+      {"ffs", "__ffs"},       {"ffsl", "__ffsll"},       {"ffsll", "__ffsll"}};
+  const auto intrinsic = [](llvm::StringRef text, bool isPure) {
+    return Intrinsic{Intrinsic::Kind::Function, text.str(), true, isPure};
+  };
+  if (const auto renamed = kRenamed.find(name); renamed != kRenamed.end())
+    return intrinsic(renamed->second, true);
   if (kClassifiers.contains(name)) return intrinsic(name, true);
   if (name == "printf" || name == "memcpy" || name == "memset") return intrinsic(name, false);
   for (const llvm::StringRef suffix : {"", "f", "l"}) {
     const llvm::StringRef stem = name.ends_with(suffix) ? name.drop_back(suffix.size()) : "";
-    if (kPureMath.contains(stem) || kMathWithOutputs.contains(stem)) return intrinsic(suffix == "l" ? stem : name, kPureMath.contains(stem));
+    if (kPureMath.contains(stem) || kMathWithOutputs.contains(stem))
+      return intrinsic(suffix == "l" ? stem : name, kPureMath.contains(stem));
   }
   return std::nullopt;
 }
 
-Expr* BodyImporter::callBuiltin(const std::string& name, llvm::ArrayRef<clang::QualType> types, std::vector<Expr*> arguments,
-                                const clang::Expr* source) {
+Expr* BodyImporter::callBuiltin(const std::string& name, llvm::ArrayRef<clang::QualType> types,
+                                std::vector<Expr*> arguments, const clang::Expr* source) {
   const clang::FunctionDecl* builtin = importer_.unit->builtin(name, types);
   if (builtin == nullptr) return error(source, quote(name) + " is not supported on the device");
   Function* callee = importer_.function(builtin);
@@ -64,20 +74,23 @@ Expr* BodyImporter::callBuiltin(const std::string& name, llvm::ArrayRef<clang::Q
 Expr* BodyImporter::pointerFrom(const clang::Expr* source, clang::QualType wanted) {
   const Type* type = program_.pointerTo(importer_.type(wanted.getUnqualifiedType()));
   const clang::Expr* inner = source->IgnoreParens();
-  while (inner->getType()->isVoidPointerType() && isa<clang::CastExpr>(inner)) inner = llvm::cast<clang::CastExpr>(inner)->getSubExpr()->IgnoreParens();
+  while (inner->getType()->isVoidPointerType() && isa<clang::CastExpr>(inner))
+    inner = llvm::cast<clang::CastExpr>(inner)->getSubExpr()->IgnoreParens();
   Expr* pointer = expr(inner);
-  return isSimilar(pointer->type, type) ? program_.convert(pointer, type) : program_.cast(CastKind::Reinterpret, pointer, type, false);
+  return isSimilar(pointer->type, type) ? program_.convert(pointer, type)
+                                        : program_.cast(CastKind::Reinterpret, pointer, type, false);
 }
 
 // A record that holds pointers is laid out differently on the device, so it is copied as elements, not bytes.
 Expr* BodyImporter::memoryCall(const clang::CallExpr* source, llvm::StringRef name) {
   const auto pointee = [&](unsigned position) {
     const clang::Expr* pointer = source->getArg(position)->IgnoreParens();
-    while (pointer->getType()->isVoidPointerType() && isa<clang::CastExpr>(pointer)) pointer = llvm::cast<clang::CastExpr>(pointer)->getSubExpr()->IgnoreParens();
+    while (pointer->getType()->isVoidPointerType() && isa<clang::CastExpr>(pointer))
+      pointer = llvm::cast<clang::CastExpr>(pointer)->getSubExpr()->IgnoreParens();
     return context_.getBaseElementType(pointer->getType()->getPointeeType()).getUnqualifiedType();
   };
   const clang::QualType element = pointee(0);
-  if (element->isIncompleteType() || !context_.hasSameType(element, pointee(1))) return nullptr;
+  if (element->isIncompleteType() || !clang::ASTContext::hasSameType(element, pointee(1))) return nullptr;
   const std::int64_t size = context_.getTypeSizeInChars(element).getQuantity();
   const std::optional<llvm::APSInt> bytes = source->getArg(2)->getIntegerConstantExpr(context_);
   const bool isWhole = !function_.location.inUserCode() || (bytes && bytes->getExtValue() % size == 0);
@@ -90,22 +103,29 @@ Expr* BodyImporter::memoryCall(const clang::CallExpr* source, llvm::StringRef na
 
 Expr* BodyImporter::builtinCall(const clang::CallExpr* source, const clang::FunctionDecl* callee) {
   const unsigned id = callee->getBuiltinID();
-  const bool isLibrary = importer_.unit->isLibrary(callee->getFirstDecl()) || importer_.unit->isLibrary(callee);
+  const bool isLibrary =
+      importer_.unit->isLibrary(callee->getFirstDecl()) || importer_.unit->isLibrary(callee);
   if ((id == 0 && !isLibrary) || callee->isCXXInstanceMember()) return nullptr;
   const Configured marked = importer_.markings(callee);
-  if (marked.intrinsic || marked.replacement || (!importer_.unit->isLibrary(callee) && callee->hasBody())) return nullptr;
+  if (marked.intrinsic || marked.replacement || (!importer_.unit->isLibrary(callee) && callee->hasBody()))
+    return nullptr;
   llvm::StringRef name = simpleName(callee);
   const bool isC = name.consume_front("__builtin_") || callee->isExternC();
   const Arguments arguments(source->getArgs(), source->getNumArgs());
   const Type* type = importer_.type(source->getType());
 
   if (id != 0 && kIdentities.contains(name)) return expr(arguments[0]);
-  if (id != 0 && (name == "addressof" || name == "__addressof")) return program_.addressOf(expr(arguments[0]));
-  if (name == "is_constant_evaluated" || name == "__is_constant_evaluated" || name == "constant_p") return program_.literal(type, 0);
+  if (id != 0 && (name == "addressof" || name == "__addressof"))
+    return program_.addressOf(expr(arguments[0]));
+  if (name == "is_constant_evaluated" || name == "__is_constant_evaluated" || name == "constant_p")
+    return program_.literal(type, 0);
   if (isC && (name == "assume" || name == "prefetch")) return program_.nothing();
-  if (callee->isNoReturn() && (!callee->hasBody() || name.starts_with("__throw_"))) return fail(source, failureText(source, name));
-  if (callee->isInStdNamespace() && name == "bit_cast") return program_.cast(CastKind::Bits, asValue(expr(arguments[0])), type, false);
-  if ((arguments.empty() && callee->isConstexpr()) || (isC && (name.starts_with("huge_val") || name.starts_with("inf") || name.starts_with("nan")))) {
+  if (callee->isNoReturn() && (!callee->hasBody() || name.starts_with("__throw_")))
+    return fail(source, failureText(source, name));
+  if (callee->isInStdNamespace() && name == "bit_cast")
+    return program_.cast(CastKind::Bits, asValue(expr(arguments[0])), type, false);
+  if ((arguments.empty() && callee->isConstexpr()) ||
+      (isC && (name.starts_with("huge_val") || name.starts_with("inf") || name.starts_with("nan")))) {
     if (Expr* value = evaluated(source); !value->is(ExprKind::Error)) return value;
   }
   if (!isC) return nullptr;
@@ -115,11 +135,13 @@ Expr* BodyImporter::builtinCall(const clang::CallExpr* source, const clang::Func
   if (name == "complex") return program_.node(ExprKind::Aggregate, type, exprs(arguments));
 
   if (std::optional<Intrinsic> intrinsic = builtinIntrinsic(name)) {
-    Function* function = program_.nativeFunction(name.str(), kClassifiers.contains(name) ? program_.boolType() : type);
+    Function* function =
+        program_.nativeFunction(name.str(), kClassifiers.contains(name) ? program_.boolType() : type);
     function->intrinsic = std::move(intrinsic);
     function->intrinsic->isBuiltin = !kClassifiers.contains(name);  // which are int on some systems
     std::vector<Expr*> operands = exprs(arguments);
-    for (const Expr* operand : operands) function->parameters.push_back(program_.parameter("argument", operand->type));
+    for (const Expr* operand : operands)
+      function->parameters.push_back(program_.parameter("argument", operand->type));
     return program_.convert(program_.call(function, std::move(operands), locate(source)), type);
   }
 
@@ -128,10 +150,13 @@ Expr* BodyImporter::builtinCall(const clang::CallExpr* source, const clang::Func
   if (!arguments.empty()) {
     const clang::QualType last = arguments.back()->getType();
     const auto* complex = last->getAs<clang::ComplexType>();
-    types.push_back(complex != nullptr ? complex->getElementType() : last->isPointerType() ? last->getPointeeType() : last);
+    types.push_back(complex != nullptr      ? complex->getElementType()
+                    : last->isPointerType() ? last->getPointeeType()
+                                            : last);
     types.push_back(source->getType());
   }
-  for (const llvm::StringRef spelled : {name, name.ends_with("f") || name.ends_with("l") ? name.drop_back() : name}) {
+  for (const llvm::StringRef spelled :
+       {name, name.ends_with("f") || name.ends_with("l") ? name.drop_back() : name}) {
     if (importer_.unit->builtin(spelled.str(), types) == nullptr) continue;
     return program_.convert(callBuiltin(spelled.str(), types, exprs(arguments), source), type);
   }

@@ -27,17 +27,21 @@ Expr* BodyImporter::directCall(Function* callee, std::vector<Expr*> arguments, c
 
 Expr* BodyImporter::indirectCall(const clang::CallExpr* source) {
   const clang::Expr* callee = source->getCallee()->IgnoreParens();
-  if (const auto* scalar = dyn_cast<clang::CXXPseudoDestructorExpr>(callee)) return after(scalar->getBase(), program_.nothing());
+  if (const auto* scalar = dyn_cast<clang::CXXPseudoDestructorExpr>(callee))
+    return after(scalar->getBase(), program_.nothing());
   std::vector<Expr*> operands;
-  if (const auto* selection = dyn_cast<clang::BinaryOperator>(callee); selection != nullptr && selection->isPtrMemOp()) {
-    operands = {expr(selection->getRHS()), objectOf(selection->getLHS(), selection->getOpcode() == clang::BO_PtrMemI)};
+  if (const auto* selection = dyn_cast<clang::BinaryOperator>(callee);
+      selection != nullptr && selection->isPtrMemOp()) {
+    operands = {expr(selection->getRHS()),
+                objectOf(selection->getLHS(), selection->getOpcode() == clang::BO_PtrMemI)};
   } else {
     operands = {asValue(expr(callee))};
   }
   llvm::append_range(operands, exprs({source->getArgs(), source->getNumArgs()}));
   const Type* type = importer_.type(source->getType());
   const bool isPlace = source->isGLValue() && !source->getType()->isFunctionType();
-  Expr* call = program_.node(ExprKind::IndirectCall, isPlace ? type : program_.unqualified(type), std::move(operands));
+  Expr* call =
+      program_.node(ExprKind::IndirectCall, isPlace ? type : program_.unqualified(type), std::move(operands));
   call->isPlace = isPlace;
   return call;
 }
@@ -46,7 +50,8 @@ Expr* BodyImporter::call(const clang::CallExpr* source) {
   const clang::FunctionDecl* callee = source->getDirectCallee();
   if (callee == nullptr) return indirectCall(source);
   if (Expr* builtin = builtinCall(source, callee)) return builtin;
-  if (const auto* suffixed = dyn_cast<clang::UserDefinedLiteral>(source); suffixed && importer_.unit->isLibrary(callee)) {
+  if (const auto* suffixed = dyn_cast<clang::UserDefinedLiteral>(source);
+      suffixed && importer_.unit->isLibrary(callee)) {
     // Such as 2.0i, whose long double operand is no concern of the user's.
     if (Expr* value = evaluated(source); !value->is(ExprKind::Error)) return value;
   }
@@ -63,14 +68,18 @@ Expr* BodyImporter::call(const clang::CallExpr* source) {
     return ignored != nullptr ? after(ignored, call) : call;
   }
 
-  Expr* object = asOperator != nullptr ? asPlace(expr(arguments.consume_front())) : objectOf(access->getBase(), access->isArrow());
+  Expr* object = asOperator != nullptr ? asPlace(expr(arguments.consume_front()))
+                                       : objectOf(access->getBase(), access->isArrow());
   if (object->type->is(TypeKind::Opaque)) return error(source, *object->type->problem);
-  if (isa<clang::CXXDestructorDecl>(method)) return program_.node(ExprKind::Destroy, program_.voidType(), {object});
+  if (isa<clang::CXXDestructorDecl>(method))
+    return program_.node(ExprKind::Destroy, program_.voidType(), {object});
   if (Expr* native = libraryMethod(source, method, object, arguments)) return native;
   const bool isAssignment = method->isCopyAssignmentOperator() || method->isMoveAssignmentOperator();
   if (isAssignment && method->isTrivial()) {
     Expr* value = program_.load(asPlace(expr(arguments[0])));
-    if (asOperator != nullptr || !source->HasSideEffects(context_) || !access->getBase()->HasSideEffects(context_)) return program_.assign(object, value);
+    if (asOperator != nullptr || !source->HasSideEffects(context_) ||
+        !access->getBase()->HasSideEffects(context_))
+      return program_.assign(object, value);
     return error(source, "write this call of 'operator=' as an assignment");
   }
 
@@ -78,12 +87,14 @@ Expr* BodyImporter::call(const clang::CallExpr* source) {
   llvm::append_range(operands, exprs(arguments));
   Expr* call = directCall(importer_.function(method), std::move(operands), source);
   if (!call->is(ExprKind::Call)) return call;
-  if (method->isVirtual() && (access == nullptr || !access->hasQualifier())) call->kind = ExprKind::VirtualCall;
+  if (method->isVirtual() && (access == nullptr || !access->hasQualifier()))
+    call->kind = ExprKind::VirtualCall;
   call->runsRightToLeft = asOperator != nullptr && asOperator->isAssignmentOp();
   const bool isPassedIn = object->variable != nullptr && object->variable->storage == Storage::Parameter;
-  call->isDispatched = method->getParent()->isPolymorphic() || method->getParent()->isLambda() ||
-                       (method->getOverloadedOperator() == clang::OO_Call && isPassedIn && object->variable != self_ && method->isConst() &&
-                        !method->getReturnType()->isReferenceType());
+  call->isDispatched =
+      method->getParent()->isPolymorphic() || method->getParent()->isLambda() ||
+      (method->getOverloadedOperator() == clang::OO_Call && isPassedIn && object->variable != self_ &&
+       method->isConst() && !method->getReturnType()->isReferenceType());
   return call;
 }
 

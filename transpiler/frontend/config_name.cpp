@@ -14,7 +14,8 @@ std::size_t findOutside(llvm::StringRef text, llvm::StringRef wanted, std::size_
   int depth = 0;
   for (std::size_t i = start; i < text.size(); ++i) {
     if (depth == 0 && text.substr(i).starts_with(wanted)) return i;
-    depth += static_cast<int>(llvm::StringRef("<([").contains(text[i])) - static_cast<int>(llvm::StringRef(">)]").contains(text[i]));
+    depth += static_cast<int>(llvm::StringRef("<([").contains(text[i])) -
+             static_cast<int>(llvm::StringRef(">)]").contains(text[i]));
   }
   return llvm::StringRef::npos;
 }
@@ -47,20 +48,24 @@ std::optional<ConfigName> splitName(std::string_view whole) {
   };
   ConfigName name;
   std::size_t start = 0;
-  for (std::size_t colons = 0; !startsOperator(start) && (colons = findOutside(text, "::", start)) != llvm::StringRef::npos;) {
+  for (std::size_t colons = 0;
+       !startsOperator(start) && (colons = findOutside(text, "::", start)) != llvm::StringRef::npos;) {
     name.scope = text.take_front(colons).trim();
     start = colons + 2;
   }
   const bool isOperator = startsOperator(start);
   text = text.substr(start).ltrim();
-  const std::size_t signature = isOperator ? text.find('(', text.substr(8).ltrim().starts_with("(") ? text.find(')') : 0) : findOutside(text, "(");
+  const std::size_t signature =
+      isOperator ? text.find('(', text.substr(8).ltrim().starts_with("(") ? text.find(')') : 0)
+                 : findOutside(text, "(");
   name.signature = text.substr(signature);
   text = text.substr(0, signature).trim();
   const std::size_t arguments = isOperator ? llvm::StringRef::npos : text.find('<');
   name.arguments = text.substr(arguments);
   name.last = text.substr(0, arguments).trim();
   if (isOperator) std::erase(name.last, ' ');
-  const bool isValid = !name.last.empty() && isSafe(name.scope) && isSafe(name.arguments) && isSafe(name.signature) && (isOperator || isSafe(name.last));
+  const bool isValid = !name.last.empty() && isSafe(name.scope) && isSafe(name.arguments) &&
+                       isSafe(name.signature) && (isOperator || isSafe(name.last));
   return isValid ? std::optional(name) : std::nullopt;
 }
 

@@ -13,11 +13,13 @@ struct ConfigName {
   std::string arguments;  // the template arguments of `last`, with their brackets
   std::string signature;  // (int) const
 
-  [[nodiscard]] std::string withoutSignature() const { return (scope.empty() ? "" : scope + "::") + last + arguments; }
+  [[nodiscard]] std::string withoutSignature() const {
+    return (scope.empty() ? "" : scope + "::") + last + arguments;
+  }
 };
 
 /// Fails for text that is no C++ name, which could derail the parser if it were handed over.
-std::optional<ConfigName> splitName(std::string_view text);
+std::optional<ConfigName> splitName(std::string_view whole);
 
 /// Where the first '.' of a path such as `compute.algorithm.fun_` is, or npos.
 std::size_t findPathDot(std::string_view text);

@@ -1,8 +1,8 @@
 // Globals, and the values that Clang computes at compile time.
-#include "frontend/body.hpp"
-#include "frontend/library.hpp"
 #include "ast/evaluate.hpp"
 #include "ast/walk.hpp"
+#include "frontend/body.hpp"
+#include "frontend/library.hpp"
 
 namespace inlay::frontend {
 namespace {
@@ -21,7 +21,8 @@ bool isPrintableConstant(const Expr* root) {
       case ExprKind::Binary:
       case ExprKind::Load: return false;
       case ExprKind::Cast: return expr->cast != CastKind::Convert && expr->cast != CastKind::Decay;
-      case ExprKind::Variable: return expr->variable->storage != Storage::Constant || !expr->type->isArithmetic();
+      case ExprKind::Variable:
+        return expr->variable->storage != Storage::Constant || !expr->type->isArithmetic();
       default: return true;
     }
   });
@@ -36,7 +37,8 @@ Variable* Importer::global(const clang::VarDecl* decl) {
   Found<clang::VarDecl> home = {this, decl};
   bool isDefined = false;
   for (const auto [importer, twin] : declarations) {
-    if (const clang::VarDecl* definition = importer->unit->definition(twin); definition != nullptr && !isDefined) {
+    if (const clang::VarDecl* definition = importer->unit->definition(twin);
+        definition != nullptr && !isDefined) {
       home = {importer, definition};
       isDefined = true;
     }
@@ -49,17 +51,22 @@ Variable* Importer::global(const clang::VarDecl* decl) {
   linker.variableDecls[variable] = {home.importer, home.decl};
 
   const clang::CXXRecordDecl* record = written->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
-  const bool isConst = written.isConstQualified() && (record == nullptr || !record->hasDefinition() || !record->hasMutableFields());
-  const auto isWrittenIn = [](const Found<clang::VarDecl>& twin) { return mayWrite(twin.importer->index, twin.decl); };
+  const bool isConst = written.isConstQualified() &&
+                       (record == nullptr || !record->hasDefinition() || !record->hasMutableFields());
+  const auto isWrittenIn = [](const Found<clang::VarDecl>& twin) {
+    return mayWrite(twin.importer->index, twin.decl);
+  };
   const bool isFixed = isConst || (!unit->isLibrary(decl) && llvm::none_of(declarations, isWrittenIn));
   const clang::Expr* initializer = home.decl->getInit();
   clang::APValue value;
   llvm::SmallVector<clang::PartialDiagnosticAt> notes;
   if (isFixed && !written.isVolatileQualified() && !written->isReferenceType() && initializer != nullptr &&
-      initializer->EvaluateAsInitializer(value, home.importer->context(), home.decl, notes, home.decl->isConstexpr())) {
+      initializer->EvaluateAsInitializer(value, home.importer->context(), home.decl, notes,
+                                         home.decl->isConstexpr())) {
     variable->value = home.importer->constant(value, written, variable->location);
   }
-  if (variable->value == nullptr) return decl->isLocalVarDecl() && !decl->hasExternalStorage() ? entry->second = nullptr : variable;
+  if (variable->value == nullptr)
+    return decl->isLocalVarDecl() && !decl->hasExternalStorage() ? entry->second = nullptr : variable;
 
   Function scratch;
   scratch.location = variable->location;
@@ -75,18 +82,25 @@ Expr* Importer::address(const clang::APValue& value, clang::QualType type, Locat
   if (value.isNullPointer()) return program.literal(this->type(type), 0, location);
   const auto* named = value.getLValueBase().dyn_cast<const clang::ValueDecl*>();
   if (const auto* target = llvm::dyn_cast_or_null<clang::FunctionDecl>(named)) {
-    return program.literal(program.intern({.kind = TypeKind::Selector, .function = function(target)}), 1, location);
+    return program.literal(program.intern({.kind = TypeKind::Selector, .function = function(target)}), 1,
+                           location);
   }
   Expr* place = nullptr;
   clang::QualType placeType = value.getLValueBase() ? value.getLValueBase().getType() : clang::QualType();
-  if (const auto* variable = llvm::dyn_cast_or_null<clang::VarDecl>(named); variable && variable->hasGlobalStorage()) {
+  if (const auto* variable = llvm::dyn_cast_or_null<clang::VarDecl>(named);
+      variable && variable->hasGlobalStorage()) {
     Variable* imported = global(variable);
-    if (imported != nullptr && imported->storage == Storage::Constant) place = program.place(imported, location);
+    if (imported != nullptr && imported->storage == Storage::Constant)
+      place = program.place(imported, location);
   } else if (const auto* unnamed = llvm::dyn_cast_or_null<clang::UnnamedGlobalConstantDecl>(named)) {
     if (Expr* contents = constant(unnamed->getValue(), unnamed->getType(), location)) {
-      place = program.place(program.add(Variable{.name = "where", .type = program.qualified(contents->type, true), .storage = Storage::Constant, .value = contents}));
+      place = program.place(program.add(Variable{.name = "where",
+                                                 .type = program.qualified(contents->type, true),
+                                                 .storage = Storage::Constant,
+                                                 .value = contents}));
     }
-  } else if (const auto* text = llvm::dyn_cast_or_null<clang::StringLiteral>(value.getLValueBase().dyn_cast<const clang::Expr*>())) {
+  } else if (const auto* text = llvm::dyn_cast_or_null<clang::StringLiteral>(
+                 value.getLValueBase().dyn_cast<const clang::Expr*>())) {
     Function scratch;
     place = BodyImporter(*this, scratch).expr(text);
   }
@@ -99,7 +113,8 @@ Expr* Importer::address(const clang::APValue& value, clang::QualType type, Locat
       placeType = member->getType();
       place = program.member(place, field(member));
     } else {
-      placeType = context().getCanonicalTagType(llvm::cast<clang::CXXRecordDecl>(step.getAsBaseOrMember().getPointer()));
+      placeType = context().getCanonicalTagType(
+          llvm::cast<clang::CXXRecordDecl>(step.getAsBaseOrMember().getPointer()));
       place = program.cast(CastKind::ToBase, place, this->type(placeType.withConst()));
     }
   }
@@ -107,8 +122,10 @@ Expr* Importer::address(const clang::APValue& value, clang::QualType type, Locat
   if (wanted->isReference()) wanted = program.pointerTo(wanted->element);
   // The start of an array is written as the array.
   const bool isStart = place->is(ExprKind::Index) && constantValue(place->operand(1)) == 0;
-  Expr* pointer = isStart ? program.cast(CastKind::Decay, place->operand(), program.pointerTo(place->type)) : program.addressOf(place);
-  return isSimilar(pointer->type, wanted) ? program.convert(pointer, wanted) : program.cast(CastKind::Reinterpret, pointer, wanted);
+  Expr* pointer = isStart ? program.cast(CastKind::Decay, place->operand(), program.pointerTo(place->type))
+                          : program.addressOf(place);
+  return isSimilar(pointer->type, wanted) ? program.convert(pointer, wanted)
+                                          : program.cast(CastKind::Reinterpret, pointer, wanted);
 }
 
 Expr* Importer::constant(const clang::APValue& value, clang::QualType type, Location location) {
@@ -131,7 +148,8 @@ Expr* Importer::constant(const clang::APValue& value, clang::QualType type, Loca
     case clang::APValue::Indeterminate: return program.node(ExprKind::Zero, imported, {}, location);
     case clang::APValue::Int: {
       const llvm::APSInt wide = value.getInt().extOrTrunc(128);
-      const auto bits = __uint128_t{wide.extractBitsAsZExtValue(64, 64)} << 64 | wide.extractBitsAsZExtValue(64, 0);
+      const auto bits =
+          __uint128_t{wide.extractBitsAsZExtValue(64, 64)} << 64 | wide.extractBitsAsZExtValue(64, 0);
       return program.literal(imported, static_cast<Int>(bits), location);
     }
     case clang::APValue::Float: return floating(value.getFloat(), imported);
@@ -143,7 +161,8 @@ Expr* Importer::constant(const clang::APValue& value, clang::QualType type, Loca
       if (member == nullptr && !llvm::isa<clang::FunctionDecl>(target)) return nullptr;
       return program.literal(program.intern({.kind = TypeKind::Selector,
                                              .function = member ? nullptr : function(target->getAsFunction()),
-                                             .field = member ? field(member) : nullptr}), 1, location);
+                                             .field = member ? field(member) : nullptr}),
+                             1, location);
     }
     case clang::APValue::ComplexFloat:
       aggregate->operands = {floating(value.getComplexFloatReal(), imported->record->fields[0]->type),
@@ -162,14 +181,16 @@ Expr* Importer::constant(const clang::APValue& value, clang::QualType type, Loca
       break;
     case clang::APValue::Struct: {
       const LibraryClass kind = classify(decl);
-      if ((kind != LibraryClass::None && kind != LibraryClass::Array) || decl->getNumVBases() > 0) return nullptr;
+      if ((kind != LibraryClass::None && kind != LibraryClass::Array) || decl->getNumVBases() > 0)
+        return nullptr;
       for (const auto [position, base] : llvm::enumerate(decl->bases())) {
         const Record* part = this->type(base.getType())->record;
         if (llvm::is_contained(llvm::map_range(imported->record->bases, std::mem_fn(&Base::record)), part)) {
           add(value.getStructBase(position), base.getType());
         }
       }
-      for (const clang::FieldDecl* member : decl->fields()) add(value.getStructField(member->getFieldIndex()), member->getType());
+      for (const clang::FieldDecl* member : decl->fields())
+        add(value.getStructField(member->getFieldIndex()), member->getType());
       break;
     }
     default: return nullptr;

@@ -7,13 +7,17 @@ namespace inlay::frontend {
 namespace {
 
 Diagnostic resizeError(const std::string& what) {
-  return {{}, what + " would allocate or free a vector's elements, which device code cannot do",
-          {{{}, "size the vector on the host and take it by reference or as a std::span, or use a local std::array"}}};
+  return {{},
+          what + " would allocate or free a vector's elements, which device code cannot do",
+          {{{},
+            "size the vector on the host and take it by reference or as a std::span, or use a local "
+            "std::array"}}};
 }
 
 }  // namespace
 
-Expr* BodyImporter::libraryMethod(const clang::CallExpr* source, const clang::CXXMethodDecl* method, Expr* object, Arguments arguments) {
+Expr* BodyImporter::libraryMethod(const clang::CallExpr* source, const clang::CXXMethodDecl* method,
+                                  Expr* object, Arguments arguments) {
   const LibraryClass kind = classify(method->getParent());
   if (isSpanLike(kind)) return spanMethod(source, method, object, arguments);
   if (kind != LibraryClass::SmartPointer) return nullptr;
@@ -24,37 +28,59 @@ Expr* BodyImporter::libraryMethod(const clang::CallExpr* source, const clang::CX
   if (op == clang::OO_Subscript) return program_.index(program_.load(object), expr(arguments[0]));
   if (llvm::isa<clang::CXXConversionDecl>(method)) return program_.convert(program_.load(object), type);
   const bool copies = op == clang::OO_Equal && method->getParamDecl(0)->getType()->isLValueReferenceType();
-  if (copies && isSimilar(importer_.type(arguments[0]->getType()), object->type)) return program_.assign(object, asValue(expr(arguments[0])));
-  return error(source, quote(importer_.displayName(method)) + " is not supported on the device, where smart pointers own nothing",
+  if (copies && isSimilar(importer_.type(arguments[0]->getType()), object->type))
+    return program_.assign(object, asValue(expr(arguments[0])));
+  return error(source,
+               quote(importer_.displayName(method)) +
+                   " is not supported on the device, where smart pointers own nothing",
                "use get() and a raw pointer");
 }
 
-Expr* BodyImporter::spanMethod(const clang::CallExpr* source, const clang::CXXMethodDecl* method, Expr* object, Arguments arguments) {
-  static const std::map<std::string_view, const char*> kBuiltins = {
-      {"size", "size"}, {"size_bytes", "size_bytes"}, {"empty", "empty"}, {"data", "begin"}, {"begin", "begin"},
-      {"cbegin", "begin"}, {"rend", "begin"}, {"crend", "begin"}, {"end", "end"}, {"cend", "end"}, {"rbegin", "end"},
-      {"crbegin", "end"}, {"operator[]", "element"}, {"at", "at"}, {"front", "front"}, {"back", "back"},
-      {"first", "first"}, {"last", "last"}, {"subspan", "subspan"}};
+Expr* BodyImporter::spanMethod(const clang::CallExpr* source, const clang::CXXMethodDecl* method,
+                               Expr* object, Arguments arguments) {
+  static const std::map<std::string_view, const char*> kBuiltins = {{"size", "size"},
+                                                                    {"size_bytes", "size_bytes"},
+                                                                    {"empty", "empty"},
+                                                                    {"data", "begin"},
+                                                                    {"begin", "begin"},
+                                                                    {"cbegin", "begin"},
+                                                                    {"rend", "begin"},
+                                                                    {"crend", "begin"},
+                                                                    {"end", "end"},
+                                                                    {"cend", "end"},
+                                                                    {"rbegin", "end"},
+                                                                    {"crbegin", "end"},
+                                                                    {"operator[]", "element"},
+                                                                    {"at", "at"},
+                                                                    {"front", "front"},
+                                                                    {"back", "back"},
+                                                                    {"first", "first"},
+                                                                    {"last", "last"},
+                                                                    {"subspan", "subspan"}};
   const bool isVector = classify(method->getParent()) == LibraryClass::Vector;
   std::string name = method->getNameAsString();
   if (name == "operator=" && !isVector) return program_.assign(object, asValue(expr(arguments[0])));
   if (!kBuiltins.contains(name)) {
     const std::string what = quote(importer_.displayName(method));
-    return isVector && !method->isConst() ? error(source, resizeError(what)) : error(source, what + " is not supported on the device");
+    return isVector && !method->isConst() ? error(source, resizeError(what))
+                                          : error(source, what + " is not supported on the device");
   }
   name = kBuiltins.at(name);
   std::vector<Expr*> operands = {object};
   llvm::append_range(operands, exprs(arguments));
   if (const clang::TemplateArgumentList* counts = method->getTemplateSpecializationArgs()) {
-    for (const clang::TemplateArgument& count : counts->asArray()) operands.push_back(program_.literal(program_.sizeType(), count.getAsIntegral().getZExtValue()));
+    for (const clang::TemplateArgument& count : counts->asArray())
+      operands.push_back(program_.literal(program_.sizeType(), count.getAsIntegral().getZExtValue()));
   }
-  Expr* result = callBuiltin(name, elementOf(context_.getCanonicalTagType(method->getParent())), std::move(operands), source);
+  Expr* result = callBuiltin(name, elementOf(context_.getCanonicalTagType(method->getParent())),
+                             std::move(operands), source);
 
   // A reverse iterator is a record round the iterator at which it starts.
   const Type* type = importer_.type(source->getType());
   if (result->type->is(TypeKind::Pointer) && !result->isPlace && type->record != nullptr) {
     Expr* reversed = program_.node(ExprKind::Aggregate, type->unqualified, {});
-    for (const Base& base : type->record->bases) reversed->operands.push_back(blank(program_.typeOf(base.record), true));
+    for (const Base& base : type->record->bases)
+      reversed->operands.push_back(blank(program_.typeOf(base.record), true));
     reversed->operands.push_back(result);
     return reversed;
   }
@@ -67,7 +93,8 @@ Expr* BodyImporter::libraryConstruct(const clang::CXXConstructExpr* source) {
   if (kind == LibraryClass::Span) return spanConstruct(source);
   if (kind != LibraryClass::Iterator && kind != LibraryClass::SmartPointer) return nullptr;
 
-  const Type* type = importer_.type(source->getType()->getBaseElementTypeUnsafe()->getCanonicalTypeInternal());
+  const Type* type =
+      importer_.type(source->getType()->getBaseElementTypeUnsafe()->getCanonicalTypeInternal());
   if (source->getNumArgs() == 0) return program_.literal(type, 0);
   const clang::Expr* from = source->getArg(0);
   if (from->getType()->isNullPtrType()) return after(from, program_.literal(type, 0));
@@ -76,9 +103,14 @@ Expr* BodyImporter::libraryConstruct(const clang::CXXConstructExpr* source) {
   if (classify(from->getType()) != LibraryClass::SmartPointer || source->getNumArgs() > 1) {
     return error(source, allocationError("a smart pointer that takes ownership"));
   }
-  const bool moves = source->getConstructor()->getParamDecl(0)->getType()->isRValueReferenceType() && !pointer->is(ExprKind::Temporary);
-  pointer = moves ? callBuiltin("take", context_.getPointerType(elementOf(from->getType())), {pointer}, source) : asValue(pointer);
-  return isSimilar(pointer->type, type) || pointer->is(ExprKind::Error) ? pointer : program_.cast(CastKind::ToBase, pointer, type);
+  const bool moves = source->getConstructor()->getParamDecl(0)->getType()->isRValueReferenceType() &&
+                     !pointer->is(ExprKind::Temporary);
+  pointer = moves
+                ? callBuiltin("take", context_.getPointerType(elementOf(from->getType())), {pointer}, source)
+                : asValue(pointer);
+  return isSimilar(pointer->type, type) || pointer->is(ExprKind::Error)
+             ? pointer
+             : program_.cast(CastKind::ToBase, pointer, type);
 }
 
 Expr* BodyImporter::spanConstruct(const clang::CXXConstructExpr* source) {
@@ -86,14 +118,17 @@ Expr* BodyImporter::spanConstruct(const clang::CXXConstructExpr* source) {
   const Type* type = importer_.type(spanType);
   const clang::QualType element = elementOf(spanType);
   if (source->getNumArgs() == 0) return blank(type, true);
-  const auto spanOver = [&](Expr* data, Expr* size) { return program_.node(ExprKind::Aggregate, type, {data, size}); };
+  const auto spanOver = [&](Expr* data, Expr* size) {
+    return program_.node(ExprKind::Aggregate, type, {data, size});
+  };
   const clang::QualType fromType = source->getArg(0)->getType();
   Expr* from = expr(source->getArg(0));
   if (from->is(ExprKind::Error)) return error(source, *from->problem);
 
   if (source->getNumArgs() == 2 && from->type->is(TypeKind::Pointer)) {
     Expr* limit = asValue(expr(source->getArg(1)));
-    if (limit->type->is(TypeKind::Pointer)) return callBuiltin("between", element, {asValue(from), limit}, source);
+    if (limit->type->is(TypeKind::Pointer))
+      return callBuiltin("between", element, {asValue(from), limit}, source);
     if (limit->type->isIntegral()) return spanOver(asValue(from), limit);
   } else if (isSpanLike(classify(fromType))) {
     if (from->type->unqualified == type) return asValue(from);
@@ -103,9 +138,11 @@ Expr* BodyImporter::spanConstruct(const clang::CXXConstructExpr* source) {
     if (!from->type->is(TypeKind::Array)) return after(source->getArg(0), blank(type, true));
   }
   if (from->type->is(TypeKind::Array) && source->getNumArgs() == 1) {
-    return spanOver(program_.cast(CastKind::Decay, from, program_.pointerTo(from->type->element)), program_.literal(program_.sizeType(), from->type->count));
+    return spanOver(program_.cast(CastKind::Decay, from, program_.pointerTo(from->type->element)),
+                    program_.literal(program_.sizeType(), from->type->count));
   }
-  return error(source, "a span cannot be made from " + quote(importer_.spell(fromType)) + " on the device", "pass its data() and size()");
+  return error(source, "a span cannot be made from " + quote(importer_.spell(fromType)) + " on the device",
+               "pass its data() and size()");
 }
 
 }  // namespace inlay::frontend

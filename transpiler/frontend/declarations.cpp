@@ -11,13 +11,16 @@ using llvm::isa;
 
 /// Operators that CUDA C++ can overload to the same effect. Assignment is left to the compiler.
 std::string printableSymbol(const clang::FunctionDecl* decl) {
-  static const std::set<std::string_view> kNamedInstead = {"=", "->", "->*", ",", "<=>", "&&", "||", "co_await"};
+  static const std::set<std::string_view> kNamedInstead = {"=",   "->", "->*", ",",
+                                                           "<=>", "&&", "||",  "co_await"};
   if (!decl->isOverloadedOperator() || decl->isStatic()) return "";
   const std::string symbol = clang::getOperatorSpelling(decl->getOverloadedOperator());
   const std::size_t operands = decl->getNumParams() + (decl->isCXXInstanceMember() ? 1 : 0);
   const bool hidesAddress = symbol == "&" && operands == 1;
   const bool needsCxx23 = (symbol == "[]" && operands != 2) || decl->hasCXXExplicitFunctionObjectParameter();
-  return kNamedInstead.contains(symbol) || hidesAddress || needsCxx23 || isIdentifier(symbol.substr(0, 3)) ? "" : symbol;
+  return kNamedInstead.contains(symbol) || hidesAddress || needsCxx23 || isIdentifier(symbol.substr(0, 3))
+             ? ""
+             : symbol;
 }
 
 /// Library functions whose call would only be noise in the .cu.
@@ -28,16 +31,21 @@ bool isVocabulary(const clang::FunctionDecl* decl) {
   };
   if (const auto* method = dyn_cast<clang::CXXMethodDecl>(decl)) {
     const LibraryClass kind = classify(method->getParent());
-    return kind == LibraryClass::Iterator || kind == LibraryClass::Array || simpleName(method->getParent()) == "__array_traits";
+    return kind == LibraryClass::Iterator || kind == LibraryClass::Array ||
+           simpleName(method->getParent()) == "__array_traits";
   }
   if (decl->isOverloadedOperator()) {
-    return llvm::any_of(decl->parameters(), [&](const auto* parameter) { return isThinClass(parameter->getType()); });
+    return llvm::any_of(decl->parameters(),
+                        [&](const auto* parameter) { return isThinClass(parameter->getType()); });
   }
   const auto* scope = dyn_cast<clang::NamespaceDecl>(decl->getDeclContext());
-  const auto takesSpan = [](const auto* parameter) { return isSpanLike(classify(parameter->getType().getNonReferenceType())); };
+  const auto takesSpan = [](const auto* parameter) {
+    return isSpanLike(classify(parameter->getType().getNonReferenceType()));
+  };
   if (scope != nullptr && scope->getName() == "builtins") return llvm::any_of(decl->parameters(), takesSpan);
   const auto isNumber = [](const auto* parameter) { return parameter->getType()->isScalarType(); };
-  return decl->isInStdNamespace() && builtinIntrinsic(simpleName(decl)) && llvm::all_of(decl->parameters(), isNumber);
+  return decl->isInStdNamespace() && builtinIntrinsic(simpleName(decl)) &&
+         llvm::all_of(decl->parameters(), isNumber);
 }
 
 /// An intrinsic that names a function of <cmath> with that function's own signature.
@@ -45,10 +53,14 @@ bool isMathFunction(const Function& function) {
   const std::string& name = function.intrinsic->text;
   const std::optional<Intrinsic> known = builtinIntrinsic(name);
   const bool takesFloats = name.ends_with('f') && builtinIntrinsic(name.substr(0, name.size() - 1));
-  const bool yieldsInteger = name.starts_with("is") || name.starts_with("ilogb") || name.starts_with("lr") || name.starts_with("ll") || name == "signbit";
-  return known && known->isPure && known->text == name && !yieldsInteger && function.result->is(TypeKind::Floating) &&
-         (!takesFloats || function.result->count == 32) && !function.parameters.empty() &&
-         std::ranges::all_of(function.parameters, [&](const Variable* parameter) { return parameter->type->unqualified == function.result; });
+  const bool yieldsInteger = name.starts_with("is") || name.starts_with("ilogb") || name.starts_with("lr") ||
+                             name.starts_with("ll") || name == "signbit";
+  return known && known->isPure && known->text == name && !yieldsInteger &&
+         function.result->is(TypeKind::Floating) && (!takesFloats || function.result->count == 32) &&
+         !function.parameters.empty() &&
+         std::ranges::all_of(function.parameters, [&](const Variable* parameter) {
+           return parameter->type->unqualified == function.result;
+         });
 }
 
 Diagnostic missingBody(const Function& function, const clang::FunctionDecl* decl, bool isLibrary) {
@@ -63,12 +75,18 @@ Diagnostic missingBody(const Function& function, const clang::FunctionDecl* decl
   }
   if (isLibrary) {
     const bool isInputOutput = llvm::any_of(decl->parameters(), isFile);
-    return {{}, name + " does not exist on the device",
-            {{{}, std::string(isInputOutput ? "use printf, or " : "") + "name a device version under 'replace' in inlay.yaml"}}};
+    return {{},
+            name + " does not exist on the device",
+            {{{},
+              std::string(isInputOutput ? "use printf, or " : "") +
+                  "name a device version under 'replace' in inlay.yaml"}}};
   }
-  return {{}, name + " has no body in the sources",
+  return {{},
+          name + " has no body in the sources",
           {{function.location, "it is declared here"},
-           {{}, "add the file that defines it to the sources, or name a device version under 'intrinsics' or 'replace' in inlay.yaml"}}};
+           {{},
+            "add the file that defines it to the sources, or name a device version under 'intrinsics' or "
+            "'replace' in inlay.yaml"}}};
 }
 
 }  // namespace
@@ -79,19 +97,25 @@ std::vector<Found<clang::NamedDecl>> Importer::twinsOf(const clang::NamedDecl* d
   const std::string linkName = unit->linkName(decl);
   for (const auto& other : linker.importers) {
     if (other.get() == this) continue;
-    for (const auto& [name, candidate] : llvm::make_range(other->index.byName.equal_range(decl->getNameAsString()))) {
-      if (isa<clang::VarDecl>(candidate) != isa<clang::VarDecl>(decl) || other->unit->linkName(candidate) != linkName) continue;
+    for (const auto& [name, candidate] :
+         llvm::make_range(other->index.byName.equal_range(decl->getNameAsString()))) {
+      if (isa<clang::VarDecl>(candidate) != isa<clang::VarDecl>(decl) ||
+          other->unit->linkName(candidate) != linkName)
+        continue;
       twins.push_back({other.get(), candidate});
       break;
     }
   }
-  std::ranges::sort(twins, {}, [&](const auto& twin) { return std::tuple(!twin.importer->unit->hasGlue(), twin.importer != this, twin.importer->unit->index()); });
+  std::ranges::sort(twins, {}, [&](const auto& twin) {
+    return std::tuple(!twin.importer->unit->hasGlue(), twin.importer != this, twin.importer->unit->index());
+  });
   return twins;
 }
 
 Configured Importer::markings(const clang::NamedDecl* decl) {
   std::vector<const clang::Decl*> keys = {decl->getCanonicalDecl()};
-  if (const auto* function = dyn_cast<clang::FunctionDecl>(decl); function && function->getPrimaryTemplate()) {
+  if (const auto* function = dyn_cast<clang::FunctionDecl>(decl);
+      function && function->getPrimaryTemplate()) {
     keys.push_back(function->getPrimaryTemplate()->getCanonicalDecl());
   }
   Configured marked;
@@ -99,7 +123,8 @@ Configured Importer::markings(const clang::NamedDecl* decl) {
     if (const auto found = configured.find(key); found != configured.end()) return found->second;
   }
   using enum Intrinsic::Kind;
-  for (const auto& [prefix, kind] : {std::pair{"function:", Function}, {"type:", Type}, {"constant:", Constant}}) {
+  for (const auto& [prefix, kind] :
+       {std::pair{"function:", Function}, {"type:", Type}, {"constant:", Constant}}) {
     for (const Annotation& annotation : annotations(decl, prefix)) {
       marked.intrinsic = Intrinsic{kind, annotation.text};
       marked.location = unit->locate(annotation.location);
@@ -112,8 +137,10 @@ Configured Importer::markings(const clang::NamedDecl* decl) {
 }
 
 Function* Importer::function(const clang::FunctionDecl* decl, ConstructorVersion version) {
-  const std::string suffix = std::string(version.zeroesFirst ? "/zeroed" : "") + (version.buildsBase ? "/base" : "");
-  if (const auto found = functions_.find(decl); suffix.empty() && found != functions_.end()) return found->second;
+  const std::string suffix =
+      std::string(version.zeroesFirst ? "/zeroed" : "") + (version.buildsBase ? "/base" : "");
+  if (const auto found = functions_.find(decl); suffix.empty() && found != functions_.end())
+    return found->second;
   Function*& slot = linker.functions[unit->linkName(decl) + suffix];
   if (slot != nullptr) return slot;
   Function& function = *(slot = program.create<Function>());
@@ -130,15 +157,18 @@ Function* Importer::function(const clang::FunctionDecl* decl, ConstructorVersion
   if (const auto* method = dyn_cast<clang::CXXMethodDecl>(decl)) {
     const Type* object = type(context().getCanonicalTagType(method->getParent()));
     if (version.buildsBase) object = program.typeOf(asBase(object->record));
-    const bool isConst = method->isConst() && !isa<clang::CXXConstructorDecl, clang::CXXDestructorDecl>(method);
-    Variable* self = program.parameter("self", program.referenceTo(program.qualified(object, isConst, method->isVolatile())));
+    const bool isConst =
+        method->isConst() && !isa<clang::CXXConstructorDecl, clang::CXXDestructorDecl>(method);
+    Variable* self = program.parameter(
+        "self", program.referenceTo(program.qualified(object, isConst, method->isVolatile())));
     function.parent = object->record;
     function.isVirtual = method->isVirtual();
     if (const auto* constructor = dyn_cast<clang::CXXConstructorDecl>(method)) {
       function.kind = FunctionKind::Constructor;
       function.result = object;
       function.self = self;
-      function.copiesObject = constructor->isCopyOrMoveConstructor() && constructor->getNumParams() == 1 && !version.buildsBase;
+      function.copiesObject =
+          constructor->isCopyOrMoveConstructor() && constructor->getNumParams() == 1 && !version.buildsBase;
       function.isNative = constructor->isDefaulted() || constructor->isInheritingConstructor();
     } else if (isa<clang::CXXDestructorDecl>(method)) {
       function.kind = FunctionKind::Destructor;
@@ -149,8 +179,8 @@ Function* Importer::function(const clang::FunctionDecl* decl, ConstructorVersion
     }
   }
   for (const clang::ParmVarDecl* parameter : decl->parameters()) {
-    Variable* variable = function.parameters.emplace_back(
-        program.parameter(identifier(parameter, decl->isImplicit() ? "other" : "unnamed"), type(parameter->getType())));
+    Variable* variable = function.parameters.emplace_back(program.parameter(
+        identifier(parameter, decl->isImplicit() ? "other" : "unnamed"), type(parameter->getType())));
     variable->location = locate(parameter);
     linker.variableDecls[variable] = {this, parameter};
   }
@@ -164,33 +194,40 @@ Function* Importer::function(const clang::FunctionDecl* decl, ConstructorVersion
 void Importer::forwardTo(Function& function, const Configured& markings) {
   Function* target = markings.replacement.importer->function(markings.replacement.decl);
   const auto refuse = [&](const std::string& why) {
-    linker.diagnostics.error(markings.location, quote(target->displayName) + " cannot replace " + quote(function.displayName) + ": " + why);
+    linker.diagnostics.error(markings.location, quote(target->displayName) + " cannot replace " +
+                                                    quote(function.displayName) + ": " + why);
   };
   const auto fits = [](const Type* from, const Type* to) {
-    const bool keepsConst = to->element == nullptr || !losesQualifiers(from->isReference() ? from->element : from, to->withoutReference());
+    const bool keepsConst =
+        to->element == nullptr ||
+        !losesQualifiers(from->isReference() ? from->element : from, to->withoutReference());
     const Record* derived = from->withoutReference()->record;
     const Record* base = to->withoutReference()->record;
     const bool isCopied = !to->isReference() && base != nullptr && !base->hasTrivialCopy;
-    return keepsConst && !isCopied && (isSimilar(from->withoutReference(), to->withoutReference()) ||
-                                       (derived && base && base->isPolymorphic && derived->derivesFrom(*base)));
+    return keepsConst && !isCopied &&
+           (isSimilar(from->withoutReference(), to->withoutReference()) ||
+            (derived && base && base->isPolymorphic && derived->derivesFrom(*base)));
   };
   if (function.self != nullptr) return refuse("constructors and destructors cannot be replaced");
   if (target->parameters.size() != function.parameters.size()) {
     return refuse("it must take " + std::to_string(function.parameters.size()) + " parameters" +
                   (function.kind == FunctionKind::Method ? ", the first being the object" : ""));
   }
-  if (!isSimilar(target->result, function.result)) return refuse("it must return " + quote(describe(function.result)));
+  if (!isSimilar(target->result, function.result))
+    return refuse("it must return " + quote(describe(function.result)));
   std::vector<Expr*> arguments;
   for (std::size_t i = 0; i < function.parameters.size(); ++i) {
     Variable* parameter = function.parameters[i];
     const Type* wanted = target->parameters[i]->type;
     if (!fits(parameter->type, wanted)) {
-      return refuse("parameter " + std::to_string(i + 1) + " must accept " + quote(describe(parameter->type)));
+      return refuse("parameter " + std::to_string(i + 1) + " must accept " +
+                    quote(describe(parameter->type)));
     }
     arguments.push_back(wanted->isReference() ? program.place(parameter) : program.value(parameter));
   }
   Expr* call = program.call(target, std::move(arguments), markings.location);
-  function.body = {program.statement(call->type->is(TypeKind::Void) ? StmtKind::Expression : StmtKind::Return, call)};
+  function.body = {
+      program.statement(call->type->is(TypeKind::Void) ? StmtKind::Expression : StmtKind::Return, call)};
   function.isNative = true;
 }
 
@@ -209,15 +246,19 @@ void Importer::define(Function& function, const clang::FunctionDecl* decl) {
     }
     const bool isConstant = marked.intrinsic->kind == Intrinsic::Kind::Constant;
     if (marked.intrinsic->kind == Intrinsic::Kind::Type || function.self != nullptr) {
-      linker.diagnostics.error(marked.location, quote(function.displayName) + " cannot be this kind of intrinsic");
+      linker.diagnostics.error(marked.location,
+                               quote(function.displayName) + " cannot be this kind of intrinsic");
     } else if (isConstant && !twin->param_empty()) {
-      linker.diagnostics.error(marked.location, "the intrinsic constant " + quote(function.displayName) + " must have no parameters");
+      linker.diagnostics.error(marked.location, "the intrinsic constant " + quote(function.displayName) +
+                                                    " must have no parameters");
     }
     return;
   }
   if (decl->isVariadic() && !unit->isLibrary(decl)) {
-    function.problem = program.add(Diagnostic{{}, quote(function.displayName) + " takes '...', which device functions cannot",
-                                              {{{}, "use a parameter pack"}}});
+    function.problem =
+        program.add(Diagnostic{{},
+                               quote(function.displayName) + " takes '...', which device functions cannot",
+                               {{{}, "use a parameter pack"}}});
     return;
   }
   for (const auto [importer, twin] : declarations) {

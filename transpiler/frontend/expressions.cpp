@@ -18,7 +18,8 @@ const Node* as(const clang::Expr* source) {
 }
 
 Operator binaryOperator(clang::BinaryOperatorKind kind) {
-  if (clang::BinaryOperator::isCompoundAssignmentOp(kind)) kind = clang::BinaryOperator::getOpForCompoundAssignment(kind);
+  if (clang::BinaryOperator::isCompoundAssignmentOp(kind))
+    kind = clang::BinaryOperator::getOpForCompoundAssignment(kind);
   const std::string_view symbol = clang::BinaryOperator::getOpcodeStr(kind);
   for (auto op = Operator::Add; op <= Operator::Or; op = static_cast<Operator>(static_cast<int>(op) + 1)) {
     if (spelling(op) == symbol) return op;
@@ -34,7 +35,8 @@ const clang::Expr* unwrap(const clang::Expr* source) {
     case Stmt::CXXBindTemporaryExprClass: return as<clang::CXXBindTemporaryExpr>(source)->getSubExpr();
     case Stmt::CXXDefaultArgExprClass: return as<clang::CXXDefaultArgExpr>(source)->getExpr();
     case Stmt::CXXDefaultInitExprClass: return as<clang::CXXDefaultInitExpr>(source)->getExpr();
-    case Stmt::CXXRewrittenBinaryOperatorClass: return as<clang::CXXRewrittenBinaryOperator>(source)->getSemanticForm();
+    case Stmt::CXXRewrittenBinaryOperatorClass:
+      return as<clang::CXXRewrittenBinaryOperator>(source)->getSemanticForm();
     case Stmt::PredefinedExprClass: return as<clang::PredefinedExpr>(source)->getFunctionName();
     case Stmt::ChooseExprClass: return as<clang::ChooseExpr>(source)->getChosenSubExpr();
     case Stmt::PackIndexingExprClass: return as<clang::PackIndexingExpr>(source)->getSelectedExpr();
@@ -45,7 +47,9 @@ const clang::Expr* unwrap(const clang::Expr* source) {
 const clang::VarDecl* firstStream(const Stmt* source) {
   if (const auto* reference = dyn_cast<clang::DeclRefExpr>(source)) {
     const auto* variable = dyn_cast<clang::VarDecl>(reference->getDecl());
-    if (variable != nullptr && variable->isInStdNamespace() && classify(variable->getType()) == LibraryClass::Stream) return variable;
+    if (variable != nullptr && variable->isInStdNamespace() &&
+        classify(variable->getType()) == LibraryClass::Stream)
+      return variable;
   }
   for (const Stmt* child : source->children()) {
     if (const clang::VarDecl* found = child != nullptr ? firstStream(child) : nullptr) return found;
@@ -56,11 +60,21 @@ const clang::VarDecl* firstStream(const Stmt* source) {
 }  // namespace
 
 Expr* BodyImporter::expr(const clang::Expr* source) {
+  // Iterators compare as the pointers that they are, without the detour through <=>.
+  if (const auto* rewritten = dyn_cast<clang::CXXRewrittenBinaryOperator>(source)) {
+    const auto [op, left, right, inner] = rewritten->getDecomposedForm();
+    if (op != clang::BO_Cmp && classify(left->getType()) == LibraryClass::Iterator &&
+        classify(right->getType()) == LibraryClass::Iterator) {
+      Expr* first = asValue(expr(left));
+      return program_.binary(binaryOperator(op), first, asValue(expr(right)));
+    }
+  }
   if (const clang::Expr* inner = unwrap(source)) return expr(inner);
   const Type* type = importer_.type(source->getType());
   if (type->is(TypeKind::Opaque)) {
     Diagnostic problem = *type->problem;
-    if (const clang::VarDecl* stream = classify(source->getType()) == LibraryClass::Stream ? firstStream(source) : nullptr) {
+    if (const clang::VarDecl* stream =
+            classify(source->getType()) == LibraryClass::Stream ? firstStream(source) : nullptr) {
       problem.text = quote(importer_.displayName(stream)) + " does not exist on the device";
     }
     return error(source, std::move(problem));
@@ -70,7 +84,8 @@ Expr* BodyImporter::expr(const clang::Expr* source) {
     return refusal;
   }
   Expr* result = importExpr(source, source->isGLValue() ? type : program_.unqualified(type));
-  if (result->location.file == nullptr || !isa<clang::ImplicitCastExpr>(source)) result->location = locate(source);
+  if (result->location.file == nullptr || !isa<clang::ImplicitCastExpr>(source))
+    result->location = locate(source);
   return result;
 }
 
@@ -81,7 +96,9 @@ Expr* BodyImporter::checkLongDouble(clang::QualType type, Location location) {
                           {location, "'long double' does not exist on the device", {{{}, "use double"}}});
   }
   if (function_.warnings.empty()) {
-    function_.warnings.push_back({location, quote(function_.displayName) + " uses 'long double', which the device computes as 'double'"});
+    function_.warnings.push_back(
+        {location,
+         quote(function_.displayName) + " uses 'long double', which the device computes as 'double'"});
   }
   return nullptr;
 }
@@ -112,14 +129,17 @@ Expr* BodyImporter::importExpr(const clang::Expr* source, const Type* type) {
     case Stmt::ConstantExprClass: {
       const auto* constant = as<clang::ConstantExpr>(source);
       Expr* value = constant->hasAPValueResult() && source->isPRValue()
-                        ? importer_.constant(constant->getAPValueResult(), source->getType(), locate(source)) : nullptr;
+                        ? importer_.constant(constant->getAPValueResult(), source->getType(), locate(source))
+                        : nullptr;
       return value != nullptr ? value : expr(constant->getSubExpr());
     }
     case Stmt::SubstNonTypeTemplateParmExprClass:
-      return source->isPRValue() ? evaluated(source) : expr(as<clang::SubstNonTypeTemplateParmExpr>(source)->getReplacement());
+      return source->isPRValue() ? evaluated(source)
+                                 : expr(as<clang::SubstNonTypeTemplateParmExpr>(source)->getReplacement());
     case Stmt::OpaqueValueExprClass: {
       const auto alias = aliases_.find(source);
-      return alias != aliases_.end() ? clone(program_, alias->second) : expr(as<clang::OpaqueValueExpr>(source)->getSourceExpr());
+      return alias != aliases_.end() ? clone(program_, alias->second)
+                                     : expr(as<clang::OpaqueValueExpr>(source)->getSourceExpr());
     }
     case Stmt::MaterializeTemporaryExprClass: return temporary(as<clang::MaterializeTemporaryExpr>(source));
     case Stmt::InitListExprClass: {
@@ -129,31 +149,39 @@ Expr* BodyImporter::importExpr(const clang::Expr* source, const Type* type) {
     }
     case Stmt::CXXParenListInitExprClass: {
       const auto* parentheses = as<clang::CXXParenListInitExpr>(source);
-      return list(source, parentheses->getInitExprs(), parentheses->getArrayFiller(), parentheses->getInitializedFieldInUnion());
+      return list(source, parentheses->getInitExprs(), parentheses->getArrayFiller(),
+                  parentheses->getInitializedFieldInUnion());
     }
     case Stmt::CXXStdInitializerListExprClass: {
       Expr* items = expr(as<clang::CXXStdInitializerListExpr>(source)->getSubExpr());
       if (items->is(ExprKind::Error)) return items;
-      return program_.node(ExprKind::Aggregate, type, {program_.cast(CastKind::Decay, items, program_.pointerTo(items->type->element)),
-                                                       program_.literal(program_.sizeType(), items->type->count)});
+      return program_.node(ExprKind::Aggregate, type,
+                           {program_.cast(CastKind::Decay, items, program_.pointerTo(items->type->element)),
+                            program_.literal(program_.sizeType(), items->type->count)});
     }
     case Stmt::ImplicitValueInitExprClass:
     case Stmt::CXXScalarValueInitExprClass: return blank(type, true);
     case Stmt::CXXNullPtrLiteralExprClass:
     case Stmt::GNUNullExprClass: return program_.literal(type, 0);
-    case Stmt::CXXInheritedCtorInitExprClass: return inheritedConstruct(as<clang::CXXInheritedCtorInitExpr>(source));
+    case Stmt::CXXInheritedCtorInitExprClass:
+      return inheritedConstruct(as<clang::CXXInheritedCtorInitExpr>(source));
     case Stmt::LambdaExprClass: return closure(as<clang::LambdaExpr>(source), type);
     case Stmt::ArrayInitLoopExprClass: return arrayCopy(as<clang::ArrayInitLoopExpr>(source), type);
     case Stmt::ArrayInitIndexExprClass: return program_.literal(program_.intType(), arrayIndices_.back());
     case Stmt::CXXNewExprClass: return placementNew(as<clang::CXXNewExpr>(source));
     case Stmt::CXXDeleteExprClass: return error(source, allocationError("'delete'"));
-    case Stmt::CompoundLiteralExprClass: return expr(as<clang::CompoundLiteralExpr>(source)->getInitializer());
+    case Stmt::CompoundLiteralExprClass:
+      return expr(as<clang::CompoundLiteralExpr>(source)->getInitializer());
     case Stmt::CXXThrowExprClass: {
       const clang::Expr* thrown = as<clang::CXXThrowExpr>(source)->getSubExpr();
-      return fail(source, "threw " + (thrown != nullptr ? quote(importer_.spell(thrown->getType())) : "an exception"));
+      return fail(source, "threw " + (thrown != nullptr ? quote(importer_.spell(thrown->getType()))
+                                                        : "an exception"));
     }
-    case Stmt::CXXTypeidExprClass: return error(source, "'typeid' is not supported on the device", "use a virtual function, or dynamic_cast");
-    case Stmt::StmtExprClass: return error(source, "a statement expression is not supported on the device", "use a lambda");
+    case Stmt::CXXTypeidExprClass:
+      return error(source, "'typeid' is not supported on the device",
+                   "use a virtual function, or dynamic_cast");
+    case Stmt::StmtExprClass:
+      return error(source, "a statement expression is not supported on the device", "use a lambda");
     default: return evaluated(source);  // sizeof, traits, true, requires and their like
   }
 }
@@ -163,16 +191,19 @@ Expr* BodyImporter::evaluated(const clang::Expr* source) {
   if (source->isPRValue() && source->EvaluateAsRValue(result, context_) && !result.HasSideEffects) {
     if (Expr* value = importer_.constant(result.Val, source->getType(), locate(source))) return value;
   }
-  return error(source, "this expression is not supported on the device (" + std::string(source->getStmtClassName()) + ")");
+  return error(source, "this expression is not supported on the device (" +
+                           std::string(source->getStmtClassName()) + ")");
 }
 
 Expr* BodyImporter::literal(const clang::Expr* source, const Type* type) {
   if (const auto* text = dyn_cast<clang::StringLiteral>(source)) {
     if (!text->isOrdinary() && type->element->name != "char") {
       Expr* units = program_.node(ExprKind::Aggregate, program_.unqualified(type), {});
-      for (unsigned i = 0; i < text->getLength(); ++i) units->operands.push_back(program_.literal(type->element, text->getCodeUnit(i)));
+      for (unsigned i = 0; i < text->getLength(); ++i)
+        units->operands.push_back(program_.literal(type->element, text->getCodeUnit(i)));
       if (!source->isGLValue()) return units;
-      return program_.place(program_.add(Variable{.name = "text", .type = type, .storage = Storage::Constant, .value = units}));
+      return program_.place(
+          program_.add(Variable{.name = "text", .type = type, .storage = Storage::Constant, .value = units}));
     }
     Expr* string = program_.node(ExprKind::String, type, {});
     string->text = text->getBytes();
@@ -184,14 +215,19 @@ Expr* BodyImporter::literal(const clang::Expr* source, const Type* type) {
   llvm::SmallString<32> buffer;
   bool isInvalid = source->getBeginLoc().isInvalid();
   const llvm::StringRef written =
-      isInvalid ? "" : clang::Lexer::getSpelling(sources.getSpellingLoc(source->getBeginLoc()), buffer, sources, context_.getLangOpts(), &isInvalid);
+      isInvalid ? ""
+                : clang::Lexer::getSpelling(sources.getSpellingLoc(source->getBeginLoc()), buffer, sources,
+                                            context_.getLangOpts(), &isInvalid);
   // Clang also makes literals that no token spells, and CUDA lacks the newest suffixes.
-  const bool isNumber = !written.empty() && (llvm::isDigit(written[0]) || written[0] == '.') &&
-                        written.find_first_not_of("0123456789abcdefABCDEFxXpPuUlL.+-'") == llvm::StringRef::npos &&
-                        !source->getType()->isSpecificBuiltinType(clang::BuiltinType::LongDouble);
+  const bool isNumber =
+      !written.empty() && (llvm::isDigit(written[0]) || written[0] == '.') &&
+      written.find_first_not_of("0123456789abcdefABCDEFxXpPuUlL.+-'") == llvm::StringRef::npos &&
+      !source->getType()->isSpecificBuiltinType(clang::BuiltinType::LongDouble);
   const bool isCharacter = written.starts_with("'") && type->name == "char" && llvm::isASCII(written);
-  const bool isSynthesized = definition_ != nullptr && definition_->isDefaulted() && !isa<clang::CXXConstructorDecl>(definition_);
-  if (!isInvalid && !isSynthesized && (isa<clang::CharacterLiteral>(source) ? isCharacter : isNumber)) value->text = written;
+  const bool isSynthesized =
+      definition_ != nullptr && definition_->isDefaulted() && !isa<clang::CXXConstructorDecl>(definition_);
+  if (!isInvalid && !isSynthesized && (isa<clang::CharacterLiteral>(source) ? isCharacter : isNumber))
+    value->text = written;
   return value;
 }
 
@@ -205,10 +241,12 @@ Expr* BodyImporter::self() {
 Expr* BodyImporter::reference(const clang::ValueDecl* decl, const clang::Expr* source) {
   if (const auto alias = aliases_.find(decl); alias != aliases_.end()) return clone(program_, alias->second);
   if (const auto local = locals_.find(decl); local != locals_.end()) return program_.place(local->second);
-  if (const clang::FieldDecl* captured = captures_.lookup(decl)) return memberOf(program_.place(self_), captured, source);
+  if (const clang::FieldDecl* captured = captures_.lookup(decl))
+    return memberOf(program_.place(self_), captured, source);
   if (const auto* binding = dyn_cast<clang::BindingDecl>(decl)) return expr(binding->getBinding());
   if (const auto* function = dyn_cast<clang::FunctionDecl>(decl)) {
-    return program_.literal(program_.intern({.kind = TypeKind::Selector, .function = importer_.function(function)}), 1);
+    return program_.literal(
+        program_.intern({.kind = TypeKind::Selector, .function = importer_.function(function)}), 1);
   }
   if (isa<clang::EnumConstantDecl>(decl)) return evaluated(source);
   const auto* variable = dyn_cast<clang::VarDecl>(decl);
@@ -216,8 +254,11 @@ Expr* BodyImporter::reference(const clang::ValueDecl* decl, const clang::Expr* s
 
   // A constant of the enclosing function, which a lambda need not capture, or a class-type template argument.
   const auto* object = dyn_cast<clang::TemplateParamObjectDecl>(decl);
-  const clang::APValue* known = object ? &object->getValue() : variable && variable->hasInit() ? variable->evaluateValue() : nullptr;
-  if (Expr* value = known != nullptr ? importer_.constant(*known, decl->getType(), locate(source)) : nullptr) {
+  const clang::APValue* known = object                            ? &object->getValue()
+                                : variable && variable->hasInit() ? variable->evaluateValue()
+                                                                  : nullptr;
+  if (Expr* value =
+          known != nullptr ? importer_.constant(*known, decl->getType(), locate(source)) : nullptr) {
     if (decl->getType()->isReferenceType()) return program_.deref(value);
     Variable* constant = locals_[decl] = program_.add(Variable{.name = importer_.identifier(decl, "argument"),
                                                                .type = program_.qualified(value->type, true),
@@ -234,24 +275,33 @@ Expr* BodyImporter::globalReference(const clang::VarDecl* decl, const clang::Exp
   for (const auto [importer, twin] : importer_.everywhere(decl)) {
     const Configured marked = importer->markings(twin);
     if (!marked.intrinsic) continue;
-    if (marked.intrinsic->kind != Intrinsic::Kind::Constant) return error(source, name + " is a variable, so it can only be an intrinsic constant");
-    Function* constant = program_.nativeFunction(decl->getNameAsString(), importer_.type(decl->getType().getNonReferenceType()), importer_.locate(decl));
+    if (marked.intrinsic->kind != Intrinsic::Kind::Constant)
+      return error(source, name + " is a variable, so it can only be an intrinsic constant");
+    Function* constant = program_.nativeFunction(decl->getNameAsString(),
+                                                 importer_.type(decl->getType().getNonReferenceType()),
+                                                 importer_.locate(decl));
     constant->intrinsic = marked.intrinsic;
     constant->includes = marked.includes;
     return program_.temporary(program_.call(constant, {}));
   }
-  if (const clang::VarDecl* alias = decl->getType()->isReferenceType() ? importer_.unit->definition(decl) : nullptr; alias && alias->hasInit() && alias->evaluateValue()) {
+  if (const clang::VarDecl* alias =
+          decl->getType()->isReferenceType() ? importer_.unit->definition(decl) : nullptr;
+      alias && alias->hasInit() && alias->evaluateValue()) {
     if (Expr* address = importer_.constant(*alias->evaluateValue(), decl->getType(), locate(source))) {
       return address->type->is(TypeKind::Selector) ? address : program_.deref(address);
     }
   }
   Variable* variable = importer_.global(decl);
   if (variable == nullptr) {
-    return error(source, "the static local " + name + " is not a constant, so the device cannot share it with the host",
-                 "make it constexpr or a global, or name a device version of this function under 'replace' in inlay.yaml");
+    return error(
+        source,
+        "the static local " + name + " is not a constant, so the device cannot share it with the host",
+        "make it constexpr or a global, or name a device version of this function under 'replace' in "
+        "inlay.yaml");
   }
   if (variable->storage == Storage::Host && importer_.unit->isLibrary(decl) && decl->isExternC()) {
-    return error(source, name + " does not exist on the device", "use printf, or name a device version under 'replace' in inlay.yaml");
+    return error(source, name + " does not exist on the device",
+                 "use printf, or name a device version under 'replace' in inlay.yaml");
   }
   return program_.place(variable);
 }
@@ -275,7 +325,8 @@ Expr* BodyImporter::memberOf(Expr* object, const clang::FieldDecl* decl, const c
   if (classify(dyn_cast<clang::CXXRecordDecl>(decl->getParent())) == LibraryClass::Iterator) return object;
   if (object->type->is(TypeKind::Opaque)) return error(source, *object->type->problem);
   Field* field = importer_.field(decl);
-  if (field == nullptr || object->type->record == nullptr) return error(source, quote(importer_.displayName(decl)) + " does not exist on the device");
+  if (field == nullptr || object->type->record == nullptr)
+    return error(source, quote(importer_.displayName(decl)) + " does not exist on the device");
   Expr* place = program_.member(object, field);
   place->location = locate(source);
   return field->isReference ? program_.deref(program_.load(place)) : place;
@@ -294,9 +345,14 @@ Expr* BodyImporter::asValue(Expr* place) {
 
 Expr* BodyImporter::unary(const clang::UnaryOperator* source, const Type* type) {
   static const std::map<clang::UnaryOperatorKind, Operator> kOperators = {
-      {clang::UO_Plus, Operator::Plus}, {clang::UO_Minus, Operator::Negate}, {clang::UO_Not, Operator::BitNot},
-      {clang::UO_LNot, Operator::Not}, {clang::UO_PreInc, Operator::PreIncrement}, {clang::UO_PreDec, Operator::PreDecrement},
-      {clang::UO_PostInc, Operator::PostIncrement}, {clang::UO_PostDec, Operator::PostDecrement}};
+      {clang::UO_Plus, Operator::Plus},
+      {clang::UO_Minus, Operator::Negate},
+      {clang::UO_Not, Operator::BitNot},
+      {clang::UO_LNot, Operator::Not},
+      {clang::UO_PreInc, Operator::PreIncrement},
+      {clang::UO_PreDec, Operator::PreDecrement},
+      {clang::UO_PostInc, Operator::PostIncrement},
+      {clang::UO_PostDec, Operator::PostDecrement}};
   const clang::UnaryOperatorKind kind = source->getOpcode();
   const clang::QualType operandType = source->getSubExpr()->getType();
   if (kind == clang::UO_AddrOf && source->getType()->isMemberPointerType()) return evaluated(source);
@@ -306,18 +362,23 @@ Expr* BodyImporter::unary(const clang::UnaryOperator* source, const Type* type) 
     case clang::UO_Extension:
     case clang::UO_Plus: return operand;
     case clang::UO_Deref: return source->getType()->isFunctionType() ? operand : program_.deref(operand);
-    case clang::UO_AddrOf: return operandType->isFunctionType() ? asValue(operand) : program_.addressOf(operand);
+    case clang::UO_AddrOf:
+      return operandType->isFunctionType() ? asValue(operand) : program_.addressOf(operand);
     case clang::UO_Real:
     case clang::UO_Imag: {
       if (complex == nullptr || operand->is(ExprKind::Error)) return evaluated(source);
-      Expr* part = program_.member(asPlace(operand), operand->type->record->fields[kind == clang::UO_Real ? 0 : 1]);
+      Expr* part =
+          program_.member(asPlace(operand), operand->type->record->fields[kind == clang::UO_Real ? 0 : 1]);
       return source->isGLValue() ? part : program_.load(part);
     }
     default: break;
   }
-  if (complex != nullptr) return callBuiltin(kind == clang::UO_Minus ? "cneg" : "conj", complex->getElementType(), {operand}, source);
+  if (complex != nullptr)
+    return callBuiltin(kind == clang::UO_Minus ? "cneg" : "conj", complex->getElementType(), {operand},
+                       source);
   if (!kOperators.contains(kind)) return evaluated(source);
-  Expr* result = program_.node(source->isIncrementDecrementOp() ? ExprKind::Increment : ExprKind::Unary, type, {operand});
+  Expr* result = program_.node(source->isIncrementDecrementOp() ? ExprKind::Increment : ExprKind::Unary, type,
+                               {operand});
   result->op = kOperators.at(kind);
   result->isPlace = source->isGLValue();
   return wrapping(result);
@@ -327,11 +388,14 @@ Expr* BodyImporter::unary(const clang::UnaryOperator* source, const Type* type) 
 Expr* BodyImporter::wrapping(Expr* arithmetic) {
   using enum Operator;
   const bool isCompound = arithmetic->is(ExprKind::Assign);
-  const Type* type = (isCompound && arithmetic->op != ShiftLeft ? arithmetic->operand(1) : arithmetic)->type->unqualified;
-  const bool mayOverflow = arithmetic->is(ExprKind::Increment) || llvm::is_contained({Add, Subtract, Multiply, Negate}, arithmetic->op);
-  const bool hasPointer = llvm::any_of(arithmetic->operands, [](const Expr* operand) { return operand->type->is(TypeKind::Pointer); });
-  if (!context_.getLangOpts().isSignedOverflowDefined() || !mayOverflow || hasPointer || !type->is(TypeKind::Integer) ||
-      !type->isSigned || type->count < 32 || constantValue(arithmetic)) {
+  const Type* type =
+      (isCompound && arithmetic->op != ShiftLeft ? arithmetic->operand(1) : arithmetic)->type->unqualified;
+  const bool mayOverflow = arithmetic->is(ExprKind::Increment) ||
+                           llvm::is_contained({Add, Subtract, Multiply, Negate}, arithmetic->op);
+  const bool hasPointer = llvm::any_of(
+      arithmetic->operands, [](const Expr* operand) { return operand->type->is(TypeKind::Pointer); });
+  if (!context_.getLangOpts().isSignedOverflowDefined() || !mayOverflow || hasPointer ||
+      !type->is(TypeKind::Integer) || !type->isSigned || type->count < 32 || constantValue(arithmetic)) {
     return arithmetic;
   }
   const Type* modular = program_.integerType(type->count, false);
@@ -340,9 +404,12 @@ Expr* BodyImporter::wrapping(Expr* arithmetic) {
     const bool adds = arithmetic->op == PreIncrement || arithmetic->op == PostIncrement;
     Expr* stepped = program_.assign(arithmetic->operand(), one(), adds ? Add : Subtract);
     if (arithmetic->isPlace) return stepped;
-    return program_.convert(program_.binary(adds ? Subtract : Add, program_.convert(program_.load(stepped), modular), one()), type);
+    return program_.convert(
+        program_.binary(adds ? Subtract : Add, program_.convert(program_.load(stepped), modular), one()),
+        type);
   }
-  for (Expr*& operand : llvm::drop_begin(arithmetic->operands, isCompound ? 1 : 0)) operand = program_.convert(operand, modular);
+  for (Expr*& operand : llvm::drop_begin(arithmetic->operands, isCompound ? 1 : 0))
+    operand = program_.convert(operand, modular);
   if (isCompound) return arithmetic;
   arithmetic->type = modular;
   return program_.convert(arithmetic, type);
@@ -351,9 +418,11 @@ Expr* BodyImporter::wrapping(Expr* arithmetic) {
 Expr* BodyImporter::binary(const clang::BinaryOperator* source, const Type* type) {
   const clang::BinaryOperatorKind kind = source->getOpcode();
   if (kind == clang::BO_Cmp) return threeWay(source, type);
-  const bool isComplex = source->getLHS()->getType()->isAnyComplexType() || source->getRHS()->getType()->isAnyComplexType();
+  const bool isComplex =
+      source->getLHS()->getType()->isAnyComplexType() || source->getRHS()->getType()->isAnyComplexType();
   if (isComplex && kind != clang::BO_Assign && kind != clang::BO_Comma) return complexBinary(source);
-  Expr* left = source->isPtrMemOp() ? objectOf(source->getLHS(), kind == clang::BO_PtrMemI) : expr(source->getLHS());
+  Expr* left =
+      source->isPtrMemOp() ? objectOf(source->getLHS(), kind == clang::BO_PtrMemI) : expr(source->getLHS());
   Expr* right = expr(source->getRHS());
   if (kind == clang::BO_Comma) return program_.comma(left, right);
   if (source->isPtrMemOp()) {
@@ -362,7 +431,8 @@ Expr* BodyImporter::binary(const clang::BinaryOperator* source, const Type* type
     return place;
   }
   if (source->isAssignmentOp()) {
-    if (left->type->is(TypeKind::Enum) && kind != clang::BO_Assign) return error(source, "arithmetic cannot be assigned to an enum");
+    if (left->type->is(TypeKind::Enum) && kind != clang::BO_Assign)
+      return error(source, "arithmetic cannot be assigned to an enum");
     return wrapping(program_.assign(left, right, binaryOperator(kind)));
   }
   Expr* result = program_.binary(binaryOperator(kind), left, right);
@@ -371,20 +441,26 @@ Expr* BodyImporter::binary(const clang::BinaryOperator* source, const Type* type
 }
 
 Expr* BodyImporter::complexBinary(const clang::BinaryOperator* source) {
-  static const std::map<Operator, std::string> kNames = {{Operator::Add, "cadd"}, {Operator::Subtract, "csub"}, {Operator::Multiply, "cmul"},
-                                                         {Operator::Divide, "cdiv"}, {Operator::Equal, "cequal"}, {Operator::NotEqual, "cequal"}};
+  static const std::map<Operator, std::string> kNames = {
+      {Operator::Add, "cadd"},    {Operator::Subtract, "csub"}, {Operator::Multiply, "cmul"},
+      {Operator::Divide, "cdiv"}, {Operator::Equal, "cequal"},  {Operator::NotEqual, "cequal"}};
   const Operator op = binaryOperator(source->getOpcode());
   const auto* complex = source->getLHS()->getType()->getAs<clang::ComplexType>();
-  if (complex == nullptr || (source->isAssignmentOp() && source->getLHS()->HasSideEffects(context_))) return evaluated(source);
+  if (complex == nullptr || (source->isAssignmentOp() && source->getLHS()->HasSideEffects(context_)))
+    return evaluated(source);
   const clang::QualType part = complex->getElementType();
   Expr* right = expr(source->getRHS());
   const bool isReal = !source->getRHS()->getType()->isAnyComplexType();
   if (isReal) {
     right = program_.convert(right, importer_.type(part));
-  } else if (!context_.hasSameUnqualifiedType(source->getLHS()->getType(), source->getRHS()->getType())) {
-    right = callBuiltin("cconvert", {part, source->getRHS()->getType()->castAs<clang::ComplexType>()->getElementType()}, {right}, source);
+  } else if (!clang::ASTContext::hasSameUnqualifiedType(source->getLHS()->getType(),
+                                                        source->getRHS()->getType())) {
+    right = callBuiltin("cconvert",
+                        {part, source->getRHS()->getType()->castAs<clang::ComplexType>()->getElementType()},
+                        {right}, source);
   }
-  Expr* result = callBuiltin(kNames.at(op) + (isReal ? "Real" : ""), part, {asValue(expr(source->getLHS())), right}, source);
+  Expr* result = callBuiltin(kNames.at(op) + (isReal ? "Real" : ""), part,
+                             {asValue(expr(source->getLHS())), right}, source);
   if (source->isAssignmentOp()) return program_.assign(expr(source->getLHS()), result);
   return op == Operator::NotEqual ? program_.negation(result) : result;
 }
@@ -392,14 +468,20 @@ Expr* BodyImporter::complexBinary(const clang::BinaryOperator* source) {
 Expr* BodyImporter::threeWay(const clang::BinaryOperator* source, const Type* type) {
   std::vector<Expr*> arguments = {expr(source->getLHS()), expr(source->getRHS())};
   const clang::ComparisonCategoryInfo& category = context_.CompCategories.getInfoForType(source->getType());
-  if (category.isPartial()) arguments.push_back(program_.literal(program_.intType(), category.getUnordered()->getIntValue().getSExtValue()));
-  Expr* order = callBuiltin(category.isPartial() ? "compare_partially" : "compare", source->getLHS()->getType().getUnqualifiedType(), arguments, source);
-  return program_.node(ExprKind::Aggregate, type, {program_.convert(order, type->record->fields.at(0)->type)});
+  if (category.isPartial())
+    arguments.push_back(
+        program_.literal(program_.intType(), category.getUnordered()->getIntValue().getSExtValue()));
+  Expr* order = callBuiltin(category.isPartial() ? "compare_partially" : "compare",
+                            source->getLHS()->getType().getUnqualifiedType(), arguments, source);
+  return program_.node(ExprKind::Aggregate, type,
+                       {program_.convert(order, type->record->fields.at(0)->type)});
 }
 
 Expr* BodyImporter::conditional(const clang::AbstractConditionalOperator* source, const Type* type) {
-  if (const auto* brief = dyn_cast<clang::BinaryConditionalOperator>(source); brief && brief->getCommon()->HasSideEffects(context_)) {
-    return error(source, "'?:' without a middle operand is not supported on the device if its condition has effects");
+  if (const auto* brief = dyn_cast<clang::BinaryConditionalOperator>(source);
+      brief && brief->getCommon()->HasSideEffects(context_)) {
+    return error(source,
+                 "'?:' without a middle operand is not supported on the device if its condition has effects");
   }
   const auto branch = [&](const clang::Expr* operand) {
     Expr* value = expr(operand);
@@ -407,7 +489,10 @@ Expr* BodyImporter::conditional(const clang::AbstractConditionalOperator* source
       value->type = type;
       value->isPlace = source->isGLValue();
     }
-    return type->is(TypeKind::Selector) && !source->getType()->isPointerType() && !source->getType()->isMemberPointerType() ? asValue(value) : value;
+    return type->is(TypeKind::Selector) && !source->getType()->isPointerType() &&
+                   !source->getType()->isMemberPointerType()
+               ? asValue(value)
+               : value;
   };
   Expr* condition = expr(source->getCond());
   Expr* ifTrue = branch(source->getTrueExpr());
@@ -427,9 +512,11 @@ Expr* BodyImporter::hierarchyCast(const clang::CastExpr* source, Expr* operand) 
   }
   if (!isPointer) operand = asPlace(operand);
   for (const clang::QualType step : steps) {
-    const Type* type = program_.qualified(importer_.type(step), target.isConstQualified(), target.isVolatileQualified());
+    const Type* type =
+        program_.qualified(importer_.type(step), target.isConstQualified(), target.isVolatileQualified());
     if (isPointer) type = program_.pointerTo(type);
-    if (!isSimilar(type, operand->type)) operand = program_.cast(goesUp ? CastKind::ToBase : CastKind::ToDerived, operand, type, goesUp);
+    if (!isSimilar(type, operand->type))
+      operand = program_.cast(goesUp ? CastKind::ToBase : CastKind::ToDerived, operand, type, goesUp);
   }
   return source->isPRValue() && !isPointer ? program_.load(operand) : operand;
 }
@@ -438,14 +525,17 @@ Expr* BodyImporter::cast(const clang::CastExpr* source, const Type* type) {
   const clang::Expr* inner = source->getSubExpr();
   const auto* implicit = dyn_cast<clang::ImplicitCastExpr>(source);
   const bool isImplicit = implicit != nullptr && !implicit->isPartOfExplicitCast();
-  if (source->getCastKind() == clang::CK_ToVoid && !inner->HasSideEffects(context_)) return program_.nothing();
+  if (source->getCastKind() == clang::CK_ToVoid && !inner->HasSideEffects(context_))
+    return program_.nothing();
   Expr* operand = expr(inner);
   if (operand->is(ExprKind::Error)) {
     operand->type = type;
     operand->isPlace = source->isGLValue();
     return operand;
   }
-  const auto partOf = [](clang::QualType complex) { return complex->castAs<clang::ComplexType>()->getElementType(); };
+  const auto partOf = [](clang::QualType complex) {
+    return complex->castAs<clang::ComplexType>()->getElementType();
+  };
   switch (source->getCastKind()) {
     case clang::CK_LValueToRValue:
     case clang::CK_FunctionToPointerDecay: return asValue(operand);
@@ -456,7 +546,8 @@ Expr* BodyImporter::cast(const clang::CastExpr* source, const Type* type) {
     case clang::CK_NoOp:
       if (!operand->isPlace) return type->is(TypeKind::Pointer) ? program_.convert(operand, type) : operand;
       return losesQualifiers(operand->type, type) ? program_.cast(CastKind::Qualify, operand, type) : operand;
-    case clang::CK_ArrayToPointerDecay: return program_.cast(CastKind::Decay, asPlace(operand), program_.pointerTo(operand->type->element));
+    case clang::CK_ArrayToPointerDecay:
+      return program_.cast(CastKind::Decay, asPlace(operand), program_.pointerTo(operand->type->element));
     case clang::CK_NullToPointer:
     case clang::CK_NullToMemberPointer: return after(inner, program_.literal(type, 0));
     case clang::CK_DerivedToBase:
@@ -466,16 +557,22 @@ Expr* BodyImporter::cast(const clang::CastExpr* source, const Type* type) {
     case clang::CK_LValueToRValueBitCast: return program_.cast(CastKind::Bits, asValue(operand), type, false);
     case clang::CK_BitCast:
     case clang::CK_LValueBitCast:
-      if (type->is(TypeKind::Selector) || operand->type->is(TypeKind::Selector)) return error(source, "a pointer to a function cannot change its type on the device");
+      if (type->is(TypeKind::Selector) || operand->type->is(TypeKind::Selector))
+        return error(source, "a pointer to a function cannot change its type on the device");
       [[fallthrough]];
     case clang::CK_PointerToIntegral:
       if (isSimilar(type, operand->type) && !losesQualifiers(operand->type, type)) return operand;
       return program_.cast(CastKind::Reinterpret, operand, type, isImplicit);
     case clang::CK_IntegralToPointer:
-      return error(source, "an integer cannot become a pointer on the device, where addresses are not the host's");
-    case clang::CK_FloatingRealToComplex: return program_.node(ExprKind::Aggregate, type, {operand, program_.literal(operand->type, 0)});
-    case clang::CK_FloatingComplexCast: return callBuiltin("cconvert", {partOf(source->getType()), partOf(inner->getType())}, {operand}, source);
-    case clang::CK_FloatingComplexToReal: return callBuiltin("creal", partOf(inner->getType()), {operand}, source);
+      return error(source,
+                   "an integer cannot become a pointer on the device, where addresses are not the host's");
+    case clang::CK_FloatingRealToComplex:
+      return program_.node(ExprKind::Aggregate, type, {operand, program_.literal(operand->type, 0)});
+    case clang::CK_FloatingComplexCast:
+      return callBuiltin("cconvert", {partOf(source->getType()), partOf(inner->getType())}, {operand},
+                         source);
+    case clang::CK_FloatingComplexToReal:
+      return callBuiltin("creal", partOf(inner->getType()), {operand}, source);
     case clang::CK_ToVoid:
     case clang::CK_IntegralCast:
     case clang::CK_IntegralToBoolean:

@@ -16,21 +16,42 @@ namespace {
 namespace fs = std::filesystem;
 
 // Only flags that change what a source means are kept: many others are GCC's alone, and fatal to Clang.
-constexpr auto kFlagsWithValue = std::to_array<std::string_view>(
-    {"-I", "-D", "-U", "-isystem", "-iquote", "-idirafter", "-include", "-imacros", "-isysroot", "--sysroot"});
-constexpr auto kFlagPrefixes = std::to_array<std::string_view>(
-    {"-std=", "--std=", "-stdlib=", "-nostdinc", "-pthread", "--gcc-toolchain=", "--gcc-install-dir=", "-march=",
-     "-mavx", "-msse", "-mssse", "-mfma", "-mbmi", "-mf16c", "-mpopcnt", "-Wp,-D", "-Wp,-U", "-fpack-struct",
-     "-fconstexpr-depth=", "-fconstexpr-steps=", "-ftemplate-depth=", "-fbracket-depth="});
+constexpr auto kFlagsWithValue =
+    std::to_array<std::string_view>({"-I", "-D", "-U", "-isystem", "-iquote", "-idirafter", "-include",
+                                     "-imacros", "-isysroot", "--sysroot"});
+constexpr auto kFlagPrefixes = std::to_array<std::string_view>({"-std=",
+                                                                "--std=",
+                                                                "-stdlib=",
+                                                                "-nostdinc",
+                                                                "-pthread",
+                                                                "--gcc-toolchain=",
+                                                                "--gcc-install-dir=",
+                                                                "-march=",
+                                                                "-mavx",
+                                                                "-msse",
+                                                                "-mssse",
+                                                                "-mfma",
+                                                                "-mbmi",
+                                                                "-mf16c",
+                                                                "-mpopcnt",
+                                                                "-Wp,-D",
+                                                                "-Wp,-U",
+                                                                "-fpack-struct",
+                                                                "-fconstexpr-depth=",
+                                                                "-fconstexpr-steps=",
+                                                                "-ftemplate-depth=",
+                                                                "-fbracket-depth="});
 constexpr auto kLanguageSwitches = std::to_array<std::string_view>(
-    {"wrapv", "strict-overflow", "signed-char", "unsigned-char", "short-enums", "short-wchar", "char8_t", "rtti",
-     "exceptions", "ms-extensions", "operator-names", "access-control"});
+    {"wrapv", "strict-overflow", "signed-char", "unsigned-char", "short-enums", "short-wchar", "char8_t",
+     "rtti", "exceptions", "ms-extensions", "operator-names", "access-control"});
 
 bool changesMeaning(llvm::StringRef flag) {
   const auto startsFlag = [&](std::string_view prefix) { return flag.starts_with(prefix); };
   if (flag == "-include-pch") return false;
-  if (std::ranges::any_of(kFlagsWithValue, startsFlag) || std::ranges::any_of(kFlagPrefixes, startsFlag)) return true;
-  return (flag.consume_front("-fno-") || flag.consume_front("-f")) && llvm::is_contained(kLanguageSwitches, flag.str());
+  if (std::ranges::any_of(kFlagsWithValue, startsFlag) || std::ranges::any_of(kFlagPrefixes, startsFlag))
+    return true;
+  return (flag.consume_front("-fno-") || flag.consume_front("-f")) &&
+         llvm::is_contained(kLanguageSwitches, flag.str());
 }
 
 std::vector<std::string> keepMeaningful(std::vector<std::string> flags) {
@@ -47,8 +68,8 @@ std::vector<std::string> keepMeaningful(std::vector<std::string> flags) {
 
 }  // namespace
 
-std::vector<std::string> expandResponseFiles(const std::vector<std::string>& words, const std::string& directory,
-                                             Diagnostics& diagnostics) {
+std::vector<std::string> expandResponseFiles(const std::vector<std::string>& words,
+                                             const std::string& directory, Diagnostics& diagnostics) {
   llvm::SmallVector<const char*> expanded;
   for (const std::string& word : words) expanded.push_back(word.c_str());
   llvm::BumpPtrAllocator allocator;
@@ -57,7 +78,8 @@ std::vector<std::string> expandResponseFiles(const std::vector<std::string>& wor
     diagnostics.error({}, llvm::toString(std::move(error)));
   }
   for (const llvm::StringRef word : expanded) {
-    if (word.starts_with("@")) diagnostics.error({}, "cannot read the response file " + quote(word.drop_front()));
+    if (word.starts_with("@"))
+      diagnostics.error({}, "cannot read the response file " + quote(word.drop_front()));
   }
   return {expanded.begin(), expanded.end()};
 }
@@ -69,8 +91,8 @@ std::vector<CompileCommand> compileCommands(const std::vector<std::string>& file
   const std::string databasePath = fs::path(databaseDirectory) / "compile_commands.json";
   if (!databaseDirectory.empty()) {
     std::string why;
-    database = clang::tooling::JSONCompilationDatabase::loadFromFile(databasePath, why,
-                                                                     clang::tooling::JSONCommandLineSyntax::Gnu);
+    database = clang::tooling::JSONCompilationDatabase::loadFromFile(
+        databasePath, why, clang::tooling::JSONCommandLineSyntax::Gnu);
     if (database == nullptr) {
       diagnostics.error({}, "cannot read " + quote(databasePath) + ": " + why);
       return {};

@@ -15,7 +15,7 @@ std::vector<CompileCommand> compileCommands(const std::vector<std::string>& file
                                             const std::vector<std::string>& flags, Diagnostics& diagnostics);
 
 /// Replaces each @FILE, relative to `directory`, with the words in that file.
-std::vector<std::string> expandResponseFiles(const std::vector<std::string>& words, const std::string& directory,
-                                             Diagnostics& diagnostics);
+std::vector<std::string> expandResponseFiles(const std::vector<std::string>& words,
+                                             const std::string& directory, Diagnostics& diagnostics);
 
 }  // namespace inlay

@@ -42,11 +42,13 @@ class ClangSources final : public Sources {
         std::set<const clang::CXXMethodDecl*> candidates;
         for (const auto& [subobject, methods] : bySubobject) candidates.insert(methods.front().Method);
         // The map lists only the methods that override nothing, but a call may name any along the way.
-        const std::function<void(const clang::CXXMethodDecl*, const clang::CXXMethodDecl*)> note = [&](const auto* called, const auto* run) {
-          const auto [entry, isFirst] = known->second.try_emplace(importer->function(called), importer->function(run));
-          if (!isFirst && entry->second != importer->function(run)) entry->second = nullptr;
-          for (const clang::CXXMethodDecl* earlier : called->overridden_methods()) note(earlier, run);
-        };
+        const std::function<void(const clang::CXXMethodDecl*, const clang::CXXMethodDecl*)> note =
+            [&](const auto* called, const auto* run) {
+              const auto [entry, isFirst] =
+                  known->second.try_emplace(importer->function(called), importer->function(run));
+              if (!isFirst && entry->second != importer->function(run)) entry->second = nullptr;
+              for (const clang::CXXMethodDecl* earlier : called->overridden_methods()) note(earlier, run);
+            };
         for (const clang::CXXMethodDecl* candidate : candidates) note(candidate, candidate);
       }
     }
@@ -61,8 +63,11 @@ class ClangSources final : public Sources {
       std::vector<const clang::CXXRecordDecl*> classes = importer->index.classes;
       classes.push_back(twin);
       for (const clang::CXXRecordDecl* decl : classes) {
-        if (!decl->hasDefinition() || decl->isAbstract() || (!clang::declaresSameEntity(decl, twin) && !decl->isDerivedFrom(twin))) continue;
-        if (Record* record = importer->record(decl); !llvm::is_contained(found, record)) found.push_back(record);
+        if (!decl->hasDefinition() || decl->isAbstract() ||
+            (!clang::declaresSameEntity(decl, twin) && !decl->isDerivedFrom(twin)))
+          continue;
+        if (Record* record = importer->record(decl); !llvm::is_contained(found, record))
+          found.push_back(record);
       }
     }
     return found;
@@ -71,15 +76,19 @@ class ClangSources final : public Sources {
   HostType hostType(const Field& field) override { return hostTypeOf(linker_.fieldDecls.at(field.origin)); }
 
   HostType hostType(const Variable& variable) override {
-    if (const auto found = linker_.variableDecls.find(&variable); found != linker_.variableDecls.end()) return hostTypeOf(found->second);
-    const auto [importer, decl] = linker_.recordDecls.at(variable.type->element->record->origin);  // the object of a method
-    return frontend::hostType(*importer, importer->context().getLValueReferenceType(importer->context().getCanonicalTagType(decl)));
+    if (const auto found = linker_.variableDecls.find(&variable); found != linker_.variableDecls.end())
+      return hostTypeOf(found->second);
+    const auto [importer, decl] =
+        linker_.recordDecls.at(variable.type->element->record->origin);  // the object of a method
+    return frontend::hostType(
+        *importer, importer->context().getLValueReferenceType(importer->context().getCanonicalTagType(decl)));
   }
 
   HostName hostName(const Record& record) override {
     const auto found = linker_.recordDecls.find(record.origin);
     if (found == linker_.recordDecls.end()) return {};
-    return frontend::hostName(*found->second.importer, found->second.importer->context().getCanonicalTagType(found->second.decl));
+    return frontend::hostName(*found->second.importer,
+                              found->second.importer->context().getCanonicalTagType(found->second.decl));
   }
 
   HostName hostName(const Variable& global) override {
@@ -95,18 +104,21 @@ class ClangSources final : public Sources {
   std::vector<std::vector<std::string>> bodilessIntrinsics() override {
     std::vector<std::vector<std::string>> definitions;
     definitions.reserve(linker_.importers.size());
-    for (const auto& importer : linker_.importers) definitions.push_back(frontend::bodilessIntrinsics(*importer));
+    for (const auto& importer : linker_.importers)
+      definitions.push_back(frontend::bodilessIntrinsics(*importer));
     return definitions;
   }
 
-  std::map<std::string, HostFunction> hostMembers(const Record& record, const std::vector<std::string>& names) override {
+  std::map<std::string, HostFunction> hostMembers(const Record& record,
+                                                  const std::vector<std::string>& names) override {
     const auto [importer, decl] = linker_.recordDecls.at(record.origin);
     std::map<std::string, HostFunction> members;
     for (const std::string& name : names) {
       for (const clang::NamedDecl* found : importer->unit->lookUp(decl, name)) {
         const auto* method = llvm::dyn_cast<clang::CXXMethodDecl>(found);
         const bool isCallable = method != nullptr && (method->isConst() || method->isStatic());
-        if (isCallable || llvm::isa<clang::FieldDecl, clang::VarDecl>(found)) members[name] = hostAddress(*importer, llvm::cast<clang::ValueDecl>(found));
+        if (isCallable || llvm::isa<clang::FieldDecl, clang::VarDecl>(found))
+          members[name] = hostAddress(*importer, llvm::cast<clang::ValueDecl>(found));
       }
     }
     return members;
@@ -123,7 +135,9 @@ class ClangSources final : public Sources {
   }
 
  private:
-  static HostType hostTypeOf(Found<clang::ValueDecl> found) { return frontend::hostType(*found.importer, found.decl->getType()); }
+  static HostType hostTypeOf(Found<clang::ValueDecl> found) {
+    return frontend::hostType(*found.importer, found.decl->getType());
+  }
 
   Linker linker_;
   Resolved resolved_;
@@ -133,8 +147,9 @@ class ClangSources final : public Sources {
 }  // namespace
 }  // namespace frontend
 
-std::unique_ptr<Sources> parseSources(const std::vector<CompileCommand>& commands, const config::Config& config,
-                                      Program& program, Diagnostics& diagnostics) {
+std::unique_ptr<Sources> parseSources(const std::vector<CompileCommand>& commands,
+                                      const config::Config& config, Program& program,
+                                      Diagnostics& diagnostics) {
   auto sources = std::make_unique<frontend::ClangSources>(program, diagnostics);
   if (sources->parse(commands, config)) return sources;
   diagnostics.countError();

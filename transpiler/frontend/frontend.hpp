@@ -18,7 +18,8 @@ struct CompileCommand {
 };
 
 /// Parses each source once and looks up the configuration's names. Null if Clang rejects a source.
-std::unique_ptr<Sources> parseSources(const std::vector<CompileCommand>& commands, const config::Config& config,
-                                      Program& program, Diagnostics& diagnostics);
+std::unique_ptr<Sources> parseSources(const std::vector<CompileCommand>& commands,
+                                      const config::Config& config, Program& program,
+                                      Diagnostics& diagnostics);
 
 }  // namespace inlay

@@ -82,7 +82,8 @@ class Importer {
   template <class Declaration>
   std::vector<Found<Declaration>> everywhere(const Declaration* decl) {
     std::vector<Found<Declaration>> found;
-    for (const auto [importer, twin] : twinsOf(decl)) found.push_back({importer, llvm::cast<Declaration>(twin)});
+    for (const auto [importer, twin] : twinsOf(decl))
+      found.push_back({importer, llvm::cast<Declaration>(twin)});
     return found;
   }
 
@@ -117,7 +118,8 @@ class Importer {
   const Type* unsupported(clang::QualType type, const std::string& why, const std::string& advice = "");
   void completeRecord(Record& record, const clang::CXXRecordDecl* decl);
   void checkSameDefinition(const clang::CXXRecordDecl* decl);
-  Record* synthesize(const std::string& name, const std::vector<std::pair<std::string, const Type*>>& members);
+  Record* synthesize(const std::string& name,
+                     const std::vector<std::pair<std::string, const Type*>>& members);
   void forwardTo(Function& function, const Configured& markings);
   std::vector<Found<clang::NamedDecl>> twinsOf(const clang::NamedDecl* decl);
   Expr* address(const clang::APValue& value, clang::QualType type, Location location);

@@ -79,12 +79,14 @@ bool mayWrite(const clang::Stmt* stmt, const clang::Decl* variable, bool isRead)
   }
   if (const auto* cast = dyn_cast<clang::ImplicitCastExpr>(stmt)) {
     const clang::QualType type = cast->getType();
-    const bool addsConst = cast->isGLValue() ? type.isConstQualified() : type->isPointerType() && isReadOnly(type);
+    const bool addsConst =
+        cast->isGLValue() ? type.isConstQualified() : type->isPointerType() && isReadOnly(type);
     isRead = isRead || addsConst || cast->getCastKind() == clang::CK_LValueToRValue;
   } else if (!isa<clang::ParenExpr, clang::ArraySubscriptExpr, clang::MemberExpr>(stmt)) {
     isRead = false;
   }
-  return llvm::any_of(stmt->children(), [&](const clang::Stmt* child) { return mayWrite(child, variable, isRead); });
+  return llvm::any_of(stmt->children(),
+                      [&](const clang::Stmt* child) { return mayWrite(child, variable, isRead); });
 }
 
 }  // namespace
@@ -96,16 +98,20 @@ Index buildIndex(const Unit& unit) {
 }
 
 bool mayWrite(const Index& index, const clang::VarDecl* variable) {
-  const auto writes = [&](const clang::Stmt* stmt) { return mayWrite(stmt, variable->getCanonicalDecl(), false); };
+  const auto writes = [&](const clang::Stmt* stmt) {
+    return mayWrite(stmt, variable->getCanonicalDecl(), false);
+  };
   const auto functionWrites = [&](const clang::FunctionDecl* function) {
     const auto* constructor = dyn_cast<clang::CXXConstructorDecl>(function);
     return (function->doesThisDeclarationHaveABody() && writes(function->getBody())) ||
-           llvm::any_of(function->parameters(), [&](const auto* parameter) { return writes(parameter->getInit()); }) ||
+           llvm::any_of(function->parameters(),
+                        [&](const auto* parameter) { return writes(parameter->getInit()); }) ||
            (constructor != nullptr &&
             llvm::any_of(constructor->inits(), [&](const auto* init) { return writes(init->getInit()); }));
   };
   const auto classWrites = [&](const clang::CXXRecordDecl* record) {
-    return llvm::any_of(record->fields(), [&](const auto* field) { return writes(field->getInClassInitializer()); });
+    return llvm::any_of(record->fields(),
+                        [&](const auto* field) { return writes(field->getInClassInitializer()); });
   };
   return llvm::any_of(index.functions, functionWrites) || llvm::any_of(index.classes, classWrites) ||
          llvm::any_of(index.globals, [&](const clang::VarDecl* global) { return writes(global->getInit()); });
@@ -115,7 +121,8 @@ std::vector<Annotation> annotations(const clang::Decl* decl, llvm::StringRef pre
   std::vector<Annotation> found;
   for (const auto* attribute : decl->getMostRecentDecl()->specific_attrs<clang::AnnotateAttr>()) {
     llvm::StringRef text = attribute->getAnnotation();
-    if (text.consume_front("inlay:") && text.consume_front(prefix)) found.push_back({text.str(), attribute->getLocation()});
+    if (text.consume_front("inlay:") && text.consume_front(prefix))
+      found.push_back({text.str(), attribute->getLocation()});
   }
   return found;
 }

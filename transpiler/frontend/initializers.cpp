@@ -15,7 +15,8 @@ constexpr std::size_t kLongestSpelledOutArray = 65536;
 
 bool mentionsThis(const clang::Stmt* source) {
   if (source == nullptr) return false;
-  if (const auto* lambda = dyn_cast<clang::LambdaExpr>(source)) return llvm::any_of(lambda->capture_inits(), mentionsThis);
+  if (const auto* lambda = dyn_cast<clang::LambdaExpr>(source))
+    return llvm::any_of(lambda->capture_inits(), mentionsThis);
   return isa<clang::CXXThisExpr>(source) || llvm::any_of(source->children(), mentionsThis);
 }
 
@@ -41,12 +42,16 @@ Expr* BodyImporter::initializer(const Field* field, const clang::Expr* source) {
 Expr* BodyImporter::constructorInitializer(const clang::CXXConstructorDecl* definition) {
   const Type* type = function_.result;
   if (definition->isDelegatingConstructor()) return expr((*definition->init_begin())->getInit());
-  if (type->record == nullptr) return program_.error(type, false, {function_.location, quote(function_.displayName) + " does not exist on the device"});
+  if (type->record == nullptr)
+    return program_.error(
+        type, false, {function_.location, quote(function_.displayName) + " does not exist on the device"});
 
   const auto empty = [&](const Record& record) {
-    Expr* aggregate = program_.node(ExprKind::Aggregate, program_.typeOf(const_cast<Record*>(&record)), {}, function_.location);
+    Expr* aggregate = program_.node(ExprKind::Aggregate, program_.typeOf(const_cast<Record*>(&record)), {},
+                                    function_.location);
     if (record.isUnion) return aggregate;
-    for (const Base& base : record.bases) aggregate->operands.push_back(blank(program_.typeOf(base.record), zeroesFirst_));
+    for (const Base& base : record.bases)
+      aggregate->operands.push_back(blank(program_.typeOf(base.record), zeroesFirst_));
     for (const Field* field : record.fields) aggregate->operands.push_back(blank(field->type, zeroesFirst_));
     return aggregate;
   };
@@ -61,14 +66,17 @@ Expr* BodyImporter::constructorInitializer(const clang::CXXConstructorDecl* defi
 
   Expr* whole = empty(*type->record);
   // The pointers to virtual bases are the last members, and the last parameters.
-  for (const auto [field, value, parameter] : llvm::zip(llvm::reverse(type->record->fields), llvm::reverse(whole->operands), llvm::reverse(function_.parameters))) {
+  for (const auto [field, value, parameter] :
+       llvm::zip(llvm::reverse(type->record->fields), llvm::reverse(whole->operands),
+                 llvm::reverse(function_.parameters))) {
     if (field->isVirtualBase) value = program_.value(parameter);
   }
   for (const clang::CXXCtorInitializer* init : definition->inits()) {
     if (init->isBaseInitializer()) {
       const Record* base = importer_.asBase(importer_.type(clang::QualType(init->getBaseClass(), 0))->record);
       const auto found = std::ranges::find(type->record->bases, base, &Base::record);
-      if (found != type->record->bases.end()) whole->operands[found - type->record->bases.begin()] = expr(init->getInit());
+      if (found != type->record->bases.end())
+        whole->operands[found - type->record->bases.begin()] = expr(init->getInit());
       continue;
     }
     Expr* aggregate = whole;
@@ -89,30 +97,36 @@ Expr* BodyImporter::constructorInitializer(const clang::CXXConstructorDecl* defi
 Expr* BodyImporter::construct(const clang::CXXConstructExpr* source, clang::QualType type) {
   const clang::CXXConstructorDecl* constructor = source->getConstructor();
   const Type* imported = program_.unqualified(importer_.type(type));
-  const bool isZeroed = source->requiresZeroInitialization() || (zeroesFirst_ && source->getNumArgs() == 0 && extended_ == nullptr);
+  const bool isZeroed = source->requiresZeroInitialization() ||
+                        (zeroesFirst_ && source->getNumArgs() == 0 && extended_ == nullptr);
   if (constructor->isTrivial() && constructor->isDefaultConstructor()) return blank(imported, isZeroed);
   if (const clang::ConstantArrayType* array = context_.getAsConstantArrayType(type)) {
     if (imported->count > kLongestSpelledOutArray) {
       return error(source, "this array is too long for each element to run a constructor on the device");
     }
     Expr* elements = program_.node(ExprKind::Aggregate, imported, {});
-    for (std::size_t i = 0; i < imported->count; ++i) elements->operands.push_back(construct(source, array->getElementType()));
+    for (std::size_t i = 0; i < imported->count; ++i)
+      elements->operands.push_back(construct(source, array->getElementType()));
     return elements;
   }
   if (Expr* native = libraryConstruct(source)) return native;
   if (source->isElidable()) return expr(source->getArg(0)->IgnoreImplicit());
   const bool isMemberwise = constructor->isCopyOrMoveConstructor() && !constructor->isUserProvided();
-  if (isMemberwise && (copiesTrivially(type) || (constructor->isTrivial() && constructor->isCopyConstructor()))) {
+  if (isMemberwise &&
+      (copiesTrivially(type) || (constructor->isTrivial() && constructor->isCopyConstructor()))) {
     return program_.load(asPlace(expr(source->getArg(0))));
   }
-  return callConstructor(constructor, source->getConstructionKind(), isZeroed, exprs({source->getArgs(), source->getNumArgs()}), source);
+  return callConstructor(constructor, source->getConstructionKind(), isZeroed,
+                         exprs({source->getArgs(), source->getNumArgs()}), source);
 }
 
-Expr* BodyImporter::callConstructor(const clang::CXXConstructorDecl* constructor, clang::CXXConstructionKind kind, bool zeroesFirst,
+Expr* BodyImporter::callConstructor(const clang::CXXConstructorDecl* constructor,
+                                    clang::CXXConstructionKind kind, bool zeroesFirst,
                                     std::vector<Expr*> arguments, const clang::Expr* source) {
   const Record* record = importer_.record(constructor->getParent());
-  const bool isBase = kind == clang::CXXConstructionKind::Delegating ? importer_.linker.versions[&function_].buildsBase
-                                                                     : kind != clang::CXXConstructionKind::Complete;
+  const bool isBase = kind == clang::CXXConstructionKind::Delegating
+                          ? importer_.linker.versions[&function_].buildsBase
+                          : kind != clang::CXXConstructionKind::Complete;
   const bool buildsBase = isBase && record->hasVirtualBases();
   for (const Base& base : record->bases) {
     if (!buildsBase || !base.isVirtual) break;
@@ -121,8 +135,10 @@ Expr* BodyImporter::callConstructor(const clang::CXXConstructorDecl* constructor
     const auto given = llvm::find_if(llvm::reverse(function_.parameters), [&](const Variable* parameter) {
       return parameter->type == type && parameter->location.file == nullptr;
     });
-    arguments.push_back(given != function_.parameters.rend() ? program_.value(*given)
-                                                             : program_.addressOf(program_.cast(CastKind::ToVirtualBase, self(), type->element)));
+    arguments.push_back(
+        given != function_.parameters.rend()
+            ? program_.value(*given)
+            : program_.addressOf(program_.cast(CastKind::ToVirtualBase, self(), type->element)));
   }
   return directCall(importer_.function(constructor, {zeroesFirst, buildsBase}), std::move(arguments), source);
 }
@@ -132,25 +148,35 @@ Expr* BodyImporter::inheritedConstruct(const clang::CXXInheritedCtorInitExpr* so
   for (Variable* parameter : llvm::ArrayRef(function_.parameters).take_front(definition_->getNumParams())) {
     const Record* record = parameter->type->record;
     if (record != nullptr && (!record->hasTrivialCopy || record->writtenDestructor != nullptr)) {
-      return error(source, "an inherited constructor cannot take " + quote(record->displayName) + " by value on the device",
-                   "write the constructor out");
+      return error(
+          source,
+          "an inherited constructor cannot take " + quote(record->displayName) + " by value on the device",
+          "write the constructor out");
     }
-    arguments.push_back(parameter->type->isReference() ? program_.place(parameter) : program_.value(parameter));
+    arguments.push_back(parameter->type->isReference() ? program_.place(parameter)
+                                                       : program_.value(parameter));
   }
-  return callConstructor(source->getConstructor(), source->getConstructionKind(), false, std::move(arguments), source);
+  return callConstructor(source->getConstructor(), source->getConstructionKind(), false, std::move(arguments),
+                         source);
 }
 
-Expr* BodyImporter::list(const clang::Expr* source, Arguments elements, const clang::Expr* filler, const clang::FieldDecl* unionMember) {
+Expr* BodyImporter::list(const clang::Expr* source, Arguments elements, const clang::Expr* filler,
+                         const clang::FieldDecl* unionMember) {
   const Type* type = program_.unqualified(importer_.type(source->getType()));
-  if (type->isScalar() || (elements.empty() && filler == nullptr)) return elements.empty() ? blank(type, true) : expr(elements[0]);
+  if (type->isScalar() || (elements.empty() && filler == nullptr))
+    return elements.empty() ? blank(type, true) : expr(elements[0]);
   Expr* aggregate = program_.node(ExprKind::Aggregate, type, {}, locate(source));
   if (type->is(TypeKind::Array)) {
     aggregate->operands = exprs(elements);
     if (filler == nullptr || isa<clang::ImplicitValueInitExpr>(filler)) return aggregate;
-    const auto isZero = [](const Expr* part) { return part->is(ExprKind::Zero) || part->is(ExprKind::Aggregate) || (part->is(ExprKind::Literal) && part->integer == 0 && part->floating == 0); };
+    const auto isZero = [](const Expr* part) {
+      return part->is(ExprKind::Zero) || part->is(ExprKind::Aggregate) ||
+             (part->is(ExprKind::Literal) && part->integer == 0 && part->floating == 0);
+    };
     Expr* rest = expr(filler);
     if (!anyExpr(rest, std::not_fn(isZero))) return aggregate;
-    if (type->count > kLongestSpelledOutArray) return error(source, "this array is too long for each element to run a constructor on the device");
+    if (type->count > kLongestSpelledOutArray)
+      return error(source, "this array is too long for each element to run a constructor on the device");
     while (aggregate->operands.size() < type->count) aggregate->operands.push_back(clone(program_, rest));
     return aggregate;
   }
@@ -164,7 +190,8 @@ Expr* BodyImporter::list(const clang::Expr* source, Arguments elements, const cl
   elements = elements.drop_front(type->record->bases.size());
   for (const Field* field : type->record->fields) {
     const bool takesElement = !field->name.empty() && !elements.empty();
-    aggregate->operands.push_back(takesElement ? initializer(field, elements.consume_front()) : blank(field->type, true));
+    aggregate->operands.push_back(takesElement ? initializer(field, elements.consume_front())
+                                               : blank(field->type, true));
   }
   return aggregate;
 }
@@ -189,7 +216,8 @@ Expr* BodyImporter::listWithDefaults(const clang::Expr* source, Arguments elemen
     }
     if (value->operands.empty() && value->function == nullptr) return value;
     if (value->type->record != nullptr && !value->type->record->hasTrivialCopy) {
-      return error(source, "default member initialisers that use 'this' need a constructor in " + quote(record.displayName));
+      return error(source, "default member initialisers that use 'this' need a constructor in " +
+                               quote(record.displayName));
     }
     arguments.push_back(value);
     return program_.value(constructor->parameters.emplace_back(program_.parameter("value", value->type)));
@@ -201,7 +229,8 @@ Expr* BodyImporter::listWithDefaults(const clang::Expr* source, Arguments elemen
     if (element == nullptr) {
       parts.push_back(blank(field->type, true));
     } else {
-      parts.push_back(isa<clang::CXXDefaultInitExpr>(element) ? inside.initializer(field, element) : pass(initializer(field, element)));
+      parts.push_back(isa<clang::CXXDefaultInitExpr>(element) ? inside.initializer(field, element)
+                                                              : pass(initializer(field, element)));
     }
   }
   return program_.call(constructor, std::move(arguments), locate(source));
@@ -210,7 +239,8 @@ Expr* BodyImporter::listWithDefaults(const clang::Expr* source, Arguments elemen
 Expr* BodyImporter::closure(const clang::LambdaExpr* source, const Type* type) {
   Expr* aggregate = program_.node(ExprKind::Aggregate, type, {});
   for (const auto [field, capture] : llvm::zip(type->record->fields, source->capture_inits())) {
-    if (capture == nullptr) return error(source, "a lambda cannot capture an array of variable length on the device");
+    if (capture == nullptr)
+      return error(source, "a lambda cannot capture an array of variable length on the device");
     aggregate->operands.push_back(initializer(field, capture));
   }
   return aggregate;
@@ -238,8 +268,12 @@ Expr* BodyImporter::temporary(const clang::MaterializeTemporaryExpr* source) {
   const auto* owner = llvm::dyn_cast_or_null<clang::VarDecl>(source->getExtendingDecl());
   const bool isExtended = owner != nullptr && extended_ != nullptr;
   const bool isArray = value->type->is(TypeKind::Array);
-  const auto held = [&] { return isArray ? program_.node(ExprKind::Aggregate, importer_.holderOf(value->type), {value}) : value; };
-  const auto unheld = [&](Expr* place) { return isArray ? program_.member(place, place->type->record->fields[0]) : place; };
+  const auto held = [&] {
+    return isArray ? program_.node(ExprKind::Aggregate, importer_.holderOf(value->type), {value}) : value;
+  };
+  const auto unheld = [&](Expr* place) {
+    return isArray ? program_.member(place, place->type->record->fields[0]) : place;
+  };
   if (!isExtended) return unheld(program_.temporary(held()));
 
   // It lives as long as the local that refers to it, so it becomes a local too.
@@ -249,8 +283,10 @@ Expr* BodyImporter::temporary(const clang::MaterializeTemporaryExpr* source) {
     extended_->push_back(program_.declare(variable, value));
     return program_.place(variable);
   }
-  if (!copiesTrivially(source->getType()) || source->getType().isDestructedType() != clang::QualType::DK_none) {
-    return error(source, "this temporary outlives its statement, which is not supported here on the device", "give it a name on a line of its own");
+  if (!copiesTrivially(source->getType()) ||
+      source->getType().isDestructedType() != clang::QualType::DK_none) {
+    return error(source, "this temporary outlives its statement, which is not supported here on the device",
+                 "give it a name on a line of its own");
   }
   value = held();
   Variable* variable = program_.incidental(name, value->type, locate(source));
@@ -259,7 +295,8 @@ Expr* BodyImporter::temporary(const clang::MaterializeTemporaryExpr* source) {
 }
 
 Expr* BodyImporter::placementNew(const clang::CXXNewExpr* source) {
-  if (!source->getOperatorNew()->isReservedGlobalPlacementOperator() || source->isArray()) return error(source, allocationError("'new'"));
+  if (!source->getOperatorNew()->isReservedGlobalPlacementOperator() || source->isArray())
+    return error(source, allocationError("'new'"));
   const Type* type = importer_.type(source->getAllocatedType());
   Expr* target = pointerFrom(source->getPlacementArg(0), source->getAllocatedType());
   Expr* value = source->hasInitializer() ? expr(source->getInitializer()) : blank(type);

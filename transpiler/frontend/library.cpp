@@ -7,29 +7,57 @@ namespace inlay::frontend {
 
 LibraryClass classify(const clang::CXXRecordDecl* record) {
   using enum LibraryClass;
-  static const std::map<std::string_view, LibraryClass> kStandard = {
-      {"span", Span}, {"initializer_list", Span}, {"vector", Vector}, {"array", Array},
-      {"unique_ptr", SmartPointer}, {"shared_ptr", SmartPointer}, {"__shared_ptr", SmartPointer},
-      {"__shared_ptr_access", SmartPointer}, {"__wrap_iter", Iterator}, {"function", Function},
-      {"ios_base", Stream}, {"basic_ios", Stream}, {"basic_ostream", Stream}, {"basic_istream", Stream},
-      {"basic_iostream", Stream}, {"basic_ofstream", Stream}, {"basic_ifstream", Stream}, {"basic_fstream", Stream},
-      {"basic_ostringstream", Stream}, {"basic_istringstream", Stream}, {"basic_stringstream", Stream},
-      {"basic_string", Allocating}, {"map", Allocating}, {"multimap", Allocating}, {"set", Allocating},
-      {"multiset", Allocating}, {"unordered_map", Allocating}, {"unordered_multimap", Allocating},
-      {"unordered_set", Allocating}, {"unordered_multiset", Allocating}, {"deque", Allocating}, {"list", Allocating},
-      {"forward_list", Allocating}, {"valarray", Allocating}, {"any", Allocating}, {"weak_ptr", Allocating}};
+  static const std::map<std::string_view, LibraryClass> kStandard = {{"span", Span},
+                                                                     {"initializer_list", Span},
+                                                                     {"vector", Vector},
+                                                                     {"array", Array},
+                                                                     {"unique_ptr", SmartPointer},
+                                                                     {"shared_ptr", SmartPointer},
+                                                                     {"__shared_ptr", SmartPointer},
+                                                                     {"__shared_ptr_access", SmartPointer},
+                                                                     {"__wrap_iter", Iterator},
+                                                                     {"function", Function},
+                                                                     {"ios_base", Stream},
+                                                                     {"basic_ios", Stream},
+                                                                     {"basic_ostream", Stream},
+                                                                     {"basic_istream", Stream},
+                                                                     {"basic_iostream", Stream},
+                                                                     {"basic_ofstream", Stream},
+                                                                     {"basic_ifstream", Stream},
+                                                                     {"basic_fstream", Stream},
+                                                                     {"basic_ostringstream", Stream},
+                                                                     {"basic_istringstream", Stream},
+                                                                     {"basic_stringstream", Stream},
+                                                                     {"basic_string", Allocating},
+                                                                     {"map", Allocating},
+                                                                     {"multimap", Allocating},
+                                                                     {"set", Allocating},
+                                                                     {"multiset", Allocating},
+                                                                     {"unordered_map", Allocating},
+                                                                     {"unordered_multimap", Allocating},
+                                                                     {"unordered_set", Allocating},
+                                                                     {"unordered_multiset", Allocating},
+                                                                     {"deque", Allocating},
+                                                                     {"list", Allocating},
+                                                                     {"forward_list", Allocating},
+                                                                     {"valarray", Allocating},
+                                                                     {"any", Allocating},
+                                                                     {"weak_ptr", Allocating}};
   if (record == nullptr || record->getIdentifier() == nullptr) return None;
   const auto* scope = llvm::dyn_cast<clang::NamespaceDecl>(record->getDeclContext());
   if (scope == nullptr) return None;
   if (scope->getName() == "__gnu_cxx") return record->getName() == "__normal_iterator" ? Iterator : None;
-  if (scope->getName() == "builtins" && record->getQualifiedNameAsString().starts_with("inlay::builtins::Span")) return Span;
+  if (scope->getName() == "builtins" &&
+      record->getQualifiedNameAsString().starts_with("inlay::builtins::Span"))
+    return Span;
   const auto found = record->isInStdNamespace() ? kStandard.find(record->getName()) : kStandard.end();
   if (found == kStandard.end()) return None;
 
   const auto* instance = llvm::dyn_cast<clang::ClassTemplateSpecializationDecl>(record);
   if (found->second != Vector && found->second != Iterator) return found->second;
   if (instance == nullptr) return None;
-  const bool packsBits = found->second == Vector && instance->getTemplateArgs()[0].getAsType()->isBooleanType();
+  const bool packsBits =
+      found->second == Vector && instance->getTemplateArgs()[0].getAsType()->isBooleanType();
   return packsBits ? Allocating : found->second;
 }
 

@@ -7,19 +7,21 @@ namespace inlay::frontend {
 
 enum class LibraryClass : std::uint8_t {
   None,
-  Span,          // std::span and std::initializer_list
+  Span,  // std::span and std::initializer_list
   Vector,
   SmartPointer,
-  Iterator,      // of a span or a vector
+  Iterator,  // of a span or a vector
   Array,
   Stream,
-  Allocating,    // strings, maps and the like
+  Allocating,  // strings, maps and the like
   Function,
 };
 
 LibraryClass classify(const clang::CXXRecordDecl* record);
 inline LibraryClass classify(clang::QualType type) { return classify(type->getAsCXXRecordDecl()); }
-inline bool isSpanLike(LibraryClass kind) { return kind == LibraryClass::Span || kind == LibraryClass::Vector; }
+inline bool isSpanLike(LibraryClass kind) {
+  return kind == LibraryClass::Span || kind == LibraryClass::Vector;
+}
 
 /// What a container holds or a smart pointer points to; for an Iterator, the pointer that it wraps.
 clang::QualType elementOf(clang::QualType type);

@@ -12,7 +12,8 @@ using llvm::isa;
 using Declarations = std::vector<Found<clang::NamedDecl>>;
 
 clang::QualType probedType(const Importer& importer, const std::string& text) {
-  const auto* alias = llvm::dyn_cast_or_null<clang::TypedefNameDecl>(importer.unit->probed({Probe::Kind::Type, text}));
+  const auto* alias =
+      llvm::dyn_cast_or_null<clang::TypedefNameDecl>(importer.unit->probed({Probe::Kind::Type, text}));
   return alias != nullptr ? alias->getUnderlyingType() : clang::QualType();
 }
 
@@ -26,7 +27,8 @@ const clang::CXXRecordDecl* probedClass(const Importer& importer, const std::str
 const clang::DeclContext* scopeOf(const Importer& importer, const ConfigName& name) {
   if (name.scope.empty()) return importer.context().getTranslationUnitDecl();
   if (const clang::CXXRecordDecl* record = probedClass(importer, name.scope)) return record->getDefinition();
-  const auto* alias = llvm::dyn_cast_or_null<clang::NamespaceAliasDecl>(importer.unit->probed({Probe::Kind::Namespace, name.scope}));
+  const auto* alias = llvm::dyn_cast_or_null<clang::NamespaceAliasDecl>(
+      importer.unit->probed({Probe::Kind::Namespace, name.scope}));
   return alias != nullptr ? alias->getNamespace() : nullptr;
 }
 
@@ -38,7 +40,7 @@ bool hasSignature(const Importer& importer, const clang::NamedDecl* decl, const 
   const auto* given = wanted->castAs<clang::FunctionProtoType>();
   const auto* actual = function->getType()->castAs<clang::FunctionProtoType>();
   return (!given->isConst() || actual->isConst()) &&
-         llvm::equal(given->param_types(), actual->param_types(), [&](clang::QualType a, clang::QualType b) { return importer.context().hasSameUnqualifiedType(a, b); });
+         llvm::equal(given->param_types(), actual->param_types(), clang::ASTContext::hasSameUnqualifiedType);
 }
 
 /// The class or function that a member, parameter or global of this type leads to.
@@ -74,7 +76,9 @@ class Resolver {
       for (const Field* field : members(name)) {
         result_.settings.perThread.insert(field);
         if (isPlain(field->type)) continue;
-        diagnostics_.error(name.location, quote(name.text) + " points to memory that all threads would still share", "hold the scratch space in a std::array");
+        diagnostics_.error(name.location,
+                           quote(name.text) + " points to memory that all threads would still share",
+                           "hold the scratch space in a std::array");
       }
     }
     return std::move(result_);
@@ -84,12 +88,17 @@ class Resolver {
   Declarations find(const ConfigName& name) {
     Declarations found;
     for (const auto& importer : linker_.importers) {
-      if (const clang::CXXRecordDecl* record = name.signature.empty() ? probedClass(*importer, name.withoutSignature()) : nullptr) {
+      if (const clang::CXXRecordDecl* record =
+              name.signature.empty() ? probedClass(*importer, name.withoutSignature()) : nullptr) {
         found.push_back({importer.get(), record});
       } else if (!name.arguments.empty()) {
-        const auto* probe = llvm::dyn_cast_or_null<clang::VarDecl>(importer->unit->probed({Probe::Kind::Address, name.withoutSignature()}));
-        const auto* address = probe && probe->hasInit() ? dyn_cast<clang::UnaryOperator>(probe->getInit()->IgnoreParenImpCasts()) : nullptr;
-        const auto* reference = address != nullptr ? dyn_cast<clang::DeclRefExpr>(address->getSubExpr()) : nullptr;
+        const auto* probe = llvm::dyn_cast_or_null<clang::VarDecl>(
+            importer->unit->probed({Probe::Kind::Address, name.withoutSignature()}));
+        const auto* address = probe && probe->hasInit()
+                                  ? dyn_cast<clang::UnaryOperator>(probe->getInit()->IgnoreParenImpCasts())
+                                  : nullptr;
+        const auto* reference =
+            address != nullptr ? dyn_cast<clang::DeclRefExpr>(address->getSubExpr()) : nullptr;
         if (reference != nullptr) found.push_back({importer.get(), reference->getDecl()});
       } else if (const clang::DeclContext* scope = scopeOf(*importer, name)) {
         for (const clang::NamedDecl* decl : importer->unit->lookUp(scope, name.last)) {
@@ -114,9 +123,10 @@ class Resolver {
     std::erase_if(found, [](const auto& entry) { return !isa<Kinds...>(entry.decl); });
     if (found.empty()) {
       const std::string why = isTemplate ? " is a template; give its arguments" : " is not a " + wanted;
-      diagnostics_.error(text.location, exists ? quote(text.text) + why
-                                               : "no " + wanted + " named " + quote(text.text) + " in the sources" +
-                                                     suggestNearest(name->withoutSignature(), knownNames<Kinds...>()));
+      diagnostics_.error(text.location,
+                         exists ? quote(text.text) + why
+                                : "no " + wanted + " named " + quote(text.text) + " in the sources" +
+                                      suggestNearest(name->withoutSignature(), knownNames<Kinds...>()));
     }
     for (std::size_t i = 1; i < found.size(); ++i) {
       if (found[i].importer != found[i - 1].importer) continue;
@@ -124,9 +134,12 @@ class Resolver {
       for (const auto [importer, decl] : found) {
         if (importer != found[i].importer) continue;
         const clang::FunctionDecl* function = decl->getAsFunction();
-        ambiguity.notes.push_back({importer->locate(decl), "it could be this" + (function ? ", of type " + quote(function->getType().getAsString()) : "")});
+        ambiguity.notes.push_back(
+            {importer->locate(decl),
+             "it could be this" + (function ? ", of type " + quote(function->getType().getAsString()) : "")});
       }
-      ambiguity.notes.push_back({{}, "add the parameter types, as in " + name->withoutSignature() + "(double)"});
+      ambiguity.notes.push_back(
+          {{}, "add the parameter types, as in " + name->withoutSignature() + "(double)"});
       diagnostics_.error(ambiguity);
       return {};
     }
@@ -141,7 +154,8 @@ class Resolver {
         if (isa<Kinds...>(decl)) names.push_back(importer->displayName(decl));
       };
       for (const auto& entry : importer->index.byName) add(entry.second);
-      for (const clang::CXXRecordDecl* record : importer->index.classes) llvm::for_each(record->fields(), add);
+      for (const clang::CXXRecordDecl* record : importer->index.classes)
+        llvm::for_each(record->fields(), add);
     }
     return names;
   }
@@ -149,7 +163,8 @@ class Resolver {
   void configureIntrinsic(const config::Intrinsic& written) {
     using enum Intrinsic::Kind;
     Declarations found;
-    Configured configured{.intrinsic = {}, .includes = {}, .replacement = {}, .location = written.name.location};
+    Configured configured{
+        .intrinsic = {}, .includes = {}, .replacement = {}, .location = written.name.location};
     if (written.function) {
       found = require<clang::FunctionDecl, clang::FunctionTemplateDecl>(written.name, "function");
       configured.intrinsic = Intrinsic{Function, written.function->text};
@@ -163,7 +178,8 @@ class Resolver {
       found = require<clang::CXXRecordDecl, clang::FunctionDecl>(written.name, "class or function");
     }
     for (const auto [importer, decl] : found) {
-      if (written.include) configured.includes = {{written.include->text, written.include->location, importer->unit->index()}};
+      if (written.include)
+        configured.includes = {{written.include->text, written.include->location, importer->unit->index()}};
       importer->configured[decl->getCanonicalDecl()] = configured;
     }
   }
@@ -195,7 +211,8 @@ class Resolver {
       }
     }
     for (const config::Text& name : listed) {
-      for (const auto [importer, decl] : require<clang::FunctionDecl>(name, "function")) add(*importer, decl->getAsFunction());
+      for (const auto [importer, decl] : require<clang::FunctionDecl>(name, "function"))
+        add(*importer, decl->getAsFunction());
     }
   }
 
@@ -220,18 +237,24 @@ class Resolver {
     if (written.classes.empty()) return Binding{{}, written.key.location};
     const config::Text& name = written.classes[0];
     if (written.classes.size() > 1 || name.text == "*") {
-      diagnostics_.error(name.location, "a binding to several classes is not supported yet", "bind one class here, and the others under 'variants'");
+      diagnostics_.error(name.location, "a binding to several classes is not supported yet",
+                         "bind one class here, and the others under 'variants'");
       return std::nullopt;
     }
     const std::vector<Record*> records = classes(name);
     if (records.empty()) return std::nullopt;
     if (records.size() > 1) {
-      diagnostics_.error({name.location, quote(name.text) + " names different classes in different sources",
-                          {{records[0]->location, "one is here"}, {records[1]->location, "another is here"}}});
+      diagnostics_.error(
+          {name.location,
+           quote(name.text) + " names different classes in different sources",
+           {{records[0]->location, "one is here"}, {records[1]->location, "another is here"}}});
     } else if (!records[0]->isComplete) {
-      diagnostics_.error(name.location, quote(name.text) + " is declared but not defined in the sources", "add the file that defines it");
+      diagnostics_.error(name.location, quote(name.text) + " is declared but not defined in the sources",
+                         "add the file that defines it");
     } else if (records[0]->isAbstract) {
-      diagnostics_.error({name.location, quote(name.text) + " is abstract, so no object can be of that class", {{records[0]->location, "it is defined here"}}});
+      diagnostics_.error({name.location,
+                          quote(name.text) + " is abstract, so no object can be of that class",
+                          {{records[0]->location, "it is defined here"}}});
     } else {
       return Binding{records, name.location};
     }
@@ -240,12 +263,16 @@ class Resolver {
 
   bool fits(const std::optional<Binding>& binding, const Type* interface, const config::Text& key) {
     if (interface->record == nullptr || !interface->record->isPolymorphic) {
-      diagnostics_.error(key.location, quote(key.text) + " cannot be bound: " + quote(describe(interface->unqualified)) + " has no virtual functions");
+      diagnostics_.error(key.location, quote(key.text) +
+                                           " cannot be bound: " + quote(describe(interface->unqualified)) +
+                                           " has no virtual functions");
       return false;
     }
     if (!binding) return false;
     if (binding->classes.empty() || binding->classes[0]->derivesFrom(*interface->record)) return true;
-    diagnostics_.error({binding->location, quote(binding->classes[0]->displayName) + " does not derive from " + quote(interface->record->displayName),
+    diagnostics_.error({binding->location,
+                        quote(binding->classes[0]->displayName) + " does not derive from " +
+                            quote(interface->record->displayName),
                         {{binding->classes[0]->location, "it is defined here"}}});
     return false;
   }
@@ -257,13 +284,16 @@ class Resolver {
       if (binding) variant.paths[written.key.text] = {binding->classes, written.key.location};
       return;
     }
-    for (const auto [importer, decl] : require<clang::CXXRecordDecl, clang::FieldDecl>(written.key, "class or member")) {
+    for (const auto [importer, decl] :
+         require<clang::CXXRecordDecl, clang::FieldDecl>(written.key, "class or member")) {
       if (const auto* member = dyn_cast<clang::FieldDecl>(decl)) {
         const Field* field = importer->field(member);
-        if (field != nullptr && fits(binding, targetOf(field->type), written.key)) variant.members[field] = *binding;
+        if (field != nullptr && fits(binding, targetOf(field->type), written.key))
+          variant.members[field] = *binding;
       } else {
         Record* interface = importer->record(llvm::cast<clang::CXXRecordDecl>(decl));
-        if (fits(binding, linker_.program.typeOf(interface), written.key)) variant.interfaces[interface] = *binding;
+        if (fits(binding, linker_.program.typeOf(interface), written.key))
+          variant.interfaces[interface] = *binding;
       }
     }
   }
@@ -271,7 +301,9 @@ class Resolver {
   void addExtent(const config::Pair& written) {
     const Extent extent{written.value.text, written.value.location};
     const auto isPointer = [&](const Type* type) {
-      if (!type->is(TypeKind::Pointer)) diagnostics_.error(written.key.location, quote(written.key.text) + " is not a pointer, so it has no extent");
+      if (!type->is(TypeKind::Pointer))
+        diagnostics_.error(written.key.location,
+                           quote(written.key.text) + " is not a pointer, so it has no extent");
       return type->is(TypeKind::Pointer);
     };
     if (findPathDot(written.key.text) == std::string::npos) {
@@ -291,7 +323,10 @@ class Resolver {
         }
       }
     }
-    if (!isFound) diagnostics_.error(written.key.location, quote(written.key.text) + " is not a parameter of an entry point" + suggestNearest(written.key.text, paths));
+    if (!isFound)
+      diagnostics_.error(written.key.location, quote(written.key.text) +
+                                                   " is not a parameter of an entry point" +
+                                                   suggestNearest(written.key.text, paths));
   }
 
   Linker& linker_;
@@ -310,7 +345,8 @@ std::set<Probe> probesFor(const config::Config& config) {
     if (!name->arguments.empty()) probes.insert({Probe::Kind::Address, name->withoutSignature()});
     if (!name->signature.empty()) probes.insert({Probe::Kind::Type, "void" + name->signature});
     if (!name->scope.empty()) probes.insert({Probe::Kind::Type, name->scope});
-    if (!name->scope.empty() && name->scope.find('<') == std::string::npos) probes.insert({Probe::Kind::Namespace, name->scope});
+    if (!name->scope.empty() && name->scope.find('<') == std::string::npos)
+      probes.insert({Probe::Kind::Namespace, name->scope});
   };
   const auto addBindings = [&](const std::vector<config::Binding>& bindings) {
     for (const config::Binding& binding : bindings) {

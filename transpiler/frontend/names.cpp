@@ -21,11 +21,13 @@ clang::PrintingPolicy policyFor(const clang::ASTContext& context) {
 
 std::string operatorName(const clang::FunctionDecl* function) {
   static const std::map<std::string_view, const char*> kNames = {
-      {"+", "add"}, {"-", "subtract"}, {"*", "multiply"}, {"/", "divide"}, {"%", "remainder"}, {"=", "assign"},
-      {"==", "equal"}, {"!=", "notEqual"}, {"<", "less"}, {">", "greater"}, {"<=", "lessEqual"},
-      {">=", "greaterEqual"}, {"<=>", "compare"}, {"()", "call"}, {"[]", "at"}, {"->", "arrow"},
-      {"++", "increment"}, {"--", "decrement"}, {"<<", "shiftLeft"}, {">>", "shiftRight"}, {"&", "bitAnd"},
-      {"|", "bitOr"}, {"^", "bitXor"}, {"~", "bitNot"}, {"!", "isFalse"}, {"&&", "both"}, {"||", "either"}};
+      {"+", "add"},        {"-", "subtract"},   {"*", "multiply"},   {"/", "divide"},
+      {"%", "remainder"},  {"=", "assign"},     {"==", "equal"},     {"!=", "notEqual"},
+      {"<", "less"},       {">", "greater"},    {"<=", "lessEqual"}, {">=", "greaterEqual"},
+      {"<=>", "compare"},  {"()", "call"},      {"[]", "at"},        {"->", "arrow"},
+      {"++", "increment"}, {"--", "decrement"}, {"<<", "shiftLeft"}, {">>", "shiftRight"},
+      {"&", "bitAnd"},     {"|", "bitOr"},      {"^", "bitXor"},     {"~", "bitNot"},
+      {"!", "isFalse"},    {"&&", "both"},      {"||", "either"}};
   const std::string_view symbol = clang::getOperatorSpelling(function->getOverloadedOperator());
   const std::size_t operands = function->getNumParams() + (function->isCXXInstanceMember() ? 1 : 0);
   if (operands == 1 && (symbol == "-" || symbol == "*")) return symbol == "-" ? "negate" : "dereference";
@@ -50,13 +52,14 @@ std::string Importer::displayName(const clang::NamedDecl* decl) const {
   if (unit->isLibrary(decl) && llvm::isa<clang::FunctionDecl>(decl)) {
     // The template arguments of library functions run to pages.
     std::string name = decl->getNameAsString();
-    for (const clang::DeclContext* scope = decl->getDeclContext(); scope != nullptr; scope = scope->getParent()) {
+    for (const clang::DeclContext* scope = decl->getDeclContext(); scope != nullptr;
+         scope = scope->getParent()) {
       const auto* named = llvm::dyn_cast<clang::NamedDecl>(scope);
       if (named != nullptr && !scope->isInlineNamespace() && !simpleName(named).empty()) {
         name.insert(0, named->getName().str() + "::");
       }
     }
-    return name.substr(0, name.find("<", name.rfind("::") + 3));
+    return name.find("operator") != std::string::npos ? name : name.substr(0, name.find('<'));
   }
   return qualifiedName(decl);
 }
@@ -80,7 +83,9 @@ std::string Importer::identifier(const clang::NamedDecl* decl, const std::string
   }
   // NVRTC takes no other letters in names.
   std::string result;
-  for (const char c : name) result += isIdentifierCharacter(c) ? std::string(1, c) : llvm::utohexstr(static_cast<unsigned char>(c), true);
+  for (const char c : name)
+    result +=
+        isIdentifierCharacter(c) ? std::string(1, c) : llvm::utohexstr(static_cast<unsigned char>(c), true);
   if (result.empty()) return fallback;
   return llvm::isDigit(result[0]) ? "n" + result : result;
 }

@@ -34,7 +34,8 @@ std::string unrollPragma(const clang::LoopHintAttr* hint, const clang::ASTContex
 const clang::Expr* leadingTemporary(const clang::Expr* source) {
   while (!isa<clang::MaterializeTemporaryExpr>(source)) {
     const auto* list = dyn_cast<clang::InitListExpr>(source);
-    const bool wrapsOne = isa<clang::FullExpr, clang::ParenExpr, clang::CastExpr, clang::MemberExpr, clang::CXXStdInitializerListExpr>(source);
+    const bool wrapsOne = isa<clang::FullExpr, clang::ParenExpr, clang::CastExpr, clang::MemberExpr,
+                              clang::CXXStdInitializerListExpr>(source);
     if (!wrapsOne && (list == nullptr || list->getNumInits() == 0)) return nullptr;
     source = cast<clang::Expr>(*source->child_begin());
   }
@@ -79,7 +80,8 @@ void BodyImporter::callLambdaWithoutObject(const clang::CXXMethodDecl* invoker) 
   const clang::FunctionDecl* callOperator = invoker->getParent()->getLambdaCallOperator();
   if (const clang::TemplateArgumentList* arguments = invoker->getTemplateSpecializationArgs()) {
     void* position = nullptr;
-    callOperator = callOperator->getDescribedFunctionTemplate()->findSpecialization(arguments->asArray(), position);
+    callOperator =
+        callOperator->getDescribedFunctionTemplate()->findSpecialization(arguments->asArray(), position);
   }
   // It captures nothing, so its body never looks at the object.
   function_.name = "lambda";
@@ -118,7 +120,8 @@ void BodyImporter::compound(const clang::CompoundStmt* source, Block& out) {
   comments(previous, source->getRBracLoc(), !source->body_empty(), out);
 }
 
-void BodyImporter::comments(clang::SourceLocation after, clang::SourceLocation before, bool followsStatement, Block& out) {
+void BodyImporter::comments(clang::SourceLocation after, clang::SourceLocation before, bool followsStatement,
+                            Block& out) {
   if (!function_.location.inUserCode() || after.isInvalid() || before.isInvalid()) return;
   const clang::SourceManager& sources = context_.getSourceManager();
   const auto [file, begin] = sources.getDecomposedLoc(sources.getExpansionRange(after).getEnd());
@@ -126,16 +129,19 @@ void BodyImporter::comments(clang::SourceLocation after, clang::SourceLocation b
   if (file != endFile || begin >= end) return;
   const llvm::StringRef text = sources.getBufferData(file);
   if (!text.slice(begin, end).contains('/')) return;
-  clang::Lexer lexer(sources.getLocForStartOfFile(file), context_.getLangOpts(), text.begin(), text.begin() + begin, text.end());
+  clang::Lexer lexer(sources.getLocForStartOfFile(file), context_.getLangOpts(), text.begin(),
+                     text.begin() + begin, text.end());
   lexer.SetCommentRetentionState(true);
-  for (clang::Token token{}; !lexer.LexFromRawLexer(token) && sources.getFileOffset(token.getLocation()) < end;) {
+  for (clang::Token token{};
+       !lexer.LexFromRawLexer(token) && sources.getFileOffset(token.getLocation()) < end;) {
     if (token.isNot(clang::tok::comment)) continue;
     const unsigned offset = sources.getFileOffset(token.getLocation());
     const std::vector<std::string> lines = commentLines(text.substr(offset, token.getLength()));
     for (const std::string& line : lines) {
       Stmt* comment = out.emplace_back(program_.comment(line));
       comment->isWritten = true;
-      comment->isTrailing = followsStatement && lines.size() == 1 && !text.slice(begin, offset).contains('\n');
+      comment->isTrailing =
+          followsStatement && lines.size() == 1 && !text.slice(begin, offset).contains('\n');
     }
   }
 }
@@ -154,7 +160,9 @@ Label* BodyImporter::label(const clang::LabelDecl* decl) {
 
 void BodyImporter::statement(const clang::Stmt* source, Block& out) {
   if (source == nullptr) return;
-  const auto add = [&](Stmt* stmt) { out.emplace_back(stmt)->location = importer_.unit->locate(source->getBeginLoc()); };
+  const auto add = [&](Stmt* stmt) {
+    out.emplace_back(stmt)->location = importer_.unit->locate(source->getBeginLoc());
+  };
   if (const auto* value = dyn_cast<clang::Expr>(source)) return add(program_.evaluate(expr(value)));
   switch (source->getStmtClass()) {
     case clang::Stmt::NullStmtClass: return;
@@ -174,7 +182,8 @@ void BodyImporter::statement(const clang::Stmt* source, Block& out) {
     }
     case clang::Stmt::DoStmtClass: {
       Block body = block(cast<clang::DoStmt>(source)->getBody());
-      return add(program_.statement(StmtKind::DoWhile, expr(cast<clang::DoStmt>(source)->getCond()), std::move(body)));
+      return add(program_.statement(StmtKind::DoWhile, expr(cast<clang::DoStmt>(source)->getCond()),
+                                    std::move(body)));
     }
     case clang::Stmt::ForStmtClass: return forLoop(cast<clang::ForStmt>(source), out);
     case clang::Stmt::CXXForRangeStmtClass: return rangeLoop(cast<clang::CXXForRangeStmt>(source), out);
@@ -190,7 +199,8 @@ void BodyImporter::statement(const clang::Stmt* source, Block& out) {
     case clang::Stmt::CaseStmtClass:
     case clang::Stmt::DefaultStmtClass: {
       const auto* valued = dyn_cast<clang::CaseStmt>(source);
-      if (valued != nullptr && valued->caseStmtIsGNURange()) add(refuse(source, "a range of cases is not supported on the device"));
+      if (valued != nullptr && valued->caseStmtIsGNURange())
+        add(refuse(source, "a range of cases is not supported on the device"));
       Expr* value = valued != nullptr ? expr(valued->getLHS()->IgnoreImplicit()) : nullptr;
       if (value != nullptr) {
         const Type* type = importer_.type(valued->getLHS()->getType());
@@ -202,7 +212,8 @@ void BodyImporter::statement(const clang::Stmt* source, Block& out) {
     case clang::Stmt::LabelStmtClass:
       add(program_.labelled(StmtKind::Label, label(cast<clang::LabelStmt>(source)->getDecl())));
       return statement(cast<clang::LabelStmt>(source)->getSubStmt(), out);
-    case clang::Stmt::GotoStmtClass: return add(program_.labelled(StmtKind::Goto, label(cast<clang::GotoStmt>(source)->getLabel())));
+    case clang::Stmt::GotoStmtClass:
+      return add(program_.labelled(StmtKind::Goto, label(cast<clang::GotoStmt>(source)->getLabel())));
     case clang::Stmt::BreakStmtClass: return add(program_.statement(StmtKind::Break));
     case clang::Stmt::ContinueStmtClass: return add(program_.statement(StmtKind::Continue));
     case clang::Stmt::ReturnStmtClass: return returnStatement(cast<clang::ReturnStmt>(source), out);
@@ -210,7 +221,8 @@ void BodyImporter::statement(const clang::Stmt* source, Block& out) {
       statement(cast<clang::AttributedStmt>(source)->getSubStmt(), out);
       for (const clang::Attr* attribute : cast<clang::AttributedStmt>(source)->getAttrs()) {
         const auto* hint = dyn_cast<clang::LoopHintAttr>(attribute);
-        if (hint != nullptr) (out.back()->isLoop() ? out.back() : out.back()->body.back())->text = unrollPragma(hint, context_);
+        if (hint != nullptr)
+          (out.back()->isLoop() ? out.back() : out.back()->body.back())->text = unrollPragma(hint, context_);
       }
       return;
     case clang::Stmt::CXXTryStmtClass:
@@ -224,41 +236,60 @@ void BodyImporter::statement(const clang::Stmt* source, Block& out) {
       const auto* assembly = cast<clang::GCCAsmStmt>(source);
       const std::string text = assembly->getAsmString();
       const bool isComment = (text.empty() || text.starts_with("#")) && text.find('\n') == std::string::npos;
-      if (!isComment || assembly->getNumOutputs() + assembly->getNumInputs() > 0) add(refuse(source, "the host's assembly code cannot run on the device"));
+      if (!isComment || assembly->getNumOutputs() + assembly->getNumInputs() > 0)
+        add(refuse(source, "the host's assembly code cannot run on the device"));
       return;
     }
-    default: return add(refuse(source, "this statement is not supported on the device (" + std::string(source->getStmtClassName()) + ")"));
+    default:
+      return add(refuse(source, "this statement is not supported on the device (" +
+                                    std::string(source->getStmtClassName()) + ")"));
   }
 }
 
 void BodyImporter::declaration(const clang::VarDecl* decl, Block& out) {
   const Location location = importer_.locate(decl);
   if (decl->hasGlobalStorage()) {
-    const bool runsCode = decl->isStaticLocal() && decl->hasInit() && decl->getInit()->HasSideEffects(context_);
-    if (runsCode && importer_.global(decl) == nullptr) out.push_back(program_.evaluate(globalReference(decl, decl->getInit())));
+    const bool runsCode =
+        decl->isStaticLocal() && decl->hasInit() && decl->getInit()->HasSideEffects(context_);
+    if (runsCode && importer_.global(decl) == nullptr)
+      out.push_back(program_.evaluate(globalReference(decl, decl->getInit())));
     return;
   }
   Variable* variable = locals_[decl] = program_.add(Variable{.name = importer_.identifier(decl, "parts"),
                                                              .type = importer_.type(decl->getType()),
                                                              .location = location,
                                                              .alignment = decl->getMaxAlignment() / 8});
-  variable->isIncidental = decl->isImplicit() || !location.inUserCode() || isa<clang::DecompositionDecl>(decl);
+  variable->isIncidental =
+      decl->isImplicit() || !location.inUserCode() || isa<clang::DecompositionDecl>(decl);
   Expr* value = checkLongDouble(decl->getType(), location);
   if (const Type* type = variable->type->withoutReference(); type->is(TypeKind::Opaque)) {
-    value = program_.error(type, variable->type->isReference(), {location, type->problem->text, type->problem->notes});
+    value = program_.error(type, variable->type->isReference(),
+                           {location, type->problem->text, type->problem->notes});
   }
   if (const clang::Expr* source = decl->getInit(); value == nullptr && source != nullptr) {
     Block* outer = std::exchange(extended_, &out);
     leadingTemporary_ = leadingTemporary(source);
     value = expr(source);
     extended_ = outer;
-    // The calls in a constant's initialiser have run at compile time, where they may do what device code cannot.
-    const auto isCall = [](const Expr* part) { return part->function != nullptr || part->is(ExprKind::Error); };
-    if (!variable->type->isReference() && decl->isUsableInConstantExpressions(context_) && anyExpr(value, isCall) && decl->evaluateValue()) {
-      if (Expr* folded = importer_.constant(*decl->evaluateValue(), decl->getType(), location)) value = folded;
+    // The calls in a constant's initialiser have run at compile time, where they may do what device code
+    // cannot.
+    const auto isCall = [](const Expr* part) {
+      return part->function != nullptr || part->is(ExprKind::Error);
+    };
+    const auto isMarked = [&](const Expr* part) {
+      const auto callee = importer_.linker.functionDecls.find(part->function);
+      if (callee == importer_.linker.functionDecls.end()) return part->is(ExprKind::Intrinsic);
+      const Configured marked = callee->second.importer->markings(callee->second.decl);
+      return marked.intrinsic || marked.replacement;
+    };
+    if (!variable->type->isReference() && decl->isUsableInConstantExpressions(context_) &&
+        anyExpr(value, isCall) && !anyExpr(value, isMarked) && decl->evaluateValue()) {
+      if (Expr* folded = importer_.constant(*decl->evaluateValue(), decl->getType(), location))
+        value = folded;
     }
     // `const T& name = T()` is simply a local.
-    if (value->is(ExprKind::Variable) && !out.empty() && out.back()->variable == value->variable && leadingTemporary_ != nullptr) {
+    if (value->is(ExprKind::Variable) && !out.empty() && out.back()->variable == value->variable &&
+        leadingTemporary_ != nullptr) {
       variable->type = program_.qualifiedLike(value->type, variable->type->withoutReference());
       value = out.back()->expr;
       out.pop_back();
@@ -278,7 +309,8 @@ void BodyImporter::branch(const clang::IfStmt* source, Block& out) {
   statement(source->getInit(), scope);
   statement(source->getConditionVariableDeclStmt(), scope);
   if (source->isConsteval()) {
-    scope.push_back(program_.scope(block(source->isNegatedConsteval() ? source->getThen() : source->getElse())));
+    scope.push_back(
+        program_.scope(block(source->isNegatedConsteval() ? source->getThen() : source->getElse())));
   } else if (const std::optional<const clang::Stmt*> taken = source->getNondiscardedCase(context_)) {
     scope.push_back(program_.scope(block(*taken)));
   } else {
@@ -289,14 +321,16 @@ void BodyImporter::branch(const clang::IfStmt* source, Block& out) {
   out.push_back(scope.size() == 1 ? scope[0] : program_.scope(scope));
 }
 
-Stmt* BodyImporter::loop(const clang::DeclStmt* conditionVariable, const clang::Expr* condition, const clang::Stmt* body) {
+Stmt* BodyImporter::loop(const clang::DeclStmt* conditionVariable, const clang::Expr* condition,
+                         const clang::Stmt* body) {
   Stmt* loop = program_.statement(StmtKind::Loop);
   statement(conditionVariable, loop->body);
   if (condition != nullptr) loop->expr = expr(condition);
   if (conditionVariable == nullptr) {
     loop->body = block(body);
   } else {
-    loop->body.push_back(program_.branch(program_.negation(std::exchange(loop->expr, nullptr)), {program_.statement(StmtKind::Break)}));
+    loop->body.push_back(program_.branch(program_.negation(std::exchange(loop->expr, nullptr)),
+                                         {program_.statement(StmtKind::Break)}));
     loop->body.push_back(program_.scope(block(body)));
   }
   return loop;
@@ -308,20 +342,25 @@ void BodyImporter::forLoop(const clang::ForStmt* source, Block& out) {
   for (const Stmt* stmt : scope) {
     if (stmt->variable != nullptr) stmt->variable->inLoopHeader = true;
   }
-  Stmt* loop = scope.emplace_back(this->loop(source->getConditionVariableDeclStmt(), source->getCond(), source->getBody()));
+  Stmt* loop = scope.emplace_back(
+      this->loop(source->getConditionVariableDeclStmt(), source->getCond(), source->getBody()));
   loop->location = importer_.unit->locate(source->getBeginLoc());
   if (source->getInc() != nullptr) loop->step = expr(source->getInc());
   if (source->getConditionVariable() != nullptr && loop->step != nullptr) {
     // The step sees the condition's variable, so it moves into the body.
     auto* next = program_.add(Label{"next"});
-    for (Stmt* jump : ownJumps(loop->body, StmtKind::Continue)) *jump = *program_.labelled(StmtKind::Goto, next);
-    append(loop->body, {program_.labelled(StmtKind::Label, next), program_.evaluate(std::exchange(loop->step, nullptr))});
+    for (Stmt* jump : ownJumps(loop->body, StmtKind::Continue))
+      *jump = *program_.labelled(StmtKind::Goto, next);
+    append(loop->body,
+           {program_.labelled(StmtKind::Label, next), program_.evaluate(std::exchange(loop->step, nullptr))});
   }
   out.push_back(program_.scope(std::move(scope)));
 }
 
 void BodyImporter::rangeLoop(const clang::CXXForRangeStmt* source, Block& out) {
-  const auto declaredBy = [](const clang::DeclStmt* stmt) { return cast<clang::VarDecl>(stmt->getSingleDecl()); };
+  const auto declaredBy = [](const clang::DeclStmt* stmt) {
+    return cast<clang::VarDecl>(stmt->getSingleDecl());
+  };
   const clang::VarDecl* rangeDecl = declaredBy(source->getRangeStmt());
   const clang::QualType rangeType = rangeDecl->getType().getNonReferenceType();
   Block scope;
@@ -344,7 +383,8 @@ void BodyImporter::rangeLoop(const clang::CXXForRangeStmt* source, Block& out) {
     data = program_.member(data, record->fields[0]);
   }
   if (data->type->is(TypeKind::Array)) {
-    size = program_.literal(data->type->count <= INT_MAX ? program_.intType() : program_.sizeType(), data->type->count);
+    size = program_.literal(data->type->count <= INT_MAX ? program_.intType() : program_.sizeType(),
+                            data->type->count);
     data = program_.cast(CastKind::Decay, data, program_.pointerTo(data->type->element));
   }
 
@@ -352,7 +392,8 @@ void BodyImporter::rangeLoop(const clang::CXXForRangeStmt* source, Block& out) {
   if (size != nullptr) {
     Variable* position = program_.incidental("i", size->type);
     position->inLoopHeader = true;
-    scope.push_back(program_.declare(position, program_.convert(program_.literal(program_.intType(), 0), size->type)));
+    scope.push_back(
+        program_.declare(position, program_.convert(program_.literal(program_.intType(), 0), size->type)));
     loop->expr = program_.binary(Operator::Less, program_.value(position), size);
     loop->step = program_.increment(program_.place(position));
     aliases_[begin] = program_.temporary(program_.binary(Operator::Add, data, program_.value(position)));
@@ -372,12 +413,14 @@ void BodyImporter::rangeLoop(const clang::CXXForRangeStmt* source, Block& out) {
 
 void BodyImporter::returnStatement(const clang::ReturnStmt* source, Block& out) {
   Expr* value = source->getRetValue() != nullptr ? expr(source->getRetValue()) : nullptr;
-  if (value != nullptr && value->type->is(TypeKind::Void)) out.push_back(program_.evaluate(std::exchange(value, nullptr)));
+  if (value != nullptr && value->type->is(TypeKind::Void))
+    out.push_back(program_.evaluate(std::exchange(value, nullptr)));
   if (value != nullptr && value->is(ExprKind::Construct) && value->function->copiesObject) {
     value->isImplicit = source->getNRVOCandidate() != nullptr;
   }
   if (value != nullptr && !function_.result->isReference()) value = asValue(value);
-  out.emplace_back(program_.statement(StmtKind::Return, value))->location = importer_.unit->locate(source->getBeginLoc());
+  out.emplace_back(program_.statement(StmtKind::Return, value))->location =
+      importer_.unit->locate(source->getBeginLoc());
 }
 
 }  // namespace inlay::frontend

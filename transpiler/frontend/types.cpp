@@ -18,18 +18,21 @@ bool isWeightless(const clang::CXXRecordDecl* decl) {
     return method == nullptr || !method->isUserProvided() || (method->param_empty() && hasEmptyBody(method));
   };
   const auto isTemplate = [](const clang::Decl* member) {
-    return llvm::isa_and_nonnull<clang::CXXConstructorDecl>(member->getAsFunction()) && member->isTemplateDecl();
+    return llvm::isa_and_nonnull<clang::CXXConstructorDecl>(member->getAsFunction()) &&
+           member->isTemplateDecl();
   };
   return decl->isPolymorphic() && decl->field_empty() && llvm::all_of(decl->ctors(), isIdle) &&
          llvm::none_of(decl->decls(), isTemplate) && isIdle(decl->getDestructor()) &&
-         llvm::all_of(decl->bases(), [](const auto& base) { return isWeightless(base.getType()->getAsCXXRecordDecl()); });
+         llvm::all_of(decl->bases(),
+                      [](const auto& base) { return isWeightless(base.getType()->getAsCXXRecordDecl()); });
 }
 
 bool canBeCopied(const clang::CXXRecordDecl* decl) {
   const auto isUsable = [](const clang::CXXConstructorDecl* constructor) {
     return constructor->isCopyOrMoveConstructor() && !constructor->isDeleted();
   };
-  return decl->hasSimpleCopyConstructor() || decl->hasSimpleMoveConstructor() || llvm::any_of(decl->ctors(), isUsable);
+  return decl->hasSimpleCopyConstructor() || decl->hasSimpleMoveConstructor() ||
+         llvm::any_of(decl->ctors(), isUsable);
 }
 
 }  // namespace
@@ -60,20 +63,23 @@ const Type* Importer::storedType(clang::QualType type) {
 }
 
 const Type* Importer::unqualifiedType(clang::QualType type) {
-  if (type->isFunctionType() || type->isFunctionPointerType() || type->isFunctionReferenceType() || type->isMemberPointerType()) {
+  if (type->isFunctionType() || type->isFunctionPointerType() || type->isFunctionReferenceType() ||
+      type->isMemberPointerType()) {
     return program.intern({.kind = TypeKind::Selector});
   }
   if (const auto* builtin = type->getAs<clang::BuiltinType>()) return builtinType(builtin);
   if (type->isPointerType()) return program.pointerTo(storedType(type->getPointeeType()));
   if (type->isReferenceType()) {
-    return program.intern({.kind = type->isLValueReferenceType() ? TypeKind::Reference : TypeKind::RvalueReference,
-                           .element = this->type(type->getPointeeType())});
+    return program.intern(
+        {.kind = type->isLValueReferenceType() ? TypeKind::Reference : TypeKind::RvalueReference,
+         .element = this->type(type->getPointeeType())});
   }
   if (const clang::ArrayType* array = context().getAsArrayType(type); array && !type->isVariableArrayType()) {
     const auto* sized = dyn_cast<clang::ConstantArrayType>(array);
     const Type* element = storedType(array->getElementType());
     if (element->is(TypeKind::Opaque)) return element;
-    return program.intern({.kind = TypeKind::Array, .element = element, .count = sized ? sized->getZExtSize() : 0});
+    return program.intern(
+        {.kind = TypeKind::Array, .element = element, .count = sized ? sized->getZExtSize() : 0});
   }
   if (const auto* complex = type->getAs<clang::ComplexType>()) {
     const Type* part = storedType(complex->getElementType());
@@ -90,7 +96,8 @@ const Type* Importer::unqualifiedType(clang::QualType type) {
   }
   if (const auto* decl = llvm::dyn_cast_or_null<clang::EnumDecl>(type->getAsTagDecl())) return enumType(decl);
   if (type->isRecordType()) return classType(type);
-  if (type->isVariableArrayType()) return unsupported(type, "has no fixed size", "give the array a constant size");
+  if (type->isVariableArrayType())
+    return unsupported(type, "has no fixed size", "give the array a constant size");
   if (type->isVectorType()) {
     return unsupported(type, "is a vector type of the host's processor",
                        "turn the library's vectorisation off, as -DEIGEN_DONT_VECTORIZE does for Eigen");
@@ -113,8 +120,10 @@ const Type* Importer::builtinType(const clang::BuiltinType* type) {
     case clang::BuiltinType::ULongLong: return named(TypeKind::Integer, 64, "unsigned long long", false);
     case clang::BuiltinType::Char_S:
     case clang::BuiltinType::Char_U:
-      if (type->isSignedInteger() == std::is_signed_v<char>) return named(TypeKind::Integer, 8, "char", std::is_signed_v<char>);
-      return unsupported({type, 0}, "has its usual sign on the device", "parse without -funsigned-char or -fsigned-char");
+      if (type->isSignedInteger() == std::is_signed_v<char>)
+        return named(TypeKind::Integer, 8, "char", std::is_signed_v<char>);
+      return unsupported({type, 0}, "has its usual sign on the device",
+                         "parse without -funsigned-char or -fsigned-char");
     default:
       if (type->isInteger()) return program.integerType(context().getTypeSize(type), type->isSignedInteger());
       return unsupported({type, 0}, "is not supported on the device");
@@ -129,8 +138,9 @@ const Type* Importer::enumType(const clang::EnumDecl* decl) {
     Enum* enumeration = program.add(Enum{identifier(decl, "Enum"), underlying, {}});
     for (const clang::EnumConstantDecl* enumerator : decl->enumerators()) {
       const llvm::APSInt value = enumerator->getInitVal();
-      enumeration->enumerators.push_back(
-          {identifier(enumerator, "value"), value.isSigned() ? Int{value.getSExtValue()} : Int{value.getZExtValue()}});
+      enumeration->enumerators.push_back({identifier(enumerator, "value"), value.isSigned()
+                                                                               ? Int{value.getSExtValue()}
+                                                                               : Int{value.getZExtValue()}});
     }
     imported = program.intern({.kind = TypeKind::Enum, .enumeration = enumeration});
   }
@@ -149,9 +159,11 @@ const Type* Importer::classType(clang::QualType type) {
                          "use printf, or name a device version under 'replace' in inlay.yaml");
     case LibraryClass::Allocating:
       return unsupported(type, "cannot be used on the device",
-                         "keep the data that the kernel needs in a std::vector, std::span or std::array of numbers or structs");
+                         "keep the data that the kernel needs in a std::vector, std::span or std::array of "
+                         "numbers or structs");
     case LibraryClass::Function:
-      return unsupported(type, "is not supported on the device", "hold the callable by its own type, or behind an interface");
+      return unsupported(type, "is not supported on the device",
+                         "hold the callable by its own type, or behind an interface");
     case LibraryClass::Array:
     case LibraryClass::None: break;
   }
@@ -161,7 +173,8 @@ const Type* Importer::classType(clang::QualType type) {
   return program.typeOf(record(decl));
 }
 
-Record* Importer::synthesize(const std::string& name, const std::vector<std::pair<std::string, const Type*>>& members) {
+Record* Importer::synthesize(const std::string& name,
+                             const std::vector<std::pair<std::string, const Type*>>& members) {
   auto* record = program.create<Record>();
   record->name = record->displayName = name;
   record->isComplete = true;
@@ -190,7 +203,8 @@ const Type* Importer::holderOf(const Type* array) {
   Record*& record = linker.arrayHolders[array];
   if (record == nullptr) record = synthesize("List", {{"items", array}});
   record->nameHint = std::to_string(array->count);
-  record->hasTrivialCopy = array->withoutArrays()->record == nullptr || array->withoutArrays()->record->hasTrivialCopy;
+  record->hasTrivialCopy =
+      array->withoutArrays()->record == nullptr || array->withoutArrays()->record->hasTrivialCopy;
   return program.typeOf(record);
 }
 
@@ -217,7 +231,8 @@ Record* Importer::record(const clang::CXXRecordDecl* decl) {
   if (slot == nullptr) {
     slot = program.create<Record>();
     slot->name = identifier(decl, decl->isLambda() ? "Lambda" : decl->isUnion() ? "Union" : "Struct");
-    if (unit->isLibrary(decl)) slot->name[0] = llvm::toUpper(slot->name[0]);  // leaves `pair` to the user's variables
+    if (unit->isLibrary(decl))
+      slot->name[0] = llvm::toUpper(slot->name[0]);  // leaves `pair` to the user's variables
     slot->displayName = displayName(decl);
     slot->nameHint = argumentHint(decl);
     slot->location = locate(decl);
@@ -245,7 +260,8 @@ void Importer::completeRecord(Record& record, const clang::CXXRecordDecl* decl) 
   record.hostAlignment = layout.getAlignment().getQuantity();
   record.alignment = decl->getMaxAlignment() / 8;
   if (decl->hasAttr<clang::PackedAttr>()) record.packing = 1;
-  if (const auto* pack = decl->getAttr<clang::MaxFieldAlignmentAttr>()) record.packing = pack->getAlignment() / 8;
+  if (const auto* pack = decl->getAttr<clang::MaxFieldAlignmentAttr>())
+    record.packing = pack->getAlignment() / 8;
   record.isClosure = decl->isLambda();
   record.isPolymorphic = decl->isPolymorphic();
   record.isAbstract = decl->isAbstract();
@@ -262,7 +278,8 @@ void Importer::completeRecord(Record& record, const clang::CXXRecordDecl* decl) 
     Record* imported = this->record(base);
     record.ancestors.push_back(imported);
     if (isWeightless(base)) return;
-    const clang::CharUnits offset = isVirtual ? layout.getVBaseClassOffset(base) : layout.getBaseClassOffset(base);
+    const clang::CharUnits offset =
+        isVirtual ? layout.getVBaseClassOffset(base) : layout.getBaseClassOffset(base);
     // A base such as std::vector is laid out as its device form.
     if (const Type* form = type(specifier.getType()); form->record != nullptr) imported = form->record;
     record.bases.push_back({asBase(imported), static_cast<std::size_t>(offset.getQuantity()), isVirtual});
@@ -271,12 +288,14 @@ void Importer::completeRecord(Record& record, const clang::CXXRecordDecl* decl) 
   for (const clang::CXXBaseSpecifier& base : decl->bases()) {
     if (!base.isVirtual()) addBase(base, false);
   }
-  decl->forallBases([&](const clang::CXXRecordDecl* base) { return record.ancestors.emplace_back(this->record(base)); });
+  decl->forallBases(
+      [&](const clang::CXXRecordDecl* base) { return record.ancestors.emplace_back(this->record(base)); });
 
   for (const clang::FieldDecl* member : decl->fields()) {
     Field* field = record.fields.emplace_back(program.create<Field>());
     const clang::QualType written = member->getType();
-    field->name = member->isUnnamedBitField() ? "" : identifier(member, written->isUnionType() ? "as" : "parts");
+    field->name =
+        member->isUnnamedBitField() ? "" : identifier(member, written->isUnionType() ? "as" : "parts");
     field->parent = &record;
     field->location = locate(member);
     field->hostBitOffset = layout.getFieldOffset(member->getFieldIndex());
@@ -284,6 +303,8 @@ void Importer::completeRecord(Record& record, const clang::CXXRecordDecl* decl) 
     field->isMutable = member->isMutable();
     field->isReference = written->isReferenceType() && !written->isFunctionReferenceType();
     field->type = program.voidType();  // until the next loop, which may come back to this record
+    field->isSizedByOwner =
+        written->isPointerType() && decl->isInStdNamespace() && simpleName(decl) == "basic_string_view";
     if (member->isBitField()) field->bitWidth = member->getBitWidthValue();
     linker.fieldDecls[field] = {this, member};
   }
@@ -297,7 +318,8 @@ void Importer::completeRecord(Record& record, const clang::CXXRecordDecl* decl) 
   if (decl->isLambda()) {
     auto field = record.fields.begin();
     for (const clang::LambdaCapture& capture : decl->captures()) {
-      (*field++)->name = capture.capturesVariable() ? identifier(capture.getCapturedVar(), "captured") : "owner";
+      (*field++)->name =
+          capture.capturesVariable() ? identifier(capture.getCapturedVar(), "captured") : "owner";
     }
   }
 
@@ -322,16 +344,19 @@ void Importer::completeRecord(Record& record, const clang::CXXRecordDecl* decl) 
 
 void Importer::checkSameDefinition(const clang::CXXRecordDecl* decl) {
   const auto outline = [](Importer& importer, const clang::CXXRecordDecl* definition) {
-    std::string text = std::to_string(importer.context().getASTRecordLayout(definition).getSize().getQuantity());
+    std::string text =
+        std::to_string(importer.context().getASTRecordLayout(definition).getSize().getQuantity());
     for (const auto& base : definition->bases()) text += ":" + importer.spell(base.getType());
-    for (const auto* field : definition->fields()) text += ";" + importer.spell(field->getType()) + " " + field->getNameAsString();
+    for (const auto* field : definition->fields())
+      text += ";" + importer.spell(field->getType()) + " " + field->getNameAsString();
     return text;
   };
   for (const auto [importer, twin] : everywhere(decl)) {
     if (importer == this || !twin->hasDefinition()) continue;
     const clang::CXXRecordDecl* other = twin->getDefinition();
     if (outline(*importer, other) == outline(*this, decl)) continue;
-    linker.diagnostics.error({importer->locate(other), quote(displayName(decl)) + " has two different definitions",
+    linker.diagnostics.error({importer->locate(other),
+                              quote(displayName(decl)) + " has two different definitions",
                               {{locate(decl), "the other definition is here"},
                                {{}, "rename one, or put it in an anonymous namespace"}}});
   }

@@ -43,12 +43,12 @@ std::string probeText(const std::set<Probe>& probes) {
 
 std::shared_ptr<clang::CompilerInvocation> invocationFor(const CompileCommand& command) {
   const Installation& installation = findInstallation();
-  std::vector<std::string> words = {installation.clang, "--driver-mode=g++", "-fsyntax-only", "-w", "-std=c++20",
-                                    "-DINLAY_TRANSPILING", "-fparse-all-comments", "-ferror-limit=0",
-                                    // A corrected typo would let a misspelt binding through.
-                                    "-fno-spell-checking", "-Wno-c++11-narrowing",
-                                    "-resource-dir", installation.clangResources,
-                                    "-isystem", installation.builtins, "-include", "inlay/builtins.hpp"};
+  std::vector<std::string> words = {
+      installation.clang, "--driver-mode=g++", "-fsyntax-only", "-w", "-std=c++20", "-DINLAY_TRANSPILING",
+      "-fparse-all-comments", "-ferror-limit=0",
+      // A corrected typo would let a misspelt binding through.
+      "-fno-spell-checking", "-Wno-c++11-narrowing", "-resource-dir", installation.clangResources, "-isystem",
+      installation.builtins, "-include", "inlay/builtins.hpp"};
   words.insert(words.end(), command.flags.begin(), command.flags.end());
   words.insert(words.end(), {"-isystem", installation.headers, "-x", "c++", "--", command.file});
   std::vector<const char*> arguments;
@@ -60,7 +60,8 @@ std::shared_ptr<clang::CompilerInvocation> invocationFor(const CompileCommand& c
 }  // namespace
 
 struct Unit::Compiler {
-  explicit Compiler(std::shared_ptr<clang::CompilerInvocation> invocation) : instance(std::move(invocation)) {}
+  explicit Compiler(std::shared_ptr<clang::CompilerInvocation> invocation)
+      : instance(std::move(invocation)) {}
   Compiler(const Compiler&) = delete;
   Compiler& operator=(const Compiler&) = delete;
   ~Compiler() {
@@ -87,8 +88,11 @@ struct Unit::Compiler {
     clang::Sema::ModuleImportState state{};
     for (bool atEnd = parser->ParseFirstTopLevelDecl(group, state); !atEnd;
          atEnd = parser->ParseTopLevelDecl(group, state)) {
-      const auto* marker = group && group.get().isSingleDecl() ? llvm::dyn_cast<clang::EnumDecl>(group.get().getSingleDecl()) : nullptr;
-      if (marker == nullptr || (marker->getName() != kProbesBegin && marker->getName() != kProbesEnd)) continue;
+      const auto* marker = group && group.get().isSingleDecl()
+                               ? llvm::dyn_cast<clang::EnumDecl>(group.get().getSingleDecl())
+                               : nullptr;
+      if (marker == nullptr || (marker->getName() != kProbesBegin && marker->getName() != kProbesEnd))
+        continue;
       const bool inProbes = marker->getName() == kProbesBegin;
       instance.getDiagnostics().setSuppressAllDiagnostics(inProbes);
       instance.getLangOpts().AccessControl = checksAccess && !inProbes;
@@ -108,14 +112,18 @@ struct Unit::Compiler {
 Unit::Unit(std::size_t index, Program& program) : index_(index), program_(program) {}
 Unit::~Unit() = default;
 
-std::unique_ptr<Unit> Unit::parse(const CompileCommand& command, std::size_t index, const std::set<Probe>& probes,
-                                  Program& program) {
+std::unique_ptr<Unit> Unit::parse(const CompileCommand& command, std::size_t index,
+                                  const std::set<Probe>& probes, Program& program) {
   std::shared_ptr<clang::CompilerInvocation> invocation = invocationFor(command);
   const auto text = llvm::MemoryBuffer::getFile(command.file);
-  if (!text) llvm::errs() << "inlay: error: cannot read '" << command.file << "': " << text.getError().message() << '\n';
+  if (!text)
+    llvm::errs() << "inlay: error: cannot read '" << command.file << "': " << text.getError().message()
+                 << '\n';
   if (invocation == nullptr || !text) return nullptr;
   invocation->getPreprocessorOpts().addRemappedFile(
-      command.file, llvm::MemoryBuffer::getMemBufferCopy((*text)->getBuffer().str() + probeText(probes), command.file).release());
+      command.file,
+      llvm::MemoryBuffer::getMemBufferCopy((*text)->getBuffer().str() + probeText(probes), command.file)
+          .release());
 
   std::unique_ptr<Unit> unit(new Unit(index, program));
   unit->directory_ = command.directory;
@@ -130,7 +138,8 @@ std::unique_ptr<Unit> Unit::parse(const CompileCommand& command, std::size_t ind
   }
   instance.createVirtualFileSystem(files);
   instance.createDiagnostics();
-  compiler.isOpen = instance.createTarget() && compiler.action.BeginSourceFile(instance, instance.getFrontendOpts().Inputs[0]);
+  compiler.isOpen = instance.createTarget() &&
+                    compiler.action.BeginSourceFile(instance, instance.getFrontendOpts().Inputs[0]);
   if (!compiler.isOpen) return nullptr;
   compiler.parseAll();
   if (unit->hasErrors()) return nullptr;
@@ -154,7 +163,8 @@ std::string Unit::absolute(llvm::StringRef path) const {
 std::vector<std::string> Unit::includeDirectories() const {
   std::vector<std::string> directories;
   for (const auto& entry : compiler_->instance.getHeaderSearchOpts().UserEntries) {
-    const bool isCompilers = entry.Group != clang::frontend::Quoted && entry.Group != clang::frontend::Angled &&
+    const bool isCompilers = entry.Group != clang::frontend::Quoted &&
+                             entry.Group != clang::frontend::Angled &&
                              (entry.Group != clang::frontend::System || entry.IgnoreSysRoot == 0);
     if (!isCompilers) directories.push_back(absolute(entry.Path));
   }
@@ -181,8 +191,9 @@ Location Unit::locate(clang::SourceLocation location) {
     const llvm::StringRef name = sources.getFilename(location);
     const bool isHere = directory_ == std::filesystem::current_path();
     const bool isLibrary = sources.isInSystemHeader(location);
-    file = program_.add(SourceFile{isHere && !isLibrary ? std::filesystem::path(name.str()).lexically_normal().string() : absolute(name),
-                                   sources.getBufferData(id).str(), isLibrary});
+    file = program_.add(SourceFile{
+        isHere && !isLibrary ? std::filesystem::path(name.str()).lexically_normal().string() : absolute(name),
+        sources.getBufferData(id).str(), isLibrary});
   }
   return {file, sources.getLineNumber(id, offset), sources.getColumnNumber(id, offset)};
 }
@@ -259,14 +270,17 @@ const clang::FunctionDecl* Unit::definition(const clang::FunctionDecl* function)
   if (declared->getTemplateSpecializationKind() == clang::TSK_ExplicitInstantiationDeclaration) {
     declared->setTemplateSpecializationKind(clang::TSK_ImplicitInstantiation);
   }
-  if (declared->isTemplateInstantiation()) sema.InstantiateFunctionDefinition(compiler_->end(), declared, true);
+  if (declared->isTemplateInstantiation())
+    sema.InstantiateFunctionDefinition(compiler_->end(), declared, true);
   sema.PerformPendingInstantiations();
   return function->hasBody(defined) && !defined->isInvalidDecl() ? defined : nullptr;
 }
 
 const clang::VarDecl* Unit::definition(const clang::VarDecl* variable) {
-  if (variable->getAnyInitializer() == nullptr && clang::isTemplateInstantiation(variable->getTemplateSpecializationKind())) {
-    compiler_->sema().InstantiateVariableDefinition(compiler_->end(), const_cast<clang::VarDecl*>(variable), true);
+  if (variable->getAnyInitializer() == nullptr &&
+      clang::isTemplateInstantiation(variable->getTemplateSpecializationKind())) {
+    compiler_->sema().InstantiateVariableDefinition(compiler_->end(), const_cast<clang::VarDecl*>(variable),
+                                                    true);
   }
   const clang::VarDecl* initialized = nullptr;
   return variable->getAnyInitializer(initialized) != nullptr ? initialized : variable->getDefinition();
@@ -274,15 +288,18 @@ const clang::VarDecl* Unit::definition(const clang::VarDecl* variable) {
 
 const clang::FunctionDecl* Unit::builtin(const std::string& name, llvm::ArrayRef<clang::QualType> arguments) {
   const clang::DeclContext* scope = context().getTranslationUnitDecl();
-  for (const char* inner : {"inlay", "builtins"}) scope = llvm::cast<clang::NamespaceDecl>(lookUp(scope, inner).at(0));
+  for (const char* inner : {"inlay", "builtins"})
+    scope = llvm::cast<clang::NamespaceDecl>(lookUp(scope, inner).at(0));
   const std::vector<const clang::NamedDecl*> found = lookUp(scope, name);
   if (found.empty()) return nullptr;
-  auto* pattern = const_cast<clang::FunctionTemplateDecl*>(llvm::dyn_cast<clang::FunctionTemplateDecl>(found[0]));
+  auto* pattern =
+      const_cast<clang::FunctionTemplateDecl*>(llvm::dyn_cast<clang::FunctionTemplateDecl>(found[0]));
   if (pattern == nullptr) return llvm::dyn_cast<clang::FunctionDecl>(found[0]);
   const std::size_t count = pattern->getTemplateParameters()->size();
   if (arguments.size() < count) return nullptr;
   std::vector<clang::TemplateArgument> list;
-  for (const clang::QualType argument : arguments.take_front(count)) list.emplace_back(argument.getCanonicalType());
+  for (const clang::QualType argument : arguments.take_front(count))
+    list.emplace_back(argument.getCanonicalType());
   return compiler_->sema().InstantiateFunctionDeclaration(
       pattern, clang::TemplateArgumentList::CreateCopy(context(), list), compiler_->end());
 }

@@ -22,8 +22,8 @@ struct Probe {
 class Unit {
  public:
   /// Null if Clang reported errors.
-  static std::unique_ptr<Unit> parse(const CompileCommand& command, std::size_t index, const std::set<Probe>& probes,
-                                     Program& program);
+  static std::unique_ptr<Unit> parse(const CompileCommand& command, std::size_t index,
+                                     const std::set<Probe>& probes, Program& program);
   ~Unit();
 
   [[nodiscard]] std::size_t index() const { return index_; }

@@ -31,12 +31,14 @@ Names wordsOf(std::string_view text) {
 
 bool isReservedEverywhere(const std::string& name) {
   static const Names kReserved = wordsOf(std::string(kKeywords) + std::string(kMacros));
-  return kReserved.contains(name) || ((name.starts_with("inlay_") || name.starts_with("CUDA")) && !name.ends_with('_'));
+  return kReserved.contains(name) ||
+         ((name.starts_with("inlay_") || name.starts_with("CUDA")) && !name.ends_with('_'));
 }
 
 bool isReservedGlobally(const std::string& name) {
   static const Names kReserved = wordsOf(std::string(kGlobals) + " main");
-  const bool isCudas = name.size() > 4 && name.starts_with("cuda") && std::isupper(name[4]) != 0 && !name.ends_with('_');
+  const bool isCudas =
+      name.size() > 4 && name.starts_with("cuda") && std::isupper(name[4]) != 0 && !name.ends_with('_');
   return isReservedEverywhere(name) || kReserved.contains(name) || isCudas;
 }
 
@@ -110,7 +112,8 @@ void collectSpans(const Block& block, std::size_t& clock, std::vector<Span>& spa
     }
     collectSpans(stmt.body, clock, spans);
     collectSpans(stmt.orElse, clock, spans);
-    for (std::size_t ending = stmt.is(StmtKind::ParallelFor) ? 1 : headerLength(block, i); ending > 0; --ending) {
+    for (std::size_t ending = stmt.is(StmtKind::ParallelFor) ? 1 : headerLength(block, i); ending > 0;
+         --ending) {
       spans[open.back()].last = clock;
       open.pop_back();
     }
@@ -120,7 +123,8 @@ void collectSpans(const Block& block, std::size_t& clock, std::vector<Span>& spa
 
 class Namer {
  public:
-  Namer(const Kernels& kernels, Names foreign) : kernels_(kernels), graph_(kernels), inventory_(takeInventory(graph_)), globals_(std::move(foreign)) {
+  Namer(const Kernels& kernels, Names foreign)
+      : kernels_(kernels), graph_(kernels), inventory_(takeInventory(graph_)), globals_(std::move(foreign)) {
     graph_.forEachExpr([&](const Expr* expr) {
       if (expr->is(ExprKind::Intrinsic)) intrinsics_.merge(wordsOf(expr->function->intrinsic->text));
     });
@@ -142,7 +146,8 @@ class Namer {
 
  private:
   std::string claim(const std::vector<std::string>& wishes) {
-    const std::string name = choose(wishes, [&](const std::string& wish) { return globals_.contains(wish) || isReservedGlobally(wish); });
+    const std::string name = choose(
+        wishes, [&](const std::string& wish) { return globals_.contains(wish) || isReservedGlobally(wish); });
     globals_.insert(name);
     return name;
   }
@@ -164,7 +169,9 @@ class Namer {
       types_.insert(enumeration->name = claim({enumeration->name}));
       Names taken;
       for (Enum::Enumerator& enumerator : enumeration->enumerators) {
-        taken.insert(enumerator.name = choose({enumerator.name}, [&](const std::string& wish) { return taken.contains(wish) || isReservedEverywhere(wish); }));
+        taken.insert(enumerator.name = choose({enumerator.name}, [&](const std::string& wish) {
+                       return taken.contains(wish) || isReservedEverywhere(wish);
+                     }));
       }
     }
     std::map<std::string, int> namesakes;
@@ -173,7 +180,9 @@ class Namer {
       for (Record* record : inventory_.records) {
         if (record->isSpan || record->location.inUserCode() != users) continue;
         const bool needsHint = !record->nameHint.empty() && namesakes[record->name] > 1;
-        record->name = record->intrinsic ? record->intrinsic->text : claim({needsHint ? record->name + "_" + record->nameHint : record->name});
+        record->name = record->intrinsic
+                           ? record->intrinsic->text
+                           : claim({needsHint ? record->name + "_" + record->nameHint : record->name});
         types_.insert(record->name);
       }
     }
@@ -190,8 +199,12 @@ class Namer {
       };
       const bool isMember = function->isMemberOperator();
       const Type* first = function->parameters[0]->type->withoutReference();
-      const bool fits = isMember ? isOwnClass(function->parameters[0]) : std::ranges::any_of(function->parameters, isOwnClass);
-      if (!fits || !signatures.insert(function->symbol + overloadKey(*function) + (isMember && first->isConst ? "const" : "")).second) {
+      const bool fits = isMember ? isOwnClass(function->parameters[0])
+                                 : std::ranges::any_of(function->parameters, isOwnClass);
+      if (!fits || !signatures
+                        .insert(function->symbol + overloadKey(*function) +
+                                (isMember && first->isConst ? "const" : ""))
+                        .second) {
         function->symbol.clear();
       } else if (isMember) {
         withCode_.insert(first->record);
@@ -199,8 +212,11 @@ class Namer {
       }
     }
     for (Function* function : graph_.functions()) {
-      const bool isConstMember = function->isMemberOperator() && function->parameters[0]->type->element->isConst;
-      function->hasMutableTwin = isConstMember && mutableMembers.contains(function->symbol + overloadKey(function->parameters[0]->type));
+      const bool isConstMember =
+          function->isMemberOperator() && function->parameters[0]->type->element->isConst;
+      function->hasMutableTwin =
+          isConstMember &&
+          mutableMembers.contains(function->symbol + overloadKey(function->parameters[0]->type));
     }
     for (Record* record : inventory_.records) {
       if (!record->constructors.empty() || record->destructor != nullptr) withCode_.insert(record);
@@ -208,7 +224,9 @@ class Namer {
       for (Function* constructor : record->constructors) {
         const bool looksLikeCopy = overloadKey(*constructor) == record->name + ",";
         const bool moves = looksLikeCopy && constructor->parameters[0]->type->is(TypeKind::RvalueReference);
-        const bool isNew = (!looksLikeCopy || constructor->copiesObject) && signatures.insert(record->name + "(" + overloadKey(*constructor) + (moves ? "&&" : "")).second;
+        const bool isNew =
+            (!looksLikeCopy || constructor->copiesObject) &&
+            signatures.insert(record->name + "(" + overloadKey(*constructor) + (moves ? "&&" : "")).second;
         if (!isNew) constructor->overloadTag = ++tags;
         constructor->copiesObject = looksLikeCopy && isNew;
       }
@@ -229,8 +247,9 @@ class Namer {
       for (Field* field : record->fields) {
         if (field->name.empty()) continue;
         taken.insert(field->name = choose({field->name}, [&](const std::string& wish) {
-          return taken.contains(wish) || types_.contains(wish) || isReservedEverywhere(wish) || (seenByCode.contains(field) && intrinsics_.contains(wish));
-        }));
+                       return taken.contains(wish) || types_.contains(wish) || isReservedEverywhere(wish) ||
+                              (seenByCode.contains(field) && intrinsics_.contains(wish));
+                     }));
         if (seenByCode.contains(field)) globals_.insert(field->name);
       }
     }
@@ -241,15 +260,19 @@ class Namer {
     std::ranges::remove_copy_if(graph_.functions(), std::back_inserter(functions), &Function::isLibrary);
     std::ranges::copy_if(graph_.functions(), std::back_inserter(functions), &Function::isLibrary);
     std::erase_if(functions, [&](const Function* function) {
-      return function->self != nullptr || !function->symbol.empty() || std::ranges::find(kernels_, function, &Kernel::function) != kernels_.end();
+      return function->self != nullptr || !function->symbol.empty() ||
+             std::ranges::find(kernels_, function, &Kernel::function) != kernels_.end();
     });
     std::map<std::string, int> namesakes;
     for (const Function* function : functions) ++namesakes[function->name];
     for (Variable* constant : graph_.constants()) constant->name = claim({constant->name});
     for (Function* function : functions) {
-      const bool hasOwner = function->parent != nullptr && function->origin->kind != FunctionKind::Constructor;
-      const std::string qualified = hasOwner ? function->parent->origin->name + "_" + function->name : function->name;
-      function->name = claim({namesakes[function->name] > 1 ? qualified : function->name, isIdentifier(qualified) ? qualified : function->name});
+      const bool hasOwner =
+          function->parent != nullptr && function->origin->kind != FunctionKind::Constructor;
+      const std::string qualified =
+          hasOwner ? function->parent->origin->name + "_" + function->name : function->name;
+      function->name = claim({namesakes[function->name] > 1 ? qualified : function->name,
+                              isIdentifier(qualified) ? qualified : function->name});
     }
   }
 
@@ -258,26 +281,33 @@ class Namer {
     forEachExpr(function, [&](const Expr* expr) {
       if (expr->is(ExprKind::Call) && expr->function->symbol.empty()) outer.insert(expr->function->name);
       if (expr->is(ExprKind::Intrinsic)) outer.merge(wordsOf(expr->function->intrinsic->text));
-      if (expr->variable != nullptr && expr->variable->storage == Storage::Constant) outer.insert(expr->variable->name);
+      if (expr->variable != nullptr && expr->variable->storage == Storage::Constant)
+        outer.insert(expr->variable->name);
     });
     std::vector<Span> spans;
     spans.reserve(function.parameters.size());
     std::size_t clock = 0;
     for (Variable* parameter : function.parameters) spans.push_back({parameter, ++clock, SIZE_MAX});
     collectSpans(function.body, clock, spans);
-    std::ranges::sort(spans, {}, [](const Span& span) { return std::pair(span.variable->inlineDepth, span.first); });
+    std::ranges::sort(spans, {},
+                      [](const Span& span) { return std::pair(span.variable->inlineDepth, span.first); });
     std::map<std::string, std::vector<Span>> holders;
     for (const Span& span : spans) {
       span.variable->name = choose({span.variable->name}, [&](const std::string& wish) {
-        const auto overlaps = [&](const Span& other) { return other.first <= span.last && span.first <= other.last; };
-        return outer.contains(wish) || types_.contains(wish) || isReservedEverywhere(wish) || std::ranges::any_of(holders[wish], overlaps);
+        const auto overlaps = [&](const Span& other) {
+          return other.first <= span.last && span.first <= other.last;
+        };
+        return outer.contains(wish) || types_.contains(wish) || isReservedEverywhere(wish) ||
+               std::ranges::any_of(holders[wish], overlaps);
       });
       holders[span.variable->name].push_back(span);
     }
     Names labels;
     forEachStmt(function.body, [&](const Stmt* stmt) {
       if (!stmt->is(StmtKind::Label)) return;
-      labels.insert(stmt->label->name = choose({stmt->label->name}, [&](const std::string& wish) { return labels.contains(wish) || isReservedEverywhere(wish); }));
+      labels.insert(stmt->label->name = choose({stmt->label->name}, [&](const std::string& wish) {
+                      return labels.contains(wish) || isReservedEverywhere(wish);
+                    }));
     });
   }
 
@@ -292,6 +322,8 @@ class Namer {
 
 }  // namespace
 
-void assignNames(const Kernels& kernels, const std::set<std::string>& foreign) { Namer(kernels, foreign).run(); }
+void assignNames(const Kernels& kernels, const std::set<std::string>& foreign) {
+  Namer(kernels, foreign).run();
+}
 
 }  // namespace inlay

@@ -7,9 +7,9 @@
 
 namespace inlay {
 
-/// Gives everything a name that means one thing where it is used, keeping the source's name unless it clashes.
-/// Decides which operators stay operators and which constructors need a tag, so that each printed call matches
-/// one function exactly. `foreign` holds the identifiers of the included headers.
+/// Gives everything a name that means one thing where it is used, keeping the source's name unless it
+/// clashes. Decides which operators stay operators and which constructors need a tag, so that each printed
+/// call matches one function exactly. `foreign` holds the identifiers of the included headers.
 void assignNames(const Kernels& kernels, const std::set<std::string>& foreign);
 
 }  // namespace inlay

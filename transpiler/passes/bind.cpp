@@ -25,8 +25,11 @@ void addKernels(BindingRound& round, Function& entry, Kernels& kernels) {
   for (std::size_t i = 0; i < round.hosts.size(); ++i) {
     std::vector<const Type*> parameters;
     parameters.reserve(entry.parameters.size());
-    for (const Variable* parameter : entry.parameters) parameters.push_back(round.hosts[i].ofParameter(entry, *parameter));
-    const auto isSame = [&](const Kernel& kernel) { return typesOf(kernel.function->parameters) == parameters; };
+    for (const Variable* parameter : entry.parameters)
+      parameters.push_back(round.hosts[i].ofParameter(entry, *parameter));
+    const auto isSame = [&](const Kernel& kernel) {
+      return typesOf(kernel.function->parameters) == parameters;
+    };
     if (std::any_of(kernels.begin() + static_cast<std::ptrdiff_t>(first), kernels.end(), isSame)) continue;
     Kernel& kernel = kernels.emplace_back();
     kernel.entry = &entry;
@@ -38,26 +41,34 @@ void addKernels(BindingRound& round, Function& entry, Kernels& kernels) {
   }
   // The top-level bindings may leave to the variants what differs between them.
   const auto isUnbound = [&](const Function* function) { return round.usesUnbound.contains(function); };
-  if (kernels.size() > first + 1 && std::ranges::any_of(CallGraph({kernels[first].function}).functions(), isUnbound)) {
+  if (kernels.size() > first + 1 &&
+      std::ranges::any_of(CallGraph({kernels[first].function}).functions(), isUnbound)) {
     kernels.erase(kernels.begin() + static_cast<std::ptrdiff_t>(first));
   }
 }
 
-void checkPaths(const std::vector<Variant>& variants, const std::vector<HostShapes>& hosts, Diagnostics& diagnostics) {
+void checkPaths(const std::vector<Variant>& variants, const std::vector<HostShapes>& hosts,
+                Diagnostics& diagnostics) {
   std::map<std::string, std::vector<const Record*>> interfaces;
   std::vector<std::string> known;
   for (const HostShapes& host : hosts) {
-    for (const auto& [path, interface] : host.paths()) interfaces[known.emplace_back(path)].push_back(interface);
+    for (const auto& [path, interface] : host.paths())
+      interfaces[known.emplace_back(path)].push_back(interface);
   }
   for (const Variant& variant : variants) {
     for (const auto& [path, binding] : variant.paths) {
       const Record* bound = binding.classes.empty() ? nullptr : binding.classes[0];
-      const auto fits = [bound](const Record* interface) { return bound == nullptr || bound->derivesFrom(*interface); };
+      const auto fits = [bound](const Record* interface) {
+        return bound == nullptr || bound->derivesFrom(*interface);
+      };
       if (!interfaces.contains(path)) {
-        diagnostics.error(binding.location, "the path " + quote(path) + " leads to no interface" + suggestNearest(path, known),
-                          "a path is an entry point, one of its parameters, and members of the classes that those are bound to");
+        diagnostics.error(binding.location,
+                          "the path " + quote(path) + " leads to no interface" + suggestNearest(path, known),
+                          "a path is an entry point, one of its parameters, and members of the classes that "
+                          "those are bound to");
       } else if (std::ranges::none_of(interfaces[path], fits)) {
-        diagnostics.error(binding.location, quote(bound->displayName) + " does not derive from " + quote(interfaces[path][0]->displayName));
+        diagnostics.error(binding.location, quote(bound->displayName) + " does not derive from " +
+                                                quote(interfaces[path][0]->displayName));
       }
     }
   }
@@ -83,7 +94,8 @@ Function* BindingRound::copy(Function& source, const std::vector<const Type*>& p
 
 Function* BindingRound::instance(Function& source, const std::vector<const Type*>& parameters) {
   Function*& copy = instances_[number(source, parameters)];
-  if (copy == nullptr && nesting_[&source] < kDeepestNesting) fill(*(copy = program.add(source)), source, parameters);
+  if (copy == nullptr && nesting_[&source] < kDeepestNesting)
+    fill(*(copy = program.add(source)), source, parameters);
   return copy;
 }
 
@@ -100,7 +112,9 @@ Variable* BindingRound::global(Variable& source) {
   }
   copy->type = hosts.front().ofGlobal(source);
   if (std::ranges::any_of(hosts, [&](HostShapes& host) { return host.ofGlobal(source) != copy->type; })) {
-    copy->type = program.opaque(source.name, {{}, "the global " + quote(source.name) + " must have the same bindings in all variants"});
+    copy->type = program.opaque(
+        source.name,
+        {{}, "the global " + quote(source.name) + " must have the same bindings in all variants"});
   }
   return copy;
 }
@@ -112,7 +126,8 @@ void BindingRound::requireDestructors(const Type* shape) {
     sources.define(*written);
     Function* destructor = instance(*written, {program.referenceTo(program.typeOf(record))});
     const auto doesSomething = [](const Stmt* stmt) { return !stmt->is(StmtKind::Comment); };
-    if (destructor != nullptr && std::ranges::any_of(destructor->body, doesSomething)) destructors_[record] = destructor;
+    if (destructor != nullptr && std::ranges::any_of(destructor->body, doesSomething))
+      destructors_[record] = destructor;
   }
   if (record->isUnion) return;
   for (const Type* part : shapes.partsOf(*record)) requireDestructors(part);
@@ -122,12 +137,14 @@ void BindingRound::finish() {
   for (const auto& [record, destructor] : destructors_) record->destructor = destructor;
 }
 
-Kernels bindKernels(Program& program, Sources& sources, const OutOfLine& outOfLine, Diagnostics& diagnostics) {
+Kernels bindKernels(Program& program, Sources& sources, const OutOfLine& outOfLine,
+                    Diagnostics& diagnostics) {
   Shapes shapes(program);
   BindingRound::Numbering numbering;
   for (int attempt = 0; attempt < kMostRounds; ++attempt) {
     std::vector<HostShapes> hosts;
-    for (const Variant& variant : sources.settings().variants) hosts.emplace_back(program, sources, shapes, variant, outOfLine);
+    for (const Variant& variant : sources.settings().variants)
+      hosts.emplace_back(program, sources, shapes, variant, outOfLine);
     BindingRound round(program, sources, shapes, numbering, hosts);
     Kernels kernels;
     for (Function* entry : sources.entryPoints()) addKernels(round, *entry, kernels);

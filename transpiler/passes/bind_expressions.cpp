@@ -7,20 +7,25 @@ namespace inlay {
 namespace {
 
 /// What a place is, or what a pointer points to.
-const Type* objectType(const Expr& expr) { return !expr.isPlace && expr.type->is(TypeKind::Pointer) ? expr.type->element : expr.type; }
+const Type* objectType(const Expr& expr) {
+  return !expr.isPlace && expr.type->is(TypeKind::Pointer) ? expr.type->element : expr.type;
+}
 
 bool isAlwaysNull(const Type* shape) {
-  return shape->is(TypeKind::Null) || (shape->isScalar() && shape->element != nullptr && shape->element->is(TypeKind::Unknown));
+  return shape->is(TypeKind::Null) ||
+         (shape->isScalar() && shape->element != nullptr && shape->element->is(TypeKind::Unknown));
 }
 
 bool mayHaveEffects(const Expr* root) {
   return anyExpr(root, [](const Expr* expr) {
-    return expr->function != nullptr || expr->is(ExprKind::Assign) || expr->is(ExprKind::Increment) || expr->is(ExprKind::Fail) ||
-           expr->is(ExprKind::Error) || expr->is(ExprKind::ConstructAt) || expr->is(ExprKind::Destroy);
+    return expr->function != nullptr || expr->is(ExprKind::Assign) || expr->is(ExprKind::Increment) ||
+           expr->is(ExprKind::Fail) || expr->is(ExprKind::Error) || expr->is(ExprKind::ConstructAt) ||
+           expr->is(ExprKind::Destroy);
   });
 }
 
-void findBase(Record& record, const Record& wanted, std::vector<Record*>& path, std::vector<std::vector<Record*>>& found) {
+void findBase(Record& record, const Record& wanted, std::vector<Record*>& path,
+              std::vector<std::vector<Record*>>& found) {
   if (record.origin == wanted.origin) return found.push_back(path);
   for (const Base& base : record.bases) {
     path.push_back(base.record);
@@ -31,17 +36,22 @@ void findBase(Record& record, const Record& wanted, std::vector<Record*>& path, 
 
 /// Whether a value of this shape holds bound objects in the place of pointers.
 bool hasEmbedded(Shapes& shapes, const Type* source, const Type* shape) {
-  if (source->is(TypeKind::Array) && shape->is(TypeKind::Array)) return hasEmbedded(shapes, source->element, shape->element);
+  if (source->is(TypeKind::Array) && shape->is(TypeKind::Array))
+    return hasEmbedded(shapes, source->element, shape->element);
   if (source->is(TypeKind::Pointer)) return shape->record != nullptr || shape->is(TypeKind::Null);
   if (shape->record == nullptr || &shapes.sourceOf(*shape->record) == shape->record) return false;
-  return !std::ranges::equal(shapes.partsOf(shapes.sourceOf(*shape->record)), shapes.partsOf(*shape->record),
-                             [&](const Type* from, const Type* to) { return !hasEmbedded(shapes, from, to); });
+  return !std::ranges::equal(
+      shapes.partsOf(shapes.sourceOf(*shape->record)), shapes.partsOf(*shape->record),
+      [&](const Type* from, const Type* to) { return !hasEmbedded(shapes, from, to); });
 }
 
 /// The classes in which two shapes differ.
-std::pair<const Type*, const Type*> difference(Shapes& shapes, const Type* left, const Type* right, int depth = 0) {
-  if (left->kind == right->kind && left->element != nullptr && right->element != nullptr) return difference(shapes, left->element, right->element, depth);
-  if (left->record != nullptr && right->record != nullptr && left->record->origin == right->record->origin && depth < 16) {
+std::pair<const Type*, const Type*> difference(Shapes& shapes, const Type* left, const Type* right,
+                                               int depth = 0) {
+  if (left->kind == right->kind && left->element != nullptr && right->element != nullptr)
+    return difference(shapes, left->element, right->element, depth);
+  if (left->record != nullptr && right->record != nullptr && left->record->origin == right->record->origin &&
+      depth < 16) {
     const auto leftParts = shapes.partsOf(*left->record);
     const auto rightParts = shapes.partsOf(*right->record);
     const auto [a, b] = std::ranges::mismatch(leftParts, rightParts, isSimilar);
@@ -53,7 +63,8 @@ std::pair<const Type*, const Type*> difference(Shapes& shapes, const Type* left,
 }  // namespace
 
 Expr* BodyBinder::poison(const Expr& source, ExprKind kind) {
-  const Type* type = source.isPlace ? undecided(program_.referenceTo(source.type), &source)->element : undecided(source.type, &source);
+  const Type* type = source.isPlace ? undecided(program_.referenceTo(source.type), &source)->element
+                                    : undecided(source.type, &source);
   Expr* expr = program_.node(kind, type, {}, source.location);
   expr->isPlace = source.isPlace;
   return expr;
@@ -75,20 +86,27 @@ Expr* BodyBinder::error(const Expr& source, Diagnostic problem) {
 Expr* BodyBinder::conflict(const Expr& source, const Type* left, const Type* right) {
   const auto [one, other] = difference(shapes_, shapes_.resolve(left), shapes_.resolve(right));
   if (one->kind != other->kind || one->record == nullptr || one->record->origin == other->record->origin) {
-    return error(source, {{}, "these pointers to interfaces cannot be mixed on the device yet",
-                          {{{}, "one is held by an object from the host or leads back to itself; use each in its own call"}}});
+    return error(
+        source,
+        {{},
+         "these pointers to interfaces cannot be mixed on the device yet",
+         {{{}, "one is held by an object from the host or leads back to itself; use each in its own call"}}});
   }
-  return error(source, {{}, "this may be a " + quote(describe(one)) + " or a " + quote(describe(other)) + ", and choosing a class at run time is not supported yet",
+  return error(source, {{},
+                        "this may be a " + quote(describe(one)) + " or a " + quote(describe(other)) +
+                            ", and choosing a class at run time is not supported yet",
                         {{{}, "make the call in each branch, on an object whose class is evident there"}}});
 }
 
 Expr* BodyBinder::after(Expr* discarded, Expr* value) {
-  return mayHaveEffects(discarded) ? program_.comma(program_.convert(discarded, program_.voidType()), value) : value;
+  return mayHaveEffects(discarded) ? program_.comma(program_.convert(discarded, program_.voidType()), value)
+                                   : value;
 }
 
 Expr* BodyBinder::bind(const Expr& source) {
   if (source.is(ExprKind::Logical) || source.is(ExprKind::Conditional)) return choice(source);
-  if (source.is(ExprKind::ConstructAt) && source.operand()->isCast(CastKind::Reinterpret)) return constructInBytes(source);
+  if (source.is(ExprKind::ConstructAt) && source.operand()->isCast(CastKind::Reinterpret))
+    return constructInBytes(source);
   Expr* copy = program_.add(source);
   for (Expr*& operand : copy->operands) operand = bind(*operand);
   Expr* bound = bindNode(source, copy);
@@ -108,7 +126,9 @@ Expr* BodyBinder::bindNode(const Expr& source, Expr* copy) {
     case ExprKind::Member: return member(source, first, *source.field);
     case ExprKind::SelectedMember: {
       const Field* field = copy->operand(1)->type->field;
-      return after(copy->operand(1), field != nullptr ? member(source, first, *field) : after(first, fail(source, "used a null pointer to a member")));
+      return after(copy->operand(1), field != nullptr
+                                         ? member(source, first, *field)
+                                         : after(first, fail(source, "used a null pointer to a member")));
     }
     case ExprKind::Index:
     case ExprKind::Deref:
@@ -123,17 +143,21 @@ Expr* BodyBinder::bindNode(const Expr& source, Expr* copy) {
     case ExprKind::Assign: return assign(source, copy);
     case ExprKind::Binary:
       if (isComparison(source.op)) return compare(source, copy);
-      if (source.type->is(TypeKind::Pointer)) copy->type = copy->operand(first->type->is(TypeKind::Pointer) ? 0 : 1)->type;
+      if (source.type->is(TypeKind::Pointer))
+        copy->type = copy->operand(first->type->is(TypeKind::Pointer) ? 0 : 1)->type;
       return copy;
     case ExprKind::Cast: return cast(source, copy);
     case ExprKind::Aggregate: return aggregate(source, copy);
     case ExprKind::Call:
     case ExprKind::Construct:
-    case ExprKind::VirtualCall: return call(source, *source.function, copy->operands, source.is(ExprKind::VirtualCall));
+    case ExprKind::VirtualCall:
+      return call(source, *source.function, copy->operands, source.is(ExprKind::VirtualCall));
     case ExprKind::IndirectCall: return indirectCall(source, copy->operands);
     case ExprKind::ConstructAt:
       copy->type = first->type;
-      return shapes_.unify(first->type->element, copy->operand(1)->type) ? copy : conflict(source, first->type->element, copy->operand(1)->type);
+      return shapes_.unify(first->type->element, copy->operand(1)->type)
+                 ? copy
+                 : conflict(source, first->type->element, copy->operand(1)->type);
     case ExprKind::Destroy: round_.requireDestructors(first->type); return copy;
     case ExprKind::Unary:
     case ExprKind::Intrinsic: return copy;
@@ -146,13 +170,16 @@ Expr* BodyBinder::constructInBytes(const Expr& source) {
   Expr* storage = bind(*source.operand(0)->operand());
   Expr* value = bind(*source.operand(1));
   const Type* pointer = program_.pointerTo(value->type);
-  return program_.node(ExprKind::ConstructAt, pointer, {program_.cast(CastKind::Reinterpret, storage, pointer, false), value}, source.location);
+  return program_.node(ExprKind::ConstructAt, pointer,
+                       {program_.cast(CastKind::Reinterpret, storage, pointer, false), value},
+                       source.location);
 }
 
 Expr* BodyBinder::leaf(const Expr& source, Expr* copy) {
   if (source.is(ExprKind::Variable)) {
     const auto local = variables_.find(source.variable);
-    return program_.place(local != variables_.end() ? local->second : round_.global(*source.variable), source.location);
+    return program_.place(local != variables_.end() ? local->second : round_.global(*source.variable),
+                          source.location);
   }
   if (Function* target = source.type->function) {
     Expr* selector = program_.literal(shapes_.selectorFor(target), shapes_.numberOf(target));
@@ -176,7 +203,9 @@ Expr* BodyBinder::choice(const Expr& source) {
   Expr* ifFalse = bind(*source.operand(2));
   if (!shapes_.unify(ifTrue->type, ifFalse->type)) {
     Expr* refusal = conflict(source, ifTrue->type, ifFalse->type);
-    return anyExpr(ifTrue, std::mem_fn(&Expr::problem)) ? ifTrue : anyExpr(ifFalse, std::mem_fn(&Expr::problem)) ? ifFalse : refusal;
+    return anyExpr(ifTrue, std::mem_fn(&Expr::problem))    ? ifTrue
+           : anyExpr(ifFalse, std::mem_fn(&Expr::problem)) ? ifFalse
+                                                           : refusal;
   }
   return program_.conditional(condition, ifTrue, ifFalse);
 }
@@ -187,13 +216,18 @@ Expr* BodyBinder::upcast(const Expr& source, Expr* operand, const Record& base) 
   std::vector<std::vector<Record*>> paths;
   findBase(*object->record, base, path, paths);
   if (paths.size() > 1) {
-    return error(source, {{}, quote(object->record->displayName) + " contains " + quote(base.displayName) + " more than once, which is not supported here",
+    return error(source, {{},
+                          quote(object->record->displayName) + " contains " + quote(base.displayName) +
+                              " more than once, which is not supported here",
                           {{{}, "make it a virtual base"}}});
   }
   if (paths.empty()) {
     for (Field* field : object->record->fields) {
-      if (!field->isVirtualBase || field->type->element->record == nullptr || !field->type->element->record->derivesFrom(base)) continue;
-      Expr* pointer = program_.load(program_.member(operand->isPlace ? operand : program_.deref(operand), field));
+      if (!field->isVirtualBase || field->type->element->record == nullptr ||
+          !field->type->element->record->derivesFrom(base))
+        continue;
+      Expr* pointer =
+          program_.load(program_.member(operand->isPlace ? operand : program_.deref(operand), field));
       return upcast(source, operand->isPlace ? program_.deref(pointer) : pointer, base);
     }
     return nullptr;
@@ -212,23 +246,29 @@ Expr* BodyBinder::view(const Expr& source, Expr* operand) {
   if (wanted == nullptr || operand->is(ExprKind::Error)) return operand;
   if (actual->record == nullptr) {
     if (shapes_.keepsCompleteClass(*wanted)) return operand;
-    return after(operand, source.isPlace ? fail(source, "used a null pointer") : program_.literal(source.type, 0));
+    return after(operand,
+                 source.isPlace ? fail(source, "used a null pointer") : program_.literal(source.type, 0));
   }
   if (!actual->record->derivesFrom(*wanted)) {
-    return after(operand, fail(source, "cast a " + quote(actual->record->displayName) + " to " + quote(wanted->displayName)));
+    return after(operand, fail(source, "cast a " + quote(actual->record->displayName) + " to " +
+                                           quote(wanted->displayName)));
   }
   if (shapes_.keepsCompleteClass(*wanted) && source.cast != CastKind::ToVirtualBase) return operand;
   Expr* base = upcast(source, operand, *wanted);
   if (base != nullptr) return base;
-  return error(source, {{}, quote(actual->record->displayName) + " cannot be used as " + quote(wanted->displayName) + " on the device"});
+  return error(source, {{},
+                        quote(actual->record->displayName) + " cannot be used as " +
+                            quote(wanted->displayName) + " on the device"});
 }
 
 Expr* BodyBinder::member(const Expr& source, Expr* object, const Field& field) {
   if (object->type->record == nullptr) return after(object, fail(source, "used a null pointer"));
   object = upcast(source, object, *field.parent);
-  if (object == nullptr) return error(source, {{}, quote(field.name) + " cannot be reached from here on the device"});
+  if (object == nullptr)
+    return error(source, {{}, quote(field.name) + " cannot be reached from here on the device"});
   if (object->is(ExprKind::Error)) return object;
-  Expr* place = program_.member(object, *std::ranges::find(object->type->record->fields, field.origin, &Field::origin));
+  Expr* place =
+      program_.member(object, *std::ranges::find(object->type->record->fields, field.origin, &Field::origin));
   place->location = source.location;
   target_.membersUsed.push_back(place->field);
   return place;
@@ -238,23 +278,29 @@ Expr* BodyBinder::copyOut(const Expr& source, const Type* sourceType, const std:
   const Type* shape = program_.unqualified(place()->type);
   if (shape->is(TypeKind::Opaque)) return program_.node(ExprKind::Zero, shape, {});
   if (sourceType->is(TypeKind::Pointer) && shape->record != nullptr) return program_.addressOf(place());
-  if (sourceType->is(TypeKind::Pointer) && shape->is(TypeKind::Null)) return program_.literal(undecided(sourceType, &source), 0);
+  if (sourceType->is(TypeKind::Pointer) && shape->is(TypeKind::Null))
+    return program_.literal(undecided(sourceType, &source), 0);
   if (!shape->is(TypeKind::Array) && !hasEmbedded(shapes_, sourceType, shape)) return program_.load(place());
 
   Expr* copy = program_.node(ExprKind::Aggregate, shape, {});
   if (shape->is(TypeKind::Array)) {
     for (std::size_t i = 0; i < shape->count; ++i) {
-      copy->operands.push_back(copyOut(source, sourceType->element, [&] { return program_.index(place(), program_.literal(program_.intType(), i)); }));
+      copy->operands.push_back(copyOut(source, sourceType->element, [&] {
+        return program_.index(place(), program_.literal(program_.intType(), i));
+      }));
     }
-    copy->type = shapes_.adopt(program_.unqualified(sourceType), program_.withElement(shape, copy->operand()->type));
+    copy->type =
+        shapes_.adopt(program_.unqualified(sourceType), program_.withElement(shape, copy->operand()->type));
     return copy;
   }
   Record& record = shapes_.sourceOf(*shape->record);
   std::vector<const Type*> parts = shapes_.partsOf(record);
   for (std::size_t i = 0; i < parts.size(); ++i) {
     copy->operands.push_back(copyOut(source, parts[i], [&] {
-      if (i >= record.bases.size()) return program_.member(place(), shape->record->fields[i - record.bases.size()]);
-      return program_.cast(CastKind::ToBase, place(), program_.qualified(program_.typeOf(shape->record->bases[i].record), true));
+      if (i >= record.bases.size())
+        return program_.member(place(), shape->record->fields[i - record.bases.size()]);
+      return program_.cast(CastKind::ToBase, place(),
+                           program_.qualified(program_.typeOf(shape->record->bases[i].record), true));
     }));
     parts[i] = shapes_.adopt(parts[i], copy->operands.back()->type);
   }
@@ -264,7 +310,8 @@ Expr* BodyBinder::copyOut(const Expr& source, const Type* sourceType, const std:
 
 Expr* BodyBinder::load(const Expr& source, Expr* place) {
   if (place->type->is(TypeKind::Unknown)) return after(place, fail(source, "used a null pointer"));
-  if (source.type->is(TypeKind::Pointer) && place->type->is(TypeKind::Null)) return after(place, program_.literal(undecided(source.type, &source), 0));
+  if (source.type->is(TypeKind::Pointer) && place->type->is(TypeKind::Null))
+    return after(place, program_.literal(undecided(source.type, &source), 0));
   if (source.type->is(TypeKind::Pointer) && place->type->record != nullptr) return program_.addressOf(place);
   if (source.type->record == nullptr || place->type->record == nullptr) return program_.load(place);
 
@@ -273,7 +320,8 @@ Expr* BodyBinder::load(const Expr& source, Expr* place) {
   if (!hasEmbedded(shapes_, source.type, sliced->type)) return program_.load(sliced);
   // A copy must share the bound objects with the original, so it gets pointers to them.
   Function* copier = program_.nativeFunction("copyOf", nullptr);
-  Variable* original = copier->parameters.emplace_back(program_.parameter("original", program_.referenceTo(program_.qualified(sliced->type, true))));
+  Variable* original = copier->parameters.emplace_back(
+      program_.parameter("original", program_.referenceTo(program_.qualified(sliced->type, true))));
   Expr* copy = copyOut(source, source.type, [&] { return program_.place(original, source.location); });
   copier->result = copy->type;
   copier->body = {program_.statement(StmtKind::Return, copy)};
@@ -282,8 +330,11 @@ Expr* BodyBinder::load(const Expr& source, Expr* place) {
 
 Expr* BodyBinder::assign(const Expr& source, Expr* copy) {
   Expr*& target = copy->operands[0];
-  if (source.type->is(TypeKind::Pointer) && (target->type->record != nullptr || target->type->is(TypeKind::Null))) {
-    return error(source, {{}, "a pointer that is bound to a class cannot be changed on the device", {{{}, "copy it to a local pointer"}}});
+  if (source.type->is(TypeKind::Pointer) &&
+      (target->type->record != nullptr || target->type->is(TypeKind::Null))) {
+    return error(source, {{},
+                          "a pointer that is bound to a class cannot be changed on the device",
+                          {{{}, "copy it to a local pointer"}}});
   }
   if (target->type->is(TypeKind::Unknown)) return after(target, fail(source, "used a null pointer"));
   if (source.type->record != nullptr && target->type->record != nullptr) {
@@ -292,13 +343,16 @@ Expr* BodyBinder::assign(const Expr& source, Expr* copy) {
     target = sliced;
   }
   copy->type = source.isPlace ? target->type : target->type->unqualified;
-  if (source.op != Operator::None || !shapes_.isOpen(source.type) || shapes_.unify(target->type, copy->operand(1)->type)) return copy;
+  if (source.op != Operator::None || !shapes_.isOpen(source.type) ||
+      shapes_.unify(target->type, copy->operand(1)->type))
+    return copy;
   return conflict(source, target->type, copy->operand(1)->type);
 }
 
 Expr* BodyBinder::nullTest(Expr* pointer) {
   if (isAlwaysNull(pointer->type)) return after(pointer, program_.boolean(false));
-  if (pointer->is(ExprKind::AddressOf) || (pointer->is(ExprKind::Literal) && pointer->integer != 0)) return after(pointer, program_.boolean(true));
+  if (pointer->is(ExprKind::AddressOf) || (pointer->is(ExprKind::Literal) && pointer->integer != 0))
+    return after(pointer, program_.boolean(true));
   return nullptr;
 }
 
@@ -307,15 +361,21 @@ Expr* BodyBinder::compare(const Expr& source, Expr* copy) {
   Expr*& right = copy->operands[1];
   const bool isEquality = source.op == Operator::Equal || source.op == Operator::NotEqual;
   for (const auto& [pointer, other] : {std::pair{left, right}, {right, left}}) {
-    const bool isNull = isAlwaysNull(other->type) || (other->type->is(TypeKind::Pointer) && other->is(ExprKind::Literal));
+    const bool isNull =
+        isAlwaysNull(other->type) || (other->type->is(TypeKind::Pointer) && other->is(ExprKind::Literal));
     if (!isEquality || !isNull || mayHaveEffects(other)) continue;
-    if (Expr* isSet = nullTest(pointer)) return source.op == Operator::NotEqual ? isSet : program_.negation(isSet);
+    if (Expr* isSet = nullTest(pointer))
+      return source.op == Operator::NotEqual ? isSet : program_.negation(isSet);
     return program_.binary(source.op, pointer, program_.literal(pointer->type, 0));
   }
   if (left->type->is(TypeKind::Pointer) && !isSimilar(left->type, right->type)) {
-    for (Expr*& operand : copy->operands) operand = program_.cast(CastKind::Reinterpret, operand, program_.pointerTo(program_.qualified(program_.voidType(), true)), false);
+    for (Expr*& operand : copy->operands)
+      operand = program_.cast(CastKind::Reinterpret, operand,
+                              program_.pointerTo(program_.qualified(program_.voidType(), true)), false);
   }
-  if (left->type->field != right->type->field && left->type->field != nullptr && right->type->field != nullptr) return conflict(source, left->type, right->type);
+  if (left->type->field != right->type->field && left->type->field != nullptr &&
+      right->type->field != nullptr)
+    return conflict(source, left->type, right->type);
   return copy;
 }
 
@@ -324,7 +384,10 @@ Expr* BodyBinder::cast(const Expr& source, Expr* copy) {
   const Type* from = source.operand()->type;
   switch (source.cast) {
     case CastKind::Convert:
-      if (Expr* isSet = source.type->is(TypeKind::Bool) && !from->isArithmetic() && !from->is(TypeKind::Enum) ? nullTest(operand) : nullptr) return isSet;
+      if (Expr* isSet = source.type->is(TypeKind::Bool) && !from->isArithmetic() && !from->is(TypeKind::Enum)
+                            ? nullTest(operand)
+                            : nullptr)
+        return isSet;
       return copy;
     case CastKind::Decay:
       if (operand->type->element == nullptr) return after(operand, fail(source, "used a null pointer"));
@@ -332,14 +395,16 @@ Expr* BodyBinder::cast(const Expr& source, Expr* copy) {
       return copy;
     case CastKind::Qualify:
       if (source.isPlace) {
-        copy->type = program_.qualifiedLike(shapes_.adopt(program_.referenceTo(source.type), operand->type)->element, source.type);
+        copy->type = program_.qualifiedLike(
+            shapes_.adopt(program_.referenceTo(source.type), operand->type)->element, source.type);
       } else {
         copy->type = shapes_.adopt(source.type, operand->type);
       }
       return copy;
     case CastKind::ToDerived:
       if (!shapes_.keepsCompleteClass(*objectType(*source.operand())->record)) {
-        if (shapes_.keepsCompleteClass(*objectType(source)->record)) shapes_.track(*objectType(*source.operand())->record);
+        if (shapes_.keepsCompleteClass(*objectType(source)->record))
+          shapes_.track(*objectType(*source.operand())->record);
         return copy;
       }
       [[fallthrough]];
@@ -350,11 +415,17 @@ Expr* BodyBinder::cast(const Expr& source, Expr* copy) {
       const Record* wanted = objectType(source)->record;
       if (wanted == nullptr) return program_.cast(CastKind::Reinterpret, operand, source.type, false);
       if (actual == nullptr || actual->derivesFrom(*wanted)) return view(source, operand);
-      return after(operand, source.isPlace ? fail(source, "threw 'std::bad_cast'") : program_.literal(undecided(source.type, &source), 0));
+      return after(operand, source.isPlace ? fail(source, "threw 'std::bad_cast'")
+                                           : program_.literal(undecided(source.type, &source), 0));
     }
     default:
-      if (!shapes_.isOpen(source.isPlace ? program_.referenceTo(source.type) : source.type) || operand->is(ExprKind::Error)) return copy;
-      return error(source, {{}, "this cast hides which class the object has, and the device has no way to find out", {{{}, "keep the pointer's type"}}});
+      if (!shapes_.isOpen(source.isPlace ? program_.referenceTo(source.type) : source.type) ||
+          operand->is(ExprKind::Error))
+        return copy;
+      return error(source,
+                   {{},
+                    "this cast hides which class the object has, and the device has no way to find out",
+                    {{{}, "keep the pointer's type"}}});
   }
 }
 
@@ -370,8 +441,10 @@ Expr* BodyBinder::aggregate(const Expr& source, Expr* copy) {
     return copy;
   }
   Record& record = *source.type->record;
-  std::vector<const Type*> parts = shapes_.partsOf(record.isUnion ? *undecided(source.type, &source)->record : record);
-  const std::size_t first = record.isUnion ? std::ranges::find(record.fields, source.field) - record.fields.begin() : 0;
+  std::vector<const Type*> parts =
+      shapes_.partsOf(record.isUnion ? *undecided(source.type, &source)->record : record);
+  const std::size_t first =
+      record.isUnion ? std::ranges::find(record.fields, source.field) - record.fields.begin() : 0;
   for (std::size_t i = 0; i < copy->operands.size(); ++i) {
     parts[first + i] = shapes_.adopt(record.isUnion ? source.field->type : parts[i], copy->operand(i)->type);
   }

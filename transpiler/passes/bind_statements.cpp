@@ -14,12 +14,14 @@ Variable* BodyBinder::redeclare(const Variable& source, const Type* shape) {
 
 void BodyBinder::bindFunction(const Function& source, const std::vector<const Type*>& parameters) {
   target_.body.clear();
-  for (std::size_t i = 0; i < source.parameters.size(); ++i) target_.parameters[i] = redeclare(*source.parameters[i], parameters[i]);
+  for (std::size_t i = 0; i < source.parameters.size(); ++i)
+    target_.parameters[i] = redeclare(*source.parameters[i], parameters[i]);
   if (source.kind == FunctionKind::Destructor) target_.self = redeclare(*source.self, parameters[0]);
   // Until a return statement decides it. A recursive call that comes first leaves it undecided.
   if (shapes_.isOpen(source.result)) target_.result = nullptr;
   if (source.problem != nullptr || source.intrinsic) {
-    Diagnostic problem = source.problem != nullptr ? *source.problem : Diagnostic{{}, "an intrinsic cannot be an entry point"};
+    Diagnostic problem =
+        source.problem != nullptr ? *source.problem : Diagnostic{{}, "an intrinsic cannot be an entry point"};
     problem.location = source.location;
     target_.body = {program_.evaluate(program_.error(program_.voidType(), false, std::move(problem)))};
   } else if (source.kind == FunctionKind::Constructor) {
@@ -27,7 +29,10 @@ void BodyBinder::bindFunction(const Function& source, const std::vector<const Ty
     target_.self = redeclare(*source.self, program_.referenceTo(target_.result));
     target_.initializer = bind(*source.initializer);
     if (!shapes_.unify(target_.result, target_.initializer->type)) {
-      target_.initializer = error(*source.initializer, {{}, quote(source.result->record->displayName) + " points to itself through an interface, which is not supported yet"});
+      target_.initializer = error(*source.initializer,
+                                  {{},
+                                   quote(source.result->record->displayName) +
+                                       " points to itself through an interface, which is not supported yet"});
     }
     target_.result = shapes_.resolve(target_.result);
     target_.self->type = program_.referenceTo(target_.result);
@@ -64,12 +69,17 @@ void BodyBinder::bind(const Stmt& source, Block& out) {
   // A variable is in scope in its own initialiser.
   if (source.variable != nullptr) {
     const bool mayBeUsed = source.is(StmtKind::ParallelFor) || mentions(source.expr, source.variable);
-    copy->variable = redeclare(*source.variable, mayBeUsed ? undecided(source.variable->type, source.variable) : source.variable->type);
+    copy->variable = redeclare(*source.variable, mayBeUsed ? undecided(source.variable->type, source.variable)
+                                                           : source.variable->type);
   }
   if (source.expr != nullptr) copy->expr = bind(*source.expr);
   if (source.is(StmtKind::Declare)) {
-    if (mentions(source.expr, source.variable) && !shapes_.unify(copy->variable->type->withoutReference(), copy->expr->type)) {
-      copy->expr = error(*source.expr, {{}, quote(source.variable->name) + " points to itself through an interface, which is not supported yet"});
+    if (mentions(source.expr, source.variable) &&
+        !shapes_.unify(copy->variable->type->withoutReference(), copy->expr->type)) {
+      copy->expr =
+          error(*source.expr, {{},
+                               quote(source.variable->name) +
+                                   " points to itself through an interface, which is not supported yet"});
     }
     copy->variable->type = shapes_.adopt(source.variable->type, copy->expr->type);
   }
@@ -78,7 +88,8 @@ void BodyBinder::bind(const Stmt& source, Block& out) {
   const bool isGuard = source.is(StmtKind::If) || (source.is(StmtKind::Loop) && copy->expr != nullptr);
   const std::optional<Int> condition = isGuard ? constantValue(copy->expr) : std::nullopt;
   if (condition && !isJumpTarget(source) && (source.is(StmtKind::If) || *condition == 0)) {
-    if (Block taken = bind(*condition != 0 ? source.body : source.orElse); !taken.empty()) out.push_back(program_.scope(std::move(taken)));
+    if (Block taken = bind(*condition != 0 ? source.body : source.orElse); !taken.empty())
+      out.push_back(program_.scope(std::move(taken)));
     return;
   }
   if (source.step != nullptr) copy->step = bind(*source.step);

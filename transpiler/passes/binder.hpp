@@ -16,7 +16,8 @@ class BindingRound {
   using Signature = std::pair<const Function*, std::vector<const Type*>>;
   using Numbering = std::map<Signature, std::size_t>;
 
-  BindingRound(Program& program, Sources& sources, Shapes& shapes, Numbering& numbering, std::vector<HostShapes>& hosts)
+  BindingRound(Program& program, Sources& sources, Shapes& shapes, Numbering& numbering,
+               std::vector<HostShapes>& hosts)
       : program(program), sources(sources), shapes(shapes), hosts(hosts), numbering_(numbering) {}
 
   /// For a destructor, `parameters` holds the object. Null if the copies would never end.
@@ -87,7 +88,9 @@ class BodyBinder {
   Expr* indirectCall(const Expr& source, std::vector<Expr*> operands);
   Expr* dispatch(const Expr& source, const std::vector<Function*>& targets, std::vector<Expr*> operands);
 
-  const Type* undecided(const Type* source, const void* site) { return shapes_.undecided(source, {site, number_}); }
+  const Type* undecided(const Type* source, const void* site) {
+    return shapes_.undecided(source, {site, number_});
+  }
 
   BindingRound& round_;
   Program& program_;

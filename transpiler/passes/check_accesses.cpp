@@ -17,19 +17,24 @@ bool anyEnclosingField(const Object* object, const Test& test) {
   return false;
 }
 
-bool isPartOf(const Object* part, const Object* whole) { return part != nullptr && (part == whole || isPartOf(part->parent, whole)); }
+bool isPartOf(const Object* part, const Object* whole) {
+  return part != nullptr && (part == whole || isPartOf(part->parent, whole));
+}
 
 bool holds(const Type* whole, const Type* part) {
   whole = whole->withoutArrays();
   if (whole->unqualified == part->withoutArrays()->unqualified) return true;
   if (whole->record == nullptr) return false;
   return (part->record != nullptr && whole->record->derivesFrom(*part->record)) ||
-         std::ranges::any_of(whole->record->fields, [&](const Field* field) { return holds(field->type, part); });
+         std::ranges::any_of(whole->record->fields,
+                             [&](const Field* field) { return holds(field->type, part); });
 }
 
 std::string nameOf(const Object& object) {
   if (object.field != nullptr && !object.field->parent->isSpan && object.field->location.inUserCode()) {
-    return quote(object.field->parent->isClosure ? object.field->name : object.field->parent->displayName + "::" + object.field->name);
+    return quote(object.field->parent->isClosure
+                     ? object.field->name
+                     : object.field->parent->displayName + "::" + object.field->name);
   }
   if (object.parent != nullptr) return nameOf(*object.parent);
   if (object.upload != nullptr) return quote(object.upload->path.substr(object.upload->path.find('.') + 1));
@@ -43,16 +48,22 @@ class Checker final : public AccessListener {
 
   void read(const Site& site, Object::Ref place) override {
     if (!kernel_.isParallel || site.isInLoop) return;
-    (place.object->upload != nullptr ? place.object->upload->repeated : place.object->argument->repeated) = true;
+    (place.object->upload != nullptr ? place.object->upload->repeated : place.object->argument->repeated) =
+        true;
     const auto isKnown = [&](const auto& earlier) { return earlier.first == place.object; };
     if (std::ranges::none_of(repeatedReads_, isKnown)) repeatedReads_.emplace_back(place.object, site);
   }
 
   void write(const Site& site, Object::Ref place, const Type* type) override {
     Object& object = *place.object;
-    const bool isScratch = anyEnclosingField(&object, [&](const Field& field) { return settings_.perThread.contains(field.origin); });
+    if (object.variable != nullptr && object.variable->storage == Storage::Constant)
+      return refuseGlobal(site, *object.variable);
+    const bool isScratch = anyEnclosingField(
+        &object, [&](const Field& field) { return settings_.perThread.contains(field.origin); });
     if (isScratch && object.upload != nullptr) {
-      return refuse(site, nameOf(object) + " is listed under 'per_thread', but its object is reached through a pointer or a container, which all threads share");
+      return refuse(site, nameOf(object) +
+                              " is listed under 'per_thread', but its object is reached through a pointer or "
+                              "a container, which all threads share");
     }
     if (object.argument != nullptr && (isScratch || !object.isHosts())) object.argument->isScratch = true;
     if (isScratch) return;
@@ -62,23 +73,31 @@ class Checker final : public AccessListener {
 
   void step(const Site& site, Object& object) override {
     Transfer* pointer = object.upload;
-    if (pointer == nullptr || pointer->form != Form::Pointer || object.parent != nullptr || pointer->element->type->is(TypeKind::Array)) return;
+    if (pointer == nullptr || pointer->form != Form::Pointer || object.parent != nullptr ||
+        pointer->element->type->is(TypeKind::Array))
+      return;
     pointer->indexed = true;
-    if (pointer->extent != nullptr || pointer == object.argument->transfer) return;  // a launch may pass a span
+    if (pointer->extent != nullptr || pointer == object.argument->transfer)
+      return;  // a launch may pass a span
     const auto owner = std::ranges::find_if(kernel_.transfers, [&](const auto& transfer) {
-      return std::ranges::find(transfer->members, pointer, &Transfer::Member::transfer) != transfer->members.end();
+      return std::ranges::find(transfer->members, pointer, &Transfer::Member::transfer) !=
+             transfer->members.end();
     });
     std::string advice = "hold the elements in a std::span or std::vector";
     if (owner != kernel_.transfers.end()) {
       const Field& field = *std::ranges::find((*owner)->members, pointer, &Transfer::Member::transfer)->field;
-      advice = "add this under 'extents' in inlay.yaml:  " + field.parent->displayName + "::" + field.name + ": <the number of elements>";
+      advice = "add this under 'extents' in inlay.yaml:  " + field.parent->displayName + "::" + field.name +
+               ": <the number of elements>";
     }
-    refuse(site, nameOf(object) + " is indexed, but a pointer from the host is taken to point to one object", advice);
+    refuse(site, nameOf(object) + " is indexed, but a pointer from the host is taken to point to one object",
+           advice);
   }
 
   // Copies of one host object in two places would compare unequal.
   void compare(const Site&, Object& left, Object& right) override {
-    const auto home = [](const Object& object) { return std::tuple(object.argument, object.upload, object.embedded); };
+    const auto home = [](const Object& object) {
+      return std::tuple(object.argument, object.upload, object.embedded);
+    };
     if (!left.isHosts() || !right.isHosts()) return;
     const bool areElements = left.embedded != nullptr && left.upload != nullptr;
     if (home(left) == home(right) && !areElements) return;
@@ -88,23 +107,30 @@ class Checker final : public AccessListener {
 
   void effect(const Site& site) override {
     if (kernel_.isParallel && !site.isInLoop) {
-      report(site, needsSecondKernel({}, "calling " + quote(site.expr.function->displayName) + " outside the parallel_for"));
+      report(site, needsSecondKernel({}, "calling " + quote(site.expr.function->displayName) +
+                                             " outside the parallel_for"));
     }
   }
 
   void finish() override {
     for (const auto& [object, site] : repeatedReads_) {
       const Object* read = object;
-      if (std::ranges::none_of(written_, [&](const Object* other) { return isPartOf(read, other) || isPartOf(other, read); })) continue;
-      report(site, needsSecondKernel({}, "reading " + nameOf(*object) + " outside the parallel_for that writes it"));
+      if (std::ranges::none_of(
+              written_, [&](const Object* other) { return isPartOf(read, other) || isPartOf(other, read); }))
+        continue;
+      report(site, needsSecondKernel(
+                       {}, "reading " + nameOf(*object) + " outside the parallel_for that writes it"));
     }
     for (Argument& argument : kernel_.arguments) {
-      if (argument.transfer == nullptr || !argument.isReference() || argument.transfer->form != Form::Bytes) continue;
+      if (argument.transfer == nullptr || !argument.isReference() || argument.transfer->form != Form::Bytes)
+        continue;
       // It may be one of the very elements that the kernel writes.
       const auto mayHoldIt = [&](const Object* object) {
-        return holds((object->upload != nullptr ? object->upload->element : object->argument->transfer)->type, argument.transfer->type);
+        return holds((object->upload != nullptr ? object->upload->element : object->argument->transfer)->type,
+                     argument.transfer->type);
       };
-      if (argument.source->storage != Storage::Host && std::ranges::any_of(written_, mayHoldIt)) argument.byAddress = true;
+      if (argument.source->storage != Storage::Host && std::ranges::any_of(written_, mayHoldIt))
+        argument.byAddress = true;
     }
   }
 
@@ -121,22 +147,33 @@ class Checker final : public AccessListener {
     Object& object = *place.object;
     Argument& argument = *object.argument;
     const Transfer& root = object.upload != nullptr ? *object.upload->element : *argument.transfer;
-    const bool isInArray = root.type->is(TypeKind::Array) || anyEnclosingField(&object, [](const Field& field) { return field.type->is(TypeKind::Array); });
-    const bool isExact = object.upload != nullptr && (object.upload->form == Form::Sequence || object.upload->extent != nullptr);
-    const bool isBound = object.embedded != nullptr || (!isExact && root.type->record != nullptr && root.type->record->isPolymorphic);
-    const std::string remedies = "list it under 'per_thread' if it is scratch space, give the function a device version under 'replace', or work on a local copy";
-    if (object.upload == nullptr && argument.source->storage == Storage::Host) {
-      return refuse(site, "the global " + quote(argument.source->name) + " cannot be written on the device",
-                    "give the function a device version under 'replace', work on a local copy, or make it a member and list it under 'per_thread'");
-    }
-    if (isBound && !isInArray) return refuse(site, nameOf(object) + " is a member of a bound object, which cannot be written on the device", remedies);
+    const bool isInArray =
+        root.type->is(TypeKind::Array) ||
+        anyEnclosingField(&object, [](const Field& field) { return field.type->is(TypeKind::Array); });
+    const bool isExact = object.upload != nullptr &&
+                         (object.upload->form == Form::Sequence || object.upload->extent != nullptr);
+    const bool isBound = object.embedded != nullptr ||
+                         (!isExact && root.type->record != nullptr && root.type->record->isPolymorphic);
+    const std::string remedies =
+        "list it under 'per_thread' if it is scratch space, give the function a device version under "
+        "'replace', or work on a local copy";
+    if (object.upload == nullptr && argument.source->storage == Storage::Host)
+      return refuseGlobal(site, *argument.source);
+    if (isBound && !isInArray)
+      return refuse(site,
+                    nameOf(object) + " is a member of a bound object, which cannot be written on the device",
+                    remedies);
     if (!isPlain(type) && !type->is(TypeKind::Void)) {
-      return refuse(site, nameOf(object) + " is the host's, and " + quote(describe(type->unqualified)) + " is not plain data that could be copied back",
+      return refuse(site,
+                    nameOf(object) + " is the host's, and " + quote(describe(type->unqualified)) +
+                        " is not plain data that could be copied back",
                     "assign the numbers in it one by one, or work on a local copy");
     }
-    if (kernel_.isParallel && !site.isInLoop) return report(site, needsSecondKernel({}, "writing " + nameOf(object) + " outside the parallel_for"));
+    if (kernel_.isParallel && !site.isInLoop)
+      return report(site, needsSecondKernel({}, "writing " + nameOf(object) + " outside the parallel_for"));
     // Storing to a fixed element may be guarded, or be a flag; updating it loses updates.
-    const bool isElement = isInArray || (object.upload != nullptr && (object.upload->form == Form::Sequence || object.parent == nullptr));
+    const bool isElement = isInArray || (object.upload != nullptr &&
+                                         (object.upload->form == Form::Sequence || object.parent == nullptr));
     const bool isUpdate = site.expr.op != Operator::None;
     if (site.isInLoop && !place.varies && (isUpdate || !isElement)) return refuseShared(site, object);
     giveAddress(object);
@@ -144,11 +181,19 @@ class Checker final : public AccessListener {
     written_.insert(&object);
   }
 
+  void refuseGlobal(const Site& site, const Variable& global) {
+    refuse(site, "the global " + quote(global.name) + " cannot be written on the device",
+           "give the function a device version under 'replace', work on a local copy, or make it a member "
+           "and list it under 'per_thread'");
+  }
+
   void refuseShared(const Site& site, const Object& object) {
-    refuse(site, nameOf(object) + " is shared by all iterations of the parallel_for, so its body cannot write it",
-           object.field != nullptr && object.field->location.inUserCode() && !object.field->parent->isClosure
-               ? "work on a local copy in the body, or list the member under 'per_thread' if it is scratch space"
-               : "declare it in the body, or write one element of a span for each iteration");
+    refuse(
+        site,
+        nameOf(object) + " is shared by all iterations of the parallel_for, so its body cannot write it",
+        object.field != nullptr && object.field->location.inUserCode() && !object.field->parent->isClosure
+            ? "work on a local copy in the body, or list the member under 'per_thread' if it is scratch space"
+            : "declare it in the body, or write one element of a span for each iteration");
   }
 
   void refuse(const Site& site, std::string text, const std::string& advice = "") {

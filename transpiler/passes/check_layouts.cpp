@@ -10,11 +10,12 @@ namespace {
 
 void checkVectorType(const Record& record, Diagnostics& diagnostics) {
   static const std::map<std::string, std::size_t> kComponents = {
-      {"char", 1}, {"uchar", 1}, {"short", 2}, {"ushort", 2}, {"int", 4}, {"uint", 4}, {"float", 4},
-      {"long", 8}, {"ulong", 8}, {"longlong", 8}, {"ulonglong", 8}, {"double", 8}};
+      {"char", 1},  {"uchar", 1}, {"short", 2}, {"ushort", 2},   {"int", 4},       {"uint", 4},
+      {"float", 4}, {"long", 8},  {"ulong", 8}, {"longlong", 8}, {"ulonglong", 8}, {"double", 8}};
   const std::string& name = record.intrinsic->text;
   if (record.intrinsic->kind != Intrinsic::Kind::Type || name.empty()) {
-    return diagnostics.error(record.location, quote(record.displayName) + " is a class, so it can only be an intrinsic type");
+    return diagnostics.error(record.location,
+                             quote(record.displayName) + " is a class, so it can only be an intrinsic type");
   }
   const auto component = kComponents.find(name.substr(0, name.size() - 1));
   if (component == kComponents.end() || name.back() < '1' || name.back() > '4') return;
@@ -22,19 +23,27 @@ void checkVectorType(const Record& record, Diagnostics& diagnostics) {
   const std::size_t size = count * component->second;
   const std::size_t alignment = count == 3 ? component->second : std::min<std::size_t>(size, 16);
   if (size == record.hostSize && alignment == record.hostAlignment) return;
-  const auto shape = [](std::size_t bytes, std::size_t aligned) { return std::to_string(bytes) + " bytes aligned to " + std::to_string(aligned); };
+  const auto shape = [](std::size_t bytes, std::size_t aligned) {
+    return std::to_string(bytes) + " bytes aligned to " + std::to_string(aligned);
+  };
   diagnostics.error(record.location,
-                    quote(record.displayName) + " has " + shape(record.hostSize, record.hostAlignment) + ", but " + quote(name) + " has " + shape(size, alignment),
+                    quote(record.displayName) + " has " + shape(record.hostSize, record.hostAlignment) +
+                        ", but " + quote(name) + " has " + shape(size, alignment),
                     size == record.hostSize ? "declare it alignas(" + std::to_string(alignment) + ")" : "");
 }
 
-/// Only a base that is not POD gives up its padding, and printing a class as a plain struct may have made it POD.
+/// Only a base that is not POD gives up its padding, and printing a class as a plain struct may have made it
+/// POD.
 void lendPadding(Record& record) {
   for (const Base& base : record.bases) {
     const Layout inner = layoutOf(*base.record);
-    const auto startsInside = [&](std::size_t offset) { return offset > base.hostOffset && offset < base.hostOffset + inner.size; };
-    const bool isLent = std::ranges::any_of(record.fields, [&](const Field* field) { return startsInside(field->hostBitOffset / 8); }) ||
-                        std::ranges::any_of(record.bases, startsInside, &Base::hostOffset);
+    const auto startsInside = [&](std::size_t offset) {
+      return offset > base.hostOffset && offset < base.hostOffset + inner.size;
+    };
+    const bool isLent =
+        std::ranges::any_of(record.fields,
+                            [&](const Field* field) { return startsInside(field->hostBitOffset / 8); }) ||
+        std::ranges::any_of(record.bases, startsInside, &Base::hostOffset);
     if (isLent && inner.isPod && !inner.isEmpty) base.record->lendsTailPadding = true;
   }
 }
@@ -50,7 +59,9 @@ bool keepsBitPositions(const Record& record) {
   });
 }
 
-std::string differs(const Type* type) { return quote(describe(type->withoutArrays()->unqualified)) + " is laid out differently on the device"; }
+std::string differs(const Type* type) {
+  return quote(describe(type->withoutArrays()->unqualified)) + " is laid out differently on the device";
+}
 
 }  // namespace
 
@@ -66,26 +77,37 @@ void checkLayouts(const Kernels& kernels, Diagnostics& diagnostics) {
     std::vector<const Type*> copied;
     if (kernel.result != nullptr) copied.push_back(kernel.result);
     for (const auto& transfer : kernel.transfers) {
-      if (transfer->form == Transfer::Form::Bytes && hasState(transfer->type)) copied.push_back(transfer->type);
+      if (transfer->form == Transfer::Form::Bytes && hasState(transfer->type))
+        copied.push_back(transfer->type);
       for (const Transfer::Member& member : transfer->members) {
         const Field& field = *member.field;
         if (!field.bitWidth || keepsBitPositions(*field.parent)) continue;
-        diagnostics.error(field.location, "the bit-field " + quote(field.name) + " would lie differently on the device, so it cannot be copied there",
+        diagnostics.error(field.location,
+                          "the bit-field " + quote(field.name) +
+                              " would lie differently on the device, so it cannot be copied there",
                           "gather the bit-fields in a struct of their own");
       }
     }
     for (const Type* type : copied) {
       if (matchesHost(type)) continue;
-      diagnostics.error(withCallChain({type->withoutArrays()->record->location, differs(type) + ", so it cannot be copied there"}, {{kernel.function, {}}}));
+      diagnostics.error(withCallChain(
+          {type->withoutArrays()->record->location, differs(type) + ", so it cannot be copied there"},
+          {{kernel.function, {}}}));
     }
   }
   for (Function* function : graph.functions()) {
     forEachExpr(*function, [&](const Expr* expr) {
-      const bool movesBytes = expr->function != nullptr && expr->function->isLibrary() && expr->function->origin->name.starts_with("mem");
+      const bool movesBytes = expr->function != nullptr && expr->function->isLibrary() &&
+                              expr->function->origin->name.starts_with("mem");
       for (const Expr* operand : expr->operands) {
-        const bool isViewed = expr->isCast(CastKind::Bits) || (movesBytes && operand->isCast(CastKind::Reinterpret));
-        const Type* type = !isViewed ? nullptr : movesBytes ? operand->operand()->type->element : operand->type;
-        if (type != nullptr && !matchesHost(type)) diagnostics.error(graph.explain({expr->location, differs(type) + ", so its bytes cannot be used"}, function));
+        const bool isViewed =
+            expr->isCast(CastKind::Bits) || (movesBytes && operand->isCast(CastKind::Reinterpret));
+        const Type* type = !isViewed    ? nullptr
+                           : movesBytes ? operand->operand()->type->element
+                                        : operand->type;
+        if (type != nullptr && !matchesHost(type))
+          diagnostics.error(
+              graph.explain({expr->location, differs(type) + ", so its bytes cannot be used"}, function));
       }
     });
   }

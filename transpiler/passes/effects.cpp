@@ -12,12 +12,16 @@ bool intersect(const std::set<const Variable*>& left, const std::set<const Varia
 bool disturbs(const Effects& writer, const Effects& other) {
   const bool usesMemory = other.readsMemory || other.writesMemory;
   return intersect(writer.writes, other.reads) || intersect(writer.writes, other.writes) ||
-         (writer.writesMemory && (usesMemory || other.readsEscaped || other.writesEscaped)) || (writer.writesEscaped && usesMemory);
+         (writer.writesMemory && (usesMemory || other.readsEscaped || other.writesEscaped)) ||
+         (writer.writesEscaped && usesMemory);
 }
 
 bool hasMutablePart(const Record* record) {
-  const auto isMutable = [](const Field* field) { return field->isMutable || hasMutablePart(field->type->withoutArrays()->record); };
-  return record != nullptr && (std::ranges::any_of(record->fields, isMutable) || std::ranges::any_of(record->bases, hasMutablePart, &Base::record));
+  const auto isMutable = [](const Field* field) {
+    return field->isMutable || hasMutablePart(field->type->withoutArrays()->record);
+  };
+  return record != nullptr && (std::ranges::any_of(record->fields, isMutable) ||
+                               std::ranges::any_of(record->bases, hasMutablePart, &Base::record));
 }
 
 bool neverChanges(const Variable& variable) {
@@ -27,7 +31,9 @@ bool neverChanges(const Variable& variable) {
 
 }  // namespace
 
-bool Effects::conflictsWith(const Effects& other) const { return disturbs(*this, other) || disturbs(other, *this); }
+bool Effects::conflictsWith(const Effects& other) const {
+  return disturbs(*this, other) || disturbs(other, *this);
+}
 
 void Effects::add(const Effects& other) {
   reads.insert(other.reads.begin(), other.reads.end());
@@ -46,12 +52,18 @@ Summaries::Summary Summaries::of(Function& function) {
   Effects effects;
   if (function.initializer != nullptr) effects = usage.effects(function.initializer);
   for (const Stmt* stmt : function.body) effects.add(usage.effects(*stmt));
-  const auto leaks = [&](const Variable* parameter) { return parameter->type->isReference() && usage.of(parameter).escapes; };
-  const auto seesAddress = [](const Expr* expr) {
-    return !expr->type->is(TypeKind::Pointer) && (expr->is(ExprKind::Binary) || expr->is(ExprKind::Cast) || expr->function != nullptr) &&
-           std::ranges::any_of(expr->operands, [](const Expr* operand) { return !operand->isPlace && holdsPointers(operand->type); });
+  const auto leaks = [&](const Variable* parameter) {
+    return parameter->type->isReference() && usage.of(parameter).escapes;
   };
-  const bool mayKeep = std::ranges::any_of(function.parameters, leaks) && (holdsPointers(function.result) || anyExpr(function.body, seesAddress));
+  const auto seesAddress = [](const Expr* expr) {
+    return !expr->type->is(TypeKind::Pointer) &&
+           (expr->is(ExprKind::Binary) || expr->is(ExprKind::Cast) || expr->function != nullptr) &&
+           std::ranges::any_of(expr->operands, [](const Expr* operand) {
+             return !operand->isPlace && holdsPointers(operand->type);
+           });
+  };
+  const bool mayKeep = std::ranges::any_of(function.parameters, leaks) &&
+                       (holdsPointers(function.result) || anyExpr(function.body, seesAddress));
   const bool writes = effects.writesMemory || function.self != nullptr;
   return known_[&function] = {effects.readsMemory, writes, !writes && !mayKeep};
 }
@@ -94,7 +106,8 @@ Usage::Visit Usage::noteEffects(Effects& effects) {
       (writes ? effects.writesMemory : effects.readsMemory) = true;
     } else if (writes || !neverChanges(*variable)) {
       (writes ? effects.writes : effects.reads).insert(variable);
-      if (facts_[variable].escapes || !isSimple(variable->type)) (writes ? effects.writesEscaped : effects.readsEscaped) = true;
+      if (facts_[variable].escapes || !isSimple(variable->type))
+        (writes ? effects.writesEscaped : effects.readsEscaped) = true;
     }
   };
 }
@@ -121,8 +134,10 @@ void Usage::walk(const Stmt& stmt, const Visit& visit) {
 }
 
 void Usage::walkCall(const Expr& expr, const Visit& visit) {
-  const Summaries::Summary summary = summaries_ != nullptr ? summaries_->of(*expr.function) : Summaries::Summary{};
-  for (const Expr* operand : expr.operands) walk(*operand, summary.onlyBorrows ? Use::Read : Use::Escape, visit);
+  const Summaries::Summary summary =
+      summaries_ != nullptr ? summaries_->of(*expr.function) : Summaries::Summary{};
+  for (const Expr* operand : expr.operands)
+    walk(*operand, summary.onlyBorrows ? Use::Read : Use::Escape, visit);
   if (summary.readsMemory) visit(nullptr, Use::Read);
   if (summary.writesMemory) visit(nullptr, Use::Write);
 }
@@ -131,7 +146,8 @@ void Usage::walkCall(const Expr& expr, const Visit& visit) {
 void Usage::walk(const Expr& expr, Use use, const Visit& visit) {
   if (!expr.isPlace) use = Use::Locate;
   const auto operand = [&](std::size_t position, Use how) { walk(*expr.operand(position), how, visit); };
-  if ((expr.type->isVolatile && use != Use::Locate) || (!expr.isPlace && !isSimple(expr.type))) visit(nullptr, Use::Write);
+  if ((expr.type->isVolatile && use != Use::Locate) || (!expr.isPlace && !isSimple(expr.type)))
+    visit(nullptr, Use::Write);
   switch (expr.kind) {
     case ExprKind::Variable: return visit(expr.variable, use);
     case ExprKind::Load: return operand(0, Use::Read);
@@ -140,7 +156,8 @@ void Usage::walk(const Expr& expr, Use use, const Visit& visit) {
     case ExprKind::Temporary: return operand(0, Use::Locate);
     case ExprKind::Cast:
       // A view as another type may reach beyond the member that it starts from.
-      if (expr.cast == CastKind::Decay || (expr.cast == CastKind::Reinterpret && use != Use::Locate)) operand(0, Use::Escape);
+      if (expr.cast == CastKind::Decay || (expr.cast == CastKind::Reinterpret && use != Use::Locate))
+        operand(0, Use::Escape);
       return expr.cast == CastKind::Decay ? void() : operand(0, use);
     case ExprKind::Comma: operand(0, Use::Locate); return operand(1, use);
     case ExprKind::Index:
@@ -163,7 +180,10 @@ void Usage::walk(const Expr& expr, Use use, const Visit& visit) {
     case ExprKind::Intrinsic: walkCall(expr, visit); return visit(nullptr, use);
     case ExprKind::ConstructAt:
     case ExprKind::Destroy:
-    case ExprKind::Fail: visit(nullptr, Use::Write); use = Use::Escape; [[fallthrough]];
+    case ExprKind::Fail:
+      visit(nullptr, Use::Write);
+      use = Use::Escape;
+      [[fallthrough]];
     default:
       for (std::size_t i = 0; i < expr.operands.size(); ++i) operand(i, use);
   }

@@ -26,7 +26,9 @@ int usesIn(Stmt* stmt, const Variable* variable) {
 
 /// A name, a number or a short path: writing it twice costs nothing.
 bool isCheap(const Expr* expr, bool allowsIndex) {
-  const auto operandsAre = [&](bool inner) { return std::ranges::all_of(expr->operands, [&](const Expr* operand) { return isCheap(operand, inner); }); };
+  const auto operandsAre = [&](bool inner) {
+    return std::ranges::all_of(expr->operands, [&](const Expr* operand) { return isCheap(operand, inner); });
+  };
   switch (expr->kind) {
     case ExprKind::Literal:
     case ExprKind::Variable:
@@ -58,8 +60,12 @@ bool isAlwaysEvaluated(const Expr* expr, const Variable* variable) {
 class Forwarder {
  public:
   Forwarder(Program& program, Usage& usage, Block& block, Forwarding mode)
-      : program_(program), usage_(usage), block_(block), isOneExpression_(mode == Forwarding::OneExpression),
-        mayJumpBack_(anyStmt(block, [](const Stmt* stmt) { return stmt->is(StmtKind::Label) && stmt->label->isWritten; })) {}
+      : program_(program),
+        usage_(usage),
+        block_(block),
+        isOneExpression_(mode == Forwarding::OneExpression),
+        mayJumpBack_(anyStmt(
+            block, [](const Stmt* stmt) { return stmt->is(StmtKind::Label) && stmt->label->isWritten; })) {}
 
   bool run() {
     bool changed = false;
@@ -77,7 +83,8 @@ class Forwarder {
     const bool isEndOfPath = std::ranges::count_if(expr->operands, hasUse) != 1;
     Effects effects;
     for (const Expr* operand : expr->operands) {
-      effects.add(hasUse(operand) && !isEndOfPath ? effectsBefore(operand, variable) : usage_.effects(operand));
+      effects.add(hasUse(operand) && !isEndOfPath ? effectsBefore(operand, variable)
+                                                  : usage_.effects(operand));
     }
     return effects;
   }
@@ -100,13 +107,17 @@ class Forwarder {
     const Usage::Facts facts = usage_.of(variable);
     if (facts.uses == 0) return drop(position);
     const bool isReference = variable->type->isReference();
-    if (!variable->isIncidental || variable->type->isVolatile || variable->alignment != 0 || !isSimple(variable->type) ||
-        variable->type->is(TypeKind::Array) || declaration.expr->is(ExprKind::Uninitialized) || mentions(declaration.expr, variable)) {
+    if (!variable->isIncidental || variable->type->isVolatile || variable->alignment != 0 ||
+        !isSimple(variable->type) || variable->type->is(TypeKind::Array) ||
+        declaration.expr->is(ExprKind::Uninitialized) || mentions(declaration.expr, variable)) {
       return false;
     }
-    const bool holdsTemporary = isReference && declaration.expr->is(ExprKind::Temporary) && isSimple(declaration.expr->type);
+    const bool holdsTemporary =
+        isReference && declaration.expr->is(ExprKind::Temporary) && isSimple(declaration.expr->type);
     const bool isStable = isReference || (!facts.isModified && !facts.escapes);
-    if ((isStable || (isOneExpression_ && facts.uses == 1)) && (!holdsTemporary || isOneExpression_) && substitute(position, facts.uses, isStable)) return true;
+    if ((isStable || (isOneExpression_ && facts.uses == 1)) && (!holdsTemporary || isOneExpression_) &&
+        substitute(position, facts.uses, isStable))
+      return true;
     if (!holdsTemporary) return false;
     variable->type = variable->type->element;
     declaration.expr = declaration.expr->operand();
@@ -119,8 +130,12 @@ class Forwarder {
     Expr* value = block_[position]->expr;
     const bool isReference = variable->type->isReference();
     const Effects own = usage_.effects(value);
-    const bool isRepeatable = isStable && own.isPure() && isCheap(value, isReference || isOneExpression_ || uses == 1);
-    if (!isRepeatable && (uses > 1 || mayJumpBack_ || (!isOneExpression_ && (hasCleanup(value) || sizeOf(value) > kLargestMovedExpression)))) return false;
+    const bool isRepeatable =
+        isStable && own.isPure() && isCheap(value, isReference || isOneExpression_ || uses == 1);
+    if (!isRepeatable &&
+        (uses > 1 || mayJumpBack_ ||
+         (!isOneExpression_ && (hasCleanup(value) || sizeOf(value) > kLargestMovedExpression))))
+      return false;
 
     // The statements from here to the last use must not disturb the value, nor it them.
     const bool isConstant = own.isPure() && own.reads.empty() && !own.readsMemory;
@@ -129,15 +144,22 @@ class Forwarder {
       Stmt* stmt = block_[end];
       const int here = usesIn(stmt, variable);
       remaining -= here;
-      const bool isEvaluatedOnce = here > 0 && remaining == 0 && !stmt->isLoop() && !mayJumpBack_ && usesIn(stmt->expr, variable) == here;
-      if (here > 0 && !isRepeatable && (!isEvaluatedOnce || (!own.isPure() && !isAlwaysEvaluated(stmt->expr, variable)))) return false;
-      const bool isStraight = stmt->is(StmtKind::Declare) || stmt->is(StmtKind::Comment) || (stmt->is(StmtKind::Expression) && fallsThrough(*stmt));
+      const bool isEvaluatedOnce = here > 0 && remaining == 0 && !stmt->isLoop() && !mayJumpBack_ &&
+                                   usesIn(stmt->expr, variable) == here;
+      if (here > 0 && !isRepeatable &&
+          (!isEvaluatedOnce || (!own.isPure() && !isAlwaysEvaluated(stmt->expr, variable))))
+        return false;
+      const bool isStraight = stmt->is(StmtKind::Declare) || stmt->is(StmtKind::Comment) ||
+                              (stmt->is(StmtKind::Expression) && fallsThrough(*stmt));
       if (here == 0 && !own.isPure() && !isStraight) return false;
-      if (!isConstant && own.conflictsWith(isEvaluatedOnce ? effectsBefore(stmt->expr, variable) : usage_.effects(*stmt))) return false;
+      if (!isConstant &&
+          own.conflictsWith(isEvaluatedOnce ? effectsBefore(stmt->expr, variable) : usage_.effects(*stmt)))
+        return false;
     }
 
     adoptName(*variable, value);
-    const bool readsInPlace = isStable && !isReference && value->is(ExprKind::Load) && !value->operand()->type->isVolatile;
+    const bool readsInPlace =
+        isStable && !isReference && value->is(ExprKind::Load) && !value->operand()->type->isVolatile;
     Expr* replacement = isReference ? value : readsInPlace ? value->operand() : program_.temporary(value);
     const auto first = block_.begin() + static_cast<std::ptrdiff_t>(position);
     forEachExpr(Block(first + 1, block_.begin() + static_cast<std::ptrdiff_t>(end)), [&](Expr*& expr) {
@@ -153,7 +175,9 @@ class Forwarder {
   /// The index of a parallel loop is named by the user's lambda.
   static void adoptName(const Variable& variable, const Expr* value) {
     Variable* source = value->is(ExprKind::Load) ? value->operand()->variable : nullptr;
-    if (source == nullptr || !source->isIncidental || source->location.inUserCode() || !variable.location.inUserCode() || variable.name == "unnamed") return;
+    if (source == nullptr || !source->isIncidental || source->location.inUserCode() ||
+        !variable.location.inUserCode() || variable.name == "unnamed")
+      return;
     source->name = variable.name;
     source->location = variable.location;
     source->inlineDepth = variable.inlineDepth;
@@ -168,7 +192,9 @@ class Forwarder {
 
 }  // namespace
 
-bool forwardVariables(Program& program, Usage& usage, Block& block, Forwarding mode) { return Forwarder(program, usage, block, mode).run(); }
+bool forwardVariables(Program& program, Usage& usage, Block& block, Forwarding mode) {
+  return Forwarder(program, usage, block, mode).run();
+}
 
 bool splitRecords(Program& program, Usage& usage, Block& block) {
   bool changed = false;
@@ -176,24 +202,35 @@ bool splitRecords(Program& program, Usage& usage, Block& block) {
     const Variable* whole = block[i]->is(StmtKind::Declare) ? block[i]->variable : nullptr;
     const Record* record = whole != nullptr ? whole->type->record : nullptr;
     const Expr* value = block[i]->expr;
-    if (record == nullptr || record->isUnion || record->intrinsic || !record->bases.empty() || !value->is(ExprKind::Aggregate) ||
-        !isSimple(whole->type) || mentions(value, whole) || hasCleanup(value)) {
+    if (record == nullptr || record->isUnion || record->intrinsic || !record->bases.empty() ||
+        !value->is(ExprKind::Aggregate) || !isSimple(whole->type) || mentions(value, whole) ||
+        hasCleanup(value)) {
       continue;
     }
-    const bool isSmall = std::ranges::all_of(value->operands, [](const Expr* part) { return !part->type->is(TypeKind::Array) && isCheap(part, true); });
-    const bool isWorthIt = record->isClosure || (whole->isIncidental && !usage.of(whole).escapes && (isSmall || record->fields.size() == 1));
-    if (!isWorthIt || std::ranges::any_of(record->fields, [](const Field* field) { return field->bitWidth.has_value(); })) continue;
+    const bool isSmall = std::ranges::all_of(value->operands, [](const Expr* part) {
+      return !part->type->is(TypeKind::Array) && isCheap(part, true);
+    });
+    const bool isWorthIt = record->isClosure || (whole->isIncidental && !usage.of(whole).escapes &&
+                                                 (isSmall || record->fields.size() == 1));
+    if (!isWorthIt ||
+        std::ranges::any_of(record->fields, [](const Field* field) { return field->bitWidth.has_value(); }))
+      continue;
     const Block rest(block.begin() + static_cast<std::ptrdiff_t>(i) + 1, block.end());
-    const auto isMember = [&](const Expr* expr) { return expr->is(ExprKind::Member) && expr->operand()->variable == whole; };
+    const auto isMember = [&](const Expr* expr) {
+      return expr->is(ExprKind::Member) && expr->operand()->variable == whole;
+    };
     int balance = 0;
-    forEachExpr(rest, [&](const Expr* expr) { balance += static_cast<int>(expr->variable == whole) - static_cast<int>(isMember(expr)); });
+    forEachExpr(rest, [&](const Expr* expr) {
+      balance += static_cast<int>(expr->variable == whole) - static_cast<int>(isMember(expr));
+    });
     if (balance != 0) continue;
 
     std::map<const Field*, Variable*> parts;
     block.resize(i);
     for (std::size_t position = 0; position < record->fields.size(); ++position) {
       const Field* field = record->fields[position];
-      Variable* part = parts[field] = program.incidental(record->isClosure ? field->name : whole->name + "_" + field->name, field->type, whole->location);
+      Variable* part = parts[field] = program.incidental(
+          record->isClosure ? field->name : whole->name + "_" + field->name, field->type, whole->location);
       part->inlineDepth = whole->inlineDepth + 1;
       block.push_back(program.declare(part, value->operand(position)));
     }

@@ -7,7 +7,8 @@ namespace inlay {
 
 enum class Forwarding : std::uint8_t {
   Statements,
-  OneExpression,  // the block is a call's parameters and result, and is only of use if it becomes one expression
+  OneExpression,  // the block is a call's parameters and result, and is only of use if it becomes one
+                  // expression
 };
 
 /// Replaces the incidental variables of this block by their initialisers, where that changes no result and

@@ -15,11 +15,13 @@ using OutOfLine = std::set<const void*>;
 
 /// The shapes of what the host passes in, as one variant's bindings decide them.
 ///
-/// A bound object is embedded: it stands in the place of the pointer that leads to it. A pointer that is bound
-/// to null becomes Null. One that cannot be bound becomes Opaque, which is an error only if a kernel uses it.
+/// A bound object is embedded: it stands in the place of the pointer that leads to it. A pointer that is
+/// bound to null becomes Null. One that cannot be bound becomes Opaque, which is an error only if a kernel
+/// uses it.
 class HostShapes {
  public:
-  HostShapes(Program& program, Sources& sources, Shapes& shapes, const Variant& variant, const OutOfLine& outOfLine)
+  HostShapes(Program& program, Sources& sources, Shapes& shapes, const Variant& variant,
+             const OutOfLine& outOfLine)
       : program_(program), sources_(sources), shapes_(shapes), variant_(variant), outOfLine_(outOfLine) {}
 
   const Type* ofParameter(const Function& entry, const Variable& parameter);
@@ -43,7 +45,8 @@ class HostShapes {
   const Type* shape(const Type* source, const Holder& holder);
   const Type* boundObject(Record& interface, const Holder& holder);
   const Type* record(Record& source, const std::vector<std::string>& paths);
-  std::vector<const Type*> partsOf(const Record& source, const std::vector<std::string>& paths, const Record* whole);
+  std::vector<const Type*> partsOf(const Record& source, const std::vector<std::string>& paths,
+                                   const Record* whole);
   const Binding* bindingFor(const Record& interface, const Holder& holder);
   const Type* refuse(const Holder& holder, std::string text, std::vector<Note> notes);
 

@@ -52,14 +52,16 @@ Copy copyOf(Program& program, const Expr& call) {
 void addOrigin(Program& program, const Function& callee, Block& out) {
   const bool isLambda = callee.parent != nullptr && callee.parent->isClosure;
   if (callee.isNative || isLambda) return;
-  const std::string text = callee.isLibrary() ? callee.displayName : callee.displayName + " (" + callee.location.brief() + ")";
+  const std::string text =
+      callee.isLibrary() ? callee.displayName : callee.displayName + " (" + callee.location.brief() + ")";
   if (std::ranges::find(out, text, &Stmt::text) == out.end()) out.push_back(program.comment(text));
 }
 
 /// A constructor's value is the object, and a getter's is the thing that it gets.
 std::string resultName(const Function& callee) {
   if (callee.origin->kind == FunctionKind::Constructor) return "made";
-  const bool isOperator = callee.origin->displayName.find("operator") != std::string::npos || callee.displayName == "lambda";
+  const bool isOperator =
+      callee.origin->displayName.find("operator") != std::string::npos || callee.displayName == "lambda";
   return isOperator ? "result" : callee.name;
 }
 
@@ -67,17 +69,22 @@ std::string resultName(const Function& callee) {
 void nestAfterReturns(Program& program, Block& block) {
   for (auto position = block.begin(); position != block.end(); ++position) {
     Stmt& stmt = **position;
-    if (!stmt.is(StmtKind::If) || !contains(Block{&stmt}, StmtKind::Return) || fallsThrough(stmt.body) == fallsThrough(stmt.orElse)) continue;
-    const auto next = std::find_if(position + 1, block.end(), [](const Stmt* later) { return !later->isTrailing; });
+    if (!stmt.is(StmtKind::If) || !contains(Block{&stmt}, StmtKind::Return) ||
+        fallsThrough(stmt.body) == fallsThrough(stmt.orElse))
+      continue;
+    const auto next =
+        std::find_if(position + 1, block.end(), [](const Stmt* later) { return !later->isTrailing; });
     const Block rest(next, block.end());
-    if (std::ranges::all_of(rest, isComment) || std::ranges::any_of(rest, [](const Stmt* later) { return isJumpTarget(*later); })) continue;
+    if (std::ranges::all_of(rest, isComment) ||
+        std::ranges::any_of(rest, [](const Stmt* later) { return isJumpTarget(*later); }))
+      continue;
     Block& open = fallsThrough(stmt.body) ? stmt.body : stmt.orElse;
     if (!open.empty()) open = {program.scope(open)};
     append(open, rest);
     block.erase(next, block.end());
     break;
   }
-  const auto last = std::find_if_not(block.rbegin(), block.rend(), isComment);
+  const auto last = std::ranges::find_if_not(block.rbegin(), block.rend(), isComment);
   if (last == block.rend() || (!(*last)->is(StmtKind::If) && !(*last)->is(StmtKind::Scope))) return;
   nestAfterReturns(program, (*last)->body);
   nestAfterReturns(program, (*last)->orElse);
@@ -86,7 +93,8 @@ void nestAfterReturns(Program& program, Block& block) {
 class ReturnRewriter {
  public:
   using Deliver = std::function<Stmt*(Expr*)>;
-  ReturnRewriter(Program& program, Deliver deliver, Label* end) : program_(program), deliver_(std::move(deliver)), end_(end) {}
+  ReturnRewriter(Program& program, Deliver deliver, Label* end)
+      : program_(program), deliver_(std::move(deliver)), end_(end) {}
 
   /// `isTail`: falling off this block ends the body. `breakEnds`: so does a break.
   void rewrite(Block& block, bool isTail, bool breakEnds) {
@@ -96,7 +104,9 @@ class ReturnRewriter {
       const bool isLast = isTail && std::all_of(position + 1, block.end(), isComment);
       if (stmt->is(StmtKind::Return)) {
         if (stmt->expr != nullptr) out.push_back(deliver_(stmt->expr));
-        if (!isLast) out.push_back(breakEnds ? program_.statement(StmtKind::Break) : program_.labelled(StmtKind::Goto, end_));
+        if (!isLast)
+          out.push_back(breakEnds ? program_.statement(StmtKind::Break)
+                                  : program_.labelled(StmtKind::Goto, end_));
         continue;
       }
       const bool takesBreaks = stmt->isLoop() || stmt->is(StmtKind::Switch);
@@ -117,6 +127,16 @@ Expr* mergedReturn(Program& program, std::span<Stmt* const> block) {
   if (block.empty()) return nullptr;
   const Stmt& first = *block.front();
   if (first.is(StmtKind::Return)) return first.expr;
+  // `++x; return x;` is `return ++x;`.
+  if (first.is(StmtKind::Expression) && block.size() > 1 && block[1]->is(StmtKind::Return) &&
+      block[1]->expr != nullptr) {
+    const bool yieldsTarget =
+        first.expr->isPlace && (first.expr->is(ExprKind::Assign) || first.expr->is(ExprKind::Increment));
+    return yieldsTarget && block[1]->expr->variable != nullptr &&
+                   first.expr->operand()->variable == block[1]->expr->variable
+               ? first.expr
+               : nullptr;
+  }
   if (!first.is(StmtKind::If) || hasCleanup(first.expr)) return nullptr;
   Expr* ifTrue = mergedReturn(program, first.body);
   Expr* ifFalse = mergedReturn(program, first.orElse.empty() ? block.subspan(1) : std::span(first.orElse));
@@ -128,31 +148,44 @@ Expr* mergedReturn(Program& program, std::span<Stmt* const> block) {
 
 void mergeReturns(Program& program, Function& function) {
   if (!isSimple(function.result)) return;
-  if (Expr* value = mergedReturn(program, function.body)) function.body = {program.statement(StmtKind::Return, value)};
+  if (Expr* value = mergedReturn(program, function.body))
+    function.body = {program.statement(StmtKind::Return, value)};
 }
 
 Expr* inlineAsExpression(Program& program, Usage& usage, const Expr& call, bool isLoaded, Block& comments) {
   const Function& callee = *call.function;
   Block code = callee.body;
   std::erase_if(code, isComment);
-  const bool isOneExpression = code.empty() || (code.size() == 1 && (code[0]->is(StmtKind::Return) || (code[0]->is(StmtKind::Expression) && call.type->is(TypeKind::Void))));
-  if (!isOneExpression || (code.empty() && !call.type->is(TypeKind::Void)) || sizeOf(&call) > kLargestCollapsedCall) return nullptr;
-  if (!code.empty() && (hasCleanup(code[0]->expr) || (code[0]->is(StmtKind::Expression) && !code[0]->expr->isPlace && !isSimple(code[0]->expr->type)))) return nullptr;
+  const bool isOneExpression =
+      code.empty() ||
+      (code.size() == 1 && (code[0]->is(StmtKind::Return) ||
+                            (code[0]->is(StmtKind::Expression) && call.type->is(TypeKind::Void))));
+  if (!isOneExpression || (code.empty() && !call.type->is(TypeKind::Void)) ||
+      sizeOf(&call) > kLargestCollapsedCall)
+    return nullptr;
+  if (!code.empty() &&
+      (hasCleanup(code[0]->expr) ||
+       (code[0]->is(StmtKind::Expression) && !code[0]->expr->isPlace && !isSimple(code[0]->expr->type))))
+    return nullptr;
 
   const Copy copy = copyOf(program, call);
   Block trial;
-  for (std::size_t i = 0; i < call.operands.size(); ++i) trial.push_back(program.declare(copy.parameters[i], clone(program, call.operand(i))));
+  for (std::size_t i = 0; i < call.operands.size(); ++i)
+    trial.push_back(program.declare(copy.parameters[i], clone(program, call.operand(i))));
   if (call.runsRightToLeft && trial.size() > 1) std::swap(trial[0], trial[1]);
   const auto last = std::ranges::find_if_not(copy.body, isComment);
   Expr* value = last != copy.body.end() ? (*last)->expr : program.nothing();
   if (call.type->is(TypeKind::Void)) value = program.convert(value, call.type);
-  Stmt* result = trial.emplace_back(program.statement(StmtKind::Return, isLoaded ? program.load(value) : value));
+  Stmt* result =
+      trial.emplace_back(program.statement(StmtKind::Return, isLoaded ? program.load(value) : value));
   simplify(program, usage, result->expr);
   usage.add(trial);
   forwardVariables(program, usage, trial, Forwarding::OneExpression);
   // An argument that is not used may still have to be evaluated.
   const auto isOnlyEffect = [](const Stmt* stmt) { return stmt->is(StmtKind::Expression); };
-  if (!std::all_of(trial.begin(), trial.end() - 1, isOnlyEffect) || sizeOf(result->expr) > kLargestCollapsedCall) return nullptr;
+  if (!std::all_of(trial.begin(), trial.end() - 1, isOnlyEffect) ||
+      sizeOf(result->expr) > kLargestCollapsedCall)
+    return nullptr;
   for (auto effect = trial.rbegin() + 1; effect != trial.rend(); ++effect) {
     result->expr = program.comma(program.convert((*effect)->expr, program.voidType()), result->expr);
   }
@@ -161,9 +194,11 @@ Expr* inlineAsExpression(Program& program, Usage& usage, const Expr& call, bool 
   if (lvaluesMissing(result->expr) > lvaluesMissing(&call)) return nullptr;
   if (result->expr->is(ExprKind::Uninitialized)) result->expr->kind = ExprKind::Zero;
 
-  if (!callee.isLibrary() && callee.origin->kind != FunctionKind::Constructor) addOrigin(program, callee, comments);
+  if (!callee.isLibrary() && callee.origin->kind != FunctionKind::Constructor)
+    addOrigin(program, callee, comments);
   for (Stmt* stmt : copy.body) {
-    if (isComment(stmt) && std::ranges::find(comments, stmt->text, &Stmt::text) == comments.end()) comments.emplace_back(stmt)->isTrailing = false;
+    if (isComment(stmt) && std::ranges::find(comments, stmt->text, &Stmt::text) == comments.end())
+      comments.emplace_back(stmt)->isTrailing = false;
   }
   return result->expr;
 }
@@ -180,7 +215,8 @@ Expr* inlineAsStatements(Program& program, const Expr& call, Destination destina
   Block origin;
   addOrigin(program, callee, origin);
   // The parameters belong under the comment, unless their arguments hold inlined bodies of their own.
-  out.insert(std::any_of(out.begin() + start, out.end(), isComment) ? out.end() : out.begin() + start, origin.begin(), origin.end());
+  out.insert(std::any_of(out.begin() + start, out.end(), isComment) ? out.end() : out.begin() + start,
+             origin.begin(), origin.end());
   if (destination.isReturned) {
     out.push_back(program.scope(std::move(body)));
     return nullptr;
@@ -188,17 +224,26 @@ Expr* inlineAsStatements(Program& program, const Expr& call, Destination destina
 
   const bool isDiscarded = destination.isDiscarded || call.type->is(TypeKind::Void);
   const Type* type = callee.result->isReference() ? program.referenceTo(call.type) : call.type;
-  Variable* result = destination.variable != nullptr ? destination.variable : program.incidental(resultName(callee), type, call.location);
-  const auto finish = [&](Expr* place) { return destination.variable != nullptr ? nullptr : call.isPlace ? place : program.load(place); };
+  Variable* result = destination.variable != nullptr
+                         ? destination.variable
+                         : program.incidental(resultName(callee), type, call.location);
+  const auto finish = [&](Expr* place) {
+    return destination.variable != nullptr ? nullptr : call.isPlace ? place : program.load(place);
+  };
 
   // With one return at the very end and nothing to destroy, the body needs no braces.
-  const auto last = std::find_if_not(body.rbegin(), body.rend(), isComment);
-  const auto needsBraces = [](const Stmt* stmt) { return stmt->is(StmtKind::Declare) && needsDestruction(stmt->variable->type); };
-  if (!isDiscarded && last != body.rend() && (*last)->is(StmtKind::Return) && !contains(Block(body.begin(), last.base() - 1), StmtKind::Return) &&
+  const auto last = std::ranges::find_if_not(body.rbegin(), body.rend(), isComment);
+  const auto needsBraces = [](const Stmt* stmt) {
+    return stmt->is(StmtKind::Declare) && needsDestruction(stmt->variable->type);
+  };
+  if (!isDiscarded && last != body.rend() && (*last)->is(StmtKind::Return) &&
+      !contains(Block(body.begin(), last.base() - 1), StmtKind::Return) &&
       std::ranges::none_of(body, needsBraces)) {
     const Expr* value = (*last)->expr;
     Variable* returned = value->is(ExprKind::Load) ? value->operand()->variable : nullptr;
-    if (returned != nullptr && std::ranges::find(body, returned, &Stmt::variable) != body.end() && destination.variable != nullptr) returned->isIncidental = true;
+    if (returned != nullptr && std::ranges::find(body, returned, &Stmt::variable) != body.end() &&
+        destination.variable != nullptr)
+      returned->isIncidental = true;
     *last = program.declare(result, (*last)->expr);
     append(out, body);
     return finish(program.place(result, call.location));
@@ -209,7 +254,9 @@ Expr* inlineAsStatements(Program& program, const Expr& call, Destination destina
     out.push_back(program.declare(result));
   }
   const auto deliver = [&](Expr* value) {
-    return program.evaluate(isDiscarded ? value : program.assign(program.place(result), call.isPlace ? program.addressOf(value) : value));
+    return program.evaluate(
+        isDiscarded ? value
+                    : program.assign(program.place(result), call.isPlace ? program.addressOf(value) : value));
   };
   Label* end = program.add(Label{(resultName(callee) == "result" ? "call" : callee.name) + "_done"});
   nestAfterReturns(program, body);

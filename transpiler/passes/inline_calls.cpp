@@ -22,7 +22,8 @@ std::size_t sizeOf(Function& function) {
 
 class Inliner {
  public:
-  Inliner(Program& program, const Kernels& kernels, InlineMode mode) : program_(program), graph_(kernels), mode_(mode) {}
+  Inliner(Program& program, const Kernels& kernels, InlineMode mode)
+      : program_(program), graph_(kernels), mode_(mode) {}
 
   void run() {
     for (Function* function : graph_.functions()) {
@@ -30,7 +31,8 @@ class Inliner {
       // Each round can show that a variable does not escape after all, which lets more calls collapse.
       while (collapseCalls(*function)) tidy(program_, summaries_, *function);
       Usage usage(*function, &summaries_);
-      splitStatements(program_, usage, *function, [&](const Expr& call) { return isWanted(call) && isSimple(call.function->result); });
+      splitStatements(program_, usage, *function,
+                      [&](const Expr& call) { return isWanted(call) && isSimple(call.function->result); });
       tidy(program_, summaries_, *function);
       if (function->isLibrary()) mergeReturns(program_, *function);
       sizes_[function] = sizeOf(*function);
@@ -41,10 +43,15 @@ class Inliner {
     const CallGraph after(kernels);
     for (Function* function : after.functions()) {
       forEachExpr(*function, [&](const Expr* call) {
-        if (mode_ == InlineMode::None || !call->is(ExprKind::Call) || !call->isDispatched || !call->location.inUserCode()) return;
+        if (mode_ == InlineMode::None || !call->is(ExprKind::Call) || !call->isDispatched ||
+            !call->location.inUserCode())
+          return;
         const char* why = obstacle(*call->function);
-        diagnostics.remark({call->location, "the call of " + quote(call->function->displayName) + " stays a direct call: " +
-                                                (why != nullptr ? why : "inlining it here would change when an object is made or destroyed")});
+        diagnostics.remark(
+            {call->location,
+             "the call of " + quote(call->function->displayName) + " stays a direct call: " +
+                 (why != nullptr ? why
+                                 : "inlining it here would change when an object is made or destroyed")});
       });
     }
   }
@@ -52,10 +59,14 @@ class Inliner {
  private:
   const char* obstacle(const Function& callee) const {
     const auto size = sizes_.find(&callee);
-    if (size == sizes_.end()) return callee.isNative && callee.location.file == nullptr ? nullptr : "it is recursive";
+    if (size == sizes_.end())
+      return callee.isNative && callee.location.file == nullptr ? nullptr : "it is recursive";
     if (graph_.isRecursive(&callee)) return "it is recursive";
-    if (size->second > kLargestRepeatedBody && graph_.callCount(&callee) > 1) return "its body is too large to repeat";
-    return std::ranges::all_of(callee.parameters, isSimple, &Variable::type) ? nullptr : "it takes by value an object with a copy constructor or destructor";
+    if (size->second > kLargestRepeatedBody && graph_.callCount(&callee) > 1)
+      return "its body is too large to repeat";
+    return std::ranges::all_of(callee.parameters, isSimple, &Variable::type)
+               ? nullptr
+               : "it takes by value an object with a copy constructor or destructor";
   }
 
   bool isWanted(const Expr& call) const {
@@ -63,7 +74,9 @@ class Inliner {
     const Function& callee = *call.function;
     if (callee.isNative || mode_ != InlineMode::Bound) return callee.isNative || mode_ == InlineMode::All;
     const bool isBraces = callee.origin->kind == FunctionKind::Constructor && callee.body.size() == 1;
-    const bool isDetail = callee.isLibrary() && callee.body.size() <= 1 && !contains(callee.body, StmtKind::Loop) && sizes_.at(&callee) <= kLargestLibraryDetail;
+    const bool isDetail = callee.isLibrary() && callee.body.size() <= 1 &&
+                          !contains(callee.body, StmtKind::Loop) &&
+                          sizes_.at(&callee) <= kLargestLibraryDetail;
     return call.isDispatched || isBraces || isDetail;
   }
 
@@ -89,8 +102,10 @@ class Inliner {
         comments.clear();
         if (stmt->expr != nullptr) visit(stmt->expr);
         if (stmt->step != nullptr) visit(stmt->step);
-        const auto isHeader = [](const Stmt* earlier) { return earlier->is(StmtKind::Declare) && earlier->variable->inLoopHeader; };
-        const auto before = std::find_if_not(commented.rbegin(), commented.rend(), isHeader).base();
+        const auto isHeader = [](const Stmt* earlier) {
+          return earlier->is(StmtKind::Declare) && earlier->variable->inLoopHeader;
+        };
+        const auto before = std::ranges::find_if_not(commented.rbegin(), commented.rend(), isHeader).base();
         commented.insert(stmt->isLoop() ? before : commented.end(), comments.begin(), comments.end());
         commented.push_back(stmt);
       }

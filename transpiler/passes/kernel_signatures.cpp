@@ -14,13 +14,15 @@ void storeResult(Program& program, Kernel& kernel) {
   Function& function = *kernel.function;
   kernel.result = function.result->unqualified;
   function.result = program.voidType();
-  Variable* target = function.parameters.emplace_back(program.parameter("result", program.pointerTo(kernel.result)));
+  Variable* target =
+      function.parameters.emplace_back(program.parameter("result", program.pointerTo(kernel.result)));
   target->inlineDepth = 1;
   forEachBlock(function.body, [&](Block& block) {
     for (Stmt*& stmt : block) {
       if (!stmt->is(StmtKind::Return) || stmt->expr == nullptr) continue;
       Variable* value = program.incidental("value", kernel.result);
-      Stmt* store = program.evaluate(program.assign(program.deref(program.value(target)), program.value(value)));
+      Stmt* store =
+          program.evaluate(program.assign(program.deref(program.value(target)), program.value(value)));
       // Every thread has the value; a loop of one iteration picks the one that stores it.
       if (kernel.isParallel) {
         store = program.statement(StmtKind::ParallelFor, program.literal(program.intType(), 1), {store});
@@ -37,7 +39,8 @@ void passByValue(Program& program, Kernel& kernel) {
   for (Argument& argument : kernel.arguments) {
     Variable& parameter = *argument.parameter;
     const Type* type = parameter.type->withoutReference();
-    const bool isEmbedded = argument.transfer != nullptr && argument.transfer->form == Transfer::Form::Embedded;
+    const bool isEmbedded =
+        argument.transfer != nullptr && argument.transfer->form == Transfer::Form::Embedded;
     // A launch fills parameters with bytes: it runs no constructor, and the kernel must run no destructor.
     argument.byAddress |= !isSimple(type) || type->is(TypeKind::Array);
     if (argument.byAddress) {
@@ -56,28 +59,37 @@ void finishSignature(Program& program, Kernel& kernel, Diagnostics& diagnostics)
     Variable* parameter = argument.parameter;
     const bool isUsed = mentions(function.body, parameter);
     const Type* type = parameter->type->withoutReference();
-    const bool isObject = argument.source->storage == Storage::Host || (type->record != nullptr && !type->record->isSpan && !type->record->isPlain);
+    const bool isObject = argument.source->storage == Storage::Host ||
+                          (type->record != nullptr && !type->record->isSpan && !type->record->isPlain);
     if ((isObject && !isUsed) || (!hasState(type) && isSimple(type) && !(argument.byAddress && isUsed))) {
       std::erase(function.parameters, std::exchange(argument.parameter, nullptr));
       parameter->storage = Storage::Local;
       parameter->type = type;
-      if (isUsed) function.body.insert(function.body.begin(), program.declare(parameter, program.node(ExprKind::Zero, program.unqualified(type), {})));
+      if (isUsed)
+        function.body.insert(
+            function.body.begin(),
+            program.declare(parameter, program.node(ExprKind::Zero, program.unqualified(type), {})));
       continue;
     }
-    if (const std::size_t size = layoutOf(type).size; !argument.byAddress && type->record != nullptr && !type->record->isSpan && bytes + size > kParameterBytes) {
+    if (const std::size_t size = layoutOf(type).size; !argument.byAddress && type->record != nullptr &&
+                                                      !type->record->isSpan &&
+                                                      bytes + size > kParameterBytes) {
       argument.byAddress = true;
       parameter->type = program.referenceTo(type);
     }
     bytes += layoutOf(parameter->type).size;
     if (!argument.byAddress || !argument.isScratch) continue;
     if (argument.written || !isSimple(type)) {
-      diagnostics.error(argument.source->location.file != nullptr ? argument.source->location : kernel.entry->location,
-                        "each thread needs a copy of " + quote(parameter->name) + ", but it " +
-                            (argument.written ? "also has members that are copied back" : "has a copy constructor or destructor"),
-                        "keep the scratch space in a local variable");
+      diagnostics.error(
+          argument.source->location.file != nullptr ? argument.source->location : kernel.entry->location,
+          "each thread needs a copy of " + quote(parameter->name) + ", but it " +
+              (argument.written ? "also has members that are copied back"
+                                : "has a copy constructor or destructor"),
+          "keep the scratch space in a local variable");
       continue;
     }
-    Variable* shared = *std::ranges::find(function.parameters, parameter) = program.parameter(parameter->name + "_shared", program.referenceTo(program.qualified(type, true)));
+    Variable* shared = *std::ranges::find(function.parameters, parameter) =
+        program.parameter(parameter->name + "_shared", program.referenceTo(program.qualified(type, true)));
     argument.parameter = shared;
     parameter->storage = Storage::Local;
     parameter->type = type;

@@ -16,26 +16,31 @@ bool hasStatements(const Block& body) {
 }
 
 bool isEmptyValue(const Expr* value) {
-  const bool isComposite = value->is(ExprKind::Aggregate) && std::ranges::all_of(value->operands, isEmptyValue);
+  const bool isComposite =
+      value->is(ExprKind::Aggregate) && std::ranges::all_of(value->operands, isEmptyValue);
   return value->is(ExprKind::Uninitialized) || value->is(ExprKind::Zero) || isComposite;
 }
 
 /// Braces set only the first member of a union before C++20, which NVRTC does not assume.
 bool setsLaterMember(const Expr* value) {
-  return value->is(ExprKind::Aggregate) && value->field != nullptr && value->field != value->type->record->fields.front();
+  return value->is(ExprKind::Aggregate) && value->field != nullptr &&
+         value->field != value->type->record->fields.front();
 }
 
 bool isMemberwise(const Function& copyConstructor) {
   const Expr& whole = *copyConstructor.initializer;
-  if (hasStatements(copyConstructor.body) || !whole.is(ExprKind::Aggregate) || whole.field != nullptr) return false;
+  if (hasStatements(copyConstructor.body) || !whole.is(ExprKind::Aggregate) || whole.field != nullptr)
+    return false;
   const Record& record = *whole.type->record;
   for (std::size_t i = 0; i < whole.operands.size(); ++i) {
     const Expr* part = whole.operand(i);
     if (!hasState(part->type) && !part->is(ExprKind::Construct)) continue;
-    if (!part->is(ExprKind::Load) && (!part->is(ExprKind::Construct) || !part->function->copiesObject)) return false;
+    if (!part->is(ExprKind::Load) && (!part->is(ExprKind::Construct) || !part->function->copiesObject))
+      return false;
     const Expr* original = part->operand();
     if (i >= record.bases.size() && original->field != record.fields[i - record.bases.size()]) return false;
-    while (original->is(ExprKind::Member) || original->isCast(CastKind::ToBase)) original = original->operand();
+    while (original->is(ExprKind::Member) || original->isCast(CastKind::ToBase))
+      original = original->operand();
     if (original->variable != copyConstructor.parameters[0]) return false;
   }
   return true;
@@ -43,7 +48,8 @@ bool isMemberwise(const Function& copyConstructor) {
 
 class Lowering {
  public:
-  Lowering(Program& program, const Kernels& kernels, Diagnostics& diagnostics) : program_(program), graph_(kernels), diagnostics_(diagnostics) {}
+  Lowering(Program& program, const Kernels& kernels, Diagnostics& diagnostics)
+      : program_(program), graph_(kernels), diagnostics_(diagnostics) {}
 
   void run() {
     const auto noteBraces = [&](const Expr* expr) {
@@ -56,7 +62,8 @@ class Lowering {
       });
     }
     for (Function* function : graph_.functions()) {
-      if (function->kind == FunctionKind::Constructor) constructors_[function->result->record].push_back(function);
+      if (function->kind == FunctionKind::Constructor)
+        constructors_[function->result->record].push_back(function);
     }
     for (Function* function : graph_.functions()) {
       if (function->kind == FunctionKind::Constructor) classify(*function);
@@ -64,7 +71,8 @@ class Lowering {
     for (Variable* constant : graph_.constants()) prepareUnions(*constant);
     for (Function* function : graph_.functions()) lower(*function);
     graph_.forEachExpr([&](Expr*& expr) {
-      if (expr->is(ExprKind::Construct) && expr->function->kind != FunctionKind::Constructor) expr->kind = ExprKind::Call;
+      if (expr->is(ExprKind::Construct) && expr->function->kind != FunctionKind::Constructor)
+        expr->kind = ExprKind::Call;
     });
   }
 
@@ -77,8 +85,12 @@ class Lowering {
         return;
       }
       expr->type->record->setsLaterMembers = true;
-      if (!expr->field->type->is(TypeKind::Array) && !expr->type->record->fields[0]->type->is(TypeKind::Array)) return;
-      diagnostics_.error(constant.location, "the constant " + quote(constant.name) + " sets a later member of a union that holds an array, which is not supported",
+      if (!expr->field->type->is(TypeKind::Array) &&
+          !expr->type->record->fields[0]->type->is(TypeKind::Array))
+        return;
+      diagnostics_.error(constant.location,
+                         "the constant " + quote(constant.name) +
+                             " sets a later member of a union that holds an array, which is not supported",
                          "make it a local, or put that member first");
     });
   }
@@ -91,11 +103,15 @@ class Lowering {
     const auto [known, isNew] = relocatable_.try_emplace(&record);
     if (!isNew) return known->second;
     const auto isHarmless = [&](Function* constructor) {
-      return !Usage(*constructor, nullptr).of(constructor->self).escapes && (!constructor->copiesObject || isMemberwise(*constructor));
+      return !Usage(*constructor, nullptr).of(constructor->self).escapes &&
+             (!constructor->copiesObject || isMemberwise(*constructor));
     };
     const auto partIs = [&](Record* part) { return part == nullptr || isRelocatable(*part); };
-    return known->second = std::ranges::all_of(constructors_[&record], isHarmless) && std::ranges::all_of(record.bases, partIs, &Base::record) &&
-                           std::ranges::all_of(record.fields, [&](const Field* field) { return partIs(field->type->withoutArrays()->record); });
+    return known->second = std::ranges::all_of(constructors_[&record], isHarmless) &&
+                           std::ranges::all_of(record.bases, partIs, &Base::record) &&
+                           std::ranges::all_of(record.fields, [&](const Field* field) {
+                             return partIs(field->type->withoutArrays()->record);
+                           });
   }
 
   void classify(Function& constructor) {
@@ -106,19 +122,29 @@ class Lowering {
       return;
     }
     lowered_.insert(&constructor);
-    const bool usesSelf = hasStatements(constructor.body) || mentions(constructor.initializer, constructor.self) || needsPlace(constructor.initializer);
+    const bool usesSelf = hasStatements(constructor.body) ||
+                          mentions(constructor.initializer, constructor.self) ||
+                          needsPlace(constructor.initializer);
     if (!isTrivial && usesSelf) {
-      diagnostics_.error(graph_.explain({constructor.location, quote(record.displayName) + " is both made from braces or as a constant and built by this constructor, which is not supported for a class with a copy constructor or destructor"}, &constructor));
+      diagnostics_.error(
+          graph_.explain({constructor.location,
+                          quote(record.displayName) +
+                              " is both made from braces or as a constant and built by this constructor, "
+                              "which is not supported for a class with a copy constructor or destructor"},
+                         &constructor));
     }
     if (!isTrivial) constructor.isNative = true;
-    if (isTrivial && (needsPlace(constructor.initializer) || Usage(constructor, nullptr).of(constructor.self).escapes)) inPlace_.insert(&constructor);
+    if (isTrivial &&
+        (needsPlace(constructor.initializer) || Usage(constructor, nullptr).of(constructor.self).escapes))
+      inPlace_.insert(&constructor);
   }
 
   /// The value must be built at its final address, since its constructor passes `this` on.
   bool needsPlace(const Expr* value) const {
     if (value->is(ExprKind::Construct)) return inPlace_.contains(value->function);
     const bool hasParts = value->is(ExprKind::Aggregate) || value->is(ExprKind::Conditional);
-    return hasParts && std::ranges::any_of(value->operands, [&](const Expr* part) { return needsPlace(part); });
+    return hasParts &&
+           std::ranges::any_of(value->operands, [&](const Expr* part) { return needsPlace(part); });
   }
 
   Expr* partOf(const Expr* place, const Expr& aggregate, std::size_t position) {
@@ -126,7 +152,8 @@ class Lowering {
     const Record* record = aggregate.type->record;
     if (record == nullptr) return program_.index(whole, program_.literal(program_.intType(), position));
     if (aggregate.field != nullptr) return program_.member(whole, aggregate.field);
-    if (position >= record->bases.size()) return program_.member(whole, record->fields[position - record->bases.size()]);
+    if (position >= record->bases.size())
+      return program_.member(whole, record->fields[position - record->bases.size()]);
     return program_.cast(CastKind::ToBase, whole, program_.typeOf(record->bases[position].record));
   }
 
@@ -143,7 +170,8 @@ class Lowering {
     if (!needsPlace(value)) return value;
     if (value->is(ExprKind::Construct)) return program_.load(buildAt(clone(program_, place), *value));
     for (std::size_t i = 0; i < value->operands.size(); ++i) {
-      value->operands[i] = placedAt(value->is(ExprKind::Conditional) ? place : partOf(place, *value, i), value->operands[i]);
+      value->operands[i] =
+          placedAt(value->is(ExprKind::Conditional) ? place : partOf(place, *value, i), value->operands[i]);
     }
     return value;
   }
@@ -152,16 +180,20 @@ class Lowering {
     if (first >= array->type->count) return;
     Variable* i = program_.incidental("i", program_.intType());
     i->inLoopHeader = true;
-    Stmt* loop = program_.statement(StmtKind::Loop, program_.binary(Operator::Less, program_.value(i), program_.literal(i->type, array->type->count)));
+    Stmt* loop = program_.statement(
+        StmtKind::Loop,
+        program_.binary(Operator::Less, program_.value(i), program_.literal(i->type, array->type->count)));
     loop->step = program_.increment(program_.place(i));
-    assignTo(program_.index(clone(program_, array), program_.value(i)), program_.node(ExprKind::Zero, program_.unqualified(array->type->element), {}), loop->body);
+    assignTo(program_.index(clone(program_, array), program_.value(i)),
+             program_.node(ExprKind::Zero, program_.unqualified(array->type->element), {}), loop->body);
     append(out, {program_.declare(i, program_.literal(i->type, first)), loop});
   }
 
   void assignTo(Expr* place, Expr* value, Block& out) {
     const bool isArray = value->type->is(TypeKind::Array);
     if (value->is(ExprKind::Uninitialized) || value->type->is(TypeKind::Opaque)) return;
-    if (value->is(ExprKind::Construct) && needsPlace(value)) return out.push_back(program_.evaluate(buildAt(place, *value)));
+    if (value->is(ExprKind::Construct) && needsPlace(value))
+      return out.push_back(program_.evaluate(buildAt(place, *value)));
     if (value->is(ExprKind::Conditional) && needsPlace(value)) {
       Stmt* branch = out.emplace_back(program_.branch(value->operand(0), {}));
       assignTo(clone(program_, place), value->operand(1), branch->body);
@@ -188,7 +220,8 @@ class Lowering {
       if (part->type->is(TypeKind::Array)) {
         std::ranges::for_each(part->operands, pass);
       } else if (!part->is(ExprKind::Uninitialized)) {
-        arguments.push_back(std::exchange(part, program_.value(maker->parameters.emplace_back(program_.parameter("value", part->type)))));
+        arguments.push_back(std::exchange(
+            part, program_.value(maker->parameters.emplace_back(program_.parameter("value", part->type)))));
       }
     };
     pass(value->operands[0]);
@@ -203,11 +236,13 @@ class Lowering {
     Block lowered;
     for (Stmt* stmt : block) {
       lowered.push_back(stmt);
-      if (!stmt->is(StmtKind::Declare) || stmt->variable->type->isReference() || !needsPlace(stmt->expr)) continue;
+      if (!stmt->is(StmtKind::Declare) || stmt->variable->type->isReference() || !needsPlace(stmt->expr))
+        continue;
       Variable* variable = stmt->variable;
       variable->type = program_.unqualified(variable->type);
       if (isSimple(variable->type)) {
-        assignTo(program_.place(variable), std::exchange(stmt->expr, program_.declare(variable)->expr), lowered);
+        assignTo(program_.place(variable), std::exchange(stmt->expr, program_.declare(variable)->expr),
+                 lowered);
       } else {
         stmt->expr = placedAt(program_.place(variable), stmt->expr);
       }
@@ -217,20 +252,29 @@ class Lowering {
 
   // Before its operands, which must still be in their first form.
   void lowerExpr(Expr*& expr, const Function& function) {
-    const auto blankFor = [&](const Expr* value) { return program_.temporary(program_.node(ExprKind::Uninitialized, value->type, {})); };
-    if (expr->is(ExprKind::Temporary) && expr->operand()->is(ExprKind::Construct) && needsPlace(expr->operand())) {
+    const auto blankFor = [&](const Expr* value) {
+      return program_.temporary(program_.node(ExprKind::Uninitialized, value->type, {}));
+    };
+    if (expr->is(ExprKind::Temporary) && expr->operand()->is(ExprKind::Construct) &&
+        needsPlace(expr->operand())) {
       expr = buildAt(blankFor(expr->operand()), *expr->operand());
-    } else if (expr->is(ExprKind::ConstructAt) && expr->operand(1)->is(ExprKind::Construct) && needsPlace(expr->operand(1))) {
+    } else if (expr->is(ExprKind::ConstructAt) && expr->operand(1)->is(ExprKind::Construct) &&
+               needsPlace(expr->operand(1))) {
       expr = program_.addressOf(buildAt(program_.deref(expr->operand(0)), *expr->operand(1)));
-    } else if (expr->is(ExprKind::ConstructAt) && isSimple(expr->operand(1)->type) && !expr->operand(1)->is(ExprKind::Uninitialized)) {
+    } else if (expr->is(ExprKind::ConstructAt) && isSimple(expr->operand(1)->type) &&
+               !expr->operand(1)->is(ExprKind::Uninitialized)) {
       expr = program_.addressOf(program_.assign(program_.deref(expr->operand(0)), expr->operand(1)));
     } else if (expr->is(ExprKind::Construct) && needsPlace(expr)) {
-      expr = program_.load(buildAt(blankFor(expr), *expr));  // C++ lets such a value be copied as it is passed or returned
+      expr = program_.load(
+          buildAt(blankFor(expr), *expr));  // C++ lets such a value be copied as it is passed or returned
     }
     for (Expr*& operand : expr->operands) lowerExpr(operand, function);
     if (!setsLaterMember(expr) || expr == function.initializer) return;
     if (!isSimple(expr->operand()->type)) {
-      diagnostics_.error(graph_.explain({expr->location, "a union's member with a copy constructor or destructor can only be set by a constructor of that union"}, &function));
+      diagnostics_.error(graph_.explain({expr->location,
+                                         "a union's member with a copy constructor or destructor can only be "
+                                         "set by a constructor of that union"},
+                                        &function));
     }
     expr = unionFrom(expr);
   }
@@ -241,9 +285,13 @@ class Lowering {
     const bool isInPlace = inPlace_.contains(&constructor);
     constructor.kind = FunctionKind::Free;
     constructor.name = (isInPlace ? "init" : "make") + constructor.result->record->name;
-    // Each member initialiser destroys its own temporaries, which one pair of braces would keep until its end.
-    const auto leavesArray = [](const Expr* part) { return part->is(ExprKind::Uninitialized) && part->type->is(TypeKind::Array); };
-    const bool isPiecemeal = isSimple(value->type) && (isInPlace || mentions(value, self) || anyExpr(value, leavesArray) || hasCleanup(value));
+    // Each member initialiser destroys its own temporaries, which one pair of braces would keep until its
+    // end.
+    const auto leavesArray = [](const Expr* part) {
+      return part->is(ExprKind::Uninitialized) && part->type->is(TypeKind::Array);
+    };
+    const bool isPiecemeal = isSimple(value->type) && (isInPlace || mentions(value, self) ||
+                                                       anyExpr(value, leavesArray) || hasCleanup(value));
     if (!isPiecemeal && !hasStatements(constructor.body)) {
       constructor.body.push_back(program_.statement(StmtKind::Return, value));
       return;
@@ -298,6 +346,8 @@ class Lowering {
 
 }  // namespace
 
-void lowerConstructors(Program& program, const Kernels& kernels, Diagnostics& diagnostics) { Lowering(program, kernels, diagnostics).run(); }
+void lowerConstructors(Program& program, const Kernels& kernels, Diagnostics& diagnostics) {
+  Lowering(program, kernels, diagnostics).run();
+}
 
 }  // namespace inlay

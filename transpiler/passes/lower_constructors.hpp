@@ -5,8 +5,8 @@
 
 namespace inlay {
 
-/// Turns the constructors of classes that copy and end trivially into ordinary functions, which can be inlined,
-/// and leaves those classes aggregates. The other classes keep theirs, in `Record::constructors`.
+/// Turns the constructors of classes that copy and end trivially into ordinary functions, which can be
+/// inlined, and leaves those classes aggregates. The other classes keep theirs, in `Record::constructors`.
 void lowerConstructors(Program& program, const Kernels& kernels, Diagnostics& diagnostics);
 
 }  // namespace inlay

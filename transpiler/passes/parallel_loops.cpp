@@ -12,7 +12,8 @@ bool hasParallelLoop(Function& function) { return contains(function.body, StmtKi
 
 class Serialiser {
  public:
-  Serialiser(Program& program, const CallGraph& graph) : program_(program), parallel_(graph.reaching(hasParallelLoop)) {}
+  Serialiser(Program& program, const CallGraph& graph)
+      : program_(program), parallel_(graph.reaching(hasParallelLoop)) {}
 
   void serialiseInside(const Function& function) {
     forEachStmt(function.body, [&](Stmt* stmt) {
@@ -32,9 +33,12 @@ class Serialiser {
       if (!stmt->is(StmtKind::ParallelFor)) return;
       Variable* index = stmt->variable;
       index->inLoopHeader = true;
-      Stmt* loop = program_.statement(StmtKind::Loop, program_.binary(Operator::Less, program_.value(index), stmt->expr), stmt->body);
+      Stmt* loop = program_.statement(
+          StmtKind::Loop, program_.binary(Operator::Less, program_.value(index), stmt->expr), stmt->body);
       loop->step = program_.increment(program_.place(index));
-      *stmt = *program_.scope({program_.declare(index, program_.convert(program_.literal(program_.intType(), 0), index->type)), loop});
+      *stmt = *program_.scope(
+          {program_.declare(index, program_.convert(program_.literal(program_.intType(), 0), index->type)),
+           loop});
     });
   }
 
@@ -46,11 +50,13 @@ class Serialiser {
 /// Follows the paths through one function, and reports a parallel loop that may not be the first on its path.
 class LoopCounter {
  public:
-  LoopCounter(const CallGraph& graph, const std::set<const Function*>& parallel, const Function& function, Diagnostics& diagnostics)
+  LoopCounter(const CallGraph& graph, const std::set<const Function*>& parallel, const Function& function,
+              Diagnostics& diagnostics)
       : graph_(graph), parallel_(parallel), function_(function), diagnostics_(diagnostics) {}
 
   void check() {
-    const bool mayJumpBack = anyStmt(function_.body, [](const Stmt* stmt) { return stmt->is(StmtKind::Label) && stmt->label->isWritten; });
+    const bool mayJumpBack = anyStmt(
+        function_.body, [](const Stmt* stmt) { return stmt->is(StmtKind::Label) && stmt->label->isWritten; });
     repeats_ = mayJumpBack ? 1 : 0;
     walk(function_.body, walk(function_.initializer, false));
   }
@@ -83,7 +89,8 @@ class LoopCounter {
       if (stmt->is(StmtKind::Case)) hasRun = hasRun || atEntry;
       hasRun = walk(*stmt, hasRun);
       if (stmt->is(StmtKind::Break)) atBreak = std::exchange(hasRun, false) || atBreak;
-      if (stmt->is(StmtKind::Return) || (stmt->is(StmtKind::Expression) && !fallsThrough(*stmt))) hasRun = false;
+      if (stmt->is(StmtKind::Return) || (stmt->is(StmtKind::Expression) && !fallsThrough(*stmt)))
+        hasRun = false;
     }
     return hasRun || atBreak;
   }
@@ -94,7 +101,8 @@ class LoopCounter {
     hasRun = walk(stmt.step, walk(stmt.expr, hasRun));
     const bool afterBody = walk(stmt.body, hasRun);
     repeats_ -= repeats;
-    return (stmt.is(StmtKind::If) ? walk(stmt.orElse, hasRun) : hasRun && !stmt.is(StmtKind::Scope)) || afterBody;
+    return (stmt.is(StmtKind::If) ? walk(stmt.orElse, hasRun) : hasRun && !stmt.is(StmtKind::Scope)) ||
+           afterBody;
   }
 
   void report(Diagnostic problem) { diagnostics_.error(graph_.explain(std::move(problem), &function_)); }
@@ -109,8 +117,11 @@ class LoopCounter {
 }  // namespace
 
 Diagnostic needsSecondKernel(Location location, const std::string& what) {
-  return {location, what + " would need a second kernel, which is not supported yet",
-          {{{}, "move it to an entry point of its own; an inlay::Buffer keeps data on the device between launches"}}};
+  return {
+      location,
+      what + " would need a second kernel, which is not supported yet",
+      {{{},
+        "move it to an entry point of its own; an inlay::Buffer keeps data on the device between launches"}}};
 }
 
 void placeParallelLoops(Program& program, Kernels& kernels, Diagnostics& diagnostics) {
@@ -124,7 +135,8 @@ void placeParallelLoops(Program& program, Kernels& kernels, Diagnostics& diagnos
     if (!parallel.contains(function)) continue;
     LoopCounter(graph, parallel, *function, diagnostics).check();
     if (function->kind == FunctionKind::Destructor) {
-      diagnostics.error(graph.explain({function->location, "a parallel_for cannot be in a destructor"}, function));
+      diagnostics.error(
+          graph.explain({function->location, "a parallel_for cannot be in a destructor"}, function));
     }
   }
   for (Kernel& kernel : kernels) kernel.isParallel = parallel.contains(kernel.function);

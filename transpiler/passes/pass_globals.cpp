@@ -11,29 +11,37 @@ void passGlobals(Program& program, Kernels& kernels, Diagnostics& diagnostics) {
   std::vector<Variable*> globals;
   graph.forEachExpr([&](const Expr* expr) {
     const bool isHosts = expr->variable != nullptr && expr->variable->storage == Storage::Host;
-    if (isHosts && std::ranges::find(globals, expr->variable) == globals.end()) globals.push_back(expr->variable);
+    if (isHosts && std::ranges::find(globals, expr->variable) == globals.end())
+      globals.push_back(expr->variable);
   });
 
   for (const Variable* global : globals) {
-    const std::set<const Function*> users = graph.reaching(
-        [&](Function& function) { return mentions(function.body, global) || mentions(function.initializer, global); });
+    const std::set<const Function*> users = graph.reaching([&](Function& function) {
+      return mentions(function.body, global) || mentions(function.initializer, global);
+    });
     for (Function* function : graph.functions()) {
       if (!users.contains(function)) continue;
       if (function->kind == FunctionKind::Destructor) {
-        diagnostics.error(graph.explain({function->location, "a destructor cannot use the global " + quote(global->name) + " on the device",
-                                         {{global->location, "make it constexpr, or keep a reference to it in the object"}}}, function));
+        diagnostics.error(graph.explain(
+            {function->location,
+             "a destructor cannot use the global " + quote(global->name) + " on the device",
+             {{global->location, "make it constexpr, or keep a reference to it in the object"}}},
+            function));
       }
-      Variable* parameter = function->parameters.emplace_back(program.parameter(global->name, program.referenceTo(global->type)));
+      Variable* parameter = function->parameters.emplace_back(
+          program.parameter(global->name, program.referenceTo(global->type)));
       parameter->location = global->location;
       function->symbol.clear();
       function->copiesObject = false;
       forEachExpr(*function, [&](Expr* expr) {
         if (expr->variable == global) expr->variable = parameter;
-        if (users.contains(expr->function)) expr->operands.push_back(program.place(parameter, expr->location));
+        if (users.contains(expr->function))
+          expr->operands.push_back(program.place(parameter, expr->location));
       });
     }
     for (Kernel& kernel : kernels) {
-      if (users.contains(kernel.function)) kernel.arguments.push_back({global->global, kernel.function->parameters.back()});
+      if (users.contains(kernel.function))
+        kernel.arguments.push_back({global->global, kernel.function->parameters.back()});
     }
   }
 

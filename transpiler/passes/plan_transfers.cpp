@@ -11,9 +11,11 @@ using Form = Transfer::Form;
 
 class Planner {
  public:
-  Planner(Kernel& kernel, Sources& sources, Diagnostics& diagnostics) : kernel_(kernel), sources_(sources), diagnostics_(diagnostics) {
+  Planner(Kernel& kernel, Sources& sources, Diagnostics& diagnostics)
+      : kernel_(kernel), sources_(sources), diagnostics_(diagnostics) {
     const CallGraph graph({kernel.function});
-    for (const Function* function : graph.functions()) used_.insert(function->membersUsed.begin(), function->membersUsed.end());
+    for (const Function* function : graph.functions())
+      used_.insert(function->membersUsed.begin(), function->membersUsed.end());
     graph.forEachExpr([&](const Expr* expr) {
       if (expr->is(ExprKind::Member)) used_.insert(expr->field);
       if (expr->is(ExprKind::Variable)) used_.insert(expr->variable);
@@ -28,18 +30,21 @@ class Planner {
     if (host.kind == HostType::Kind::Reference) host = HostType(host.element.at(0));
     if (type->is(TypeKind::Opaque)) return;
     location_ = source.location.file != nullptr ? source.location : kernel_.entry->location;
-    const std::string path = isGlobal ? source.name : kernel_.entry->displayName + "." + pathName(*kernel_.entry, source);
+    const std::string path =
+        isGlobal ? source.name : kernel_.entry->displayName + "." + pathName(*kernel_.entry, source);
     if (!used_.contains(argument.parameter) && type->is(TypeKind::Pointer)) {
       argument.transfer = add(Form::Record, type, host, path, &source);  // keeps its place, and is null
       return;
     }
     argument.transfer = plan(type, host, path, &source);
     const auto& extents = sources_.settings().parameterExtents;
-    if (const auto extent = extents.find(&source); extent != extents.end()) argument.transfer->extent = &extent->second;
+    if (const auto extent = extents.find(&source); extent != extents.end())
+      argument.transfer->extent = &extent->second;
   }
 
  private:
-  Transfer* add(Form form, const Type* type, const HostType& host, const std::string& path, const void* declaration) {
+  Transfer* add(Form form, const Type* type, const HostType& host, const std::string& path,
+                const void* declaration) {
     Transfer* transfer = kernel_.transfers.emplace_back(std::make_unique<Transfer>()).get();
     transfer->form = form;
     transfer->type = type;
@@ -57,8 +62,10 @@ class Planner {
     Transfer* transfer = add(Form::Bytes, type, host, path, declaration);
     const auto leadsTo = [&](Form form, const Type* element) {
       transfer->form = form;
-      if (element->is(TypeKind::Void) || element->is(TypeKind::Opaque) || (element->record != nullptr && !element->record->isComplete)) {
-        refuse(quote(path) + " points to " + quote(describe(element->unqualified)) + ", which cannot be copied to the device");
+      if (element->is(TypeKind::Void) || element->is(TypeKind::Opaque) ||
+          (element->record != nullptr && !element->record->isComplete)) {
+        refuse(quote(path) + " points to " + quote(describe(element->unqualified)) +
+               ", which cannot be copied to the device");
       } else {
         transfer->element = plan(element, host.element.at(0), path, declaration);
       }
@@ -68,9 +75,11 @@ class Planner {
     } else if (leadsElsewhere && type->is(TypeKind::Null)) {
       transfer->form = Form::Null;
     } else if (leadsElsewhere) {
-      leadsTo(type->record != nullptr ? Form::Embedded : Form::Pointer, type->record != nullptr ? type : type->element);
+      leadsTo(type->record != nullptr ? Form::Embedded : Form::Pointer,
+              type->record != nullptr ? type : type->element);
     } else if (isPlain(type)) {
-      if (type->record == nullptr && type->is(TypeKind::Floating) && host.size * 8 != type->count) refuse("'long double' does not exist on the device");
+      if (type->record == nullptr && type->is(TypeKind::Floating) && host.size * 8 != type->count)
+        refuse("'long double' does not exist on the device");
     } else if (type->is(TypeKind::Array)) {
       leadsTo(Form::Array, type->element);
     } else {
@@ -83,9 +92,12 @@ class Planner {
     return transfer;
   }
 
-  void addMembers(Transfer& whole, const Record& record, std::vector<const Record*> bases, std::size_t hostOffset) {
+  void addMembers(Transfer& whole, const Record& record, std::vector<const Record*> bases,
+                  std::size_t hostOffset) {
     if (record.isSpan || record.isUnion || (record.isClosure && !record.fields.empty())) {
-      const std::string why = record.isSpan ? "derives from a container" : record.isUnion ? "is a union that holds pointers" : "is a lambda with captures";
+      const std::string why = record.isSpan    ? "derives from a container"
+                              : record.isUnion ? "is a union that holds pointers"
+                                               : "is a lambda with captures";
       return refuse(quote(whole.path) + " " + why + ", which cannot be copied to the device");
     }
     for (const Base& base : record.bases) {
@@ -96,14 +108,20 @@ class Planner {
     for (const Field* field : record.fields) {
       if (!used_.contains(field) || field->isVirtualBase || field->type->is(TypeKind::Opaque)) continue;
       location_ = field->location;
-      Transfer* member = plan(field->type, sources_.hostType(*field), whole.path + "." + field->name, field->origin);
+      Transfer* member =
+          plan(field->type, sources_.hostType(*field), whole.path + "." + field->name, field->origin);
       const auto& extents = sources_.settings().memberExtents;
-      if (const auto extent = extents.find(field->origin); extent != extents.end()) member->extent = &extent->second;
+      if (const auto extent = extents.find(field->origin); extent != extents.end())
+        member->extent = &extent->second;
+      static const Extent kOwnersSize{"size()", {}};
+      if (field->isSizedByOwner) member->extent = &kOwnersSize;
       whole.members.push_back({field, bases, hostOffset, member});
     }
   }
 
-  void refuse(std::string text) { diagnostics_.error(withCallChain({location_, std::move(text)}, {{kernel_.function, {}}})); }
+  void refuse(std::string text) {
+    diagnostics_.error(withCallChain({location_, std::move(text)}, {{kernel_.function, {}}}));
+  }
 
   Kernel& kernel_;
   Sources& sources_;
@@ -119,8 +137,10 @@ void planTransfers(Kernel& kernel, Sources& sources, Diagnostics& diagnostics) {
   Planner planner(kernel, sources, diagnostics);
   for (Argument& argument : kernel.arguments) planner.plan(argument);
   const Type* result = kernel.function->result;
-  if (!result->is(TypeKind::Void) && (!isPlain(result) || (result->record != nullptr && !result->record->hasTrivialCopy))) {
-    diagnostics.error(kernel.entry->location, "an entry point cannot return " + quote(describe(kernel.entry->result)),
+  if (!result->is(TypeKind::Void) &&
+      (!isPlain(result) || (result->record != nullptr && !result->record->hasTrivialCopy))) {
+    diagnostics.error(kernel.entry->location,
+                      "an entry point cannot return " + quote(describe(kernel.entry->result)),
                       "return numbers or a struct of plain data, or write to a parameter");
   }
 }

@@ -19,7 +19,8 @@ struct Context {
   Location call;
   bool isInLoop = false;
   std::size_t lastPass = 0;
-  std::map<const void*, Object*> objects = {};  // of its variables and temporaries; a reference's points to its target
+  std::map<const void*, Object*> objects =
+      {};  // of its variables and temporaries; a reference's points to its target
   std::map<std::pair<const Expr*, const Function*>, Context*> callees = {};
 };
 
@@ -30,7 +31,8 @@ class Follower {
     for (Argument& argument : kernel.arguments) {
       if (argument.transfer == nullptr) continue;
       Object* value = variable(argument.parameter);
-      if (argument.parameter->type->isReference()) value = value->targets.insert({create({}), false}).first->object;
+      if (argument.parameter->type->isReference())
+        value = value->targets.insert({create({}), false}).first->object;
       value->argument = &argument;
       value->variable = argument.parameter;
       seed(*value, *argument.transfer);
@@ -57,7 +59,9 @@ class Follower {
     for (const Object* outer = &whole; outer != nullptr; outer = outer->parent) ++depth;
     if (depth > kDeepestMember) return &whole;  // casts can nest a record in itself
     Object*& member = whole.members[field->origin];
-    if (member == nullptr) member = create({&whole, field, whole.variable, whole.argument, whole.upload, whole.embedded, whole.isInLoop});
+    if (member == nullptr)
+      member = create(
+          {&whole, field, whole.variable, whole.argument, whole.upload, whole.embedded, whole.isInLoop});
     return member;
   }
 
@@ -66,11 +70,13 @@ class Follower {
       case Form::Embedded: object.embedded = &transfer; [[fallthrough]];
       case Form::Array: return seed(object, *transfer.element);
       case Form::Record:
-        for (const Transfer::Member& member : transfer.members) seed(*memberOf(object, member.field), *member.transfer);
+        for (const Transfer::Member& member : transfer.members)
+          seed(*memberOf(object, member.field), *member.transfer);
         return;
       case Form::Pointer:
       case Form::Sequence: {
-        Object& pointer = transfer.form == Form::Sequence ? *memberOf(object, transfer.type->record->fields[0]) : object;
+        Object& pointer =
+            transfer.form == Form::Sequence ? *memberOf(object, transfer.type->record->fields[0]) : object;
         const auto [entry, isNew] = uploads_.try_emplace(&transfer);
         if (isNew) entry->second = create({.argument = object.argument, .upload = &transfer});
         pointer.targets.insert({entry->second, false});
@@ -88,23 +94,32 @@ class Follower {
   }
   Object* variable(const Variable* named) { return own(named, named); }
 
+  Object* constant(const Variable* named) {
+    Object*& object = constants_[named];
+    if (object == nullptr) object = create({.variable = named});
+    return object;
+  }
+
   Site site(const Expr& expr) const {
     return {expr, isInLoop_, [context = context_](Diagnostic problem) {
               std::vector<Frame> frames;
-              for (const Context* frame = context; frame != nullptr; frame = frame->caller) frames.push_back({frame->function, frame->call});
+              for (const Context* frame = context; frame != nullptr; frame = frame->caller)
+                frames.push_back({frame->function, frame->call});
               std::ranges::reverse(frames);
               return withCallChain(std::move(problem), std::move(frames));
             }};
   }
 
   void point(Object& pointer, const Refs& targets, bool varies = false) {
-    for (const Object::Ref target : Refs(targets)) hasGrown_ |= pointer.targets.insert({target.object, target.varies || varies}).second;
+    for (const Object::Ref target : Refs(targets))
+      hasGrown_ |= pointer.targets.insert({target.object, target.varies || varies}).second;
   }
 
   void copy(Object& target, Object::Ref source, int depth = 0) {
     if (&target == source.object || depth > kDeepestMember) return;
     point(target, source.object->targets, source.varies);
-    for (const auto& [field, member] : std::map(source.object->members)) copy(*memberOf(target, field), {member, source.varies}, depth + 1);
+    for (const auto& [field, member] : std::map(source.object->members))
+      copy(*memberOf(target, field), {member, source.varies}, depth + 1);
   }
 
   // A pointer's value is what it points to; a record's is the objects that hold it.
@@ -121,7 +136,10 @@ class Follower {
       const Record* record = value.type->record;
       for (std::size_t i = 0; i < value.operands.size(); ++i) {
         const bool isMember = record != nullptr && i >= record->bases.size();
-        Object* part = isMember ? memberOf(target, value.field != nullptr ? value.field : record->fields[i - record->bases.size()]) : &target;
+        Object* part =
+            isMember ? memberOf(target, value.field != nullptr ? value.field
+                                                               : record->fields[i - record->bases.size()])
+                     : &target;
         initialize(*part, value.operand(i)->type, *value.operand(i));
       }
     } else {
@@ -137,7 +155,8 @@ class Follower {
     if (record->isUnion || partsAreDone) return;
     for (const Base& base : record->bases) destroy(expr, base.record, object, true);
     for (const Field* field : record->fields) {
-      if (needsDestruction(field->type)) destroy(expr, field->type->withoutArrays()->record, *memberOf(object, field), true);
+      if (needsDestruction(field->type))
+        destroy(expr, field->type->withoutArrays()->record, *memberOf(object, field), true);
     }
   }
 
@@ -147,9 +166,12 @@ class Follower {
       if (outer->function == &callee && outer->isInLoop == isInLoop_) known = outer;
     }
     if (known != nullptr) return known;
-    const bool takesPointers = callee.self != nullptr || std::ranges::any_of(callee.parameters, holdsPointers, &Variable::type);
-    Context*& chosen = takesPointers && contexts_.size() < kMostContexts ? known : shared_[{&callee, isInLoop_}];
-    if (chosen == nullptr) chosen = &contexts_.emplace_back(Context{&callee, context_, expr.location, isInLoop_});
+    const bool takesPointers =
+        callee.self != nullptr || std::ranges::any_of(callee.parameters, holdsPointers, &Variable::type);
+    Context*& chosen =
+        takesPointers && contexts_.size() < kMostContexts ? known : shared_[{&callee, isInLoop_}];
+    if (chosen == nullptr)
+      chosen = &contexts_.emplace_back(Context{&callee, context_, expr.location, isInLoop_});
     return known = chosen;
   }
 
@@ -166,13 +188,15 @@ class Follower {
     if (callee.self != nullptr) point(*variable(callee.self), self);
     if (std::exchange(inner->lastPass, pass_) != pass_) {
       if (callee.initializer != nullptr) {
-        for (const Object::Ref object : Refs(variable(callee.self)->targets)) initialize(*object.object, callee.result, *callee.initializer);
+        for (const Object::Ref object : Refs(variable(callee.self)->targets))
+          initialize(*object.object, callee.result, *callee.initializer);
       }
       walk(callee.body);
     }
     Object* result = own(&callee);
     context_ = outer;
-    return callee.result->isReference() || callee.result->is(TypeKind::Pointer) ? result->targets : Refs{{result, false}};
+    return callee.result->isReference() || callee.result->is(TypeKind::Pointer) ? result->targets
+                                                                                : Refs{{result, false}};
   }
 
   void walk(const Block& block) {
@@ -196,7 +220,8 @@ class Follower {
     Refs targets;
     for (const Object::Ref place : places) {
       if (place.object->isHosts()) listener_.read(site(expr), place);
-      for (const Object::Ref target : place.object->targets) targets.insert({target.object, target.varies || place.varies});
+      for (const Object::Ref target : place.object->targets)
+        targets.insert({target.object, target.varies || place.varies});
     }
     return expr.type->is(TypeKind::Pointer) ? targets : expr.type->record != nullptr ? places : Refs{};
   }
@@ -227,7 +252,8 @@ class Follower {
     const Intrinsic& called = *expr.function->intrinsic;
     const bool isMemory = called.isBuiltin && called.text.starts_with("mem");
     const std::optional<Int> bytes = isMemory ? constantValue(expr.operands.back()) : std::nullopt;
-    const bool hasEffect = called.text.ends_with("printf") || (expr.type->is(TypeKind::Void) && !called.isBuiltin);
+    const bool hasEffect =
+        called.text.ends_with("printf") || (expr.type->is(TypeKind::Void) && !called.isBuiltin);
     Refs results;
     for (std::size_t i = 0; i < expr.operands.size(); ++i) {
       const Expr& operand = *expr.operand(i);
@@ -236,14 +262,17 @@ class Follower {
       const std::vector<Variable*>& parameters = expr.function->parameters;
       const Type* target = (i < parameters.size() ? parameters[i]->type : operand.type)->element;
       const Type* pointee = operand.isCast(CastKind::Reinterpret) ? operand.operand()->type->element : target;
-      const bool isOneObject = bytes && pointee != nullptr && *bytes <= static_cast<Int>(pointee->record ? pointee->record->hostSize : pointee->count / 8);
+      const bool isOneObject =
+          bytes && pointee != nullptr &&
+          *bytes <= Int{pointee->record ? pointee->record->hostSize : pointee->count / 8};
       if (target == nullptr) continue;
       if (isMemory ? !isOneObject : target->name == "char") refs = moved(expr, refs, nullptr);
       for (const Object::Ref ref : refs) {
         if (ref.object->isHosts()) listener_.read(site(expr), ref);
         if (target->isConst || called.text.ends_with("printf")) continue;
         // The user's intrinsics may be atomic, so where they write is the user's business.
-        listener_.write(site(expr), {ref.object, ref.varies || !called.isBuiltin}, pointee != nullptr ? pointee : target);
+        listener_.write(site(expr), {ref.object, ref.varies || !called.isBuiltin},
+                        pointee != nullptr ? pointee : target);
       }
       results.insert(refs.begin(), refs.end());
     }
@@ -254,14 +283,18 @@ class Follower {
   Refs evaluate(const Expr& expr) {
     switch (expr.kind) {
       case ExprKind::Variable:
-        if (expr.variable->storage == Storage::Constant) return {};
-        return expr.variable->type->isReference() ? variable(expr.variable)->targets : Refs{{variable(expr.variable), false}};
+        if (expr.variable->storage == Storage::Constant) return {{constant(expr.variable), false}};
+        return expr.variable->type->isReference() ? variable(expr.variable)->targets
+                                                  : Refs{{variable(expr.variable), false}};
       case ExprKind::Member: {
         Refs members;
-        for (const Object::Ref whole : evaluate(*expr.operand())) members.insert({memberOf(*whole.object, expr.field), whole.varies});
+        for (const Object::Ref whole : evaluate(*expr.operand()))
+          members.insert({memberOf(*whole.object, expr.field), whole.varies});
         return members;
       }
-      case ExprKind::Index: evaluate(*expr.operand(1)); return moved(expr, evaluate(*expr.operand(0)), expr.operand(1));
+      case ExprKind::Index:
+        evaluate(*expr.operand(1));
+        return moved(expr, evaluate(*expr.operand(0)), expr.operand(1));
       case ExprKind::Load: return load(expr, evaluate(*expr.operand()));
       case ExprKind::Temporary:
       case ExprKind::Aggregate:
@@ -289,7 +322,8 @@ class Follower {
         const Refs left = evaluate(*expr.operand(0));
         const Refs right = evaluate(*expr.operand(1));
         if (expr.type->is(TypeKind::Pointer)) {
-          return expr.operand(0)->type->is(TypeKind::Pointer) ? moved(expr, left, expr.operand(1)) : moved(expr, right, expr.operand(0));
+          return expr.operand(0)->type->is(TypeKind::Pointer) ? moved(expr, left, expr.operand(1))
+                                                              : moved(expr, right, expr.operand(0));
         }
         for (const Object::Ref one : left) {
           for (const Object::Ref other : right) listener_.compare(site(expr), *one.object, *other.object);
@@ -312,6 +346,7 @@ class Follower {
   std::deque<Context> contexts_;
   std::map<std::pair<const Function*, bool>, Context*> shared_;
   std::map<const Transfer*, Object*> uploads_;
+  std::map<const Variable*, Object*> constants_;
   Context* context_ = nullptr;
   std::size_t pass_ = 0;
   bool isInLoop_ = false;

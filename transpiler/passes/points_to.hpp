@@ -23,13 +23,17 @@ struct Object {
   struct Ref {
     Object* object;
     bool varies;  // got by an index that is not a constant
-    bool operator<(const Ref& other) const { return std::pair(object->number, varies) < std::pair(other.object->number, other.varies); }
+    bool operator<(const Ref& other) const {
+      return std::pair(object->number, varies) < std::pair(other.object->number, other.varies);
+    }
   };
   std::map<const Field*, Object*> members = {};
   std::set<Ref> targets = {};
 
   /// Lives in the host's memory in the ordinary call, rather than being the entry point's own copy.
-  [[nodiscard]] bool isHosts() const { return argument != nullptr && (upload != nullptr || embedded != nullptr || argument->isReference()); }
+  [[nodiscard]] bool isHosts() const {
+    return argument != nullptr && (upload != nullptr || embedded != nullptr || argument->isReference());
+  }
 };
 
 using Refs = std::set<Object::Ref>;

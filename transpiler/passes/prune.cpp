@@ -8,7 +8,9 @@
 namespace inlay {
 namespace {
 
-const Record* recordIn(const Type* type) { return (type->is(TypeKind::Pointer) ? type->element : type)->withoutArrays()->record; }
+const Record* recordIn(const Type* type) {
+  return (type->is(TypeKind::Pointer) ? type->element : type)->withoutArrays()->record;
+}
 
 template <class Item, class Test>
 void eraseAt(std::vector<Item>& items, const Test& isDropped) {
@@ -21,10 +23,13 @@ bool isPrunable(const Function& function) { return function.self == nullptr && f
 
 class Pruner {
  public:
-  Pruner(Program& program, const Kernels& kernels, Summaries& summaries) : program_(program), graph_(kernels), summaries_(summaries) {
-    for (const Kernel& kernel : kernels) used_.insert(kernel.function->parameters.begin(), kernel.function->parameters.end());
+  Pruner(Program& program, const Kernels& kernels, Summaries& summaries)
+      : program_(program), graph_(kernels), summaries_(summaries) {
+    for (const Kernel& kernel : kernels)
+      used_.insert(kernel.function->parameters.begin(), kernel.function->parameters.end());
     Function constants;
-    for (const Variable* constant : graph_.constants()) constants.body.push_back(program.evaluate(constant->value));
+    for (const Variable* constant : graph_.constants())
+      constants.body.push_back(program.evaluate(constant->value));
     noteUses(constants);
     for (Function* function : graph_.functions()) noteUses(*function);
     // A parameter that is only passed on, as in a recursion, is used if the one that it is passed to is.
@@ -40,8 +45,10 @@ class Pruner {
     const std::set<const Function*> reached(graph_.functions().begin(), graph_.functions().end());
     std::set<const void*> dropped;
     for (Record* record : records) {
-      if (record->destructor != nullptr && !reached.contains(record->destructor)) record->destructor = nullptr;
-      std::erase_if(record->constructors, [&](const Function* constructor) { return !reached.contains(constructor); });
+      if (record->destructor != nullptr && !reached.contains(record->destructor))
+        record->destructor = nullptr;
+      std::erase_if(record->constructors,
+                    [&](const Function* constructor) { return !reached.contains(constructor); });
       for (std::size_t i = 0; i < record->bases.size() + record->fields.size(); ++i) {
         if (isUnused(*record, i)) dropped.insert(partOf(*record, i));
       }
@@ -55,9 +62,11 @@ class Pruner {
 
     graph_.forEachExpr([&](Expr*& expr) {
       if (expr->is(ExprKind::Call)) {
-        eraseAt(expr->operands, [&](std::size_t i) { return dropped.contains(expr->function->parameters[i]); });
+        eraseAt(expr->operands,
+                [&](std::size_t i) { return dropped.contains(expr->function->parameters[i]); });
       } else if (expr->is(ExprKind::Aggregate) && expr->type->record != nullptr && expr->field == nullptr) {
-        eraseAt(expr->operands, [&](std::size_t i) { return dropped.contains(partOf(*expr->type->record, i)); });
+        eraseAt(expr->operands,
+                [&](std::size_t i) { return dropped.contains(partOf(*expr->type->record, i)); });
       }
     });
     const auto isDropped = [&](const void* part) { return dropped.contains(part); };
@@ -81,13 +90,16 @@ class Pruner {
     if (used_.contains(partOf(record, position)) || record.isSpan || record.intrinsic) return false;
     if (position < record.bases.size()) {
       Record* base = record.bases[position].record;
-      return !casts_.contains({&record, base}) && base->bases.empty() && base->fields.empty() && base->alignment == 0 && isSimple(program_.typeOf(base));
+      return !casts_.contains({&record, base}) && base->bases.empty() && base->fields.empty() &&
+             base->alignment == 0 && isSimple(program_.typeOf(base));
     }
     const Type* type = record.fields[position - record.bases.size()]->type;
     if (type->is(TypeKind::Opaque)) return true;
-    if (record.fields[position - record.bases.size()]->bitWidth) return false;  // its neighbours are copied with their bytes
+    if (record.fields[position - record.bases.size()]->bitWidth)
+      return false;  // its neighbours are copied with their bytes
     // An empty member may share its address with the next, which a printed one would not.
-    if (record.isPlain && !record.isClosure) return !record.isUnion && !hasState(type) && isSimple(type) && !matchesHost(program_.typeOf(&record));
+    if (record.isPlain && !record.isClosure)
+      return !record.isUnion && !hasState(type) && isSimple(type) && !matchesHost(program_.typeOf(&record));
     return !record.isUnion && !viewedAsBytes_.contains(&record) && isSimple(type);
   }
 
@@ -103,19 +115,23 @@ class Pruner {
     forEachExpr(function, [&](const Expr* expr) {
       used_.insert(expr->field);
       if (expr->variable != nullptr) ++otherUses[expr->variable];
-      for (std::size_t i = 0; expr->is(ExprKind::Call) && isPrunable(*expr->function) && i < expr->operands.size(); ++i) {
+      for (std::size_t i = 0;
+           expr->is(ExprKind::Call) && isPrunable(*expr->function) && i < expr->operands.size(); ++i) {
         const Variable* passed = expr->operand(i)->variable;
         if (passed == nullptr) continue;
         --otherUses[passed];
         passedOn_.emplace_back(passed, expr->function->parameters[i]);
       }
-      if (expr->isCast(CastKind::ToBase)) casts_.emplace(recordIn(expr->operand()->type), recordIn(expr->type));
-      if (expr->isCast(CastKind::ToDerived)) casts_.emplace(recordIn(expr->type), recordIn(expr->operand()->type));
+      if (expr->isCast(CastKind::ToBase))
+        casts_.emplace(recordIn(expr->operand()->type), recordIn(expr->type));
+      if (expr->isCast(CastKind::ToDerived))
+        casts_.emplace(recordIn(expr->type), recordIn(expr->operand()->type));
       if (expr->isCast(CastKind::Reinterpret) || expr->isCast(CastKind::Bits)) {
         noteViewed(recordIn(expr->type));
         noteViewed(recordIn(expr->operand()->type));
       }
-      const bool fillsRecord = expr->is(ExprKind::Aggregate) && expr->type->record != nullptr && expr->field == nullptr;
+      const bool fillsRecord =
+          expr->is(ExprKind::Aggregate) && expr->type->record != nullptr && expr->field == nullptr;
       for (std::size_t i = 0; (fillsRecord || expr->is(ExprKind::Call)) && i < expr->operands.size(); ++i) {
         if (usage.effects(expr->operand(i)).isPure()) continue;
         used_.insert(fillsRecord ? partOf(*expr->type->record, i) : expr->function->parameters[i]);

@@ -18,7 +18,7 @@ def output(*command: str, text: str | None = None) -> str:
 
 
 def declared(node: dict[str, Any]) -> set[str]:
-    names = set()
+    names: set[str] = set()
     for child in node.get("inner", []):
         names.add(child.get("name", ""))
         if child.get("kind") in ("LinkageSpecDecl", "EnumDecl"):

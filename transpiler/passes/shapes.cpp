@@ -14,15 +14,20 @@ bool Shapes::reachesOpen(const Type* source, std::set<const Record*>& seen) {
   if (source->is(TypeKind::Selector)) return true;
   if (source->element != nullptr) {
     const Record* target = source->is(TypeKind::Array) ? nullptr : source->element->record;
-    const bool mayBeDerived = target != nullptr && !target->isFinal &&
-                              (target->isPolymorphic || target->origin->hasVirtualBases() || tracked_.contains(target));
+    const bool mayBeDerived =
+        target != nullptr && !target->isFinal &&
+        (target->isPolymorphic || target->origin->hasVirtualBases() || tracked_.contains(target));
     return mayBeDerived || reachesOpen(source->element, seen);
   }
-  if (source->record == nullptr || source->record->isPlain || !seen.insert(source->record).second) return false;
-  return std::ranges::any_of(partsOf(*source->record), [&](const Type* part) { return reachesOpen(part, seen); });
+  if (source->record == nullptr || source->record->isPlain || !seen.insert(source->record).second)
+    return false;
+  return std::ranges::any_of(partsOf(*source->record),
+                             [&](const Type* part) { return reachesOpen(part, seen); });
 }
 
-bool Shapes::keepsCompleteClass(const Record& record) { return isOpen(program_.pointerTo(program_.typeOf(record.origin))); }
+bool Shapes::keepsCompleteClass(const Record& record) {
+  return isOpen(program_.pointerTo(program_.typeOf(record.origin)));
+}
 
 void Shapes::track(const Record& record) {
   hasProgressed_ = true;
@@ -60,8 +65,11 @@ void Shapes::fill(Record& reserved, const std::vector<const Type*>& parts) {
     Field* field = reserved.fields.emplace_back(program_.add(*original));
     field->parent = &reserved;
     field->type = program_.qualifiedLike(*part++, original->type);
-    const Type* target = field->type->withoutArrays()->is(TypeKind::Pointer) ? field->type->withoutArrays()->element : field->type;
-    const bool isNews = target->record != nullptr && !isSimilar(field->type, original->type) && reserved.nameHint == source.nameHint;
+    const Type* target = field->type->withoutArrays()->is(TypeKind::Pointer)
+                             ? field->type->withoutArrays()->element
+                             : field->type;
+    const bool isNews = target->record != nullptr && !isSimilar(field->type, original->type) &&
+                        reserved.nameHint == source.nameHint;
     if (isNews) reserved.nameHint += (source.nameHint.empty() ? "" : "_") + target->record->name;
   }
 }
@@ -92,7 +100,8 @@ const Type* Shapes::undecided(const Type* source, Site site) {
 
 const Type* Shapes::undecided(const Type* source, Site site, std::size_t& ordinal) {
   if (!isOpen(source)) return source;
-  if (source->is(TypeKind::Array)) return program_.withElement(source, undecided(source->element, site, ordinal));
+  if (source->is(TypeKind::Array))
+    return program_.withElement(source, undecided(source->element, site, ordinal));
   if (source->record != nullptr) {
     std::vector<const Type*> parts = partsOf(*source->record);
     for (const Type*& part : parts) part = undecided(part, site, ordinal);
@@ -100,7 +109,8 @@ const Type* Shapes::undecided(const Type* source, Site site, std::size_t& ordina
   }
   const std::size_t number = unknowns_.try_emplace({site, ordinal++}, unknowns_.size()).first->second;
   const Type* unknown = program_.intern({.kind = TypeKind::Unknown, .count = number});
-  if (source->is(TypeKind::Selector)) return program_.qualifiedLike(program_.intern({.kind = TypeKind::Selector, .element = unknown}), source);
+  if (source->is(TypeKind::Selector))
+    return program_.qualifiedLike(program_.intern({.kind = TypeKind::Selector, .element = unknown}), source);
   return program_.withElement(source, program_.qualifiedLike(unknown, source->element));
 }
 
@@ -110,13 +120,16 @@ const Type* Shapes::adopt(const Type* source, const Type* actual) {
   const auto target = [&](const Type* shape) {
     // An embedded object is const if its owner is, although the pointer that it stands for did not say so.
     const bool staysConst = source->isReference() && shape->withoutArrays()->isConst;
-    if (source->element->record == nullptr && !shape->is(TypeKind::Unknown)) shape = adopt(source->element, shape);
+    if (source->element->record == nullptr && !shape->is(TypeKind::Unknown))
+      shape = adopt(source->element, shape);
     const Type* written = source->element->withoutArrays();
-    return program_.withElement(source, program_.qualified(shape, written->isConst || staysConst, written->isVolatile));
+    return program_.withElement(
+        source, program_.qualified(shape, written->isConst || staysConst, written->isVolatile));
   };
   if (source->isReference()) return target(actual);
   if (source->is(TypeKind::Pointer)) return actual->is(TypeKind::Pointer) ? target(actual->element) : actual;
-  if (source->is(TypeKind::Array) && actual->is(TypeKind::Array)) return program_.withElement(source, adopt(source->element, actual->element));
+  if (source->is(TypeKind::Array) && actual->is(TypeKind::Array))
+    return program_.withElement(source, adopt(source->element, actual->element));
   return program_.qualifiedLike(actual, source);
 }
 
@@ -124,14 +137,16 @@ const Type* Shapes::resolve(const Type* shape) {
   if (shape->is(TypeKind::Selector)) {
     const Type* target = shape->element != nullptr ? resolve(shape->element) : shape;
     if (target->is(TypeKind::Unknown)) return program_.withElement(shape, target);
-    return program_.qualifiedLike(target->function != nullptr ? selectorFor(target->function) : target, shape);
+    return program_.qualifiedLike(target->function != nullptr ? selectorFor(target->function) : target,
+                                  shape);
   }
   if (shape->is(TypeKind::Unknown)) {
     const auto solution = solutions_.find(shape->count);
     return solution == solutions_.end() ? shape : program_.qualifiedLike(resolve(solution->second), shape);
   }
   if (shape->element != nullptr) return program_.withElement(shape, resolve(shape->element));
-  if (shape->record == nullptr || !sources_.contains(shape->record) || settled_.contains(shape->record)) return shape;
+  if (shape->record == nullptr || !sources_.contains(shape->record) || settled_.contains(shape->record))
+    return shape;
   std::vector<const Type*> parts = partsOf(*shape->record);
   for (const Type*& part : parts) part = resolve(part);
   return program_.qualifiedLike(program_.typeOf(specialise(sourceOf(*shape->record), parts)), shape);
@@ -142,8 +157,11 @@ bool Shapes::holdsUnknown(const Type* shape, const Type* unknown, std::set<const
   if (unknown == nullptr && (shape->is(TypeKind::Unknown) || shape->is(TypeKind::Selector))) return true;
   if (shape->unqualified == unknown) return true;
   if (shape->element != nullptr) return holdsUnknown(shape->element, unknown, seen);
-  if (!sources_.contains(shape->record) || settled_.contains(shape->record) || !seen.insert(shape->record).second) return false;
-  return std::ranges::any_of(partsOf(*shape->record), [&](const Type* part) { return holdsUnknown(part, unknown, seen); });
+  if (!sources_.contains(shape->record) || settled_.contains(shape->record) ||
+      !seen.insert(shape->record).second)
+    return false;
+  return std::ranges::any_of(partsOf(*shape->record),
+                             [&](const Type* part) { return holdsUnknown(part, unknown, seen); });
 }
 
 bool Shapes::unify(const Type* left, const Type* right) {
@@ -151,7 +169,8 @@ bool Shapes::unify(const Type* left, const Type* right) {
   return unify(left, right, assumed);
 }
 
-bool Shapes::unify(const Type* left, const Type* right, std::set<std::pair<const Record*, const Record*>>& assumed) {
+bool Shapes::unify(const Type* left, const Type* right,
+                   std::set<std::pair<const Record*, const Record*>>& assumed) {
   left = program_.unqualified(resolve(left));
   right = program_.unqualified(resolve(right));
   if (isSimilar(left, right)) return true;
@@ -161,9 +180,11 @@ bool Shapes::unify(const Type* left, const Type* right, std::set<std::pair<const
       return hasProgressed_ = true;
     }
     if (left->element == nullptr && right->element == nullptr) return false;
-    return unify(left->element != nullptr ? left->element : left, right->element != nullptr ? right->element : right, assumed);
+    return unify(left->element != nullptr ? left->element : left,
+                 right->element != nullptr ? right->element : right, assumed);
   }
-  if (right->is(TypeKind::Unknown) && (!left->is(TypeKind::Unknown) || right->count > left->count)) std::swap(left, right);
+  if (right->is(TypeKind::Unknown) && (!left->is(TypeKind::Unknown) || right->count > left->count))
+    std::swap(left, right);
   if (left->is(TypeKind::Unknown)) {
     std::set<const Record*> seen;
     if (holdsUnknown(right, left, seen)) return false;
@@ -188,11 +209,14 @@ Function* Shapes::leaderOf(Function* function) {
   return leaders_[function] == function ? function : leaderOf(leaders_[function]);
 }
 
-const Type* Shapes::selectorFor(Function* function) { return program_.intern({.kind = TypeKind::Selector, .function = leaderOf(function)}); }
+const Type* Shapes::selectorFor(Function* function) {
+  return program_.intern({.kind = TypeKind::Selector, .function = leaderOf(function)});
+}
 
 std::vector<Function*> Shapes::targetsOf(const Type* selector) {
   std::vector<Function*> targets = functions_;
-  std::erase_if(targets, [&](Function* function) { return leaderOf(function) != leaderOf(selector->function); });
+  std::erase_if(targets,
+                [&](Function* function) { return leaderOf(function) != leaderOf(selector->function); });
   return targets;
 }
 

@@ -33,7 +33,8 @@ class Shapes {
   std::vector<const Type*> partsOf(const Record& record);
   Record& sourceOf(Record& record) const;
 
-  /// An Opaque type that is the same each time that this declaration has this problem, so that shapes stay equal.
+  /// An Opaque type that is the same each time that this declaration has this problem, so that shapes stay
+  /// equal.
   const Type* refusal(const void* declaration, Diagnostic problem);
 
   /// A place in the program: a node, and the function instance that it is in.

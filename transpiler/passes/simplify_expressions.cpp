@@ -9,9 +9,11 @@ namespace inlay {
 namespace {
 
 bool isZero(const Expr* value) {
-  if (value->is(ExprKind::Aggregate)) return value->field == nullptr && std::ranges::all_of(value->operands, isZero);
+  if (value->is(ExprKind::Aggregate))
+    return value->field == nullptr && std::ranges::all_of(value->operands, isZero);
   if (value->isCast(CastKind::Convert) && value->type->isArithmetic()) return isZero(value->operand());
-  const bool isNumber = value->is(ExprKind::Literal) && value->integer == 0 && std::bit_cast<std::uint64_t>(value->floating) == 0;
+  const bool isNumber = value->is(ExprKind::Literal) && value->integer == 0 &&
+                        std::bit_cast<std::uint64_t>(value->floating) == 0;
   return isNumber || value->is(ExprKind::Zero) || value->is(ExprKind::Uninitialized);
 }
 
@@ -49,15 +51,20 @@ class Simplifier {
       case ExprKind::Load: expr.type = program_.unqualified(first->type); break;
       case ExprKind::Temporary: expr.type = first->type; break;
       case ExprKind::Comma: expr.type = expr.operand(1)->type; break;
-      case ExprKind::Conditional: expr.type = expr.operand(losesQualifiers(expr.operand(2)->type, expr.operand(1)->type) ? 2 : 1)->type; break;
+      case ExprKind::Conditional:
+        expr.type = expr.operand(losesQualifiers(expr.operand(2)->type, expr.operand(1)->type) ? 2 : 1)->type;
+        break;
       case ExprKind::Binary:
-        if (expr.type->is(TypeKind::Pointer)) expr.type = expr.operand(first->type->is(TypeKind::Pointer) ? 0 : 1)->type;
+        if (expr.type->is(TypeKind::Pointer))
+          expr.type = expr.operand(first->type->is(TypeKind::Pointer) ? 0 : 1)->type;
         break;
       case ExprKind::Cast:
         if (expr.cast == CastKind::Decay) expr.type = program_.pointerTo(first->type->element);
         if (expr.cast != CastKind::ToBase && expr.cast != CastKind::ToDerived) break;
-        expr.type = expr.isPlace ? program_.qualifiedLike(expr.type, first->type)
-                                 : program_.pointerTo(program_.qualifiedLike(expr.type->element, first->type->element));
+        expr.type =
+            expr.isPlace
+                ? program_.qualifiedLike(expr.type, first->type)
+                : program_.pointerTo(program_.qualifiedLike(expr.type->element, first->type->element));
         break;
       default: break;
     }
@@ -72,26 +79,38 @@ class Simplifier {
     switch (expr.kind) {
       case ExprKind::Deref:
         if (first->is(ExprKind::AddressOf)) return first->operand();
-        if (first->isCast(CastKind::Decay)) return program_.index(first, program_.literal(program_.intType(), 0));
-        if (first->isCast(CastKind::ToBase) || first->isCast(CastKind::ToDerived) || first->isCast(CastKind::Qualify)) {
-          return program_.cast(first->cast, settle(program_.deref(first->operand())), expr.type, first->isImplicit);
+        if (first->isCast(CastKind::Decay))
+          return program_.index(first, program_.literal(program_.intType(), 0));
+        if (first->isCast(CastKind::ToBase) || first->isCast(CastKind::ToDerived) ||
+            first->isCast(CastKind::Qualify)) {
+          return program_.cast(first->cast, settle(program_.deref(first->operand())), expr.type,
+                               first->isImplicit);
         }
-        if (first->is(ExprKind::Binary) && first->op == Operator::Add && first->operand()->type->is(TypeKind::Pointer)) {
+        if (first->is(ExprKind::Binary) && first->op == Operator::Add &&
+            first->operand()->type->is(TypeKind::Pointer)) {
           return program_.index(first->operand(0), first->operand(1));
         }
         return nullptr;
-      case ExprKind::Index: return first->isCast(CastKind::Decay) ? program_.index(first, expr.operand(1)) : nullptr;
+      case ExprKind::Index:
+        return first->isCast(CastKind::Decay) ? program_.index(first, expr.operand(1)) : nullptr;
       case ExprKind::AddressOf: return first->is(ExprKind::Deref) ? first->operand() : nullptr;
       case ExprKind::Load: return load(*first);
       case ExprKind::Cast: return cast(expr, *first);
       case ExprKind::Comma: return isPure(first) ? expr.operand(1) : nullptr;
-      case ExprKind::Unary: return expr.op == Operator::Not && first->is(ExprKind::Unary) && first->op == Operator::Not ? first->operand() : nullptr;
+      case ExprKind::Unary: {
+        const bool isInvertible =
+            first->op == Operator::Not ||
+            (isComparison(first->op) && !first->operand()->type->is(TypeKind::Floating));
+        return expr.op == Operator::Not && isInvertible ? program_.negation(first) : nullptr;
+      }
       case ExprKind::Binary: return binary(expr);
       case ExprKind::Logical: return logical(expr);
       case ExprKind::Conditional:
         if (const std::optional<Int> known = constantValue(first)) return expr.operand(*known != 0 ? 1 : 2);
-        if (isBoolean(&expr) && constantValue(expr.operand(1)) == 1) return program_.binary(Operator::Or, first, expr.operand(2));
-        if (isBoolean(&expr) && constantValue(expr.operand(2)) == 0) return program_.binary(Operator::And, first, expr.operand(1));
+        if (isBoolean(&expr) && constantValue(expr.operand(1)) == 1)
+          return program_.binary(Operator::Or, first, expr.operand(2));
+        if (isBoolean(&expr) && constantValue(expr.operand(2)) == 0)
+          return program_.binary(Operator::And, first, expr.operand(1));
         return nullptr;
       case ExprKind::Aggregate:
         if (expr.type->is(TypeKind::Array) && expr.operands.size() > kLongestZeroRun && isSimple(expr.type)) {
@@ -106,51 +125,71 @@ class Simplifier {
   Expr* fold(Expr& expr) {
     if (expr.operands.empty() || expr.is(ExprKind::Load)) return nullptr;
     const auto isUsers = [](const Expr* part) {
-      return part->variable != nullptr || part->type->is(TypeKind::Enum) || (part->is(ExprKind::Literal) && !part->text.empty() && part->location.inUserCode());
+      return part->variable != nullptr || part->type->is(TypeKind::Enum) ||
+             (part->is(ExprKind::Literal) && !part->text.empty() && part->location.inUserCode());
     };
     const std::optional<Int> value = constantValue(&expr);
-    if (!value || (anyExpr(&expr, isUsers) && !(isBoolean(&expr) && !expr.is(ExprKind::Cast)))) return nullptr;
-    const bool keepsSpelling = expr.is(ExprKind::Cast) && expr.operand()->is(ExprKind::Literal) && expr.operand()->integer == *value;
+    if (!value || (anyExpr(&expr, isUsers) && (!isBoolean(&expr) || expr.is(ExprKind::Cast)))) return nullptr;
+    const bool keepsSpelling =
+        expr.is(ExprKind::Cast) && expr.operand()->is(ExprKind::Literal) && expr.operand()->integer == *value;
     return keepsSpelling && !isBoolean(&expr) ? nullptr : program_.literal(expr.type, *value, expr.location);
   }
 
   Expr* load(Expr& place) {
     if (!isSimple(place.type)) return nullptr;
     const auto loaded = [&](std::size_t position) { return settle(program_.load(place.operand(position))); };
-    if (place.is(ExprKind::Temporary)) return place.operand()->is(ExprKind::Uninitialized) ? program_.node(ExprKind::Zero, place.type, {}) : place.operand();
+    if (place.is(ExprKind::Temporary))
+      return place.operand()->is(ExprKind::Uninitialized) ? program_.node(ExprKind::Zero, place.type, {})
+                                                          : place.operand();
     if (place.is(ExprKind::Conditional)) return program_.conditional(place.operand(0), loaded(1), loaded(2));
     if (place.is(ExprKind::Comma)) return program_.comma(place.operand(0), loaded(1));
     if (place.isCast(CastKind::Qualify) && !place.operand()->type->isVolatile) return loaded(0);
-    if (!place.is(ExprKind::Member) || !place.operand()->is(ExprKind::Temporary) || place.field->bitWidth) return nullptr;
+    if (!place.is(ExprKind::Member) || !place.operand()->is(ExprKind::Temporary) || place.field->bitWidth)
+      return nullptr;
     const Expr* whole = place.operand()->operand();
     if (!whole->is(ExprKind::Aggregate) || whole->field != nullptr || !isPure(whole)) return nullptr;
     const Record& record = *whole->type->record;
-    Expr* part = whole->operand(record.bases.size() + (std::ranges::find(record.fields, place.field) - record.fields.begin()));
+    Expr* part = whole->operand(record.bases.size() +
+                                (std::ranges::find(record.fields, place.field) - record.fields.begin()));
     return part->is(ExprKind::Uninitialized) ? nullptr : part;
   }
 
   Expr* cast(Expr& expr, Expr& operand) {
     switch (expr.cast) {
       case CastKind::Qualify:
-        if (operand.isCast(CastKind::Qualify)) return program_.cast(CastKind::Qualify, operand.operand(), expr.type);
+        if (operand.isCast(CastKind::Qualify))
+          return program_.cast(CastKind::Qualify, operand.operand(), expr.type);
         return losesQualifiers(operand.type, expr.type) ? nullptr : &operand;
-      case CastKind::ToDerived: return operand.isCast(CastKind::ToBase) && isSimilar(operand.operand()->type, expr.type) ? operand.operand() : nullptr;
+      case CastKind::ToDerived:
+        return operand.isCast(CastKind::ToBase) && isSimilar(operand.operand()->type, expr.type)
+                   ? operand.operand()
+                   : nullptr;
       case CastKind::ToBase:
         if (expr.isPlace || !operand.is(ExprKind::AddressOf)) return nullptr;
         return program_.addressOf(program_.cast(CastKind::ToBase, operand.operand(), expr.type->element));
       case CastKind::Reinterpret:
-        if (!operand.isCast(CastKind::Reinterpret) || expr.isPlace || !expr.type->is(TypeKind::Pointer)) return nullptr;
-        return isSimilar(operand.operand()->type, expr.type) ? program_.convert(operand.operand(), expr.type) : nullptr;
+        if (!operand.isCast(CastKind::Reinterpret) || expr.isPlace || !expr.type->is(TypeKind::Pointer))
+          return nullptr;
+        return isSimilar(operand.operand()->type, expr.type) ? program_.convert(operand.operand(), expr.type)
+                                                             : nullptr;
       case CastKind::Convert: {
         if (operand.type == expr.type && !operand.isPlace) return &operand;
         const bool isAddress = operand.is(ExprKind::AddressOf) || operand.isCast(CastKind::Decay);
         if (isBoolean(&expr) && isAddress && isPure(&operand)) return program_.boolean(true);
-        if (isBoolean(&expr) && operand.is(ExprKind::Literal) && !operand.type->is(TypeKind::Floating)) return program_.boolean(operand.integer != 0);
+        if (isBoolean(&expr) && operand.is(ExprKind::Literal) && !operand.type->is(TypeKind::Floating))
+          return program_.boolean(operand.integer != 0);
         // Widening an integer loses nothing, so a conversion after it can start from the original.
-        if (!operand.isCast(CastKind::Convert) || !operand.type->is(TypeKind::Integer) || !expr.type->isIntegral()) return nullptr;
+        if (!operand.isCast(CastKind::Convert) || !operand.type->is(TypeKind::Integer) ||
+            !expr.type->isArithmetic())
+          return nullptr;
         const Type* original = operand.operand()->type;
-        const bool isWidened = original->isIntegral() && original->count <= operand.type->count;
-        return isWidened && expr.type->count <= operand.type->count ? program_.cast(CastKind::Convert, operand.operand(), expr.type, expr.isImplicit) : nullptr;
+        const bool keepsValue =
+            original->count < operand.type->count && (operand.type->isSigned || !original->isSigned);
+        const bool keepsBits = original->count <= operand.type->count && expr.type->isIntegral() &&
+                               expr.type->count <= operand.type->count;
+        return original->isIntegral() && (keepsValue || keepsBits)
+                   ? program_.cast(CastKind::Convert, operand.operand(), expr.type, expr.isImplicit)
+                   : nullptr;
       }
       default: return nullptr;
     }
@@ -160,18 +199,30 @@ class Simplifier {
     using enum Operator;
     Expr* left = expr.operand(0);
     Expr* right = expr.operand(1);
-    const bool addsNothing = (expr.op == Add || expr.op == Subtract) && constantValue(right) == 0 && !right->location.inUserCode();
-    if ((left->type->is(TypeKind::Pointer) && expr.type->is(TypeKind::Pointer) && constantValue(right) == 0) || (addsNothing && left->type == expr.type)) return left;
+    const bool addsNothing =
+        (expr.op == Add || expr.op == Subtract) && constantValue(right) == 0 && !right->location.inUserCode();
+    if ((left->type->is(TypeKind::Pointer) && expr.type->is(TypeKind::Pointer) &&
+         constantValue(right) == 0) ||
+        (addsNothing && left->type == expr.type))
+      return left;
     if (!isComparison(expr.op)) return nullptr;
     // nvcc warns of these.
     const auto isUnsigned = [](const Expr* side) {
-      const Type* type = side->isCast(CastKind::Convert) && side->operand()->type->count < side->type->count ? side->operand()->type : side->type;
+      const Type* type = side->isCast(CastKind::Convert) && side->operand()->type->count < side->type->count
+                             ? side->operand()->type
+                             : side->type;
       return type->isIntegral() && side->type->isIntegral() && !type->isSigned;
     };
-    if (isUnsigned(left) && constantValue(right) == 0 && (expr.op == Less || expr.op == GreaterEqual)) return program_.comma(discarded(left), program_.boolean(expr.op != Less));
-    if (isUnsigned(right) && constantValue(left) == 0 && (expr.op == Greater || expr.op == LessEqual)) return program_.comma(discarded(right), program_.boolean(expr.op != Greater));
-    const auto enumIn = [](const Expr* side) { return side->isCast(CastKind::Convert) && side->isImplicit ? side->operand()->type->enumeration : nullptr; };
-    if (enumIn(left) != nullptr && enumIn(left) == enumIn(right)) return program_.binary(expr.op, left->operand(), right->operand());
+    if (isUnsigned(left) && constantValue(right) == 0 && (expr.op == Less || expr.op == GreaterEqual))
+      return program_.comma(discarded(left), program_.boolean(expr.op != Less));
+    if (isUnsigned(right) && constantValue(left) == 0 && (expr.op == Greater || expr.op == LessEqual))
+      return program_.comma(discarded(right), program_.boolean(expr.op != Greater));
+    const auto enumIn = [](const Expr* side) {
+      return side->isCast(CastKind::Convert) && side->isImplicit ? side->operand()->type->enumeration
+                                                                 : nullptr;
+    };
+    if (enumIn(left) != nullptr && enumIn(left) == enumIn(right))
+      return program_.binary(expr.op, left->operand(), right->operand());
     return nullptr;
   }
 
@@ -179,7 +230,8 @@ class Simplifier {
 
   Expr* logical(Expr& expr) {
     const Int neutral = expr.op == Operator::And ? 1 : 0;
-    if (const std::optional<Int> left = constantValue(expr.operand(0))) return expr.operand(*left == neutral ? 1 : 0);
+    if (const std::optional<Int> left = constantValue(expr.operand(0)))
+      return expr.operand(*left == neutral ? 1 : 0);
     const std::optional<Int> right = constantValue(expr.operand(1));
     if (right == neutral) return expr.operand(0);
     return right && isPure(expr.operand(0)) ? expr.operand(1) : nullptr;

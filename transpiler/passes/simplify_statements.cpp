@@ -11,14 +11,17 @@ bool isComment(const Stmt* stmt) { return stmt->is(StmtKind::Comment); }
 bool isEmpty(const Block& block) { return std::ranges::all_of(block, isComment); }
 
 bool declaresAny(const Block& block, const auto& test) {
-  return std::ranges::any_of(block, [&](const Stmt* stmt) { return stmt->is(StmtKind::Declare) && test(*stmt); });
+  return std::ranges::any_of(block,
+                             [&](const Stmt* stmt) { return stmt->is(StmtKind::Declare) && test(*stmt); });
 }
 
 /// Declares something that is not confined to the header of a loop.
 bool hasOpenDeclaration(const Block& block) {
   for (std::size_t i = 0; i < block.size(); ++i) {
     if (!block[i]->is(StmtKind::Declare)) continue;
-    if (i + 1 == block.size() || headerLength(block, i + 1) != 1 || block[i]->variable->isIncidental || !isSimple(block[i]->variable->type)) return true;
+    if (i + 1 == block.size() || headerLength(block, i + 1) != 1 || block[i]->variable->isIncidental ||
+        !isSimple(block[i]->variable->type))
+      return true;
   }
   return false;
 }
@@ -44,7 +47,7 @@ class Simplifier {
   }
 
   void dropFinal(Block& block, StmtKind kind, const Label* label = nullptr) {
-    const auto last = std::find_if_not(block.rbegin(), block.rend(), isComment);
+    const auto last = std::ranges::find_if_not(block.rbegin(), block.rend(), isComment);
     if (last == block.rend()) return;
     Stmt& stmt = **last;
     if (stmt.is(StmtKind::If) || stmt.is(StmtKind::Scope)) {
@@ -66,35 +69,44 @@ class Simplifier {
       discard(expr->operand(position), block);
       return block;
     };
-    if (isDivisible && expr->is(ExprKind::Conditional)) return out.push_back(program_.branch(expr->operand(), branch(1), branch(2)));
+    if (isDivisible && expr->is(ExprKind::Conditional))
+      return out.push_back(program_.branch(expr->operand(), branch(1), branch(2)));
     if (isDivisible && expr->is(ExprKind::Logical)) {
-      return out.push_back(program_.branch(expr->op == Operator::And ? expr->operand() : program_.negation(expr->operand()), branch(1)));
+      return out.push_back(program_.branch(
+          expr->op == Operator::And ? expr->operand() : program_.negation(expr->operand()), branch(1)));
     }
-    const bool acts = expr->is(ExprKind::Assign) || expr->is(ExprKind::Increment) || expr->is(ExprKind::Fail) || expr->is(ExprKind::ConstructAt) ||
-                      expr->is(ExprKind::Destroy) || (expr->function != nullptr && (!expr->function->intrinsic || !expr->function->intrinsic->isPure)) ||
-                      (expr->is(ExprKind::Load) && expr->operand()->type->isVolatile);
+    const bool acts =
+        expr->is(ExprKind::Assign) || expr->is(ExprKind::Increment) || expr->is(ExprKind::Fail) ||
+        expr->is(ExprKind::ConstructAt) || expr->is(ExprKind::Destroy) ||
+        (expr->function != nullptr && (!expr->function->intrinsic || !expr->function->intrinsic->isPure)) ||
+        (expr->is(ExprKind::Load) && expr->operand()->type->isVolatile);
     // One operand may have stored the address of a temporary that a later one uses.
     const auto isTemporary = [](const Expr* part) { return part->is(ExprKind::Temporary); };
     const bool staysWhole = expr->operands.size() > 1 && (!isDivisible || anyExpr(expr, isTemporary));
-    if (acts || staysWhole || expr->operands.empty() || (!expr->isPlace && !isSimple(expr->type))) return out.push_back(program_.evaluate(expr));
+    if (acts || staysWhole || expr->operands.empty() || (!expr->isPlace && !isSimple(expr->type)))
+      return out.push_back(program_.evaluate(expr));
     for (Expr* operand : expr->operands) discard(operand, out);
   }
 
   void visit(Stmt* stmt, Block& out) {
     const std::size_t before = out.size();
-    const std::optional<Int> known = stmt->expr != nullptr && !isJumpTarget(*stmt) ? constantValue(stmt->expr) : std::nullopt;
+    const std::optional<Int> known =
+        stmt->expr != nullptr && !isJumpTarget(*stmt) ? constantValue(stmt->expr) : std::nullopt;
     switch (stmt->kind) {
       case StmtKind::Expression:
         discard(stmt->expr, out);
-        changed |= out.size() != before + 1 || out.back()->expr != stmt->expr || !out.back()->is(StmtKind::Expression);
+        changed |= out.size() != before + 1 || out.back()->expr != stmt->expr ||
+                   !out.back()->is(StmtKind::Expression);
         return;
       case StmtKind::If:
         if (known) return replace(program_.scope(*known != 0 ? stmt->body : stmt->orElse), out);
         if (isEmpty(stmt->body) && isEmpty(stmt->orElse)) return replace(program_.evaluate(stmt->expr), out);
-        if (isEmpty(stmt->body)) return replace(program_.branch(program_.negation(stmt->expr), stmt->orElse), out);
+        if (isEmpty(stmt->body))
+          return replace(program_.branch(program_.negation(stmt->expr), stmt->orElse), out);
         break;
       case StmtKind::DoWhile:
-        if (known == 0 && ownJumps(stmt->body, StmtKind::Break).empty() && ownJumps(stmt->body, StmtKind::Continue).empty()) {
+        if (known == 0 && ownJumps(stmt->body, StmtKind::Break).empty() &&
+            ownJumps(stmt->body, StmtKind::Continue).empty()) {
           return replace(program_.scope(stmt->body), out);
         }
         break;
@@ -104,13 +116,21 @@ class Simplifier {
         dropFinal(stmt->body, StmtKind::Continue);
         if (stmt->is(StmtKind::Loop)) restoreHeader(*stmt);
         break;
+      case StmtKind::Declare:
+        // nvcc warns of copying what was never set, which a constructor that sets nothing does.
+        if (const Usage::Facts& facts = usage_.of(stmt->variable);
+            stmt->expr->is(ExprKind::Uninitialized) && facts.isRead && !facts.isModified && !facts.escapes) {
+          stmt->expr->kind = ExprKind::Zero;
+        }
+        break;
       case StmtKind::Switch: switchOnEnum(*stmt); break;
       case StmtKind::Label:
         if (jumps_[stmt->label] == 0) return replace(program_.scope({}), out);
         dropFinal(out, StmtKind::Goto, stmt->label);
         break;
       case StmtKind::Comment:
-        if (!out.empty() && isComment(out.back()) && !stmt->isWritten && out.back()->text == stmt->text) return;
+        if (!out.empty() && isComment(out.back()) && !stmt->isWritten && out.back()->text == stmt->text)
+          return;
         break;
       default: break;
     }
@@ -128,7 +148,9 @@ class Simplifier {
     const auto first = std::ranges::find_if_not(loop.body, isComment);
     if (loop.expr != nullptr || first == loop.body.end()) return;
     const Stmt& exit = **first;
-    if (!exit.is(StmtKind::If) || !exit.orElse.empty() || exit.body.size() != 1 || !exit.body[0]->is(StmtKind::Break) || exit.body[0]->location.inUserCode()) return;
+    if (!exit.is(StmtKind::If) || !exit.orElse.empty() || exit.body.size() != 1 ||
+        !exit.body[0]->is(StmtKind::Break) || exit.body[0]->location.inUserCode())
+      return;
     loop.expr = program_.negation(exit.expr);
     loop.body.erase(first);
     changed = true;
@@ -136,9 +158,15 @@ class Simplifier {
 
   // An unscoped enum is promoted to int, which would need a cast on every case.
   static void switchOnEnum(Stmt& choice) {
-    const auto enumIn = [](const Expr* value) { return value->isCast(CastKind::Convert) && value->isImplicit ? value->operand()->type->enumeration : nullptr; };
+    const auto enumIn = [](const Expr* value) {
+      return value->isCast(CastKind::Convert) && value->isImplicit ? value->operand()->type->enumeration
+                                                                   : nullptr;
+    };
     const Enum* enumeration = enumIn(choice.expr);
-    const auto differs = [&](const Stmt* stmt) { return stmt->is(StmtKind::Case) ? stmt->expr != nullptr && enumIn(stmt->expr) != enumeration : !stmt->is(StmtKind::Label) && isJumpTarget(*stmt); };
+    const auto differs = [&](const Stmt* stmt) {
+      return stmt->is(StmtKind::Case) ? stmt->expr != nullptr && enumIn(stmt->expr) != enumeration
+                                      : !stmt->is(StmtKind::Label) && isJumpTarget(*stmt);
+    };
     if (enumeration == nullptr || std::ranges::any_of(choice.body, differs)) return;
     choice.expr = choice.expr->operand();
     for (Stmt* stmt : choice.body) {
@@ -162,7 +190,8 @@ class Simplifier {
       bool staysWrapped = !scope.is(StmtKind::Scope);
       if (!staysWrapped && block.size() > 1 && hasOpenDeclaration(scope.body)) {
         const bool isLast = std::all_of(position + 1, block.end(), isComment);
-        const bool endsSomething = declaresAny(scope.body, [](const Stmt& stmt) { return needsDestruction(stmt.variable->type); });
+        const bool endsSomething =
+            declaresAny(scope.body, [](const Stmt& stmt) { return needsDestruction(stmt.variable->type); });
         staysWrapped = scope.isWritten || isCrossed(block, position) || (endsSomething && !isLast);
       }
       if (staysWrapped) {
@@ -178,11 +207,15 @@ class Simplifier {
   void mergeDeclarations(Block& block) {
     for (std::size_t i = 0; i + 1 < block.size(); ++i) {
       Stmt& declaration = *block[i];
-      if (!declaration.is(StmtKind::Declare) || !declaration.expr->is(ExprKind::Uninitialized) || !isSimple(declaration.variable->type)) continue;
-      const auto next = std::find_if_not(block.begin() + static_cast<std::ptrdiff_t>(i) + 1, block.end(), isComment);
+      if (!declaration.is(StmtKind::Declare) || !declaration.expr->is(ExprKind::Uninitialized) ||
+          !isSimple(declaration.variable->type))
+        continue;
+      const auto next =
+          std::find_if_not(block.begin() + static_cast<std::ptrdiff_t>(i) + 1, block.end(), isComment);
       if (next == block.end() || !(*next)->is(StmtKind::Expression) || isCrossed(block, next)) continue;
       const Expr& assignment = *(*next)->expr;
-      if (!assignment.is(ExprKind::Assign) || assignment.op != Operator::None || assignment.operand()->variable != declaration.variable ||
+      if (!assignment.is(ExprKind::Assign) || assignment.op != Operator::None ||
+          assignment.operand()->variable != declaration.variable ||
           mentions(assignment.operand(1), declaration.variable)) {
         continue;
       }

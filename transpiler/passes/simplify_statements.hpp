@@ -5,8 +5,8 @@
 
 namespace inlay {
 
-/// Removes statements that do nothing, branches that are never taken, and braces and labels that are not needed.
-/// True if anything changed.
+/// Removes statements that do nothing, branches that are never taken, and braces and labels that are not
+/// needed. True if anything changed.
 bool simplifyStatements(Program& program, Usage& usage, Function& function);
 
 }  // namespace inlay

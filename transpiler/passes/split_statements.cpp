@@ -21,7 +21,8 @@ bool canLiftTemporaries(const Expr* expr) {
     const Expr* operand = expr->operand(i);
     if (isGuard(expr) && i > 0) {
       const bool mayOutliveBranch = expr->isPlace || holdsPointers(expr->type);
-      if (anyExpr(operand, isComplexValue) || (mayOutliveBranch && anyExpr(operand, isTemporary))) return false;
+      if (anyExpr(operand, isComplexValue) || (mayOutliveBranch && anyExpr(operand, isTemporary)))
+        return false;
       if (operand->isPlace && operand->field != nullptr && operand->field->bitWidth) return false;
     }
     if ((isComplexValue(operand) && !isTemporary(expr)) || !canLiftTemporaries(operand)) return false;
@@ -31,7 +32,8 @@ bool canLiftTemporaries(const Expr* expr) {
 
 /// Says what a spilled value is.
 std::string nameFor(const Expr* expr) {
-  if (expr->variable != nullptr) return expr->variable->name + (expr->variable->name.ends_with('_') ? "value" : "_value");
+  if (expr->variable != nullptr)
+    return expr->variable->name + (expr->variable->name.ends_with('_') ? "value" : "_value");
   if (expr->is(ExprKind::Member)) return expr->field->name;
   if (expr->is(ExprKind::Index)) return "element";
   if (expr->type->record != nullptr && !expr->isPlace) {
@@ -45,7 +47,8 @@ std::string nameFor(const Expr* expr) {
 
 class Splitter {
  public:
-  Splitter(Program& program, Usage& usage, const Function& function, const std::function<bool(const Expr&)>& isWanted)
+  Splitter(Program& program, Usage& usage, const Function& function,
+           const std::function<bool(const Expr&)>& isWanted)
       : program_(program), usage_(usage), function_(function), isWanted_(isWanted) {}
 
   void visit(Block& block) {
@@ -68,13 +71,15 @@ class Splitter {
         slots.push_back(&operand);
       }
     }
-    if (expr.is(ExprKind::Assign) || (expr.runsRightToLeft && slots.size() > 1)) std::swap(slots[0], slots[1]);
+    if (expr.is(ExprKind::Assign) || (expr.runsRightToLeft && slots.size() > 1))
+      std::swap(slots[0], slots[1]);
   }
 
   /// How many of the leading arguments must be evaluated ahead, to fix their order.
   std::size_t unordered(Expr& expr) {
     // C++17 orders shifts, subscripts and assignments, but nvcc warns of them and GCC gets some wrong.
-    const bool isUnordered = expr.function != nullptr || expr.is(ExprKind::Binary) || expr.is(ExprKind::Index) || expr.is(ExprKind::Assign);
+    const bool isUnordered = expr.function != nullptr || expr.is(ExprKind::Binary) ||
+                             expr.is(ExprKind::Index) || expr.is(ExprKind::Assign);
     if (!isUnordered || expr.operands.size() < 2 || !hasWrites_.contains(&expr)) return 0;
     std::vector<Expr**> slots;
     collectSlots(expr, slots);
@@ -92,13 +97,16 @@ class Splitter {
     bool isMarked = false;
     for (Expr* operand : expr->operands) {
       isMarked |= mark(operand);
-      const bool acts = operand->function != nullptr || operand->is(ExprKind::Assign) || operand->is(ExprKind::Increment);
-      if (hasWrites_.contains(operand) || (acts && !usage_.effects(operand).isPure())) hasWrites_.insert(expr);
+      const bool acts =
+          operand->function != nullptr || operand->is(ExprKind::Assign) || operand->is(ExprKind::Increment);
+      if (hasWrites_.contains(operand) || (acts && !usage_.effects(operand).isPure()))
+        hasWrites_.insert(expr);
     }
     for (std::size_t i = 0; i < expr->operands.size() && !isGuard(expr) && !isWanted_(*expr); ++i) {
       if (needsLvalue(*expr, i)) isMarked |= markTemporaries(expr->operand(i));
     }
-    const bool holdsLeftOver = expr->is(ExprKind::Comma) && expr->operand()->isCast(CastKind::Convert) && expr->operand()->isImplicit;
+    const bool holdsLeftOver = expr->is(ExprKind::Comma) && expr->operand()->isCast(CastKind::Convert) &&
+                               expr->operand()->isImplicit;
     if (isMarked || holdsLeftOver || isWanted_(*expr) || unordered(*expr) > 0) marked_.insert(expr);
     return marked_.contains(expr);
   }
@@ -127,7 +135,8 @@ class Splitter {
 
   Expr* spill(Expr* expr, Block& out) {
     if (expr->operands.empty() && expr->function == nullptr && !expr->is(ExprKind::Fail)) return expr;
-    Variable* variable = program_.incidental(nameFor(expr), expr->isPlace ? program_.referenceTo(expr->type) : expr->type, expr->location);
+    Variable* variable = program_.incidental(
+        nameFor(expr), expr->isPlace ? program_.referenceTo(expr->type) : expr->type, expr->location);
     declare(variable, expr, out);
     return expr->isPlace ? program_.place(variable) : program_.value(variable);
   }
@@ -140,34 +149,41 @@ class Splitter {
   }
 
   Expr* expand(const Expr& call, Destination destination, Block& out) {
-    return inlineAsStatements(program_, call, destination, out, [&](Variable* parameter, std::size_t position) {
-      Expr* argument = call.operand(position);
-      if (isTemporary(argument)) {
-        parameter->type = program_.unqualified(argument->type);
-        argument = argument->operand();
-      }
-      declare(parameter, argument, out);
-    });
+    return inlineAsStatements(program_, call, destination, out,
+                              [&](Variable* parameter, std::size_t position) {
+                                Expr* argument = call.operand(position);
+                                if (isTemporary(argument)) {
+                                  parameter->type = program_.unqualified(argument->type);
+                                  argument = argument->operand();
+                                }
+                                declare(parameter, argument, out);
+                              });
   }
 
   Expr* guarded(Expr* expr, Block& out) {
     Expr* condition = detach(expr->operand(), out);
     if (expr->is(ExprKind::Logical)) {
-      Variable* holds = program_.incidental(expr->op == Operator::And ? "both" : "either", expr->type, expr->location);
+      Variable* holds =
+          program_.incidental(expr->op == Operator::And ? "both" : "either", expr->type, expr->location);
       out.push_back(program_.declare(holds, condition));
-      Stmt* branch = out.emplace_back(program_.branch(expr->op == Operator::And ? program_.value(holds) : program_.negation(program_.value(holds)), {}));
+      Stmt* branch = out.emplace_back(program_.branch(
+          expr->op == Operator::And ? program_.value(holds) : program_.negation(program_.value(holds)), {}));
       Expr* second = split(expr->operand(1), branch->body);
       branch->body.push_back(program_.evaluate(program_.assign(program_.place(holds), second)));
       return program_.value(holds);
     }
     const bool isVoid = expr->type->is(TypeKind::Void);
-    Variable* chosen = program_.incidental("chosen", expr->isPlace ? program_.pointerTo(expr->type) : expr->type, expr->location);
+    Variable* chosen = program_.incidental(
+        "chosen", expr->isPlace ? program_.pointerTo(expr->type) : expr->type, expr->location);
     if (!isVoid) out.push_back(program_.declare(chosen));
     Stmt* branch = out.emplace_back(program_.branch(condition, {}));
-    for (const auto& [operand, block] : {std::pair{expr->operand(1), &branch->body}, {expr->operand(2), &branch->orElse}}) {
+    for (const auto& [operand, block] :
+         {std::pair{expr->operand(1), &branch->body}, {expr->operand(2), &branch->orElse}}) {
       Expr* value = split(operand, *block);
       const bool yields = !isVoid && !value->is(ExprKind::Fail);
-      block->push_back(program_.evaluate(yields ? program_.assign(program_.place(chosen), expr->isPlace ? program_.addressOf(value) : value) : value));
+      block->push_back(program_.evaluate(
+          yields ? program_.assign(program_.place(chosen), expr->isPlace ? program_.addressOf(value) : value)
+                 : value));
     }
     if (isVoid) return program_.nothing();
     return expr->isPlace ? program_.deref(program_.value(chosen)) : program_.value(chosen);
@@ -178,7 +194,8 @@ class Splitter {
     if (!marked_.contains(expr)) return expr;
     if (isWanted_(*expr)) return expand(*expr, {}, out);
     if (isGuard(expr)) {
-      if (marked_.contains(expr->operand(1)) || marked_.contains(expr->operands.back())) return guarded(expr, out);
+      if (marked_.contains(expr->operand(1)) || marked_.contains(expr->operands.back()))
+        return guarded(expr, out);
       expr->operands[0] = split(expr->operand(), out);
       return expr;
     }
@@ -187,7 +204,8 @@ class Splitter {
       return split(expr->operand(1), out);
     }
     if (lifted_.contains(expr)) {
-      Variable* variable = program_.incidental(nameFor(expr->operand()), expr->operand()->type, expr->location);
+      Variable* variable =
+          program_.incidental(nameFor(expr->operand()), expr->operand()->type, expr->location);
       declare(variable, expr->operand(), out);
       return program_.place(variable, expr->location);
     }
@@ -197,14 +215,37 @@ class Splitter {
     for (std::size_t i = spilled; i < slots.size(); ++i) {
       if (marked_.contains(*slots[i])) spilled = i;
     }
-    for (std::size_t i = 0; i < slots.size(); ++i) *slots[i] = i < spilled ? spill(*slots[i], out) : split(*slots[i], out);
+    for (std::size_t i = 0; i < slots.size(); ++i)
+      *slots[i] = i < spilled ? spill(*slots[i], out) : split(*slots[i], out);
     return expr;
+  }
+
+  /// Fixes the order of arguments within one expression, through variables that are declared in `out`.
+  void sequence(Expr*& root, Block& out) {
+    forEachExpr(root, [&](Expr*& expr) {
+      if (!expr->is(ExprKind::Call) && !expr->is(ExprKind::Intrinsic)) return;
+      std::vector<Expr**> slots;
+      collectSlots(*expr, slots);
+      for (std::size_t i = unordered(*expr); i-- > 0;) {
+        Expr*& operand = *slots[i];
+        if (isComplexValue(operand) || (operand->operands.empty() && operand->function == nullptr)) continue;
+        Variable* variable = program_.incidental(
+            nameFor(operand), operand->isPlace ? program_.pointerTo(operand->type) : operand->type,
+            operand->location);
+        out.push_back(program_.declare(variable));
+        Expr* saving = program_.assign(program_.place(variable),
+                                       operand->isPlace ? program_.addressOf(operand) : operand);
+        operand = operand->isPlace ? program_.deref(program_.value(variable)) : program_.value(variable);
+        expr = program_.comma(saving, expr);
+      }
+    });
   }
 
   /// A value that has no temporaries left to destroy once `out` has run.
   Expr* settled(Expr* root, Block& out) {
     if (!hasCleanup(root)) return split(root, out);
-    Variable* variable = program_.incidental(root->type->is(TypeKind::Bool) ? "condition" : "value", root->type, root->location);
+    Variable* variable = program_.incidental(root->type->is(TypeKind::Bool) ? "condition" : "value",
+                                             root->type, root->location);
     Block scope;
     Expr* value = split(root, scope);
     scope.push_back(program_.evaluate(program_.assign(program_.place(variable), value)));
@@ -228,7 +269,8 @@ class Splitter {
     body.push_back(program_.scope(loop.body));
     if (!tail.empty()) {
       Label* next = program_.add(Label{"next"});
-      for (Stmt* jump : ownJumps(loop.body, StmtKind::Continue)) *jump = *program_.labelled(StmtKind::Goto, next);
+      for (Stmt* jump : ownJumps(loop.body, StmtKind::Continue))
+        *jump = *program_.labelled(StmtKind::Goto, next);
       append(body, {program_.labelled(StmtKind::Label, next), program_.scope(std::move(tail))});
     }
     loop.kind = StmtKind::Loop;
@@ -237,15 +279,27 @@ class Splitter {
 
   void splitDeclaration(Stmt& stmt, Block& out) {
     Variable* variable = stmt.variable;
-    const bool isAssignable = !variable->type->isReference() && !variable->type->is(TypeKind::Array) && isSimple(variable->type);
-    if (mentions(stmt.expr, variable) || (hasCleanup(stmt.expr) && !isAssignable)) return out.push_back(&stmt);
+    const bool isAssignable =
+        !variable->type->isReference() && !variable->type->is(TypeKind::Array) && isSimple(variable->type);
+    if (mentions(stmt.expr, variable) || (hasCleanup(stmt.expr) && !isAssignable)) {
+      sequence(stmt.expr, out);
+      return out.push_back(&stmt);
+    }
     const bool takesResult = !hasCleanup(stmt.expr) && isWanted_(*stmt.expr) && !stmt.expr->isPlace;
     stmt.expr = takesResult ? expand(*stmt.expr, {.variable = variable}, out) : settled(stmt.expr, out);
     if (stmt.expr != nullptr) out.push_back(&stmt);
   }
 
   void split(Stmt& stmt, Block& out) {
+    Block saved;
+    for (Expr** root : {&stmt.expr, &stmt.step}) {
+      if (*root != nullptr && !canLiftTemporaries(*root) && mark(*root)) sequence(*root, saved);
+    }
     if (stmt.is(StmtKind::Loop) || stmt.is(StmtKind::DoWhile)) splitLoop(stmt);
+    if (!saved.empty()) {
+      saved.push_back(&stmt);
+      return append(out, stmt.is(StmtKind::Declare) ? saved : Block{program_.scope(saved)});
+    }
     if (stmt.isLoop() || !shouldSplit(stmt.expr)) return out.push_back(&stmt);
     // The source has a declaration here, so no jump can cross those that join it.
     if (stmt.is(StmtKind::Declare)) return splitDeclaration(stmt, out);
@@ -274,7 +328,8 @@ class Splitter {
 
 }  // namespace
 
-void splitStatements(Program& program, Usage& usage, Function& function, const std::function<bool(const Expr&)>& isWanted) {
+void splitStatements(Program& program, Usage& usage, Function& function,
+                     const std::function<bool(const Expr&)>& isWanted) {
   Splitter(program, usage, function, isWanted).visit(function.body);
 }
 

@@ -27,7 +27,9 @@ void tidy(Program& program, Summaries& summaries, Function& function) {
       return simplifyStatements(program, usage, function) || simplified;
     });
     changed |= inEachBlock([&](Usage& usage, Block& block) { return splitRecords(program, usage, block); });
-    changed |= inEachBlock([&](Usage& usage, Block& block) { return forwardVariables(program, usage, block, Forwarding::Statements); });
+    changed |= inEachBlock([&](Usage& usage, Block& block) {
+      return forwardVariables(program, usage, block, Forwarding::Statements);
+    });
   }
   summaries.forget(function);
 }

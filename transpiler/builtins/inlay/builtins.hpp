@@ -15,14 +15,38 @@ struct Span {
   Size size;
 };
 
-template <class T> Size size(const Span<T>& span) { return span.size; }
-template <class T> Size size_bytes(const Span<T>& span) { return span.size * sizeof(T); }
-template <class T> bool empty(const Span<T>& span) { return span.size == 0; }
-template <class T> T* begin(const Span<T>& span) { return span.data; }
-template <class T> T* end(const Span<T>& span) { return span.data + span.size; }
-template <class T> T& element(const Span<T>& span, Size index) { return span.data[index]; }
-template <class T> T& front(const Span<T>& span) { return span.data[0]; }
-template <class T> T& back(const Span<T>& span) { return span.data[span.size - 1]; }
+template <class T>
+Size size(const Span<T>& span) {
+  return span.size;
+}
+template <class T>
+Size size_bytes(const Span<T>& span) {
+  return span.size * sizeof(T);
+}
+template <class T>
+bool empty(const Span<T>& span) {
+  return span.size == 0;
+}
+template <class T>
+T* begin(const Span<T>& span) {
+  return span.data;
+}
+template <class T>
+T* end(const Span<T>& span) {
+  return span.data + span.size;
+}
+template <class T>
+T& element(const Span<T>& span, Size index) {
+  return span.data[index];
+}
+template <class T>
+T& front(const Span<T>& span) {
+  return span.data[0];
+}
+template <class T>
+T& back(const Span<T>& span) {
+  return span.data[span.size - 1];
+}
 
 [[noreturn]] void index_out_of_range();
 
@@ -32,16 +56,28 @@ T& at(const Span<T>& span, Size index) {
   return span.data[index];
 }
 
-template <class T> Span<T> first(const Span<T>& span, Size count) { return {span.data, count}; }
-template <class T> Span<T> last(const Span<T>& span, Size count) { return {span.data + (span.size - count), count}; }
+template <class T>
+Span<T> first(const Span<T>& span, Size count) {
+  return {span.data, count};
+}
+template <class T>
+Span<T> last(const Span<T>& span, Size count) {
+  return {span.data + (span.size - count), count};
+}
 
 template <class T>
 Span<T> subspan(const Span<T>& span, Size offset, Size count) {
   return {span.data + offset, count == ~Size{0} ? span.size - offset : count};
 }
 
-template <class T, class From> Span<T> view(const Span<From>& span) { return {span.data, span.size}; }
-template <class T> Span<T> between(T* first, T* last) { return {first, static_cast<Size>(last - first)}; }
+template <class T, class From>
+Span<T> view(const Span<From>& span) {
+  return {span.data, span.size};
+}
+template <class T>
+Span<T> between(T* first, T* last) {
+  return {first, static_cast<Size>(last - first)};
+}
 
 /// Moves out of a smart pointer.
 template <class Pointer>
@@ -85,7 +121,8 @@ inline void* memmove(void* target, const void* source, Size bytes) {
 
 inline int memcmp(const void* left, const void* right, Size bytes) {
   for (Size i = 0; i < bytes; ++i) {
-    const int difference = static_cast<const unsigned char*>(left)[i] - static_cast<const unsigned char*>(right)[i];
+    const int difference =
+        static_cast<const unsigned char*>(left)[i] - static_cast<const unsigned char*>(right)[i];
     if (difference != 0) return difference;
   }
   return 0;
@@ -127,14 +164,17 @@ inline int ctzl(unsigned long bits) { return ctzll(bits); }
 inline int parity(unsigned bits) { return __builtin_popcount(bits) & 1; }
 inline int parityll(unsigned long long bits) { return __builtin_popcountll(bits) & 1; }
 inline int parityl(unsigned long bits) { return parityll(bits); }
-inline unsigned short bswap16(unsigned short bits) { return static_cast<unsigned short>(bits << 8 | bits >> 8); }
+inline unsigned short bswap16(unsigned short bits) {
+  return static_cast<unsigned short>(bits << 8 | bits >> 8);
+}
 
 inline unsigned bswap32(unsigned bits) {
   return bits << 24 | (bits & 0xff00u) << 8 | (bits >> 8 & 0xff00u) | bits >> 24;
 }
 
 inline unsigned long bswap64(unsigned long bits) {
-  return static_cast<unsigned long>(bswap32(static_cast<unsigned>(bits))) << 32 | bswap32(static_cast<unsigned>(bits >> 32));
+  return static_cast<unsigned long>(bswap32(static_cast<unsigned>(bits))) << 32 |
+         bswap32(static_cast<unsigned>(bits >> 32));
 }
 
 template <class Result>
@@ -143,20 +183,48 @@ bool overflows(__uint128_t exact, Result* result) {
   return static_cast<__uint128_t>(*result) != exact;
 }
 
-template <class Result> bool add_overflow(__uint128_t a, __uint128_t b, Result* result) { return overflows(a + b, result); }
-template <class Result> bool sub_overflow(__uint128_t a, __uint128_t b, Result* result) { return overflows(a - b, result); }
-template <class Result> bool mul_overflow(__uint128_t a, __uint128_t b, Result* result) { return overflows(a * b, result); }
+template <class Result>
+bool add_overflow(__uint128_t a, __uint128_t b, Result* result) {
+  return overflows(a + b, result);
+}
+template <class Result>
+bool sub_overflow(__uint128_t a, __uint128_t b, Result* result) {
+  return overflows(a - b, result);
+}
+template <class Result>
+bool mul_overflow(__uint128_t a, __uint128_t b, Result* result) {
+  return overflows(a * b, result);
+}
 
-template <class T> bool isgreater(T a, T b) { return a > b; }
-template <class T> bool isgreaterequal(T a, T b) { return a >= b; }
-template <class T> bool isless(T a, T b) { return a < b; }
-template <class T> bool islessequal(T a, T b) { return a <= b; }
-template <class T> bool islessgreater(T a, T b) { return a < b || a > b; }
-template <class T> bool isunordered(T a, T b) { return __builtin_isnan(a) || __builtin_isnan(b); }
+template <class T>
+bool isgreater(T a, T b) {
+  return a > b;
+}
+template <class T>
+bool isgreaterequal(T a, T b) {
+  return a >= b;
+}
+template <class T>
+bool isless(T a, T b) {
+  return a < b;
+}
+template <class T>
+bool islessequal(T a, T b) {
+  return a <= b;
+}
+template <class T>
+bool islessgreater(T a, T b) {
+  return a < b || a > b;
+}
+template <class T>
+bool isunordered(T a, T b) {
+  return __builtin_isnan(a) || __builtin_isnan(b);
+}
 
 template <class T>
 bool isnormal(T x) {
-  return __builtin_isfinite(x) && __builtin_fabs(x) >= (sizeof(T) == sizeof(float) ? __FLT_MIN__ : __DBL_MIN__);
+  return __builtin_isfinite(x) &&
+         __builtin_fabs(x) >= (sizeof(T) == sizeof(float) ? __FLT_MIN__ : __DBL_MIN__);
 }
 
 template <class T>
@@ -169,9 +237,18 @@ int fpclassify(int ifNan, int ifInfinite, int ifNormal, int ifSubnormal, int ifZ
 
 inline double nan(const char* /*payload*/) { return __builtin_nan(""); }
 inline float nanf(const char* /*payload*/) { return __builtin_nanf(""); }
-template <class T, class Result> Result div(T a, T b) { return {a / b, a % b}; }
-template <class T, class Result> Result ldiv(T a, T b) { return div<T, Result>(a, b); }
-template <class T, class Result> Result lldiv(T a, T b) { return div<T, Result>(a, b); }
+template <class T, class Result>
+Result div(T a, T b) {
+  return {a / b, a % b};
+}
+template <class T, class Result>
+Result ldiv(T a, T b) {
+  return div<T, Result>(a, b);
+}
+template <class T, class Result>
+Result lldiv(T a, T b) {
+  return div<T, Result>(a, b);
+}
 
 inline double nexttoward(double x, double toward) { return __builtin_nextafter(x, toward); }
 

@@ -9,19 +9,58 @@ struct Complex {
   T im;
 };
 
-template <class T> Complex<T> cadd(Complex<T> a, Complex<T> b) { return {a.re + b.re, a.im + b.im}; }
-template <class T> Complex<T> csub(Complex<T> a, Complex<T> b) { return {a.re - b.re, a.im - b.im}; }
-template <class T> Complex<T> cneg(Complex<T> z) { return {-z.re, -z.im}; }
-template <class T> Complex<T> conj(Complex<T> z) { return {z.re, -z.im}; }
-template <class T> Complex<T> caddReal(Complex<T> z, T x) { return {z.re + x, z.im}; }
-template <class T> Complex<T> csubReal(Complex<T> z, T x) { return {z.re - x, z.im}; }
-template <class T> Complex<T> cmulReal(Complex<T> z, T x) { return {z.re * x, z.im * x}; }
-template <class T> Complex<T> cdivReal(Complex<T> z, T x) { return {z.re / x, z.im / x}; }
-template <class T> bool cequal(Complex<T> a, Complex<T> b) { return a.re == b.re && a.im == b.im; }
-template <class T> Complex<T> crounded(double re, double im) { return {static_cast<T>(re), static_cast<T>(im)}; }
-template <class T, class From> Complex<T> cconvert(Complex<From> z) { return crounded<T>(z.re, z.im); }
-template <class T> bool cisinf(Complex<T> z) { return __builtin_isinf(z.re) || __builtin_isinf(z.im); }
-template <class T> bool cisnan(Complex<T> z) { return __builtin_isnan(z.re) && __builtin_isnan(z.im); }
+template <class T>
+Complex<T> cadd(Complex<T> a, Complex<T> b) {
+  return {a.re + b.re, a.im + b.im};
+}
+template <class T>
+Complex<T> csub(Complex<T> a, Complex<T> b) {
+  return {a.re - b.re, a.im - b.im};
+}
+template <class T>
+Complex<T> cneg(Complex<T> z) {
+  return {-z.re, -z.im};
+}
+template <class T>
+Complex<T> conj(Complex<T> z) {
+  return {z.re, -z.im};
+}
+template <class T>
+Complex<T> caddReal(Complex<T> z, T x) {
+  return {z.re + x, z.im};
+}
+template <class T>
+Complex<T> csubReal(Complex<T> z, T x) {
+  return {z.re - x, z.im};
+}
+template <class T>
+Complex<T> cmulReal(Complex<T> z, T x) {
+  return {z.re * x, z.im * x};
+}
+template <class T>
+Complex<T> cdivReal(Complex<T> z, T x) {
+  return {z.re / x, z.im / x};
+}
+template <class T>
+bool cequal(Complex<T> a, Complex<T> b) {
+  return a.re == b.re && a.im == b.im;
+}
+template <class T>
+Complex<T> crounded(double re, double im) {
+  return {static_cast<T>(re), static_cast<T>(im)};
+}
+template <class T, class From>
+Complex<T> cconvert(Complex<From> z) {
+  return crounded<T>(z.re, z.im);
+}
+template <class T>
+bool cisinf(Complex<T> z) {
+  return __builtin_isinf(z.re) || __builtin_isinf(z.im);
+}
+template <class T>
+bool cisnan(Complex<T> z) {
+  return __builtin_isnan(z.re) && __builtin_isnan(z.im);
+}
 
 /// For an infinite number its direction, with parts of 0 or 1; for any other, itself with 0 for NaN.
 template <class T>
@@ -47,7 +86,8 @@ template <class T>
 Complex<T> cdiv(Complex<T> a, Complex<T> b) {
   if (b.re == 0 && b.im == 0) return cdivReal(a, b.re);
   if (cisinf(a) != cisinf(b)) {
-    return cmulReal(cproduct(cdirection(a), conj(cdirection(b))), static_cast<T>(cisinf(a) ? __builtin_inf() : 0));
+    return cmulReal(cproduct(cdirection(a), conj(cdirection(b))),
+                    static_cast<T>(cisinf(a) ? __builtin_inf() : 0));
   }
   // Dividing through by the larger part of b keeps the denominator from overflowing.
   if (__builtin_fabs(b.re) < __builtin_fabs(b.im)) {
@@ -60,12 +100,24 @@ Complex<T> cdiv(Complex<T> a, Complex<T> b) {
   return crounded<T>((a.im * ratio + a.re) / denominator, (a.im - a.re * ratio) / denominator);
 }
 
-template <class T> T creal(Complex<T> z) { return z.re; }
-template <class T> T cimag(Complex<T> z) { return z.im; }
+template <class T>
+T creal(Complex<T> z) {
+  return z.re;
+}
+template <class T>
+T cimag(Complex<T> z) {
+  return z.im;
+}
 inline float cmagnitude(float re, float im) { return __builtin_hypotf(re, im); }
 inline double cmagnitude(double re, double im) { return __builtin_hypot(re, im); }
-template <class T> T cabs(Complex<T> z) { return cmagnitude(z.re, z.im); }
-template <class T> T carg(Complex<T> z) { return static_cast<T>(__builtin_atan2(z.im, z.re)); }
+template <class T>
+T cabs(Complex<T> z) {
+  return cmagnitude(z.re, z.im);
+}
+template <class T>
+T carg(Complex<T> z) {
+  return static_cast<T>(__builtin_atan2(z.im, z.re));
+}
 
 template <class T>
 Complex<T> cexp(Complex<T> z) {
@@ -78,8 +130,9 @@ Complex<T> clog(Complex<T> z) {
   const double larger = __builtin_fmax(__builtin_fabs(z.re), __builtin_fabs(z.im));
   const double smaller = __builtin_fmin(__builtin_fabs(z.re), __builtin_fabs(z.im));
   // Near the unit circle the logarithm of the length would lose its digits.
-  const double re = larger > 0.5 && larger < 2 ? __builtin_log1p((larger - 1) * (larger + 1) + smaller * smaller) / 2
-                                               : __builtin_log(__builtin_hypot(z.re, z.im));
+  const double re = larger > 0.5 && larger < 2
+                        ? __builtin_log1p((larger - 1) * (larger + 1) + smaller * smaller) / 2
+                        : __builtin_log(__builtin_hypot(z.re, z.im));
   return crounded<T>(re, __builtin_atan2(z.im, z.re));
 }
 
@@ -117,10 +170,25 @@ Complex<T> ctanh(Complex<T> z) {
   return crounded<T>(sinhRe * __builtin_cosh(z.re) / denominator, __builtin_sin(z.im) * cosIm / denominator);
 }
 
-template <class T> Complex<T> ctimesI(Complex<T> z) { return {-z.im, z.re}; }
-template <class T> Complex<T> coverI(Complex<T> z) { return {z.im, -z.re}; }
-template <class T> Complex<T> csin(Complex<T> z) { return coverI(csinh(ctimesI(z))); }
-template <class T> Complex<T> ccos(Complex<T> z) { return ccosh(ctimesI(z)); }
-template <class T> Complex<T> ctan(Complex<T> z) { return coverI(ctanh(ctimesI(z))); }
+template <class T>
+Complex<T> ctimesI(Complex<T> z) {
+  return {-z.im, z.re};
+}
+template <class T>
+Complex<T> coverI(Complex<T> z) {
+  return {z.im, -z.re};
+}
+template <class T>
+Complex<T> csin(Complex<T> z) {
+  return coverI(csinh(ctimesI(z)));
+}
+template <class T>
+Complex<T> ccos(Complex<T> z) {
+  return ccosh(ctimesI(z));
+}
+template <class T>
+Complex<T> ctan(Complex<T> z) {
+  return coverI(ctanh(ctimesI(z)));
+}
 
 }  // namespace inlay::builtins

@@ -1,0 +1,100 @@
+"""What a reviewer sees in the .cu. The cases check that it is right; these only guard how it reads."""
+
+import unittest
+from pathlib import Path
+
+from workspace import HEADER, Workspace
+
+INTERFACE = "struct Step { virtual int of(int x) const = 0; };\n"
+
+
+class Readability(Workspace):
+    def lines(self, source: str, *words: str) -> list[str]:
+        """The .cu from its last kernel's first statement on, without indentation."""
+        self.text = self.inlay(self.write("a.cpp", HEADER + source), *words).stdout
+        return [line.strip() for line in self.text.rpartition("__global__")[2].splitlines()[1:-1]]
+
+    def test_comments_spellings_and_pragmas_survive(self) -> None:
+        body = [
+            "// Four at a time.",
+            "#pragma unroll 4",
+            "for (int i = 0; i < 1'000; ++i) out[i] = 0xFFu;  // all bits",
+            "out[0] = 1e3f * 'a';",
+        ]
+        self.assertEqual(
+            self.lines("INLAY_ENTRY_POINT void k(float* out) {\n" + "\n".join(body) + "\n}\n"), body
+        )
+
+    def test_an_inlined_body_has_its_origin_and_a_suffix_only_on_a_clash(self) -> None:
+        source = (
+            INTERFACE + "struct Sum : Step { int of(int x) const override {\n"
+            "  int total = 0; for (int i = 0; i < x; ++i) total += i; return total; } };\n"
+            "INLAY_ENTRY_POINT void k(const Step& step, int* out) { for (int i = 0; i < 3; ++i) out[i] = step.of(i); }"
+        )
+        expected = [
+            "for (int i = 0; i < 3; ++i) {",
+            "// Sum::of (a.cpp:3)",
+            "int total = 0;",
+            "for (int i2 = 0; i2 < i; ++i2) total += i2;",
+            "out[i] = total;",
+            "}",
+        ]
+        self.assertEqual(self.lines(source), expected)
+
+    def test_an_early_return_becomes_a_branch(self) -> None:
+        source = (
+            INTERFACE
+            + "struct Clip : Step { int of(int x) const override { if (x < 0) return 0; return x; } };\n"
+            "INLAY_ENTRY_POINT void k(const Step& step, int n, int* out) { int y = step.of(n); *out = y * y; }"
+        )
+        expected = [
+            "// Clip::of (a.cpp:3)",
+            "int y;",
+            "if (n < 0) {",
+            "y = 0;",
+            "} else {",
+            "y = n;",
+            "}",
+            "*out = y * y;",
+        ]
+        self.assertEqual(self.lines(source), expected)
+
+    def test_a_bound_object_passes_only_what_is_read(self) -> None:
+        source = (
+            "#include <string>\n" + INTERFACE + "struct Scale : Step {\n"
+            "  std::string label; int unread; int factor; int of(int x) const override { return factor * x; } };\n"
+            "INLAY_ENTRY_POINT void k(const Step& step, int* out) { *out = step.of(*out); }"
+        )
+        self.assertEqual(self.lines(source)[-1], "*out = step.factor * *out;")
+        self.assertIn("struct Scale {\n  int factor;\n};", self.text)
+
+    def test_operators_stay_operators(self) -> None:
+        source = (
+            "struct V { float x, y; V(float x, float y) : x(x), y(y) {}\n"
+            "  V operator+(const V& o) const { return V(x + o.x, y + o.y); } };\n"
+            "INLAY_ENTRY_POINT void k(V a, V* out) { *out = a + V(1, 2); }"
+        )
+        self.assertEqual(self.lines(source), ["*out = a + V{1, 2};"])
+
+    def test_library_classes_have_short_names(self) -> None:
+        source = (
+            "#include <algorithm>\n#include <array>\n"
+            "INLAY_ENTRY_POINT void k(int n, int* out) { std::array<int, 2> a{1, 2}; *out = std::max(a[n], n); }"
+        )
+        self.assertEqual(self.lines(source), ["Array a{{1, 2}};", "*out = a.elems[n] < n ? n : a.elems[n];"])
+
+    def test_the_readme_shows_what_its_example_becomes(self) -> None:
+        readme = (Path(__file__).parents[2] / "README.md").read_text()
+        source, kernel = (readme.split(f"```{kind}\n")[1].split("```")[0] for kind in ("cpp", "cuda"))
+        self.assertIn(kernel, self.inlay(self.write("main.cpp", source), "--bind", "Curve=Line").stdout)
+
+    def test_no_kernel_of_a_wide_count_pays_for_a_narrow_one(self) -> None:
+        loop = "INLAY_ENTRY_POINT void k(COUNT n, int* out) { inlay::parallel_for(n, [&](COUNT j) { out[j] = 1; }); }"
+        self.assertEqual(self.lines(loop, "--", "-DCOUNT=unsigned")[0], "INLAY_FOR(unsigned, j, n) {")
+        self.assertIn("cannot overflow", self.text)
+        self.assertEqual(self.lines(loop, "--", "-DCOUNT=long")[0], "INLAY_FOR(long, j, n) {")
+        self.assertNotIn("cannot overflow", self.text)
+
+
+if __name__ == "__main__":
+    unittest.main()
