@@ -1,6 +1,5 @@
 // An interface with two implementations and no binding is refused, and both are listed.
-// unplaced note: Square
-// unplaced note: Circle
+// unplaced note: under 'bindings'
 #include <inlay/inlay.hpp>
 
 struct Shape {
@@ -8,14 +7,15 @@ struct Shape {
   virtual int area() const = 0;
 };
 
+// note: it could be 'Square'
 struct Square : Shape {
   int area() const override { return 4; }
 };
 
+// note: it could be 'Circle'
 struct Circle : Shape {
   int area() const override { return 3; }
 };
 
-INLAY_ENTRY_POINT void probe(const Shape& shape, long long* out) {
-  out[0] = shape.area();  // error: 'Shape'
-}
+// error: the interface 'Shape' is not bound
+INLAY_ENTRY_POINT void probe(const Shape& shape, long long* out) { out[0] = shape.area(); }

@@ -1,6 +1,6 @@
-// A misspelt key is refused at its line of the configuration.
+// A misspelt key is refused at its line of the configuration, with the nearest key.
 // config: bindings: {}
-// config: intrinsix: {}  # error: 'intrinsix'
+// config: intrinsix: {}  # error: unknown key 'intrinsix'; did you mean 'intrinsics'?
 #include <inlay/inlay.hpp>
 
-INLAY_ENTRY_POINT void probe(long long* out) { out[0] = 1; }
+INLAY_ENTRY_POINT int probe() { return 1; }

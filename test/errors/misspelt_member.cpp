@@ -1,0 +1,24 @@
+// A binding of an unknown member suggests the nearest one.
+// config: bindings:
+// config:   Shape: Square
+// config:   Prism::bsae_: Circle  # error: did you mean 'Prism::base_'?
+#include <inlay/inlay.hpp>
+
+struct Shape {
+  virtual ~Shape() = default;
+  virtual int area() const = 0;
+};
+
+struct Square : Shape {
+  int area() const override { return 4; }
+};
+
+struct Circle : Shape {
+  int area() const override { return 3; }
+};
+
+struct Prism {
+  const Shape* base_;
+};
+
+INLAY_ENTRY_POINT int probe(const Prism& prism) { return 2 * prism.base_->area(); }

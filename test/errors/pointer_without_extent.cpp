@@ -1,0 +1,11 @@
+// A member pointer with no extent leads to one object.
+// unplaced note: Mesh::cells: <the number of elements>
+#include <inlay/inlay.hpp>
+
+struct Mesh {
+  const int* cells;
+  int count;
+};
+
+// error: 'mesh.cells' is indexed
+INLAY_ENTRY_POINT int probe(const Mesh& mesh) { return mesh.cells[mesh.count - 1]; }

@@ -1,0 +1,10 @@
+// The host cannot tell whether a union holds its pointer.
+#include <inlay/inlay.hpp>
+
+union Slot {
+  long number;
+  const int* pointer;
+};
+
+// error: 'probe.slot' is a union that holds pointers
+INLAY_ENTRY_POINT int probe(const Slot& slot) { return *slot.pointer; }
