@@ -46,8 +46,8 @@ class Database(Workspace):
         self.write("build/include/pch.hpp", "#define ANSWER 42\n")
         self.write("build/include/pch.hpp.gch", "gpch+014 not for Clang")
         self.database(
-            "g++ -fmodules-ts -fmodule-mapper=a.map -fdeps-format=p1689r5 -fno-canonical-system-headers -Werror "
-            "-Wlogical-op -MD -MF a.d @flags.rsp -o a.o -c ../src/a.cpp"
+            "g++ -fmodules-ts -fmodule-mapper=a.map -fdeps-format=p1689r5 -fno-canonical-system-headers "
+            "-Werror -Wlogical-op -MD -MF a.d @flags.rsp -o a.o -c ../src/a.cpp"
         )
         self.assertIn("*out = 42;", self.inlay("src/a.cpp", "-p", "build").stdout)
 

@@ -29,7 +29,8 @@ class Readability(Workspace):
         source = (
             INTERFACE + "struct Sum : Step { int of(int x) const override {\n"
             "  int total = 0; for (int i = 0; i < x; ++i) total += i; return total; } };\n"
-            "INLAY_ENTRY_POINT void k(const Step& step, int* out) { for (int i = 0; i < 3; ++i) out[i] = step.of(i); }"
+            "INLAY_ENTRY_POINT void k(const Step& step, int* out) {"
+            "  for (int i = 0; i < 3; ++i) out[i] = step.of(i); }"
         )
         expected = [
             "for (int i = 0; i < 3; ++i) {",
@@ -45,7 +46,8 @@ class Readability(Workspace):
         source = (
             INTERFACE
             + "struct Clip : Step { int of(int x) const override { if (x < 0) return 0; return x; } };\n"
-            "INLAY_ENTRY_POINT void k(const Step& step, int n, int* out) { int y = step.of(n); *out = y * y; }"
+            "INLAY_ENTRY_POINT void k(const Step& step, int n, int* out) {"
+            "  int y = step.of(n); *out = y * y; }"
         )
         expected = [
             "// Clip::of (a.cpp:3)",
@@ -62,7 +64,8 @@ class Readability(Workspace):
     def test_a_bound_object_passes_only_what_is_read(self) -> None:
         source = (
             "#include <string>\n" + INTERFACE + "struct Scale : Step {\n"
-            "  std::string label; int unread; int factor; int of(int x) const override { return factor * x; } };\n"
+            "  std::string label; int unread; int factor;"
+            "  int of(int x) const override { return factor * x; } };\n"
             "INLAY_ENTRY_POINT void k(const Step& step, int* out) { *out = step.of(*out); }"
         )
         self.assertEqual(self.lines(source)[-1], "*out = step.factor * *out;")
@@ -79,7 +82,8 @@ class Readability(Workspace):
     def test_library_classes_have_short_names(self) -> None:
         source = (
             "#include <algorithm>\n#include <array>\n"
-            "INLAY_ENTRY_POINT void k(int n, int* out) { std::array<int, 2> a{1, 2}; *out = std::max(a[n], n); }"
+            "INLAY_ENTRY_POINT void k(int n, int* out) {"
+            "  std::array<int, 2> a{1, 2}; *out = std::max(a[n], n); }"
         )
         self.assertEqual(self.lines(source), ["Array a{{1, 2}};", "*out = a.elems[n] < n ? n : a.elems[n];"])
 
@@ -89,7 +93,10 @@ class Readability(Workspace):
         self.assertIn(kernel, self.inlay(self.write("main.cpp", source), "--bind", "Curve=Line").stdout)
 
     def test_no_kernel_of_a_wide_count_pays_for_a_narrow_one(self) -> None:
-        loop = "INLAY_ENTRY_POINT void k(COUNT n, int* out) { inlay::parallel_for(n, [&](COUNT j) { out[j] = 1; }); }"
+        loop = (
+            "INLAY_ENTRY_POINT void k(COUNT n, int* out) {"
+            "  inlay::parallel_for(n, [&](COUNT j) { out[j] = 1; }); }"
+        )
         self.assertEqual(self.lines(loop, "--", "-DCOUNT=unsigned")[0], "INLAY_FOR(unsigned, j, n) {")
         self.assertIn("cannot overflow", self.text)
         self.assertEqual(self.lines(loop, "--", "-DCOUNT=long")[0], "INLAY_FOR(long, j, n) {")

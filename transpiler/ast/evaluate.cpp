@@ -33,16 +33,19 @@ std::optional<Int> applyBinary(const Expr& expr, Int left, Int right) {
   }
 }
 
-std::optional<Int> evaluate(const Expr& expr) {
+std::optional<Int> evaluate(const Expr& expr, const KnownValues& known) {
+  const auto valueOf = [&](const Expr* operand) { return constantValue(operand, known); };
   switch (expr.kind) {
     case ExprKind::Literal: return expr.integer;
     case ExprKind::Zero: return 0;
     case ExprKind::Load: {
       const Variable* variable = expr.operand()->variable;
-      if (variable == nullptr || variable->storage != Storage::Constant) return std::nullopt;
+      if (variable == nullptr || variable->storage != Storage::Constant)
+        return known ? known(expr) : std::nullopt;
       return constantValue(variable->value);
     }
-    case ExprKind::Cast: return expr.cast == CastKind::Convert ? constantValue(expr.operand()) : std::nullopt;
+    case ExprKind::Call: return known ? known(expr) : std::nullopt;
+    case ExprKind::Cast: return expr.cast == CastKind::Convert ? valueOf(expr.operand()) : std::nullopt;
     case ExprKind::Unary:
     case ExprKind::Binary:
     case ExprKind::Logical:
@@ -51,20 +54,20 @@ std::optional<Int> evaluate(const Expr& expr) {
   }
   // The last operand of a long chain like a + b + c is the quickest to rule out.
   if (expr.is(ExprKind::Binary)) {
-    const std::optional<Int> right = constantValue(expr.operand(1));
-    const std::optional<Int> left = right ? constantValue(expr.operand(0)) : std::nullopt;
+    const std::optional<Int> right = valueOf(expr.operand(1));
+    const std::optional<Int> left = right ? valueOf(expr.operand(0)) : std::nullopt;
     return left && right ? applyBinary(expr, *left, *right) : std::nullopt;
   }
-  const std::optional<Int> first = constantValue(expr.operand());
+  const std::optional<Int> first = valueOf(expr.operand());
   if (!first) return std::nullopt;
   switch (expr.op) {
     case Operator::Plus: return first;
     case Operator::Negate: return -*first;
     case Operator::BitNot: return ~*first;
     case Operator::Not: return *first == 0;
-    case Operator::And: return *first != 0 ? constantValue(expr.operand(1)) : first;
-    case Operator::Or: return *first != 0 ? first : constantValue(expr.operand(1));
-    default: return constantValue(expr.operand(*first != 0 ? 1 : 2));
+    case Operator::And: return *first != 0 ? valueOf(expr.operand(1)) : first;
+    case Operator::Or: return *first != 0 ? first : valueOf(expr.operand(1));
+    default: return valueOf(expr.operand(*first != 0 ? 1 : 2));
   }
 }
 
@@ -78,10 +81,27 @@ Int wrapTo(const Type* type, Int value) {
   return type->isSigned ? static_cast<Int>(shifted) >> unused : static_cast<Int>(shifted >> unused);
 }
 
-std::optional<Int> constantValue(const Expr* expr) {
+bool isConstantZero(const Expr* expr) {
+  if (!expr->type->is(TypeKind::Floating)) return constantValue(expr) == 0;
+  if (expr->isCast(CastKind::Convert) || expr->is(ExprKind::Unary)) return isConstantZero(expr->operand());
+  return expr->is(ExprKind::Zero) || (expr->is(ExprKind::Literal) && expr->floating == 0);
+}
+
+bool isEvidentlyUndefined(const Expr* expr) {
+  if (expr->op == Operator::Divide || expr->op == Operator::Remainder)
+    return isConstantZero(expr->operand(1));
+  const bool isShift = expr->op == Operator::ShiftLeft || expr->op == Operator::ShiftRight;
+  if (!isShift && (!expr->is(ExprKind::Index) || !expr->operand()->isPlace)) return false;
+  const std::optional<Int> count = constantValue(expr->operand(1));
+  const std::size_t limit =
+      isShift ? std::max<std::size_t>(expr->type->count, 32) : expr->operand()->type->count;
+  return count && (*count < 0 || *count >= Int{limit});
+}
+
+std::optional<Int> constantValue(const Expr* expr, const KnownValues& known) {
   const Type* type = representation(expr->type);
   if (expr->isPlace || !type->isIntegral() || type->count > 64) return std::nullopt;
-  const std::optional<Int> value = evaluate(*expr);
+  const std::optional<Int> value = evaluate(*expr, known);
   return value ? std::optional(wrapTo(type, *value)) : std::nullopt;
 }
 

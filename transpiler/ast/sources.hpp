@@ -35,6 +35,7 @@ struct Settings {
   std::map<const Field*, Extent> memberExtents;
   std::map<const Variable*, Extent> parameterExtents;
   std::set<const Field*> perThread;
+  bool hasFaultyBindings = false;
 };
 
 /// How host code spells a type or a declaration, and which source's glue can do so.

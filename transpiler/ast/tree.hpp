@@ -208,6 +208,7 @@ struct Function {
 
   bool isDefined = false;
   bool isVirtual = false;
+  bool isReplaced = false;      // its body only calls the replacement
   bool isNative = false;        // part of inlay's vocabulary: inlined in every mode
   bool copiesObject = false;    // a copy or move constructor, which C++ may call by itself
   bool hasMutableTwin = false;  // a const member operator that a non-const object would not choose

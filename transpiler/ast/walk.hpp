@@ -83,6 +83,16 @@ bool mentions(const Tree& tree, const Variable* variable) {
   return anyExpr(tree, [&](const Expr* expr) { return expr->variable == variable; });
 }
 
+/// Every use of the variable takes its value, so it never changes.
+inline bool isOnlyRead(const Block& block, const Variable* variable) {
+  return !anyExpr(block, [&](const Expr* expr) {
+    return !expr->is(ExprKind::Load) &&
+           std::ranges::find(expr->operands, variable, &Expr::variable) != expr->operands.end();
+  }) && !anyStmt(block, [&](const Stmt* stmt) {
+    return stmt->expr != nullptr && stmt->expr->variable == variable;
+  });
+}
+
 inline bool contains(const Block& block, StmtKind kind) {
   return anyStmt(block, [&](const Stmt* stmt) { return stmt->is(kind); });
 }

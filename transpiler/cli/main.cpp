@@ -26,10 +26,11 @@ config::Config readConfig(const Options& options, Program& program, Diagnostics&
           config::parse(*program.add(SourceFile{options.config, (*text)->getBuffer().str()}), diagnostics);
     } else {
       diagnostics.error({}, "cannot read " + quote(options.config) + ": " + text.getError().message());
+      config.isUnreadable = true;
     }
   }
   for (const std::string& binding : options.bindings)
-    config.overrides.push_back(*config::parseBinding(*program.add(SourceFile{"--bind " + binding, binding})));
+    config.overrides.push_back(*config::parseBinding(*program.add(SourceFile{"--bind=" + binding, binding})));
   return config;
 }
 
@@ -57,7 +58,7 @@ void transpile(const Options& options, Diagnostics& diagnostics) {
   const bool hasAllSources = !diagnostics.failed();
   const config::Config config = readConfig(options, program, diagnostics);
   const std::unique_ptr<Sources> sources =
-      hasAllSources ? parseSources(commands, config, program, diagnostics) : nullptr;
+      hasAllSources && !config.isUnreadable ? parseSources(commands, config, program, diagnostics) : nullptr;
   if (sources == nullptr) return;
   if (sources->entryPoints().empty() && !diagnostics.failed()) {
     diagnostics.error({}, "the sources have no entry point",

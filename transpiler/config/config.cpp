@@ -34,7 +34,7 @@ class Reader {
     Config config;
     yaml::Stream stream(file_.text, manager_);
     for (yaml::Document& document : stream) readTopLevel(document.getRoot(), config);
-    return config;
+    return isBroken_ ? Config{.isUnreadable = true} : config;
   }
 
  private:

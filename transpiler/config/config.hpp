@@ -38,14 +38,15 @@ struct Pair {
 };
 
 struct Config {
-  std::vector<Binding> bindings;
-  std::vector<Variant> variants;
-  std::vector<Binding> overrides;  // from --bind
-  std::vector<Text> entryPoints;
-  std::vector<Intrinsic> intrinsics;
-  std::vector<Pair> replacements;
-  std::vector<Pair> extents;
-  std::vector<Text> perThread;
+  bool isUnreadable = false;
+  std::vector<Binding> bindings = {};
+  std::vector<Variant> variants = {};
+  std::vector<Binding> overrides = {};  // from --bind
+  std::vector<Text> entryPoints = {};
+  std::vector<Intrinsic> intrinsics = {};
+  std::vector<Pair> replacements = {};
+  std::vector<Pair> extents = {};
+  std::vector<Text> perThread = {};
 };
 
 /// Reads what it can of `file`, which must outlive the result, and reports the rest.

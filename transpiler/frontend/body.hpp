@@ -14,6 +14,9 @@ inline Diagnostic allocationError(const std::string& what) {
           {{{}, "use a local std::array, or size the storage on the host and pass it as a std::span"}}};
 }
 
+/// The temporary that an initialiser makes before it does anything else, if it is that simple.
+const clang::Expr* leadingTemporary(const clang::Expr* source);
+
 /// Imports the body of one function. What it cannot import becomes an Error node.
 class BodyImporter {
  public:
@@ -116,6 +119,7 @@ class BodyImporter {
   /// Declarations and opaque values that stand for an expression, which each use copies.
   std::unordered_map<const void*, const Expr*> aliases_;
   std::unordered_map<const clang::LabelDecl*, Label*> labels_;
+  std::set<const clang::ValueDecl*> refused_;  // locals whose type has been reported
   std::vector<std::size_t> arrayIndices_;
   /// While a local's initialiser is imported: where the temporaries that it keeps alive are declared.
   Block* extended_ = nullptr;

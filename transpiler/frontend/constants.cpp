@@ -111,7 +111,7 @@ Expr* Importer::address(const clang::APValue& value, clang::QualType type, Locat
       place = program.index(place, program.literal(program.intType(), step.getAsArrayIndex()));
     } else if (const auto* member = dyn_cast<clang::FieldDecl>(step.getAsBaseOrMember().getPointer())) {
       placeType = member->getType();
-      place = program.member(place, field(member));
+      if (aliasedNumber(member->getParent()) == nullptr) place = program.member(place, field(member));
     } else {
       placeType = context().getCanonicalTagType(
           llvm::cast<clang::CXXRecordDecl>(step.getAsBaseOrMember().getPointer()));
@@ -176,6 +176,8 @@ Expr* Importer::constant(const clang::APValue& value, clang::QualType type, Loca
       break;
     case clang::APValue::Union:
       if (value.getUnionField() == nullptr) return program.node(ExprKind::Zero, imported, {}, location);
+      if (aliasedNumber(decl) != nullptr)
+        return constant(value.getUnionValue(), value.getUnionField()->getType(), location);
       aggregate->field = field(value.getUnionField());
       add(value.getUnionValue(), value.getUnionField()->getType());
       break;

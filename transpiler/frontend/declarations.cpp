@@ -68,7 +68,7 @@ Diagnostic missingBody(const Function& function, const clang::FunctionDecl* decl
     const clang::CXXRecordDecl* pointee = parameter->getType()->getPointeeCXXRecordDecl();
     return pointee != nullptr && simpleName(pointee) == "_IO_FILE";
   };
-  const std::string name = quote(function.displayName);
+  const std::string name = quote(simpleName(decl) == "__errno_location" ? "errno" : function.displayName);
   if (decl->isReplaceableGlobalAllocationFunction() ||
       llvm::is_contained({"malloc", "calloc", "realloc", "free", "aligned_alloc"}, simpleName(decl))) {
     return allocationError(name);
@@ -210,7 +210,10 @@ void Importer::forwardTo(Function& function, const Configured& markings) {
   };
   if (function.self != nullptr) return refuse("constructors and destructors cannot be replaced");
   if (target->parameters.size() != function.parameters.size()) {
-    return refuse("it must take " + std::to_string(function.parameters.size()) + " parameters" +
+    std::vector<std::string> types;
+    types.reserve(function.parameters.size());
+    for (const Variable* parameter : function.parameters) types.push_back(describe(parameter->type));
+    return refuse("it must take (" + join(types) + ")" +
                   (function.kind == FunctionKind::Method ? ", the first being the object" : ""));
   }
   if (!isSimilar(target->result, function.result))
@@ -228,7 +231,7 @@ void Importer::forwardTo(Function& function, const Configured& markings) {
   Expr* call = program.call(target, std::move(arguments), markings.location);
   function.body = {
       program.statement(call->type->is(TypeKind::Void) ? StmtKind::Expression : StmtKind::Return, call)};
-  function.isNative = true;
+  function.isNative = function.isReplaced = true;
 }
 
 void Importer::define(Function& function, const clang::FunctionDecl* decl) {

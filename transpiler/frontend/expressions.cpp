@@ -70,6 +70,8 @@ Expr* BodyImporter::expr(const clang::Expr* source) {
     }
   }
   if (const clang::Expr* inner = unwrap(source)) return expr(inner);
+  const auto* named = dyn_cast<clang::DeclRefExpr>(source->IgnoreImpCasts());
+  if (named != nullptr && refused_.contains(named->getDecl())) return error(source, "");
   const Type* type = importer_.type(source->getType());
   if (type->is(TypeKind::Opaque)) {
     Diagnostic problem = *type->problem;
@@ -323,6 +325,7 @@ Expr* BodyImporter::member(const clang::MemberExpr* source) {
 
 Expr* BodyImporter::memberOf(Expr* object, const clang::FieldDecl* decl, const clang::Expr* source) {
   if (classify(dyn_cast<clang::CXXRecordDecl>(decl->getParent())) == LibraryClass::Iterator) return object;
+  if (aliasedNumber(decl->getParent()) != nullptr) return object;
   if (object->type->is(TypeKind::Opaque)) return error(source, *object->type->problem);
   Field* field = importer_.field(decl);
   if (field == nullptr || object->type->record == nullptr)

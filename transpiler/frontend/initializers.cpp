@@ -27,6 +27,17 @@ bool defaultUsesThis(const clang::Expr* element) {
 
 }  // namespace
 
+const clang::Expr* leadingTemporary(const clang::Expr* source) {
+  while (!isa<clang::MaterializeTemporaryExpr>(source)) {
+    const auto* list = dyn_cast<clang::InitListExpr>(source);
+    const bool wrapsOne = isa<clang::FullExpr, clang::ParenExpr, clang::CastExpr, clang::MemberExpr,
+                              clang::CXXStdInitializerListExpr>(source);
+    if (!wrapsOne && (list == nullptr || list->getNumInits() == 0)) return nullptr;
+    source = llvm::cast<clang::Expr>(*source->child_begin());
+  }
+  return source;
+}
+
 Expr* BodyImporter::blank(const Type* type, bool isZeroed) {
   type = program_.unqualified(type);
   if (!isZeroed) return program_.node(ExprKind::Uninitialized, type, {});
@@ -80,15 +91,19 @@ Expr* BodyImporter::constructorInitializer(const clang::CXXConstructorDecl* defi
       continue;
     }
     Expr* aggregate = whole;
+    const clang::NamedDecl* target = init->getAnyMember();
     if (init->isIndirectMemberInitializer()) {
-      for (const clang::NamedDecl* anonymous : init->getIndirectMember()->chain().drop_back()) {
+      llvm::ArrayRef<clang::NamedDecl*> chain = init->getIndirectMember()->chain();
+      if (aliasedNumber(init->getAnyMember()->getParent()) != nullptr) chain = chain.drop_back();
+      target = chain.back();
+      for (const clang::NamedDecl* anonymous : chain.drop_back()) {
         Expr*& part = slot(aggregate, anonymous);
         if (!part->is(ExprKind::Aggregate)) part = empty(*part->type->record);
         aggregate = part;
       }
     }
-    Expr* value = initializer(importer_.field(init->getAnyMember()), init->getInit());
-    slot(aggregate, init->getAnyMember()) = value;
+    Expr* value = initializer(importer_.field(llvm::cast<clang::FieldDecl>(target)), init->getInit());
+    slot(aggregate, target) = value;
   }
   if (type->record->isUnion && whole->operands.empty()) return blank(type, zeroesFirst_);
   return whole;
@@ -108,6 +123,10 @@ Expr* BodyImporter::construct(const clang::CXXConstructExpr* source, clang::Qual
     for (std::size_t i = 0; i < imported->count; ++i)
       elements->operands.push_back(construct(source, array->getElementType()));
     return elements;
+  }
+  if (aliasedNumber(constructor->getParent()) != nullptr && source->getNumArgs() == 0) {
+    const auto hasDefault = [](const clang::FieldDecl* field) { return field->hasInClassInitializer(); };
+    return expr(llvm::find_if(constructor->getParent()->fields(), hasDefault)->getInClassInitializer());
   }
   if (Expr* native = libraryConstruct(source)) return native;
   if (source->isElidable()) return expr(source->getArg(0)->IgnoreImplicit());
@@ -263,6 +282,7 @@ Expr* BodyImporter::arrayCopy(const clang::ArrayInitLoopExpr* source, const Type
 Expr* BodyImporter::temporary(const clang::MaterializeTemporaryExpr* source) {
   const bool isLeading = source == leadingTemporary_;
   const clang::Expr* leading = leadingTemporary_;
+  if (isLeading) leadingTemporary_ = leadingTemporary(source->getSubExpr());
   Expr* value = expr(source->getSubExpr());
   leadingTemporary_ = leading;
   const auto* owner = llvm::dyn_cast_or_null<clang::VarDecl>(source->getExtendingDecl());
@@ -277,7 +297,8 @@ Expr* BodyImporter::temporary(const clang::MaterializeTemporaryExpr* source) {
   if (!isExtended) return unheld(program_.temporary(held()));
 
   // It lives as long as the local that refers to it, so it becomes a local too.
-  const std::string name = importer_.identifier(owner, "range") + (isArray ? "_items" : "_value");
+  const std::string name = (owner->isImplicit() ? "range" : importer_.identifier(owner, "parts")) +
+                           (isArray ? "_items" : "_value");
   if (isLeading) {
     Variable* variable = program_.incidental(name, value->type, locate(source));
     extended_->push_back(program_.declare(variable, value));
@@ -291,7 +312,7 @@ Expr* BodyImporter::temporary(const clang::MaterializeTemporaryExpr* source) {
   value = held();
   Variable* variable = program_.incidental(name, value->type, locate(source));
   extended_->push_back(program_.declare(variable));
-  return unheld(program_.assign(program_.place(variable), value));
+  return unheld(program_.comma(program_.assign(program_.place(variable), value), program_.place(variable)));
 }
 
 Expr* BodyImporter::placementNew(const clang::CXXNewExpr* source) {

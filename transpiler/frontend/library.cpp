@@ -71,6 +71,21 @@ clang::QualType elementOf(clang::QualType type) {
   return argument;
 }
 
+const clang::FieldDecl* aliasedNumber(const clang::RecordDecl* record) {
+  if (record == nullptr || !record->isUnion() || !record->isAnonymousStructOrUnion() || record->field_empty())
+    return nullptr;
+  const clang::FieldDecl* first = *record->field_begin();
+  const auto isAlias = [&](const clang::FieldDecl* field) {
+    return clang::ASTContext::hasSameType(field->getType(), first->getType()) && !field->isBitField() &&
+           !field->hasAttrs() && !field->isMutable();
+  };
+  const bool isNumber = first->getType()->isBuiltinType() && !first->getType().hasQualifiers() &&
+                        !first->getType()->isSpecificBuiltinType(clang::BuiltinType::LongDouble);
+  return isNumber && !record->hasAttr<clang::AlignedAttr>() && llvm::all_of(record->fields(), isAlias)
+             ? first
+             : nullptr;
+}
+
 bool copiesTrivially(clang::QualType type) {
   const clang::CXXRecordDecl* record = type->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
   if (record == nullptr || !record->hasDefinition()) return true;

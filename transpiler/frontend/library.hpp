@@ -31,6 +31,9 @@ inline llvm::StringRef simpleName(const clang::NamedDecl* decl) {
   return decl->getIdentifier() != nullptr ? decl->getName() : "";
 }
 
+/// For an anonymous union that only gives one number several names, such as GLM's x and r, its first member.
+const clang::FieldDecl* aliasedNumber(const clang::RecordDecl* record);
+
 /// Copying or moving an object of this type only copies its members, as they are on the device.
 bool copiesTrivially(clang::QualType type);
 

@@ -138,8 +138,7 @@ class Resolver {
             {importer->locate(decl),
              "it could be this" + (function ? ", of type " + quote(function->getType().getAsString()) : "")});
       }
-      ambiguity.notes.push_back(
-          {{}, "add the parameter types, as in " + name->withoutSignature() + "(double)"});
+      ambiguity.notes.push_back({{}, "add the parameter types in parentheses after the name"});
       diagnostics_.error(ambiguity);
       return {};
     }
@@ -278,6 +277,12 @@ class Resolver {
   }
 
   void bind(const config::Binding& written, Variant& variant) {
+    const std::size_t errors = diagnostics_.errorCount();
+    bindKey(written, variant);
+    result_.settings.hasFaultyBindings |= diagnostics_.errorCount() != errors;
+  }
+
+  void bindKey(const config::Binding& written, Variant& variant) {
     const std::optional<Binding> binding = target(written);
     if (findPathDot(written.key.text) != std::string::npos) {
       // Where a path leads depends on other bindings, so binding checks it.

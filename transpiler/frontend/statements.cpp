@@ -30,18 +30,6 @@ std::string unrollPragma(const clang::LoopHintAttr* hint, const clang::ASTContex
   return hint->getState() == clang::LoopHintAttr::Disable ? "#pragma unroll 1" : "#pragma unroll";
 }
 
-/// The temporary that an initialiser makes before it does anything else, if it is that simple.
-const clang::Expr* leadingTemporary(const clang::Expr* source) {
-  while (!isa<clang::MaterializeTemporaryExpr>(source)) {
-    const auto* list = dyn_cast<clang::InitListExpr>(source);
-    const bool wrapsOne = isa<clang::FullExpr, clang::ParenExpr, clang::CastExpr, clang::MemberExpr,
-                              clang::CXXStdInitializerListExpr>(source);
-    if (!wrapsOne && (list == nullptr || list->getNumInits() == 0)) return nullptr;
-    source = cast<clang::Expr>(*source->child_begin());
-  }
-  return source;
-}
-
 }  // namespace
 
 void BodyImporter::importBody(const clang::FunctionDecl* definition) {
@@ -232,6 +220,8 @@ void BodyImporter::statement(const clang::Stmt* source, Block& out) {
                    "catch inlay::Error round the launch instead"));
       }
       return statement(cast<clang::CXXTryStmt>(source)->getTryBlock(), out);
+    case clang::Stmt::CoroutineBodyStmtClass:
+      return add(refuse(source, "a coroutine is not supported on the device"));
     case clang::Stmt::GCCAsmStmtClass: {
       const auto* assembly = cast<clang::GCCAsmStmt>(source);
       const std::string text = assembly->getAsmString();
@@ -266,6 +256,7 @@ void BodyImporter::declaration(const clang::VarDecl* decl, Block& out) {
     value = program_.error(type, variable->type->isReference(),
                            {location, type->problem->text, type->problem->notes});
   }
+  if (value != nullptr) refused_.insert(decl);
   if (const clang::Expr* source = decl->getInit(); value == nullptr && source != nullptr) {
     Block* outer = std::exchange(extended_, &out);
     leadingTemporary_ = leadingTemporary(source);

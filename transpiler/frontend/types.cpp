@@ -149,6 +149,7 @@ const Type* Importer::enumType(const clang::EnumDecl* decl) {
 
 const Type* Importer::classType(clang::QualType type) {
   const clang::CXXRecordDecl* decl = type->getAsCXXRecordDecl();
+  if (const clang::FieldDecl* number = aliasedNumber(decl)) return this->type(number->getType());
   switch (classify(decl)) {
     case LibraryClass::Span:
     case LibraryClass::Vector: return spanOf(storedType(elementOf(type)));
@@ -192,7 +193,7 @@ const Type* Importer::spanOf(const Type* element) {
   Record*& record = linker.spans[element];
   if (record == nullptr) {
     record = synthesize("Span", {{"data", program.pointerTo(element)}, {"size", program.sizeType()}});
-    record->displayName = "span of " + describe(element);
+    record->displayName = "Span<" + describe(element) + ">";
     record->isSpan = true;
   }
   return program.typeOf(record);
@@ -296,6 +297,8 @@ void Importer::completeRecord(Record& record, const clang::CXXRecordDecl* decl) 
     const clang::QualType written = member->getType();
     field->name =
         member->isUnnamedBitField() ? "" : identifier(member, written->isUnionType() ? "as" : "parts");
+    if (const clang::FieldDecl* number = aliasedNumber(written->getAsRecordDecl()))
+      field->name = identifier(number, "number");
     field->parent = &record;
     field->location = locate(member);
     field->hostBitOffset = layout.getFieldOffset(member->getFieldIndex());

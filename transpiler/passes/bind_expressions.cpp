@@ -85,6 +85,11 @@ Expr* BodyBinder::error(const Expr& source, Diagnostic problem) {
 
 Expr* BodyBinder::conflict(const Expr& source, const Type* left, const Type* right) {
   const auto [one, other] = difference(shapes_, shapes_.resolve(left), shapes_.resolve(right));
+  if (one->is(TypeKind::Selector)) {
+    return error(source, {{},
+                          "this may point to either of two data members, which is not supported",
+                          {{{}, "choose between references to the members instead"}}});
+  }
   if (one->kind != other->kind || one->record == nullptr || one->record->origin == other->record->origin) {
     return error(
         source,
@@ -193,9 +198,11 @@ Expr* BodyBinder::leaf(const Expr& source, Expr* copy) {
 // The branch that a constant rules out is dropped unseen, with any errors in it.
 Expr* BodyBinder::choice(const Expr& source) {
   Expr* condition = bind(*source.operand());
-  const std::optional<Int> known = constantValue(condition);
+  const std::optional<Int> known = knownValue(condition);
   if (source.is(ExprKind::Logical)) {
-    if (known) return (*known != 0) == (source.op == Operator::And) ? bind(*source.operand(1)) : condition;
+    if (known)
+      return (*known != 0) == (source.op == Operator::And) ? bind(*source.operand(1))
+                                                           : program_.boolean(*known != 0);
     return program_.binary(source.op, condition, bind(*source.operand(1)));
   }
   if (known) return bind(*source.operand(*known != 0 ? 1 : 2));

@@ -40,6 +40,35 @@ void BodyBinder::bindFunction(const Function& source, const std::vector<const Ty
   if (target_.self != nullptr) target_.parent = target_.self->type->element->record;
   append(target_.body, bind(source.body));
   if (target_.result == nullptr) target_.result = undecided(source.result, &source);
+  noteIfAccessor();
+}
+
+bool BodyBinder::isInert(const Expr* expr) const {
+  return !anyExpr(expr, [&](const Expr* part) {
+    if (part->is(ExprKind::Call)) return !round_.accessors.contains(part->function);
+    return part->kind >= ExprKind::Call || part->is(ExprKind::Assign) || part->is(ExprKind::Increment) ||
+           part->type->isVolatile || (!part->isPlace && part->type->record != nullptr);
+  });
+}
+
+void BodyBinder::noteIfAccessor() {
+  Block code = target_.body;
+  std::erase_if(code, [&](const Stmt* stmt) {
+    return stmt->is(StmtKind::Comment) || (stmt->is(StmtKind::Expression) && isInert(stmt->expr));
+  });
+  if (code.size() != 1 || !code[0]->is(StmtKind::Return) || code[0]->expr == nullptr ||
+      target_.self != nullptr || !isInert(code[0]->expr))
+    return;
+  round_.accessors[&target_] = knownValue(code[0]->expr);
+}
+
+// Libraries choose an algorithm by a size that a call returns, and the other one may well allocate.
+std::optional<Int> BodyBinder::knownValue(const Expr* expr) {
+  return constantValue(expr, [&](const Expr& part) -> std::optional<Int> {
+    if (part.is(ExprKind::Call)) return isInert(&part) ? round_.accessors.at(part.function) : std::nullopt;
+    const auto number = numbers_.find(part.operand()->variable);
+    return number != numbers_.end() ? std::optional(number->second) : std::nullopt;
+  });
 }
 
 Block BodyBinder::bind(const Block& source) {
@@ -82,11 +111,16 @@ void BodyBinder::bind(const Stmt& source, Block& out) {
                                    " points to itself through an interface, which is not supported yet"});
     }
     copy->variable->type = shapes_.adopt(source.variable->type, copy->expr->type);
+    const bool isComputed = source.variable->type->isConst ||
+                            anyExpr(copy->expr, [](const Expr* part) { return part->is(ExprKind::Call); });
+    const std::optional<Int> number =
+        isComputed && !source.variable->type->isVolatile ? knownValue(copy->expr) : std::nullopt;
+    if (number && isOnlyRead(target_.origin->body, source.variable)) numbers_[copy->variable] = *number;
   }
   if (source.is(StmtKind::Return) && copy->expr != nullptr) copy->expr = returned(copy->expr);
 
   const bool isGuard = source.is(StmtKind::If) || (source.is(StmtKind::Loop) && copy->expr != nullptr);
-  const std::optional<Int> condition = isGuard ? constantValue(copy->expr) : std::nullopt;
+  const std::optional<Int> condition = isGuard ? knownValue(copy->expr) : std::nullopt;
   if (condition && !isJumpTarget(source) && (source.is(StmtKind::If) || *condition == 0)) {
     if (Block taken = bind(*condition != 0 ? source.body : source.orElse); !taken.empty())
       out.push_back(program_.scope(std::move(taken)));

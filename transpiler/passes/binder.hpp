@@ -35,6 +35,8 @@ class BindingRound {
   Shapes& shapes;
   std::vector<HostShapes>& hosts;
   std::set<const Function*> usesUnbound;
+  /// The functions that only return an expression without effects, and its value if that is constant.
+  std::unordered_map<const Function*, std::optional<Int>> accessors;
 
  private:
   void fill(Function& copy, Function& source, const std::vector<const Type*>& parameters);
@@ -61,6 +63,9 @@ class BodyBinder {
   Block bind(const Block& source);
   void bind(const Stmt& source, Block& out);
   Expr* returned(Expr* value);
+  std::optional<Int> knownValue(const Expr* expr);
+  bool isInert(const Expr* expr) const;
+  void noteIfAccessor();
 
   // bind_expressions.cpp
   Expr* bindNode(const Expr& source, Expr* copy);
@@ -99,6 +104,7 @@ class BodyBinder {
   std::size_t number_;
   std::unordered_map<const Variable*, Variable*> variables_;
   std::unordered_map<const Label*, Label*> labels_;
+  std::unordered_map<const Variable*, Int> numbers_;  // the locals that keep a known value
 };
 
 }  // namespace inlay

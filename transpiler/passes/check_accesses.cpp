@@ -54,7 +54,7 @@ class Checker final : public AccessListener {
     if (std::ranges::none_of(repeatedReads_, isKnown)) repeatedReads_.emplace_back(place.object, site);
   }
 
-  void write(const Site& site, Object::Ref place, const Type* type) override {
+  void write(const Site& site, Object::Ref place, const Type* type, bool isUpdate) override {
     Object& object = *place.object;
     if (object.variable != nullptr && object.variable->storage == Storage::Constant)
       return refuseGlobal(site, *object.variable);
@@ -67,7 +67,7 @@ class Checker final : public AccessListener {
     }
     if (object.argument != nullptr && (isScratch || !object.isHosts())) object.argument->isScratch = true;
     if (isScratch) return;
-    if (object.isHosts()) return writeHosts(site, place, type);
+    if (object.isHosts()) return writeHosts(site, place, type, isUpdate);
     if (site.isInLoop && !object.isInLoop) refuseShared(site, object);
   }
 
@@ -143,7 +143,7 @@ class Checker final : public AccessListener {
     }
   }
 
-  void writeHosts(const Site& site, Object::Ref place, const Type* type) {
+  void writeHosts(const Site& site, Object::Ref place, const Type* type, bool isUpdate) {
     Object& object = *place.object;
     Argument& argument = *object.argument;
     const Transfer& root = object.upload != nullptr ? *object.upload->element : *argument.transfer;
@@ -167,14 +167,14 @@ class Checker final : public AccessListener {
       return refuse(site,
                     nameOf(object) + " is the host's, and " + quote(describe(type->unqualified)) +
                         " is not plain data that could be copied back",
-                    "assign the numbers in it one by one, or work on a local copy");
+                    type->record != nullptr ? "assign the numbers in it one by one, or work on a local copy"
+                                            : "use a local pointer, or an index");
     }
     if (kernel_.isParallel && !site.isInLoop)
       return report(site, needsSecondKernel({}, "writing " + nameOf(object) + " outside the parallel_for"));
     // Storing to a fixed element may be guarded, or be a flag; updating it loses updates.
     const bool isElement = isInArray || (object.upload != nullptr &&
                                          (object.upload->form == Form::Sequence || object.parent == nullptr));
-    const bool isUpdate = site.expr.op != Operator::None;
     if (site.isInLoop && !place.varies && (isUpdate || !isElement)) return refuseShared(site, object);
     giveAddress(object);
     (object.upload != nullptr ? object.upload->written : argument.written) = true;
@@ -193,7 +193,8 @@ class Checker final : public AccessListener {
         nameOf(object) + " is shared by all iterations of the parallel_for, so its body cannot write it",
         object.field != nullptr && object.field->location.inUserCode() && !object.field->parent->isClosure
             ? "work on a local copy in the body, or list the member under 'per_thread' if it is scratch space"
-            : "declare it in the body, or write one element of a span for each iteration");
+            : "declare it in the body, write one element of a span for each iteration, or sum with atomicAdd "
+              "through an intrinsic");
   }
 
   void refuse(const Site& site, std::string text, const std::string& advice = "") {

@@ -59,6 +59,17 @@ bool keepsBitPositions(const Record& record) {
   });
 }
 
+/// The class that a cast makes a pointer to numbers or bytes of, perhaps by way of void*.
+const Type* viewedType(const Expr& expr) {
+  if (!expr.isCast(CastKind::Reinterpret) || !expr.type->is(TypeKind::Pointer) ||
+      !expr.type->element->isArithmetic())
+    return nullptr;
+  const Expr* original = expr.operand();
+  while (original->isCast(CastKind::Reinterpret) && !original->isPlace) original = original->operand();
+  const Type* target = original->type->element;
+  return target != nullptr && target->record != nullptr && target->record->isComplete ? target : nullptr;
+}
+
 std::string differs(const Type* type) {
   return quote(describe(type->withoutArrays()->unqualified)) + " is laid out differently on the device";
 }
@@ -99,6 +110,10 @@ void checkLayouts(const Kernels& kernels, Diagnostics& diagnostics) {
     forEachExpr(*function, [&](const Expr* expr) {
       const bool movesBytes = expr->function != nullptr && expr->function->isLibrary() &&
                               expr->function->origin->name.starts_with("mem");
+      if (const Type* viewed = viewedType(*expr); viewed != nullptr && !matchesHost(viewed)) {
+        diagnostics.error(
+            graph.explain({expr->location, differs(viewed) + ", so its bytes cannot be used"}, function));
+      }
       for (const Expr* operand : expr->operands) {
         const bool isViewed =
             expr->isCast(CastKind::Bits) || (movesBytes && operand->isCast(CastKind::Reinterpret));

@@ -31,8 +31,13 @@ bool neverChanges(const Variable& variable) {
 
 }  // namespace
 
-bool Effects::conflictsWith(const Effects& other) const {
+bool Effects::sharesDataWith(const Effects& other) const {
   return disturbs(*this, other) || disturbs(other, *this);
+}
+
+bool Effects::conflictsWith(const Effects& other) const {
+  // What comes after a check may rely on it, if only to stay within an array or not to divide by zero.
+  return sharesDataWith(other) || (mayFail && (!other.isPure() || other.readsMemory || !other.reads.empty()));
 }
 
 void Effects::add(const Effects& other) {
@@ -42,6 +47,7 @@ void Effects::add(const Effects& other) {
   writesMemory |= other.writesMemory;
   readsEscaped |= other.readsEscaped;
   writesEscaped |= other.writesEscaped;
+  mayFail |= other.mayFail;
 }
 
 Summaries::Summary Summaries::of(Function& function) {
@@ -65,7 +71,7 @@ Summaries::Summary Summaries::of(Function& function) {
   const bool mayKeep = std::ranges::any_of(function.parameters, leaks) &&
                        (holdsPointers(function.result) || anyExpr(function.body, seesAddress));
   const bool writes = effects.writesMemory || function.self != nullptr;
-  return known_[&function] = {effects.readsMemory, writes, !writes && !mayKeep};
+  return known_[&function] = {effects.readsMemory, writes, !writes && !mayKeep, effects.mayFail};
 }
 
 Usage::Usage(Function& function, Summaries* summaries) : summaries_(summaries) {
@@ -100,6 +106,7 @@ Usage::Visit Usage::noteFacts() {
 
 Usage::Visit Usage::noteEffects(Effects& effects) {
   return [this, &effects](const Variable* variable, Use use) {
+    effects.mayFail |= use == Use::Fail;
     if (use != Use::Read && use != Use::Write) return;
     const bool writes = use == Use::Write;
     if (variable == nullptr || variable->type->isReference()) {
@@ -140,6 +147,7 @@ void Usage::walkCall(const Expr& expr, const Visit& visit) {
     walk(*operand, summary.onlyBorrows ? Use::Read : Use::Escape, visit);
   if (summary.readsMemory) visit(nullptr, Use::Read);
   if (summary.writesMemory) visit(nullptr, Use::Write);
+  if (summary.mayFail) visit(nullptr, Use::Fail);
 }
 
 // `use` is what happens to `expr` if it is a place.
@@ -178,9 +186,9 @@ void Usage::walk(const Expr& expr, Use use, const Visit& visit) {
     case ExprKind::Call:
     case ExprKind::Construct:
     case ExprKind::Intrinsic: walkCall(expr, visit); return visit(nullptr, use);
+    case ExprKind::Fail: return visit(nullptr, Use::Fail);
     case ExprKind::ConstructAt:
     case ExprKind::Destroy:
-    case ExprKind::Fail:
       visit(nullptr, Use::Write);
       use = Use::Escape;
       [[fallthrough]];

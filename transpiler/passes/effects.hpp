@@ -16,10 +16,13 @@ struct Effects {
   bool writesMemory = false;  // likewise, or does anything else that can be noticed
   bool readsEscaped = false;  // a variable that a pointer may lead to
   bool writesEscaped = false;
+  bool mayFail = false;
 
-  [[nodiscard]] bool isPure() const { return writes.empty() && !writesMemory; }
-  /// Whether the order of the two matters.
+  [[nodiscard]] bool isPure() const { return writes.empty() && !writesMemory && !mayFail; }
+  /// Whether it matters that this comes before `other`.
   [[nodiscard]] bool conflictsWith(const Effects& other) const;
+  /// The same, if neither fails.
+  [[nodiscard]] bool sharesDataWith(const Effects& other) const;
   void add(const Effects& other);
 };
 
@@ -30,6 +33,7 @@ class Summaries {
     bool readsMemory = true;
     bool writesMemory = true;
     bool onlyBorrows = false;  // it reads through its reference parameters and does nothing else with them
+    bool mayFail = false;
   };
   Summary of(Function& function);
   void forget(const Function& function) { known_.erase(&function); }
@@ -62,7 +66,7 @@ class Usage {
   Effects effects(const Stmt& stmt);
 
  private:
-  enum class Use : std::uint8_t { Locate, Read, Write, Escape };
+  enum class Use : std::uint8_t { Locate, Read, Write, Escape, Fail };
   /// The variable is null for memory behind a pointer.
   using Visit = std::function<void(const Variable*, Use)>;
   void walk(const Expr& expr, Use use, const Visit& visit);

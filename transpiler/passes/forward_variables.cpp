@@ -3,6 +3,7 @@
 #include <span>
 
 #include "ast/clone.hpp"
+#include "ast/evaluate.hpp"
 #include "ast/flow.hpp"
 #include "ast/walk.hpp"
 
@@ -55,6 +56,10 @@ bool isAlwaysEvaluated(const Expr* expr, const Variable* variable) {
   const bool isGuard = expr->is(ExprKind::Logical) || expr->is(ExprKind::Conditional);
   return std::ranges::any_of(std::span(expr->operands).first(isGuard ? 1 : expr->operands.size()),
                              [&](const Expr* operand) { return isAlwaysEvaluated(operand, variable); });
+}
+
+bool mayBeUndefined(const Expr& expr) {
+  return (expr.op >= Operator::Divide && expr.op <= Operator::ShiftRight) || expr.is(ExprKind::Index);
 }
 
 class Forwarder {
@@ -157,6 +162,7 @@ class Forwarder {
         return false;
     }
 
+    if (isConstant && drawsWarning(variable, value, position + 1, end)) return false;
     adoptName(*variable, value);
     const bool readsInPlace =
         isStable && !isReference && value->is(ExprKind::Load) && !value->operand()->type->isVolatile;
@@ -170,6 +176,22 @@ class Forwarder {
     usage_.count(value, -1);
     block_.erase(first);
     return true;
+  }
+
+  /// A constant argument may make an operation undefined that a test keeps from running, and nvcc would warn.
+  bool drawsWarning(const Variable* variable, const Expr* value, std::size_t first, std::size_t end) {
+    if (value->is(ExprKind::Temporary)) value = value->operand();
+    if (value->isPlace || !value->type->isArithmetic()) return false;
+    const Block range(block_.begin() + static_cast<std::ptrdiff_t>(first),
+                      block_.begin() + static_cast<std::ptrdiff_t>(end));
+    return anyExpr(range, [&](const Expr* expr) {
+      if (!mayBeUndefined(*expr) || !mentions(expr->operand(1), variable)) return false;
+      Expr trial = *expr;
+      forEachExpr(trial.operands[1] = clone(program_, expr->operand(1)), [&](Expr*& part) {
+        if (part->is(ExprKind::Load) && part->operand()->variable == variable) part = clone(program_, value);
+      });
+      return isEvidentlyUndefined(&trial);
+    });
   }
 
   /// The index of a parallel loop is named by the user's lambda.

@@ -110,6 +110,7 @@ const Type* HostShapes::boundObject(Record& interface, const Holder& holder) {
   const std::vector<Record*> candidates =
       binding != nullptr ? binding->classes : sources_.implementations(interface);
   if (candidates.size() == 1) return record(*candidates[0], holder.paths);
+  if (sources_.settings().hasFaultyBindings) return refuse(holder, "", {});
 
   std::vector<Note> notes;
   notes.reserve(candidates.size() + 1);

@@ -77,7 +77,9 @@ class Inliner {
     const bool isDetail = callee.isLibrary() && callee.body.size() <= 1 &&
                           !contains(callee.body, StmtKind::Loop) &&
                           sizes_.at(&callee) <= kLargestLibraryDetail;
-    return call.isDispatched || isBraces || isDetail;
+    const bool isLayer = callee.isLibrary() && callee.origin->body.size() == 1 && callee.body.size() <= 2 &&
+                         !contains(callee.body, StmtKind::Loop) && graph_.callCount(&callee) == 1;
+    return call.isDispatched || isBraces || isDetail || isLayer;
   }
 
   /// Inlines the calls that need no statements.

@@ -313,9 +313,30 @@ class Lowering {
     constructor.body = std::move(body);
   }
 
+  /// An anonymous union has no constructor to set a later member that runs code, so the body starts by doing
+  /// it.
+  void buildUnionMemberInBody(Function& constructor) {
+    Expr& whole = *constructor.initializer;
+    for (std::size_t i = whole.is(ExprKind::Aggregate) ? whole.operands.size() : 0; i-- > 0;) {
+      Expr*& part = whole.operands[i];
+      if (setsLaterMember(part) && !isSimple(part->operand()->type) &&
+          isSimple(part->type->record->fields[0]->type)) {
+        Expr* address =
+            program_.addressOf(partOf(partOf(program_.place(constructor.self), whole, i), *part, 0));
+        constructor.body.insert(constructor.body.begin(),
+                                program_.evaluate(program_.node(ExprKind::ConstructAt, address->type,
+                                                                {address, part->operand()})));
+        part = program_.node(ExprKind::Zero, part->type, {});
+      } else if (!part->is(ExprKind::Literal) && !isEmptyValue(part)) {
+        return;  // an earlier union would now be built after this member
+      }
+    }
+  }
+
   void lower(Function& function) {
     if (lowered_.contains(&function)) lowerConstructor(function);
     if (function.initializer != nullptr) {
+      buildUnionMemberInBody(function);
       function.initializer = placedAt(program_.place(function.self), function.initializer);
       lowerExpr(function.initializer, function);
     }

@@ -32,6 +32,7 @@ class Planner {
     location_ = source.location.file != nullptr ? source.location : kernel_.entry->location;
     const std::string path =
         isGlobal ? source.name : kernel_.entry->displayName + "." + pathName(*kernel_.entry, source);
+    usersPath_ = path;
     if (!used_.contains(argument.parameter) && type->is(TypeKind::Pointer)) {
       argument.transfer = add(Form::Record, type, host, path, &source);  // keeps its place, and is null
       return;
@@ -64,7 +65,7 @@ class Planner {
       transfer->form = form;
       if (element->is(TypeKind::Void) || element->is(TypeKind::Opaque) ||
           (element->record != nullptr && !element->record->isComplete)) {
-        refuse(quote(path) + " points to " + quote(describe(element->unqualified)) +
+        refuse(quote(usersPath_) + " points to " + quote(describe(element->unqualified)) +
                ", which cannot be copied to the device");
       } else {
         transfer->element = plan(element, host.element.at(0), path, declaration);
@@ -95,10 +96,11 @@ class Planner {
   void addMembers(Transfer& whole, const Record& record, std::vector<const Record*> bases,
                   std::size_t hostOffset) {
     if (record.isSpan || record.isUnion || (record.isClosure && !record.fields.empty())) {
-      const std::string why = record.isSpan    ? "derives from a container"
-                              : record.isUnion ? "is a union that holds pointers"
-                                               : "is a lambda with captures";
-      return refuse(quote(whole.path) + " " + why + ", which cannot be copied to the device");
+      const std::string why = record.isSpan ? "derives from a container"
+                              : record.isUnion
+                                  ? "holds pointers or containers in a union, optional or variant"
+                                  : "is a lambda with captures";
+      return refuse(quote(usersPath_) + " " + why + ", which cannot be copied to the device");
     }
     for (const Base& base : record.bases) {
       bases.push_back(base.record);
@@ -107,7 +109,10 @@ class Planner {
     }
     for (const Field* field : record.fields) {
       if (!used_.contains(field) || field->isVirtualBase || field->type->is(TypeKind::Opaque)) continue;
-      location_ = field->location;
+      if (field->location.inUserCode()) {
+        location_ = field->location;
+        usersPath_ = whole.path + "." + field->name;
+      }
       Transfer* member =
           plan(field->type, sources_.hostType(*field), whole.path + "." + field->name, field->origin);
       const auto& extents = sources_.settings().memberExtents;
@@ -128,7 +133,8 @@ class Planner {
   Diagnostics& diagnostics_;
   std::set<const void*> used_;
   std::map<const Record*, Transfer*> open_;
-  Location location_;
+  Location location_;      // of the last member on the way that is the user's own
+  std::string usersPath_;  // likewise
 };
 
 }  // namespace

@@ -1,6 +1,7 @@
 #include "passes/points_to.hpp"
 
 #include "ast/evaluate.hpp"
+#include "ast/flow.hpp"
 #include "ast/walk.hpp"
 
 namespace inlay {
@@ -9,7 +10,7 @@ namespace {
 using Form = Transfer::Form;
 
 // Beyond this, calls share one context for each function, which only makes the answers coarser.
-constexpr std::size_t kMostContexts = 50000;
+constexpr std::size_t kMostContexts = 20000;
 constexpr int kDeepestMember = 48;
 
 /// One function as one chain of calls reaches it.
@@ -22,7 +23,15 @@ struct Context {
   std::map<const void*, Object*> objects =
       {};  // of its variables and temporaries; a reference's points to its target
   std::map<std::pair<const Expr*, const Function*>, Context*> callees = {};
+  std::map<const Variable*, Int> numbers = {};
+  const Expr* site = nullptr;  // the one call that it stands for
 };
+
+bool hasVaryingPart(const Object& object) {
+  return object.dependsOnIteration || std::ranges::any_of(object.members, [](const auto& member) {
+           return hasVaryingPart(*member.second);
+         });
+}
 
 class Follower {
  public:
@@ -43,6 +52,7 @@ class Follower {
     do {
       hasGrown_ = false;
       ++pass_;
+      fixedReads_.clear();
       walk(context_->function->body);
     } while (hasGrown_);
     listener_.finish();
@@ -129,7 +139,23 @@ class Follower {
     for (const Object::Ref source : value) copy(target, source);
   }
 
+  /// Whether anything that `evaluation` reads may differ between iterations.
+  template <class Evaluation>
+  bool varies(const Evaluation& evaluation) {
+    const std::size_t before = varyingReads_;
+    evaluation();
+    return varyingReads_ != before || isUnderVaryingTest_;
+  }
+
   void initialize(Object& target, const Type* type, const Expr& value) {
+    const std::size_t before = varyingReads_;
+    construct(target, type, value);
+    // The parts of braces speak for themselves, and a constant does not depend on the test that it is under.
+    if (varyingReads_ != before && !type->isReference() && !value.is(ExprKind::Aggregate))
+      target.dependsOnIteration = true;
+  }
+
+  void construct(Object& target, const Type* type, const Expr& value) {
     if (value.is(ExprKind::Construct)) {
       call(value, *value.function, {{&target, false}});
     } else if (value.is(ExprKind::Aggregate)) {
@@ -172,6 +198,7 @@ class Follower {
         takesPointers && contexts_.size() < kMostContexts ? known : shared_[{&callee, isInLoop_}];
     if (chosen == nullptr)
       chosen = &contexts_.emplace_back(Context{&callee, context_, expr.location, isInLoop_});
+    chosen->site = &chosen == &known ? &expr : nullptr;
     return known = chosen;
   }
 
@@ -183,6 +210,9 @@ class Follower {
       Object* object = variable(parameter);
       context_ = outer;
       initialize(*object, parameter->type, *expr.operand(position));
+      const std::optional<Int> number =
+          inner->site == &expr && callee.isNative ? knownNumber(*expr.operand(position)) : std::nullopt;
+      if (number && isOnlyRead(callee.body, parameter)) inner->numbers[parameter] = *number;
     }
     Context* outer = std::exchange(context_, inner);
     if (callee.self != nullptr) point(*variable(callee.self), self);
@@ -200,49 +230,78 @@ class Follower {
   }
 
   void walk(const Block& block) {
+    const bool wasUnderVaryingTest = isUnderVaryingTest_;
     for (const Stmt* stmt : block) {
+      bool isVaryingTest = isUnderVaryingTest_;
       if (stmt->is(StmtKind::Declare)) {
         initialize(*variable(stmt->variable), stmt->variable->type, *stmt->expr);
       } else if (stmt->is(StmtKind::Return) && stmt->expr != nullptr) {
         initialize(*own(context_->function), context_->function->result, *stmt->expr);
       } else if (stmt->expr != nullptr) {
-        evaluate(*stmt->expr);
+        isVaryingTest = varies([&] { evaluate(*stmt->expr); });
       }
+      if (stmt->is(StmtKind::ParallelFor)) variable(stmt->variable)->dependsOnIteration = true;
       const bool wasInLoop = std::exchange(isInLoop_, isInLoop_ || stmt->is(StmtKind::ParallelFor));
+      const bool before = std::exchange(isUnderVaryingTest_, isVaryingTest);
       walk(stmt->body);
       walk(stmt->orElse);
       if (stmt->step != nullptr) evaluate(*stmt->step);
       isInLoop_ = wasInLoop;
+      // A branch that leaves decides about the rest of the block too.
+      if (!stmt->is(StmtKind::If) || (fallsThrough(stmt->body) && fallsThrough(stmt->orElse)))
+        isUnderVaryingTest_ = before;
     }
+    isUnderVaryingTest_ = wasUnderVaryingTest;
   }
 
   Refs load(const Expr& expr, const Refs& places) {
     Refs targets;
     for (const Object::Ref place : places) {
+      bool isVarying = place.varies || hasVaryingPart(*place.object);
+      for (const Object* whole = place.object; whole != nullptr; whole = whole->parent)
+        isVarying |= whole->dependsOnIteration;
+      if (isVarying) ++varyingReads_;
       if (place.object->isHosts()) listener_.read(site(expr), place);
+      if (place.object->isHosts() && !place.varies) fixedReads_.push_back(place.object);
       for (const Object::Ref target : place.object->targets)
         targets.insert({target.object, target.varies || place.varies});
     }
     return expr.type->is(TypeKind::Pointer) ? targets : expr.type->record != nullptr ? places : Refs{};
   }
 
-  /// Where pointers get to by an `offset`, which is null if it is not known.
+  /// Also sees through a parameter that is given a constant, as the index of a span is.
+  std::optional<Int> knownNumber(const Expr& number) const {
+    return constantValue(&number, [&](const Expr& part) -> std::optional<Int> {
+      const auto known = context_->numbers.find(part.is(ExprKind::Load) ? part.operand()->variable : nullptr);
+      return known != context_->numbers.end() ? std::optional(known->second) : std::nullopt;
+    });
+  }
+
+  /// Where pointers get to by an `offset`, which this evaluates. Without one, they may get anywhere.
   Refs moved(const Expr& expr, const Refs& from, const Expr* offset) {
-    const std::optional<Int> distance = offset != nullptr ? constantValue(offset) : std::nullopt;
+    const std::optional<Int> distance = offset != nullptr ? knownNumber(*offset) : std::nullopt;
+    const bool isVarying =
+        !distance && (offset == nullptr || varies([&] { evaluate(*offset); })) && isInLoop_;
     Refs to;
     for (const Object::Ref ref : from) {
       if (distance != 0 && ref.object->isHosts()) listener_.step(site(expr), *ref.object);
-      to.insert({ref.object, ref.varies || !distance});
+      to.insert({ref.object, ref.varies || isVarying});
     }
     return to;
   }
 
   Refs update(const Expr& expr) {
-    const Refs value = expr.is(ExprKind::Assign) ? evaluate(*expr.operand(1)) : Refs{};
+    const auto firstRead = static_cast<std::ptrdiff_t>(fixedReads_.size());
+    Refs value;
+    const bool isVarying =
+        varies([&] { value = expr.is(ExprKind::Assign) ? evaluate(*expr.operand(1)) : Refs{}; });
+    const std::set<const Object*> sources(fixedReads_.begin() + firstRead, fixedReads_.end());
     const Refs places = evaluate(*expr.operand());
     const Refs old = expr.op != Operator::None ? load(expr, places) : Refs{};
     for (const Object::Ref place : places) {
-      listener_.write(site(expr), place, expr.type);
+      listener_.write(site(expr), place, expr.type,
+                      expr.op != Operator::None || sources.contains(place.object));
+      place.object->dependsOnIteration |= isInLoop_ && isVarying && !place.object->isHosts();
       store(*place.object, expr.type, expr.op != Operator::None ? moved(expr, old, nullptr) : value);
     }
     return expr.isPlace ? places : old;
@@ -272,10 +331,11 @@ class Follower {
         if (target->isConst || called.text.ends_with("printf")) continue;
         // The user's intrinsics may be atomic, so where they write is the user's business.
         listener_.write(site(expr), {ref.object, ref.varies || !called.isBuiltin},
-                        pointee != nullptr ? pointee : target);
+                        pointee != nullptr ? pointee : target, false);
       }
       results.insert(refs.begin(), refs.end());
     }
+    if (!called.isPure) ++varyingReads_;
     if (hasEffect) listener_.effect(site(expr));
     return results;
   }
@@ -292,9 +352,7 @@ class Follower {
           members.insert({memberOf(*whole.object, expr.field), whole.varies});
         return members;
       }
-      case ExprKind::Index:
-        evaluate(*expr.operand(1));
-        return moved(expr, evaluate(*expr.operand(0)), expr.operand(1));
+      case ExprKind::Index: return moved(expr, evaluate(*expr.operand(0)), expr.operand(1));
       case ExprKind::Load: return load(expr, evaluate(*expr.operand()));
       case ExprKind::Temporary:
       case ExprKind::Aggregate:
@@ -313,18 +371,19 @@ class Follower {
             destroy(expr, expr.operand()->type->record, *place.object, true);
             continue;
           }
-          listener_.write(site(expr), place, expr.operand(1)->type);
+          listener_.write(site(expr), place, expr.operand(1)->type, false);
           initialize(*place.object, expr.operand(1)->type, *expr.operand(1));
         }
         return places;
       }
       case ExprKind::Binary: {
+        if (expr.type->is(TypeKind::Pointer)) {
+          const std::size_t pointer = expr.operand(0)->type->is(TypeKind::Pointer) ? 0 : 1;
+          return moved(expr, evaluate(*expr.operand(pointer)), expr.operand(1 - pointer));
+        }
         const Refs left = evaluate(*expr.operand(0));
         const Refs right = evaluate(*expr.operand(1));
-        if (expr.type->is(TypeKind::Pointer)) {
-          return expr.operand(0)->type->is(TypeKind::Pointer) ? moved(expr, left, expr.operand(1))
-                                                              : moved(expr, right, expr.operand(0));
-        }
+        if (std::ranges::any_of(left, &Object::Ref::varies)) ++varyingReads_;
         for (const Object::Ref one : left) {
           for (const Object::Ref other : right) listener_.compare(site(expr), *one.object, *other.object);
         }
@@ -349,7 +408,10 @@ class Follower {
   std::map<const Variable*, Object*> constants_;
   Context* context_ = nullptr;
   std::size_t pass_ = 0;
+  std::size_t varyingReads_ = 0;
+  std::vector<const Object*> fixedReads_;  // of the host's memory, at the same place in each iteration
   bool isInLoop_ = false;
+  bool isUnderVaryingTest_ = false;
   bool hasGrown_ = false;
 };
 

@@ -18,11 +18,12 @@ struct Object {
   Transfer* upload = nullptr;    // the Pointer or Sequence that it is behind
   Transfer* embedded = nullptr;  // the innermost bound object that it is part of, within that upload
   bool isInLoop = false;         // each iteration of the parallel loop has its own
+  bool dependsOnIteration = false;
   std::size_t number = 0;
 
   struct Ref {
     Object* object;
-    bool varies;  // got by an index that is not a constant
+    bool varies;  // got by an index that may differ between the iterations of the parallel loop
     bool operator<(const Ref& other) const {
       return std::pair(object->number, varies) < std::pair(other.object->number, other.varies);
     }
@@ -54,7 +55,8 @@ class AccessListener {
   virtual ~AccessListener() = default;
 
   virtual void read(const Site& site, Object::Ref place) = 0;
-  virtual void write(const Site& site, Object::Ref place, const Type* type) = 0;
+  /// `isUpdate`: the new value is computed from the old.
+  virtual void write(const Site& site, Object::Ref place, const Type* type, bool isUpdate) = 0;
   /// A pointer to `object` moves on to its neighbours.
   virtual void step(const Site& site, Object& object) = 0;
   virtual void compare(const Site& site, Object& left, Object& right) = 0;

@@ -56,6 +56,12 @@ void reportErrors(const Kernels& kernels, Diagnostics& diagnostics) {
       diagnostics.error(graph.explain(problem, function));
     };
     forEachExpr(*function, report);
+    if (function->isReplaced && graph.isRecursive(function)) {
+      diagnostics.error(
+          function->body.at(0)->location,
+          "the replacement of " + quote(function->displayName) + " calls it, and so would call itself",
+          "move what both need into a third function");
+    }
     if (function->initializer != nullptr) checkBases(graph, *function, diagnostics);
   }
   for (const Variable* constant : graph.constants()) {

@@ -123,7 +123,10 @@ class Simplifier {
           stmt->expr->kind = ExprKind::Zero;
         }
         break;
-      case StmtKind::Switch: switchOnEnum(*stmt); break;
+      case StmtKind::Switch:
+        switchOnEnum(*stmt);
+        dropCasesThatFailAlike(stmt->body);
+        break;
       case StmtKind::Label:
         if (jumps_[stmt->label] == 0) return replace(program_.scope({}), out);
         dropFinal(out, StmtKind::Goto, stmt->label);
@@ -143,7 +146,10 @@ class Simplifier {
   }
 
   void restoreHeader(Stmt& loop) {
-    if (loop.step != nullptr && usage_.effects(loop.step).isPure()) loop.step = nullptr;
+    Block steps;
+    if (loop.step != nullptr) discard(loop.step, steps);
+    if (steps.empty()) loop.step = nullptr;
+    if (steps.size() == 1 && steps[0]->is(StmtKind::Expression)) loop.step = steps[0]->expr;
     if (loop.expr != nullptr && constantValue(loop.expr) == 1) loop.expr = nullptr;
     const auto first = std::ranges::find_if_not(loop.body, isComment);
     if (loop.expr != nullptr || first == loop.body.end()) return;
@@ -171,6 +177,23 @@ class Simplifier {
     choice.expr = choice.expr->operand();
     for (Stmt* stmt : choice.body) {
       if (stmt->is(StmtKind::Case) && stmt->expr != nullptr) stmt->expr = stmt->expr->operand();
+    }
+  }
+
+  /// std::visit has a case for each of eleven alternatives, however few there are.
+  static void dropCasesThatFailAlike(Block& cases) {
+    const auto failureAt = [&](std::size_t i) {
+      const bool fails = i + 1 < cases.size() && cases[i]->is(StmtKind::Case) &&
+                         cases[i + 1]->is(StmtKind::Expression) && cases[i + 1]->expr->is(ExprKind::Fail);
+      return fails && !cases[i]->location.inUserCode() ? cases[i + 1]->expr->text : "";
+    };
+    const auto fallback = std::ranges::find_if(
+        cases, [](const Stmt* stmt) { return stmt->is(StmtKind::Case) && stmt->expr == nullptr; });
+    const std::string failure = failureAt(fallback - cases.begin());
+    for (std::size_t i = cases.size(); !failure.empty() && i-- > 1;) {
+      if (failureAt(i) != failure || cases[i]->expr == nullptr || fallsThrough(*cases[i - 1])) continue;
+      cases.erase(cases.begin() + static_cast<std::ptrdiff_t>(i),
+                  cases.begin() + static_cast<std::ptrdiff_t>(i) + 2);
     }
   }
 

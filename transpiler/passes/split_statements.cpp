@@ -86,7 +86,7 @@ class Splitter {
     Effects later;
     for (std::size_t i = slots.size(); i-- > 0;) {
       const Effects own = usage_.effects(*slots[i]);
-      if (own.conflictsWith(later)) return i + 1;
+      if (own.sharesDataWith(later)) return i + 1;
       later.add(own);
     }
     return 0;

@@ -41,8 +41,8 @@ std::string Location::brief() const {
 }
 
 void Diagnostics::error(const Diagnostic& diagnostic) {
-  failed_ = true;
-  print("error", diagnostic);
+  ++errorCount_;
+  if (!diagnostic.text.empty()) print("error", diagnostic);
 }
 
 void Diagnostics::error(Location location, std::string text, std::string advice) {

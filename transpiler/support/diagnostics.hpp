@@ -33,7 +33,7 @@ struct Note {
 
 struct Diagnostic {
   Location location;
-  std::string text;
+  std::string text;  // empty if it only follows from an error that has been reported
   std::vector<Note> notes = {};
 };
 
@@ -47,15 +47,16 @@ class Diagnostics {
   void warning(const Diagnostic& diagnostic) { print("warning", diagnostic); }
   void remark(const Diagnostic& diagnostic) { print("remark", diagnostic); }
   /// For errors that Clang has printed itself.
-  void countError() { failed_ = true; }
-  [[nodiscard]] bool failed() const { return failed_; }
+  void countError() { ++errorCount_; }
+  [[nodiscard]] std::size_t errorCount() const { return errorCount_; }
+  [[nodiscard]] bool failed() const { return errorCount_ > 0; }
 
  private:
   void print(std::string_view severity, const Diagnostic& diagnostic);
 
   std::ostream& out_;
   std::set<std::string> printed_;
-  bool failed_ = false;
+  std::size_t errorCount_ = 0;
 };
 
 /// A bug in inlay, as opposed to a fault in its input.

@@ -151,6 +151,27 @@ inline int strncmp(const char* left, const char* right, Size count) {
 }
 
 inline int strcmp(const char* left, const char* right) { return strncmp(left, right, ~Size{0}); }
+inline char* strcpy(char* target, const char* source) {
+  return static_cast<char*>(__builtin_memcpy(target, source, strlen(source) + 1));
+}
+
+inline const char* strchr(const char* text, int wanted) {
+  return static_cast<const char*>(memchr(text, wanted, strlen(text) + 1));
+}
+inline int isdigit(int c) { return static_cast<int>(c >= '0' && c <= '9'); }
+inline int isupper(int c) { return static_cast<int>(c >= 'A' && c <= 'Z'); }
+inline int islower(int c) { return static_cast<int>(c >= 'a' && c <= 'z'); }
+inline int isalpha(int c) { return isupper(c) | islower(c); }
+inline int isalnum(int c) { return isalpha(c) | isdigit(c); }
+inline int isspace(int c) { return static_cast<int>(c == ' ' || (c >= '\t' && c <= '\r')); }
+inline int isblank(int c) { return static_cast<int>(c == ' ' || c == '\t'); }
+inline int isprint(int c) { return static_cast<int>(c >= ' ' && c <= '~'); }
+inline int isgraph(int c) { return static_cast<int>(c > ' ' && c <= '~'); }
+inline int iscntrl(int c) { return static_cast<int>((c >= 0 && c < ' ') || c == '\x7f'); }
+inline int ispunct(int c) { return isgraph(c) & ~isalnum(c); }
+inline int toupper(int c) { return islower(c) != 0 ? c - 'a' + 'A' : c; }
+inline int tolower(int c) { return isupper(c) != 0 ? c - 'A' + 'a' : c; }
+inline int isxdigit(int c) { return isdigit(c) | static_cast<int>(tolower(c) >= 'a' && tolower(c) <= 'f'); }
 inline int puts(const char* text) { return __builtin_printf("%s\n", text); }
 
 inline int putchar(int character) {

@@ -191,4 +191,43 @@ Complex<T> ctan(Complex<T> z) {
   return coverI(ctanh(ctimesI(z)));
 }
 
+// The inverse functions by Kahan's formulas, which keep the sign of zero on the branch cuts.
+template <class T>
+Complex<T> casin(Complex<T> z) {
+  const Complex<double> a = csqrt(Complex<double>{1.0 - z.re, -z.im});
+  const Complex<double> b = csqrt(Complex<double>{1.0 + z.re, z.im});
+  return crounded<T>(__builtin_atan2(z.re, a.re * b.re - a.im * b.im),
+                     __builtin_asinh(a.re * b.im - a.im * b.re));
+}
+
+template <class T>
+Complex<T> cacos(Complex<T> z) {
+  const Complex<double> a = csqrt(Complex<double>{1.0 - z.re, -z.im});
+  const Complex<double> b = csqrt(Complex<double>{1.0 + z.re, z.im});
+  return crounded<T>(2 * __builtin_atan2(a.re, b.re), __builtin_asinh(b.re * a.im - b.im * a.re));
+}
+
+template <class T>
+Complex<T> cacosh(Complex<T> z) {
+  const Complex<T> angle = cacos(z);
+  return crounded<T>(__builtin_fabs(angle.im), __builtin_copysign(angle.re, z.im));
+}
+
+template <class T>
+Complex<T> catanh(Complex<T> z) {
+  const double x = __builtin_fabs(z.re);
+  const double y = z.im;
+  return crounded<T>(__builtin_copysign(__builtin_log1p(4 * x / ((1 - x) * (1 - x) + y * y)) / 4, z.re),
+                     __builtin_atan2(2 * y, (1 - x) * (1 + x) - y * y) / 2);
+}
+
+template <class T>
+Complex<T> casinh(Complex<T> z) {
+  return ctimesI(casin(coverI(z)));
+}
+template <class T>
+Complex<T> catan(Complex<T> z) {
+  return coverI(catanh(ctimesI(z)));
+}
+
 }  // namespace inlay::builtins
