@@ -6,5 +6,5 @@ union Slot {
   const int* pointer;
 };
 
-// error: 'probe.slot' is a union that holds pointers
+// error: 'probe.slot' holds pointers or containers in a union
 INLAY_ENTRY_POINT int probe(const Slot& slot) { return *slot.pointer; }

@@ -73,7 +73,10 @@ class Reader {
     readMapping(node, [&](const Text& name, yaml::Node* value) {
       Intrinsic intrinsic{name, {}, {}, {}, {}};
       const auto into = [&](std::optional<Text>& slot) {
-        return [&](yaml::Node* inner) { slot = readText(inner); };
+        return [&](yaml::Node* inner) {
+          slot = readText(inner);
+          if (slot && slot->text.empty()) error(slot->location, "expected a name, not empty text");
+        };
       };
       const bool isValid = readKeys(value, {{"function", into(intrinsic.function)},
                                             {"type", into(intrinsic.type)},
@@ -114,7 +117,8 @@ class Reader {
     if (node == nullptr || llvm::isa<yaml::NullNode>(node)) return true;
     auto* mapping = llvm::dyn_cast<yaml::MappingNode>(node);
     if (mapping == nullptr) {
-      error(locate(node), "expected entries of the form 'key: value'");
+      error(locate(node), llvm::isa<yaml::AliasNode>(node) ? "YAML aliases are not supported"
+                                                           : "expected entries of the form 'key: value'");
       return false;
     }
     std::set<std::string> seen;

@@ -42,6 +42,12 @@ bool hasLooseType(const Expr& expr) {
          expr.type->name != "int";
 }
 
+std::size_t countBases(const Record& record, const Record* wanted) {
+  std::size_t count = &record == wanted ? 1 : 0;
+  for (const Base& base : record.bases) count += countBases(*base.record, wanted);
+  return count;
+}
+
 bool isPlainNumber(const Expr& expr) {
   return expr.is(ExprKind::Literal) && expr.type->is(TypeKind::Integer) && expr.text.empty() &&
          expr.integer > INT32_MIN && expr.integer <= INT32_MAX;
@@ -100,7 +106,12 @@ ExpressionPrinter::Text ExpressionPrinter::exact(const Expr& expr) {
 }
 
 ExpressionPrinter::Text ExpressionPrinter::cast(const Expr& expr) {
-  const Expr& operand = *expr.operand();
+  const Expr* source = expr.operand();
+  // One cast does for several steps to a base that the class has only once.
+  while (expr.isCast(CastKind::ToBase) && expr.isPlace && source->isCast(CastKind::ToBase) &&
+         countBases(*source->operand()->type->record, expr.type->record) == 1)
+    source = source->operand();
+  const Expr& operand = *source;
   const auto named = [&](const char* keyword) {
     const std::string type =
         expr.isPlace ? spell(expr.type, expr.type->is(TypeKind::Array) ? "(&)" : "&") : spell(expr.type);

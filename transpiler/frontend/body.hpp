@@ -53,14 +53,6 @@ class BodyImporter {
   Expr* globalReference(const clang::VarDecl* decl, const clang::Expr* source);
   Expr* member(const clang::MemberExpr* source);
   Expr* memberOf(Expr* object, const clang::FieldDecl* decl, const clang::Expr* source);
-  Expr* unary(const clang::UnaryOperator* source, const Type* type);
-  Expr* binary(const clang::BinaryOperator* source, const Type* type);
-  Expr* complexBinary(const clang::BinaryOperator* source);
-  Expr* threeWay(const clang::BinaryOperator* source, const Type* type);
-  Expr* conditional(const clang::AbstractConditionalOperator* source, const Type* type);
-  Expr* cast(const clang::CastExpr* source, const Type* type);
-  Expr* hierarchyCast(const clang::CastExpr* source, Expr* operand);
-  Expr* wrapping(Expr* arithmetic);
   Expr* self();
   Expr* objectOf(const clang::Expr* source, bool isArrow);
   Expr* after(const clang::Expr* discarded, Expr* value);
@@ -71,6 +63,19 @@ class BodyImporter {
   Expr* error(const clang::Expr* source, std::string text, const std::string& advice = "");
   Expr* checkLongDouble(clang::QualType type, Location location);
   Location locate(const clang::Expr* source) { return importer_.unit->locate(source->getExprLoc()); }
+
+  // operators.cpp
+  Expr* unary(const clang::UnaryOperator* source, const Type* type);
+  Expr* binary(const clang::BinaryOperator* source, const Type* type);
+  Expr* complexBinary(const clang::BinaryOperator* source);
+  Expr* threeWay(const clang::BinaryOperator* source, const Type* type);
+  Expr* conditional(const clang::AbstractConditionalOperator* source, const Type* type);
+  Expr* wrapping(Expr* arithmetic);
+  Expr* comparison(const clang::CXXRewrittenBinaryOperator* source);
+
+  // casts.cpp
+  Expr* cast(const clang::CastExpr* source, const Type* type);
+  Expr* hierarchyCast(const clang::CastExpr* source, Expr* operand);
 
   // initializers.cpp
   Expr* constructorInitializer(const clang::CXXConstructorDecl* definition);
@@ -94,7 +99,7 @@ class BodyImporter {
   Expr* directCall(Function* callee, std::vector<Expr*> arguments, const clang::Expr* source);
   std::vector<Expr*> exprs(Arguments sources);
 
-  // builtins.cpp: each returns null for what is not its business
+  // builtins.cpp and containers.cpp: each returns null for what is not its business
   Expr* builtinCall(const clang::CallExpr* source, const clang::FunctionDecl* callee);
   Expr* memoryCall(const clang::CallExpr* source, llvm::StringRef name);
   Expr* libraryMethod(const clang::CallExpr* source, const clang::CXXMethodDecl* method, Expr* object,

@@ -110,7 +110,9 @@ Expr* BodyImporter::builtinCall(const clang::CallExpr* source, const clang::Func
   if (marked.intrinsic || marked.replacement || (!importer_.unit->isLibrary(callee) && callee->hasBody()))
     return nullptr;
   llvm::StringRef name = simpleName(callee);
-  const bool isC = name.consume_front("__builtin_") || callee->isExternC();
+  const bool isC = name.consume_front("__builtin_") || callee->isExternC() ||
+                   (callee->getDeclContext()->getRedeclContext()->isTranslationUnit() &&
+                    callee->hasAttr<clang::AsmLabelAttr>());
   const Arguments arguments(source->getArgs(), source->getNumArgs());
   const Type* type = importer_.type(source->getType());
 

@@ -61,8 +61,9 @@ Variable* Importer::global(const clang::VarDecl* decl) {
   clang::APValue value;
   llvm::SmallVector<clang::PartialDiagnosticAt> notes;
   if (isFixed && !written.isVolatileQualified() && !written->isReferenceType() && initializer != nullptr &&
-      initializer->EvaluateAsInitializer(value, home.importer->context(), home.decl, notes,
-                                         home.decl->isConstexpr())) {
+      initializer->EvaluateAsInitializer(
+          value, home.importer->context(), home.decl, notes,
+          home.decl->isConstexpr() || home.decl->hasConstantInitialization())) {
     variable->value = home.importer->constant(value, written, variable->location);
   }
   if (variable->value == nullptr)

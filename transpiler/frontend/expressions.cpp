@@ -1,6 +1,5 @@
 #include "ast/clone.hpp"
 #include "ast/evaluate.hpp"
-#include "ast/walk.hpp"
 #include "frontend/body.hpp"
 #include "frontend/library.hpp"
 #include "support/text.hpp"
@@ -17,16 +16,6 @@ const Node* as(const clang::Expr* source) {
   return llvm::cast<Node>(source);
 }
 
-Operator binaryOperator(clang::BinaryOperatorKind kind) {
-  if (clang::BinaryOperator::isCompoundAssignmentOp(kind))
-    kind = clang::BinaryOperator::getOpForCompoundAssignment(kind);
-  const std::string_view symbol = clang::BinaryOperator::getOpcodeStr(kind);
-  for (auto op = Operator::Add; op <= Operator::Or; op = static_cast<Operator>(static_cast<int>(op) + 1)) {
-    if (spelling(op) == symbol) return op;
-  }
-  return Operator::None;
-}
-
 /// What only wraps another expression, or stands for it.
 const clang::Expr* unwrap(const clang::Expr* source) {
   switch (source->getStmtClass()) {
@@ -35,8 +24,6 @@ const clang::Expr* unwrap(const clang::Expr* source) {
     case Stmt::CXXBindTemporaryExprClass: return as<clang::CXXBindTemporaryExpr>(source)->getSubExpr();
     case Stmt::CXXDefaultArgExprClass: return as<clang::CXXDefaultArgExpr>(source)->getExpr();
     case Stmt::CXXDefaultInitExprClass: return as<clang::CXXDefaultInitExpr>(source)->getExpr();
-    case Stmt::CXXRewrittenBinaryOperatorClass:
-      return as<clang::CXXRewrittenBinaryOperator>(source)->getSemanticForm();
     case Stmt::PredefinedExprClass: return as<clang::PredefinedExpr>(source)->getFunctionName();
     case Stmt::ChooseExprClass: return as<clang::ChooseExpr>(source)->getChosenSubExpr();
     case Stmt::PackIndexingExprClass: return as<clang::PackIndexingExpr>(source)->getSelectedExpr();
@@ -60,15 +47,8 @@ const clang::VarDecl* firstStream(const Stmt* source) {
 }  // namespace
 
 Expr* BodyImporter::expr(const clang::Expr* source) {
-  // Iterators compare as the pointers that they are, without the detour through <=>.
-  if (const auto* rewritten = dyn_cast<clang::CXXRewrittenBinaryOperator>(source)) {
-    const auto [op, left, right, inner] = rewritten->getDecomposedForm();
-    if (op != clang::BO_Cmp && classify(left->getType()) == LibraryClass::Iterator &&
-        classify(right->getType()) == LibraryClass::Iterator) {
-      Expr* first = asValue(expr(left));
-      return program_.binary(binaryOperator(op), first, asValue(expr(right)));
-    }
-  }
+  if (const auto* rewritten = dyn_cast<clang::CXXRewrittenBinaryOperator>(source))
+    return comparison(rewritten);
   if (const clang::Expr* inner = unwrap(source)) return expr(inner);
   const auto* named = dyn_cast<clang::DeclRefExpr>(source->IgnoreImpCasts());
   if (named != nullptr && refused_.contains(named->getDecl())) return error(source, "");
@@ -344,250 +324,6 @@ Expr* BodyImporter::asValue(Expr* place) {
     return program_.literal(place->type, *value, place->location);
   }
   return program_.load(place);
-}
-
-Expr* BodyImporter::unary(const clang::UnaryOperator* source, const Type* type) {
-  static const std::map<clang::UnaryOperatorKind, Operator> kOperators = {
-      {clang::UO_Plus, Operator::Plus},
-      {clang::UO_Minus, Operator::Negate},
-      {clang::UO_Not, Operator::BitNot},
-      {clang::UO_LNot, Operator::Not},
-      {clang::UO_PreInc, Operator::PreIncrement},
-      {clang::UO_PreDec, Operator::PreDecrement},
-      {clang::UO_PostInc, Operator::PostIncrement},
-      {clang::UO_PostDec, Operator::PostDecrement}};
-  const clang::UnaryOperatorKind kind = source->getOpcode();
-  const clang::QualType operandType = source->getSubExpr()->getType();
-  if (kind == clang::UO_AddrOf && source->getType()->isMemberPointerType()) return evaluated(source);
-  Expr* operand = expr(source->getSubExpr());
-  const auto* complex = operandType->getAs<clang::ComplexType>();
-  switch (kind) {
-    case clang::UO_Extension:
-    case clang::UO_Plus: return operand;
-    case clang::UO_Deref: return source->getType()->isFunctionType() ? operand : program_.deref(operand);
-    case clang::UO_AddrOf:
-      return operandType->isFunctionType() ? asValue(operand) : program_.addressOf(operand);
-    case clang::UO_Real:
-    case clang::UO_Imag: {
-      if (complex == nullptr || operand->is(ExprKind::Error)) return evaluated(source);
-      Expr* part =
-          program_.member(asPlace(operand), operand->type->record->fields[kind == clang::UO_Real ? 0 : 1]);
-      return source->isGLValue() ? part : program_.load(part);
-    }
-    default: break;
-  }
-  if (complex != nullptr)
-    return callBuiltin(kind == clang::UO_Minus ? "cneg" : "conj", complex->getElementType(), {operand},
-                       source);
-  if (!kOperators.contains(kind)) return evaluated(source);
-  Expr* result = program_.node(source->isIncrementDecrementOp() ? ExprKind::Increment : ExprKind::Unary, type,
-                               {operand});
-  result->op = kOperators.at(kind);
-  result->isPlace = source->isGLValue();
-  return wrapping(result);
-}
-
-// Neither CUDA compiler has -fwrapv, so signed arithmetic that may overflow is done unsigned.
-Expr* BodyImporter::wrapping(Expr* arithmetic) {
-  using enum Operator;
-  const bool isCompound = arithmetic->is(ExprKind::Assign);
-  const Type* type =
-      (isCompound && arithmetic->op != ShiftLeft ? arithmetic->operand(1) : arithmetic)->type->unqualified;
-  const bool mayOverflow = arithmetic->is(ExprKind::Increment) ||
-                           llvm::is_contained({Add, Subtract, Multiply, Negate}, arithmetic->op);
-  const bool hasPointer = llvm::any_of(
-      arithmetic->operands, [](const Expr* operand) { return operand->type->is(TypeKind::Pointer); });
-  if (!context_.getLangOpts().isSignedOverflowDefined() || !mayOverflow || hasPointer ||
-      !type->is(TypeKind::Integer) || !type->isSigned || type->count < 32 || constantValue(arithmetic)) {
-    return arithmetic;
-  }
-  const Type* modular = program_.integerType(type->count, false);
-  const auto one = [&] { return program_.literal(modular, 1); };
-  if (arithmetic->is(ExprKind::Increment)) {
-    const bool adds = arithmetic->op == PreIncrement || arithmetic->op == PostIncrement;
-    Expr* stepped = program_.assign(arithmetic->operand(), one(), adds ? Add : Subtract);
-    if (arithmetic->isPlace) return stepped;
-    return program_.convert(
-        program_.binary(adds ? Subtract : Add, program_.convert(program_.load(stepped), modular), one()),
-        type);
-  }
-  for (Expr*& operand : llvm::drop_begin(arithmetic->operands, isCompound ? 1 : 0))
-    operand = program_.convert(operand, modular);
-  if (isCompound) return arithmetic;
-  arithmetic->type = modular;
-  return program_.convert(arithmetic, type);
-}
-
-Expr* BodyImporter::binary(const clang::BinaryOperator* source, const Type* type) {
-  const clang::BinaryOperatorKind kind = source->getOpcode();
-  if (kind == clang::BO_Cmp) return threeWay(source, type);
-  const bool isComplex =
-      source->getLHS()->getType()->isAnyComplexType() || source->getRHS()->getType()->isAnyComplexType();
-  if (isComplex && kind != clang::BO_Assign && kind != clang::BO_Comma) return complexBinary(source);
-  Expr* left =
-      source->isPtrMemOp() ? objectOf(source->getLHS(), kind == clang::BO_PtrMemI) : expr(source->getLHS());
-  Expr* right = expr(source->getRHS());
-  if (kind == clang::BO_Comma) return program_.comma(left, right);
-  if (source->isPtrMemOp()) {
-    Expr* place = program_.node(ExprKind::SelectedMember, type, {left, right});
-    place->isPlace = true;
-    return place;
-  }
-  if (source->isAssignmentOp()) {
-    if (left->type->is(TypeKind::Enum) && kind != clang::BO_Assign)
-      return error(source, "arithmetic cannot be assigned to an enum");
-    return wrapping(program_.assign(left, right, binaryOperator(kind)));
-  }
-  Expr* result = program_.binary(binaryOperator(kind), left, right);
-  result->type = type;
-  return wrapping(result);
-}
-
-Expr* BodyImporter::complexBinary(const clang::BinaryOperator* source) {
-  static const std::map<Operator, std::string> kNames = {
-      {Operator::Add, "cadd"},    {Operator::Subtract, "csub"}, {Operator::Multiply, "cmul"},
-      {Operator::Divide, "cdiv"}, {Operator::Equal, "cequal"},  {Operator::NotEqual, "cequal"}};
-  const Operator op = binaryOperator(source->getOpcode());
-  const auto* complex = source->getLHS()->getType()->getAs<clang::ComplexType>();
-  if (complex == nullptr || (source->isAssignmentOp() && source->getLHS()->HasSideEffects(context_)))
-    return evaluated(source);
-  const clang::QualType part = complex->getElementType();
-  Expr* right = expr(source->getRHS());
-  const bool isReal = !source->getRHS()->getType()->isAnyComplexType();
-  if (isReal) {
-    right = program_.convert(right, importer_.type(part));
-  } else if (!clang::ASTContext::hasSameUnqualifiedType(source->getLHS()->getType(),
-                                                        source->getRHS()->getType())) {
-    right = callBuiltin("cconvert",
-                        {part, source->getRHS()->getType()->castAs<clang::ComplexType>()->getElementType()},
-                        {right}, source);
-  }
-  Expr* result = callBuiltin(kNames.at(op) + (isReal ? "Real" : ""), part,
-                             {asValue(expr(source->getLHS())), right}, source);
-  if (source->isAssignmentOp()) return program_.assign(expr(source->getLHS()), result);
-  return op == Operator::NotEqual ? program_.negation(result) : result;
-}
-
-Expr* BodyImporter::threeWay(const clang::BinaryOperator* source, const Type* type) {
-  std::vector<Expr*> arguments = {expr(source->getLHS()), expr(source->getRHS())};
-  const clang::ComparisonCategoryInfo& category = context_.CompCategories.getInfoForType(source->getType());
-  if (category.isPartial())
-    arguments.push_back(
-        program_.literal(program_.intType(), category.getUnordered()->getIntValue().getSExtValue()));
-  Expr* order = callBuiltin(category.isPartial() ? "compare_partially" : "compare",
-                            source->getLHS()->getType().getUnqualifiedType(), arguments, source);
-  return program_.node(ExprKind::Aggregate, type,
-                       {program_.convert(order, type->record->fields.at(0)->type)});
-}
-
-Expr* BodyImporter::conditional(const clang::AbstractConditionalOperator* source, const Type* type) {
-  if (const auto* brief = dyn_cast<clang::BinaryConditionalOperator>(source);
-      brief && brief->getCommon()->HasSideEffects(context_)) {
-    return error(source,
-                 "'?:' without a middle operand is not supported on the device if its condition has effects");
-  }
-  const auto branch = [&](const clang::Expr* operand) {
-    Expr* value = expr(operand);
-    if (value->is(ExprKind::Fail)) {
-      value->type = type;
-      value->isPlace = source->isGLValue();
-    }
-    return type->is(TypeKind::Selector) && !source->getType()->isPointerType() &&
-                   !source->getType()->isMemberPointerType()
-               ? asValue(value)
-               : value;
-  };
-  Expr* condition = expr(source->getCond());
-  Expr* ifTrue = branch(source->getTrueExpr());
-  return program_.conditional(condition, ifTrue, branch(source->getFalseExpr()));
-}
-
-Expr* BodyImporter::hierarchyCast(const clang::CastExpr* source, Expr* operand) {
-  const bool isPointer = source->getType()->isPointerType();
-  const clang::QualType target = isPointer ? source->getType()->getPointeeType() : source->getType();
-  const bool goesUp = source->getCastKind() != clang::CK_BaseToDerived;
-  std::vector<clang::QualType> steps;
-  for (const clang::CXXBaseSpecifier* base : source->path()) steps.push_back(base->getType());
-  if (!goesUp) {
-    steps.pop_back();
-    std::ranges::reverse(steps);
-    steps.push_back(target);
-  }
-  if (!isPointer) operand = asPlace(operand);
-  for (const clang::QualType step : steps) {
-    const Type* type =
-        program_.qualified(importer_.type(step), target.isConstQualified(), target.isVolatileQualified());
-    if (isPointer) type = program_.pointerTo(type);
-    if (!isSimilar(type, operand->type))
-      operand = program_.cast(goesUp ? CastKind::ToBase : CastKind::ToDerived, operand, type, goesUp);
-  }
-  return source->isPRValue() && !isPointer ? program_.load(operand) : operand;
-}
-
-Expr* BodyImporter::cast(const clang::CastExpr* source, const Type* type) {
-  const clang::Expr* inner = source->getSubExpr();
-  const auto* implicit = dyn_cast<clang::ImplicitCastExpr>(source);
-  const bool isImplicit = implicit != nullptr && !implicit->isPartOfExplicitCast();
-  if (source->getCastKind() == clang::CK_ToVoid && !inner->HasSideEffects(context_))
-    return program_.nothing();
-  Expr* operand = expr(inner);
-  if (operand->is(ExprKind::Error)) {
-    operand->type = type;
-    operand->isPlace = source->isGLValue();
-    return operand;
-  }
-  const auto partOf = [](clang::QualType complex) {
-    return complex->castAs<clang::ComplexType>()->getElementType();
-  };
-  switch (source->getCastKind()) {
-    case clang::CK_LValueToRValue:
-    case clang::CK_FunctionToPointerDecay: return asValue(operand);
-    case clang::CK_ConstructorConversion:
-    case clang::CK_UserDefinedConversion:
-    case clang::CK_BaseToDerivedMemberPointer:
-    case clang::CK_DerivedToBaseMemberPointer: return operand;
-    case clang::CK_NoOp:
-      if (!operand->isPlace) return type->is(TypeKind::Pointer) ? program_.convert(operand, type) : operand;
-      return losesQualifiers(operand->type, type) ? program_.cast(CastKind::Qualify, operand, type) : operand;
-    case clang::CK_ArrayToPointerDecay:
-      return program_.cast(CastKind::Decay, asPlace(operand), program_.pointerTo(operand->type->element));
-    case clang::CK_NullToPointer:
-    case clang::CK_NullToMemberPointer: return after(inner, program_.literal(type, 0));
-    case clang::CK_DerivedToBase:
-    case clang::CK_UncheckedDerivedToBase:
-    case clang::CK_BaseToDerived: return hierarchyCast(source, operand);
-    case clang::CK_Dynamic: return program_.cast(CastKind::Dynamic, operand, type, false);
-    case clang::CK_LValueToRValueBitCast: return program_.cast(CastKind::Bits, asValue(operand), type, false);
-    case clang::CK_BitCast:
-    case clang::CK_LValueBitCast:
-      if (type->is(TypeKind::Selector) || operand->type->is(TypeKind::Selector))
-        return error(source, "a pointer to a function cannot change its type on the device");
-      [[fallthrough]];
-    case clang::CK_PointerToIntegral:
-      if (isSimilar(type, operand->type) && !losesQualifiers(operand->type, type)) return operand;
-      return program_.cast(CastKind::Reinterpret, operand, type, isImplicit);
-    case clang::CK_IntegralToPointer:
-      return error(source,
-                   "an integer cannot become a pointer on the device, where addresses are not the host's");
-    case clang::CK_FloatingRealToComplex:
-      return program_.node(ExprKind::Aggregate, type, {operand, program_.literal(operand->type, 0)});
-    case clang::CK_FloatingComplexCast:
-      return callBuiltin("cconvert", {partOf(source->getType()), partOf(inner->getType())}, {operand},
-                         source);
-    case clang::CK_FloatingComplexToReal:
-      return callBuiltin("creal", partOf(inner->getType()), {operand}, source);
-    case clang::CK_ToVoid:
-    case clang::CK_IntegralCast:
-    case clang::CK_IntegralToBoolean:
-    case clang::CK_IntegralToFloating:
-    case clang::CK_FloatingToIntegral:
-    case clang::CK_FloatingToBoolean:
-    case clang::CK_FloatingCast:
-    case clang::CK_PointerToBoolean:
-    case clang::CK_MemberPointerToBoolean:
-      return operand->type == type ? operand : program_.cast(CastKind::Convert, operand, type, isImplicit);
-    default: return evaluated(source);
-  }
 }
 
 Expr* BodyImporter::fail(const clang::Expr* source, std::string why) {

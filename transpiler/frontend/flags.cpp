@@ -117,6 +117,12 @@ std::vector<CompileCommand> compileCommands(const std::vector<std::string>& file
       command.flags = expandResponseFiles(entries.front().CommandLine, command.directory, diagnostics);
     }
     command.flags.insert(command.flags.end(), flags.begin(), flags.end());
+    if (llvm::is_contained(command.flags, "-fsingle-precision-constant")) {
+      diagnostics.error(
+          {},
+          "-fsingle-precision-constant changes what " + quote(file) + " means, and inlay cannot follow it",
+          "write the suffix f on the constants");
+    }
     command.flags = keepMeaningful(std::move(command.flags));
     commands.push_back(std::move(command));
   }

@@ -47,6 +47,7 @@ struct Linker {
   std::unordered_map<const Function*, Found<clang::FunctionDecl>> functionDecls = {};
   std::unordered_map<const Variable*, Found<clang::ValueDecl>> variableDecls = {};
   std::unordered_map<const Function*, ConstructorVersion> versions = {};
+  std::map<const SourceFile*, std::vector<Diagnostic>> compilerTests = {};
 };
 
 /// What the configuration says of a declaration.

@@ -69,25 +69,31 @@ Expr* BodyImporter::constructorInitializer(const clang::CXXConstructorDecl* defi
   const auto slot = [&](Expr* aggregate, const clang::NamedDecl* decl) -> Expr*& {
     const Record& record = *aggregate->type->record;
     const auto* member = llvm::cast<clang::FieldDecl>(decl);
-    if (!record.isUnion) return aggregate->operands[record.bases.size() + member->getFieldIndex()];
+    if (!record.isUnion)
+      return aggregate
+          ->operands[record.bases.size() +
+                     (std::ranges::find(record.fields, importer_.field(member)) - record.fields.begin())];
     aggregate->field = importer_.field(member);
     if (aggregate->operands.empty()) aggregate->operands.push_back(blank(aggregate->field->type));
     return aggregate->operands[0];
   };
 
   Expr* whole = empty(*type->record);
-  // The pointers to virtual bases are the last members, and the last parameters.
-  for (const auto [field, value, parameter] :
-       llvm::zip(llvm::reverse(type->record->fields), llvm::reverse(whole->operands),
-                 llvm::reverse(function_.parameters))) {
-    if (field->isVirtualBase) value = program_.value(parameter);
+  const std::size_t ownParameters = definition->getNumParams();
+  for (std::size_t i = ownParameters; i < function_.parameters.size(); ++i) {
+    whole->operands[type->record->bases.size() + i - ownParameters] = program_.value(function_.parameters[i]);
   }
   for (const clang::CXXCtorInitializer* init : definition->inits()) {
     if (init->isBaseInitializer()) {
       const Record* base = importer_.asBase(importer_.type(clang::QualType(init->getBaseClass(), 0))->record);
       const auto found = std::ranges::find(type->record->bases, base, &Base::record);
-      if (found != type->record->bases.end())
-        whole->operands[found - type->record->bases.begin()] = expr(init->getInit());
+      if (found == type->record->bases.end()) continue;
+      const bool isTooEarly = function_.parameters.size() > ownParameters && mentionsThis(init->getInit());
+      whole->operands[found - type->record->bases.begin()] =
+          isTooEarly
+              ? error(init->getInit(),
+                      "a class with a virtual base cannot use 'this' in a base's arguments on the device")
+              : expr(init->getInit());
       continue;
     }
     Expr* aggregate = whole;

@@ -119,7 +119,13 @@ class Resolver {
     }
     Declarations found = find(*name);
     const bool exists = !found.empty();
-    const bool isTemplate = exists && isa<clang::ClassTemplateDecl>(found[0].decl);
+    const bool isTemplate = exists && isa<clang::TemplateDecl>(found[0].decl);
+    const std::optional<ConfigName> scope = exists ? std::nullopt : splitName(name->scope);
+    const auto isTemplateScope = [](const auto& entry) { return isa<clang::ClassTemplateDecl>(entry.decl); };
+    if (scope && llvm::any_of(find(*scope), isTemplateScope)) {
+      diagnostics_.error(text.location, quote(name->scope) + " is a template; give its arguments");
+      return {};
+    }
     std::erase_if(found, [](const auto& entry) { return !isa<Kinds...>(entry.decl); });
     if (found.empty()) {
       const std::string why = isTemplate ? " is a template; give its arguments" : " is not a " + wanted;

@@ -1,6 +1,7 @@
 #include "ast/flow.hpp"
 #include "ast/walk.hpp"
 #include "frontend/body.hpp"
+#include "frontend/compiler_tests.hpp"
 #include "frontend/library.hpp"
 #include "support/text.hpp"
 
@@ -61,6 +62,11 @@ void BodyImporter::importBody(const clang::FunctionDecl* definition) {
     function_.initializer = constructorInitializer(constructor);
   }
   append(function_.body, block(definition->getBody()));
+  if (function_.location.inUserCode()) {
+    const auto [tests, isNew] = importer_.linker.compilerTests.try_emplace(function_.location.file);
+    if (isNew) tests->second = findCompilerTests(*function_.location.file);
+    llvm::append_range(function_.warnings, tests->second);
+  }
   if (!annotations(definition, "parallel_for").empty()) makeLoopParallel();
 }
 

@@ -122,8 +122,8 @@ const Type* Importer::builtinType(const clang::BuiltinType* type) {
     case clang::BuiltinType::Char_U:
       if (type->isSignedInteger() == std::is_signed_v<char>)
         return named(TypeKind::Integer, 8, "char", std::is_signed_v<char>);
-      return unsupported({type, 0}, "has its usual sign on the device",
-                         "parse without -funsigned-char or -fsigned-char");
+      return unsupported({type, 0}, "cannot change its sign on the device",
+                         "build without -funsigned-char and -fsigned-char, or write the sign out");
     default:
       if (type->isInteger()) return program.integerType(context().getTypeSize(type), type->isSignedInteger());
       return unsupported({type, 0}, "is not supported on the device");
@@ -215,10 +215,12 @@ Record* Importer::asBase(Record* record) {
   if (part != nullptr) return part;
   part = program.add(*record);
   part->nameHint = "base";
+  // The pointers come first, since the other members' initialisers may use them.
   std::erase_if(part->bases, std::mem_fn(&Base::isVirtual));
   for (const Base& base : record->bases) {
     if (!base.isVirtual) continue;
-    Field* field = part->fields.emplace_back(program.create<Field>());
+    Field* field =
+        *part->fields.insert(part->fields.end() - std::ssize(record->fields), program.create<Field>());
     field->name = "virtual" + base.record->name;
     field->type = program.pointerTo(program.typeOf(base.record));
     field->parent = part;

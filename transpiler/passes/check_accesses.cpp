@@ -17,6 +17,10 @@ bool anyEnclosingField(const Object* object, const Test& test) {
   return false;
 }
 
+bool isConstant(const Object& object) {
+  return object.variable != nullptr && object.variable->storage == Storage::Constant;
+}
+
 bool isPartOf(const Object* part, const Object* whole) {
   return part != nullptr && (part == whole || isPartOf(part->parent, whole));
 }
@@ -56,8 +60,7 @@ class Checker final : public AccessListener {
 
   void write(const Site& site, Object::Ref place, const Type* type, bool isUpdate) override {
     Object& object = *place.object;
-    if (object.variable != nullptr && object.variable->storage == Storage::Constant)
-      return refuseGlobal(site, *object.variable);
+    if (isConstant(object)) return refuseGlobal(site, *object.variable);
     const bool isScratch = anyEnclosingField(
         &object, [&](const Field& field) { return settings_.perThread.contains(field.origin); });
     if (isScratch && object.upload != nullptr) {
@@ -94,7 +97,10 @@ class Checker final : public AccessListener {
   }
 
   // Copies of one host object in two places would compare unequal.
-  void compare(const Site&, Object& left, Object& right) override {
+  void compare(const Site& site, Object& left, Object& right) override {
+    for (const auto& [constant, other] : {std::pair{&left, &right}, {&right, &left}}) {
+      if (isConstant(*constant) && other->isHosts()) constantComparisons_.push_back({constant, other, site});
+    }
     const auto home = [](const Object& object) {
       return std::tuple(object.argument, object.upload, object.embedded);
     };
@@ -113,6 +119,15 @@ class Checker final : public AccessListener {
   }
 
   void finish() override {
+    for (const Comparison& comparison : constantComparisons_) {
+      // What the kernel writes is not a constant on the host either, as in a test for self-assignment.
+      if (std::ranges::any_of(written_, [&](const Object* part) { return isPartOf(part, comparison.hosts); }))
+        continue;
+      refuse(comparison.site,
+             "this compares an address from the host with that of " +
+                 quote(comparison.constant->variable->name) + ", of which the device has its own copy",
+             "compare the values, or pass the constant as an argument too");
+    }
     for (const auto& [object, site] : repeatedReads_) {
       const Object* read = object;
       if (std::ranges::none_of(
@@ -135,6 +150,12 @@ class Checker final : public AccessListener {
   }
 
  private:
+  struct Comparison {
+    const Object* constant;
+    const Object* hosts;
+    Site site;
+  };
+
   void giveAddress(Object& object) {
     if (object.embedded != nullptr) {
       outOfLine_.insert(object.embedded->declaration);
@@ -213,6 +234,7 @@ class Checker final : public AccessListener {
   OutOfLine& outOfLine_;
   Diagnostics& diagnostics_;
   std::vector<std::pair<const Object*, Site>> repeatedReads_;
+  std::vector<Comparison> constantComparisons_;
   std::set<const Object*> written_;
 };
 

@@ -110,6 +110,13 @@ void checkLayouts(const Kernels& kernels, Diagnostics& diagnostics) {
     forEachExpr(*function, [&](const Expr* expr) {
       const bool movesBytes = expr->function != nullptr && expr->function->isLibrary() &&
                               expr->function->origin->name.starts_with("mem");
+      const Type* placed =
+          expr->isCast(CastKind::Reinterpret) ? (expr->isPlace ? expr->type : expr->type->element) : nullptr;
+      if (placed != nullptr && placed->record != nullptr && placed->record->hostSize != 0 &&
+          layoutOf(placed).size > placed->record->hostSize) {
+        diagnostics.error(graph.explain(
+            {expr->location, differs(placed) + ", where it needs more room than 'sizeof' says"}, function));
+      }
       if (const Type* viewed = viewedType(*expr); viewed != nullptr && !matchesHost(viewed)) {
         diagnostics.error(
             graph.explain({expr->location, differs(viewed) + ", so its bytes cannot be used"}, function));

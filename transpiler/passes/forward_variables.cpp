@@ -181,10 +181,19 @@ class Forwarder {
   /// A constant argument may make an operation undefined that a test keeps from running, and nvcc would warn.
   bool drawsWarning(const Variable* variable, const Expr* value, std::size_t first, std::size_t end) {
     if (value->is(ExprKind::Temporary)) value = value->operand();
-    if (value->isPlace || !value->type->isArithmetic()) return false;
+    const bool isArray = value->isCast(CastKind::Decay);
+    if (value->isPlace || (!value->type->isArithmetic() && !isArray)) return false;
     const Block range(block_.begin() + static_cast<std::ptrdiff_t>(first),
                       block_.begin() + static_cast<std::ptrdiff_t>(end));
     return anyExpr(range, [&](const Expr* expr) {
+      if (isArray) {
+        const bool moves = (expr->is(ExprKind::Binary) || expr->is(ExprKind::Index)) &&
+                           expr->operand()->is(ExprKind::Load) &&
+                           expr->operand()->operand()->variable == variable;
+        const std::optional<Int> offset = moves ? constantValue(expr->operand(1)) : std::nullopt;
+        return offset && (*offset < 0 || expr->op == Operator::Subtract ||
+                          *offset + (expr->isPlace ? 1 : 0) > Int{value->operand()->type->count});
+      }
       if (!mayBeUndefined(*expr) || !mentions(expr->operand(1), variable)) return false;
       Expr trial = *expr;
       forEachExpr(trial.operands[1] = clone(program_, expr->operand(1)), [&](Expr*& part) {

@@ -73,7 +73,8 @@ class LoopCounter {
     for (const Expr* operand : expr->operands) hasRun = walk(operand, hasRun);
     if (!parallel_.contains(expr->function)) return hasRun;
     if (graph_.isRecursive(&function_)) {
-      report({expr->location, "a parallel_for cannot be under recursion"});
+      if (!graph_.isRecursive(expr->function))
+        report({expr->location, "a parallel_for cannot be under recursion"});
     } else if (repeats_ > 0) {
       report(needsSecondKernel(expr->location, "a parallel_for inside an ordinary loop"));
     } else if (hasRun) {

@@ -106,7 +106,7 @@ class Follower {
 
   Object* constant(const Variable* named) {
     Object*& object = constants_[named];
-    if (object == nullptr) object = create({.variable = named});
+    if (object == nullptr) construct(*(object = create({.variable = named})), named->type, *named->value);
     return object;
   }
 

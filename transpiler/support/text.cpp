@@ -59,11 +59,13 @@ std::vector<std::string> identifiersIn(std::string_view text) {
 }
 
 std::string suggestNearest(std::string_view name, const std::vector<std::string>& candidates) {
-  std::size_t best = std::max<std::size_t>(2, name.size() / 3) + 1;
+  // In half edits, so that a missing scope ranks between none and one.
+  std::size_t best = std::min(2 * name.size(), std::max<std::size_t>(2, name.size() / 3) * 2 + 2);
   std::string suggestion;
   for (const std::string& candidate : candidates) {
     const bool lacksScope = candidate.ends_with("::" + std::string(name));
-    const std::size_t distance = lacksScope ? 1 : llvm::StringRef(name).edit_distance_insensitive(candidate);
+    const std::size_t distance =
+        lacksScope ? 1 : 2 * llvm::StringRef(name).edit_distance_insensitive(candidate);
     if (distance < best && candidate != name) {
       best = distance;
       suggestion = "; did you mean " + quote(candidate) + "?";

@@ -1,0 +1,14 @@
+// On the device the elements lack their strings, so a stride in bytes would miss them.
+#include <inlay/inlay.hpp>
+
+#include <string>
+#include <vector>
+
+struct Body {
+  double mass;
+  std::string name;
+};
+
+INLAY_ENTRY_POINT char probe(const std::vector<Body>& bodies) {
+  return reinterpret_cast<const char*>(bodies.data())[sizeof(Body)];  // error: 'Body' is laid out differently
+}
