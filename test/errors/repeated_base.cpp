@@ -1,24 +1,18 @@
-// A polymorphic base that a class contains twice cannot be used.
+// One pointer cannot choose between the two copies of a base.
 #include <inlay/inlay.hpp>
 
 struct Counter {
-  virtual int step() const = 0;
+  int count = 0;
+  virtual int step() const { return 1; }
 };
 
-struct Slow : Counter {
-  int step() const override { return 1; }
-};
-
-struct Fast : Counter {
-  int step() const override { return 10; }
-};
-
+struct Slow : Counter {};
+struct Fast : Counter {};
 struct Both : Slow, Fast {};
 
-// error: 'Both' inherits 'Counter::step' along two paths
-int stepOf(const Counter& counter) { return counter.step(); }
-
-INLAY_ENTRY_POINT int probe() {
+INLAY_ENTRY_POINT int probe(bool isFast) {
   Both both;
-  return stepOf(static_cast<Fast&>(both));  // note: from entry point 'probe' through 'stepOf'
+  Counter* counter = static_cast<Slow*>(&both);
+  if (isFast) counter = static_cast<Fast*>(&both);  // error: two bases of one class within 'Both'
+  return counter->count;
 }

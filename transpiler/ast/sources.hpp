@@ -69,8 +69,9 @@ class Sources {
 
   /// Imports the body, or sets `function.problem`.
   virtual void define(Function& function) = 0;
-  /// What a virtual call of `method` runs on an object of this class; null if that depends on the subobject.
-  virtual Function* overrider(const Record& record, const Function& method) = 0;
+  /// What a virtual call of `method` runs on an object of this class: several if that depends on the
+  /// subobject.
+  virtual std::vector<Function*> overriders(const Record& record, const Function& method) = 0;
   /// The classes that derive from `interface`, or are it, and are not abstract.
   virtual std::vector<Record*> implementations(const Record& interface) = 0;
 

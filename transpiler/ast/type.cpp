@@ -24,6 +24,8 @@ bool holdsForAnyPart(const Type* type, const Test& onRecord) {
   return record != nullptr && holdsForAnyPart(*record, onRecord);
 }
 
+bool isAddress(const Type* type) { return type->withoutArrays()->is(TypeKind::Pointer); }
+
 }  // namespace
 
 bool Record::derivesFrom(const Record& other) const {
@@ -38,9 +40,8 @@ bool isPlain(const Type* type) {
 }
 
 bool holdsPointers(const Type* type) {
-  const auto isAddress = [](const Type* part) { return part->withoutArrays()->is(TypeKind::Pointer); };
   if (type->isReference() || isAddress(type)) return true;
-  return !isPlain(type) && holdsForAnyPart(type, [&](const Record& record) {
+  return !isPlain(type) && holdsForAnyPart(type, [](const Record& record) {
     return std::ranges::any_of(record.fields, isAddress, &Field::type);
   });
 }
@@ -56,7 +57,8 @@ bool needsDestruction(const Type* type) {
 }
 
 bool isSimilar(const Type* left, const Type* right) {
-  if (left->unqualified == right->unqualified) return true;
+  if (left->unqualified == right->unqualified || (left->record != nullptr && left->record == right->record))
+    return true;
   return left->kind == right->kind && left->count == right->count && left->element != nullptr &&
          right->element != nullptr && isSimilar(left->element, right->element);
 }

@@ -71,6 +71,8 @@ struct Type {
   std::size_t count = 0;          // the bits of a number, the length of an array, the number of an Unknown
   std::string name = {};          // how a built-in type is spelled
   Record* record = nullptr;
+  const Record* via =
+      nullptr;  // for a view of a base that `record` has twice, the base that holds the one meant
   Enum* enumeration = nullptr;
   Function* function = nullptr;         // the target of a Selector
   Field* field = nullptr;               // likewise
@@ -124,6 +126,7 @@ struct Record {
 
   std::vector<Base> bases;         // those that take room or run code, virtual ones first
   std::vector<Record*> ancestors;  // all that it derives from
+  std::vector<const Record*> repeatedAncestors;
   std::vector<Field*> fields;
   Function* writtenDestructor = nullptr;  // the source's, if the user wrote one
   Function* destructor = nullptr;         // the one that the .cu prints

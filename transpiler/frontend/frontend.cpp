@@ -32,28 +32,25 @@ class ClangSources final : public Sources {
     importer->define(function, decl);
   }
 
-  Function* overrider(const Record& record, const Function& method) override {
+  std::vector<Function*> overriders(const Record& record, const Function& method) override {
     const auto [known, isNew] = overriders_.try_emplace(record.origin);
     if (isNew) {
       const auto [importer, decl] = linker_.recordDecls.at(record.origin);
       clang::CXXFinalOverriderMap finals;
       decl->getFinalOverriders(finals);
       for (const auto& [overridden, bySubobject] : finals) {
-        std::set<const clang::CXXMethodDecl*> candidates;
-        for (const auto& [subobject, methods] : bySubobject) candidates.insert(methods.front().Method);
         // The map lists only the methods that override nothing, but a call may name any along the way.
         const std::function<void(const clang::CXXMethodDecl*, const clang::CXXMethodDecl*)> note =
             [&](const auto* called, const auto* run) {
-              const auto [entry, isFirst] =
-                  known->second.try_emplace(importer->function(called), importer->function(run));
-              if (!isFirst && entry->second != importer->function(run)) entry->second = nullptr;
+              std::vector<Function*>& runs = known->second[importer->function(called)];
+              if (!llvm::is_contained(runs, importer->function(run))) runs.push_back(importer->function(run));
               for (const clang::CXXMethodDecl* earlier : called->overridden_methods()) note(earlier, run);
             };
-        for (const clang::CXXMethodDecl* candidate : candidates) note(candidate, candidate);
+        for (const auto& [subobject, methods] : bySubobject)
+          note(methods.front().Method, methods.front().Method);
       }
     }
-    const auto found = known->second.find(&method);
-    return found == known->second.end() ? nullptr : found->second;
+    return known->second[&method];
   }
 
   std::vector<Record*> implementations(const Record& interface) override {
@@ -141,7 +138,7 @@ class ClangSources final : public Sources {
 
   Linker linker_;
   Resolved resolved_;
-  std::map<const Record*, std::map<const Function*, Function*>> overriders_;
+  std::map<const Record*, std::map<const Function*, std::vector<Function*>>> overriders_;
 };
 
 }  // namespace

@@ -291,8 +291,13 @@ void Importer::completeRecord(Record& record, const clang::CXXRecordDecl* decl) 
   for (const clang::CXXBaseSpecifier& base : decl->bases()) {
     if (!base.isVirtual()) addBase(base, false);
   }
-  decl->forallBases(
-      [&](const clang::CXXRecordDecl* base) { return record.ancestors.emplace_back(this->record(base)); });
+  decl->forallBases([&](const clang::CXXRecordDecl* base) {
+    record.ancestors.push_back(this->record(base));
+    clang::CXXBasePaths paths;
+    if (decl->isDerivedFrom(base, paths) && paths.isAmbiguous(context().getCanonicalTagType(base)))
+      record.repeatedAncestors.push_back(record.ancestors.back());
+    return true;
+  });
 
   for (const clang::FieldDecl* member : decl->fields()) {
     Field* field = record.fields.emplace_back(program.create<Field>());

@@ -3,6 +3,20 @@
 #include "support/text.hpp"
 
 namespace inlay {
+namespace {
+
+Function* chooseOverrider(const std::vector<Function*>& candidates, const Record* via) {
+  if (candidates.size() == 1) return candidates[0];
+  Function* best = nullptr;
+  for (Function* candidate : candidates) {
+    const Record& owner = *candidate->parent;
+    if (via == nullptr || (!owner.derivesFrom(*via) && !via->derivesFrom(owner))) continue;
+    if (best == nullptr || owner.derivesFrom(*best->parent)) best = candidate;
+  }
+  return best;
+}
+
+}  // namespace
 
 Expr* BodyBinder::call(const Expr& source, Function& named, std::vector<Expr*> arguments, bool isVirtual) {
   const auto instead = [&](Expr* result) {
@@ -14,7 +28,7 @@ Expr* BodyBinder::call(const Expr& source, Function& named, std::vector<Expr*> a
     const Record* record = arguments[0]->type->record;
     if (record == nullptr)
       return instead(fail(source, "called " + quote(named.displayName) + " through a null pointer"));
-    callee = round_.sources.overrider(*record, named);
+    callee = chooseOverrider(round_.sources.overriders(*record, named), arguments[0]->type->via);
     if (callee == nullptr) {
       return instead(error(source, {{},
                                     quote(record->displayName) + " inherits " + quote(named.displayName) +
@@ -28,7 +42,8 @@ Expr* BodyBinder::call(const Expr& source, Function& named, std::vector<Expr*> a
     Expr object = source;
     object.type = callee->parameters[0]->type->element;
     object.isPlace = true;
-    if (!shapes_.keepsCompleteClass(*callee->parent)) arguments[0] = view(object, arguments[0]);
+    if (!shapes_.keepsCompleteClass(*callee->parent) || arguments[0]->type->via != nullptr)
+      arguments[0] = view(object, arguments[0]);
   }
 
   Function* instance = callee;

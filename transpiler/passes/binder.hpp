@@ -9,6 +9,11 @@
 
 namespace inlay {
 
+/// What a place is, or what a pointer points to.
+inline const Type* objectType(const Expr& expr) {
+  return !expr.isPlace && expr.type->is(TypeKind::Pointer) ? expr.type->element : expr.type;
+}
+
 /// One attempt at copying the program with shapes. It is repeated until `shapes` learns nothing from it.
 class BindingRound {
  public:
@@ -72,21 +77,23 @@ class BodyBinder {
   Expr* leaf(const Expr& source, Expr* copy);
   Expr* constructInBytes(const Expr& source);
   Expr* choice(const Expr& source);
-  Expr* member(const Expr& source, Expr* object, const Field& field);
-  Expr* load(const Expr& source, Expr* place);
-  Expr* copyOut(const Expr& source, const Type* sourceType, const std::function<Expr*()>& place);
   Expr* assign(const Expr& source, Expr* copy);
   Expr* compare(const Expr& source, Expr* copy);
   Expr* nullTest(Expr* pointer);
   Expr* cast(const Expr& source, Expr* copy);
   Expr* aggregate(const Expr& source, Expr* copy);
-  Expr* upcast(const Expr& source, Expr* operand, const Record& base);
-  Expr* view(const Expr& source, Expr* operand);
   Expr* after(Expr* discarded, Expr* value);
   Expr* poison(const Expr& source, ExprKind kind);
   Expr* fail(const Expr& source, std::string why);
   Expr* error(const Expr& source, Diagnostic problem);
   Expr* conflict(const Expr& source, const Type* left, const Type* right);
+
+  // bind_objects.cpp
+  Expr* upcast(const Expr& source, Expr* operand, const Record& base);
+  Expr* view(const Expr& source, Expr* operand);
+  Expr* member(const Expr& source, Expr* object, const Field& field);
+  Expr* load(const Expr& source, Expr* place);
+  Expr* copyOut(const Expr& source, const Type* sourceType, const std::function<Expr*()>& place);
 
   // bind_calls.cpp
   Expr* call(const Expr& source, Function& named, std::vector<Expr*> arguments, bool isVirtual);

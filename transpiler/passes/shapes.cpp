@@ -149,7 +149,9 @@ const Type* Shapes::resolve(const Type* shape) {
     return shape;
   std::vector<const Type*> parts = partsOf(*shape->record);
   for (const Type*& part : parts) part = resolve(part);
-  return program_.qualifiedLike(program_.typeOf(specialise(sourceOf(*shape->record), parts)), shape);
+  Type resolved = *shape;
+  resolved.record = specialise(sourceOf(*shape->record), parts);
+  return program_.intern(resolved);
 }
 
 // Without `unknown`, whether the shape may still change.
@@ -173,7 +175,8 @@ bool Shapes::unify(const Type* left, const Type* right,
                    std::set<std::pair<const Record*, const Record*>>& assumed) {
   left = program_.unqualified(resolve(left));
   right = program_.unqualified(resolve(right));
-  if (isSimilar(left, right)) return true;
+  if (left == right || left->via != right->via) return left == right;
+  if (left->record != nullptr && left->record == right->record) return true;
   if (left->is(TypeKind::Selector) && right->is(TypeKind::Selector)) {
     if (left->function != nullptr && right->function != nullptr) {
       leaders_[right->function] = left->function;
