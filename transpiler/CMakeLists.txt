@@ -12,6 +12,8 @@ file(GLOB core_sources CONFIGURE_DEPENDS support/*.cpp config/*.cpp ast/*.cpp pa
 add_library(inlay_core STATIC ${core_sources})
 target_include_directories(inlay_core PUBLIC .)
 target_link_libraries(inlay_core PUBLIC inlay_llvm)
+# Parsing takes most of a run, so more optimisation would cost build time and gain little.
+target_compile_options(inlay_core PUBLIC $<$<NOT:$<CONFIG:Debug>>:-O1>)
 
 set(builtins_directory ${CMAKE_INSTALL_DATADIR}/inlay/builtins)
 cmake_path(RELATIVE_PATH CMAKE_INSTALL_INCLUDEDIR BASE_DIRECTORY ${CMAKE_INSTALL_BINDIR} OUTPUT_VARIABLE headers_from_bin)

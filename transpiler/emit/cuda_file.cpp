@@ -190,7 +190,7 @@ class FilePrinter {
     const auto sizeCheck = [&](std::size_t size, std::size_t alignment) {
       return "static_assert(sizeof(" + name + ") == " + std::to_string(size) + " && alignof(" + name +
              ") == " + std::to_string(alignment) + ", " +
-             stringLiteral(record.displayName + " must be laid out as on the host") + ");\n";
+             stringLiteral(record.displayName + " must be laid out as the host expects") + ");\n";
     };
     if (record.intrinsic) return parts_.push_back(sizeCheck(record.hostSize, record.hostAlignment));
     if (record.isSpan) return;

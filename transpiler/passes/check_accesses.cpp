@@ -107,6 +107,19 @@ class Checker final : public AccessListener {
     if (!left.isHosts() || !right.isHosts()) return;
     const bool areElements = left.embedded != nullptr && left.upload != nullptr;
     if (home(left) == home(right) && !areElements) return;
+    for (const Object* part : {&left, &right}) {
+      const Transfer& whole = part->upload != nullptr ? *part->upload->element : *part->argument->transfer;
+      const bool isInside = part->parent != nullptr && whole.form != Form::Bytes &&
+                            (part->embedded == nullptr || part->embedded->declaration != part->field->origin);
+      const bool mayBePointedTo = (part == &left ? right : left).upload != nullptr &&
+                                  (part == &left ? right : left).parent == nullptr;
+      if (isInside && mayBePointedTo && home(left) != home(right)) {
+        refuse(site,
+               "this compares the address of " + nameOf(*part) +
+                   " with a pointer from the host, which on the device leads to a copy",
+               "use an index or a flag instead");
+      }
+    }
     giveAddress(left);
     giveAddress(right);
   }

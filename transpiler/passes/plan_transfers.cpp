@@ -38,6 +38,7 @@ class Planner {
       return;
     }
     argument.transfer = plan(type, host, path, &source);
+    if (source.type->isReference()) checkVirtualBases(*argument.transfer);
     const auto& extents = sources_.settings().parameterExtents;
     if (const auto extent = extents.find(&source); extent != extents.end())
       argument.transfer->extent = &extent->second;
@@ -69,6 +70,7 @@ class Planner {
                ", which cannot be copied to the device");
       } else {
         transfer->element = plan(element, host.element.at(0), path, declaration);
+        if (form == Form::Pointer) checkVirtualBases(*transfer->element);
       }
     };
     if (host.kind == HostType::Kind::Container) {
@@ -122,6 +124,20 @@ class Planner {
       if (field->isSizedByOwner) member->extent = &kOwnersSize;
       whole.members.push_back({field, bases, hostOffset, member});
     }
+  }
+
+  /// Where a virtual base lies depends on the complete object, whose class only a virtual function reveals.
+  void checkVirtualBases(const Transfer& object) {
+    const Record* record = object.type->record;
+    const auto isInVirtualBase = [&](const Transfer::Member& member) {
+      return !member.bases.empty() &&
+             std::ranges::find(record->bases, member.bases[0], &Base::record)->isVirtual;
+    };
+    if (record == nullptr || record->isPolymorphic || record->isFinal ||
+        std::ranges::none_of(object.members, isInVirtualBase))
+      return;
+    refuse(quote(object.path) + " has a virtual base that a launch cannot find; make " +
+           quote(record->displayName) + " final, or give it a virtual destructor");
   }
 
   void refuse(std::string text) {
