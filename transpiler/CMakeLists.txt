@@ -13,7 +13,7 @@ add_library(inlay_core STATIC ${core_sources})
 target_include_directories(inlay_core PUBLIC .)
 target_link_libraries(inlay_core PUBLIC inlay_llvm)
 # Parsing takes most of a run, so more optimisation would cost build time and gain little.
-target_compile_options(inlay_core PUBLIC $<$<NOT:$<CONFIG:Debug>>:-O1>)
+target_compile_options(inlay_core PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O1>)
 
 set(builtins_directory ${CMAKE_INSTALL_DATADIR}/inlay/builtins)
 cmake_path(RELATIVE_PATH CMAKE_INSTALL_INCLUDEDIR BASE_DIRECTORY ${CMAKE_INSTALL_BINDIR} OUTPUT_VARIABLE headers_from_bin)
@@ -32,6 +32,7 @@ file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(inlay ${cli_sources})
 add_executable(inlay::inlay ALIAS inlay)
 target_link_libraries(inlay PRIVATE inlay_frontend CLI11::CLI11)
+target_compile_options(inlay PRIVATE -O0)
 
 # The build tree is laid out like an installation, so the program finds its files in the same way in both.
 set_target_properties(inlay PROPERTIES

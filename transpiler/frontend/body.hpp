@@ -74,7 +74,7 @@ class BodyImporter {
   Expr* comparison(const clang::CXXRewrittenBinaryOperator* source);
 
   // casts.cpp
-  Expr* cast(const clang::CastExpr* source, const Type* type);
+  Expr* conversion(const clang::CastExpr* source, const Type* type);
   Expr* hierarchyCast(const clang::CastExpr* source, Expr* operand);
 
   // initializers.cpp

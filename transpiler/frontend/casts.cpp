@@ -26,7 +26,7 @@ Expr* BodyImporter::hierarchyCast(const clang::CastExpr* source, Expr* operand) 
   return source->isPRValue() && !isPointer ? program_.load(operand) : operand;
 }
 
-Expr* BodyImporter::cast(const clang::CastExpr* source, const Type* type) {
+Expr* BodyImporter::conversion(const clang::CastExpr* source, const Type* type) {
   const clang::Expr* inner = source->getSubExpr();
   const auto* implicit = dyn_cast<clang::ImplicitCastExpr>(source);
   const bool isImplicit = implicit != nullptr && !implicit->isPartOfExplicitCast();

@@ -86,7 +86,7 @@ Expr* BodyImporter::checkLongDouble(clang::QualType type, Location location) {
 }
 
 Expr* BodyImporter::importExpr(const clang::Expr* source, const Type* type) {
-  if (const auto* node = dyn_cast<clang::CastExpr>(source)) return cast(node, type);
+  if (const auto* node = dyn_cast<clang::CastExpr>(source)) return conversion(node, type);
   if (const auto* node = dyn_cast<clang::CallExpr>(source)) return call(node);
   if (const auto* node = dyn_cast<clang::BinaryOperator>(source)) return binary(node, type);
   if (const auto* node = dyn_cast<clang::CXXConstructExpr>(source)) return construct(node, node->getType());

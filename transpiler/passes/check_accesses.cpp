@@ -76,6 +76,13 @@ class Checker final : public AccessListener {
 
   void step(const Site& site, Object& object) override {
     Transfer* pointer = object.upload;
+    const bool isReferent =
+        pointer == nullptr && object.parent == nullptr && object.argument->source->type->isReference();
+    if (isReferent && !object.argument->transfer->type->is(TypeKind::Array)) {
+      refuse(site,
+             "this steps away from " + nameOf(object) + ", but a reference from the host leads to one object",
+             "pass a std::span");
+    }
     if (pointer == nullptr || pointer->form != Form::Pointer || object.parent != nullptr ||
         pointer->element->type->is(TypeKind::Array))
       return;

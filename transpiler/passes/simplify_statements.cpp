@@ -99,7 +99,7 @@ class Simplifier {
                    !out.back()->is(StmtKind::Expression);
         return;
       case StmtKind::If:
-        if (known) return replace(program_.scope(*known != 0 ? stmt->body : stmt->orElse), out);
+        if (known) return replace(program_.scope(known != 0 ? stmt->body : stmt->orElse), out);
         if (isEmpty(stmt->body) && isEmpty(stmt->orElse)) return replace(program_.evaluate(stmt->expr), out);
         if (isEmpty(stmt->body))
           return replace(program_.branch(program_.negation(stmt->expr), stmt->orElse), out);
@@ -112,7 +112,7 @@ class Simplifier {
         break;
       case StmtKind::Loop:
       case StmtKind::ParallelFor:
-        if (known && *known <= 0) return replace(program_.scope({}), out);
+        if (known.value_or(1) <= 0) return replace(program_.scope({}), out);
         dropFinal(stmt->body, StmtKind::Continue);
         if (stmt->is(StmtKind::Loop)) restoreHeader(*stmt);
         break;
