@@ -112,7 +112,7 @@ class Simplifier {
         break;
       case StmtKind::Loop:
       case StmtKind::ParallelFor:
-        if (known.value_or(1) <= 0) return replace(program_.scope({}), out);
+        if (known && constantValue(stmt->expr).value_or(1) <= 0) return replace(program_.scope({}), out);
         dropFinal(stmt->body, StmtKind::Continue);
         if (stmt->is(StmtKind::Loop)) restoreHeader(*stmt);
         break;
