@@ -90,8 +90,8 @@ class Simplifier {
 
   void visit(Stmt* stmt, Block& out) {
     const std::size_t before = out.size();
-    const std::optional<Int> known =
-        stmt->expr != nullptr && !isJumpTarget(*stmt) ? constantValue(stmt->expr) : std::nullopt;
+    const bool isKnown = stmt->expr != nullptr && constantValue(stmt->expr) && !isJumpTarget(*stmt);
+    const Int value = isKnown ? constantValue(stmt->expr).value_or(0) : 0;
     switch (stmt->kind) {
       case StmtKind::Expression:
         discard(stmt->expr, out);
@@ -99,20 +99,20 @@ class Simplifier {
                    !out.back()->is(StmtKind::Expression);
         return;
       case StmtKind::If:
-        if (known) return replace(program_.scope(known != 0 ? stmt->body : stmt->orElse), out);
+        if (isKnown) return replace(program_.scope(value != 0 ? stmt->body : stmt->orElse), out);
         if (isEmpty(stmt->body) && isEmpty(stmt->orElse)) return replace(program_.evaluate(stmt->expr), out);
         if (isEmpty(stmt->body))
           return replace(program_.branch(program_.negation(stmt->expr), stmt->orElse), out);
         break;
       case StmtKind::DoWhile:
-        if (known == 0 && ownJumps(stmt->body, StmtKind::Break).empty() &&
+        if (isKnown && value == 0 && ownJumps(stmt->body, StmtKind::Break).empty() &&
             ownJumps(stmt->body, StmtKind::Continue).empty()) {
           return replace(program_.scope(stmt->body), out);
         }
         break;
       case StmtKind::Loop:
       case StmtKind::ParallelFor:
-        if (known && constantValue(stmt->expr).value_or(1) <= 0) return replace(program_.scope({}), out);
+        if (isKnown && value <= 0) return replace(program_.scope({}), out);
         dropFinal(stmt->body, StmtKind::Continue);
         if (stmt->is(StmtKind::Loop)) restoreHeader(*stmt);
         break;
