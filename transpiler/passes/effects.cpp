@@ -29,6 +29,18 @@ bool neverChanges(const Variable& variable) {
   return type->isConst && !hasMutablePart(type->record) && isSimple(type);
 }
 
+/// The reference parameter that every return statement yields, as in `operator+=`.
+const Variable* returnedParameter(const Function& function) {
+  const Variable* first = function.parameters.empty() ? nullptr : function.parameters.front();
+  const auto yieldsOther = [&](const Stmt* stmt) {
+    return stmt->is(StmtKind::Return) && stmt->expr->variable != first;
+  };
+  return first != nullptr && first->type->isReference() && function.result->isReference() &&
+                 !anyStmt(function.body, yieldsOther)
+             ? first
+             : nullptr;
+}
+
 }  // namespace
 
 bool Effects::sharesDataWith(const Effects& other) const {
@@ -50,14 +62,15 @@ void Effects::add(const Effects& other) {
   mayFail |= other.mayFail;
 }
 
-Summaries::Summary Summaries::of(Function& function) {
-  if (function.intrinsic) return function.intrinsic->isPure ? Summary{false, false, true} : Summary{};
+const Summaries::Summary& Summaries::of(Function& function) {
   // While it is being worked out, a recursive call gets the worst answer.
-  if (const auto [entry, isNew] = known_.try_emplace(&function); !isNew) return entry->second;
-  Usage usage(function, this);
-  Effects effects;
-  if (function.initializer != nullptr) effects = usage.effects(function.initializer);
-  for (const Stmt* stmt : function.body) effects.add(usage.effects(*stmt));
+  const auto [entry, isNew] = known_.try_emplace(&function);
+  Summary& summary = entry->second;
+  if (isNew && function.intrinsic && function.intrinsic->isPure) summary = {false, false, false, true};
+  if (!isNew || function.intrinsic) return summary;
+  const Variable* returned = returnedParameter(function);
+  Usage usage(function, this, returned);
+  const Effects effects = usage.effects(function);
   const auto leaks = [&](const Variable* parameter) {
     return parameter->type->isReference() && usage.of(parameter).escapes;
   };
@@ -70,11 +83,19 @@ Summaries::Summary Summaries::of(Function& function) {
   };
   const bool mayKeep = std::ranges::any_of(function.parameters, leaks) &&
                        (holdsPointers(function.result) || anyExpr(function.body, seesAddress));
-  const bool writes = effects.writesMemory || function.self != nullptr;
-  return known_[&function] = {effects.readsMemory, writes, !writes && !mayKeep, effects.mayFail};
+  Summary found{effects.readsMemory, effects.writesMemory || function.self != nullptr, effects.mayFail};
+  for (const Variable* parameter : function.parameters) {
+    if (!parameter->type->isReference() || !effects.writes.contains(parameter)) continue;
+    found.written.insert(parameter);
+    if (!usage.of(parameter).escapes) found.confined.insert(parameter);
+  }
+  found.onlyBorrows = !found.writesMemory && found.written.empty() && !mayKeep;
+  found.returned = returned;
+  return summary = std::move(found);
 }
 
-Usage::Usage(Function& function, Summaries* summaries) : summaries_(summaries) {
+Usage::Usage(Function& function, Summaries* summaries, const Variable* returned)
+    : summaries_(summaries), returned_(returned) {
   if (function.initializer != nullptr) {
     walk(*function.initializer, Use::Locate, noteFacts());
     count(function.initializer, 1);
@@ -131,8 +152,22 @@ Effects Usage::effects(const Stmt& stmt) {
   return effects;
 }
 
+Effects Usage::effects(const Function& function) {
+  Effects effects;
+  const Visit others = noteEffects(effects);
+  const Visit visit = [&](const Variable* variable, Use use) {
+    if (variable == nullptr || !variable->type->isReference() ||
+        std::ranges::count(function.parameters, variable) == 0)
+      return others(variable, use);
+    if (use == Use::Write) effects.writes.insert(variable);
+  };
+  if (function.initializer != nullptr) walk(*function.initializer, Use::Locate, visit);
+  for (const Stmt* stmt : function.body) walk(*stmt, visit);
+  return effects;
+}
+
 void Usage::walk(const Stmt& stmt, const Visit& visit) {
-  const bool binds = stmt.is(StmtKind::Declare) || stmt.is(StmtKind::Return);
+  const bool binds = stmt.is(StmtKind::Declare) || (stmt.is(StmtKind::Return) && returned_ == nullptr);
   if (stmt.expr != nullptr) walk(*stmt.expr, binds ? Use::Escape : Use::Locate, visit);
   if (stmt.is(StmtKind::ParallelFor)) visit(nullptr, Use::Write);
   if (stmt.step != nullptr) walk(*stmt.step, Use::Locate, visit);
@@ -140,11 +175,28 @@ void Usage::walk(const Stmt& stmt, const Visit& visit) {
   for (const Stmt* inner : stmt.orElse) walk(*inner, visit);
 }
 
-void Usage::walkCall(const Expr& expr, const Visit& visit) {
-  const Summaries::Summary summary =
-      summaries_ != nullptr ? summaries_->of(*expr.function) : Summaries::Summary{};
-  for (const Expr* operand : expr.operands)
-    walk(*operand, summary.onlyBorrows ? Use::Read : Use::Escape, visit);
+void Usage::walkCall(const Expr& expr, Use use, const Visit& visit) {
+  static const Summaries::Summary kUnknown;
+  const Summaries::Summary& summary = summaries_ != nullptr ? summaries_->of(*expr.function) : kUnknown;
+  const std::vector<Variable*>& parameters = expr.function->parameters;
+  for (std::size_t i = 0; i < expr.operands.size(); ++i) {
+    const Variable* parameter = i < parameters.size() ? parameters[i] : nullptr;
+    // What is only read must still stay a variable of its own if the callee writes: it could be the same
+    // object.
+    const bool escapes = !summary.onlyBorrows && !summary.confined.contains(parameter);
+    if (!expr.operand(i)->isPlace) {
+      walk(*expr.operand(i), Use::Locate, visit);
+      continue;
+    }
+    walk(*expr.operand(i), Use::Pass, [&](const Variable* variable, Use how) {
+      visit(variable, how == Use::Pass ? Use::Read : how);
+      if (how != Use::Pass) return;
+      if (escapes) visit(variable, Use::Escape);
+      if (summary.written.contains(parameter)) visit(variable, Use::Write);
+      if (parameter == summary.returned && parameter != nullptr) visit(variable, use);
+    });
+  }
+  if (summary.returned == nullptr) visit(nullptr, use);
   if (summary.readsMemory) visit(nullptr, Use::Read);
   if (summary.writesMemory) visit(nullptr, Use::Write);
   if (summary.mayFail) visit(nullptr, Use::Fail);
@@ -185,7 +237,7 @@ void Usage::walk(const Expr& expr, Use use, const Visit& visit) {
     }
     case ExprKind::Call:
     case ExprKind::Construct:
-    case ExprKind::Intrinsic: walkCall(expr, visit); return visit(nullptr, use);
+    case ExprKind::Intrinsic: return walkCall(expr, use, visit);
     case ExprKind::Fail: return visit(nullptr, Use::Fail);
     case ExprKind::ConstructAt:
     case ExprKind::Destroy:

@@ -30,12 +30,17 @@ struct Effects {
 class Summaries {
  public:
   struct Summary {
+    // Other than directly through a reference parameter.
     bool readsMemory = true;
     bool writesMemory = true;
-    bool onlyBorrows = false;  // it reads through its reference parameters and does nothing else with them
     bool mayFail = false;
+    bool onlyBorrows = false;  // it reads through its reference parameters and does nothing else with them
+    std::set<const Variable*> written = {};  // reference parameters
+    std::set<const Variable*> confined =
+        {};                              // written ones whose address goes nowhere, except that it may be...
+    const Variable* returned = nullptr;  // ...the one that every return statement yields
   };
-  Summary of(Function& function);
+  const Summary& of(Function& function);
   void forget(const Function& function) { known_.erase(&function); }
 
  private:
@@ -53,7 +58,8 @@ class Usage {
   };
 
   /// Without `summaries`, any call may do anything.
-  Usage(Function& function, Summaries* summaries);
+  /// Returning `returned` does not count as letting it escape.
+  Usage(Function& function, Summaries* summaries, const Variable* returned = nullptr);
 
   const Facts& of(const Variable* variable) { return facts_[variable]; }
   /// Takes more code into account.
@@ -64,18 +70,24 @@ class Usage {
   /// Of evaluating `expr`; for a place, of finding it.
   Effects effects(const Expr* expr);
   Effects effects(const Stmt& stmt);
+  /// Of the whole function, with each reference parameter taken for a variable of its own.
+  Effects effects(const Function& function);
+  [[nodiscard]] bool onlyBorrows(Function& callee) const {
+    return summaries_ != nullptr && summaries_->of(callee).onlyBorrows;
+  }
 
  private:
-  enum class Use : std::uint8_t { Locate, Read, Write, Escape, Fail };
+  enum class Use : std::uint8_t { Locate, Read, Write, Escape, Pass, Fail };
   /// The variable is null for memory behind a pointer.
   using Visit = std::function<void(const Variable*, Use)>;
   void walk(const Expr& expr, Use use, const Visit& visit);
-  void walkCall(const Expr& expr, const Visit& visit);
+  void walkCall(const Expr& expr, Use use, const Visit& visit);
   void walk(const Stmt& stmt, const Visit& visit);
   Visit noteFacts();
   Visit noteEffects(Effects& effects);
 
   Summaries* summaries_;
+  const Variable* returned_;
   std::unordered_map<const Variable*, Facts> facts_;
 };
 

@@ -103,6 +103,7 @@ class Simplifier {
             (isComparison(first->op) && !first->operand()->type->is(TypeKind::Floating));
         return expr.op == Operator::Not && isInvertible ? program_.negation(first) : nullptr;
       }
+      case ExprKind::Call: dropCopies(expr); return nullptr;
       case ExprKind::Binary: return binary(expr);
       case ExprKind::Logical: return logical(expr);
       case ExprKind::Conditional:
@@ -224,6 +225,20 @@ class Simplifier {
     if (enumIn(left) != nullptr && enumIn(left) == enumIn(right))
       return program_.binary(expr.op, left->operand(), right->operand());
     return nullptr;
+  }
+
+  /// A callee that only reads can have the original.
+  void dropCopies(Expr& call) {
+    const auto isCopy = [](const Expr* argument) {
+      return argument->is(ExprKind::Temporary) && argument->operand()->is(ExprKind::Load) &&
+             isSimple(argument->type) && !argument->operand()->operand()->type->isVolatile;
+    };
+    if (std::ranges::none_of(call.operands, isCopy) || call.isPlace || !usage_.onlyBorrows(*call.function) ||
+        !isPure(&call))
+      return;
+    for (Expr*& argument : call.operands) {
+      if (isCopy(argument) && argument->type->record != nullptr) argument = argument->operand()->operand();
+    }
   }
 
   Expr* discarded(Expr* value) { return program_.convert(value, program_.voidType()); }
