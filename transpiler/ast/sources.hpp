@@ -81,18 +81,18 @@ class Sources {
   virtual HostName hostName(const Record& record) = 0;
   virtual HostName hostName(const Variable& global) = 0;
 
-  /// A function as each source that sees it names it.
-  struct HostFunction {
+  /// How the glue takes the address of a function or a member.
+  struct HostAddress {
     HostName name;
     std::string pointerType;
     bool isFunction = true;
   };
-  virtual HostFunction hostFunction(const Function& function) = 0;
+  virtual HostAddress hostFunction(const Function& function) = 0;
   /// For each source, definitions of the intrinsics that it declares and that no source gives a body.
   virtual std::vector<std::vector<std::string>> bodilessIntrinsics() = 0;
   /// The members that an extent's expression may name, each with its pointer type.
-  virtual std::map<std::string, HostFunction> hostMembers(const Record& record,
-                                                          const std::vector<std::string>& names) = 0;
+  virtual std::map<std::string, HostAddress> hostMembers(const Record& record,
+                                                         const std::vector<std::string>& names) = 0;
   /// Where #include looks, in order, for this source.
   [[nodiscard]] virtual std::vector<std::string> includeDirectories(std::size_t source) const = 0;
   [[nodiscard]] virtual std::vector<std::string> filesRead() const = 0;

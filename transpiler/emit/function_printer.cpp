@@ -32,6 +32,13 @@ std::string parameterList(Function& function) {
   return "(" + join(parameters) + ")";
 }
 
+/// The `i = 0` of `for (i = 0; ...)`.
+bool startsLoop(const Stmt& stmt, const Stmt& loop) {
+  return loop.is(StmtKind::Loop) && loop.step != nullptr && stmt.is(StmtKind::Expression) &&
+         stmt.expr->is(ExprKind::Assign) && stmt.location.file == loop.location.file &&
+         stmt.location.line == loop.location.line && stmt.location.column > loop.location.column;
+}
+
 class BodyPrinter {
  public:
   BodyPrinter(Function& function, Needs& needs)
@@ -78,6 +85,7 @@ class BodyPrinter {
     std::vector<bool> isInHeader(block.size());
     for (std::size_t i = 0; i < block.size(); ++i) {
       headers[i] = headerLength(block, i);
+      if (i > 0 && startsLoop(*block[i - 1], *block[i])) headers[i] = 1;
       std::fill_n(isInHeader.begin() + static_cast<std::ptrdiff_t>(i - headers[i]), headers[i], true);
     }
     bool needsStatement = false;  // a label cannot end a block
@@ -119,7 +127,10 @@ class BodyPrinter {
 
   void loop(const Stmt& stmt, std::span<Stmt* const> header) {
     std::string start;
+    if (!header.empty() && header[0]->is(StmtKind::Expression))
+      start = expressions_.statement(*header[0]->expr);
     for (const Stmt* declared : header) {
+      if (declared->variable == nullptr) break;
       start += start.empty() ? declaration(*declared)
                              : ", " + declared->variable->name +
                                    expressions_.initializer(*declared->expr, declared->variable->type);

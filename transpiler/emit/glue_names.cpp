@@ -19,7 +19,7 @@ std::string GlueNames::typeOf(const HostName& name) {
   return "decltype(" + expose(name.source, "ExposeType", name.spelling) + ")::type";
 }
 
-std::string GlueNames::addressOf(const Sources::HostFunction& target) {
+std::string GlueNames::addressOf(const Sources::HostAddress& target) {
   return expose(target.name.source, "ExposeAddress",
                 "static_cast<" + target.pointerType + ">(&" + target.name.spelling + ")");
 }
@@ -181,7 +181,7 @@ std::string GlueNames::checkedAddress(const Variable& global) {
 
 void GlueNames::registerEntry(const Function& entry, const std::string& table) {
   declarations_ += "extern const inlay::glue::EntryPoint " + table + ";\n";
-  const Sources::HostFunction function = sources_.hostFunction(entry);
+  const Sources::HostAddress function = sources_.hostFunction(entry);
   if (function.name.spelling.empty()) {
     return diagnostics_.error(
         entry.location, "the host glue cannot name the entry point " + quote(entry.displayName),

@@ -43,7 +43,7 @@ class GlueNames {
 
   std::string expose(std::size_t source, const char* kind, const std::string& argument);
   std::string typeOf(const HostName& name);
-  std::string addressOf(const Sources::HostFunction& target);
+  std::string addressOf(const Sources::HostAddress& target);
   std::string addressOf(const HostName& name);
   std::string defineHostType(std::size_t source, const std::string& initializer);
   std::string defineFunction(std::size_t source, const std::string& result, const std::string& parameters,

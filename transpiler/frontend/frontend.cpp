@@ -93,7 +93,7 @@ class ClangSources final : public Sources {
     return frontend::hostName(*importer, decl);
   }
 
-  HostFunction hostFunction(const Function& function) override {
+  HostAddress hostFunction(const Function& function) override {
     const auto [importer, decl] = linker_.functionDecls.at(function.origin);
     return hostAddress(*importer, decl);
   }
@@ -106,10 +106,10 @@ class ClangSources final : public Sources {
     return definitions;
   }
 
-  std::map<std::string, HostFunction> hostMembers(const Record& record,
-                                                  const std::vector<std::string>& names) override {
+  std::map<std::string, HostAddress> hostMembers(const Record& record,
+                                                 const std::vector<std::string>& names) override {
     const auto [importer, decl] = linker_.recordDecls.at(record.origin);
-    std::map<std::string, HostFunction> members;
+    std::map<std::string, HostAddress> members;
     for (const std::string& name : names) {
       for (const clang::NamedDecl* found : importer->unit->lookUp(decl, name)) {
         const auto* method = llvm::dyn_cast<clang::CXXMethodDecl>(found);

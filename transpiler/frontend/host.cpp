@@ -83,7 +83,7 @@ HostType hostType(Importer& importer, clang::QualType type) {
   return isSpanLike(kind) ? leadsTo(Container, elementOf(type)) : host;
 }
 
-Sources::HostFunction hostAddress(Importer& importer, const clang::ValueDecl* decl) {
+Sources::HostAddress hostAddress(Importer& importer, const clang::ValueDecl* decl) {
   clang::ASTContext& context = importer.context();
   const auto* method = llvm::dyn_cast<clang::CXXMethodDecl>(decl);
   const bool isMember =

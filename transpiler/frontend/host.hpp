@@ -8,7 +8,7 @@ namespace inlay::frontend {
 HostName hostName(Importer& importer, clang::QualType type);
 HostName hostName(Importer& importer, const clang::NamedDecl* decl);
 HostType hostType(Importer& importer, clang::QualType type);
-Sources::HostFunction hostAddress(Importer& importer, const clang::ValueDecl* decl);
+Sources::HostAddress hostAddress(Importer& importer, const clang::ValueDecl* decl);
 
 /// Definitions that throw, for the intrinsics that this source declares and that no source defines.
 std::vector<std::string> bodilessIntrinsics(Importer& importer);

@@ -74,6 +74,59 @@ std::string differs(const Type* type) {
   return quote(describe(type->withoutArrays()->unqualified)) + " is laid out differently on the device";
 }
 
+void checkCopies(const Kernel& kernel, Diagnostics& diagnostics) {
+  const auto checkBytes = [&](const Type* type) {
+    if (!hasState(type) || matchesHost(type)) return;
+    diagnostics.error(withCallChain(
+        {type->withoutArrays()->record->location, differs(type) + ", so it cannot be copied there"},
+        {{kernel.function, {}}}));
+  };
+  if (kernel.result != nullptr) checkBytes(kernel.result);
+  for (const auto& transfer : kernel.transfers) {
+    if (transfer->form == Transfer::Form::Bytes) checkBytes(transfer->type);
+    for (const Transfer::Member& member : transfer->members) {
+      const Field& field = *member.field;
+      if (!field.bitWidth || keepsBitPositions(*field.parent)) continue;
+      diagnostics.error(field.location,
+                        "the bit-field " + quote(field.name) +
+                            " would lie differently on the device, so it cannot be copied there",
+                        "gather the bit-fields in a struct of their own");
+    }
+  }
+}
+
+/// The types whose bytes this one node uses as something else.
+std::vector<const Type*> typesUsedAsBytes(const Expr& expr) {
+  static const std::set<std::string> kByteFunctions = {"memchr", "memcmp", "memcpy", "memmove", "memset"};
+  if (expr.isCast(CastKind::Bits)) return {expr.operand()->type, expr.type};
+  if (const Type* viewed = viewedType(expr)) return {viewed};
+  std::vector<const Type*> types;
+  if (expr.function == nullptr || !expr.function->isLibrary() ||
+      !kByteFunctions.contains(expr.function->origin->name))
+    return types;
+  for (const Expr* operand : expr.operands) {
+    if (operand->isCast(CastKind::Reinterpret)) types.push_back(operand->operand()->type->element);
+  }
+  return types;
+}
+
+void checkCasts(const CallGraph& graph, Function& function, Diagnostics& diagnostics) {
+  forEachExpr(function, [&](const Expr* expr) {
+    const auto refuse = [&](const Type* type, const char* consequence) {
+      diagnostics.error(graph.explain({expr->location, differs(type) + consequence}, &function));
+    };
+    const Type* placed = !expr->isCast(CastKind::Reinterpret) ? nullptr
+                         : expr->isPlace                      ? expr->type
+                                                              : expr->type->element;
+    const std::size_t room = placed != nullptr && placed->record != nullptr ? placed->record->hostSize : 0;
+    if (room != 0 && layoutOf(placed).size > room)
+      refuse(placed, ", where it needs more room than 'sizeof' says");
+    for (const Type* type : typesUsedAsBytes(*expr)) {
+      if (type != nullptr && !matchesHost(type)) refuse(type, ", so its bytes cannot be used");
+    }
+  });
+}
+
 }  // namespace
 
 void checkLayouts(const Kernels& kernels, Diagnostics& diagnostics) {
@@ -84,55 +137,8 @@ void checkLayouts(const Kernels& kernels, Diagnostics& diagnostics) {
     lendPadding(*record);
     if (layoutOf(*record).alignment < record->hostAlignment) record->alignment = record->hostAlignment;
   }
-  for (const Kernel& kernel : kernels) {
-    std::vector<const Type*> copied;
-    if (kernel.result != nullptr) copied.push_back(kernel.result);
-    for (const auto& transfer : kernel.transfers) {
-      if (transfer->form == Transfer::Form::Bytes && hasState(transfer->type))
-        copied.push_back(transfer->type);
-      for (const Transfer::Member& member : transfer->members) {
-        const Field& field = *member.field;
-        if (!field.bitWidth || keepsBitPositions(*field.parent)) continue;
-        diagnostics.error(field.location,
-                          "the bit-field " + quote(field.name) +
-                              " would lie differently on the device, so it cannot be copied there",
-                          "gather the bit-fields in a struct of their own");
-      }
-    }
-    for (const Type* type : copied) {
-      if (matchesHost(type)) continue;
-      diagnostics.error(withCallChain(
-          {type->withoutArrays()->record->location, differs(type) + ", so it cannot be copied there"},
-          {{kernel.function, {}}}));
-    }
-  }
-  for (Function* function : graph.functions()) {
-    forEachExpr(*function, [&](const Expr* expr) {
-      const bool movesBytes = expr->function != nullptr && expr->function->isLibrary() &&
-                              expr->function->origin->name.starts_with("mem");
-      const Type* placed =
-          expr->isCast(CastKind::Reinterpret) ? (expr->isPlace ? expr->type : expr->type->element) : nullptr;
-      if (placed != nullptr && placed->record != nullptr && placed->record->hostSize != 0 &&
-          layoutOf(placed).size > placed->record->hostSize) {
-        diagnostics.error(graph.explain(
-            {expr->location, differs(placed) + ", where it needs more room than 'sizeof' says"}, function));
-      }
-      if (const Type* viewed = viewedType(*expr); viewed != nullptr && !matchesHost(viewed)) {
-        diagnostics.error(
-            graph.explain({expr->location, differs(viewed) + ", so its bytes cannot be used"}, function));
-      }
-      for (const Expr* operand : expr->operands) {
-        const bool isViewed =
-            expr->isCast(CastKind::Bits) || (movesBytes && operand->isCast(CastKind::Reinterpret));
-        const Type* type = !isViewed    ? nullptr
-                           : movesBytes ? operand->operand()->type->element
-                                        : operand->type;
-        if (type != nullptr && !matchesHost(type))
-          diagnostics.error(
-              graph.explain({expr->location, differs(type) + ", so its bytes cannot be used"}, function));
-      }
-    });
-  }
+  for (const Kernel& kernel : kernels) checkCopies(kernel, diagnostics);
+  for (Function* function : graph.functions()) checkCasts(graph, *function, diagnostics);
 }
 
 }  // namespace inlay

@@ -35,10 +35,9 @@ class Summaries {
     bool writesMemory = true;
     bool mayFail = false;
     bool onlyBorrows = false;  // it reads through its reference parameters and does nothing else with them
-    std::set<const Variable*> written = {};  // reference parameters
-    std::set<const Variable*> confined =
-        {};                              // written ones whose address goes nowhere, except that it may be...
-    const Variable* returned = nullptr;  // ...the one that every return statement yields
+    std::set<const Variable*> written = {};   // reference parameters
+    std::set<const Variable*> confined = {};  // the written ones that do not escape, other than as `returned`
+    const Variable* returned = nullptr;       // the one that every return statement yields
   };
   const Summary& of(Function& function);
   void forget(const Function& function) { known_.erase(&function); }

@@ -119,7 +119,8 @@ class Simplifier {
       case StmtKind::Declare:
         // nvcc warns of copying what was never set, which a constructor that sets nothing does.
         if (const Usage::Facts& facts = usage_.of(stmt->variable);
-            stmt->expr->is(ExprKind::Uninitialized) && facts.isRead && !facts.isModified && !facts.escapes) {
+            stmt->variable->isIncidental && stmt->expr->is(ExprKind::Uninitialized) && facts.isRead &&
+            !facts.isModified && !facts.escapes) {
           stmt->expr->kind = ExprKind::Zero;
         }
         break;

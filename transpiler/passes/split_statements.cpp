@@ -241,9 +241,10 @@ class Splitter {
     });
   }
 
-  /// A value that has no temporaries left to destroy once `out` has run.
-  Expr* settled(Expr* root, Block& out) {
-    if (!hasCleanup(root)) return split(root, out);
+  /// A value that has no temporaries left to destroy once `out` has run. If a jump may enter what follows,
+  /// `out` also leaves no initialisation for it to skip.
+  Expr* settled(Expr* root, Block& out, bool isJumpedInto = false) {
+    if (!hasCleanup(root) && !isJumpedInto) return split(root, out);
     Variable* variable = program_.incidental(root->type->is(TypeKind::Bool) ? "condition" : "value",
                                              root->type, root->location);
     Block scope;
@@ -311,7 +312,7 @@ class Splitter {
       stmt.expr = isSameKind ? expand(*stmt.expr, {.isReturned = true}, scope) : split(stmt.expr, scope);
       if (stmt.expr != nullptr) scope.push_back(&stmt);
     } else {
-      stmt.expr = settled(stmt.expr, scope);
+      stmt.expr = settled(stmt.expr, scope, isJumpTarget(stmt));
       scope.push_back(&stmt);
     }
     out.push_back(program_.scope(std::move(scope)));
