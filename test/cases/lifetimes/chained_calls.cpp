@@ -1,4 +1,5 @@
-// The object of a call is found before its arguments are made, also where temporaries keep the statement whole.
+// The object of a call is found before its arguments are made, also where temporaries keep the statement
+// whole.
 #include <inlay/inlay.hpp>
 
 struct Token {
