@@ -13,11 +13,11 @@ bool hasForeignCase(const Block& block) {
   });
 }
 
+}  // namespace
+
 bool hasWrittenLabel(const Block& block) {
   return anyStmt(block, [](const Stmt* stmt) { return stmt->is(StmtKind::Label) && stmt->label->isWritten; });
 }
-
-}  // namespace
 
 bool isJumpTarget(const Stmt& stmt) {
   if (stmt.is(StmtKind::Label) || stmt.is(StmtKind::Case)) return true;
@@ -99,8 +99,9 @@ bool dropUnreachable(Block& block) {
     const Block later(
         std::find_if(position, block.end(), [](const Stmt* next) { return isJumpTarget(*next); }),
         block.end());
-    const bool isComment = stmt->is(StmtKind::Comment) && (stmt->isTrailing || !later.empty());
-    if (isComment || (stmt->is(StmtKind::Declare) && mentions(later, stmt->variable))) kept.push_back(stmt);
+    const bool isKeptComment = isComment(stmt) && (stmt->isTrailing || !later.empty());
+    if (isKeptComment || (stmt->is(StmtKind::Declare) && mentions(later, stmt->variable)))
+      kept.push_back(stmt);
   }
   const bool changed = kept.size() != block.size();
   block = std::move(kept);

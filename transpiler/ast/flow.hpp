@@ -5,6 +5,14 @@
 
 namespace inlay {
 
+inline bool isComment(const Stmt* stmt) { return stmt->is(StmtKind::Comment); }
+
+/// Holds more than comments.
+inline bool hasStatements(const Block& block) { return !std::ranges::all_of(block, isComment); }
+
+/// Holds, at any depth, one of the user's labels, to which a jump may go backwards.
+bool hasWrittenLabel(const Block& block);
+
 /// False only if control certainly never reaches the end.
 bool fallsThrough(const Stmt& stmt);
 bool fallsThrough(const Block& block);

@@ -1,6 +1,7 @@
 #include "passes/bind.hpp"
 
 #include "ast/call_graph.hpp"
+#include "ast/flow.hpp"
 #include "ast/walk.hpp"
 #include "passes/binder.hpp"
 #include "support/text.hpp"
@@ -125,9 +126,7 @@ void BindingRound::requireDestructors(const Type* shape) {
   if (Function* written = record->writtenDestructor) {
     sources.define(*written);
     Function* destructor = instance(*written, {program.referenceTo(program.typeOf(record))});
-    const auto doesSomething = [](const Stmt* stmt) { return !stmt->is(StmtKind::Comment); };
-    if (destructor != nullptr && std::ranges::any_of(destructor->body, doesSomething))
-      destructors_[record] = destructor;
+    if (destructor != nullptr && hasStatements(destructor->body)) destructors_[record] = destructor;
   }
   if (record->isUnion) return;
   for (const Type* part : shapes.partsOf(*record)) requireDestructors(part);

@@ -69,8 +69,7 @@ class Forwarder {
         usage_(usage),
         block_(block),
         isOneExpression_(mode == Forwarding::OneExpression),
-        mayJumpBack_(anyStmt(
-            block, [](const Stmt* stmt) { return stmt->is(StmtKind::Label) && stmt->label->isWritten; })) {}
+        mayJumpBack_(hasWrittenLabel(block)) {}
 
   bool run() {
     bool changed = false;

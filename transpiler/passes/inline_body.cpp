@@ -13,8 +13,6 @@ namespace {
 
 constexpr std::size_t kLargestCollapsedCall = 400;
 
-bool isComment(const Stmt* stmt) { return stmt->is(StmtKind::Comment); }
-
 std::size_t lvaluesMissing(const Expr* root) {
   std::size_t count = 0;
   forEachExpr(root, [&](const Expr* expr) {

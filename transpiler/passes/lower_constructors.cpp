@@ -11,10 +11,6 @@
 namespace inlay {
 namespace {
 
-bool hasStatements(const Block& body) {
-  return std::ranges::any_of(body, [](const Stmt* stmt) { return !stmt->is(StmtKind::Comment); });
-}
-
 bool isEmptyValue(const Expr* value) {
   const bool isComposite =
       value->is(ExprKind::Aggregate) && std::ranges::all_of(value->operands, isEmptyValue);

@@ -55,9 +55,7 @@ class LoopCounter {
       : graph_(graph), parallel_(parallel), function_(function), diagnostics_(diagnostics) {}
 
   void check() {
-    const bool mayJumpBack = anyStmt(
-        function_.body, [](const Stmt* stmt) { return stmt->is(StmtKind::Label) && stmt->label->isWritten; });
-    repeats_ = mayJumpBack ? 1 : 0;
+    repeats_ = hasWrittenLabel(function_.body) ? 1 : 0;
     walk(function_.body, walk(function_.initializer, false));
   }
 

@@ -7,9 +7,6 @@
 namespace inlay {
 namespace {
 
-bool isComment(const Stmt* stmt) { return stmt->is(StmtKind::Comment); }
-bool isEmpty(const Block& block) { return std::ranges::all_of(block, isComment); }
-
 bool declaresAny(const Block& block, const auto& test) {
   return std::ranges::any_of(block,
                              [&](const Stmt* stmt) { return stmt->is(StmtKind::Declare) && test(*stmt); });
@@ -100,8 +97,9 @@ class Simplifier {
         return;
       case StmtKind::If:
         if (isKnown) return replace(program_.scope(value != 0 ? stmt->body : stmt->orElse), out);
-        if (isEmpty(stmt->body) && isEmpty(stmt->orElse)) return replace(program_.evaluate(stmt->expr), out);
-        if (isEmpty(stmt->body))
+        if (!hasStatements(stmt->body) && !hasStatements(stmt->orElse))
+          return replace(program_.evaluate(stmt->expr), out);
+        if (!hasStatements(stmt->body))
           return replace(program_.branch(program_.negation(stmt->expr), stmt->orElse), out);
         break;
       case StmtKind::DoWhile:
