@@ -11,29 +11,9 @@ foreach(part core vectors math special intrinsics atomics)
 endforeach()
 configure_file(src/cpu/prelude.cpp.in prelude.cpp @ONLY)
 
+file(GLOB sources CONFIGURE_DEPENDS src/*.cpp src/cpu/*.cpp src/marshal/*.cpp)
 # Always shared, so that a process has one registry and one device however many libraries hold kernels.
-add_library(inlay_runtime SHARED
-  src/buffer.cpp
-  src/cache.cpp
-  src/device.cpp
-  src/geometry.cpp
-  src/glue_errors.cpp
-  src/launch.cpp
-  src/registry.cpp
-  src/shared_library.cpp
-  src/source_tree.cpp
-  src/system.cpp
-  src/type_name.cpp
-  src/cpu/compiler.cpp
-  src/cpu/cpu_device.cpp
-  src/cpu/thread_pool.cpp
-  src/marshal/overlaps.cpp
-  src/marshal/paths.cpp
-  src/marshal/placement.cpp
-  src/marshal/selection.cpp
-  src/marshal/snapshot.cpp
-  src/marshal/transfer.cpp
-  ${CMAKE_CURRENT_BINARY_DIR}/prelude.cpp)
+add_library(inlay_runtime SHARED ${sources} ${CMAKE_CURRENT_BINARY_DIR}/prelude.cpp)
 add_library(inlay::runtime ALIAS inlay_runtime)
 set_target_properties(inlay_runtime PROPERTIES
   EXPORT_NAME runtime
@@ -56,7 +36,9 @@ target_link_options(inlay_runtime PRIVATE LINKER:-z,nodelete)
 if(CUDAToolkit_FOUND)
   message(STATUS "inlay: the CUDA device uses the CUDA Toolkit ${CUDAToolkit_VERSION}")
   list(GET CUDAToolkit_INCLUDE_DIRS 0 cuda_headers)
-  target_sources(inlay_runtime PRIVATE src/cuda/cuda_device.cpp src/cuda/driver.cpp src/cuda/nvrtc.cpp)
+  file(GLOB cuda_sources CONFIGURE_DEPENDS src/cuda/*.cpp)
+  list(FILTER cuda_sources EXCLUDE REGEX /no_toolkit.cpp$)
+  target_sources(inlay_runtime PRIVATE ${cuda_sources})
   target_include_directories(inlay_runtime SYSTEM PRIVATE ${cuda_headers})
   set_property(SOURCE src/cuda/nvrtc.cpp PROPERTY COMPILE_DEFINITIONS
     INLAY_NVRTC_LIBRARY="libnvrtc.so.${CUDAToolkit_VERSION_MAJOR}" INLAY_CUDA_HEADERS="${cuda_headers}")

@@ -9,7 +9,9 @@ target_link_libraries(inlay_runtime_internals INTERFACE inlay::runtime)
 add_compile_options(-O0)
 
 # These hold on every device.
-add_library(inlay_launch_tests OBJECT tables.cpp launch_test.cpp marshal_test.cpp vocabulary_test.cpp)
+file(GLOB launch_tests CONFIGURE_DEPENDS *_test.cpp)
+list(FILTER launch_tests EXCLUDE REGEX "/(cpu|cuda)_test.cpp$")
+add_library(inlay_launch_tests OBJECT tables.cpp ${launch_tests})
 target_link_libraries(inlay_launch_tests PUBLIC inlay_runtime_internals GTest::gmock)
 set_property(SOURCE vocabulary_test.cpp PROPERTY COMPILE_DEFINITIONS
   INLAY_VOCABULARY_CU="${CMAKE_CURRENT_SOURCE_DIR}/vocabulary.cu")
