@@ -280,7 +280,7 @@ TEST(Bindings, AreCheckedInSequences) {
       errorOf([&] { launch<total>({scale, negate, nullptr}); }),
       EndsWith(
           "total.functions differs from element to element (inlay::test::Scale, inlay::test::Negate, null), "
-          "so no single binding matches"));
+          "so no single binding matches; bind it to a list, or to \"*\""));
 }
 
 TEST(Bindings, AreCheckedBehindPointers) {

@@ -3,9 +3,18 @@
 #include <algorithm>
 
 #include "inlay/error.hpp"
+#include "marshal/leaves.hpp"
+#include "marshal/paths.hpp"
 
 namespace inlay::runtime {
 namespace {
+
+/// Host bytes of a range.
+struct Stretch {
+  std::uintptr_t begin;
+  std::uintptr_t end;
+  RangeId range;
+};
 
 /// Overlapping pieces are the same bytes on the device if their homes are equal.
 struct Home {
@@ -15,77 +24,114 @@ struct Home {
 };
 
 /// Host bytes that reach the device in one piece.
-struct Piece {
-  std::uintptr_t begin;
-  std::uintptr_t end;
+struct Piece : Stretch {
   Home home;
-  Path path;
-  const Range* range = nullptr;  // null in a parameter
-  bool written = false;
+  bool written;
 };
 
-template <class Visitor>
-void forEachPiece(const Snapshot& snapshot, const Placement& placement, const Visitor& visit) {
-  for (const Range& range : snapshot.ranges) {
-    if ((range.kind == Range::Kind::Plain || range.kind == Range::Kind::Buffer) && range.deviceSize() != 0) {
-      visit({range.begin(),
-             range.end(),
-             {Home::Space::Plain},
-             range.path,
-             &range,
-             range.writtenAs.has_value()});
+/// Cuts the stretches down until they are sorted and disjoint, covering the same bytes.
+template <class T, class Overlap>
+void makeDisjoint(Scratch<T>& stretches, const Overlap& overlap) {
+  if (!std::ranges::is_sorted(stretches, {}, &T::begin)) std::ranges::sort(stretches, {}, &T::begin);
+  const T* furthest = nullptr;
+  for (T& stretch : stretches) {
+    if (furthest != nullptr && stretch.begin < furthest->end) {
+      overlap(*furthest, stretch);
+      stretch.begin = furthest->end;
     }
+    if (stretch.begin < stretch.end) furthest = &stretch;
   }
-  for (const Leaf& leaf : snapshot.leaves) {
-    const auto begin = reinterpret_cast<std::uintptr_t>(leaf.host);
-    Piece piece{begin, begin + leaf.size, {Home::Space::Parameters}, leaf.path};
-    if (leaf.range != Leaf::kParameter) {
-      const Range& range = snapshot.ranges[leaf.range];
-      const std::size_t offset = *placement.offsets[leaf.range] + (leaf.image - range.image);
-      piece.home = {Home::Space::Converted, offset - begin};
-      piece.range = &range;
-      piece.written = range.writtenAs && leaf.withinRange;
-    }
-    visit(piece);
-  }
+  std::erase_if(stretches, [](const T& stretch) { return stretch.begin >= stretch.end; });
 }
 
-/// Cuts the pieces down until they are sorted and disjoint, covering the same bytes.
-void makeDisjoint(std::vector<Piece>& pieces) {
-  std::ranges::sort(pieces, {}, &Piece::begin);
-  std::uintptr_t covered = 0;
-  for (Piece& piece : pieces) {
-    piece.begin = std::max(piece.begin, covered);
-    covered = std::max(covered, piece.end);
+template <class T, class Visitor>
+void forEachOverlap(const Scratch<T>& disjoint, const Stretch& stretch, const Visitor& visit) {
+  auto next = std::ranges::upper_bound(disjoint, stretch.begin, {}, &T::end);
+  for (; next != disjoint.end() && next->begin < stretch.end; ++next) visit(*next);
+}
+
+/// Whole ranges are compared first, so that only the few that overlap are looked at member by member.
+Scratch<RangeId> findSuspects(const Snapshot& snapshot) {
+  Scratch<unsigned char> suspect(snapshot.ranges.size());
+  const auto forEachStretch = [&](bool written, const auto& visit) {
+    for (RangeId id = 0; id < snapshot.ranges.size(); ++id) {
+      const Range& range = snapshot.ranges[id];
+      if (range.live && range.begin() != range.end() && snapshot.comesBack(id) == written)
+        visit(Stretch{range.begin(), range.end(), id});
+    }
+  };
+  const auto suspectBoth = [&](const Stretch& a, const Stretch& b) {
+    suspect[a.range] = suspect[b.range] = 1;
+  };
+
+  Scratch<Stretch> written;
+  forEachStretch(true, [&](const Stretch& stretch) {
+    written.push_back(stretch);
+    if (snapshot.ranges[snapshot.rootOf(stretch.range)].repeated) suspect[stretch.range] = 1;
+  });
+  makeDisjoint(written, suspectBoth);
+  forEachStretch(false, [&](const Stretch& reader) {
+    forEachOverlap(written, reader, [&](const Stretch& writer) { suspectBoth(writer, reader); });
+  });
+
+  Scratch<RangeId> suspects;
+  for (RangeId id = 0; id < suspect.size(); ++id) {
+    if (suspect[id] != 0) suspects.push_back(id);
   }
-  std::erase_if(pieces, [](const Piece& piece) { return piece.begin >= piece.end; });
+  return suspects;
+}
+
+template <class Visitor>
+void forEachPiece(const Snapshot& snapshot, const Placement& placement, RangeId id, const Visitor& visit) {
+  const Range& range = snapshot.ranges[id];
+  if (range.isPlain())
+    return visit(Piece{{range.begin(), range.end(), id}, {Home::Space::Plain}, range.written});
+  const RangeId root = snapshot.rootOf(id);
+  forEachLeaf(range, [&](const Leaf& leaf) {
+    const auto begin = reinterpret_cast<std::uintptr_t>(leaf.host);
+    Piece piece{{begin, begin + leaf.size(), id}, {Home::Space::Parameters}, false};
+    if (snapshot.ranges[root].kind == Range::Kind::Converted && !leaf.isConstant()) {
+      const std::size_t offset = placement.offsets[root] + (leaf.image - snapshot.ranges[root].image);
+      piece.home = {Home::Space::Converted, offset - begin};
+      piece.written = snapshot.comesBack(id);
+    }
+    visit(piece);
+  });
+}
+
+void check(const Snapshot& snapshot, const Piece& writer, const Piece& other) {
+  const auto reject = [&](Place place, const char* why) {
+    throw Error("the kernel writes '" + spell(snapshot, writerOf(snapshot, writer.range)) +
+                "', which overlaps '" + spell(snapshot, place) + "'; " + why + ", so pass separate memory");
+  };
+  if (snapshot.ranges[snapshot.rootOf(other.range)].repeated) {
+    reject(repeaterOf(snapshot, other.range),
+           "every thread reads that outside the parallel loop while others write");
+  }
+  if (other.home != writer.home) {
+    reject({other.range, other.begin - snapshot.ranges[other.range].begin()},
+           "the device has its own copy of each");
+  }
 }
 
 }  // namespace
 
 void rejectOverlaps(const Snapshot& snapshot, const Placement& placement) {
-  std::vector<Piece> written;
-  forEachPiece(snapshot, placement, [&](const Piece& piece) {
-    if (piece.written) written.push_back(piece);
-  });
-  if (written.empty()) return;
-  makeDisjoint(written);
-
-  const auto reject = [&](const Piece& writer, Path other, const char* why) {
-    throw Error("the kernel writes '" + snapshot.paths.spell(*writer.range->writtenAs) +
-                "', which overlaps '" + snapshot.paths.spell(other) + "'; " + why +
-                ", so pass separate memory");
-  };
-  forEachPiece(snapshot, placement, [&](const Piece& piece) {
-    auto writer = std::ranges::upper_bound(written, piece.begin, {}, &Piece::end);
-    for (; writer != written.end() && writer->begin < piece.end; ++writer) {
-      if (piece.range != nullptr && piece.range->repeatedAs) {
-        reject(*writer, *piece.range->repeatedAs,
-               "every thread reads that outside the parallel loop while others write");
-      }
-      if (piece.home != writer->home) reject(*writer, piece.path, "the device has its own copy of each");
-    }
-  });
+  if (!snapshot.writes) return;
+  const Scratch<RangeId> suspects = findSuspects(snapshot);
+  Scratch<Piece> written;
+  for (const RangeId id : suspects) {
+    if (!snapshot.comesBack(id)) continue;
+    forEachPiece(snapshot, placement, id, [&](const Piece& piece) {
+      if (piece.written) written.push_back(piece);
+    });
+  }
+  makeDisjoint(written, [](const Piece&, const Piece&) {});
+  for (const RangeId id : suspects) {
+    forEachPiece(snapshot, placement, id, [&](const Piece& piece) {
+      forEachOverlap(written, piece, [&](const Piece& writer) { check(snapshot, writer, piece); });
+    });
+  }
 }
 
 }  // namespace inlay::runtime

@@ -1,34 +1,33 @@
 // Names for the values that a launch reaches, such as compute.algorithm.fun_.
 #pragma once
 
-#include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "marshal/snapshot.hpp"
+
 namespace inlay::runtime {
 
-using Path = std::uint32_t;
-
-/// A tree of names, so that a path costs no string until an error needs it. Equal paths get equal numbers.
-class Paths {
- public:
-  static constexpr Path kRoot = 0;
-
-  explicit Paths(std::string_view root) : nodes_{{.name = root}} {}
-
-  /// An empty name adds nothing.
-  Path child(Path parent, std::string_view name);
-  std::string spell(Path path) const;
-
- private:
-  struct Node {
-    std::string_view name;
-    Path parent = kRoot;
-    Path firstChild = kRoot;  // the root is nobody's child or sibling, so it stands for none
-    Path nextSibling = kRoot;
-  };
-  std::vector<Node> nodes_;
+/// A member or an argument, or else an index.
+struct Step {
+  std::string_view name;
+  std::size_t index = 0;
 };
+
+/// The way from the start of the place's range to the place.
+std::vector<Step> stepsWithin(const Snapshot& snapshot, Place place);
+
+/// As a binding spells it, without indices.
+std::string spell(const Snapshot& snapshot, Place place);
+
+/// Such as render.world.objects[3].material_.
+std::string spellWithIndices(const Snapshot& snapshot, Place place);
+
+/// The value through which the kernel writes a range.
+Place writerOf(const Snapshot& snapshot, RangeId range);
+
+/// The value through which all threads read a range.
+Place repeaterOf(const Snapshot& snapshot, RangeId range);
 
 }  // namespace inlay::runtime

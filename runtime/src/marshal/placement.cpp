@@ -1,6 +1,7 @@
 #include "marshal/placement.hpp"
 
 #include <algorithm>
+#include <tuple>
 #include <utility>
 
 #include "device.hpp"
@@ -13,74 +14,97 @@ constexpr std::size_t kLargeSize = std::size_t{64} << 10;
 // Intrinsics may read 16 bytes at a time, whatever the element.
 constexpr std::size_t kMinPlainAlignment = 16;
 
+/// A range that may share device memory with others of its family: plain ones, or those whose elements
+/// coincide with its own.
+struct Sharer {
+  std::uintptr_t layout;
+  std::size_t phase;
+  std::uintptr_t begin;
+  RangeId range;
+
+  auto family() const { return std::tie(layout, phase); }
+  bool operator<(const Sharer& other) const {
+    return std::tie(layout, phase, begin) < std::tie(other.layout, other.phase, other.begin);
+  }
+};
+
 /// Ranges that share one stretch of device memory.
 struct Block {
-  std::span<const std::size_t> ranges;  // in the order of their host addresses
-  std::uintptr_t begin;
+  std::span<const Sharer> sharers;  // in the order of their host addresses
   std::uintptr_t end;
   std::size_t alignment;
   bool plain;
+  bool placed = false;
 
-  bool large() const { return plain && end - begin >= kLargeSize; }
+  std::uintptr_t begin() const { return sharers.front().begin; }
+  bool large() const { return plain && end - begin() >= kLargeSize; }
 };
 
-std::size_t roundUp(std::size_t value, std::size_t multiple) {
-  return (value + multiple - 1) / multiple * multiple;
+std::size_t roundUp(std::size_t value, std::size_t powerOfTwo) {
+  return (value + powerOfTwo - 1) & -powerOfTwo;
 }
 
 std::size_t hostStride(const Range& range) { return std::max<std::size_t>(range.element->hostSize, 1); }
 
-/// Ranges can share memory if this is equal: they are plain, or their elements coincide.
-std::pair<std::uintptr_t, std::size_t> familyOf(const Range& range) {
-  if (range.kind == Range::Kind::Plain) return {};
-  return {reinterpret_cast<std::uintptr_t>(range.element), range.begin() % hostStride(range)};
-}
+// Objects with no state on the device still have addresses of their own.
+std::size_t deviceStride(const Range& range) { return std::max<std::size_t>(range.element->deviceSize, 1); }
 
-std::vector<std::size_t> sortedUploads(const std::vector<Range>& ranges, bool plainRangesStay) {
-  std::vector<std::size_t> order;
-  for (std::size_t i = 0; i < ranges.size(); ++i) {
-    const Range::Kind kind = ranges[i].kind;
-    if (kind == Range::Kind::Converted || (kind == Range::Kind::Plain && !plainRangesStay))
-      order.push_back(i);
+/// Single objects of one layout cannot overlap each other, which spares most graphs the sorting.
+Scratch<Sharer> sortedSharers(const Snapshot& snapshot, bool plainRangesStay) {
+  Scratch<const glue::Layout*> inArrays;
+  for (const RangeId id : snapshot.uploads) {
+    const Range& range = snapshot.ranges[id];
+    if (range.kind != Range::Kind::Converted || range.count == 1) continue;
+    const auto next = std::ranges::lower_bound(inArrays, range.element);
+    if (next == inArrays.end() || *next != range.element) inArrays.insert(next, range.element);
   }
-  std::ranges::sort(order, {},
-                    [&](std::size_t i) { return std::pair(familyOf(ranges[i]), ranges[i].begin()); });
-  return order;
+
+  Scratch<Sharer> sharers;
+  for (const RangeId id : snapshot.uploads) {
+    const Range& range = snapshot.ranges[id];
+    if (range.kind == Range::Kind::Plain) {
+      if (!plainRangesStay) sharers.push_back({0, 0, range.begin(), id});
+    } else if (std::ranges::binary_search(inArrays, range.element)) {
+      sharers.push_back({reinterpret_cast<std::uintptr_t>(range.element), range.begin() % hostStride(range),
+                         range.begin(), id});
+    }
+  }
+  if (!std::is_sorted(sharers.begin(), sharers.end())) std::sort(sharers.begin(), sharers.end());
+  return sharers;
 }
 
-std::vector<Block> mergeIntoBlocks(const std::vector<Range>& ranges, std::span<const std::size_t> order) {
-  std::vector<Block> blocks;
-  for (std::size_t i = 0; i < order.size(); ++i) {
-    const Range& range = ranges[order[i]];
-    if (i == 0 || familyOf(range) != familyOf(ranges[order[i - 1]]) || range.begin() > blocks.back().end) {
+Scratch<Block> mergeIntoBlocks(std::span<const Range> ranges, std::span<const Sharer> sharers) {
+  Scratch<Block> blocks;
+  for (std::size_t i = 0; i < sharers.size(); ++i) {
+    const Range& range = ranges[sharers[i].range];
+    if (i == 0 || sharers[i].family() != sharers[i - 1].family() || range.begin() > blocks.back().end) {
       const bool plain = range.kind == Range::Kind::Plain;
-      blocks.push_back({.ranges = order.subspan(i, 0),
-                        .begin = range.begin(),
+      blocks.push_back({.sharers = sharers.subspan(i, 0),
                         .end = range.end(),
                         .alignment = plain ? kMinPlainAlignment : 1,
                         .plain = plain});
     }
     Block& block = blocks.back();
-    block.ranges = {block.ranges.data(), block.ranges.size() + 1};
+    block.sharers = {block.sharers.data(), block.sharers.size() + 1};
     block.end = std::max(block.end, range.end());
     block.alignment = std::max(block.alignment, range.element->deviceAlignment);
   }
   return blocks;
 }
 
-void placePlain(const std::vector<Range>& ranges, const Block& block, Placement& out) {
+void placePlain(std::span<const Range> ranges, const Block& block, Placement& out) {
   const std::size_t start =
-      roundUp(out.size, block.large() ? out.alignment : block.alignment) + block.begin % block.alignment;
-  const std::size_t size = block.end - block.begin;
+      roundUp(out.size, block.large() ? out.alignment : block.alignment) + block.begin() % block.alignment;
+  const std::size_t size = block.end - block.begin();
   out.size = start + std::max<std::size_t>(size, 1);  // an empty range is still not null
-  if (size != 0) out.copiesIn.push_back({ranges[block.ranges.front()].host, start, size});
+  if (size != 0) out.copiesIn.push_back({ranges[block.sharers.front().range].host, start, size});
 
   const std::size_t earlierCopies = out.copiesOut.size();
-  for (const std::size_t index : block.ranges) {
-    const Range& range = ranges[index];
-    const std::size_t offset = start + (range.begin() - block.begin);
-    out.offsets[index] = offset;
-    if (!range.writtenAs || range.deviceSize() == 0) continue;
+  for (const Sharer& sharer : block.sharers) {
+    const Range& range = ranges[sharer.range];
+    const std::size_t offset = start + (range.begin() - block.begin());
+    out.offsets[sharer.range] = offset;
+    if (!range.written || range.deviceSize() == 0) continue;
     Copy* last = out.copiesOut.size() > earlierCopies ? &out.copiesOut.back() : nullptr;
     if (last != nullptr && offset <= last->offset + last->size) {
       last->size = std::max(last->size, offset + range.deviceSize() - last->offset);
@@ -90,34 +114,44 @@ void placePlain(const std::vector<Range>& ranges, const Block& block, Placement&
   }
 }
 
-void placeConverted(const std::vector<Range>& ranges, const Block& block, Placement& out) {
+void placeConverted(std::span<const Range> ranges, const Block& block, Placement& out) {
   const std::size_t start = roundUp(out.size, block.alignment);
-  for (const std::size_t index : block.ranges) {
-    const Range& range = ranges[index];
-    // Objects with no state on the device still have addresses of their own.
-    const std::size_t stride = std::max<std::size_t>(range.element->deviceSize, 1);
-    const std::size_t offset = start + (range.begin() - block.begin) / hostStride(range) * stride;
-    out.offsets[index] = offset;
-    out.size = std::max({out.size, offset + range.count * stride, start + 1});
+  for (const Sharer& sharer : block.sharers) {
+    const Range& range = ranges[sharer.range];
+    const std::size_t offset =
+        start + (range.begin() - block.begin()) / hostStride(range) * deviceStride(range);
+    out.offsets[sharer.range] = offset;
+    out.size = std::max({out.size, offset + range.count * deviceStride(range), start + 1});
   }
 }
 
 }  // namespace
 
 Placement place(const Snapshot& snapshot, bool plainRangesStay) {
-  const std::vector<Range>& ranges = snapshot.ranges;
-  const std::vector<std::size_t> order = sortedUploads(ranges, plainRangesStay);
-  const std::vector<Block> blocks = mergeIntoBlocks(ranges, order);
+  const std::span<const Range> ranges = snapshot.ranges;
+  const Scratch<Sharer> sharers = sortedSharers(snapshot, plainRangesStay);
+  Scratch<Block> blocks = mergeIntoBlocks(ranges, sharers);
+  Scratch<Block*> blockOf(blocks.empty() ? 0 : ranges.size());
+  for (Block& block : blocks) {
+    for (const Sharer& sharer : block.sharers) blockOf[sharer.range] = &block;
+  }
 
   Placement out;
-  out.offsets.resize(ranges.size());
+  out.offsets.assign(ranges.size(), Placement::kInPlace);
   out.size = snapshot.kernel->resultSize;
   // A type's alignment divides its size.
   out.alignment = std::max(Device::kAlignment, out.size & -out.size);
-  for (const Block& block : blocks) out.alignment = std::max(out.alignment, block.alignment);
 
-  for (const Block& block : blocks) {
-    if (!block.large()) (block.plain ? placePlain : placeConverted)(ranges, block, out);
+  for (const RangeId id : snapshot.uploads) {
+    const Range& range = ranges[id];
+    out.alignment = std::max(out.alignment, range.element->deviceAlignment);
+    if (Block* block = blocks.empty() ? nullptr : blockOf[id]) {
+      if (!block->large() && !std::exchange(block->placed, true))
+        (block->plain ? placePlain : placeConverted)(ranges, *block, out);
+    } else if (range.kind == Range::Kind::Converted) {
+      out.offsets[id] = roundUp(out.size, range.element->deviceAlignment);
+      out.size = out.offsets[id] + deviceStride(range);
+    }
   }
   out.stagedSize = out.size;
   for (const Block& block : blocks) {

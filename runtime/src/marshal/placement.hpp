@@ -15,15 +15,18 @@ struct Copy {
 /// The result comes first, then converted and small plain ranges. That part is staged on the host and moved
 /// in one copy. Large plain ranges follow and are copied from where they are.
 struct Placement {
+  static constexpr std::size_t kInPlace = std::numeric_limits<std::size_t>::max();
+
   std::size_t size = 0;
   std::size_t stagedSize = 0;
   std::size_t alignment = 0;
-  std::vector<std::optional<std::size_t>> offsets;  // by range; none if it is used where it is
-  std::vector<Copy> copiesIn;
-  std::vector<Copy> copiesOut;
+  Scratch<std::size_t> offsets;  // by range; kInPlace if it has no upload of its own
+  Scratch<Copy> copiesIn;
+  Scratch<Copy> copiesOut;
 };
 
-/// Ranges that overlap or touch on the host do so on the device, if they are plain or have one layout.
+/// Ranges that overlap on the host do so on the device, if they are plain or have one layout. So do arrays
+/// that touch. Otherwise ranges follow one another as the walk reached them.
 Placement place(const Snapshot& snapshot, bool plainRangesStay);
 
 }  // namespace inlay::runtime

@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <cstring>
-#include <unordered_map>
 
 #include "inlay/error.hpp"
+#include "marshal/matching.hpp"
+#include "marshal/paths.hpp"
+#include "marshal/range_index.hpp"
 
 namespace inlay::runtime {
 namespace {
@@ -14,280 +16,343 @@ using glue::Form;
 using glue::Layout;
 using glue::View;
 using Given = HostArgument::Given;
+using Kind = Range::Kind;
 
 static_assert(sizeof(void*) == 8, "device pointers are laid out like the host's");
 
 const std::byte* bytesAt(const void* address) { return static_cast<const std::byte*>(address); }
 
-bool isBound(const Layout& layout, const View& view) {
-  if (layout.bound == nullptr || view.type == nullptr) return true;
-  if (layout.bound->type == nullptr) return std::string_view(view.type->name()) == layout.bound->name;
-  return layout.bound->internal ? view.type == layout.bound->type : *view.type == *layout.bound->type;
-}
-
-struct RangeKey {
-  Range::Kind kind;
-  const void* data;
-  std::size_t count;
-  const Layout* element;
-  bool operator==(const RangeKey&) const = default;
-};
-
-struct HashRangeKey {
-  std::size_t operator()(const RangeKey& key) const noexcept {
-    return std::hash<const void*>()(key.data) + 31 * key.count;
-  }
-};
-
 /// Where the walk is.
 struct Cursor {
   const std::byte* host;
-  std::optional<std::size_t> image;  // none if the value is only checked
-  Path path;
+  std::size_t image;  // Range::kNoImage if the value is only checked
   const void* owner;  // as for Layout::extent
-  std::size_t range;  // as for Leaf::range
-  bool live;          // not a copy made for the call
+  RangeId range;
+
+  bool hasImage() const { return image != Range::kNoImage; }
 
   Cursor advanced(std::size_t hostOffset, std::size_t deviceOffset) const {
-    Cursor next = *this;
-    next.host += hostOffset;
-    if (next.image) *next.image += deviceOffset;
-    return next;
+    return {host + hostOffset, hasImage() ? image + deviceOffset : image, owner, range};
   }
 };
 
-// Recursion follows only the nesting of a layout. Pointers add ranges to a queue, so chains may be any
+/// What a Pointer, Sequence or Set leads to, and how the kernel uses it.
+struct Target {
+  const void* data;
+  std::size_t count;
+  const Layout* element;
+  bool listed;
+  bool written;
+  bool repeated;
+  unsigned tag = 0;
+  bool inBuffer = false;
+};
+
+Target elementsOf(const Layout& layout, const void* data, std::size_t count) {
+  const bool listed = layout.form == Form::Sequence || layout.indexed || count != 1;
+  return {data, count, layout.element, listed, layout.written, layout.repeated};
+}
+
+// Recursion follows only the nesting of a layout. Pointers put ranges on a stack, so chains may be any
 // length.
 class Walk {
  public:
-  Walk(Snapshot& snapshot, std::span<const HostArgument> arguments) : out_(snapshot), arguments_(arguments) {
+  Walk(Snapshot& snapshot, std::span<const HostArgument> arguments, Purpose purpose)
+      : out_(snapshot), arguments_(arguments), purpose_(purpose), index_(snapshot.ranges) {
+    addresses_.reserve(arguments.size());
     for (const HostArgument& argument : arguments) addresses_.push_back(argument.value);
+    out_.parameters.reserve(arguments.size());
+    out_.ranges.reserve(2 * arguments.size());
   }
 
   void run() {
-    for (std::size_t i = 0; i < arguments_.size(); ++i)
-      visitArgument(out_.kernel->arguments[i], arguments_[i]);
-    for (std::size_t i = 0; i < out_.ranges.size(); ++i) visitElements(i);
+    for (std::size_t i = 0; i < arguments_.size() && !stopped(); ++i) visitArgument(i);
+    given_ = nullptr;
+    visitPending();
   }
 
  private:
+  struct Pending {
+    RangeId range;
+    const void* owner;  // for the extents of elements that are pointers
+  };
+
+  bool stopped() const { return !out_.matches && purpose_ == Purpose::Launch; }
+
+  Place placeOf(const Cursor& at) const {
+    return {at.range, static_cast<std::size_t>(at.host - out_.ranges[at.range].host)};
+  }
+
+  RangeId addRange(const Range& range) {
+    if (out_.ranges.size() == std::numeric_limits<RangeId>::max())
+      throw Error("the arguments of '" + std::string(out_.entry->name) + "' lead to too many objects");
+    out_.ranges.push_back(range);
+    return static_cast<RangeId>(out_.ranges.size() - 1);
+  }
+
   std::size_t addImage(std::size_t size) {
     const std::size_t offset = out_.bytes.size();
     out_.bytes.resize(offset + size);
     return offset;
   }
 
-  void visitArgument(const glue::Argument& declared, const HostArgument& argument) {
-    if (declared.layout == nullptr) return;
-    const std::size_t image = addImage(declared.layout->deviceSize);
-    if (declared.layout->deviceSize != 0) out_.parameters.push_back(image);
-    visit(*declared.layout, {.host = bytesAt(argument.value),
-                             .image = image,
-                             .path = out_.paths.child(Paths::kRoot, declared.name),
-                             .owner = addresses_.data(),
-                             .range = Leaf::kParameter,
-                             .live = declared.byReference});
+  template <class T>
+  void store(std::size_t image, T value) {
+    std::memcpy(&out_.bytes[image], &value, sizeof(value));
   }
 
-  void visitElements(std::size_t index) {
-    const Range range = out_.ranges[index];  // a copy, since the walk adds ranges
-    if (range.element->form == Form::Bytes) return;
-    std::optional<std::size_t> image;
-    if (range.kind == Range::Kind::Converted) image = out_.ranges[index].image = addImage(range.deviceSize());
-    visitEach(*range.element, range.count,
-              {.host = range.host,
-               .image = image,
-               .path = range.path,
-               .owner = range.owner,
-               .range = index,
-               .live = true});
+  void visitArgument(std::size_t position) {
+    const glue::Argument& declared = out_.kernel->arguments[position];
+    if (declared.layout == nullptr) return;
+    given_ = &arguments_[position];
+    const std::size_t image = addImage(declared.layout->deviceSize);
+    if (declared.layout->deviceSize != 0) out_.parameters.push_back(image);
+    const RangeId id = addRange({.host = bytesAt(given_->value),
+                                 .element = declared.layout,
+                                 .image = image,
+                                 .parentOffset = position,
+                                 .kind = Kind::Parameter,
+                                 .live = declared.byReference});
+    visit(*declared.layout, {bytesAt(given_->value), image, addresses_.data(), id});
+  }
+
+  // Depth first, so that an object is followed by what it leads to.
+  void visitPending() {
+    std::ranges::reverse(pending_);
+    while (!pending_.empty() && !stopped()) {
+      const Pending next = pending_.back();
+      pending_.pop_back();
+      Range& range = out_.ranges[next.range];
+      if (range.kind != Kind::Checked) out_.uploads.push_back(next.range);
+      if (range.kind == Kind::Plain) continue;
+      if (range.kind == Kind::Converted) range.image = addImage(range.deviceSize());
+      const std::ptrdiff_t earlier = std::ssize(pending_);
+      visitEach(*range.element, range.count, {range.host, range.image, next.owner, next.range});
+      std::reverse(pending_.begin() + earlier, pending_.end());
+    }
   }
 
   void visitEach(const Layout& element, std::size_t count, const Cursor& first) {
-    for (std::size_t i = 0; i < count; ++i) {
+    for (std::size_t i = 0; i < count && !stopped(); ++i) {
       visit(element, first.advanced(i * element.hostSize, i * element.deviceSize));
     }
   }
 
   void visit(const Layout& layout, Cursor at) {
-    if (layout.deviceSize == 0) at.image.reset();
+    if (layout.deviceSize == 0) at.image = Range::kNoImage;
     switch (layout.form) {
-      case Form::Bytes: visitBytes(layout, at); break;
-      case Form::Record: visitRecord(layout, at); break;
-      case Form::Array: visitEach(*layout.element, layout.count, at); break;
-      case Form::Embedded: visitEmbedded(layout, at); break;
-      case Form::Null: visitNull(layout, at); break;
-      case Form::Pointer: visitPointer(layout, at); break;
-      case Form::Sequence: visitSequence(layout, at); break;
+      case Form::Bytes: return visitBytes(layout, at);
+      case Form::Record: return visitRecord(layout, at);
+      case Form::Array: return visitEach(*layout.element, layout.count, at);
+      case Form::Embedded: return visitEmbedded(layout, at);
+      case Form::Indirect: return visitInline(layout, at, layout.holder->read(at.host).data);
+      case Form::Null: return visitNull(layout, at);
+      case Form::Constant: return visitConstant(layout, at);
+      case Form::Choice: return visitChoice(layout, at);
+      case Form::Pointer: return visitPointer(layout, at);
+      case Form::Sequence: return visitSequence(layout, at);
+      case Form::Set: return visitSet(layout, at);
     }
   }
 
   void visitBytes(const Layout& layout, const Cursor& at) {
-    if (!at.image) return;
-    std::memcpy(&out_.bytes[*at.image], at.host, layout.deviceSize);
-    if (!at.live) return;
-    const auto address = reinterpret_cast<std::uintptr_t>(at.host);
-    const bool within = at.range != Leaf::kParameter && address >= out_.ranges[at.range].begin() &&
-                        address < out_.ranges[at.range].end();
-    out_.leaves.push_back({.host = at.host,
-                           .size = layout.deviceSize,
-                           .image = *at.image,
-                           .range = at.range,
-                           .path = at.path,
-                           .withinRange = within});
+    if (at.hasImage()) std::memcpy(&out_.bytes[at.image], at.host, layout.deviceSize);
   }
 
   void visitRecord(const Layout& layout, const Cursor& at) {
     for (const glue::Member& member : layout.members) {
       Cursor inner = at.advanced(member.hostOffset, member.deviceOffset);
-      inner.path = out_.paths.child(at.path, member.name);
       inner.owner = at.host;
       visit(*member.layout, inner);
     }
   }
 
-  void visitEmbedded(const Layout& layout, Cursor at) {
+  void visitEmbedded(const Layout& layout, const Cursor& at) {
     const View view = layout.holder->read(at.host);
-    if (!check(layout, at.path, view, view.data != nullptr && isBound(layout, view))) return;
-    at.host = bytesAt(view.data);
-    at.live = true;
-    visit(*layout.element, at);
+    if (check(layout, at, view, view.data != nullptr && matcher_.isBound(layout, view.type)))
+      visitInline(layout, at, view.data);
+  }
+
+  void visitInline(const Layout& layout, const Cursor& at, const void* data) {
+    const Range& parent = out_.ranges[at.range];
+    Range range{.host = bytesAt(data),
+                .element = layout.element,
+                .image = at.image,
+                .parentOffset = placeOf(at).offset,
+                .parent = at.range,
+                .kind = Kind::Inline,
+                .live = parent.live,
+                .own = parent.own};
+    if (layout.form == Form::Embedded) {
+      range.live = true;
+      range.own = parent.own && range.begin() >= parent.begin() && range.begin() < parent.end();
+    }
+    visit(*layout.element, {range.host, at.image, at.owner, addRange(range)});
   }
 
   void visitNull(const Layout& layout, const Cursor& at) {
     const View view = layout.holder->read(at.host);
-    check(layout, at.path, view, view.data == nullptr);
+    check(layout, at, view, view.data == nullptr);
+  }
+
+  void visitConstant(const Layout& layout, const Cursor& at) {
+    check(layout, at, {at.host}, std::memcmp(at.host, layout.expected, layout.hostSize) == 0);
+  }
+
+  void visitChoice(const Layout& layout, const Cursor& at) {
+    const glue::Case* match = matcher_.caseOf(layout, functionAt(at.host));
+    if (check(layout, at, {at.host}, match != nullptr) && at.hasImage())
+      store(at.image, static_cast<int>(match->tag));
+  }
+
+  void visitSet(const Layout& layout, const Cursor& at) {
+    const View view = layout.holder->read(at.host);
+    if (view.data == nullptr) return;
+    const glue::Case* match = matcher_.caseOf(layout, view.type);
+    if (!check(layout, at, view, match != nullptr)) return;
+    link(at, {.data = view.data,
+              .count = 1,
+              .element = match->element,
+              .listed = false,
+              .written = match->written,
+              .repeated = match->repeated,
+              .tag = match->tag});
   }
 
   void visitPointer(const Layout& layout, const Cursor& at) {
-    const HostArgument* given = givenAt(at.host);
+    const HostArgument* given = givenAt(at);
     if (given != nullptr && given->given == Given::BufferForPointer) {
       linkBuffer(layout, at, *given);
       return;
     }
     const bool counted = given != nullptr && given->given == Given::RangeForPointer;
     // An empty range has no object whose type could be read.
-    View view = counted && given->bytes == 0 ? View{given->data} : layout.holder->read(at.host);
+    const View view = counted && given->bytes == 0 ? View{given->data} : layout.holder->read(at.host);
     if (view.data == nullptr) return;
-    if (layout.bound != nullptr && !check(layout, at.path, view, isBound(layout, view))) return;
-    view.count = counted ? given->bytes / layout.element->hostSize : extentOf(layout, at);
-    link(layout, at, view);
+    if (layout.bound != nullptr && !check(layout, at, view, matcher_.isBound(layout, view.type))) return;
+    const std::size_t count = counted ? given->bytes / layout.element->hostSize : extentOf(layout, at);
+    link(at, elementsOf(layout, view.data, count));
   }
 
   void visitSequence(const Layout& layout, const Cursor& at) {
     std::size_t count = 0;
-    if (const HostArgument* given = givenAt(at.host)) {
+    if (const HostArgument* given = givenAt(at)) {
       count = linkBuffer(layout, at, *given);
     } else {
       const View view = layout.holder->read(at.host);
-      link(layout, at, view);
+      link(at, elementsOf(layout, view.data, view.count));
       count = view.count;
     }
-    if (at.image) std::memcpy(&out_.bytes[*at.image + sizeof(void*)], &count, sizeof(count));
+    if (at.hasImage()) store(at.image + sizeof(void*), count);
   }
 
-  /// The range or Buffer that the parameter at `host` stands for, if any.
-  const HostArgument* givenAt(const void* host) const {
-    const auto found = std::ranges::find_if(arguments_, [&](const HostArgument& argument) {
-      return argument.value == host && argument.given != Given::Value;
-    });
-    return found == arguments_.end() ? nullptr : &*found;
+  /// The range or Buffer that the value stands for, if any.
+  const HostArgument* givenAt(const Cursor& at) const {
+    return given_ != nullptr && given_->value == at.host && given_->given != Given::Value ? given_ : nullptr;
   }
 
   std::size_t extentOf(const Layout& layout, const Cursor& at) {
     const bool parameter = at.owner == addresses_.data();
     if (layout.extent == nullptr) {
-      if (layout.indexed && at.image) {
-        refuse(at.path, std::string("is indexed by the kernel, but its number of elements is unknown; ") +
-                            (parameter ? "pass a span, or add the argument" : "add the member") +
-                            " under 'extents' in the configuration");
+      if (layout.indexed && at.hasImage() && out_.problem.empty()) {
+        refuse(at, std::string("is indexed by the kernel, but its number of elements is unknown; ") +
+                       (parameter ? "pass a span, or add the argument" : "add the member") +
+                       " under 'extents' in the configuration");
       }
       return 1;
     }
     // The expression would see an empty vector in the Buffer's place.
     if (parameter && std::ranges::count(arguments_, Given::BufferForVector, &HostArgument::given) != 0) {
-      if (!at.image) return 0;
-      refuse(at.path,
-             "has an extent, which cannot be computed when a Buffer stands for a vector; pass a span");
+      if (!at.hasImage()) return 0;
+      refuse(at, "has an extent, which cannot be computed when a Buffer stands for a vector; pass a span");
       return 0;
     }
     return layout.extent(at.owner);
   }
 
-  void link(const Layout& layout, const Cursor& at, const View& view) {
-    if (!at.image) {
-      addRange(Range::Kind::Checked, layout, at, view);
-    } else {
-      addRange(layout.element->form == Form::Bytes ? Range::Kind::Plain : Range::Kind::Converted, layout, at,
-               view);
-    }
-  }
-
   /// Returns the number of elements.
   std::size_t linkBuffer(const Layout& layout, const Cursor& at, const HostArgument& buffer) {
-    if (!at.image) return 0;
+    if (!at.hasImage()) return 0;
     if (layout.element->form != Form::Bytes) {
-      refuse(at.path, "is a Buffer, but its elements have another form on the device; pass host memory");
+      refuse(at, "is a Buffer, but its elements have another form on the device; pass host memory");
       return 0;
     }
-    const std::size_t count = buffer.bytes / layout.element->hostSize;
-    addRange(Range::Kind::Buffer, layout, at, {buffer.data, count});
-    return count;
+    Target target = elementsOf(layout, buffer.data, buffer.bytes / layout.element->hostSize);
+    target.inBuffer = true;
+    link(at, target);
+    return target.count;
   }
 
-  void addRange(Range::Kind kind, const Layout& layout, const Cursor& at, const View& view) {
-    if (view.data == nullptr) return;
-    const auto [known, added] =
-        indices_.try_emplace({kind, view.data, view.count, layout.element}, out_.ranges.size());
-    if (added) {
-      out_.ranges.push_back({.kind = kind,
-                             .host = bytesAt(view.data),
-                             .count = view.count,
-                             .element = layout.element,
-                             .owner = at.owner,
-                             .path = at.path});
-    }
-    if (!at.image) return;
-    Range& range = out_.ranges[known->second];
-    if (layout.written && !range.writtenAs) range.writtenAs = at.path;
-    if (layout.repeated && !range.repeatedAs) range.repeatedAs = at.path;
-    out_.links.push_back({.image = *at.image, .range = known->second});
+  void link(const Cursor& at, const Target& target) {
+    const bool plain = target.element->form == Form::Bytes;
+    if (target.data == nullptr || (plain && !at.hasImage())) return;
+    const Kind kind = !at.hasImage()    ? Kind::Checked
+                      : target.inBuffer ? Kind::Buffer
+                      : plain           ? Kind::Plain
+                                        : Kind::Converted;
+    const RangeId id = reach(at, {.host = bytesAt(target.data),
+                                  .element = target.element,
+                                  .count = target.count,
+                                  .parentOffset = placeOf(at).offset,
+                                  .parent = at.range,
+                                  .kind = kind,
+                                  .listed = target.listed,
+                                  .written = target.written && at.hasImage(),
+                                  .repeated = target.repeated && at.hasImage()});
+    if (!at.hasImage()) return;
+    store(at.image, std::uint64_t{target.tag} << glue::kTagShift | id);
+    out_.links.push_back(at.image);
   }
 
-  /// Records whether the value at `path` is what the kernel was made for, and returns that.
-  bool check(const Layout& layout, Path path, const View& view, bool matches) {
-    if (matches) {
-      if (out_.matched.size() <= path) out_.matched.resize(path + 1);
-      out_.matched[path] = true;
-      return true;
+  /// Adds the range, unless it is known.
+  RangeId reach(const Cursor& at, const Range& range) {
+    out_.writes = out_.writes || range.written;
+    if (const std::optional<RangeId> id = index_.find(range)) {
+      Range& known = out_.ranges[*id];
+      const Claim claim{*id, range.written && !known.written, range.repeated && !known.repeated, placeOf(at)};
+      if (claim.written) known.written = true;
+      if (claim.repeated) known.repeated = true;
+      if (claim.written || claim.repeated) out_.claims.push_back(claim);
+      return *id;
     }
-    Mismatch& mismatch = out_.mismatches[path];
-    mismatch.expected = &layout;
-    const Mismatch::Found found{.null = view.data == nullptr, .type = view.type};
-    if (std::ranges::count(mismatch.found, found) == 0) mismatch.found.push_back(found);
-    return false;
+    const RangeId id = addRange(range);
+    index_.add(id);
+    if (range.kind != Kind::Buffer) pending_.push_back({id, at.owner});
+    return id;
+  }
+
+  /// Records whether the value is what the kernel was made for, and returns that.
+  bool check(const Layout& layout, const Cursor& at, const View& view, bool matches) {
+    if (!matches) out_.matches = false;
+    if (purpose_ == Purpose::Diagnosis)
+      out_.checks.push_back({placeOf(at), &layout, view.data, view.type, matches});
+    return matches;
   }
 
   // Not thrown at once: another kernel may be the one that matches.
-  void refuse(Path path, const std::string& why) {
-    if (out_.problem.empty()) out_.problem = "'" + out_.paths.spell(path) + "' " + why;
+  void refuse(const Cursor& at, const std::string& why) {
+    if (out_.problem.empty()) out_.problem = "'" + spell(out_, placeOf(at)) + "' " + why;
   }
 
   Snapshot& out_;
   std::span<const HostArgument> arguments_;
-  std::vector<const void*> addresses_;
-  std::unordered_map<RangeKey, std::size_t, HashRangeKey> indices_;
+  Purpose purpose_;
+  const HostArgument* given_ = nullptr;  // the argument that is being visited
+  Scratch<const void*> addresses_;
+  Scratch<Pending> pending_;
+  RangeIndex index_;
+  Matcher matcher_;
 };
 
 }  // namespace
 
 Snapshot takeSnapshot(const glue::EntryPoint& entry, const glue::Kernel& kernel,
-                      std::span<const HostArgument> arguments) {
+                      std::span<const HostArgument> arguments, Purpose purpose) {
   if (kernel.arguments.size() != arguments.size()) {
     throw Error("the kernel of '" + std::string(entry.name) + "' was made for other arguments");
   }
-  Snapshot snapshot{.kernel = &kernel, .paths = Paths(entry.name)};
-  Walk(snapshot, arguments).run();
+  Snapshot snapshot{.entry = &entry, .kernel = &kernel};
+  Walk(snapshot, arguments, purpose).run();
   return snapshot;
 }
 

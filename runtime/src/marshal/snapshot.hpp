@@ -4,92 +4,108 @@
 #include <cstddef>
 #include <cstdint>
 #include <limits>
-#include <map>
-#include <optional>
 #include <span>
 #include <string>
-#include <vector>
 
 #include "inlay/arguments.hpp"
 #include "inlay/glue.hpp"
-#include "marshal/paths.hpp"
+#include "marshal/scratch.hpp"
 
 namespace inlay::runtime {
 
-/// The elements that a Pointer or Sequence leads to.
+using RangeId = std::uint32_t;  // an index into Snapshot::ranges
+
+/// A value that the walk met. Its name is worked out only for a message.
+struct Place {
+  RangeId range;
+  std::size_t offset;  // from the range's host address
+};
+
+/// Host elements that lie side by side: an argument, or what a value leads to.
 struct Range {
   enum class Kind : unsigned char {
+    Parameter,  // an argument itself
+    Inline,     // behind an Embedded or Indirect; its image is part of its parent's
     Plain,      // the same bytes on both sides
-    Converted,  // has an image in Snapshot::bytes
+    Converted,  // has an image of its own
     Buffer,     // already on the device; `host` is its address there
     Checked,    // the device needs nothing of it
   };
+  static constexpr std::size_t kNoImage = std::numeric_limits<std::size_t>::max();
 
-  Kind kind;
   const std::byte* host;
-  std::size_t count;
   const glue::Layout* element;
-  const void* owner;  // for the extents of elements that are pointers
-  Path path;          // the first that led to it
-  std::optional<Path> writtenAs = {};
-  std::optional<Path> repeatedAs = {};
-  std::size_t image = 0;  // offset in Snapshot::bytes
+  std::size_t count = 1;
+  std::size_t image = kNoImage;  // offset in Snapshot::bytes
+  // The first value that led to it; the offset of a Parameter is its position among the arguments.
+  std::size_t parentOffset = 0;
+  RangeId parent = 0;
+  Kind kind;
+  bool listed : 1 = false;  // its elements are named with an index
+  bool live : 1 = true;     // not a copy made for the call
+  bool own : 1 = true;      // false if an Embedded led out of the uploaded object
+  bool written : 1 = false;
+  bool repeated : 1 = false;
 
-  std::uintptr_t begin() const { return reinterpret_cast<std::uintptr_t>(host); }
+  Place origin() const { return {parent, parentOffset}; }
+  bool hasImage() const { return image != kNoImage; }
+  bool isPlain() const { return kind == Kind::Plain || kind == Kind::Buffer; }
   std::size_t deviceSize() const { return count * element->deviceSize; }
+  std::uintptr_t begin() const { return reinterpret_cast<std::uintptr_t>(host); }
   /// A plain range whose contents the kernel ignores covers no host memory.
-  std::uintptr_t end() const {
-    return begin() + (kind == Kind::Converted ? count * element->hostSize : deviceSize());
-  }
+  std::uintptr_t end() const { return begin() + (isPlain() ? deviceSize() : count * element->hostSize); }
 };
 
-/// Bytes of a live host object that were copied into Snapshot::bytes.
-struct Leaf {
-  static constexpr std::size_t kParameter = std::numeric_limits<std::size_t>::max();
-
-  const std::byte* host;
-  std::size_t size;
-  std::size_t image;
-  std::size_t range;  // whose image holds it, or kParameter
-  Path path;
-  bool withinRange;  // false if an Embedded led out of the range's host memory
+/// A later way to a range, which is the first to write it or to read it from all threads.
+struct Claim {
+  RangeId range;
+  bool written;
+  bool repeated;
+  Place place;
 };
 
-/// A place in Snapshot::bytes that awaits the device address of a range.
-struct Link {
-  std::size_t image;
-  std::size_t range;
-};
-
-/// What was found at a path in place of what the kernel was made for.
-struct Mismatch {
-  struct Found {
-    bool null;
-    const std::type_info* type;  // if polymorphic
-    bool operator==(const Found&) const = default;
-  };
-
-  const glue::Layout* expected = nullptr;
-  std::vector<Found> found;  // several, if the elements of a sequence differ
+/// One comparison of a live value with what the kernel was made for.
+struct Check {
+  Place place;
+  const glue::Layout* layout;
+  const void* data;            // the target; for a Constant or Choice, the value itself
+  const std::type_info* type;  // of a polymorphic target
+  bool matches;
 };
 
 struct Snapshot {
+  const glue::EntryPoint* entry;
   const glue::Kernel* kernel;
-  Paths paths;
 
-  std::vector<std::byte> bytes = {};         // the images of parameters and of converted ranges
-  std::vector<std::size_t> parameters = {};  // offsets in `bytes`
-  std::vector<Range> ranges = {};
-  std::vector<Leaf> leaves = {};
-  std::vector<Link> links = {};
+  Scratch<std::byte> bytes = {};         // the images of parameters and of converted ranges
+  Scratch<std::size_t> parameters = {};  // offsets in `bytes`
+  Scratch<Range> ranges = {};            // each after its parent
+  Scratch<RangeId> uploads = {};         // the plain and converted ranges, depth first
+  /// The offsets in `bytes` of device addresses. Until the transfer, each holds its tag and a RangeId.
+  Scratch<std::size_t> links = {};
+  Scratch<Claim> claims = {};
+  bool writes = false;
 
-  std::vector<bool> matched = {};  // by path: some value there is what the binding says
-  std::map<Path, Mismatch> mismatches = {};
+  bool matches = true;
+  Scratch<Check> checks = {};
   std::string problem = {};  // the first reason, bindings aside, why the kernel cannot take the arguments
+
+  /// The range whose image holds that of `id`, which is `id` itself unless it is Inline.
+  RangeId rootOf(RangeId id) const {
+    while (ranges[id].kind == Range::Kind::Inline) id = ranges[id].parent;
+    return id;
+  }
+  /// Whether the kernel's writes to the range are copied back.
+  bool comesBack(RangeId id) const { return ranges[id].own && ranges[rootOf(id)].written; }
+};
+
+enum class Purpose : unsigned char {
+  Launch,     // stops at the first mismatch
+  Diagnosis,  // goes on, and fills Snapshot::checks
 };
 
 /// `arguments` includes the globals.
 Snapshot takeSnapshot(const glue::EntryPoint& entry, const glue::Kernel& kernel,
-                      std::span<const detail::HostArgument> arguments);
+                      std::span<const detail::HostArgument> arguments, Purpose purpose);
 
 }  // namespace inlay::runtime

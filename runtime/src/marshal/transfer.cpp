@@ -3,7 +3,11 @@
 #include <algorithm>
 #include <cstring>
 
+#include "device.hpp"
 #include "inlay/error.hpp"
+#include "marshal/leaves.hpp"
+#include "marshal/paths.hpp"
+#include "marshal/upload.hpp"
 
 namespace inlay::runtime {
 namespace {
@@ -16,35 +20,33 @@ std::byte* writable(const std::byte* host) { return const_cast<std::byte*>(host)
 Transfer::Transfer(Snapshot& snapshot, const Placement& placement)
     : snapshot_(snapshot),
       placement_(placement),
-      memory_(placement.size, 1, placement.alignment),
-      staging_(placement.stagedSize),
+      memory_(placement.size, placement.alignment),
+      staging_(upload(snapshot, placement, memory_.address())),
       result_(memory_.address()) {
-  for (const Link& link : snapshot.links) {
-    const std::optional<std::size_t> offset = placement.offsets[link.range];
-    const std::byte* address = offset ? memory_.address() + *offset : snapshot.ranges[link.range].host;
-    std::memcpy(&snapshot.bytes[link.image], static_cast<const void*>(&address), sizeof(address));
-  }
+  parameters_.reserve(snapshot.parameters.size() + 1);
   for (const std::size_t image : snapshot.parameters) parameters_.push_back(&snapshot.bytes[image]);
   if (snapshot.kernel->resultSize != 0) parameters_.push_back(static_cast<void*>(&result_));
+}
 
-  for (std::size_t i = 0; i < snapshot.ranges.size(); ++i) {
-    const Range& range = snapshot.ranges[i];
-    if (range.kind != Range::Kind::Converted) continue;
-    std::copy_n(snapshot.bytes.data() + range.image, range.deviceSize(),
-                staging_.data() + *placement.offsets[i]);
+/// Gives each leaf of a written upload, with its place and its staged bytes.
+template <class Visitor>
+void Transfer::forEachWrittenLeaf(bool own, const Visitor& visit) const {
+  if (!snapshot_.writes) return;
+  for (RangeId id = 0; id < snapshot_.ranges.size(); ++id) {
+    const Range& range = snapshot_.ranges[id];
+    const RangeId rootId = snapshot_.rootOf(id);
+    const Range& root = snapshot_.ranges[rootId];
+    if (range.own != own || !root.written || root.kind != Range::Kind::Converted) continue;
+    forEachLeaf(range, [&](const Leaf& leaf) {
+      if (leaf.isConstant()) return;
+      visit(leaf, Place{id, static_cast<std::size_t>(leaf.host - range.host)},
+            &staging_[placement_.offsets[rootId] + (leaf.image - root.image)]);
+    });
   }
-  for (const Copy& copy : placement.copiesIn) {
-    if (staged(copy)) {
-      std::memcpy(&staging_[copy.offset], copy.host, copy.size);
-    } else {
-      memory_.upload(copy.offset, copy.host, copy.size);
-    }
-  }
-  memory_.upload(0, staging_.data(), staging_.size());
 }
 
 void Transfer::copyBack(std::span<std::byte> result) {
-  memory_.download(0, staging_.data(), stagedOutputSize());
+  download(0, staging_.data(), stagedOutputSize());
   rejectLostWrites();
   downloadLargeRanges();
 
@@ -52,39 +54,33 @@ void Transfer::copyBack(std::span<std::byte> result) {
   for (const Copy& copy : placement_.copiesOut) {
     if (staged(copy)) std::memcpy(writable(copy.host), &staging_[copy.offset], copy.size);
   }
-  for (const Leaf& leaf : snapshot_.leaves) {
-    if (written(leaf) && leaf.withinRange) std::memcpy(writable(leaf.host), stagedBytesOf(leaf), leaf.size);
-  }
-}
-
-bool Transfer::written(const Leaf& leaf) const {
-  return leaf.range != Leaf::kParameter && snapshot_.ranges[leaf.range].writtenAs.has_value();
-}
-
-const std::byte* Transfer::stagedBytesOf(const Leaf& leaf) const {
-  return &staging_[*placement_.offsets[leaf.range] + (leaf.image - snapshot_.ranges[leaf.range].image)];
+  forEachWrittenLeaf(true, [](const Leaf& leaf, Place, const std::byte* staged) {
+    std::memcpy(writable(leaf.host), staged, leaf.size());
+  });
 }
 
 std::size_t Transfer::stagedOutputSize() const {
   std::size_t size = snapshot_.kernel->resultSize;
-  for (std::size_t i = 0; i < snapshot_.ranges.size(); ++i) {
-    const std::optional<std::size_t> offset = placement_.offsets[i];
-    if (snapshot_.ranges[i].writtenAs && offset && *offset < placement_.stagedSize) {
-      size = std::max(size, *offset + snapshot_.ranges[i].deviceSize());
-    }
+  if (!snapshot_.writes) return size;
+  for (const RangeId id : snapshot_.uploads) {
+    const Range& range = snapshot_.ranges[id];
+    if (range.written && placement_.offsets[id] < placement_.stagedSize)
+      size = std::max(size, placement_.offsets[id] + range.deviceSize());
   }
   return size;
 }
 
+void Transfer::download(std::size_t offset, std::byte* host, std::size_t size) const {
+  if (size != 0) device().download(host, memory_.address() + offset, size);
+}
+
 // An object that a written element only refers to may be shared, or constant, so it is never copied back.
 void Transfer::rejectLostWrites() const {
-  for (const Leaf& leaf : snapshot_.leaves) {
-    if (!written(leaf) || leaf.withinRange) continue;
-    if (std::memcmp(stagedBytesOf(leaf), &snapshot_.bytes[leaf.image], leaf.size) != 0) {
-      throw Error("the kernel wrote '" + snapshot_.paths.spell(leaf.path) +
-                  "', which belongs to a bound object and cannot be copied back");
-    }
-  }
+  forEachWrittenLeaf(false, [&](const Leaf& leaf, Place place, const std::byte* staged) {
+    if (std::memcmp(staged, &snapshot_.bytes[leaf.image], leaf.size()) == 0) return;
+    throw Error("the kernel wrote '" + spell(snapshot_, place) +
+                "', which belongs to a bound object and cannot be copied back");
+  });
 }
 
 // The largest goes straight to the host, as the last step that can fail. The others wait for it.
@@ -98,9 +94,8 @@ void Transfer::downloadLargeRanges() const {
   copies.pop_back();
 
   std::vector<std::vector<std::byte>> waiting;
-  for (const Copy& copy : copies)
-    memory_.download(copy.offset, waiting.emplace_back(copy.size).data(), copy.size);
-  memory_.download(largest.offset, writable(largest.host), largest.size);
+  for (const Copy& copy : copies) download(copy.offset, waiting.emplace_back(copy.size).data(), copy.size);
+  download(largest.offset, writable(largest.host), largest.size);
   for (std::size_t i = 0; i < copies.size(); ++i) std::ranges::copy(waiting[i], writable(copies[i].host));
 }
 

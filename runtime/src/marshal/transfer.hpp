@@ -1,7 +1,7 @@
 // Moving the data of one launch to the device and back.
 #pragma once
 
-#include "inlay/buffer.hpp"
+#include "marshal/launch_memory.hpp"
 #include "marshal/placement.hpp"
 #include "marshal/snapshot.hpp"
 
@@ -22,18 +22,19 @@ class Transfer {
 
  private:
   bool staged(const Copy& copy) const { return copy.offset < placement_.stagedSize; }
-  bool written(const Leaf& leaf) const;
-  const std::byte* stagedBytesOf(const Leaf& leaf) const;
+  template <class Visitor>
+  void forEachWrittenLeaf(bool own, const Visitor& visit) const;
   std::size_t stagedOutputSize() const;
+  void download(std::size_t offset, std::byte* host, std::size_t size) const;
   void rejectLostWrites() const;
   void downloadLargeRanges() const;
 
   const Snapshot& snapshot_;
   const Placement& placement_;
-  detail::DeviceMemory memory_;
-  std::vector<std::byte> staging_;
+  LaunchMemory memory_;
+  Scratch<std::byte> staging_;
   std::byte* result_;
-  std::vector<void*> parameters_;
+  Scratch<void*> parameters_;
 };
 
 }  // namespace inlay::runtime

@@ -1,0 +1,33 @@
+// Host memory for the length of a launch, which a warm thread gets without the heap.
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+namespace inlay::runtime {
+
+/// Small blocks come from those that this thread has given back. Any thread may give one back.
+void* takeScratch(std::size_t size);
+void returnScratch(void* block, std::size_t size) noexcept;
+
+template <class T>
+struct ScratchAllocator {
+  using value_type = T;
+
+  ScratchAllocator() = default;
+  template <class U>
+  ScratchAllocator(const ScratchAllocator<U>& /*other*/) {}
+
+  // NOLINTBEGIN(bugprone-sizeof-expression): T may be a pointer
+  T* allocate(std::size_t count) { return static_cast<T*>(takeScratch(count * sizeof(T))); }
+  void deallocate(T* block, std::size_t count) noexcept {
+    returnScratch(static_cast<void*>(block), count * sizeof(T));
+  }
+  // NOLINTEND(bugprone-sizeof-expression)
+  bool operator==(const ScratchAllocator&) const = default;
+};
+
+template <class T>
+using Scratch = std::vector<T, ScratchAllocator<T>>;
+
+}  // namespace inlay::runtime
