@@ -1,11 +1,15 @@
 find_package(Threads REQUIRED)
 find_package(CUDAToolkit 12 QUIET)
+# Static, so that programs run where Boost is not installed.
+set(Boost_USE_STATIC_LIBS ON)
+find_package(Boost 1.71 CONFIG REQUIRED COMPONENTS context)
 find_path(INLAY_XXHASH_INCLUDE_DIR xxhash.h REQUIRED DOC "Where xxhash.h is (Debian: libxxhash-dev)")
 
 # The CPU device carries its prelude as text.
 set(prelude "")
-foreach(part core vectors math special intrinsics atomics)
+foreach(part host core vectors math special intrinsics atomics barriers)
   file(READ src/cpu/prelude/${part}.h text)
+  string(REPLACE "#pragma once\n" "" text "${text}")
   string(APPEND prelude "${text}\n")
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS src/cpu/prelude/${part}.h)
 endforeach()
@@ -29,9 +33,11 @@ target_compile_definitions(inlay_runtime PRIVATE INLAY_HOST_COMPILER="${CMAKE_CX
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
   target_compile_options(inlay_runtime PRIVATE -Wno-restrict)  # fires inside libstdc++ on "text" + std::string
 endif()
-target_link_libraries(inlay_runtime PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
+target_link_libraries(inlay_runtime PRIVATE Boost::context Threads::Threads ${CMAKE_DL_LIBS})
 # The pool's threads outlive a plugin that brought the runtime in.
 target_link_options(inlay_runtime PRIVATE LINKER:-z,nodelete)
+# The program may use another version of Boost.
+target_link_options(inlay_runtime PRIVATE LINKER:--exclude-libs,libboost_context.a)
 
 if(CUDAToolkit_FOUND)
   message(STATUS "inlay: the CUDA device uses the CUDA Toolkit ${CUDAToolkit_VERSION}")

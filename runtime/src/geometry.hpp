@@ -1,22 +1,30 @@
 // From the user's Grid to the threads that run a kernel.
 #pragma once
 
+#include <cstdint>
 #include <optional>
 
 #include "inlay/launch.hpp"
 
 namespace inlay::runtime {
 
-/// One-dimensional, with few enough threads that a grid-stride loop's 32-bit index cannot overflow.
-struct Geometry {
-  static constexpr unsigned kMaxTotalThreads = 1U << 30;
+struct Extent {
+  unsigned x = 1, y = 1, z = 1;
 
-  unsigned blocks = 1;
-  unsigned threads = 1;  // in each block
+  std::uint64_t count() const { return std::uint64_t{x} * y * z; }
+  bool operator==(const Extent&) const = default;
+};
+
+/// For a kernel with a parallel loop it has one dimension, and so few threads that a grid-stride loop's
+/// 32-bit index cannot overflow.
+struct Geometry {
+  Extent blocks = {};
+  Extent threads = {};  // in each block
   unsigned sharedBytes = 0;
 };
 
-/// Throws if `grid` is wrong. With no grid, a parallel kernel's geometry is left to the device.
+/// The threads of `kernel`, or of its loops if it has several phases. Empty if that is left to the device.
+/// Throws if `grid`, which may be null, does not suit the kernel.
 std::optional<Geometry> geometryFor(const glue::Kernel& kernel, const Grid* grid);
 
 }  // namespace inlay::runtime

@@ -6,8 +6,10 @@
 #include <vector>
 
 #include "device.hpp"
+#include "execution.hpp"
 #include "geometry.hpp"
 #include "inlay/error.hpp"
+#include "inlay/random.hpp"
 #include "marshal/overlaps.hpp"
 #include "marshal/placement.hpp"
 #include "marshal/selection.hpp"
@@ -23,11 +25,17 @@ std::string describeFailure(const glue::EntryPoint& entry, int site) {
   return "'" + std::string(entry.name) + "' failed at the unknown site " + std::to_string(site);
 }
 
+/// Failed launches count too, so that a stream does not depend on where one failed.
+struct NextRandomStream {
+  ~NextRandomStream() { advance_random_stream(); }
+};
+
 }  // namespace
 
 void launch(const glue::EntryKey& key, const Grid* grid, std::span<const HostArgument> arguments,
             std::span<std::byte> result) {
   using namespace runtime;
+  const NextRandomStream atExit;
   const glue::EntryPoint& entry = findEntryPoint(key);
   std::vector<HostArgument> values(arguments.begin(), arguments.end());
   for (const auto addressOfGlobal : entry.globals) values.push_back({addressOfGlobal()});
@@ -43,7 +51,7 @@ void launch(const glue::EntryKey& key, const Grid* grid, std::span<const HostArg
 
   Program& program = programOf(entry);
   Transfer transfer(snapshot, placement);
-  const int site = program.run(kernel, geometry, transfer.parameters());
+  const int site = execute(program, kernel, geometry, transfer.parameters());
   std::fflush(stdout);  // the kernel's printf
   if (site != 0) throw Error(describeFailure(entry, site));
   transfer.copyBack(result);

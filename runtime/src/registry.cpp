@@ -27,9 +27,11 @@ Key comparable(const glue::EntryKey& key) {
 }
 
 struct Registry {
-  std::shared_mutex tables;  // guards both maps
+  std::shared_mutex tables;  // guards all but `compiling`
   std::map<Key, const glue::EntryPoint*> entries;
-  std::map<const glue::EntryPoint*, std::shared_ptr<Program>> programs;  // null until compiled
+  std::map<std::string, const glue::EntryPoint*, std::less<>> identities;  // null if ambiguous
+  std::map<const glue::EntryPoint*, std::shared_ptr<Program>> programs;    // null until compiled
+  std::vector<Source> sources;
 
   std::mutex compiling;  // apart from `tables`, so that compiled kernels launch meanwhile
 };
@@ -66,21 +68,44 @@ std::vector<const glue::Kernel*> kernelsOf(const std::vector<const glue::EntryPo
   return kernels;
 }
 
+std::unique_ptr<Program> load(Source source) {
+  std::unique_ptr<Program> program = device().load(*source.module, source.kernels);
+  const std::scoped_lock lock(registry().tables);
+  registry().sources.push_back(std::move(source));
+  return program;
+}
+
 }  // namespace
 
 const glue::EntryPoint& findEntryPoint(const glue::EntryKey& key) {
   const std::shared_lock lock(registry().tables);
-  const auto found = registry().entries.find(comparable(key));
-  if (found != registry().entries.end()) return *found->second;
-  throw Error("the launched function, of type '" + typeName(*key.type) +
-              "', has no kernel; mark it INLAY_ENTRY_POINT and list its source in inlay_add_kernels");
+  if (key.type != nullptr) {
+    const auto found = registry().entries.find(comparable(key));
+    if (found != registry().entries.end()) return *found->second;
+  }
+  if (key.identity == nullptr) {
+    throw Error("the launched function, of type '" + typeName(*key.type) +
+                "', has no kernel; mark it INLAY_ENTRY_POINT and list its source in inlay_add_kernels");
+  }
+  const auto found = registry().identities.find(key.identity);
+  if (found == registry().identities.end()) {
+    throw Error(
+        "this inlay::map or inlay::reduce has no kernel; the call must be in a source listed in "
+        "inlay_add_kernels, and a capturing lambda must be written there as the argument; or else pass a "
+        "named "
+        "functor, which works everywhere");
+  }
+  if (found->second == nullptr) {
+    throw Error("this inlay::map or inlay::reduce is ambiguous: two kernels were made for '" + found->first +
+                "', as happens when two local classes have the same name; move the class to namespace scope, "
+                "under a name of its own");
+  }
+  return *found->second;
 }
 
-std::vector<const glue::EntryPoint*> registeredEntryPoints() {
+std::vector<Source> loadedSources() {
   const std::shared_lock lock(registry().tables);
-  std::vector<const glue::EntryPoint*> entries;
-  for (const auto& [entry, program] : registry().programs) entries.push_back(entry);
-  return entries;
+  return registry().sources;
 }
 
 Program& programOf(const glue::EntryPoint& entry) {
@@ -89,7 +114,7 @@ Program& programOf(const glue::EntryPoint& entry) {
   if (Program* program = loadedProgram(entry)) return *program;
 
   const std::vector<const glue::EntryPoint*> entries = entriesAwaiting(*entry.module);
-  const std::shared_ptr<Program> program = device().load(*entry.module, kernelsOf(entries));
+  const std::shared_ptr<Program> program = load({entry.module, kernelsOf(entries)});
   const std::scoped_lock lock(registry().tables);
   for (const glue::EntryPoint* served : entries) registry().programs[served] = program;
   return *program;
@@ -103,4 +128,13 @@ void inlay::glue::registerEntryPoint(const EntryKey& key, const EntryPoint& entr
   const std::scoped_lock lock(registry.tables);
   if (registry.entries.try_emplace(runtime::comparable(key), &entry).second)
     registry.programs.try_emplace(&entry);
+}
+
+void inlay::glue::registerEntryPoint(const char* identity, const EntryPoint& entry) {
+  runtime::keepLoaded(&entry);
+  runtime::Registry& registry = runtime::registry();
+  const std::scoped_lock lock(registry.tables);
+  const EntryPoint*& known = registry.identities.try_emplace(identity, &entry).first->second;
+  if (known != &entry) known = nullptr;
+  registry.programs.try_emplace(&entry);
 }

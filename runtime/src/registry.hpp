@@ -14,6 +14,12 @@ const glue::EntryPoint& findEntryPoint(const glue::EntryKey& key);
 /// The program that holds the kernels of a registered entry point, compiled on first use.
 Program& programOf(const glue::EntryPoint& entry);
 
-std::vector<const glue::EntryPoint*> registeredEntryPoints();
+/// What a program was made from.
+struct Source {
+  const glue::Module* module;
+  std::vector<const glue::Kernel*> kernels;
+};
+
+std::vector<Source> loadedSources();
 
 }  // namespace inlay::runtime

@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include <cerrno>
+#include <charconv>
 #include <cstdlib>
 #include <fstream>
 #include <memory>
@@ -43,6 +44,22 @@ std::string without(std::string text, std::string_view part) {
     text.erase(at, part.size());
   }
   return text;
+}
+
+std::vector<std::string_view> linesOf(std::string_view text) {
+  std::vector<std::string_view> lines;
+  for (std::size_t end = text.find('\n'); end != std::string_view::npos; end = text.find('\n')) {
+    lines.push_back(text.substr(0, end));
+    text.remove_prefix(end + 1);
+  }
+  lines.push_back(text);
+  return lines;
+}
+
+std::size_t numberAt(std::string_view text) {
+  std::size_t number = 0;
+  std::from_chars(text.data(), text.data() + text.size(), number);
+  return number;
 }
 
 std::string readFile(const fs::path& path) {
@@ -108,8 +125,15 @@ bool runProgram(std::span<const std::string> command, const fs::path& log) {
                                          0600));
   check(posix_spawn_file_actions_adddup2(&actions, STDOUT_FILENO, STDERR_FILENO));
 
+  // Compilers' messages are parsed, so they must not be translated.
+  std::vector<char*> variables = {const_cast<char*>("LC_ALL=C")};
+  for (char** variable = environ; variable != nullptr && *variable != nullptr; ++variable) {
+    if (!std::string_view(*variable).starts_with("LC_ALL=")) variables.push_back(*variable);
+  }
+  variables.push_back(nullptr);
+
   pid_t child = 0;
-  check(posix_spawn(&child, words.front(), &actions, nullptr, words.data(), environ));
+  check(posix_spawn(&child, words.front(), &actions, nullptr, words.data(), variables.data()));
   int status = 0;
   if (TEMP_FAILURE_RETRY(waitpid(child, &status, 0)) < 0) fail("wait for", command.front());
   return WIFEXITED(status) && WEXITSTATUS(status) == 0;

@@ -5,6 +5,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace inlay::runtime {
 
@@ -13,6 +14,12 @@ std::string environment(const char* name);
 
 /// `text` less every occurrence of `part`.
 std::string without(std::string text, std::string_view part);
+
+/// Without their newlines. The last is what follows the last newline, so there is always one.
+std::vector<std::string_view> linesOf(std::string_view text);
+
+/// The number that `text` starts with, or 0.
+std::size_t numberAt(std::string_view text);
 
 std::string readFile(const std::filesystem::path& path);
 

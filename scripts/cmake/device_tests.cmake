@@ -5,6 +5,7 @@ set(gpu_check COMPONENT gpu-check EXCLUDE_FROM_ALL)
 install(TARGETS inlay_runtime LIBRARY DESTINATION lib ${gpu_check} NAMELINK_SKIP)
 install(PROGRAMS ${PROJECT_SOURCE_DIR}/scripts/gpu-check-run DESTINATION . RENAME run ${gpu_check})
 add_custom_target(device-programs)
+add_dependencies(device-programs inlay_device_test)
 
 # Runs `target` as the test `name`, and again on the stand-in driver. Has nvcc and NVRTC compile its .cu files
 # without a warning. Further arguments are folders that hold intrinsic headers.

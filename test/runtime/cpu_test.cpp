@@ -135,7 +135,8 @@ class Compiler : public testing::Test {
     void* parameter = static_cast<void*>(&pointer);
     runtime::openDevice("cpu")
         ->load({.name = "user.cu", .text = source, .headers = headers}, std::array{&kernel})
-        ->run(kernel, runtime::Geometry{}, &parameter);
+        ->begin(kernel)
+        ->start("get", runtime::Geometry{}, &parameter);
     return result;
   }
 

@@ -17,6 +17,8 @@ using testing::FieldsAre;
 using testing::HasSubstr;
 using testing::IsEmpty;
 
+using Size = std::array<unsigned, 3>;
+
 StandInDriver& driver = standInDriver();
 
 /// Holds every test to the driver's protocol.
@@ -125,14 +127,15 @@ TEST(Cuda, AFailedKernelCopiesNothingBack) {
 
 TEST(Cuda, GetsTheGeometryThatTheKernelAllows) {
   launch<mark>({}, {}, {});
-  EXPECT_THAT(driver.lastLaunch,
-              FieldsAre("mark", StandInDriver::kOccupancyBlocks, StandInDriver::kOccupancyThreads, 0));
+  EXPECT_THAT(driver.lastLaunch, FieldsAre("mark", Size{StandInDriver::kOccupancyBlocks, 1, 1},
+                                           Size{StandInDriver::kOccupancyThreads, 1, 1}, 0));
   launch<mark>(Grid{{2, 3}, {4, 5}, 64}, {}, {}, {});
-  EXPECT_THAT(driver.lastLaunch, FieldsAre("mark", 6, 20, 64));
+  EXPECT_THAT(driver.lastLaunch, FieldsAre("mark", Size{6, 1, 1}, Size{20, 1, 1}, 64));
   launch<mark>(Grid{{1 << 30, 1 << 30, 1 << 30}, 1024}, {}, {}, {});
-  EXPECT_THAT(driver.lastLaunch, FieldsAre("mark", 1 << 20, StandInDriver::kMaxThreads, 0));
+  EXPECT_THAT(driver.lastLaunch,
+              FieldsAre("mark", Size{1 << 20, 1, 1}, Size{StandInDriver::kMaxThreads, 1, 1}, 0));
   launch<serial>(Grid{9, 9});
-  EXPECT_THAT(driver.lastLaunch, FieldsAre("serial", 1, 1, 0));
+  EXPECT_THAT(driver.lastLaunch, FieldsAre("serial", Size{1, 1, 1}, Size{1, 1, 1}, 0));
 }
 
 TEST(Cuda, BuffersAreNotCopiedByALaunch) {

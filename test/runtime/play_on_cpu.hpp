@@ -4,7 +4,7 @@
 
 namespace inlay::test {
 
-/// For StandInDriver::play: runs the registered kernel of that name on the CPU device.
-int playOnCpu(const DriverLaunch& launch, void** parameters);
+/// For StandInDriver::play: runs the kernel of that name, from the same text, on the CPU device.
+int playOnCpu(const DriverModule& module, const DriverLaunch& launch, void** parameters);
 
 }  // namespace inlay::test

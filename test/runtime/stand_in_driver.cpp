@@ -4,6 +4,7 @@
 #include <elf.h>
 #include <sys/mman.h>
 
+#include <algorithm>
 #include <cstdio>
 #include <cstring>
 #include <map>
@@ -20,10 +21,9 @@ struct CUfunc_st {
   CUmodule module;
 };
 
-struct CUmod_st {
-  std::set<std::string> symbols;
+struct CUmod_st : inlay::test::DriverModule {
+  std::set<std::string> kernels;
   std::map<std::string, CUfunc_st> functions;
-  CUdeviceptr failure = 0;
 };
 
 namespace inlay::test {
@@ -99,19 +99,21 @@ void* within(CUdeviceptr address, std::size_t size) {
   return hostView(address);
 }
 
-std::set<std::string> symbolsOf(const char* cubin) {
+void load(CUmod_st& module, const char* cubin) {
   const auto* file = reinterpret_cast<const Elf64_Ehdr*>(cubin);
   require(std::memcmp(cubin, ELFMAG, SELFMAG) == 0 && file->e_machine == EM_CUDA, "not a CUBIN");
+  module.cubin.assign(cubin, file->e_shoff);  // all but the tables at the end
   const auto* sections = reinterpret_cast<const Elf64_Shdr*>(cubin + file->e_shoff);
-  std::set<std::string> names;
-  for (std::size_t i = 0; i < file->e_shnum; ++i) {
-    if (sections[i].sh_type != SHT_SYMTAB) continue;
-    const auto* symbols = reinterpret_cast<const Elf64_Sym*>(cubin + sections[i].sh_offset);
-    const char* strings = cubin + sections[sections[i].sh_link].sh_offset;
-    for (std::size_t j = 0; j < sections[i].sh_size / sizeof(Elf64_Sym); ++j)
-      names.insert(strings + symbols[j].st_name);
+  for (const Elf64_Shdr& section : std::span(sections, file->e_shnum)) {
+    if (section.sh_type != SHT_SYMTAB) continue;
+    const auto* symbols = reinterpret_cast<const Elf64_Sym*>(cubin + section.sh_offset);
+    for (const Elf64_Sym& symbol : std::span(symbols, section.sh_size / sizeof(Elf64_Sym))) {
+      const char* name = cubin + sections[section.sh_link].sh_offset + symbol.st_name;
+      if (ELF64_ST_TYPE(symbol.st_info) == STT_FUNC) module.kernels.insert(name);
+      if (ELF64_ST_TYPE(symbol.st_info) != STT_OBJECT || symbol.st_size == 0) continue;
+      module.variables[name] = {static_cast<std::byte*>(hostView(allocate(symbol.st_size))), symbol.st_size};
+    }
   }
-  return names;
 }
 
 CUmod_st& loaded(CUmodule module) {
@@ -196,6 +198,22 @@ CUresult cuCtxPopCurrent(CUcontext* context) {
   return call(__func__, Needs::Context, pop, true);
 }
 
+CUresult cuCtxGetLimit(size_t* value, CUlimit limit) {
+  return call(__func__, Needs::Context, [&] {
+    require(limit == CU_LIMIT_STACK_SIZE, "an unexpected limit");
+    *value = standInDriver().stackBytes;
+  });
+}
+
+CUresult cuCtxSetLimit(CUlimit limit, size_t value) {
+  if (value > StandInDriver::kMaxStackBytes) return CUDA_ERROR_INVALID_VALUE;
+  return call(__func__, Needs::Context, [&] {
+    require(limit == CU_LIMIT_STACK_SIZE, "an unexpected limit");
+    require(value >= standInDriver().stackBytes, "it lowers the limit under other kernels");
+    standInDriver().stackBytes = value;
+  });
+}
+
 CUresult cuMemAlloc(CUdeviceptr* address, size_t size) {
   return call(__func__, Needs::Context, [&] {
     *address = allocate(size);
@@ -235,8 +253,7 @@ CUresult cuMemcpyDtoH(void* target, CUdeviceptr source, size_t size) {
 CUresult cuModuleLoadData(CUmodule* handle, const void* image) {
   return call(__func__, Needs::Context, [&] {
     auto module = std::make_unique<CUmod_st>();
-    module->symbols = symbolsOf(static_cast<const char*>(image));
-    module->failure = allocate(sizeof(int));
+    load(*module, static_cast<const char*>(image));
     *handle = module.get();
     gpu.modules[*handle] = std::move(module);
     ++standInDriver().modules;
@@ -245,7 +262,8 @@ CUresult cuModuleLoadData(CUmodule* handle, const void* image) {
 
 CUresult cuModuleUnload(CUmodule module) {
   const auto unload = [&] {
-    release(loaded(module).failure);
+    for (const auto& [name, bytes] : loaded(module).variables)
+      release(reinterpret_cast<CUdeviceptr>(bytes.data()));
     gpu.modules.erase(module);
     --standInDriver().modules;
   };
@@ -254,16 +272,16 @@ CUresult cuModuleUnload(CUmodule module) {
 
 CUresult cuModuleGetFunction(CUfunction* function, CUmodule module, const char* name) {
   return call(__func__, Needs::Context, [&] {
-    require(loaded(module).symbols.contains(name), "the CUBIN has no such kernel");
+    require(loaded(module).kernels.contains(name), "the CUBIN has no such kernel");
     *function = &(module->functions[name] = {name, module});
   });
 }
 
 CUresult cuModuleGetGlobal(CUdeviceptr* address, size_t* size, CUmodule module, const char* name) {
   return call(__func__, Needs::Context, [&] {
-    require(loaded(module).symbols.contains(name), "the CUBIN has no such variable");
-    *address = module->failure;
-    if (size != nullptr) *size = sizeof(int);
+    require(loaded(module).variables.contains(name), "the CUBIN has no such variable");
+    *address = reinterpret_cast<CUdeviceptr>(module->variables[name].data());
+    if (size != nullptr) *size = module->variables[name].size();
   });
 }
 
@@ -275,10 +293,11 @@ CUresult cuFuncGetAttribute(int* value, CUfunction_attribute attribute, CUfuncti
 }
 
 CUresult cuOccupancyMaxPotentialBlockSize(int* blocks, int* threads, CUfunction, CUoccupancyB2DSize, size_t,
-                                          int) {
+                                          int limit) {
   return call(__func__, Needs::Context, [&] {
     *blocks = StandInDriver::kOccupancyBlocks;
-    *threads = StandInDriver::kOccupancyThreads;
+    *threads =
+        limit != 0 ? std::min(limit, StandInDriver::kOccupancyThreads) : StandInDriver::kOccupancyThreads;
   });
 }
 
@@ -286,14 +305,19 @@ CUresult cuLaunchKernel(CUfunction function, unsigned blocks, unsigned blocksY, 
                         unsigned threads, unsigned threadsY, unsigned threadsZ, unsigned sharedBytes,
                         CUstream stream, void** parameters, void** extra) {
   return call(__func__, Needs::Context, [&] {
-    require(blocksY == 1 && blocksZ == 1 && threadsY == 1 && threadsZ == 1, "not one-dimensional");
-    require(blocks >= 1 && threads >= 1 && threads <= StandInDriver::kMaxThreads, "a wrong geometry");
+    const auto upTo = [](unsigned value, unsigned limit) { return value >= 1 && value <= limit; };
+    require(upTo(blocks, 0x7FFFFFFF) && upTo(blocksY, 65535) && upTo(blocksZ, 65535), "a wrong grid");
+    require(upTo(threadsZ, 64) && upTo(threads * threadsY * threadsZ, StandInDriver::kMaxThreads),
+            "a wrong block");
     require(stream == nullptr && extra == nullptr, "an unexpected stream or extra");
     StandInDriver& driver = standInDriver();
-    driver.lastLaunch = {function->symbol, blocks, threads, sharedBytes};
+    driver.lastLaunch = {
+        function->symbol, {blocks, blocksY, blocksZ}, {threads, threadsY, threadsZ}, sharedBytes};
     const Access access;
-    if (const int site = driver.play(driver.lastLaunch, parameters)) {
-      std::memcpy(hostView(loaded(function->module).failure), &site, sizeof(site));
+    CUmod_st& module = loaded(function->module);
+    if (const int site = driver.play(module, driver.lastLaunch, parameters)) {
+      require(module.variables.contains("inlay_failure"), "the kernel failed, but has no inlay_failure");
+      std::memcpy(module.variables["inlay_failure"].data(), &site, sizeof(site));
     }
   });
 }

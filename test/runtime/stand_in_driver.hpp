@@ -3,25 +3,36 @@
 
 #include <cuda.h>
 
+#include <array>
 #include <functional>
+#include <map>
+#include <span>
 #include <string>
 #include <vector>
 
 namespace inlay::test {
 
+struct DriverModule {
+  std::string cubin;
+  std::map<std::string, std::span<std::byte>> variables;  // in device memory
+};
+
 struct DriverLaunch {
   std::string symbol;
-  unsigned blocks, threads, sharedBytes;
+  std::array<unsigned, 3> blocks, threads;
+  unsigned sharedBytes;
 };
 
 struct StandInDriver {
   static constexpr int kOccupancyBlocks = 6;
   static constexpr int kOccupancyThreads = 32;
   static constexpr int kMaxThreads = 768;
+  static constexpr std::size_t kMaxStackBytes = std::size_t{512} * 1024;
 
   /// Plays the kernel, and returns what it leaves in inlay_failure, or 0. Device memory is readable only now.
-  std::function<int(const DriverLaunch&, void** parameters)> play;
+  std::function<int(const DriverModule&, const DriverLaunch&, void** parameters)> play;
   int gpuCount = 2;
+  std::size_t stackBytes = 1024;
 
   /// The call with this index in `calls` returns `failure`.
   std::size_t failingCall = -1;

@@ -2,12 +2,15 @@
 
 #include <algorithm>
 #include <array>
+#include <cctype>
 #include <fstream>
+#include <set>
 #include <utility>
 #include <vector>
 
 #include "cache.hpp"
-#include "inlay/error.hpp"
+#include "device.hpp"
+#include "kernel_table.hpp"
 #include "source_tree.hpp"
 #include "system.hpp"
 
@@ -17,9 +20,11 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::array kOptions = {
-    "-std=c++17", "-O3", "-march=native", "-w", "-shared", "-fPIC", "-fvisibility=hidden",
+    "-std=c++17", "-O3", "-march=native", "-shared", "-fPIC", "-fvisibility=hidden",
     // The device has none of these, and loops vectorise without them. No value changes.
     "-fno-exceptions", "-fno-math-errno", "-fno-trapping-math",
+    // Each function's frame, from which the threads' stacks are sized.
+    "-fstack-usage",
     // A function that the .cu lacks must not be taken from the host program.
     "-Wl,-z,defs"};
 
@@ -48,56 +53,125 @@ std::string describeProcessor() {
   return description;
 }
 
-std::string runnersFor(std::span<const glue::Kernel* const> kernels) {
+/// The template arguments of the kernel's inlay_sizes.
+std::string parameterSizes(const glue::Kernel& kernel) {
   std::string text;
-  for (const glue::Kernel* kernel : kernels) {
-    text += "INLAY_RUNNER(" + runnerName(*kernel) + ", " + kernel->symbol + ", inlay_sizes<";
-    const char* separator = "";
-    const auto addSize = [&](std::size_t size) {
-      text += std::exchange(separator, ", ") + std::to_string(size);
-    };
-    for (const glue::Argument& argument : kernel->arguments) {
-      if (argument.layout != nullptr && argument.layout->deviceSize != 0)
-        addSize(argument.layout->deviceSize);
-    }
-    if (kernel->resultSize != 0) addSize(sizeof(void*));
-    text += ">)\n";
+  const auto add = [&](std::size_t size) { text += (text.empty() ? "" : ", ") + std::to_string(size); };
+  for (const glue::Argument& argument : kernel.arguments) {
+    if (reachesDevice(argument) && argument.symbol == nullptr) add(argument.layout->deviceSize);
   }
+  if (kernel.resultSize != 0) add(sizeof(void*));
+  if (!kernel.loops.empty()) add(sizeof(void*));
   return text;
 }
 
-std::string runCompiler(const fs::path& compiler, const glue::Module& module, const std::string& runners) {
+/// The names in declarations like `extern __shared__ float name[];`. A false find does no harm.
+std::set<std::string> dynamicSharedNames(std::string_view text) {
+  constexpr std::string_view kKeyword = "__shared__";
+  const auto isInName = [](unsigned char c) { return std::isalnum(c) != 0 || c == '_'; };
+  std::set<std::string> names;
+  for (std::size_t at = text.find(kKeyword); at != std::string_view::npos; at = text.find(kKeyword, at + 1)) {
+    std::string_view head = text.substr(at, text.find_first_of("[;\n", at) - at);
+    if (!text.substr(at + head.size()).starts_with("[]")) continue;
+    head = head.substr(0, head.find_last_not_of(" \t") + 1);
+    names.emplace(std::find_if_not(head.rbegin(), head.rend(), isInName).base(), head.end());
+  }
+  names.erase("");
+  names.erase("inlay_shared");
+  return names;
+}
+
+/// What follows the .cu: the exports, and other names for dynamic shared memory.
+std::string epilogueFor(const glue::Module& module, std::span<const glue::Kernel* const> kernels) {
+  std::set<std::string> lines;  // kernels may share constants and loops
+  for (const glue::Kernel* kernel : kernels) {
+    for (const char* symbol : symbolsOf(*kernel)) {
+      lines.insert("INLAY_RUNNER(" + exportedName(symbol) + ", " + symbol + ", inlay_sizes<" +
+                   parameterSizes(*kernel) + ">)");
+    }
+    for (const glue::Argument& argument : kernel->arguments) {
+      if (!isConstant(argument)) continue;
+      lines.insert("INLAY_LOCATOR(" + exportedName(argument.symbol) + ", " + argument.symbol + ")");
+      lines.insert("INLAY_HOLDS(" + std::string(argument.symbol) + ", " +
+                   std::to_string(argument.layout->deviceSize) + ")");
+    }
+  }
+  const auto addAliases = [&](std::string_view text) {
+    for (const std::string& name : dynamicSharedNames(text))
+      lines.insert("INLAY_SHARED_ALIAS(" + name + ", " + std::to_string(name.size()) + ")");
+  };
+  addAliases(module.text);
+  for (const glue::Header& header : module.headers) addAliases(header.text);
+
+  std::string text;
+  for (const std::string& line : lines) text += line + '\n';
+  return text;
+}
+
+/// Adds up the reports of -fstack-usage, whose lines are "function, tab, bytes, tab, kind".
+std::size_t frameBytesIn(const fs::path& directory) {
+  constexpr std::size_t kUnreported = 64;  // the return address, and realignment
+  std::size_t total = 0;
+  for (const fs::path& file : fs::directory_iterator(directory)) {
+    if (file.extension() != ".su") continue;
+    const std::string report = readFile(file);
+    for (std::string_view line : linesOf(report)) {
+      line = line.substr(0, line.rfind('\t'));
+      total += numberAt(line.substr(line.rfind('\t') + 1)) + kUnreported;
+    }
+  }
+  return total;
+}
+
+std::string explainLinkError(std::string_view log, std::string_view epilogue) {
+  const auto has = [](std::string_view text, std::string_view part) {
+    return text.find(part) != std::string_view::npos;
+  };
+  if (!has(log, "undefined") || !has(epilogue, "INLAY_SHARED_ALIAS")) return "";
+  return "note: on the CPU device, an 'extern __shared__' array must be declared outside any namespace\n";
+}
+
+/// Returns Compiled::frameBytes, a newline and the library.
+std::string runCompiler(std::vector<std::string> command, const glue::Module& module,
+                        const std::string& epilogue) {
   const SourceTree sources(module);
   const TemporaryDirectory work;
   const fs::path preludeFile = work.path() / "inlay_prelude.h";
-  const fs::path runnersFile = work.path() / "inlay_runners.cpp";
+  const fs::path epilogueFile = work.path() / "inlay_epilogue.cpp";
   const fs::path library = work.path() / "kernels.so";
-  const fs::path log = work.path() / "log";
+  const fs::path logFile = work.path() / "log";
   writeFile(preludeFile, prelude());
-  writeFile(runnersFile, runners);
+  writeFile(epilogueFile, epilogue);
 
-  std::vector<std::string> command = {compiler,           "-include",  preludeFile, "-include",
-                                      sources.mainFile(), runnersFile, "-o",        library};
-  command.insert(command.end(), kOptions.begin(), kOptions.end());
+  command.insert(command.end(),
+                 {"-include", preludeFile, "-include", sources.mainFile(), epilogueFile, "-o", library});
   command.insert(command.end(), sources.includeOptions().begin(), sources.includeOptions().end());
-  if (!runProgram(command, log)) {
-    throw Error(compiler.string() + " cannot compile " + module.name + " for the CPU device:\n" +
-                without(sources.tidy(readFile(log)), (work.path() / "").string()));
+  if (!runProgram(command, logFile)) {
+    const std::string log = without(sources.tidy(readFile(logFile)), (work.path() / "").string());
+    throw CompileError(command.front() + " cannot compile " + module.name + " for the CPU device:\n" + log +
+                       explainLinkError(log, epilogue));
   }
-  return readFile(library);
+  return std::to_string(frameBytesIn(work.path())) + '\n' + readFile(library);
 }
 
 }  // namespace
 
-std::string runnerName(const glue::Kernel& kernel) { return std::string("inlay_run_") + kernel.symbol; }
+std::string exportedName(const char* symbol) { return std::string("inlay_export_") + symbol; }
 
-std::string compile(const glue::Module& module, std::span<const glue::Kernel* const> kernels) {
-  const fs::path compiler = findCompiler();
-  const std::string runners = runnersFor(kernels);
-  std::vector<std::string> toolchain = {fileIdentity(compiler), describeProcessor(), std::string(prelude()),
-                                        runners};
-  toolchain.insert(toolchain.end(), kOptions.begin(), kOptions.end());
-  return compileCached(module, toolchain, [&] { return runCompiler(compiler, module, runners); });
+Compiled compile(const glue::Module& module, std::span<const glue::Kernel* const> kernels) {
+  std::vector<std::string> command = {findCompiler()};
+  command.insert(command.end(), kOptions.begin(), kOptions.end());
+  // A supplied body turns some warnings into errors, which -w would prevent.
+  if (std::ranges::all_of(kernels, [](const glue::Kernel* kernel) { return kernel->supplied.empty(); }))
+    command.emplace_back("-w");
+  const std::string epilogue = epilogueFor(module, kernels);
+
+  std::vector<std::string> toolchain = command;
+  toolchain.insert(toolchain.end(),
+                   {fileIdentity(command.front()), describeProcessor(), std::string(prelude()), epilogue});
+  const std::string entry =
+      compileCached(module, toolchain, [&] { return runCompiler(command, module, epilogue); });
+  return {.library = entry.substr(entry.find('\n') + 1), .frameBytes = numberAt(entry)};
 }
 
 }  // namespace inlay::runtime::cpu

@@ -9,20 +9,18 @@
 
 namespace inlay::runtime::cpu {
 
-/// Runs the threads [first, last) of a grid, one after another. `fail` must not return.
-/// INLAY_RUNNER in prelude/core.h defines one.
-using Runner = void (*)(void* const* parameters, unsigned blocks, unsigned threads, unsigned first,
-                        unsigned last, void (*fail)(int site));
-
-/// The site with which the prelude's __trap fails.
-constexpr int kTrapSite = -1;
-
 /// The files of prelude/, joined: CUDA's vocabulary for the host compiler.
 std::string_view prelude();
 
-std::string runnerName(const glue::Kernel& kernel);
+/// The name of a kernel's inlay_runner, or of a __constant__ variable's inlay_locator.
+std::string exportedName(const char* symbol);
 
-/// The bytes of a shared library that exports a Runner for each kernel. Uses the disk cache.
-std::string compile(const glue::Module& module, std::span<const glue::Kernel* const> kernels);
+struct Compiled {
+  std::string library;     // the bytes of a shared library
+  std::size_t frameBytes;  // of one call of each of its functions, together
+};
+
+/// Uses the disk cache.
+Compiled compile(const glue::Module& module, std::span<const glue::Kernel* const> kernels);
 
 }  // namespace inlay::runtime::cpu

@@ -2,50 +2,36 @@
 
 #include <algorithm>
 #include <atomic>
-#include <csetjmp>
 #include <cstdint>
 #include <cstring>
+#include <exception>
 #include <map>
+#include <mutex>
 #include <new>
 
+#include "cpu/block.hpp"
 #include "cpu/compiler.hpp"
+#include "cpu/stacks.hpp"
 #include "cpu/thread_pool.hpp"
-#include "inlay/error.hpp"
+#include "kernel_table.hpp"
 #include "shared_library.hpp"
 #include "system.hpp"
 
 namespace inlay::runtime::cpu {
 namespace {
 
-// Several tasks for each core even out iterations of unequal cost.
-constexpr unsigned kTasksPerCore = 8;
+// Several shares for each core even out blocks of unequal cost.
+constexpr unsigned kSharesPerCore = 8;
 // Every thread of the grid is a call of the kernel, and more of them would only shorten its loop.
-constexpr unsigned kMaxTotalThreads = 1U << 16;
+constexpr unsigned kMaxLoopThreads = 1U << 16;
+// For the C library's functions and for signal handlers.
+constexpr std::size_t kSpareStackBytes = std::size_t{192} * 1024;
 
-/// The threads of one launch.
-struct Job {
-  Runner runner;
-  void* const* parameters;
-  Geometry geometry;
-  std::atomic<int> failure = 0;
+/// What all programs of the device share.
+struct Machine {
+  ThreadPool threads;
+  StackPool stacks;
 };
-
-// INLAY_FAIL must run no destructors, so it jumps where C++ would throw.
-// NOLINTBEGIN(modernize-avoid-setjmp-longjmp)
-thread_local Job* currentJob;
-thread_local std::jmp_buf endOfThreads;
-
-[[noreturn]] void fail(int site) {
-  currentJob->failure = site;
-  std::longjmp(endOfThreads, 1);
-}
-
-void runThreads(Job& job, unsigned first, unsigned last) {
-  currentJob = &job;
-  if (setjmp(endOfThreads) == 0)
-    job.runner(job.parameters, job.geometry.blocks, job.geometry.threads, first, last, fail);
-}
-// NOLINTEND(modernize-avoid-setjmp-longjmp)
 
 SharedLibrary loadCode(const std::string& code) {
   const TemporaryDirectory directory;
@@ -54,41 +40,104 @@ SharedLibrary loadCode(const std::string& code) {
   return SharedLibrary(file);
 }
 
+/// Spreads the blocks over the cores. Returns the site of the first INLAY_FAIL, or 0.
+int runGrid(Machine& machine, const Job& job) {
+  const std::uint64_t blocks = job.geometry.blocks.count();
+  std::uint64_t cores = std::min<std::uint64_t>(machine.threads.size(), blocks);
+  if (job.kernel.synchronises) cores = std::min(cores, StackPool::kCapacity / job.geometry.threads.count());
+  const std::uint64_t share = std::max<std::uint64_t>(blocks / (cores * kSharesPerCore), 1);
+
+  std::atomic<std::uint64_t> next = 0;
+  std::atomic<bool> stopped = false;  // whoever sets it owns the next two
+  int failure = 0;
+  std::exception_ptr error;
+  machine.threads.run(static_cast<unsigned>(cores), [&](unsigned /*core*/) {
+    try {
+      BlockRunner runner(job, machine.stacks);
+      for (std::uint64_t first = 0; !stopped && (first = next.fetch_add(share)) < blocks;) {
+        for (std::uint64_t block = first; block < std::min(first + share, blocks) && !stopped; ++block) {
+          if (const int site = runner.run(block); site != 0 && !stopped.exchange(true)) failure = site;
+        }
+      }
+    } catch (...) {
+      if (!stopped.exchange(true)) error = std::current_exception();
+    }
+  });
+  if (error) std::rethrow_exception(error);
+  return failure;
+}
+
 class CpuProgram final : public Program {
  public:
-  CpuProgram(ThreadPool& pool, const glue::Module& module, std::span<const glue::Kernel* const> kernels)
-      : pool_(pool), library_(loadCode(compile(module, kernels))) {
+  CpuProgram(Machine& machine, const glue::Module& module, std::span<const glue::Kernel* const> kernels,
+             const Compiled& compiled)
+      : machine_(machine),
+        module_(module),
+        library_(loadCode(compiled.library)),
+        frameBytes_(compiled.frameBytes) {
     for (const glue::Kernel* kernel : kernels) {
-      runners_[kernel->symbol] = library_.function<Runner>(runnerName(*kernel).c_str());
+      for (const char* symbol : symbolsOf(*kernel))
+        runners_[symbol] = library_.function<inlay_runner>(exportedName(symbol).c_str());
     }
   }
 
-  int run(const glue::Kernel& kernel, std::optional<Geometry> geometry, void** parameters) override {
-    const unsigned maxTasks = pool_.size() * kTasksPerCore;
-    Job job{.runner = runners_.at(kernel.symbol),
-            .parameters = parameters,
-            .geometry = geometry.value_or(Geometry{.blocks = maxTasks})};
-    job.geometry.blocks = std::min(job.geometry.blocks, kMaxTotalThreads / job.geometry.threads);
-
-    const unsigned total = job.geometry.blocks * job.geometry.threads;
-    const unsigned tasks = std::min(total, maxTasks);
-    const auto firstThread = [&](unsigned task) {
-      return static_cast<unsigned>(std::uint64_t{total} * task / tasks);
-    };
-    pool_.run(tasks, [&](unsigned task) {
-      if (job.failure == 0) runThreads(job, firstThread(task), firstThread(task + 1));
-    });
-    if (job.failure == kTrapSite) {
-      throw Error("kernel '" + std::string(kernel.symbol) +
-                  "' reached a trap or failed an assertion in an intrinsic");
-    }
-    return job.failure;
+  std::unique_ptr<Session> begin(const glue::Kernel& kernel) override {
+    return std::make_unique<CpuSession>(*this, kernel);
   }
 
  private:
-  ThreadPool& pool_;
+  // Each kernel runs to its end within `start`.
+  class CpuSession final : public Session {
+   public:
+    CpuSession(CpuProgram& program, const glue::Kernel& kernel)
+        : program_(program), kernel_(kernel), lock_(program.constants_, std::defer_lock) {
+      if (hasConstants(kernel)) lock_.lock();
+    }
+
+    void setConstant(const char* symbol, const void* value, std::size_t size) override {
+      std::memcpy(program_.library_.function<inlay_locator>(exportedName(symbol).c_str())(), value, size);
+    }
+
+    void start(const char* symbol, std::optional<Geometry> geometry, void** parameters) override {
+      Job job{.module = program_.module_,
+              .kernel = kernel_,
+              .runner = program_.runners_.at(symbol),
+              .parameters = parameters,
+              .geometry = geometry.value_or(Geometry{{program_.machine_.threads.size() * kSharesPerCore}}),
+              .stackBytes = stackBytes()};
+      if (!kernel_.perThread)
+        job.geometry.blocks.x = std::min(job.geometry.blocks.x, kMaxLoopThreads / job.geometry.threads.x);
+      failure_ = runGrid(program_.machine_, job);
+      if (failure_ == inlay_trap_site) {
+        throw Error("kernel '" + std::string(kernel_.symbol) +
+                    "' reached a trap or failed an assertion in an intrinsic");
+      }
+    }
+
+    int finish() override { return failure_; }
+
+    int read(const std::byte* address) override {
+      int value = 0;
+      std::memcpy(&value, address, sizeof(value));
+      return value;
+    }
+
+   private:
+    // Any function may be the one that recurses. Pages that are never touched cost nothing.
+    std::size_t stackBytes() const { return kSpareStackBytes + program_.frameBytes_ * deepestCalls(kernel_); }
+
+    CpuProgram& program_;
+    const glue::Kernel& kernel_;
+    std::unique_lock<std::mutex> lock_;
+    int failure_ = 0;
+  };
+
+  Machine& machine_;
+  const glue::Module& module_;
   SharedLibrary library_;
-  std::map<std::string_view, Runner> runners_;
+  std::size_t frameBytes_;
+  std::map<std::string_view, inlay_runner> runners_;
+  std::mutex constants_;  // all kernels of the module share the variables
 };
 
 class CpuDevice final : public Device {
@@ -115,11 +164,11 @@ class CpuDevice final : public Device {
 
   std::unique_ptr<Program> load(const glue::Module& module,
                                 std::span<const glue::Kernel* const> kernels) override {
-    return std::make_unique<CpuProgram>(pool_, module, kernels);
+    return std::make_unique<CpuProgram>(machine_, module, kernels, compile(module, kernels));
   }
 
  private:
-  ThreadPool pool_;
+  Machine machine_;
 };
 
 }  // namespace

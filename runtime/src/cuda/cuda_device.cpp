@@ -5,55 +5,60 @@
 #include <map>
 #include <mutex>
 
-#include "cache.hpp"
+#include "cuda/compiler.hpp"
 #include "cuda/context.hpp"
 #include "cuda/driver.hpp"
-#include "cuda/nvrtc.hpp"
+#include "kernel_table.hpp"
 
 namespace inlay::runtime::cuda {
 namespace {
 
 CUdeviceptr onDevice(const std::byte* address) { return std::bit_cast<CUdeviceptr>(address); }
 
+/// The stack of each thread, which all kernels of a context share.
+class StackLimit {
+ public:
+  void fit(const Context::Scope& driver, const glue::Kernel& kernel, std::size_t bytes) {
+    const std::scoped_lock lock(mutex_);
+    std::size_t present = 0;  // the user's own CUDA code may have changed it
+    driver->ctxGetLimit(&present, CU_LIMIT_STACK_SIZE);
+    if (bytes <= present) return;
+    try {
+      driver->ctxSetLimit(CU_LIMIT_STACK_SIZE, bytes);
+    } catch (const Error& error) {
+      throw stackError(kernel, bytes, error.what());
+    }
+  }
+
+ private:
+  std::mutex mutex_;
+};
+
 // Everything runs on the default stream, which orders copies and kernels.
 class CudaProgram final : public Program {
  public:
-  CudaProgram(const Context& context, const std::string& cubin, std::span<const glue::Kernel* const> kernels)
-      : context_(context), module_(nullptr, Unload{&context}) {
+  CudaProgram(const Context& context, StackLimit& stackLimit, const Compiled& compiled,
+              std::span<const glue::Kernel* const> kernels)
+      : context_(context),
+        stackLimit_(stackLimit),
+        module_(nullptr, Unload{&context}),
+        stackUses_(compiled.stackUses) {
     const Context::Scope driver(context_);
     CUmodule module = nullptr;
-    driver->moduleLoadData(&module, cubin.data());
+    driver->moduleLoadData(&module, compiled.cubin.data());
     module_.reset(module);
 
-    for (const glue::Kernel* kernel : kernels)
-      functions_[kernel->symbol] = findFunction(driver, kernel->symbol);
+    for (const glue::Kernel* kernel : kernels) {
+      for (const char* symbol : symbolsOf(*kernel))
+        functions_[symbol] = findFunction(driver, symbol, *kernel);
+    }
     if (std::ranges::any_of(kernels, &glue::Kernel::canFail)) {
       driver->moduleGetGlobal(&failure_, nullptr, module, "inlay_failure");
     }
   }
 
-  int run(const glue::Kernel& kernel, std::optional<Geometry> geometry, void** parameters) override {
-    const Function& function = functions_.at(kernel.symbol);
-    const Geometry size = geometry.value_or(function.fullOccupancy);
-    // A kernel with many registers allows fewer than 1024 threads, and its loop is right for any number.
-    const unsigned threads = std::min(size.threads, function.maxThreads);
-
-    const Context::Scope driver(context_);
-    std::unique_lock lock(failureMutex_, std::defer_lock);
-    if (kernel.canFail) {
-      lock.lock();
-      driver->memsetD8(failure_, 0, sizeof(int));
-    }
-    try {
-      driver->launchKernel(function.handle, size.blocks, 1, 1, threads, 1, 1, size.sharedBytes, nullptr,
-                           parameters, nullptr);
-      driver->streamSynchronize(nullptr);
-    } catch (const Error& error) {
-      throw Error("kernel '" + std::string(kernel.symbol) + "': " + error.what());
-    }
-    int site = 0;
-    if (kernel.canFail) driver->memcpyDtoH(&site, failure_, sizeof(site));
-    return site;
+  std::unique_ptr<Session> begin(const glue::Kernel& kernel) override {
+    return std::make_unique<CudaSession>(*this, kernel);
   }
 
  private:
@@ -68,25 +73,98 @@ class CudaProgram final : public Program {
     Geometry fullOccupancy;
   };
 
-  Function findFunction(const Context::Scope& driver, const char* symbol) const {
+  class CudaSession final : public Session {
+   public:
+    CudaSession(CudaProgram& program, const glue::Kernel& kernel)
+        : program_(program),
+          kernel_(kernel),
+          driver_(program.context_),
+          lock_(program.variables_, std::defer_lock) {
+      if (kernel.recursionLimit != 0)
+        program.stackLimit_.fit(driver_, kernel, stackBytes(program.stackUses_, kernel));
+      if (kernel.canFail || hasConstants(kernel)) lock_.lock();
+      if (kernel.canFail) driver_->memsetD8(program.failure_, 0, sizeof(int));
+    }
+
+    void setConstant(const char* symbol, const void* value, std::size_t size) override {
+      CUdeviceptr address = 0;
+      std::size_t room = 0;
+      driver_->moduleGetGlobal(&address, &room, program_.module_.get(), symbol);
+      if (size > room) throw Error("the host glue describes more bytes than " + std::string(symbol) + " has");
+      driver_->memcpyHtoD(address, value, size);
+    }
+
+    void start(const char* symbol, std::optional<Geometry> geometry, void** parameters) override {
+      const Function& function = program_.functions_.at(symbol);
+      const Geometry size = fit(geometry.value_or(function.fullOccupancy), function);
+      call(driver_->launchKernel, function.handle, size.blocks.x, size.blocks.y, size.blocks.z,
+           size.threads.x, size.threads.y, size.threads.z, size.sharedBytes, nullptr, parameters, nullptr);
+    }
+
+    int finish() override {
+      if (kernel_.canFail) return read(std::bit_cast<const std::byte*>(program_.failure_));
+      call(driver_->streamSynchronize, nullptr);
+      return 0;
+    }
+
+    // A copy to the host waits for the stream, reports its errors and flushes printf, all in one round trip.
+    int read(const std::byte* address) override {
+      int value = 0;
+      call(driver_->memcpyDtoH, &value, onDevice(address), sizeof(value));
+      return value;
+    }
+
+   private:
+    // A kernel with many registers allows fewer than 1024 threads. A loop is right for any number.
+    Geometry fit(Geometry size, const Function& function) const {
+      if (size.threads.count() <= function.maxThreads) return size;
+      if (kernel_.perThread) {
+        const std::string wanted = std::to_string(size.threads.count());
+        throw Error("the Grid has " + wanted + " threads per block, but the registers that '" +
+                    kernel_.symbol + "' uses allow " + std::to_string(function.maxThreads) +
+                    "; launch fewer, or mark the entry point INLAY_LAUNCH_BOUNDS(" + wanted + ")");
+      }
+      size.threads.x = function.maxThreads;
+      return size;
+    }
+
+    template <class Call, class... Arguments>
+    void call(const Call& function, Arguments... arguments) const {
+      try {
+        function(arguments...);
+      } catch (const Error& error) {
+        throw Error("kernel '" + std::string(kernel_.symbol) + "': " + error.what());
+      }
+    }
+
+    CudaProgram& program_;
+    const glue::Kernel& kernel_;
+    Context::Scope driver_;
+    std::unique_lock<std::mutex> lock_;
+  };
+
+  Function findFunction(const Context::Scope& driver, const char* symbol, const glue::Kernel& kernel) const {
     CUfunction handle = nullptr;
     driver->moduleGetFunction(&handle, module_.get(), symbol);
     int maxThreads = 0;
     driver->funcGetAttribute(&maxThreads, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, handle);
     int blocks = 0;
     int threads = 0;
-    driver->occupancyMaxPotentialBlockSize(&blocks, &threads, handle, nullptr, 0, 0);
+    driver->occupancyMaxPotentialBlockSize(&blocks, &threads, handle, nullptr, 0,
+                                           static_cast<int>(kernel.maxThreads));
     return {.handle = handle,
             .maxThreads = static_cast<unsigned>(maxThreads),
-            .fullOccupancy = {.blocks = static_cast<unsigned>(blocks),
-                              .threads = static_cast<unsigned>(threads)}};
+            .fullOccupancy = {.blocks = {static_cast<unsigned>(blocks)},
+                              .threads = {static_cast<unsigned>(threads)}}};
   }
 
   const Context& context_;
+  StackLimit& stackLimit_;
   std::unique_ptr<CUmod_st, Unload> module_;
+  StackUses stackUses_;
   std::map<std::string_view, Function> functions_;
   CUdeviceptr failure_ = 0;
-  std::mutex failureMutex_;  // all kernels of the module share the variable
+  std::mutex variables_;  // all kernels of the module share inlay_failure and constant memory
 };
 
 class CudaDevice final : public Device {
@@ -130,19 +208,14 @@ class CudaDevice final : public Device {
 
   std::unique_ptr<Program> load(const glue::Module& module,
                                 std::span<const glue::Kernel* const> kernels) override {
-    const Nvrtc& nvrtc = Nvrtc::get();
-    const std::vector<std::string> options = nvrtc.optionsFor(architecture_);
-    std::vector<std::string> toolchain = options;
-    toolchain.push_back(nvrtc.identity());
-    const std::string cubin =
-        compileCached(module, toolchain, [&] { return nvrtc.compile(module, options).cubin; });
-    return std::make_unique<CudaProgram>(context_, cubin, kernels);
+    return std::make_unique<CudaProgram>(context_, stackLimit_, compile(module, architecture_), kernels);
   }
 
  private:
   Context::Scope current() const { return Context::Scope(context_); }
 
   Context context_;
+  StackLimit stackLimit_;
   std::string name_;
   int architecture_;
 };

@@ -65,6 +65,8 @@ class Driver {
   DriverCall<PFN_cuDevicePrimaryCtxRelease_v11000> primaryCtxRelease{*this, "cuDevicePrimaryCtxRelease_v2"};
   DriverCall<PFN_cuCtxPushCurrent_v4000> ctxPushCurrent{*this, "cuCtxPushCurrent_v2"};
   DriverCall<PFN_cuCtxPopCurrent_v4000> ctxPopCurrent{*this, "cuCtxPopCurrent_v2"};
+  DriverCall<PFN_cuCtxGetLimit_v3010> ctxGetLimit{*this, "cuCtxGetLimit"};
+  DriverCall<PFN_cuCtxSetLimit_v3010> ctxSetLimit{*this, "cuCtxSetLimit"};
   DriverCall<PFN_cuMemAlloc_v3020> memAlloc{*this, "cuMemAlloc_v2"};
   DriverCall<PFN_cuMemFree_v3020> memFree{*this, "cuMemFree_v2"};
   DriverCall<PFN_cuMemsetD8_v3020> memsetD8{*this, "cuMemsetD8_v2"};

@@ -5,7 +5,7 @@
 #include <memory>
 #include <utility>
 
-#include "inlay/error.hpp"
+#include "device.hpp"
 #include "source_tree.hpp"
 #include "system.hpp"
 
@@ -92,13 +92,16 @@ Nvrtc::Output Nvrtc::compile(const glue::Module& module, std::span<const std::st
   INLAY_NVRTC_CALL(nvrtcGetProgramLog, program, log.data());
   output.log = sources.tidy(log.data());
   if (result != NVRTC_SUCCESS) {
-    throw Error(std::string("NVRTC cannot compile ") + module.name + " (" +
-                INLAY_NVRTC(nvrtcGetErrorString)(result) + "):\n" + output.log);
+    throw CompileError(std::string("NVRTC cannot compile ") + module.name + " (" +
+                       INLAY_NVRTC(nvrtcGetErrorString)(result) + "):\n" + output.log);
   }
 
   INLAY_NVRTC_CALL(nvrtcGetCUBINSize, program, &size);
   output.cubin.resize(size);
   INLAY_NVRTC_CALL(nvrtcGetCUBIN, program, output.cubin.data());
+  INLAY_NVRTC_CALL(nvrtcGetPTXSize, program, &size);
+  output.ptx.resize(size);
+  INLAY_NVRTC_CALL(nvrtcGetPTX, program, output.ptx.data());
   return output;
 }
 

@@ -15,7 +15,8 @@ class Nvrtc {
  public:
   struct Output {
     std::string cubin;  // not PTX, which a driver older than the toolkit refuses
-    std::string log;    // the warnings
+    std::string ptx;
+    std::string log;  // the warnings
   };
 
   /// Loads the library on first use.
@@ -27,7 +28,7 @@ class Nvrtc {
   /// `architecture` is 90 for sm_90.
   std::vector<std::string> optionsFor(int architecture) const;
 
-  /// Throws an Error with the log if the module does not compile.
+  /// Throws a CompileError with the log if the module does not compile.
   Output compile(const glue::Module& module, std::span<const std::string> options) const;
 
  private:

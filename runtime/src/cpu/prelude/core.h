@@ -1,4 +1,4 @@
-// The start of what the host compiler reads before a .cu: keywords, thread indices, loops and failure.
+// What the host compiler reads before a .cu: keywords, thread indices, loops and failure.
 // Like NVRTC, the prelude declares the C library itself. That is quicker than its headers, and keeps their
 // macros away from the user's names. Global names are CUDA's, the C library's, or start with "inlay".
 
@@ -11,6 +11,8 @@
 #define __device__
 #define __host__
 #define __constant__
+// A block stays on one core from start to end, and a core runs one block at a time.
+#define __shared__ thread_local
 #define __managed__
 #define __grid_constant__
 #define __launch_bounds__(...)
@@ -43,35 +45,58 @@ struct dim3 {
 constexpr int warpSize = 32;
 static thread_local uint3 threadIdx, blockIdx;
 static thread_local dim3 blockDim, gridDim;
-static thread_local void (*inlay_fail_hook)(int);
+static thread_local const inlay_block* inlay_current;
+
+// Dynamic shared memory. CUDA gives every `extern __shared__` array this same address.
+__attribute__((used, aligned(128))) thread_local unsigned char inlay_shared[48 * 1024];
+// The ABI names an extern thread_local's initialiser _ZTH..., and in a template GCC calls it unchecked.
+extern "C" __attribute__((used)) void inlay_nothing() {}
+#define INLAY_SHARED_ALIAS(name, length) \
+  asm(".set " #name ", inlay_shared\n.set _ZTH" #length #name ", inlay_nothing");
 
 [[noreturn]] inline void inlay_fail(int site) {
-  inlay_fail_hook(site);
+  inlay_current->fail(inlay_current->host, site);
   __builtin_unreachable();
 }
 #define INLAY_FAIL(site) inlay_fail(site)
 
-[[noreturn]] inline void __trap() { inlay_fail(-1); }
+[[noreturn]] inline void __trap() { inlay_fail(inlay_trap_site); }
 #define assert(...) \
   ((__VA_ARGS__)    \
        ? void()     \
        : (printf("%s:%d: assertion failed: %s\n", __FILE_NAME__, __LINE__, #__VA_ARGS__), __trap()))
 
-// Where the iterations of this thread (next = 0) or the following one (next = 1) begin.
+// A thread's iterations, as ranges. That is one contiguous range, because a strided loop does not vectorise,
+// unless the kernel can tell: then they are those of CUDA's grid-stride loop, one at a time.
 template <class T>
-T inlay_first_iteration(T count, unsigned next) {
-  if (count <= 0) return 0;
-  const T thread = T(blockIdx.x * blockDim.x + threadIdx.x + next);
-  const T threads = T(gridDim.x * blockDim.x);
-  const T extra = count % threads;
-  return count / threads * thread + (thread < extra ? thread : extra);
-}
+struct inlay_iterations {
+  explicit inlay_iterations(T n) : count(n > 0 ? n : 0), threads(T(gridDim.x * blockDim.x)) {
+    const T thread = T(blockIdx.x * blockDim.x + threadIdx.x);
+    if (inlay_current->strided) {
+      begin = thread;
+      end = thread < count ? thread + 1 : thread;
+    } else {
+      const T extra = count % threads;
+      begin = count / threads * thread + (thread < extra ? thread : extra);
+      end = begin + count / threads + (thread < extra);
+    }
+  }
 
-// One contiguous range for each thread, because a strided loop does not vectorise.
-#define INLAY_FOR(T, i, n)                                                     \
-  for (T inlay_count = (n), inlay_end = inlay_first_iteration(inlay_count, 1), \
-         i = inlay_first_iteration(inlay_count, 0);                            \
-       i < inlay_end; ++i)
+  void next() {
+    if (inlay_current->strided && count - begin > threads) {
+      begin += threads;
+      end = begin + 1;
+    } else {
+      begin = end;
+    }
+  }
+
+  T count, threads, begin, end;
+};
+
+#define INLAY_FOR(T, i, n)                                                                          \
+  for (inlay_iterations<T> inlay_range(n); inlay_range.begin < inlay_range.end; inlay_range.next()) \
+    for (T inlay_end = inlay_range.end, i = inlay_range.begin; i < inlay_end; ++i)
 
 // A thread's own copy of a kernel parameter. A reference is passed as a pointer.
 template <class T>
@@ -103,19 +128,37 @@ struct inlay_sizes {};
 template <class... Parameters>
 inlay_sizes<sizeof(inlay_parameter<Parameters>)...> inlay_sizes_of(void (*)(Parameters...));
 
-// Defines a cpu::Runner. The last argument is the inlay_sizes of the parameters that the host will pass.
-#define INLAY_RUNNER(name, kernel, ...)                                                                 \
-  static_assert(__is_same(decltype(inlay_sizes_of(::kernel)), __VA_ARGS__),                             \
-                "the host glue describes other parameters than " #kernel " has");                       \
-  extern "C" __attribute__((visibility("default"))) void name(void* const* parameters, unsigned blocks, \
-                                                              unsigned threads, unsigned first,         \
-                                                              unsigned last, void (*fail)(int)) {       \
-    inlay_fail_hook = fail;                                                                             \
-    gridDim.x = blocks;                                                                                 \
-    blockDim.x = threads;                                                                               \
-    for (unsigned thread = first; thread < last; ++thread) {                                            \
-      blockIdx.x = thread / threads;                                                                    \
-      threadIdx.x = thread % threads;                                                                   \
-      inlay_call(::kernel, parameters);                                                                 \
-    }                                                                                                   \
+inline void inlay_enter(const inlay_block* block, unsigned thread) {
+  inlay_current = block;
+  gridDim = {block->blocks[0], block->blocks[1], block->blocks[2]};
+  blockDim = {block->threads[0], block->threads[1], block->threads[2]};
+  blockIdx = {block->index[0], block->index[1], block->index[2]};
+  threadIdx = {thread % blockDim.x, thread / blockDim.x % blockDim.y, thread / blockDim.x / blockDim.y};
+}
+
+inline void inlay_next_thread() {
+  if (++threadIdx.x < blockDim.x) return;
+  threadIdx.x = 0;
+  if (++threadIdx.y < blockDim.y) return;
+  threadIdx.y = 0;
+  ++threadIdx.z;
+}
+
+#define INLAY_EXPORT extern "C" __attribute__((visibility("default")))
+
+// Defines an inlay_runner. The last argument is the inlay_sizes of the parameters that the host will pass.
+#define INLAY_RUNNER(name, kernel, ...)                                           \
+  static_assert(__is_same(decltype(inlay_sizes_of(::kernel)), __VA_ARGS__),       \
+                "the host glue describes other parameters than " #kernel " has"); \
+  INLAY_EXPORT void name(const inlay_block* block, unsigned thread) {             \
+    inlay_enter(block, thread);                                                   \
+    do {                                                                          \
+      inlay_call(::kernel, block->parameters);                                    \
+      inlay_next_thread();                                                        \
+    } while (++thread < block->end);                                              \
   }
+
+#define INLAY_LOCATOR(name, variable) \
+  INLAY_EXPORT void* name() { return (void*)__builtin_addressof(::variable); }
+#define INLAY_HOLDS(variable, size) \
+  static_assert(sizeof(::variable) >= size, "the host glue describes more bytes than " #variable " has");

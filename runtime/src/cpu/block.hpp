@@ -1,0 +1,73 @@
+// Running the threads of a block on one core.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "cpu/fiber.hpp"
+#include "cpu/prelude/host.h"
+#include "cpu/stacks.hpp"
+#include "geometry.hpp"
+
+namespace inlay::runtime::cpu {
+
+/// One kernel on one grid.
+struct Job {
+  const glue::Module& module;
+  const glue::Kernel& kernel;
+  inlay_runner runner;
+  void* const* parameters;
+  Geometry geometry;
+  std::size_t stackBytes;
+};
+
+/// A block starts as a plain loop over its threads. Once one of them waits for others, each that is left gets
+/// a fiber, so barriers also work in intrinsic headers, where the transpiler does not see them.
+class BlockRunner {
+ public:
+  BlockRunner(const Job& job, StackPool& pool);
+  BlockRunner(const BlockRunner&) = delete;
+  BlockRunner& operator=(const BlockRunner&) = delete;
+
+  /// Returns the site of an INLAY_FAIL that was reached, or 0. Throws on a deadlock.
+  int run(std::uint64_t block);
+
+ private:
+  static constexpr unsigned kWarpSize = 32;
+
+  struct Thread {
+    Fiber* fiber = nullptr;            // null once it has exited
+    inlay_meeting* meeting = nullptr;  // null while it can run
+  };
+
+  void reserveStacks(std::size_t count);
+  void prepare(Fiber& fiber, std::size_t stack);
+  inlay_meeting* resume(Fiber& fiber, unsigned thread);
+  void spreadOverFibers(inlay_meeting& first);
+  void runWarp(std::span<Thread> warp);
+  void check(const inlay_meeting& meeting) const;
+  bool releaseLanes(std::span<Thread> warp);
+  bool releaseActiveLanes(std::span<Thread> warp);
+  void release(std::span<Thread> warp, unsigned lanes);
+  bool releaseBlock();
+  std::string name() const;
+  [[noreturn]] void reportDeadlock() const;
+
+  const Job& job_;
+  inlay_block block_;
+  StackPool::Lease stacks_;
+  Fiber loop_;
+  std::vector<Fiber> fibers_;
+  std::vector<Thread> threads_;
+  std::array<unsigned long long, kWarpSize> values_ = {};
+
+  // Between `resume` and the fiber that it runs.
+  Fiber* running_ = nullptr;
+  unsigned thread_ = 0;
+  inlay_meeting* meeting_ = nullptr;
+  int failure_ = 0;
+};
+
+}  // namespace inlay::runtime::cpu

@@ -1,0 +1,49 @@
+// What both devices read from a glue::Kernel.
+#pragma once
+
+#include <algorithm>
+#include <string>
+#include <vector>
+
+#include "inlay/error.hpp"
+#include "inlay/glue.hpp"
+
+namespace inlay::runtime {
+
+/// The kernel's own symbol and those of its loops.
+inline std::vector<const char*> symbolsOf(const glue::Kernel& kernel) {
+  std::vector<const char*> symbols(kernel.loops.begin(), kernel.loops.end());
+  symbols.push_back(kernel.symbol);
+  return symbols;
+}
+
+inline bool reachesDevice(const glue::Argument& argument) {
+  return argument.layout != nullptr && argument.layout->deviceSize != 0;
+}
+
+inline bool isConstant(const glue::Argument& argument) {
+  return reachesDevice(argument) && argument.symbol != nullptr;
+}
+
+inline bool hasConstants(const glue::Kernel& kernel) {
+  return std::ranges::any_of(kernel.arguments, isConstant);
+}
+
+/// How often one function can be on a thread's stack: the first call, those within the limit, and one that
+/// fails.
+inline std::size_t deepestCalls(const glue::Kernel& kernel) {
+  return kernel.recursionLimit == 0 ? 1 : std::size_t{kernel.recursionLimit} + 2;
+}
+
+/// The device cannot give each thread a stack of `bytes`.
+inline Error stackError(const glue::Kernel& kernel, std::size_t bytes, const std::string& cause) {
+  std::string text = "the device cannot give each thread of '" + std::string(kernel.symbol) +
+                     "' a stack of " + std::to_string(bytes) + " bytes";
+  if (kernel.recursionLimit != 0) {
+    text += ", which recursion to a depth of " + std::to_string(kernel.recursionLimit) +
+            " may need; lower 'recursion_limit' in the configuration";
+  }
+  return Error(text + " (" + cause + ")");
+}
+
+}  // namespace inlay::runtime
