@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "inlay/buffer.hpp"
+#include "inlay/resident.hpp"
 
 namespace inlay::detail {
 
@@ -29,6 +30,7 @@ struct HostArgument {
   Given given = Given::Value;
   const void* data = nullptr;  // the elements of the range or Buffer
   std::size_t bytes = 0;
+  ResidentState* resident = nullptr;  // if `value` comes from a Resident
 };
 
 /// Whether a `To*` can step through elements of type `From`, which a pointer to a base class cannot.
@@ -57,6 +59,11 @@ class StandIn {
   StandIn(const void* value, HostArgument::Given given, const Buffer<T>& buffer)
       : argument_{value, given, BufferAccess::data(buffer), buffer.size() * sizeof(T)} {}
   ~StandIn() = default;
+
+  template <class T>
+  void takeFrom(const Resident<T>& resident) {
+    argument_.resident = &ResidentAccess::state(resident);
+  }
 
  private:
   HostArgument argument_;
@@ -87,6 +94,18 @@ class PointerArgument : public StandIn {
   PointerArgument(const Buffer<U>& buffer)
       : StandIn(&pointer_, BufferForPointer, buffer), pointer_(BufferAccess::data(buffer)) {}
 
+  template <class U>
+    requires(std::is_convertible_v<const U*, T*> && !RangeOf<const U, T>)
+  PointerArgument(const Resident<U>& object) : PointerArgument(std::addressof(object.get())) {
+    takeFrom(object);
+  }
+
+  template <class U>
+    requires(std::is_const_v<T> && RangeOf<const U, T>)
+  PointerArgument(const Resident<U>& range) : PointerArgument(range.get()) {
+    takeFrom(range);
+  }
+
  private:
   T* pointer_ = nullptr;
 };
@@ -114,6 +133,12 @@ class SpanArgument : public StandIn {
     requires ElementsOf<const U, T>
   SpanArgument(const Buffer<U>& buffer) : StandIn(&span_, BufferForSpan, buffer), span_(spanOf(buffer)) {}
 
+  template <class U>
+    requires(std::is_const_v<T> && std::is_convertible_v<const U&, Span>)
+  SpanArgument(const Resident<U>& range) : SpanArgument(range.get()) {
+    takeFrom(range);
+  }
+
  private:
   template <class U>
   static Span spanOf(const Buffer<U>& buffer) {
@@ -136,6 +161,12 @@ class VectorArgument : public StandIn {
   VectorArgument(std::conditional_t<kReadOnly, const Buffer<T>, Buffer<T>>& buffer)
       : StandIn(&own_, HostArgument::Given::BufferForVector, buffer) {}
 
+  VectorArgument(const Resident<std::remove_const_t<Vector>>& vector)
+    requires kReadOnly
+      : VectorArgument(vector.get()) {
+    takeFrom(vector);
+  }
+
   // A reference to const also binds to a temporary that the call makes.
   VectorArgument(std::initializer_list<T> values)
     requires kReadOnly
@@ -156,6 +187,18 @@ class ObjectArgument : public StandIn {
  public:
   ObjectArgument(Class& object) : StandIn({std::addressof(object)}) {}
   ObjectArgument(Class&& object) : StandIn({std::addressof(object)}) {}
+};
+
+/// In the place of a `const T&`.
+template <class T>
+class ResidentArgument : public StandIn {
+ public:
+  template <class U>
+    requires std::is_convertible_v<const U*, const T*>
+  ResidentArgument(const Resident<U>& resident)
+      : StandIn({static_cast<const T*>(std::addressof(resident.get()))}) {
+    takeFrom(resident);
+  }
 };
 // NOLINTEND(bugprone-forwarding-reference-overload)
 
@@ -187,5 +230,53 @@ using Parameter = ParameterFor<Declared>::type;
 
 inline HostArgument describe(const StandIn* standIn) { return standIn->argument(); }
 inline HostArgument describe(const void* value) { return {value}; }
+
+// A stand-in for `const T&` could not take every initialiser in braces, so a Resident gets overloads instead.
+
+template <auto entry, class Result, class... Parameters>
+class Launcher;
+
+template <class First, class Second>
+struct Either : First, Second {
+  using First::operator();
+  using Second::operator();
+
+  template <class... Bodies>
+  [[nodiscard]] auto with(const Bodies&... bodies) const {
+    using Result = Either<decltype(First::with(bodies...)), decltype(Second::with(bodies...))>;
+    return Result{First::with(bodies...), Second::with(bodies...)};
+  }
+};
+
+/// `Base` with the overloads that have up to `most` of the remaining parameters replaced by a Resident.
+template <class Base, int most, class... Remaining>
+struct WithResidents : Base {};
+
+template <auto entry, class R, class... Done, int most, class Next, class... Rest>
+struct WithResidents<Launcher<entry, R, Done...>, most, Next, Rest...>
+    : WithResidents<Launcher<entry, R, Done..., Next>, most, Rest...> {};
+
+template <auto entry, class R, class... Done, int most, class T, class... Rest>
+  requires(most > 0 && std::is_class_v<T>)
+struct WithResidents<Launcher<entry, R, Done...>, most, const T&, Rest...>
+    : Either<WithResidents<Launcher<entry, R, Done..., const T&>, most, Rest...>,
+             WithResidents<Launcher<entry, R, Done..., ResidentArgument<T>>, most - 1, Rest...>> {};
+
+template <auto entry, class R, class... Parameters>
+using ResidentLauncher = WithResidents<Launcher<entry, R>, 3, Parameters...>;
+
+// Being constrained, these win over the overloads in launch.hpp.
+template <auto entry, class R, class... Ps>
+  requires(std::is_const_v<std::remove_reference_t<Parameter<Ps>>> || ...)
+ResidentLauncher<entry, R, Parameter<Ps>...> launcherFor(R (*)(Ps...));
+template <auto entry, class R, class C, class... Ps>
+  requires std::is_class_v<C>
+ResidentLauncher<entry, R, ObjectArgument<C>, Parameter<Ps>...> launcherFor(R (C::*)(Ps...));
+template <auto entry, class R, class C, class... Ps>
+  requires std::is_class_v<C>
+ResidentLauncher<entry, R, const C&, Parameter<Ps>...> launcherFor(R (C::*)(Ps...) const);
+template <auto entry, class R, class C, class... Ps>
+  requires std::is_class_v<C>
+ResidentLauncher<entry, R, const C&, Parameter<Ps>...> launcherFor(R (C::*)(Ps...) const&);
 
 }  // namespace inlay::detail

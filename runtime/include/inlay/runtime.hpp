@@ -3,10 +3,13 @@
 
 #include <string>
 
+#include "inlay/algorithms.hpp"
 #include "inlay/buffer.hpp"
 #include "inlay/error.hpp"
 #include "inlay/inlay.hpp"
 #include "inlay/launch.hpp"
+#include "inlay/resident.hpp"
+#include "inlay/verify.hpp"
 
 namespace inlay {
 

@@ -99,6 +99,8 @@ class Message {
     if (shown < nearest_.mismatches.size())
       text_ += "\n  and " + std::to_string(nearest_.mismatches.size() - shown) + " more";
 
+    if (nearest_.mismatches.empty()) text_ += "\n  a Resident's graph has changed; call its refresh()";
+
     if (!additions_.empty())
       text_ += "\nadd " + additions_ + " to the list under 'bindings' in the configuration";
     if (!bindings_.empty() || !constants_.empty())
@@ -193,7 +195,7 @@ std::string describeMismatches(const glue::EntryPoint& entry,
                                std::span<const detail::HostArgument> arguments) {
   std::vector<Diagnosis> all;
   for (const glue::Kernel& kernel : entry.kernels)
-    all.push_back(diagnose(takeSnapshot(entry, kernel, arguments, Purpose::Diagnosis)));
+    all.push_back(diagnose(takeChecks(entry, kernel, arguments)));
   return Message(all, *std::ranges::max_element(all, {}, &Diagnosis::nearness)).text();
 }
 

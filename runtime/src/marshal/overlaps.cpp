@@ -5,6 +5,7 @@
 #include "inlay/error.hpp"
 #include "marshal/leaves.hpp"
 #include "marshal/paths.hpp"
+#include "marshal/residents.hpp"
 
 namespace inlay::runtime {
 namespace {
@@ -117,6 +118,7 @@ void check(const Snapshot& snapshot, const Piece& writer, const Piece& other) {
 }  // namespace
 
 void rejectOverlaps(const Snapshot& snapshot, const Placement& placement) {
+  rejectResidentOverlaps(snapshot);
   if (!snapshot.writes) return;
   const Scratch<RangeId> suspects = findSuspects(snapshot);
   Scratch<Piece> written;

@@ -46,9 +46,6 @@ std::size_t roundUp(std::size_t value, std::size_t powerOfTwo) {
 
 std::size_t hostStride(const Range& range) { return std::max<std::size_t>(range.element->hostSize, 1); }
 
-// Objects with no state on the device still have addresses of their own.
-std::size_t deviceStride(const Range& range) { return std::max<std::size_t>(range.element->deviceSize, 1); }
-
 /// Single objects of one layout cannot overlap each other, which spares most graphs the sorting.
 Scratch<Sharer> sortedSharers(const Snapshot& snapshot, bool plainRangesStay) {
   Scratch<const glue::Layout*> inArrays;
@@ -119,9 +116,9 @@ void placeConverted(std::span<const Range> ranges, const Block& block, Placement
   for (const Sharer& sharer : block.sharers) {
     const Range& range = ranges[sharer.range];
     const std::size_t offset =
-        start + (range.begin() - block.begin()) / hostStride(range) * deviceStride(range);
+        start + (range.begin() - block.begin()) / hostStride(range) * range.deviceStride();
     out.offsets[sharer.range] = offset;
-    out.size = std::max({out.size, offset + range.count * deviceStride(range), start + 1});
+    out.size = std::max({out.size, offset + range.count * range.deviceStride(), start + 1});
   }
 }
 
@@ -150,7 +147,7 @@ Placement place(const Snapshot& snapshot, bool plainRangesStay) {
         (block->plain ? placePlain : placeConverted)(ranges, *block, out);
     } else if (range.kind == Range::Kind::Converted) {
       out.offsets[id] = roundUp(out.size, range.element->deviceAlignment);
-      out.size = out.offsets[id] + deviceStride(range);
+      out.size = out.offsets[id] + range.deviceStride();
     }
   }
   out.stagedSize = out.size;

@@ -1,12 +1,14 @@
 #include "marshal/snapshot.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cstring>
 
 #include "inlay/error.hpp"
 #include "marshal/matching.hpp"
 #include "marshal/paths.hpp"
 #include "marshal/range_index.hpp"
+#include "marshal/resident_upload.hpp"
 
 namespace inlay::runtime {
 namespace {
@@ -57,27 +59,58 @@ Target elementsOf(const Layout& layout, const void* data, std::size_t count) {
 // length.
 class Walk {
  public:
-  Walk(Snapshot& snapshot, std::span<const HostArgument> arguments, Purpose purpose)
-      : out_(snapshot), arguments_(arguments), purpose_(purpose), index_(snapshot.ranges) {
+  Walk(const glue::EntryPoint& entry, const glue::Kernel& kernel, std::span<const HostArgument> arguments)
+      : out_{.entry = &entry, .kernel = &kernel}, arguments_(arguments), index_(out_.ranges) {
+    if (kernel.arguments.size() != arguments.size())
+      throw Error("the kernel of '" + std::string(entry.name) + "' was made for other arguments");
     addresses_.reserve(arguments.size());
     for (const HostArgument& argument : arguments) addresses_.push_back(argument.value);
     out_.parameters.reserve(arguments.size());
     out_.ranges.reserve(2 * arguments.size());
   }
 
-  void run() {
-    for (std::size_t i = 0; i < arguments_.size() && !stopped(); ++i) visitArgument(i);
-    given_ = nullptr;
-    visitPending();
+  Snapshot forLaunch(ResidentUploads residents) && {
+    out_.residents = std::move(residents);
+    for (std::size_t i = 0; i < arguments_.size() && !stopped(); ++i) {
+      if (arguments_[i].resident == nullptr) {
+        visitArgument(i);
+      } else if (!out_.residents.empty() && out_.residents[i] != nullptr) {
+        const std::span<const std::byte> image = out_.residents[i]->parameter;
+        const std::size_t offset = addParameter(image.size());
+        std::ranges::copy(image, out_.bytes.data() + offset);
+      }
+    }
+    return finish();
+  }
+
+  Snapshot forArgument(std::size_t position) && {
+    alone_ = true;
+    visitArgument(position);
+    return finish();
+  }
+
+  Snapshot forChecks() && {
+    keepsChecks_ = true;
+    for (std::size_t i = 0; i < arguments_.size(); ++i) visitArgument(i);
+    return finish();
   }
 
  private:
+  // How many objects ahead the walk asks for memory, since those of a graph may lie anywhere.
+  static constexpr std::size_t kLookahead = 32;
+
   struct Pending {
     RangeId range;
     const void* owner;  // for the extents of elements that are pointers
   };
 
-  bool stopped() const { return !out_.matches && purpose_ == Purpose::Launch; }
+  Snapshot finish() {
+    given_ = nullptr;
+    visitPending();
+    return std::move(out_);
+  }
+
+  bool stopped() const { return !out_.matches && !keepsChecks_; }
 
   Place placeOf(const Cursor& at) const {
     return {at.range, static_cast<std::size_t>(at.host - out_.ranges[at.range].host)};
@@ -96,6 +129,11 @@ class Walk {
     return offset;
   }
 
+  std::size_t addParameter(std::size_t size) {
+    if (size != 0) out_.parameters.push_back(out_.bytes.size());
+    return addImage(size);
+  }
+
   template <class T>
   void store(std::size_t image, T value) {
     std::memcpy(&out_.bytes[image], &value, sizeof(value));
@@ -105,8 +143,7 @@ class Walk {
     const glue::Argument& declared = out_.kernel->arguments[position];
     if (declared.layout == nullptr) return;
     given_ = &arguments_[position];
-    const std::size_t image = addImage(declared.layout->deviceSize);
-    if (declared.layout->deviceSize != 0) out_.parameters.push_back(image);
+    const std::size_t image = addParameter(declared.layout->deviceSize);
     const RangeId id = addRange({.host = bytesAt(given_->value),
                                  .element = declared.layout,
                                  .image = image,
@@ -122,6 +159,8 @@ class Walk {
     while (!pending_.empty() && !stopped()) {
       const Pending next = pending_.back();
       pending_.pop_back();
+      if (pending_.size() >= kLookahead)
+        __builtin_prefetch(out_.ranges[pending_[pending_.size() - kLookahead].range].host);
       Range& range = out_.ranges[next.range];
       if (range.kind != Kind::Checked) out_.uploads.push_back(next.range);
       if (range.kind == Kind::Plain) continue;
@@ -133,8 +172,24 @@ class Walk {
   }
 
   void visitEach(const Layout& element, std::size_t count, const Cursor& first) {
+    if (element.form == Form::Set && count > kLookahead) return visitHandles(element, count, first);
     for (std::size_t i = 0; i < count && !stopped(); ++i) {
       visit(element, first.advanced(i * element.hostSize, i * element.deviceSize));
+    }
+  }
+
+  // Reading a batch in one tight loop lets the processor wait for all of its objects at once.
+  void visitHandles(const Layout& set, std::size_t count, Cursor at) {
+    if (set.deviceSize == 0) at.image = Range::kNoImage;
+    index_.reserve(count);
+    if (count > out_.ranges.capacity()) out_.ranges.reserve(out_.ranges.size() + 2 * count);
+    std::array<View, kLookahead> views;
+    for (std::size_t done = 0; done < count && !stopped(); done += kLookahead) {
+      const std::size_t batch = std::min(kLookahead, count - done);
+      for (std::size_t i = 0; i < batch; ++i) views[i] = set.holder->read(at.host + i * set.hostSize);
+      for (std::size_t i = 0; i < batch; ++i) index_.prefetch(views[i].data);
+      for (std::size_t i = 0; i < batch; ++i, at = at.advanced(set.hostSize, set.deviceSize))
+        visitSet(set, at, views[i]);
     }
   }
 
@@ -151,7 +206,7 @@ class Walk {
       case Form::Choice: return visitChoice(layout, at);
       case Form::Pointer: return visitPointer(layout, at);
       case Form::Sequence: return visitSequence(layout, at);
-      case Form::Set: return visitSet(layout, at);
+      case Form::Set: return visitSet(layout, at, layout.holder->read(at.host));
     }
   }
 
@@ -205,8 +260,7 @@ class Walk {
       store(at.image, static_cast<int>(match->tag));
   }
 
-  void visitSet(const Layout& layout, const Cursor& at) {
-    const View view = layout.holder->read(at.host);
+  void visitSet(const Layout& layout, const Cursor& at, const View& view) {
     if (view.data == nullptr) return;
     const glue::Case* match = matcher_.caseOf(layout, view.type);
     if (!check(layout, at, view, match != nullptr)) return;
@@ -261,6 +315,10 @@ class Walk {
       }
       return 1;
     }
+    if (parameter && alone_) {
+      refuse(at, "has an extent, which may differ from launch to launch; make the Resident from a container");
+      return 0;
+    }
     // The expression would see an empty vector in the Buffer's place.
     if (parameter && std::ranges::count(arguments_, Given::BufferForVector, &HostArgument::given) != 0) {
       if (!at.hasImage()) return 0;
@@ -290,18 +348,33 @@ class Walk {
                       : target.inBuffer ? Kind::Buffer
                       : plain           ? Kind::Plain
                                         : Kind::Converted;
-    const RangeId id = reach(at, {.host = bytesAt(target.data),
-                                  .element = target.element,
-                                  .count = target.count,
-                                  .parentOffset = placeOf(at).offset,
-                                  .parent = at.range,
-                                  .kind = kind,
-                                  .listed = target.listed,
-                                  .written = target.written && at.hasImage(),
-                                  .repeated = target.repeated && at.hasImage()});
-    if (!at.hasImage()) return;
-    store(at.image, std::uint64_t{target.tag} << glue::kTagShift | id);
-    out_.links.push_back(at.image);
+    const Range range{.host = bytesAt(target.data),
+                      .element = target.element,
+                      .count = target.count,
+                      .parentOffset = placeOf(at).offset,
+                      .parent = at.range,
+                      .kind = kind,
+                      .listed = target.listed,
+                      .written = target.written && at.hasImage(),
+                      .repeated = target.repeated && at.hasImage()};
+    const std::uint64_t tag = std::uint64_t{target.tag} << glue::kTagShift;
+    if (!at.hasImage()) {
+      reach(at, range);
+    } else if (const std::byte* address = residentAddressOf(range)) {
+      store(at.image, tag | reinterpret_cast<std::uintptr_t>(address));
+    } else {
+      store(at.image, tag | reach(at, range));
+      out_.links.push_back(at.image);
+    }
+  }
+
+  const std::byte* residentAddressOf(const Range& range) const {
+    if (range.written || range.kind == Kind::Buffer) return nullptr;
+    for (const auto& resident : out_.residents) {
+      if (resident == nullptr) continue;
+      if (const std::byte* address = resident->footprint.addressOf(range)) return address;
+    }
+    return nullptr;
   }
 
   /// Adds the range, unless it is known.
@@ -324,8 +397,7 @@ class Walk {
   /// Records whether the value is what the kernel was made for, and returns that.
   bool check(const Layout& layout, const Cursor& at, const View& view, bool matches) {
     if (!matches) out_.matches = false;
-    if (purpose_ == Purpose::Diagnosis)
-      out_.checks.push_back({placeOf(at), &layout, view.data, view.type, matches});
+    if (keepsChecks_) out_.checks.push_back({placeOf(at), &layout, view.data, view.type, matches});
     return matches;
   }
 
@@ -334,9 +406,10 @@ class Walk {
     if (out_.problem.empty()) out_.problem = "'" + spell(out_, placeOf(at)) + "' " + why;
   }
 
-  Snapshot& out_;
+  Snapshot out_;
   std::span<const HostArgument> arguments_;
-  Purpose purpose_;
+  bool alone_ = false;
+  bool keepsChecks_ = false;
   const HostArgument* given_ = nullptr;  // the argument that is being visited
   Scratch<const void*> addresses_;
   Scratch<Pending> pending_;
@@ -347,13 +420,18 @@ class Walk {
 }  // namespace
 
 Snapshot takeSnapshot(const glue::EntryPoint& entry, const glue::Kernel& kernel,
-                      std::span<const HostArgument> arguments, Purpose purpose) {
-  if (kernel.arguments.size() != arguments.size()) {
-    throw Error("the kernel of '" + std::string(entry.name) + "' was made for other arguments");
-  }
-  Snapshot snapshot{.entry = &entry, .kernel = &kernel};
-  Walk(snapshot, arguments, purpose).run();
-  return snapshot;
+                      std::span<const HostArgument> arguments, ResidentUploads residents) {
+  return Walk(entry, kernel, arguments).forLaunch(std::move(residents));
+}
+
+Snapshot takeSnapshotOf(std::size_t position, const glue::EntryPoint& entry, const glue::Kernel& kernel,
+                        std::span<const HostArgument> arguments) {
+  return Walk(entry, kernel, arguments).forArgument(position);
+}
+
+Snapshot takeChecks(const glue::EntryPoint& entry, const glue::Kernel& kernel,
+                    std::span<const HostArgument> arguments) {
+  return Walk(entry, kernel, arguments).forChecks();
 }
 
 }  // namespace inlay::runtime

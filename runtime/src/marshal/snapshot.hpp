@@ -1,9 +1,11 @@
 // One walk over the live arguments, as one kernel's layouts describe them. No device is involved yet.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <limits>
+#include <memory>
 #include <span>
 #include <string>
 
@@ -12,6 +14,11 @@
 #include "marshal/scratch.hpp"
 
 namespace inlay::runtime {
+
+struct ResidentUpload;
+
+/// By the position of the argument. Empty if none is a Resident.
+using ResidentUploads = Scratch<std::shared_ptr<const ResidentUpload>>;
 
 using RangeId = std::uint32_t;  // an index into Snapshot::ranges
 
@@ -51,6 +58,8 @@ struct Range {
   bool hasImage() const { return image != kNoImage; }
   bool isPlain() const { return kind == Kind::Plain || kind == Kind::Buffer; }
   std::size_t deviceSize() const { return count * element->deviceSize; }
+  /// Objects with no state on the device still have addresses of their own.
+  std::size_t deviceStride() const { return std::max<std::size_t>(element->deviceSize, 1); }
   std::uintptr_t begin() const { return reinterpret_cast<std::uintptr_t>(host); }
   /// A plain range whose contents the kernel ignores covers no host memory.
   std::uintptr_t end() const { return begin() + (isPlain() ? deviceSize() : count * element->hostSize); }
@@ -76,6 +85,7 @@ struct Check {
 struct Snapshot {
   const glue::EntryPoint* entry;
   const glue::Kernel* kernel;
+  ResidentUploads residents = {};
 
   Scratch<std::byte> bytes = {};         // the images of parameters and of converted ranges
   Scratch<std::size_t> parameters = {};  // offsets in `bytes`
@@ -99,13 +109,17 @@ struct Snapshot {
   bool comesBack(RangeId id) const { return ranges[id].own && ranges[rootOf(id)].written; }
 };
 
-enum class Purpose : unsigned char {
-  Launch,     // stops at the first mismatch
-  Diagnosis,  // goes on, and fills Snapshot::checks
-};
-
-/// `arguments` includes the globals.
+/// Stops at the first mismatch. `arguments` includes the globals. A Resident is not walked: it contributes
+/// its entry of `residents`, if there is one.
 Snapshot takeSnapshot(const glue::EntryPoint& entry, const glue::Kernel& kernel,
-                      std::span<const detail::HostArgument> arguments, Purpose purpose);
+                      std::span<const detail::HostArgument> arguments, ResidentUploads residents = {});
+
+/// The same for one argument alone, which is walked even if it is a Resident.
+Snapshot takeSnapshotOf(std::size_t position, const glue::EntryPoint& entry, const glue::Kernel& kernel,
+                        std::span<const detail::HostArgument> arguments);
+
+/// Walks every argument, goes on after a mismatch, and fills Snapshot::checks.
+Snapshot takeChecks(const glue::EntryPoint& entry, const glue::Kernel& kernel,
+                    std::span<const detail::HostArgument> arguments);
 
 }  // namespace inlay::runtime

@@ -1,0 +1,47 @@
+// The host memory that an upload was made from.
+#pragma once
+
+#include <vector>
+
+#include "marshal/placement.hpp"
+#include "marshal/snapshot.hpp"
+
+namespace inlay::runtime {
+
+class Footprint {
+ public:
+  Footprint() = default;
+  /// `memory` is the allocation that holds all of the snapshot's ranges.
+  Footprint(const Snapshot& snapshot, const Placement& placement, const std::byte* memory);
+
+  /// Where the upload has all of a plain or converted range in the same form, or null.
+  const std::byte* addressOf(const Range& range) const;
+
+  /// Whether the upload depends on any of these bytes.
+  bool overlaps(std::uintptr_t begin, std::uintptr_t end) const;
+
+  /// Whether they have elements in common, which one launch would have uploaded once.
+  bool shares(const Range& range) const;
+  bool shares(const Footprint& other) const;
+
+ private:
+  struct Area {
+    std::uintptr_t begin;
+    std::uintptr_t end;
+    const glue::Layout* element;  // null if plain
+    const std::byte* address;     // null if the bytes have no device address of their own
+    std::uintptr_t reach = 0;     // the furthest end of this and all earlier areas
+
+    bool coincidesWith(const Area& other) const;
+    bool contains(const Area& other) const;
+  };
+
+  static Area areaOf(const Range& range);
+  template <class Predicate>
+  const Area* find(const Area& wanted, const Predicate& accepts) const;
+  bool shares(const Area& wanted) const;
+
+  std::vector<Area> areas_;  // sorted by `begin`
+};
+
+}  // namespace inlay::runtime

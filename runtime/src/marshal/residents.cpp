@@ -1,0 +1,140 @@
+#include "marshal/residents.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include "inlay/error.hpp"
+#include "inlay/resident.hpp"
+#include "marshal/paths.hpp"
+#include "marshal/resident_upload.hpp"
+#include "marshal/upload.hpp"
+
+namespace inlay::detail {
+
+class ResidentState {
+ public:
+  using Upload = std::shared_ptr<const runtime::ResidentUpload>;  // null if the layout does not match
+
+  bool has(const glue::Layout* layout) {
+    const std::scoped_lock lock(mutex_);
+    return uploads_.contains(layout);
+  }
+
+  template <class Make>
+  Upload obtain(const glue::Layout* layout, const Make& make) {
+    const std::scoped_lock lock(mutex_);
+    const auto found = uploads_.find(layout);
+    return found != uploads_.end() ? found->second : uploads_.emplace(layout, make()).first->second;
+  }
+
+  /// Launches in progress keep what they use.
+  void clear() {
+    const std::scoped_lock lock(mutex_);
+    uploads_.clear();
+  }
+
+ private:
+  std::recursive_mutex mutex_;  // an extent may launch
+  std::map<const glue::Layout*, Upload> uploads_;
+};
+
+std::shared_ptr<ResidentState> makeResidentState() { return std::make_shared<ResidentState>(); }
+
+void dropUploads(ResidentState& state) { state.clear(); }
+
+}  // namespace inlay::detail
+
+namespace inlay::runtime {
+namespace {
+
+using Upload = detail::ResidentState::Upload;
+
+Upload makeUpload(Snapshot snapshot) {
+  if (!snapshot.matches) return nullptr;
+  if (!snapshot.problem.empty()) throw Error(snapshot.problem);
+  for (const RangeId id : snapshot.uploads) {
+    if (!snapshot.ranges[id].written) continue;
+    throw Error("the kernel writes '" + spell(snapshot, writerOf(snapshot, id)) +
+                "', but a Resident is only read; pass the object itself");
+  }
+
+  // Plain arrays are copied on the CPU too, so that both devices ignore later changes.
+  const Placement placement = place(snapshot, false);
+  auto made = std::make_shared<ResidentUpload>();
+  made->memory = detail::DeviceMemory(placement.size, 1, placement.alignment);
+  upload(snapshot, placement, made->memory.address());
+  const std::byte* image = snapshot.bytes.data();
+  made->parameter.assign(image, image + snapshot.ranges.front().deviceSize());
+  made->footprint = Footprint(snapshot, placement, made->memory.address());
+  return made;
+}
+
+std::string nameOf(const Snapshot& snapshot, std::size_t position) {
+  return "the Resident '" + std::string(snapshot.entry->name) + "." +
+         snapshot.kernel->arguments[position].name + "'";
+}
+
+bool areSeparate(const Upload& first, const Upload& second) {
+  const std::scoped_lock lock(first->mutex);
+  if (first->separate.contains(second)) return true;
+  if (first->footprint.shares(second->footprint)) return false;
+  std::erase_if(first->separate, [](const auto& other) { return other.expired(); });
+  first->separate.insert(second);
+  return true;
+}
+
+void rejectOverlapsWith(const Snapshot& snapshot, std::size_t position) {
+  const Footprint& footprint = snapshot.residents[position]->footprint;
+  for (RangeId id = 0; id < snapshot.ranges.size(); ++id) {
+    const Range& range = snapshot.ranges[id];
+    if (range.kind == Range::Kind::Buffer) continue;
+    if (snapshot.comesBack(id) && footprint.overlaps(range.begin(), range.end())) {
+      throw Error("the kernel writes '" + spell(snapshot, writerOf(snapshot, id)) + "', which overlaps " +
+                  nameOf(snapshot, position) + "; a Resident is only read, so pass separate memory");
+    }
+    const bool uploaded = range.kind == Range::Kind::Plain || range.kind == Range::Kind::Converted;
+    if (uploaded && footprint.shares(range)) {
+      throw Error("'" + spell(snapshot, range.origin()) + "' lies partly in " + nameOf(snapshot, position) +
+                  ", so the device would hold some elements twice; make it part of the Resident");
+    }
+  }
+}
+
+}  // namespace
+
+std::optional<ResidentUploads> uploadResidents(const glue::EntryPoint& entry, const glue::Kernel& kernel,
+                                               std::span<const detail::HostArgument> arguments) {
+  ResidentUploads uploads;
+  bool othersMatch = false;
+  for (std::size_t i = 0; i < std::min(arguments.size(), kernel.arguments.size()); ++i) {
+    detail::ResidentState* resident = arguments[i].resident;
+    const glue::Layout* layout = kernel.arguments[i].layout;
+    if (resident == nullptr || layout == nullptr) continue;
+    // A graph is not uploaded for a variant that the other arguments rule out.
+    if (!othersMatch && !resident->has(layout)) {
+      othersMatch = takeSnapshot(entry, kernel, arguments).matches;
+      if (!othersMatch) return std::nullopt;
+    }
+    uploads.resize(arguments.size());
+    uploads[i] =
+        resident->obtain(layout, [&] { return makeUpload(takeSnapshotOf(i, entry, kernel, arguments)); });
+    if (uploads[i] == nullptr) return std::nullopt;
+  }
+  return uploads;
+}
+
+void rejectResidentOverlaps(const Snapshot& snapshot) {
+  const ResidentUploads& uploads = snapshot.residents;
+  for (std::size_t i = 0; i < uploads.size(); ++i) {
+    if (uploads[i] == nullptr) continue;
+    rejectOverlapsWith(snapshot, i);
+    for (std::size_t earlier = 0; earlier < i; ++earlier) {
+      if (uploads[earlier] == nullptr || uploads[earlier] == uploads[i]) continue;
+      if (areSeparate(uploads[earlier], uploads[i])) continue;
+      throw Error(nameOf(snapshot, earlier) + " shares objects with " + nameOf(snapshot, i) +
+                  ", so the device would hold them twice; pass the smaller one as an ordinary argument");
+    }
+  }
+}
+
+}  // namespace inlay::runtime

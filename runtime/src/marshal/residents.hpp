@@ -1,0 +1,18 @@
+// The part that Residents take in a launch.
+#pragma once
+
+#include <optional>
+
+#include "marshal/snapshot.hpp"
+
+namespace inlay::runtime {
+
+/// Finds or makes the kernel's upload of each Resident. Gives none if it finds that the kernel does not
+/// match.
+std::optional<ResidentUploads> uploadResidents(const glue::EntryPoint& entry, const glue::Kernel& kernel,
+                                               std::span<const detail::HostArgument> arguments);
+
+/// Throws if another argument writes into a Resident, or holds a second copy of objects that are in one.
+void rejectResidentOverlaps(const Snapshot& snapshot);
+
+}  // namespace inlay::runtime

@@ -1,0 +1,183 @@
+// The launch runs first, because what it changes is known and can be undone for the ordinary call.
+#include "inlay/verify.hpp"
+
+#include <algorithm>
+#include <cstring>
+#include <ostream>
+#include <vector>
+
+#include "inlay/error.hpp"
+#include "inlay/random.hpp"
+#include "marshal/comparison.hpp"
+#include "marshal/leaves.hpp"
+#include "marshal/paths.hpp"
+#include "marshal/selection.hpp"
+#include "registry.hpp"
+
+namespace inlay::detail {
+namespace {
+
+using namespace runtime;
+
+/// Plain host data that the kernel reads or writes: a plain range, or one leaf of another.
+struct Data {
+  const std::byte* host;
+  const glue::Layout* element;
+  std::size_t count;
+  RangeId range;
+
+  std::size_t size() const { return count * element->deviceSize; }
+};
+
+/// Both runs use the host's objects, so a Resident's are walked like any others.
+Snapshot snapshotOf(const glue::EntryPoint& entry, std::span<const HostArgument> arguments) {
+  std::vector<HostArgument> values(arguments.begin(), arguments.end());
+  for (HostArgument& value : values) {
+    if (value.given != HostArgument::Given::Value && value.given != HostArgument::Given::RangeForPointer)
+      throw Error("inlay::verify cannot take a Buffer, since the ordinary call needs host memory");
+    value.resident = nullptr;
+  }
+  for (const auto addressOfGlobal : entry.globals) values.push_back({addressOfGlobal()});
+  return selectKernel(entry, values);
+}
+
+/// Leaves out what an argument passed by value owns, of which each run has its own copy.
+std::vector<Data> commonData(const Snapshot& launch, const Snapshot& call) {
+  std::vector<const std::byte*> common;
+  common.reserve(call.ranges.size());
+  for (const Range& range : call.ranges) common.push_back(range.host);
+  std::ranges::sort(common);
+
+  std::vector<Data> data;
+  for (RangeId id = 0; id < launch.ranges.size(); ++id) {
+    const Range& range = launch.ranges[id];
+    if (range.deviceSize() == 0 || !std::ranges::binary_search(common, range.host)) continue;
+    if (range.isPlain()) {
+      data.push_back({range.host, range.element, range.count, id});
+      continue;
+    }
+    forEachLeaf(range, [&](const Leaf& leaf) {
+      if (!leaf.isConstant()) data.push_back({leaf.host, leaf.layout, 1, id});
+    });
+  }
+  return data;
+}
+
+/// All that a run depends on or leaves behind.
+class State {
+ public:
+  explicit State(std::span<const Data> data) : data_(data), stream_(randomStream) {
+    for (const Data& part : data) bytes_.insert(bytes_.end(), part.host, part.host + part.size());
+  }
+
+  /// Gives each part with its saved bytes.
+  template <class Visitor>
+  void forEach(const Visitor& visit) const {
+    const std::byte* saved = bytes_.data();
+    for (const Data& part : data_) {
+      visit(part, saved);
+      saved += part.size();
+    }
+  }
+
+  // What has not changed may be in read-only memory.
+  void restore() const {
+    forEach([](const Data& part, const std::byte* saved) {
+      if (std::memcmp(part.host, saved, part.size()) != 0)
+        std::memcpy(const_cast<std::byte*>(part.host), saved, part.size());
+    });
+    randomStream = stream_;
+  }
+
+ private:
+  std::span<const Data> data_;
+  RandomStream stream_;
+  std::vector<std::byte> bytes_;
+};
+
+/// What went wrong, if anything.
+template <class Run>
+std::optional<std::string> attempt(const Run& run) {
+  try {
+    run();
+  } catch (const std::exception& error) {
+    return error.what();
+  } catch (...) {
+    return "an exception that is not a std::exception";
+  }
+  return std::nullopt;
+}
+
+std::string nameOf(const Snapshot& snapshot, const Data& data, std::size_t index) {
+  const Range& range = snapshot.ranges[data.range];
+  if (!range.isPlain())
+    return spellWithIndices(snapshot, {data.range, static_cast<std::size_t>(data.host - range.host)});
+  return spellWithIndices(snapshot, writerOf(snapshot, data.range)) +
+         (range.listed ? "[" + std::to_string(index) + "]" : "");
+}
+
+Report reportFailures(const std::string& subject, const std::optional<std::string>& call,
+                      const std::optional<std::string>& launch) {
+  return {.message = subject + (call && launch ? " both failed" : " differ") + "\n  the ordinary call " +
+                     (call ? "threw: " + *call : "returned") + "\n  the launch " +
+                     (launch ? "failed: " + *launch : "succeeded")};
+}
+
+Report reportValues(const std::string& subject, const Comparison& comparison) {
+  const std::string values =
+      std::to_string(comparison.values()) + (comparison.values() == 1 ? " value" : " values");
+  if (comparison.differences() == 0) return {.agrees = true, .message = subject + " agree in " + values};
+  return {.differences = comparison.differences(),
+          .message = subject + " differ in " + std::to_string(comparison.differences()) + " of " + values +
+                     "\n  " + comparison.first()};
+}
+
+std::string notesOn(const glue::Kernel& kernel) {
+  std::string text;
+  if (kernel.needsGrid) text += "\nevery thread of the Grid runs the kernel, but the ordinary call runs once";
+  if (!kernel.substitutions.empty()) text += "\nin effect on the device:";
+  for (const char* substitution : kernel.substitutions) text.append("\n  ").append(substitution);
+  return text;
+}
+
+}  // namespace
+
+Report verify(const Runs& runs, const Tolerance& tolerance) {
+  const glue::EntryPoint& entry = findEntryPoint(runs.key);
+  const Snapshot snapshot = snapshotOf(entry, runs.launchArguments);
+  const std::vector<Data> data = commonData(snapshot, snapshotOf(entry, runs.callArguments));
+  std::vector<std::byte> launchResult(runs.resultSize);
+  std::vector<std::byte> callResult(runs.resultSize);
+
+  const State before(data);
+  const auto launchFailure =
+      attempt([&] { launch(runs.key, runs.grid, runs.launchArguments, launchResult); });
+  const State launched(data);
+  before.restore();
+  const auto callFailure = attempt([&] { runs.call(runs.callArguments, callResult.data()); });
+
+  const std::string subject = "the ordinary call and the launch of '" + std::string(entry.name) + "'";
+  Report report;
+  if (launchFailure || callFailure) {
+    report = reportFailures(subject, callFailure, launchFailure);
+  } else {
+    Comparison comparison(tolerance);
+    launched.forEach([&](const Data& part, const std::byte* saved) {
+      if (!snapshot.comesBack(part.range)) return;
+      comparison.add(part.element->contents, part.element->deviceSize, part.count, part.host, saved,
+                     [&](std::size_t index) { return nameOf(snapshot, part, index); });
+    });
+    comparison.add(snapshot.kernel->result, runs.resultSize, runs.resultSize != 0 ? 1 : 0, callResult.data(),
+                   launchResult.data(), [&](std::size_t) { return std::string(entry.name) + "()"; });
+    report = reportValues(subject, comparison);
+  }
+  launched.restore();
+  report.message += notesOn(*snapshot.kernel);
+  return report;
+}
+
+}  // namespace inlay::detail
+
+std::ostream& inlay::operator<<(std::ostream& stream, const Report& report) {
+  return stream << report.message;
+}
