@@ -33,7 +33,7 @@ struct NextRandomStream {
 }  // namespace
 
 void launch(const glue::EntryKey& key, const Grid* grid, std::span<const HostArgument> arguments,
-            std::span<std::byte> result) {
+            std::span<std::byte> result, std::span<const Body> bodies) {
   using namespace runtime;
   const NextRandomStream atExit;
   const glue::EntryPoint& entry = findEntryPoint(key);
@@ -49,7 +49,7 @@ void launch(const glue::EntryKey& key, const Grid* grid, std::span<const HostArg
   const Placement placement = place(snapshot, device().sharesHostMemory());
   rejectOverlaps(snapshot, placement);
 
-  Program& program = programOf(entry);
+  Program& program = programOf(entry, kernel, bodies);
   Transfer transfer(snapshot, placement);
   const int site = execute(program, kernel, geometry, transfer.parameters());
   std::fflush(stdout);  // the kernel's printf

@@ -10,6 +10,7 @@
 
 #include "inlay/error.hpp"
 #include "shared_library.hpp"
+#include "supplied/completed_module.hpp"
 #include "type_name.hpp"
 
 namespace inlay::runtime {
@@ -26,11 +27,20 @@ Key comparable(const glue::EntryKey& key) {
           name.find("_GLOBAL__N_") != std::string_view::npos ? key.type : nullptr};
 }
 
+/// A program with supplied bodies.
+struct Completed {
+  std::unique_ptr<supplied::CompletedModule> module;
+  std::unique_ptr<Program> program;
+};
+
+using CompletedKey = std::pair<const glue::Kernel*, std::vector<supplied::Text>>;
+
 struct Registry {
   std::shared_mutex tables;  // guards all but `compiling`
   std::map<Key, const glue::EntryPoint*> entries;
   std::map<std::string, const glue::EntryPoint*, std::less<>> identities;  // null if ambiguous
   std::map<const glue::EntryPoint*, std::shared_ptr<Program>> programs;    // null until compiled
+  std::map<CompletedKey, Completed> completed;
   std::vector<Source> sources;
 
   std::mutex compiling;  // apart from `tables`, so that compiled kernels launch meanwhile
@@ -75,6 +85,63 @@ std::unique_ptr<Program> load(Source source) {
   return program;
 }
 
+bool supplies(const Body& body, const glue::SuppliedFunction& function) {
+  return comparable(body.function) == comparable(function.key());
+}
+
+void rejectStrayBodies(const glue::EntryPoint& entry, std::span<const Body> bodies) {
+  for (const Body& body : bodies) {
+    const auto calls = [&](const glue::Kernel& kernel) {
+      return std::ranges::any_of(kernel.supplied,
+                                 [&](const auto& function) { return supplies(body, function); });
+    };
+    if (std::ranges::any_of(entry.kernels, calls)) continue;
+    throw Error("a body was supplied for a function of type '" + typeName(*body.function.type) + "', but '" +
+                entry.name + "' does not call that function, or it is not marked INLAY_SUPPLIED_FUNCTION");
+  }
+}
+
+std::vector<supplied::Text> textsFor(const glue::EntryPoint& entry, const glue::Kernel& kernel,
+                                     std::span<const Body> bodies) {
+  std::vector<supplied::Text> texts;
+  for (const glue::SuppliedFunction& function : kernel.supplied) {
+    const std::string name = function.name;
+    const auto isFor = [&](const Body& body) { return supplies(body, function); };
+    const auto body = std::ranges::find_if(bodies, isFor);
+    if (body == bodies.end()) {
+      throw Error("'" + std::string(entry.name) + "' calls '" + name +
+                  "', whose body each launch must supply: inlay::launch<" + entry.name +
+                  ">.with(inlay::body<" + name + ">(text))(...)");
+    }
+    if (std::ranges::count_if(bodies, isFor) > 1)
+      throw Error("more than one body was supplied for '" + name + "'");
+    texts.push_back({&function, body->text, body->isExpression});
+  }
+  return texts;
+}
+
+Program* loadedProgram(const CompletedKey& key) {
+  const std::shared_lock lock(registry().tables);
+  const auto found = registry().completed.find(key);
+  return found != registry().completed.end() ? found->second.program.get() : nullptr;
+}
+
+Program& completedProgram(const glue::Module& module, const CompletedKey& key) {
+  if (Program* program = loadedProgram(key)) return *program;
+  const std::scoped_lock compiling(registry().compiling);
+  if (Program* program = loadedProgram(key)) return *program;
+
+  Completed completed{std::make_unique<supplied::CompletedModule>(module, key.second), nullptr};
+  try {
+    completed.program = load({&completed.module->module(), {key.first}});
+  } catch (const CompileError& error) {
+    completed.module->blameText(error);
+    throw;
+  }
+  const std::scoped_lock lock(registry().tables);
+  return *registry().completed.emplace(key, std::move(completed)).first->second.program;
+}
+
 }  // namespace
 
 const glue::EntryPoint& findEntryPoint(const glue::EntryKey& key) {
@@ -108,7 +175,11 @@ std::vector<Source> loadedSources() {
   return registry().sources;
 }
 
-Program& programOf(const glue::EntryPoint& entry) {
+Program& programOf(const glue::EntryPoint& entry, const glue::Kernel& kernel, std::span<const Body> bodies) {
+  rejectStrayBodies(entry, bodies);
+  if (!kernel.supplied.empty())
+    return completedProgram(*entry.module, {&kernel, textsFor(entry, kernel, bodies)});
+
   if (Program* program = loadedProgram(entry)) return *program;
   const std::scoped_lock compiling(registry().compiling);
   if (Program* program = loadedProgram(entry)) return *program;

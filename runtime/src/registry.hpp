@@ -5,14 +5,16 @@
 
 #include "device.hpp"
 #include "inlay/glue.hpp"
+#include "inlay/launch.hpp"
 
 namespace inlay::runtime {
 
 /// Throws if no glue has registered the function.
 const glue::EntryPoint& findEntryPoint(const glue::EntryKey& key);
 
-/// The program that holds the kernels of a registered entry point, compiled on first use.
-Program& programOf(const glue::EntryPoint& entry);
+/// The program that holds a kernel of a registered entry point, with these bodies. It is compiled on first
+/// use.
+Program& programOf(const glue::EntryPoint& entry, const glue::Kernel& kernel, std::span<const Body> bodies);
 
 /// What a program was made from.
 struct Source {

@@ -10,6 +10,7 @@ namespace {
 
 using testing::AllOf;
 using testing::Ge;
+using testing::HasSubstr;
 using testing::Lt;
 
 constexpr glue::Module kModule{.name = "kernels.cu", .text = INLAY_TEST_PREAMBLE R"(
@@ -53,6 +54,7 @@ const bool kDefined[] = {
     defineKernel<everyThread>(kModule, perThreadKernel("everyThread")),
     defineMutual<10>(),
     defineMutual<100>(),
+    defineMutual<250>(),
 };
 
 TEST(Cuda, WaitsOnceForEachLoopAndSerialKernel) {
@@ -87,6 +89,12 @@ TEST(Cuda, RaisesTheStackAndNeverLowersIt) {
   EXPECT_GE(raised, 40'000 + 101 * 1200);
   launch<mutual<10>>(0, out);
   EXPECT_EQ(standInDriver().stackBytes, raised);
+}
+
+TEST(Cuda, AStackThatTheDriverRefusesNamesTheSetting) {
+  EXPECT_THAT(
+      errorOf([] { launch<mutual<250>>(0, {}); }),
+      AllOf(HasSubstr("depth of 250"), HasSubstr("'recursion_limit'"), HasSubstr("cuCtxSetLimit failed")));
 }
 
 }  // namespace

@@ -206,7 +206,7 @@ CUresult cuCtxGetLimit(size_t* value, CUlimit limit) {
 }
 
 CUresult cuCtxSetLimit(CUlimit limit, size_t value) {
-  if (value > StandInDriver::kMaxStackBytes) return CUDA_ERROR_INVALID_VALUE;
+  if (value > StandInDriver::kMaxStackBytes) return CUDA_ERROR_OUT_OF_MEMORY;
   return call(__func__, Needs::Context, [&] {
     require(limit == CU_LIMIT_STACK_SIZE, "an unexpected limit");
     require(value >= standInDriver().stackBytes, "it lowers the limit under other kernels");

@@ -27,7 +27,7 @@ struct StandInDriver {
   static constexpr int kOccupancyBlocks = 6;
   static constexpr int kOccupancyThreads = 32;
   static constexpr int kMaxThreads = 768;
-  static constexpr std::size_t kMaxStackBytes = std::size_t{512} * 1024;
+  static constexpr std::size_t kMaxStackBytes = std::size_t{256} * 1024;  // for lack of memory
 
   /// Plays the kernel, and returns what it leaves in inlay_failure, or 0. Device memory is readable only now.
   std::function<int(const DriverModule&, const DriverLaunch&, void** parameters)> play;

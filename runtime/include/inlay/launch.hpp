@@ -7,6 +7,7 @@
 #include <memory>
 #include <new>
 #include <span>
+#include <string>
 #include <type_traits>
 #include <utility>
 
@@ -33,11 +34,30 @@ struct Grid {
   std::size_t sharedBytes = 0;
 };
 
+/// CUDA text for a function that is marked INLAY_SUPPLIED_FUNCTION.
+struct Body {
+  glue::EntryKey function;
+  std::string text;
+  bool isExpression;
+};
+
+/// What stands between the function's braces. It knows the parameters by the names in the declaration.
+template <auto function>
+Body body(std::string text) {
+  return {glue::keyOf(function), std::move(text), false};
+}
+
+/// The same for a function that returns the value of one expression.
+template <auto function>
+Body expression(std::string text) {
+  return {glue::keyOf(function), std::move(text), true};
+}
+
 namespace detail {
 
 /// Runs the entry point registered under `key`, and waits. A null `grid` leaves the size to the device.
 void launch(const glue::EntryKey& key, const Grid* grid, std::span<const HostArgument> arguments,
-            std::span<std::byte> result);
+            std::span<std::byte> result, std::span<const Body> bodies = {});
 
 template <auto entry, class Result, class... Parameters>
 class Launcher {
@@ -46,23 +66,48 @@ class Launcher {
  public:
   // NOLINTBEGIN(performance-unnecessary-value-param): arguments are passed as to the entry point
   Result operator()(Parameters... arguments) const {
-    return run(nullptr, {detail::describe(std::addressof(arguments))...});
+    return run(nullptr, {}, {detail::describe(std::addressof(arguments))...});
   }
 
   Result operator()(const Grid& grid, Parameters... arguments) const {
-    return run(&grid, {detail::describe(std::addressof(arguments))...});
+    return run(&grid, {}, {detail::describe(std::addressof(arguments))...});
   }
+
+  /// It owns its texts, so it can be kept for many launches.
+  template <std::size_t count>
+  class WithBodies {
+   public:
+    explicit WithBodies(std::array<Body, count> bodies) : bodies_(std::move(bodies)) {}
+
+    Result operator()(Parameters... arguments) const {
+      return run(nullptr, bodies_, {detail::describe(std::addressof(arguments))...});
+    }
+
+    Result operator()(const Grid& grid, Parameters... arguments) const {
+      return run(&grid, bodies_, {detail::describe(std::addressof(arguments))...});
+    }
+
+   private:
+    std::array<Body, count> bodies_;
+  };
   // NOLINTEND(performance-unnecessary-value-param)
 
+  /// The same launch, with the bodies of the supplied functions that the entry point calls.
+  template <std::same_as<Body>... Bodies>
+  [[nodiscard]] WithBodies<sizeof...(Bodies)> with(Bodies... bodies) const {
+    return WithBodies<sizeof...(Bodies)>({std::move(bodies)...});
+  }
+
  private:
-  static Result run(const Grid* grid, const std::array<HostArgument, sizeof...(Parameters)>& arguments) {
+  static Result run(const Grid* grid, std::span<const Body> bodies,
+                    const std::array<HostArgument, sizeof...(Parameters)>& arguments) {
     // The address also makes the linker take the entry point's object file, with its glue, from an archive.
     const glue::EntryKey key = glue::keyOf(entry);
     if constexpr (std::is_void_v<Result>) {
-      launch(key, grid, arguments, {});
+      launch(key, grid, arguments, {}, bodies);
     } else {
       alignas(Result) std::byte result[sizeof(Result)];
-      launch(key, grid, arguments, result);
+      launch(key, grid, arguments, result, bodies);
       return std::move(*std::launder(reinterpret_cast<Result*>(result)));
     }
   }

@@ -19,6 +19,7 @@ CUdeviceptr onDevice(const std::byte* address) { return std::bit_cast<CUdevicept
 class StackLimit {
  public:
   void fit(const Context::Scope& driver, const glue::Kernel& kernel, std::size_t bytes) {
+    if (bytes > kMaxBytes) throw stackError(kernel, bytes, "CUDA allows " + std::to_string(kMaxBytes));
     const std::scoped_lock lock(mutex_);
     std::size_t present = 0;  // the user's own CUDA code may have changed it
     driver->ctxGetLimit(&present, CU_LIMIT_STACK_SIZE);
@@ -31,6 +32,8 @@ class StackLimit {
   }
 
  private:
+  static constexpr std::size_t kMaxBytes = std::size_t{512} * 1024;
+
   std::mutex mutex_;
 };
 
