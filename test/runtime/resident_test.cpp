@@ -19,7 +19,7 @@ KERNEL position(Handle world, Handle shape, int* result) {
 KERNEL size(int size, int* result) { *result = size; }
 KERNEL none(int* result) { *result = -1; }
 KERNEL second(const int* values, int* result) { *result = values[1]; }
-KERNEL distance(Span<const int> a, Span<const int> b, int* result) { *result = int(b.data - a.data) + 100 * b.data[0]; }
+KERNEL distance(Span<const int> a, Span<const int> b, int* result) { *result = int(b.data - a.data) + (b.size ? 100 * b.data[0] : 0); }
 KERNEL copy(Span<const int> in, Span<int> out) { out.data[0] = in.data[0]; }
 )"};
 
@@ -132,6 +132,7 @@ TEST(Resident, KeepsTheIdentityOfWhatOtherArgumentsReach) {
 
   const std::vector values{1, 2, 3};
   EXPECT_EQ(launch<distance>(Resident(values), In(values).subspan(2)), 302);
+  EXPECT_EQ(launch<distance>(Resident(values), In(values).subspan(3)), 3);
   const In part = In(values).first(1);
   EXPECT_THAT(errorOf([&] { launch<distance>(values, Resident(part)); }),
               HasSubstr("'distance.all' lies partly in the Resident 'distance.in'"));

@@ -44,7 +44,8 @@ TEST(WarmLaunch, AnExtentMayLaunch) {
 }
 
 TEST(WarmLaunch, ReusesHostMemory) {
-  const void* first = runtime::Scratch<int>(100).data();
+  void* first = runtime::takeScratch(400);
+  runtime::returnScratch(first, 400);
   const std::vector<int> meanwhile(128);
   EXPECT_EQ(runtime::Scratch<int>(128).data(), first);
 }

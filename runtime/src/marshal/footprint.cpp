@@ -57,7 +57,8 @@ template <class Predicate>
 const Footprint::Area* Footprint::find(const Area& wanted, const Predicate& accepts) const {
   if (wanted.begin == wanted.end) return nullptr;
   auto area = std::ranges::lower_bound(areas_, wanted.end, {}, &Area::begin);
-  while (area != areas_.begin() && (--area)->reach > wanted.begin) {
+  while (area != areas_.begin() && std::prev(area)->reach > wanted.begin) {
+    --area;
     if (area->end > wanted.begin && accepts(*area)) return &*area;
   }
   return nullptr;
@@ -65,7 +66,10 @@ const Footprint::Area* Footprint::find(const Area& wanted, const Predicate& acce
 
 const std::byte* Footprint::addressOf(const Range& range) const {
   const Area wanted = areaOf(range);
-  const Area* area = find(wanted, [&](const Area& candidate) { return candidate.contains(wanted); });
+  // An empty range overlaps nothing, but may mark a place in an array, or its end.
+  const Area probe =
+      wanted.begin == wanted.end ? Area{wanted.begin - 1, wanted.end + 1, nullptr, nullptr} : wanted;
+  const Area* area = find(probe, [&](const Area& candidate) { return candidate.contains(wanted); });
   if (area == nullptr) return nullptr;
   const std::size_t offset = wanted.begin - area->begin;
   if (range.isPlain()) return area->address + offset;

@@ -34,8 +34,8 @@ std::string spell(const Snapshot& snapshot, Place place, bool withIndices) {
   std::vector<Step> steps;
   for (;; place = snapshot.ranges[place.range].origin()) {
     const std::vector<Step> inner = stepsWithin(snapshot, place);
-    std::copy_if(inner.rbegin(), inner.rend(), std::back_inserter(steps),
-                 [&](const Step& step) { return withIndices || !step.name.empty(); });
+    std::ranges::copy_if(inner.rbegin(), inner.rend(), std::back_inserter(steps),
+                         [&](const Step& step) { return withIndices || !step.name.empty(); });
     if (snapshot.ranges[place.range].kind == Range::Kind::Parameter) break;
   }
   std::ranges::reverse(steps);

@@ -1,6 +1,7 @@
 #include "marshal/placement.hpp"
 
 #include <algorithm>
+#include <functional>
 #include <tuple>
 #include <utility>
 
@@ -66,7 +67,7 @@ Scratch<Sharer> sortedSharers(const Snapshot& snapshot, bool plainRangesStay) {
                          range.begin(), id});
     }
   }
-  if (!std::is_sorted(sharers.begin(), sharers.end())) std::sort(sharers.begin(), sharers.end());
+  if (!std::ranges::is_sorted(sharers, std::less())) std::ranges::sort(sharers, std::less());
   return sharers;
 }
 
