@@ -38,14 +38,10 @@ BlockRunner::BlockRunner(const Job& job, StackPool& pool)
                  [](void* host, int site) {
                    auto& self = *static_cast<BlockRunner*>(host);
                    self.failure_ = site;
-                   self.running_->end();
+                   self.running_->endIn(self.scheduler_);
                  },
-             .wait =
-                 [](void* host, inlay_meeting* meeting) {
-                   auto& self = *static_cast<BlockRunner*>(host);
-                   self.meeting_ = meeting;
-                   self.running_->suspend();
-                 }},
+             .wait = [](void* host,
+                        inlay_meeting* meeting) { static_cast<BlockRunner*>(host)->pause(meeting); }},
       stacks_(pool, job.stackBytes) {
   reserveStacks(1);
 }
@@ -57,10 +53,14 @@ int BlockRunner::run(std::uint64_t block) {
   block_.index[2] = static_cast<unsigned>(block / blocks.x / blocks.y);
   block_.end = static_cast<unsigned>(job_.geometry.threads.count());
   prepare(loop_, 0);
-  inlay_meeting* first = resume(loop_, 0);
-  if (first == nullptr) return failure_;
+  running_ = &loop_;
+  thread_ = 0;
+  endOfWarp_ = 0;
+  firstMeeting_ = nullptr;
+  scheduler_.switchTo(loop_);
+  if (firstMeeting_ == nullptr) return failure_;
 
-  spreadOverFibers(*first);
+  spreadOverFibers();
   do {
     for (std::size_t start = 0; start < threads_.size(); start += kWarpSize) {
       runWarp(std::span(threads_).subspan(start, std::min<std::size_t>(kWarpSize, threads_.size() - start)));
@@ -82,23 +82,40 @@ void BlockRunner::prepare(Fiber& fiber, std::size_t stack) {
   // Stacks that end at the same place in a page would compete for the same few lines of the cache.
   const std::size_t stagger = stack % 64 * 64;
   const auto runThreads = [](void* host) {
-    const auto& self = *static_cast<BlockRunner*>(host);
+    auto& self = *static_cast<BlockRunner*>(host);
     self.job_.runner(&self.block_, self.thread_);
+    self.pause(nullptr);
   };
   fiber.reset(stacks_[stack].first(stacks_[stack].size() - stagger), runThreads, this);
 }
 
-/// Returns what the fiber waits for, or null if it has ended.
-inlay_meeting* BlockRunner::resume(Fiber& fiber, unsigned thread) {
-  running_ = &fiber;
-  thread_ = thread;
-  meeting_ = nullptr;
-  fiber.resume();
-  if (meeting_ != nullptr && meeting_->group == inlay_group::warp) check(*meeting_);
-  return meeting_;
+/// Gives the turn to the first lane from `thread` on that can run, or else to the scheduler.
+Fiber& BlockRunner::nextFrom(std::size_t thread) {
+  for (; thread < endOfWarp_; ++thread) {
+    if (threads_[thread].fiber == nullptr || threads_[thread].meeting != nullptr) continue;
+    thread_ = static_cast<unsigned>(thread);
+    running_ = threads_[thread].fiber;
+    return *running_;
+  }
+  return scheduler_;
 }
 
-void BlockRunner::spreadOverFibers(inlay_meeting& first) {
+// The running thread waits, or exits if `meeting` is null. Going straight on to the next lane saves a switch,
+// and the processor predicts its returns, since it waits in the same calls.
+void BlockRunner::pause(inlay_meeting* meeting) {
+  Fiber& self = *running_;
+  if (endOfWarp_ == 0) {
+    firstMeeting_ = meeting;
+  } else {
+    threads_[thread_] = {meeting != nullptr ? &self : nullptr, meeting};
+  }
+  Fiber& next = nextFrom(thread_ + 1);
+  if (meeting == nullptr) self.endIn(next);
+  self.switchTo(next);
+}
+
+void BlockRunner::spreadOverFibers() {
+  inlay_meeting& first = *firstMeeting_;
   const unsigned count = std::exchange(block_.end, 0);
   reserveStacks(count);
   if (fibers_.empty()) fibers_ = std::vector<Fiber>(count);
@@ -112,12 +129,13 @@ void BlockRunner::spreadOverFibers(inlay_meeting& first) {
 
 /// Runs the lanes until each has exited or waits for something that the warp alone cannot give.
 void BlockRunner::runWarp(std::span<Thread> warp) {
+  const auto start = static_cast<std::size_t>(warp.data() - threads_.data());
+  endOfWarp_ = start + warp.size();
   do {
-    for (Thread& thread : warp) {
-      if (thread.fiber == nullptr || thread.meeting != nullptr) continue;
-      thread.meeting = resume(*thread.fiber, static_cast<unsigned>(&thread - threads_.data()));
-      if (thread.meeting == nullptr) thread.fiber = nullptr;
-      if (failure_ != 0) return;
+    if (Fiber& first = nextFrom(start); &first != &scheduler_) scheduler_.switchTo(first);
+    if (failure_ != 0) return;
+    for (const Thread& thread : warp) {
+      if (thread.meeting != nullptr && thread.meeting->group == inlay_group::warp) check(*thread.meeting);
     }
   } while (releaseLanes(warp) || releaseActiveLanes(warp));
 }

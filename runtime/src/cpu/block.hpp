@@ -44,8 +44,9 @@ class BlockRunner {
 
   void reserveStacks(std::size_t count);
   void prepare(Fiber& fiber, std::size_t stack);
-  inlay_meeting* resume(Fiber& fiber, unsigned thread);
-  void spreadOverFibers(inlay_meeting& first);
+  Fiber& nextFrom(std::size_t thread);
+  void pause(inlay_meeting* meeting);
+  void spreadOverFibers();
   void runWarp(std::span<Thread> warp);
   void check(const inlay_meeting& meeting) const;
   bool releaseLanes(std::span<Thread> warp);
@@ -63,10 +64,11 @@ class BlockRunner {
   std::vector<Thread> threads_;
   std::array<unsigned long long, kWarpSize> values_ = {};
 
-  // Between `resume` and the fiber that it runs.
+  Fiber scheduler_;
   Fiber* running_ = nullptr;
-  unsigned thread_ = 0;
-  inlay_meeting* meeting_ = nullptr;
+  unsigned thread_ = 0;        // the running fiber's
+  std::size_t endOfWarp_ = 0;  // 0 while the block is a plain loop
+  inlay_meeting* firstMeeting_ = nullptr;
   int failure_ = 0;
 };
 

@@ -74,7 +74,7 @@ std::set<std::string> dynamicSharedNames(std::string_view text) {
     std::string_view head = text.substr(at, text.find_first_of("[;\n", at) - at);
     if (!text.substr(at + head.size()).starts_with("[]")) continue;
     head = head.substr(0, head.find_last_not_of(" \t") + 1);
-    names.emplace(std::find_if_not(head.rbegin(), head.rend(), isInName).base(), head.end());
+    names.emplace(std::ranges::find_if_not(head.rbegin(), head.rend(), isInName).base(), head.end());
   }
   names.erase("");
   names.erase("inlay_shared");

@@ -13,62 +13,51 @@ extern "C" {
 // NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming)
 
 namespace inlay::runtime::cpu {
-namespace {
 
 namespace context = boost::context::detail;
 
-void beforeJump(void** fakeStack, const void* bottom, std::size_t size) {
-  if (__sanitizer_start_switch_fiber != nullptr) __sanitizer_start_switch_fiber(fakeStack, bottom, size);
-}
-
-void afterJump(void* fakeStack, const void** bottom, std::size_t* size) {
-  if (__sanitizer_finish_switch_fiber != nullptr) __sanitizer_finish_switch_fiber(fakeStack, bottom, size);
-}
-
-}  // namespace
-
 void Fiber::reset(std::span<std::byte> stack, Function function, void* argument) {
   drop();
-  stack_ = stack;
+  stack_ = stack.data();
+  stackSize_ = stack.size();
   function_ = function;
   argument_ = argument;
   context_ = context::make_fcontext(stack.data() + stack.size(), stack.size(), [](context::transfer_t from) {
     Fiber& self = *static_cast<Fiber*>(from.data);
     self.arrive(from.fctx, nullptr);
     self.function_(self.argument_);
-    self.end();
   });
 }
 
-void Fiber::resume() {
+void Fiber::switchTo(Fiber& next) {
   void* fakeStack = nullptr;
-  beforeJump(&fakeStack, stack_.data(), stack_.size());
-  context_ = context::jump_fcontext(context_, this).fctx;
-  afterJump(fakeStack, nullptr, nullptr);
+  jump(next, &fakeStack);
 }
 
-void Fiber::suspend() {
-  void* fakeStack = nullptr;
-  beforeJump(&fakeStack, callerStack_, callerStackSize_);
-  void* caller = context::jump_fcontext(caller_, nullptr).fctx;
-  arrive(caller, fakeStack);
-}
-
-void Fiber::end() {
-  beforeJump(nullptr, callerStack_, callerStackSize_);
-  context::jump_fcontext(caller_, nullptr);
+void Fiber::endIn(Fiber& next) {
+  jump(next, nullptr);
   std::abort();  // it was resumed after its end
 }
 
-void Fiber::arrive(void* caller, void* fakeStack) {
-  afterJump(fakeStack, &callerStack_, &callerStackSize_);
-  caller_ = caller;
+void Fiber::jump(Fiber& next, void** fakeStack) {
+  if (__sanitizer_start_switch_fiber != nullptr)
+    __sanitizer_start_switch_fiber(fakeStack, next.stack_, next.stackSize_);
+  next.previous_ = this;
+  void* previousContext = context::jump_fcontext(next.context_, &next).fctx;
+  arrive(previousContext, *fakeStack);
+}
+
+void Fiber::arrive(void* previousContext, void* fakeStack) {
+  previous_->context_ = previousContext;
+  if (__sanitizer_finish_switch_fiber != nullptr)
+    __sanitizer_finish_switch_fiber(fakeStack, &previous_->stack_, &previous_->stackSize_);
 }
 
 // Frames that never returned have left their marks for AddressSanitizer. A context lies just below them.
 void Fiber::drop() {
-  if (context_ == nullptr || __asan_unpoison_memory_region == nullptr) return;
-  __asan_unpoison_memory_region(context_, stack_.data() + stack_.size() - static_cast<std::byte*>(context_));
+  if (function_ == nullptr || __asan_unpoison_memory_region == nullptr) return;
+  const std::byte* top = static_cast<const std::byte*>(stack_) + stackSize_;
+  __asan_unpoison_memory_region(context_, top - static_cast<const std::byte*>(context_));
 }
 
 }  // namespace inlay::runtime::cpu

@@ -16,27 +16,28 @@ class Fiber {
   Fiber& operator=(const Fiber&) = delete;
   ~Fiber() { drop(); }
 
-  /// Drops any earlier call. The next `resume` calls `function`, which must not throw.
+  /// Drops any earlier call. The next switch to this fiber calls `function`, which must neither throw nor
+  /// return.
   void reset(std::span<std::byte> stack, Function function, void* argument);
 
-  /// Runs the fiber until it suspends or ends.
-  void resume();
+  /// Suspends this fiber, which is running, until another switches to it. One that was never reset stands for
+  /// the thread's own stack.
+  void switchTo(Fiber& next);
 
-  // Only the fiber itself calls these.
-  void suspend();
-  [[noreturn]] void end();
+  /// The same, for good.
+  [[noreturn]] void endIn(Fiber& next);
 
  private:
+  void jump(Fiber& next, void** fakeStack);
+  void arrive(void* previousContext, void* fakeStack);
   void drop();
-  void arrive(void* caller, void* fakeStack);
 
-  std::span<std::byte> stack_;
   Function function_ = nullptr;
   void* argument_ = nullptr;
   void* context_ = nullptr;
-  void* caller_ = nullptr;
-  const void* callerStack_ = nullptr;  // for AddressSanitizer
-  std::size_t callerStackSize_ = 0;
+  Fiber* previous_ = nullptr;
+  const void* stack_ = nullptr;  // for AddressSanitizer
+  std::size_t stackSize_ = 0;
 };
 
 }  // namespace inlay::runtime::cpu
