@@ -48,4 +48,10 @@ void requireSameCount(std::size_t held, std::size_t wanted) {
               std::to_string(wanted));
 }
 
+void requireSameLength(std::size_t in, std::size_t out) {
+  if (in == out) return;
+  throw Error("the input of inlay::map has " + std::to_string(in) + " elements, but its output has " +
+              std::to_string(out));
+}
+
 }  // namespace inlay::detail

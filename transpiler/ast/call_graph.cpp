@@ -10,8 +10,7 @@ namespace {
 
 std::vector<Function*> functionsOf(const Kernels& kernels) {
   std::vector<Function*> functions;
-  functions.reserve(kernels.size());
-  for (const Kernel& kernel : kernels) functions.push_back(kernel.function);
+  for (const Kernel& kernel : kernels) std::ranges::copy(kernel.functions(), std::back_inserter(functions));
   return functions;
 }
 
@@ -69,10 +68,13 @@ void CallGraph::visit(Function* function) {
   for (const Function* member = nullptr; member != function; stack_.pop_back()) {
     member = stack_.back();
     nodes_[member].isOnStack = false;
+    nodes_[member].cycle = node.number;
   }
 }
 
 void CallGraph::addConstant(Variable* variable) {
+  if (variable->storage >= Storage::Shared && seenConstants_.insert(variable).second)
+    deviceVariables_.push_back(variable);
   if (variable->storage != Storage::Constant || !seenConstants_.insert(variable).second) return;
   inlay::forEachExpr(variable->value, [&](const Expr* expr) {
     if (expr->variable != nullptr) addConstant(expr->variable);

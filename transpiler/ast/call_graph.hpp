@@ -24,6 +24,10 @@ class CallGraph {
   /// Callees come before their callers, except within a cycle.
   [[nodiscard]] const std::vector<Function*>& functions() const { return order_; }
   [[nodiscard]] bool isRecursive(const Function* function) const { return nodes_.at(function).isRecursive; }
+  /// Whether each of the two reaches the other.
+  [[nodiscard]] bool shareCycle(const Function* one, const Function* other) const {
+    return nodes_.at(one).cycle == nodes_.at(other).cycle;
+  }
   [[nodiscard]] std::size_t callCount(const Function* function) const {
     return nodes_.at(function).callCount;
   }
@@ -31,6 +35,8 @@ class CallGraph {
   [[nodiscard]] std::set<const Function*> reaching(const std::function<bool(Function&)>& test) const;
   /// The Constant globals in use, each after those that its value mentions.
   [[nodiscard]] const std::vector<Variable*>& constants() const { return constants_; }
+  /// The Shared and Uploaded variables in use.
+  [[nodiscard]] const std::vector<Variable*>& deviceVariables() const { return deviceVariables_; }
   /// Every expression of every function and constant.
   void forEachExpr(const std::function<void(Expr*&)>& visit) const;
 
@@ -45,6 +51,7 @@ class CallGraph {
     std::size_t callCount = 0;
     std::size_t number = 0;
     std::size_t lowest = 0;
+    std::size_t cycle = 0;
     bool isOnStack = false;
     bool isRecursive = false;
   };
@@ -55,6 +62,7 @@ class CallGraph {
   std::vector<Function*> order_;
   std::vector<Function*> stack_;
   std::vector<Variable*> constants_;
+  std::vector<Variable*> deviceVariables_;
   std::set<const Variable*> seenConstants_;
 };
 

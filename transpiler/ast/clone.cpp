@@ -1,4 +1,5 @@
 #include "ast/clone.hpp"
+#include "ast/walk.hpp"
 
 namespace inlay {
 
@@ -40,6 +41,16 @@ Function* Cloner::clone(const Function& function) {
   copy->initializer = clone(function.initializer);
   copy->body = clone(function.body);
   return copy;
+}
+
+void Redirector::operator()(Expr* call) {
+  if (!copied_.contains(call->function)) return;
+  const auto [entry, isNew] = copies_.try_emplace(call->function);
+  if (isNew) entry->second = Cloner(program_).clone(*call->function);
+  Function& copy = *(call->function = entry->second);
+  if (!isNew) return;
+  change_(copy);
+  forEachExpr(copy, *this);
 }
 
 }  // namespace inlay

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+#include <set>
 #include <unordered_map>
 
 #include "ast/program.hpp"
@@ -21,6 +23,22 @@ class Cloner {
   Program& program_;
   std::unordered_map<const Variable*, Variable*> variables_;
   std::unordered_map<const Label*, Label*> labels_;
+};
+
+/// Sends calls of some functions to copies of them, which call the copies in turn.
+class Redirector {
+ public:
+  /// `change` is applied to each copy, before its calls are redirected.
+  Redirector(Program& program, std::set<const Function*> copied, std::function<void(Function&)> change)
+      : program_(program), copied_(std::move(copied)), change_(std::move(change)) {}
+
+  void operator()(Expr* call);
+
+ private:
+  Program& program_;
+  std::set<const Function*> copied_;
+  std::function<void(Function&)> change_;
+  std::unordered_map<const Function*, Function*> copies_;
 };
 
 inline Expr* clone(Program& program, const Expr* expr) { return Cloner(program).clone(expr); }

@@ -16,10 +16,10 @@ constexpr auto kExprNames = std::to_array<std::string_view>(
      "destroy", "fail",      "error",   "virtual-call",  "indirect-call", "selected-member"});
 static_assert(kExprNames.size() == static_cast<std::size_t>(ExprKind::SelectedMember) + 1);
 
-constexpr auto kCastNames =
-    std::to_array<std::string_view>({"convert", "qualify", "to-base", "to-derived", "to-virtual-base",
-                                     "dynamic-cast", "reinterpret", "bit-cast", "decay"});
-static_assert(kCastNames.size() == static_cast<std::size_t>(CastKind::Decay) + 1);
+constexpr auto kCastNames = std::to_array<std::string_view>(
+    {"convert", "qualify", "to-base", "to-derived", "to-virtual-base", "dynamic-cast", "reinterpret",
+     "bit-cast", "decay", "to-set", "from-set", "tag-of"});
+static_assert(kCastNames.size() == static_cast<std::size_t>(CastKind::TagOf) + 1);
 
 constexpr auto kStmtNames =
     std::to_array<std::string_view>({"do", "let", "scope", "if", "loop", "do-while", "parallel-for", "switch",

@@ -1,5 +1,6 @@
 #include "ast/inventory.hpp"
 
+#include <utility>
 #include "ast/walk.hpp"
 
 namespace inlay {
@@ -19,7 +20,11 @@ class Collector {
   }
 
   void addWithTargets(const Type* type) {
-    for (add(type); !later_.empty();) {
+    for (add(type); !later_.empty() || !cases_.empty();) {
+      if (later_.empty()) {
+        for (Record* member : std::exchange(cases_, {})) add(*member);
+        continue;
+      }
       const Type* next = later_.back();
       later_.pop_back();
       add(next);
@@ -34,11 +39,13 @@ class Collector {
     for (const Base& base : record.bases) add(*base.record);
     for (const Field* field : record.fields) add(field->type);
     inventory_.records.push_back(&record);
+    for (Record* member : record.cases) cases_.push_back(member);
   }
 
   Inventory inventory_;
   std::set<const void*> seen_;
   std::vector<const Type*> later_;
+  std::vector<Record*> cases_;
 };
 
 }  // namespace

@@ -1,6 +1,7 @@
 // Kernels, and how their arguments get from the host to the device.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <memory>
 #include <string>
@@ -12,7 +13,18 @@ namespace inlay {
 
 /// How one host value becomes a device value. The forms are those of glue::Form.
 struct Transfer {
-  enum class Form : std::uint8_t { Bytes, Record, Array, Embedded, Null, Pointer, Sequence };
+  enum class Form : std::uint8_t {
+    Bytes,
+    Record,
+    Array,
+    Embedded,
+    Null,
+    Pointer,
+    Sequence,
+    Constant,
+    Choice,
+    Set
+  };
   struct Member {
     const Field* field;
     std::vector<const Record*> bases;  // the way from the record to the base that has the field
@@ -26,7 +38,8 @@ struct Transfer {
   std::string path;                   // as bindings spell it
   const void* declaration = nullptr;  // the imported member or parameter that it is, or is part of
   std::vector<Member> members;
-  Transfer* element = nullptr;  // behind a Pointer or a Sequence it may be an ancestor
+  Transfer* element = nullptr;   // behind a Pointer or a Sequence it may be an ancestor
+  std::vector<Transfer*> cases;  // of a Set: a Pointer for each class, which all sets share
   const Extent* extent = nullptr;
   bool indexed = false;
   bool written = false;
@@ -40,7 +53,9 @@ struct Argument {
   bool byAddress = false;         // the object goes to device memory instead of into the parameters
   bool written = false;
   bool repeated = false;
-  bool isScratch = false;  // each thread writes a copy of its own
+  bool isScratch = false;                   // each thread writes a copy of its own
+  const Variable* scratchInLoop = nullptr;  // that copy, if a parallel loop writes it
+  Variable* uploaded = nullptr;             // what it is in constant memory, in the place of a parameter
 
   /// For a reference to an interface, the class that the kernel was made for.
   [[nodiscard]] const Record* boundClass() const {
@@ -63,9 +78,33 @@ struct Kernel {
   std::vector<std::unique_ptr<Transfer>> transfers;
   std::vector<Variable*> assumedConstant;  // globals that a launch must find unchanged
   const Type* result = nullptr;
+  std::vector<std::string> substitutions;  // the intrinsics and replacements in effect, in words
+  unsigned recursionLimit = 0;             // if it recurses
   bool isParallel = false;
+
+  // CUDA's own model.
+  bool isPerThread = false;
+  bool needsGrid = false;
+  bool synchronises = false;
+
+  bool hasPhases = false;  // its threads must wait for each other, so `function` becomes the serial part
+  std::vector<Function*> loops;  // and each parallel loop a kernel of its own
+  const Type* frame = nullptr;   // what lasts from one to the next
+
+  /// Every thread runs the code round the parallel loop, which must then do nothing that could tell.
+  [[nodiscard]] bool repeatsSerialCode() const { return isParallel && !hasPhases && !isPerThread; }
+  [[nodiscard]] std::vector<Function*> functions() const {
+    std::vector<Function*> all = loops;
+    all.push_back(function);
+    return all;
+  }
 };
 
 using Kernels = std::vector<Kernel>;
+
+inline bool isKernel(const Kernels& kernels, const Function* function) {
+  return std::ranges::any_of(
+      kernels, [&](const Kernel& kernel) { return std::ranges::count(kernel.functions(), function) != 0; });
+}
 
 }  // namespace inlay

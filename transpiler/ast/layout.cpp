@@ -1,6 +1,7 @@
 #include "ast/layout.hpp"
 
 #include <algorithm>
+#include "ast/tree.hpp"
 
 namespace inlay {
 namespace {
@@ -22,7 +23,7 @@ bool matchesHost(const Record& record) {
 }
 
 bool hasState(const Record& record) {
-  return record.intrinsic ||
+  return record.intrinsic || record.isSet ||
          std::ranges::any_of(record.fields, [](const Field* field) { return hasState(field->type); }) ||
          std::ranges::any_of(record.bases, [](const Base& base) { return hasState(*base.record); });
 }
@@ -38,7 +39,7 @@ Layout layoutOf(const Type* type) {
   }
   std::size_t size = type->isArithmetic() ? type->count / 8 : sizeof(void*);
   if (type->is(TypeKind::Selector)) size = sizeof(int);
-  if (type->is(TypeKind::Unknown)) size = 1;
+  if (type->is(TypeKind::Unknown) || type->is(TypeKind::Fixed)) size = 1;
   return {.size = size, .alignment = size};
 }
 
@@ -85,16 +86,28 @@ Layout layoutOf(const Record& record) {
   return layout;
 }
 
+std::size_t sharedBytesOf(const std::vector<Variable*>& variables) {
+  std::size_t bytes = 0;
+  for (const Variable* variable : variables) {
+    const Layout layout = layoutOf(variable->type);
+    if (variable->storage == Storage::Shared)
+      bytes = roundUp(bytes, std::max(layout.alignment, variable->alignment)) + layout.size;
+  }
+  return bytes;
+}
+
 bool matchesHost(const Type* type) {
   type = type->withoutArrays();
-  if (type->record == nullptr) return !type->is(TypeKind::Selector) && !type->is(TypeKind::Opaque);
+  if (type->record == nullptr)
+    return !type->is(TypeKind::Selector) && !type->is(TypeKind::Opaque) && !type->is(TypeKind::Fixed);
   return matchesHost(*type->record);
 }
 
 bool hasState(const Type* type) {
   type = type->withoutArrays();
-  return type->record != nullptr ? hasState(*type->record)
-                                 : !type->is(TypeKind::Null) && !type->is(TypeKind::Opaque);
+  return type->record != nullptr
+             ? hasState(*type->record)
+             : !type->is(TypeKind::Null) && !type->is(TypeKind::Opaque) && !type->is(TypeKind::Fixed);
 }
 
 }  // namespace inlay

@@ -21,6 +21,9 @@ struct Layout {
 Layout layoutOf(const Type* type);
 Layout layoutOf(const Record& record);
 
+/// The static shared memory of a block that uses these variables.
+std::size_t sharedBytesOf(const std::vector<Variable*>& variables);
+
 /// Every member is where the host has it.
 bool matchesHost(const Type* type);
 

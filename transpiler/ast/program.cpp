@@ -212,6 +212,12 @@ Expr* Program::call(Function* function, std::vector<Expr*> arguments, Location l
   return expr;
 }
 
+Expr* Program::failure(std::string why, Location location) {
+  Expr* expr = node(ExprKind::Fail, voidType(), {}, location);
+  expr->text = std::move(why);
+  return expr;
+}
+
 Variable* Program::incidental(std::string name, const Type* type, Location location) {
   return add(Variable{
       .name = std::move(name), .type = type, .location = location, .inlineDepth = 1, .isIncidental = true});
@@ -252,6 +258,23 @@ Function* Program::nativeFunction(std::string name, const Type* result, Location
   function->result = result;
   function->isDefined = function->isNative = true;
   return function;
+}
+
+Record* Program::record(const std::string& name,
+                        const std::vector<std::pair<std::string, const Type*>>& members) {
+  auto* record = create<Record>();
+  record->name = record->displayName = name;
+  record->isComplete = true;
+  for (const auto& [memberName, memberType] : members) addField(*record, memberName, memberType);
+  return record;
+}
+
+Field* Program::addField(Record& record, std::string name, const Type* type) {
+  Field* field = record.fields.emplace_back(create<Field>());
+  field->name = std::move(name);
+  field->type = type;
+  field->parent = &record;
+  return field;
 }
 
 }  // namespace inlay

@@ -61,6 +61,7 @@ class Program {
   Expr* assign(Expr* target, Expr* value, Operator op = Operator::None);
   Expr* increment(Expr* target);
   Expr* call(Function* function, std::vector<Expr*> arguments, Location location = {});
+  Expr* failure(std::string why, Location location);
   Expr* nothing() { return node(ExprKind::Zero, voidType(), {}); }
 
   Variable* incidental(std::string name, const Type* type, Location location = {});
@@ -75,6 +76,10 @@ class Program {
   Stmt* comment(std::string text);
   /// A function of inlay's own making, which every mode inlines.
   Function* nativeFunction(std::string name, const Type* result, Location location = {});
+  /// A struct of inlay's own making.
+  Record* record(const std::string& name,
+                 const std::vector<std::pair<std::string, const Type*>>& members = {});
+  Field* addField(Record& record, std::string name, const Type* type);
 
  private:
   std::tuple<std::deque<Expr>, std::deque<Stmt>, std::deque<Variable>, std::deque<Label>,

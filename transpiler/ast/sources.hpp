@@ -10,10 +10,15 @@
 
 namespace inlay {
 
-/// The classes that an interface, a member or a path stands for.
+/// The classes or functions that an interface, a member or a path stands for.
 struct Binding {
-  std::vector<Record*> classes;  // none: the pointer is null
-  Location location;
+  std::vector<Record*> classes = {};
+  std::vector<Function*> functions = {};
+  Location location = {};
+  bool isSet = false;  // a list, even of one
+  bool isAll = false;  // whatever the sources have
+
+  [[nodiscard]] bool isNull() const { return classes.empty() && functions.empty() && !isAll; }
 };
 
 struct Variant {
@@ -21,6 +26,8 @@ struct Variant {
   std::map<const Record*, Binding> interfaces;
   std::map<const Field*, Binding> members;
   std::map<std::string, Binding> paths;
+  std::map<std::string, Binding> signatures;   // of function pointers
+  std::map<const void*, Variable*> constants;  // by member or parameter
 };
 
 /// A host expression for the number of elements behind a raw pointer.
@@ -35,6 +42,8 @@ struct Settings {
   std::map<const Field*, Extent> memberExtents;
   std::map<const Variable*, Extent> parameterExtents;
   std::set<const Field*> perThread;
+  std::map<const Variable*, std::string> constantKeys;  // as the configuration spells them
+  unsigned recursionLimit = 0;
   bool hasFaultyBindings = false;
 };
 
@@ -44,12 +53,12 @@ struct HostName {
   std::size_t source = 0;
   bool isInternal = false;   // other sources may use the name for something else
   bool isMember = false;     // and so perhaps private
-  std::string mangled = {};  // of a class, as typeid gives it
+  std::string mangled = {};  // of a class, as glue::identityOf gives it; empty if nothing identifies it
 };
 
 /// The host's side of a member, parameter or global, which the tree's types abstract from.
 struct HostType {
-  enum class Kind : std::uint8_t { Value, Array, Reference, Pointer, SmartPointer, Container };
+  enum class Kind : std::uint8_t { Value, Array, Reference, Pointer, SmartPointer, Container, Function };
   Kind kind = Kind::Value;
   HostName name;
   std::string standIn;  // for a type without a name, one that is laid out alike, if there is one
@@ -75,10 +84,21 @@ class Sources {
   /// The classes that derive from `interface`, or are it, and are not abstract.
   virtual std::vector<Record*> implementations(const Record& interface) = 0;
 
+  /// What the sources convert to a std::function, given its interface, or to a Selector.
+  virtual Binding callables(const Type& holder) = 0;
+  /// The class that implements a std::function's interface with this target. Null if the target does not fit.
+  virtual Record* holderOf(const Record& interface, const Record& functor) = 0;
+  virtual Record* holderOf(const Record& interface, const Function& function) = 0;
+  /// The function that a lambda converts to, if there is one.
+  virtual Function* functionOf(const Record& closure) = 0;
+
   virtual HostType hostType(const Field& field) = 0;
   /// For a parameter of an entry point, or a global.
   virtual HostType hostType(const Variable& variable) = 0;
+  /// For a holder, that of its target.
   virtual HostName hostName(const Record& record) = 0;
+  /// The std::function that a holder stands for.
+  virtual HostName hostOwner(const Record& holder) = 0;
   virtual HostName hostName(const Variable& global) = 0;
 
   /// How the glue takes the address of a function or a member.
@@ -88,6 +108,11 @@ class Sources {
     bool isFunction = true;
   };
   virtual HostAddress hostFunction(const Function& function) = 0;
+  /// How the runtime knows a lambda's function, or an instance of map or reduce, that glue cannot name. Empty
+  /// if it cannot.
+  virtual std::string hostIdentity(const Function& function) = 0;
+  /// What the host compiles in the place of a source whose lambdas the above have needed.
+  virtual std::optional<std::string> rewrittenSource(std::size_t source) = 0;
   /// For each source, definitions of the intrinsics that it declares and that no source gives a body.
   virtual std::vector<std::vector<std::string>> bodilessIntrinsics() = 0;
   /// The members that an extent's expression may name, each with its pointer type.

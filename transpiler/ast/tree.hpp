@@ -20,6 +20,8 @@ enum class Storage : std::uint8_t {
   Parameter,
   Constant,  // a global whose `value` is known
   Host,      // a global that is read from the host at each launch
+  Shared,    // one for each block. Until binding, `value` may be the length of an array that has none
+  Uploaded,  // in constant memory, which each launch fills
 };
 
 struct Variable {
@@ -34,6 +36,8 @@ struct Variable {
   bool isIncidental = false;     // not declared as a local by the user, so tidying may remove it
   bool inLoopHeader = false;     // declared by the `for` that follows, and used nowhere else
   bool mayChangeOnHost = false;  // a Constant that is not const: each launch checks it
+  bool isInConstantMemory = false;
+  bool isRandomStream = false;
 };
 
 enum class Operator : std::uint8_t {
@@ -79,6 +83,9 @@ enum class CastKind : std::uint8_t {
   Reinterpret,    // of a place or a pointer
   Bits,           // std::bit_cast
   Decay,          // from an array to a pointer
+  ToSet,          // of a pointer to a complete object; the second operand is its class's tag
+  FromSet,        // to a pointer to the complete object, or to what lies at its start
+  TagOf,          // of a pointer to a set
 };
 
 enum class ExprKind : std::uint8_t {
@@ -181,6 +188,14 @@ struct Stmt {
   }
 };
 
+/// What the passes must know of a few functions of inlay.hpp.
+enum class Role : std::uint8_t {
+  None,
+  Algorithm,   // the entry point behind map or reduce
+  RandomHook,  // keys the random stream, and is dropped where nothing draws from it
+  IsNested,    // is true inside a parallel loop
+};
+
 enum class FunctionKind : std::uint8_t { Free, Method, Constructor, Destructor };
 
 struct Function {
@@ -190,6 +205,8 @@ struct Function {
   std::vector<std::string> comment;
   Location location;
   FunctionKind kind = FunctionKind::Free;
+  Role role = Role::None;
+  std::string signature;     // as the `name` of a Selector that can point to it
   Function* origin = this;   // the imported function that this one specialises
   Record* parent = nullptr;  // the class of a member
 
@@ -204,10 +221,14 @@ struct Function {
   std::vector<Include> includes;
   const Diagnostic* problem = nullptr;  // why it cannot be called
   std::vector<Diagnostic> warnings;
+  std::vector<Int> launchBounds;
+  std::vector<Function*> group;  // for the function that a Selector's shape names, all that it may point to
+  Int number = 0;                // the value of a Selector that points to it
   std::vector<const Field*> membersUsed;  // as binding met them, before it folded any test of one away
 
   bool isDefined = false;
   bool isVirtual = false;
+  bool isDispatcher = false;    // switches on the class of an object in a set
   bool isReplaced = false;      // its body only calls the replacement
   bool isNative = false;        // part of inlay's vocabulary: inlined in every mode
   bool copiesObject = false;    // a copy or move constructor, which C++ may call by itself

@@ -1,6 +1,7 @@
 #include "ast/type.hpp"
 
 #include <algorithm>
+#include "ast/tree.hpp"
 
 namespace inlay {
 namespace {
@@ -31,6 +32,11 @@ bool isAddress(const Type* type) { return type->withoutArrays()->is(TypeKind::Po
 bool Record::derivesFrom(const Record& other) const {
   return origin == other.origin ||
          std::ranges::find(origin->ancestors, other.origin) != origin->ancestors.end();
+}
+
+Record* setIn(const Type* type) {
+  Record* record = (type->is(TypeKind::Pointer) ? type->element : type->withoutReference())->record;
+  return record != nullptr && record->isSet ? record : nullptr;
 }
 
 bool isPlain(const Type* type) {
@@ -79,6 +85,7 @@ std::string describe(const Type* type) {
     case TypeKind::Record: return qualifier + type->record->displayName;
     case TypeKind::Selector: return qualifier + "pointer to a function or member";
     case TypeKind::Unknown: return qualifier + "void";
+    case TypeKind::Fixed: return describe(type->constant->type);
     default: return qualifier + type->name;
   }
 }

@@ -16,6 +16,7 @@ namespace inlay {
 struct Function;
 struct Record;
 struct Type;
+struct Variable;
 
 using Int = __int128_t;
 
@@ -33,6 +34,7 @@ enum class TypeKind : std::uint8_t {
   Record,
   Selector,  // points to a function or member. Binding puts the targets in the type and numbers them
   Unknown,   // what a pointer that is always null points to
+  Fixed,     // a member or parameter whose value is `constant`
   Opaque,    // has no device form; only using it is an error
 };
 
@@ -56,7 +58,9 @@ struct Field {
   std::size_t hostBitOffset = 0;
   std::size_t alignment = 0;  // from alignas
   bool isMutable = false;
-  bool isReference = false;     // a reference in the source, a pointer here
+  bool isReference = false;  // a reference in the source, a pointer here
+  bool isConstant = false;   // some variant lists it under `constants`
+  bool isIndirect = false;   // the host hands over its address: a lambda's capture, a std::function's target
   bool isSizedByOwner = false;  // points to as many elements as the record's size() says
   bool isVirtualBase =
       false;  // how a base finds a virtual base of its own while it is being built or destroyed
@@ -69,13 +73,14 @@ struct Type {
   bool isSigned = false;
   const Type* element = nullptr;  // what is pointed to, referred to or repeated
   std::size_t count = 0;          // the bits of a number, the length of an array, the number of an Unknown
-  std::string name = {};          // how a built-in type is spelled
+  std::string name = {};          // how a built-in type, or the function type of a Selector, is spelled
   Record* record = nullptr;
   const Record* via =
       nullptr;  // for a view of a base that `record` has twice, the base that holds the one meant
   Enum* enumeration = nullptr;
-  Function* function = nullptr;         // the target of a Selector
-  Field* field = nullptr;               // likewise
+  Function* function = nullptr;  // the target of a Selector
+  Field* field = nullptr;        // likewise
+  Variable* constant = nullptr;
   const Diagnostic* problem = nullptr;  // why the type is Opaque
   const Type* unqualified = nullptr;
 
@@ -102,6 +107,7 @@ struct Intrinsic {
   std::string text;
   bool isBuiltin = false;  // inlay's own mapping, whose result type is known to be exact
   bool isPure = false;
+  bool isSupplied = false;  // each launch gives the body
 };
 
 /// A header that the .cu includes if it uses the declaration at `location`.
@@ -128,6 +134,8 @@ struct Record {
   std::vector<Record*> ancestors;  // all that it derives from
   std::vector<const Record*> repeatedAncestors;
   std::vector<Field*> fields;
+  std::vector<Record*> cases;             // of a set
+  unsigned tag = 0;                       // as a case
   Function* writtenDestructor = nullptr;  // the source's, if the user wrote one
   Function* destructor = nullptr;         // the one that the .cu prints
   std::vector<Function*> constructors;    // those that the .cu prints
@@ -143,6 +151,10 @@ struct Record {
   bool isUnion = false;
   bool isSpan = false;  // the fields `data` and `size`: stands for std::span and std::vector
   bool isClosure = false;
+  bool hasHostCaptures = false;  // a closure whose captures the glue passes
+  bool isSet = false;  // stands for any of `cases`: a pointer to it also holds the tag of the object's class
+  bool isCallable = false;  // the interface that a std::function points to
+  bool isHolder = false;    // implements that, by calling its one member
   bool isPolymorphic = false;
   bool isAbstract = false;
   bool isFinal = false;
@@ -156,6 +168,8 @@ struct Record {
   [[nodiscard]] bool derivesFrom(const Record& other) const;
 };
 
+/// The set that this is, or points or refers to, if any.
+Record* setIn(const Type* type);
 /// The host's bytes can be used on the device as they are.
 bool isPlain(const Type* type);
 

@@ -53,7 +53,7 @@ std::variant<Options, int> parseOptions(std::vector<std::string> words) {
       ->type_name("FILE");
   app.add_option("--dump", options.dumpAfter, "Print the tree after this pass to standard error")
       ->type_name("")
-      ->check(CLI::IsMember({"bind", "lower", "inline", "prune"}));
+      ->check(CLI::IsMember({"bind", "lower", "inline", "prune", "split"}));
   try {
     std::ranges::reverse(words);
     app.parse(words);

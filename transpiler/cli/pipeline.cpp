@@ -10,12 +10,17 @@
 #include "passes/check_accesses.hpp"
 #include "passes/check_layouts.hpp"
 #include "passes/kernel_signatures.hpp"
+#include "passes/limit_recursion.hpp"
+#include "passes/list_substitutions.hpp"
 #include "passes/lower_constructors.hpp"
 #include "passes/parallel_loops.hpp"
 #include "passes/pass_globals.hpp"
 #include "passes/plan_transfers.hpp"
 #include "passes/prune.hpp"
+#include "passes/random_stream.hpp"
 #include "passes/report_errors.hpp"
+#include "passes/split_phases.hpp"
+#include "passes/thread_model.hpp"
 
 namespace inlay {
 
@@ -38,15 +43,20 @@ std::optional<Translation> translate(Program& program, Sources& sources, const O
   for (std::size_t known = SIZE_MAX; std::exchange(known, outOfLine.size()) != outOfLine.size();) {
     kernels = bindKernels(program, sources, outOfLine, diagnostics);
     reportErrors(kernels, diagnostics);
-    passGlobals(program, kernels, diagnostics);
     placeParallelLoops(program, kernels, diagnostics);
+    for (Kernel& kernel : kernels)
+      classifyThreads(kernel, gatherHeaders(CallGraph({kernel.function}), sources, diagnostics).identifiers,
+                      diagnostics);
+    keyRandomStreams(program, kernels);
+    passGlobals(program, kernels, diagnostics);
     for (Kernel& kernel : kernels) {
-      planTransfers(kernel, sources, diagnostics);
+      planTransfers(program, kernel, sources, diagnostics);
       checkAccesses(kernel, sources.settings(), outOfLine, diagnostics);
     }
   }
   // Before inlining too, which would hide that a declaration is used.
-  Headers headers = gatherHeaders(kernels, sources, diagnostics);
+  Headers headers = gatherHeaders(CallGraph(kernels), sources, diagnostics);
+  for (Kernel& kernel : kernels) listSubstitutions(kernel);
   if (!passes("bind")) return std::nullopt;
 
   lowerConstructors(program, kernels, diagnostics);
@@ -59,7 +69,13 @@ std::optional<Translation> translate(Program& program, Sources& sources, const O
   prune(program, kernels);
   checkLayouts(kernels, diagnostics);
   for (Kernel& kernel : kernels) finishSignature(program, kernel, diagnostics);
+  useConstantMemory(program, kernels, diagnostics);
+  limitRecursion(program, kernels, sources.settings().recursionLimit, diagnostics);
   if (!passes("prune")) return std::nullopt;
+
+  // Last, since the passes above take a kernel for one function that runs from top to bottom.
+  for (Kernel& kernel : kernels) splitPhases(program, kernel, diagnostics);
+  if (!passes("split")) return std::nullopt;
 
   assignNames(kernels, headers.identifiers);
   CudaFile cuda = printCuda(kernels, options.sources, headers.includes);

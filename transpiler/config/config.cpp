@@ -17,6 +17,11 @@ namespace yaml = llvm::yaml;
 
 bool meansNull(const std::string& text) { return text == "null" || text == "~" || text == "nullptr"; }
 
+/// A set may always hold null, so a list need not say so.
+void dropNull(Binding& binding) {
+  std::erase_if(binding.classes, [](const Text& name) { return meansNull(name.text); });
+}
+
 class Reader {
  public:
   Reader(const SourceFile& file, Diagnostics& diagnostics) : file_(file), diagnostics_(diagnostics) {
@@ -47,25 +52,28 @@ class Reader {
                     {"intrinsics", [&](yaml::Node* node) { readIntrinsics(node, config.intrinsics); }},
                     {"replace", [&](yaml::Node* node) { readPairs(node, config.replacements); }},
                     {"extents", [&](yaml::Node* node) { readPairs(node, config.extents); }},
+                    {"constants", [&](yaml::Node* node) { readPairs(node, config.constants); }},
+                    {"recursion_limit", [&](yaml::Node* node) { readLimit(node, config.recursionLimit); }},
                     {"per_thread", [&](yaml::Node* node) { config.perThread = readList(node); }}});
   }
 
   void readBindings(yaml::Node* node, std::vector<Binding>& bindings) {
     readMapping(node, [&](const Text& key, yaml::Node* value) {
-      Binding binding{key, readList(value)};
+      Binding binding{key, readList(value), llvm::isa<yaml::SequenceNode>(value)};
       if (binding.classes.empty()) {
         error(key.location, quote(key.text) + " is bound to nothing; name a class, or write null");
         return;
       }
-      if (binding.classes.size() == 1 && meansNull(binding.classes[0].text)) binding.classes.clear();
+      dropNull(binding);
       bindings.push_back(std::move(binding));
     });
   }
 
   void readVariants(yaml::Node* node, std::vector<Variant>& variants) {
     readMapping(node, [&](const Text& name, yaml::Node* value) {
-      Variant& variant = variants.emplace_back(name, std::vector<Binding>{});
-      readKeys(value, {{"bindings", [&](yaml::Node* inner) { readBindings(inner, variant.bindings); }}});
+      Variant& variant = variants.emplace_back(name);
+      readKeys(value, {{"bindings", [&](yaml::Node* inner) { readBindings(inner, variant.bindings); }},
+                       {"constants", [&](yaml::Node* inner) { readPairs(inner, variant.constants); }}});
     });
   }
 
@@ -90,6 +98,13 @@ class Reader {
         error(name.location, quote(name.text) + " needs exactly one of 'function', 'type' and 'constant'");
       }
     });
+  }
+
+  void readLimit(yaml::Node* node, unsigned& limit) {
+    constexpr unsigned kLargest = 1000000;
+    const std::optional<Text> text = readText(node);
+    if (text && (llvm::StringRef(text->text).getAsInteger(10, limit) || limit < 1 || limit > kLargest))
+      error(text->location, "expected a number from 1 to " + std::to_string(kLargest));
   }
 
   void readPairs(yaml::Node* node, std::vector<Pair>& pairs) {
@@ -189,7 +204,19 @@ std::optional<Binding> parseBinding(const SourceFile& option) {
   const std::string type = right.trim().str();
   if (key.empty() || type.empty()) return std::nullopt;
   Binding binding{{key, {&option}}, {}};
-  if (!meansNull(type)) binding.classes.push_back({type, {&option}});
+  binding.isList = type.starts_with('[') && type.ends_with(']');
+  // A comma between brackets belongs to a name.
+  const std::string names = binding.isList ? type.substr(1, type.size() - 2) + "," : type + ",";
+  std::size_t start = 0;
+  int depth = 0;
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    depth += static_cast<int>(names[i] == '<' || names[i] == '(') -
+             static_cast<int>(names[i] == '>' || names[i] == ')');
+    if (i + 1 < names.size() && (names[i] != ',' || depth > 0 || !binding.isList)) continue;
+    binding.classes.push_back({llvm::StringRef(names).slice(start, i).trim().trim('"').str(), {&option}});
+    start = i + 1;
+  }
+  dropNull(binding);
   return binding;
 }
 

@@ -17,11 +17,18 @@ struct Text {
 struct Binding {
   Text key;
   std::vector<Text> classes;  // none: null
+  bool isList = false;
+};
+
+struct Pair {
+  Text key;
+  Text value;
 };
 
 struct Variant {
   Text name;
-  std::vector<Binding> bindings;
+  std::vector<Binding> bindings = {};
+  std::vector<Pair> constants = {};
 };
 
 struct Intrinsic {
@@ -30,11 +37,6 @@ struct Intrinsic {
   std::optional<Text> type;
   std::optional<Text> constant;
   std::optional<Text> include;
-};
-
-struct Pair {
-  Text key;
-  Text value;
 };
 
 struct Config {
@@ -47,6 +49,8 @@ struct Config {
   std::vector<Pair> replacements = {};
   std::vector<Pair> extents = {};
   std::vector<Text> perThread = {};
+  std::vector<Pair> constants = {};
+  unsigned recursionLimit = 64;
 };
 
 /// Reads what it can of `file`, which must outlive the result, and reports the rest.

@@ -136,6 +136,16 @@ ExpressionPrinter::Text ExpressionPrinter::cast(const Expr& expr) {
     case CastKind::Qualify: return named("const_cast");
     case CastKind::Bits: return {"__builtin_bit_cast(" + spell(expr.type) + ", " + value(operand) + ")"};
     case CastKind::Decay: return lvalue(operand);
+    case CastKind::ToSet:
+    case CastKind::FromSet:
+    case CastKind::TagOf: {
+      needs_.tags = true;
+      const std::string pointer = value(operand);
+      if (expr.cast == CastKind::TagOf) return {"tagOf<" + spell(expr.type) + ">(" + pointer + ")"};
+      const std::string start = "tagged<" + spell(expr.type->element) + ">(" + pointer;
+      return {expr.cast == CastKind::ToSet ? start + ", " + value(*expr.operand(1)) + ")"
+                                           : "un" + start + ")"};
+    }
     case CastKind::Reinterpret: {
       if (losesQualifiers(operand.type, expr.type) && expr.type->kind == operand.type->kind)
         return named(nullptr);

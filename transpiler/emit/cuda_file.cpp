@@ -5,83 +5,16 @@
 #include "ast/inventory.hpp"
 #include "ast/layout.hpp"
 #include "ast/walk.hpp"
+#include "emit/bindings_comment.hpp"
 #include "emit/format.hpp"
 #include "emit/function_printer.hpp"
+#include "emit/preamble.hpp"
 #include "emit/spell.hpp"
 #include "support/installation.hpp"
 #include "support/text.hpp"
 
 namespace inlay {
 namespace {
-
-constexpr std::string_view kWideLoop = R"(#ifndef INLAY_FOR  // a grid-stride loop
-#define INLAY_FOR(T, i, n) \
-  for (T i = (T)blockIdx.x * blockDim.x + threadIdx.x; i < (n); i += (T)gridDim.x * blockDim.x)
-#endif
-)";
-
-constexpr std::string_view kNarrowLoop =
-    R"(#ifndef INLAY_FOR  // a grid-stride loop whose index stops at n, so that it cannot overflow
-#define INLAY_FOR(T, i, n)                                        \
-  for (T i = (T)(blockIdx.x * blockDim.x + threadIdx.x); i < (n); \
-       i = (n) - i > (T)(gridDim.x * blockDim.x) ? i + (T)(gridDim.x * blockDim.x) : (n))
-#endif
-)";
-
-constexpr std::string_view kFailure =
-    R"(#ifndef INLAY_FAIL  // notes which check failed and ends the thread; a trap would ruin the context
-__device__ int inlay_failure;
-#define INLAY_FAIL(site)           \
-  []() __attribute__((noreturn)) { \
-    inlay_failure = site;          \
-    asm volatile("exit;");         \
-    __builtin_unreachable();       \
-  }()
-#endif
-)";
-
-// nvcc declares it only in <cstdio>, which NVRTC lacks.
-constexpr std::string_view kPrintf = "extern \"C\" __device__ int printf(const char* format, ...);\n";
-constexpr std::string_view kSpan = "template <class T>\nstruct Span {\n  T* data;\n  size_t size;\n};\n";
-constexpr std::string_view kNothing =
-    "// What a pointer that is always null points to.\nstruct Nothing {};\n";
-constexpr std::string_view kOverload =
-    "// Tells apart constructors that have the same parameters.\ntemplate <int>\nstruct Overload {};\n";
-constexpr std::string_view kAsLvalue =
-    "template <class T>\n__device__ inline T& asLvalue(T&& temporary) {\n  return temporary;\n}\n";
-
-void listBindings(const Transfer& transfer, std::set<const Transfer*>& seen,
-                  std::map<std::string, std::string>& bindings) {
-  if (!seen.insert(&transfer).second) return;
-  const std::string path = transfer.path.substr(transfer.path.find('.') + 1);
-  const Record* target = transfer.element != nullptr ? transfer.element->type->record : nullptr;
-  if (transfer.form == Transfer::Form::Null) bindings[path] = "null";
-  if (target != nullptr && target->isPolymorphic &&
-      (transfer.form == Transfer::Form::Embedded || transfer.form == Transfer::Form::Pointer))
-    bindings[path] = target->displayName;
-  if (transfer.element != nullptr) listBindings(*transfer.element, seen, bindings);
-  for (const Transfer::Member& member : transfer.members) listBindings(*member.transfer, seen, bindings);
-}
-
-std::string describeBindings(const Kernel& kernel) {
-  std::string text = kernel.variant.empty() ? "" : "// Variant " + commentText(kernel.variant) + "\n";
-  std::vector<std::pair<std::string, std::string>> lines;
-  for (const Argument& argument : kernel.arguments) {
-    if (argument.transfer == nullptr) continue;
-    std::set<const Transfer*> seen;
-    std::map<std::string, std::string> bindings;
-    const std::string& path = argument.transfer->path;
-    if (const Record* record = argument.boundClass())
-      bindings[path.substr(path.find('.') + 1)] = record->displayName;
-    listBindings(*argument.transfer, seen, bindings);
-    lines.insert(lines.end(), bindings.begin(), bindings.end());
-  }
-  std::size_t width = 0;
-  for (const auto& line : lines) width = std::max(width, line.first.size());
-  for (const auto& [path, bound] : lines)
-    text += "// " + commentText(path + std::string(width - path.size(), ' ') + " = " + bound) + "\n";
-  return text;
-}
 
 class FilePrinter {
  public:
@@ -92,33 +25,12 @@ class FilePrinter {
     for (const Enum* enumeration : inventory_.enums) printEnum(*enumeration);
     for (const Record* record : inventory_.records) printRecord(*record);
     printConstants();
+    printDeviceVariables();
+    printSupplied();
     printFunctions();
 
     std::vector<std::string> top = {title};
-    if (needs_.printf) top.emplace_back(kPrintf);
-    std::string included;
-    for (const std::string& header : includes) included += "#include \"" + header + "\"\n";
-    if (!included.empty()) top.push_back(included);
-    const auto hasLoop = [&](const auto& test) {
-      return std::ranges::any_of(graph_.functions(), [&](const Function* function) {
-        return anyStmt(function->body,
-                       [&](const Stmt* stmt) { return stmt->is(StmtKind::ParallelFor) && test(*stmt); });
-      });
-    };
-    const bool mayOverflow = hasLoop([](const Stmt& loop) {
-      return loop.variable->type->count < 64 && !loop.expr->is(ExprKind::Literal);
-    });
-    const bool isNarrow = mayOverflow || hasLoop([](const Stmt& loop) {
-                            return loop.variable->type->count < 64 && loop.expr->integer > (1 << 30);
-                          });
-    if (hasLoop([](const Stmt&) { return true; })) top.emplace_back(isNarrow ? kNarrowLoop : kWideLoop);
-    if (!needs_.failures.empty()) top.emplace_back(kFailure);
-    if (std::ranges::any_of(inventory_.records, &Record::isSpan)) top.emplace_back(kSpan);
-    if (inventory_.usesUnknown) top.emplace_back(kNothing);
-    if (std::ranges::any_of(graph_.functions(), &Function::overloadTag) ||
-        std::ranges::any_of(inventory_.records, &Record::setsLaterMembers))
-      top.emplace_back(kOverload);
-    if (needs_.asLvalue) top.emplace_back(kAsLvalue);
+    std::ranges::move(printPreamble(graph_, inventory_, needs_, includes), std::back_inserter(top));
     top.push_back(formatCuda(join(parts_, "\n")));
     return {join(top, "\n"), needs_.failures};
   }
@@ -219,6 +131,11 @@ class FilePrinter {
     std::vector<std::string> bases;
     bases.reserve(record.bases.size());
     for (const Base& base : record.bases) bases.push_back(spell(*base.record));
+    if (record.isSet) {
+      std::vector<std::string> names;
+      std::ranges::transform(record.cases, std::back_inserter(names), &Record::name);
+      ahead += "// Stands for one of: " + join(names) + ".\n";
+    }
     std::string text = keywordOf(record) +
                        (record.alignment != 0 ? "alignas(" + std::to_string(record.alignment) + ") " : "") +
                        name + (bases.empty() ? "" : " : " + join(bases)) + " {\n" + members +
@@ -252,6 +169,11 @@ class FilePrinter {
       const std::string declaration = spell(type, constant->name);
       const bool saysConst =
           declaration.starts_with("const ") && !type->withoutArrays()->is(TypeKind::Pointer);
+      if (constant->isInConstantMemory && !isNumber) {
+        text += "__constant__ " + declaration +
+                ExpressionPrinter(needs_, nullptr).initializer(*constant->value, type) + ";\n";
+        continue;
+      }
       text += (isNumber ? "constexpr " : "__device__ constexpr ") +
               declaration.substr(saysConst ? std::string_view("const ").size() : 0) +
               ExpressionPrinter(needs_, nullptr).initializer(*constant->value, type) + ";\n";
@@ -259,15 +181,50 @@ class FilePrinter {
     if (!text.empty()) parts_.push_back(text);
   }
 
+  /// Shared memory that only one function uses is declared there.
+  void printDeviceVariables() {
+    std::string text;
+    for (const Variable* variable : graph_.deviceVariables()) {
+      const std::string alignment =
+          variable->alignment != 0 ? "alignas(" + std::to_string(variable->alignment) + ") " : "";
+      const std::string declaration = spell(variable->type, variable->name);
+      if (variable->storage == Storage::Uploaded) {
+        text += "__constant__ " + declaration.substr(std::string_view("const ").size()) + ";\n";
+        continue;
+      }
+      std::vector<const Function*> users;
+      std::ranges::copy_if(graph_.functions(), std::back_inserter(users), [&](const Function* function) {
+        return mentions(function->body, variable) || mentions(function->initializer, variable);
+      });
+      (users.size() == 1 && users[0]->initializer == nullptr ? declarations_[users[0]] : text) +=
+          alignment + "__shared__ " + declaration + ";\n";
+    }
+    if (!text.empty()) parts_.push_back(text);
+  }
+
+  void printSupplied() {
+    for (const Function* function : suppliedIn(graph_)) {
+      std::vector<std::string> parameters;
+      for (const Variable* parameter : function->parameters)
+        parameters.push_back(spell(parameter->type, parameter->name == "unnamed" ? "" : parameter->name));
+      const std::string macro = macroOf(*function);
+      parts_.push_back("// " + commentText(function->displayName) +
+                       ": each launch supplies the body.\n__device__ inline " +
+                       spell(function->result, function->intrinsic->text + "(" + join(parameters) + ")") +
+                       " {\n#ifdef " + macro + "\n#include " + macro +
+                       "\n#else\n__trap();\n__builtin_unreachable();\n#endif\n}\n");
+    }
+  }
+
   void printFunctions() {
     std::string prototypes;
     for (Function* function : graph_.functions()) {
-      if (graph_.isRecursive(function) && ownerOf(*function) == nullptr && !isKernel(function))
+      if (graph_.isRecursive(function) && ownerOf(*function) == nullptr && !isKernel(kernels_, function))
         prototypes += printSignature(*function, true) + ";\n";
     }
     if (!prototypes.empty()) parts_.push_back(prototypes);
     for (Function* function : graph_.functions()) {
-      if (isKernel(function)) continue;
+      if (isKernel(kernels_, function)) continue;
       const bool hasOrigin = function->location.file != nullptr && !function->isNative;
       const std::string text =
           !hasOrigin
@@ -277,12 +234,18 @@ class FilePrinter {
                                 (function->isLibrary() ? "" : " (" + function->location.brief() + ")")) +
                     "\n";
       parts_.push_back(text + commentOf(*function) + printSignature(*function, true) +
-                       printBody(*function, needs_));
+                       printBody(*function, needs_, declarations_[function]));
     }
     for (const Kernel& kernel : kernels_) {
       Function& function = *kernel.function;
-      parts_.push_back(commentOf(function) + describeBindings(kernel) + printKernelSignature(function) +
-                       printBody(function, needs_));
+      const std::string phases = kernel.loops.empty() ? ""
+                                                      : "// Runs on one thread. It returns to have the loop "
+                                                        "`frame.next` run, and is then launched again.\n";
+      parts_.push_back(commentOf(function) + describeBindings(kernel) + phases +
+                       printKernelSignature(function) +
+                       printBody(function, needs_, declarations_[&function]));
+      for (Function* loop : kernel.loops)
+        parts_.push_back(printKernelSignature(*loop) + printBody(*loop, needs_, ""));
     }
   }
 
@@ -292,19 +255,28 @@ class FilePrinter {
     return text;
   }
 
-  bool isKernel(const Function* function) const {
-    return std::ranges::find(kernels_, function, &Kernel::function) != kernels_.end();
-  }
-
   const Kernels& kernels_;
   CallGraph graph_;
   Inventory inventory_;
   Needs needs_;
   std::vector<std::string> parts_;
   std::set<const Record*> declared_;
+  std::map<const Function*, std::string> declarations_;
 };
 
 }  // namespace
+
+std::vector<const Function*> suppliedIn(const CallGraph& graph) {
+  std::vector<const Function*> found;
+  graph.forEachExpr([&](const Expr* expr) {
+    if (expr->is(ExprKind::Intrinsic) && expr->function->intrinsic->isSupplied &&
+        std::ranges::count(found, expr->function) == 0)
+      found.push_back(expr->function);
+  });
+  return found;
+}
+
+std::string macroOf(const Function& supplied) { return "INLAY_BODY_" + supplied.intrinsic->text; }
 
 CudaFile printCuda(const Kernels& kernels, const std::vector<std::string>& sourceFiles,
                    const std::vector<std::string>& includes) {

@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "ast/call_graph.hpp"
 #include "ast/kernel.hpp"
 
 namespace inlay {
@@ -11,6 +12,11 @@ struct CudaFile {
   std::string text;
   std::vector<std::string> failures;  // what INLAY_FAIL(n + 1) stands for
 };
+
+/// The functions whose bodies a launch supplies.
+std::vector<const Function*> suppliedIn(const CallGraph& graph);
+/// The macro that names the file with such a body.
+std::string macroOf(const Function& supplied);
 
 /// Prints the kernels and all that they reach. Names must have been assigned.
 CudaFile printCuda(const Kernels& kernels, const std::vector<std::string>& sourceFiles,

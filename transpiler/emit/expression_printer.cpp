@@ -4,6 +4,7 @@
 
 #include "ast/evaluate.hpp"
 #include "ast/temporaries.hpp"
+#include "ast/thread_words.hpp"
 #include "ast/walk.hpp"
 #include "emit/spell.hpp"
 #include "support/text.hpp"
@@ -195,6 +196,7 @@ ExpressionPrinter::Text ExpressionPrinter::intrinsic(const Expr& expr) {
   const Function& callee = *expr.function;
   const std::string& text = callee.intrinsic->text;
   needs_.printf |= text == "printf";
+  needs_.dynamicShared |= std::ranges::count(identifiersIn(text), kDynamicShared) != 0;
   if (callee.intrinsic->kind == Intrinsic::Kind::Constant) {
     const bool isName =
         std::ranges::all_of(text, [](char c) { return isIdentifierCharacter(c) || c == '.' || c == ':'; });

@@ -13,6 +13,8 @@ struct Needs {
   std::vector<std::string> failures;
   bool asLvalue = false;
   bool printf = false;
+  bool tags = false;
+  bool dynamicShared = false;
 };
 
 /// Prints expressions with the fewest parentheses and casts that keep their meaning.

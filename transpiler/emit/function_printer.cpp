@@ -3,6 +3,7 @@
 #include <span>
 
 #include "ast/flow.hpp"
+#include "ast/thread_words.hpp"
 #include "ast/walk.hpp"
 #include "emit/spell.hpp"
 #include "passes/effects.hpp"
@@ -44,9 +45,9 @@ class BodyPrinter {
   BodyPrinter(Function& function, Needs& needs)
       : function_(function), expressions_(needs, &function), usage_(function, nullptr) {}
 
-  std::string print() {
+  std::string print(const std::string& declarations) {
     if (function_.initializer != nullptr) printInitializers(*function_.initializer);
-    out_ += " {\n";
+    out_ += " {\n" + declarations;
     statements(function_.body);
     const bool returnsValue = function_.self == nullptr && !function_.result->is(TypeKind::Void);
     if (returnsValue && fallsThrough(function_.body)) out_ += "__builtin_unreachable();\n";
@@ -154,15 +155,28 @@ class BodyPrinter {
     return mayElide ? value.operand()->variable->name : expressions_.argument(value, function_.result);
   }
 
+  /// The CPU device reads the place of a barrier from its comment, if threads get stuck there.
+  void endStatement(const Expr& root) {
+    std::string comment = root.is(ExprKind::Fail) ? root.text : "";
+    forEachExpr(&root, [&](const Expr* expr) {
+      if (threadUseOf(*expr) == ThreadUse::Synchronisation && expr->location.inUserCode())
+        comment = expr->location.brief();
+    });
+    endsInComment_ = !comment.empty();
+    out_ += endsInComment_ ? ";  // " + commentText(comment) + "\n" : ";\n";
+  }
+
   void statement(const Stmt& stmt, std::span<Stmt* const> header) {
     if (stmt.isLoop() && !stmt.text.empty()) out_ += stmt.text + "\n";
     switch (stmt.kind) {
       case StmtKind::Expression:
-        out_ += expressions_.statement(*stmt.expr) + ";";
-        endsInComment_ = stmt.expr->is(ExprKind::Fail);
-        out_ += endsInComment_ ? "  // " + commentText(stmt.expr->text) + "\n" : "\n";
+        out_ += expressions_.statement(*stmt.expr);
+        endStatement(*stmt.expr);
         break;
-      case StmtKind::Declare: out_ += declaration(stmt) + ";\n"; break;
+      case StmtKind::Declare:
+        out_ += declaration(stmt);
+        endStatement(*stmt.expr);
+        break;
       case StmtKind::Scope: body(stmt.body, false); break;
       case StmtKind::If: branch(stmt, false); break;
       case StmtKind::Loop: loop(stmt, header); break;
@@ -191,7 +205,8 @@ class BodyPrinter {
       case StmtKind::Break: out_ += "break;\n"; break;
       case StmtKind::Continue: out_ += "continue;\n"; break;
       case StmtKind::Return:
-        out_ += stmt.expr != nullptr ? "return " + returned(*stmt.expr) + ";\n" : "return;\n";
+        out_ += stmt.expr != nullptr ? "return " + returned(*stmt.expr) : "return;\n";
+        if (stmt.expr != nullptr) endStatement(*stmt.expr);
         break;
       case StmtKind::Comment: out_ += "// " + commentText(stmt.text) + "\n"; break;
     }
@@ -225,9 +240,15 @@ std::string printSignature(Function& function, bool isQualified) {
 }
 
 std::string printKernelSignature(Function& function) {
-  return "extern \"C\" __global__ void " + function.name + parameterList(function);
+  std::vector<std::string> bounds;
+  std::ranges::transform(function.launchBounds, std::back_inserter(bounds), decimal);
+  return "extern \"C\" __global__ void " +
+         (bounds.empty() ? "" : "__launch_bounds__(" + join(bounds) + ") ") + function.name +
+         parameterList(function);
 }
 
-std::string printBody(Function& function, Needs& needs) { return BodyPrinter(function, needs).print(); }
+std::string printBody(Function& function, Needs& needs, const std::string& declarations) {
+  return BodyPrinter(function, needs).print(declarations);
+}
 
 }  // namespace inlay

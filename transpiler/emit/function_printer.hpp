@@ -10,8 +10,8 @@ namespace inlay {
 std::string printSignature(Function& function, bool isQualified);
 std::string printKernelSignature(Function& function);
 
-/// A constructor's list and the body, with its braces.
-std::string printBody(Function& function, Needs& needs);
+/// A constructor's list and the body, with its braces. The body starts with `declarations`.
+std::string printBody(Function& function, Needs& needs, const std::string& declarations);
 
 /// The struct that a function is printed as a member of, or null.
 const Record* ownerOf(const Function& function);

@@ -53,7 +53,55 @@ std::string GlueNames::defineFunction(std::size_t source, const std::string& res
   return entry->second;
 }
 
+void GlueNames::refuseUnnamed(const std::string& name, Location location) {
+  if (name == "lambda") {
+    return diagnostics_.error(location, "the host cannot identify this lambda, so a launch cannot check it",
+                              "write it in a listed source or give it a name outside any function, or use a "
+                              "named functor, which works everywhere");
+  }
+  diagnostics_.error(location, "the host glue cannot name " + quote(name),
+                     "declare it outside any function, where a listed source sees it");
+}
+
+std::string GlueNames::targetReader(const Record& holder) {
+  const HostName owner = sources_.hostOwner(holder);
+  const HostName target = sources_.hostName(holder);
+  if (owner.spelling.empty() || target.spelling.empty())
+    refuseUnnamed(holder.displayName, holder.origin->fields[0]->type->record != nullptr
+                                          ? holder.origin->fields[0]->type->record->location
+                                          : Location());
+  return defineHostType(owner.source,
+                        ".read = inlay::glue::readTarget<" + typeOf(owner) + ", " + typeOf(target) + ">");
+}
+
+std::string GlueNames::functionId(const Function& function, bool isNeeded) {
+  if (const std::string identity = sources_.hostIdentity(function); !identity.empty())
+    return defineHostType(0, ".name = " + stringLiteral(identity));
+  const Sources::HostAddress address = sources_.hostFunction(function);
+  if (address.name.spelling.empty()) {
+    if (isNeeded) refuseUnnamed(function.displayName, function.location);
+    return "";
+  }
+  const std::string getter = defineFunction(
+      address.name.source, "inlay::glue::FunctionAddress", "",
+      "  return reinterpret_cast<inlay::glue::FunctionAddress>(" + addressOf(address) + ");\n");
+  return defineHostType(address.name.source,
+                        ".name = " + stringLiteral(function.displayName) + ", .address = " + getter);
+}
+
+std::string GlueNames::keyOf(const Function& function) {
+  const Sources::HostAddress address = sources_.hostFunction(function);
+  if (address.name.spelling.empty()) refuseUnnamed(function.displayName, function.location);
+  return defineFunction(address.name.source, "inlay::glue::EntryKey", "",
+                        "  return inlay::glue::keyOf(" + addressOf(address) + ");\n");
+}
+
 std::string GlueNames::reader(const HostType& host, Location location) {
+  if (host.kind == HostType::Kind::Function) {
+    if (host.name.spelling.empty()) refuseUnnamed("this std::function's type", location);
+    return defineHostType(host.name.source, ".read = inlay::glue::readFunction<" + typeOf(host.name) + ">");
+  }
+  if (host.kind == HostType::Kind::Value) return captureReader();  // a pointer to a function
   const bool isRaw = host.kind == HostType::Kind::Pointer || host.kind == HostType::Kind::Reference;
   const HostType& named = isRaw ? host.element.at(0) : host;
   if (named.name.spelling.empty() && named.standIn.empty()) {
@@ -82,6 +130,8 @@ std::string GlueNames::objectReader(const HostType& host) {
 
 std::string GlueNames::typeId(const Record& record) {
   const HostName name = sources_.hostName(record);
+  if (name.mangled.empty())
+    refuseUnnamed(record.displayName, record.origin->fields.at(0)->type->record->location);
   if (name.spelling.empty()) return defineHostType(name.source, ".name = " + stringLiteral(name.mangled));
   return defineHostType(
       name.source, ".type = &typeid(" + typeOf(name) + ")" + (name.isInternal ? ", .internal = true" : ""));
@@ -182,6 +232,12 @@ std::string GlueNames::checkedAddress(const Variable& global) {
 void GlueNames::registerEntry(const Function& entry, const std::string& table) {
   declarations_ += "extern const inlay::glue::EntryPoint " + table + ";\n";
   const Sources::HostAddress function = sources_.hostFunction(entry);
+  if (const std::string identity = function.name.spelling.empty() ? sources_.hostIdentity(entry) : "";
+      !identity.empty()) {
+    files_.at(0).atStartup +=
+        "  inlay::glue::registerEntryPoint(" + stringLiteral(identity) + ", " + table + ");\n";
+    return;
+  }
   if (function.name.spelling.empty()) {
     return diagnostics_.error(
         entry.location, "the host glue cannot name the entry point " + quote(entry.displayName),

@@ -19,7 +19,15 @@ class GlueNames {
   std::string reader(const HostType& host, Location location);
   /// One that reads an object of this type in place.
   std::string objectReader(const HostType& host);
+  /// One that follows the address of a lambda's capture.
+  std::string captureReader() { return defineHostType(0, ".read = inlay::glue::readPointer<char>"); }
+  /// One that asks a std::function for the target that this holder has.
+  std::string targetReader(const Record& holder);
   std::string typeId(const Record& record);
+  /// Empty if the host cannot tell this function, which is an error if it `isNeeded`.
+  std::string functionId(const Function& function, bool isNeeded);
+  /// A function that returns its glue::EntryKey.
+  std::string keyOf(const Function& function);
   /// Makes the host's compiler confirm the size that the offsets were taken from.
   void checkLayout(const Record& record);
   std::string memberExtent(const Extent& extent, const Field& field, std::size_t baseOffset);
@@ -48,6 +56,7 @@ class GlueNames {
   std::string defineHostType(std::size_t source, const std::string& initializer);
   std::string defineFunction(std::size_t source, const std::string& result, const std::string& parameters,
                              const std::string& body);
+  void refuseUnnamed(const std::string& name, Location location);
   static std::string evaluation(const Extent& extent);
 
   Sources& sources_;

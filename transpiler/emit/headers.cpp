@@ -104,13 +104,12 @@ class Gatherer {
 
 }  // namespace
 
-Headers gatherHeaders(const Kernels& kernels, const Sources& sources, Diagnostics& diagnostics) {
+Headers gatherHeaders(const CallGraph& graph, const Sources& sources, Diagnostics& diagnostics) {
   Gatherer gatherer(diagnostics);
   const auto add = [&](const std::vector<Include>& includes) {
     for (const Include& include : includes)
       gatherer.include(include, sources.includeDirectories(include.source));
   };
-  const CallGraph graph(kernels);
   for (const Record* record : takeInventory(graph).records) add(record->includes);
   for (const Function* function : graph.functions()) {
     add(function->includes);

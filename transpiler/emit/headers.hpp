@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "ast/call_graph.hpp"
 #include "ast/kernel.hpp"
 
 namespace inlay {
@@ -23,6 +24,6 @@ struct Headers {
 
 /// A header that is nowhere on the include path is left to the CUDA Toolkit if its name says that it is
 /// CUDA's.
-Headers gatherHeaders(const Kernels& kernels, const Sources& sources, Diagnostics& diagnostics);
+Headers gatherHeaders(const CallGraph& graph, const Sources& sources, Diagnostics& diagnostics);
 
 }  // namespace inlay

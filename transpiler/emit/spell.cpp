@@ -27,6 +27,7 @@ std::string spell(const Type* type, const std::string& name) {
     case TypeKind::Record: base = spell(*type->record); break;
     case TypeKind::Selector: base = "int"; break;
     case TypeKind::Unknown: base = "Nothing"; break;
+    case TypeKind::Fixed:
     case TypeKind::Opaque: base = "char"; break;
     default: break;
   }

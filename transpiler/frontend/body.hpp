@@ -106,6 +106,10 @@ class BodyImporter {
                       Arguments arguments);
   Expr* spanMethod(const clang::CallExpr* source, const clang::CXXMethodDecl* method, Expr* object,
                    Arguments arguments);
+  Expr* callTarget(const clang::CallExpr* source, Expr* function, Arguments arguments);
+  Expr* pointerIn(const clang::Expr* from, clang::QualType parameter, const Type* type,
+                  const clang::Expr* source);
+  Expr* sharedArray(const clang::VarDecl* decl);
   Expr* libraryConstruct(const clang::CXXConstructExpr* source);
   Expr* spanConstruct(const clang::CXXConstructExpr* source);
   Expr* pointerFrom(const clang::Expr* source, clang::QualType wanted);

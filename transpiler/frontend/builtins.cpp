@@ -36,6 +36,13 @@ std::string failureText(const clang::CallExpr* source, llvm::StringRef name) {
   return name == "index_out_of_range" ? "threw 'std::out_of_range'" : "called " + quote(name);
 }
 
+const clang::Expr* beforeVoidCasts(const clang::Expr* pointer) {
+  pointer = pointer->IgnoreParens();
+  while (pointer->getType()->isVoidPointerType() && isa<clang::CastExpr>(pointer))
+    pointer = llvm::cast<clang::CastExpr>(pointer)->getSubExpr()->IgnoreParens();
+  return pointer;
+}
+
 }  // namespace
 
 std::optional<Intrinsic> builtinIntrinsic(llvm::StringRef name) {
@@ -73,10 +80,7 @@ Expr* BodyImporter::callBuiltin(const std::string& name, llvm::ArrayRef<clang::Q
 // Looks through the conversion to void*, which would lose what the pointer leads to.
 Expr* BodyImporter::pointerFrom(const clang::Expr* source, clang::QualType wanted) {
   const Type* type = program_.pointerTo(importer_.type(wanted.getUnqualifiedType()));
-  const clang::Expr* inner = source->IgnoreParens();
-  while (inner->getType()->isVoidPointerType() && isa<clang::CastExpr>(inner))
-    inner = llvm::cast<clang::CastExpr>(inner)->getSubExpr()->IgnoreParens();
-  Expr* pointer = expr(inner);
+  Expr* pointer = expr(beforeVoidCasts(source));
   return isSimilar(pointer->type, type) ? program_.convert(pointer, type)
                                         : program_.cast(CastKind::Reinterpret, pointer, type, false);
 }
@@ -84,9 +88,7 @@ Expr* BodyImporter::pointerFrom(const clang::Expr* source, clang::QualType wante
 // A record that holds pointers is laid out differently on the device, so it is copied as elements, not bytes.
 Expr* BodyImporter::memoryCall(const clang::CallExpr* source, llvm::StringRef name) {
   const auto pointee = [&](unsigned position) {
-    const clang::Expr* pointer = source->getArg(position)->IgnoreParens();
-    while (pointer->getType()->isVoidPointerType() && isa<clang::CastExpr>(pointer))
-      pointer = llvm::cast<clang::CastExpr>(pointer)->getSubExpr()->IgnoreParens();
+    const clang::Expr* pointer = beforeVoidCasts(source->getArg(position));
     return context_.getBaseElementType(pointer->getType()->getPointeeType()).getUnqualifiedType();
   };
   const clang::QualType element = pointee(0);
@@ -126,6 +128,18 @@ Expr* BodyImporter::builtinCall(const clang::CallExpr* source, const clang::Func
     return fail(source, failureText(source, name));
   if (callee->isInStdNamespace() && name == "bit_cast")
     return program_.cast(CastKind::Bits, asValue(expr(arguments[0])), type, false);
+  if (callee->isInStdNamespace() && name.ends_with("_pointer_cast") && name != "reinterpret_pointer_cast") {
+    Expr* pointer = asValue(expr(arguments[0]));
+    if (isSimilar(pointer->type, type) || pointer->is(ExprKind::Error))
+      return program_.convert(pointer, type);
+    const Record* from = pointer->type->element->record;
+    const Record* to = type->element->record;
+    if (from != nullptr && to != nullptr && from->isPolymorphic)
+      return program_.cast(from->derivesFrom(*to)        ? CastKind::ToBase
+                           : name.starts_with("dynamic") ? CastKind::Dynamic
+                                                         : CastKind::ToDerived,
+                           pointer, type, false);
+  }
   if ((arguments.empty() && callee->isConstexpr()) ||
       (isC && (name.starts_with("huge_val") || name.starts_with("inf") || name.starts_with("nan")))) {
     if (Expr* value = evaluated(source); !value->is(ExprKind::Error)) return value;

@@ -20,7 +20,9 @@ std::size_t findOutside(llvm::StringRef text, llvm::StringRef wanted, std::size_
   return llvm::StringRef::npos;
 }
 
-bool isSafe(llvm::StringRef text) {
+}  // namespace
+
+bool isSafe(std::string_view text) {
   std::string open;
   for (const char c : text) {
     if (const std::size_t kind = llvm::StringRef("<([").find(c); kind != llvm::StringRef::npos) {
@@ -34,8 +36,6 @@ bool isSafe(llvm::StringRef text) {
   }
   return open.empty();
 }
-
-}  // namespace
 
 std::size_t findPathDot(std::string_view text) { return findOutside(text, "."); }
 

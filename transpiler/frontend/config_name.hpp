@@ -18,6 +18,9 @@ struct ConfigName {
   }
 };
 
+/// Whether the parser can be handed this name or expression without derailing.
+bool isSafe(std::string_view text);
+
 /// Fails for text that is no C++ name, which could derail the parser if it were handed over.
 std::optional<ConfigName> splitName(std::string_view whole);
 

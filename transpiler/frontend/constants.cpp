@@ -3,6 +3,7 @@
 #include "ast/walk.hpp"
 #include "frontend/body.hpp"
 #include "frontend/library.hpp"
+#include "support/text.hpp"
 
 namespace inlay::frontend {
 namespace {
@@ -28,6 +29,23 @@ bool isPrintableConstant(const Expr* root) {
   });
 }
 
+Variable* makeShared(Variable& variable, const clang::VarDecl* decl, Diagnostics& diagnostics) {
+  variable.storage = Storage::Shared;
+  variable.alignment = decl->getMaxAlignment() / 8;
+  const auto* construction = llvm::dyn_cast_or_null<clang::CXXConstructExpr>(decl->getInit());
+  const bool isLeftAlone = !decl->hasInit() || (construction != nullptr && construction->getNumArgs() == 0 &&
+                                                construction->getParenOrBraceRange().isInvalid());
+  if (!isLeftAlone) {
+    diagnostics.error(variable.location,
+                      quote(variable.name) + " is in shared memory, which has no initial value",
+                      "let one thread assign it, and then call inlay::sync_block()");
+  } else if (!copiesTrivially(decl->getType()) && !variable.type->withoutArrays()->is(TypeKind::Pointer)) {
+    diagnostics.error(variable.location,
+                      quote(variable.name) + " is in shared memory, which runs no constructors");
+  }
+  return &variable;
+}
+
 }  // namespace
 
 Variable* Importer::global(const clang::VarDecl* decl) {
@@ -49,6 +67,11 @@ Variable* Importer::global(const clang::VarDecl* decl) {
                                                             .location = home.importer->locate(home.decl),
                                                             .storage = Storage::Host});
   linker.variableDecls[variable] = {home.importer, home.decl};
+
+  variable->isRandomStream = isAnnotated(decl, "random_stream");
+  variable->isInConstantMemory =
+      isAnnotated(decl, "constant_memory") || isAnnotated(home.decl, "constant_memory");
+  if (isAnnotated(decl, "shared")) return makeShared(*variable, home.decl, linker.diagnostics);
 
   const clang::CXXRecordDecl* record = written->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
   const bool isConst = written.isConstQualified() &&

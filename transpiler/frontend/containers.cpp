@@ -1,4 +1,5 @@
 // The members of the library classes that have a device form of their own.
+#include "ast/clone.hpp"
 #include "frontend/body.hpp"
 #include "frontend/library.hpp"
 #include "support/text.hpp"
@@ -20,9 +21,10 @@ Expr* BodyImporter::libraryMethod(const clang::CallExpr* source, const clang::CX
                                   Expr* object, Arguments arguments) {
   const LibraryClass kind = classify(method->getParent());
   if (isSpanLike(kind)) return spanMethod(source, method, object, arguments);
-  if (kind != LibraryClass::SmartPointer) return nullptr;
+  if (kind != LibraryClass::SmartPointer && kind != LibraryClass::Function) return nullptr;
   const Type* type = importer_.type(source->getType());
   const clang::OverloadedOperatorKind op = method->getOverloadedOperator();
+  if (op == clang::OO_Call) return callTarget(source, object, arguments);
   if (op == clang::OO_Arrow || simpleName(method) == "get") return program_.load(object);
   if (op == clang::OO_Star) return program_.deref(program_.load(object));
   if (op == clang::OO_Subscript) return program_.index(program_.load(object), expr(arguments[0]));
@@ -30,10 +32,32 @@ Expr* BodyImporter::libraryMethod(const clang::CallExpr* source, const clang::CX
   const bool copies = op == clang::OO_Equal && method->getParamDecl(0)->getType()->isLValueReferenceType();
   if (copies && isSimilar(importer_.type(arguments[0]->getType()), object->type))
     return program_.assign(object, asValue(expr(arguments[0])));
+  if (op == clang::OO_Equal && arguments[0]->getType()->isNullPtrType())
+    return after(arguments[0], program_.assign(object, program_.literal(object->type, 0)));
+  if (simpleName(method) == "reset" && (arguments.empty() || arguments[0]->isDefaultArgument()))
+    return program_.convert(program_.assign(object, program_.literal(object->type, 0)), type);
+  // Moving, or converting to a base.
+  const clang::QualType from = op == clang::OO_Equal ? arguments[0]->getType() : clang::QualType();
+  if (kind == LibraryClass::SmartPointer && !from.isNull() && classify(from) == kind)
+    return program_.assign(object, pointerIn(arguments[0], method->getParamDecl(0)->getType(),
+                                             object->type->unqualified, source));
+  if (kind == LibraryClass::Function)
+    return error(source, quote(importer_.displayName(method)) + " is not supported on the device");
   return error(source,
                quote(importer_.displayName(method)) +
                    " is not supported on the device, where smart pointers own nothing",
                "use get() and a raw pointer");
+}
+
+Expr* BodyImporter::callTarget(const clang::CallExpr* source, Expr* function, Arguments arguments) {
+  const auto [importer, interface] = importer_.linker.recordDecls.at(function->type->element->record);
+  std::vector<Expr*> operands = {program_.deref(program_.load(function))};
+  llvm::append_range(operands, exprs(arguments));
+  Expr* call =
+      directCall(importer->function(importer->unit->lookUp(interface, "operator()").at(0)->getAsFunction()),
+                 std::move(operands), source);
+  if (call->is(ExprKind::Call)) call->kind = ExprKind::VirtualCall;
+  return call;
 }
 
 Expr* BodyImporter::spanMethod(const clang::CallExpr* source, const clang::CXXMethodDecl* method,
@@ -91,20 +115,30 @@ Expr* BodyImporter::libraryConstruct(const clang::CXXConstructExpr* source) {
   const LibraryClass kind = classify(source->getConstructor()->getParent());
   if (kind == LibraryClass::Vector) return error(source, resizeError("making or copying a std::vector"));
   if (kind == LibraryClass::Span) return spanConstruct(source);
-  if (kind != LibraryClass::Iterator && kind != LibraryClass::SmartPointer) return nullptr;
+  if (kind != LibraryClass::Iterator && kind != LibraryClass::SmartPointer && kind != LibraryClass::Function)
+    return nullptr;
 
   const Type* type =
       importer_.type(source->getType()->getBaseElementTypeUnsafe()->getCanonicalTypeInternal());
   if (source->getNumArgs() == 0) return program_.literal(type, 0);
   const clang::Expr* from = source->getArg(0);
   if (from->getType()->isNullPtrType()) return after(from, program_.literal(type, 0));
-  Expr* pointer = expr(from);
-  if (kind == LibraryClass::Iterator) return asValue(pointer);
+  if (kind == LibraryClass::Iterator) return asValue(expr(from));
+  if (kind == LibraryClass::Function) {
+    if (source->getConstructor()->isCopyOrMoveConstructor()) return asValue(expr(from));
+    return error(source, "device code cannot make a std::function, only use one from the host",
+                 "take the callable as a template parameter, or as auto");
+  }
   if (classify(from->getType()) != LibraryClass::SmartPointer || source->getNumArgs() > 1) {
     return error(source, allocationError("a smart pointer that takes ownership"));
   }
-  const bool moves = source->getConstructor()->getParamDecl(0)->getType()->isRValueReferenceType() &&
-                     !pointer->is(ExprKind::Temporary);
+  return pointerIn(from, source->getConstructor()->getParamDecl(0)->getType(), type, source);
+}
+
+Expr* BodyImporter::pointerIn(const clang::Expr* from, clang::QualType parameter, const Type* type,
+                              const clang::Expr* source) {
+  Expr* pointer = expr(from);
+  const bool moves = parameter->isRValueReferenceType() && !pointer->is(ExprKind::Temporary);
   pointer = moves
                 ? callBuiltin("take", context_.getPointerType(elementOf(from->getType())), {pointer}, source)
                 : asValue(pointer);
@@ -113,11 +147,32 @@ Expr* BodyImporter::libraryConstruct(const clang::CXXConstructExpr* source) {
              : program_.cast(CastKind::ToBase, pointer, type);
 }
 
+Expr* BodyImporter::sharedArray(const clang::VarDecl* decl) {
+  const auto* source = llvm::dyn_cast<clang::CXXConstructExpr>(decl->getInit()->IgnoreImplicit());
+  if (source == nullptr) return expr(decl->getInit());
+  const Type* type = program_.unqualified(importer_.type(decl->getType()));
+  const Type* element = type->record->fields[0]->type->element;
+  Expr* count = expr(source->getArg(0));
+  Variable* array =
+      program_.add(Variable{.name = importer_.identifier(decl, "shared"),
+                            .type = program_.intern({.kind = TypeKind::Array, .element = element}),
+                            .location = importer_.locate(decl),
+                            .storage = Storage::Shared,
+                            .value = clone(program_, count)});
+  return program_.node(
+      ExprKind::Aggregate, type,
+      {program_.cast(CastKind::Decay, program_.place(array, array->location), program_.pointerTo(element)),
+       count});
+}
+
 Expr* BodyImporter::spanConstruct(const clang::CXXConstructExpr* source) {
   const clang::QualType spanType = context_.getCanonicalTagType(source->getConstructor()->getParent());
   const Type* type = importer_.type(spanType);
   const clang::QualType element = elementOf(spanType);
   if (source->getNumArgs() == 0) return blank(type, true);
+  if (isSharedArray(source->getConstructor()->getParent()))
+    return error(source, "an inlay::SharedArray must be declared as a local variable",
+                 "declare it as  inlay::SharedArray<T> name(count);");
   const auto spanOver = [&](Expr* data, Expr* size) {
     return program_.node(ExprKind::Aggregate, type, {data, size});
   };

@@ -1,4 +1,5 @@
 // Functions: their signatures, attributes, and where their bodies are.
+#include "ast/thread_words.hpp"
 #include "frontend/body.hpp"
 #include "frontend/library.hpp"
 #include "support/text.hpp"
@@ -27,9 +28,13 @@ std::string printableSymbol(const clang::FunctionDecl* decl) {
 bool isVocabulary(const clang::FunctionDecl* decl) {
   const auto isThinClass = [](clang::QualType type) {
     const LibraryClass kind = classify(type.getNonReferenceType());
-    return kind == LibraryClass::Iterator || kind == LibraryClass::SmartPointer;
+    return kind == LibraryClass::Iterator || kind == LibraryClass::SmartPointer ||
+           kind == LibraryClass::Function;
   };
+  if (isAnnotated(decl, "native") || isAnnotated(decl, "parallel_for") || isAnnotated(decl, "random_hook"))
+    return true;
   if (const auto* method = dyn_cast<clang::CXXMethodDecl>(decl)) {
+    if (isInlays(method) && (method->getParent()->isLambda() || method->isVirtual())) return true;
     const LibraryClass kind = classify(method->getParent());
     return kind == LibraryClass::Iterator || kind == LibraryClass::Array ||
            simpleName(method->getParent()) == "__array_traits";
@@ -61,6 +66,20 @@ bool isMathFunction(const Function& function) {
          std::ranges::all_of(function.parameters, [&](const Variable* parameter) {
            return parameter->type->unqualified == function.result;
          });
+}
+
+/// An intrinsic constant that is made of a thread's indices, or is the address of shared memory.
+bool neverChanges(const std::string& expression) {
+  return std::ranges::all_of(identifiersIn(expression), [](const std::string& word) {
+    return threadUseOf(word) == ThreadUse::Index || word == kDynamicShared ||
+           llvm::is_contained({"x", "y", "z"}, word);
+  });
+}
+
+Role roleOf(const clang::FunctionDecl* decl) {
+  if (isAnnotated(decl, "random_hook")) return Role::RandomHook;
+  if (isAnnotated(decl, "nested")) return Role::IsNested;
+  return isAnnotated(decl, "entry") && isInlays(decl) ? Role::Algorithm : Role::None;
 }
 
 Diagnostic missingBody(const Function& function, const clang::FunctionDecl* decl, bool isLibrary) {
@@ -130,6 +149,12 @@ Configured Importer::markings(const clang::NamedDecl* decl) {
       marked.location = unit->locate(annotation.location);
     }
   }
+  for (const Annotation& annotation : annotations(decl, "supplied")) {
+    marked.intrinsic = Intrinsic{.kind = Function, .text = identifier(decl, "supplied"), .isSupplied = true};
+    marked.location = unit->locate(annotation.location);
+  }
+  if (marked.intrinsic && marked.intrinsic->kind == Constant)
+    marked.intrinsic->isPure = neverChanges(marked.intrinsic->text);
   for (const Annotation& annotation : annotations(decl, "include:")) {
     marked.includes.push_back({annotation.text, unit->locate(annotation.location), unit->index()});
   }
@@ -153,6 +178,7 @@ Function* Importer::function(const clang::FunctionDecl* decl, ConstructorVersion
   function.location = locate(decl);
   function.isNative = unit->isLibrary(decl) && isVocabulary(decl);
   function.result = type(decl->getReturnType());
+  if (function.isLibrary()) function.role = roleOf(decl);
 
   if (const auto* method = dyn_cast<clang::CXXMethodDecl>(decl)) {
     const Type* object = type(context().getCanonicalTagType(method->getParent()));
@@ -236,8 +262,14 @@ void Importer::forwardTo(Function& function, const Configured& markings) {
 
 void Importer::define(Function& function, const clang::FunctionDecl* decl) {
   function.isDefined = true;
+  if (function.role == Role::IsNested) {
+    function.intrinsic = Intrinsic{Intrinsic::Kind::Constant, "false"};
+    return;
+  }
   const std::vector<Found<clang::FunctionDecl>> declarations = everywhere(decl);
   for (const auto [importer, twin] : declarations) {
+    for (const Annotation& bounds : annotations(twin, "launch_bounds"))
+      function.launchBounds = bounds.numbers;
     const Configured marked = importer->markings(twin);
     if (function.includes.empty()) function.includes = marked.includes;
     if (marked.replacement) return forwardTo(function, marked);
@@ -268,6 +300,13 @@ void Importer::define(Function& function, const clang::FunctionDecl* decl) {
     const clang::FunctionDecl* definition = importer->unit->definition(twin);
     if (importer->unit->hasErrors()) linker.diagnostics.countError();
     if (definition != nullptr) return BodyImporter(*importer, function).importBody(definition);
+  }
+  // A pointer may lead to a function of the C library, which a direct call would have mapped.
+  if (std::optional<Intrinsic> builtin =
+          unit->isLibrary(decl) && decl->isExternC() ? builtinIntrinsic(simpleName(decl)) : std::nullopt;
+      builtin && builtin->isPure) {
+    function.intrinsic = std::move(builtin);
+    return;
   }
   function.problem = program.add(missingBody(function, decl, unit->isLibrary(decl)));
 }

@@ -264,7 +264,7 @@ Expr* BodyImporter::globalReference(const clang::VarDecl* decl, const clang::Exp
                                                  importer_.locate(decl));
     constant->intrinsic = marked.intrinsic;
     constant->includes = marked.includes;
-    return program_.temporary(program_.call(constant, {}));
+    return program_.temporary(program_.call(constant, {}, locate(source)));
   }
   if (const clang::VarDecl* alias =
           decl->getType()->isReferenceType() ? importer_.unit->definition(decl) : nullptr;
@@ -310,6 +310,16 @@ Expr* BodyImporter::memberOf(Expr* object, const clang::FieldDecl* decl, const c
   Field* field = importer_.field(decl);
   if (field == nullptr || object->type->record == nullptr)
     return error(source, quote(importer_.displayName(decl)) + " does not exist on the device");
+  // threadIdx.x is a constant of its own, so that the .cu needs no uint3.
+  if (const Function* whole = object->is(ExprKind::Temporary) ? object->operand()->function : nullptr;
+      whole != nullptr && whole->intrinsic && whole->intrinsic->isPure &&
+      isIdentifier(whole->intrinsic->text) && object->type->record->intrinsic) {
+    Function* part = program_.nativeFunction(field->name, field->type, whole->location);
+    part->intrinsic = whole->intrinsic;
+    part->intrinsic->text += "." + field->name;
+    part->intrinsic->isBuiltin = whole->isLibrary();
+    return program_.temporary(program_.call(part, {}, locate(source)));
+  }
   Expr* place = program_.member(object, field);
   place->location = locate(source);
   return field->isReference ? program_.deref(program_.load(place)) : place;
@@ -327,9 +337,7 @@ Expr* BodyImporter::asValue(Expr* place) {
 }
 
 Expr* BodyImporter::fail(const clang::Expr* source, std::string why) {
-  Expr* failure = program_.node(ExprKind::Fail, program_.voidType(), {}, locate(source));
-  failure->text = std::move(why);
-  return failure;
+  return program_.failure(std::move(why), locate(source));
 }
 
 Expr* BodyImporter::error(const clang::Expr* source, Diagnostic problem) {

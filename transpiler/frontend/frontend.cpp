@@ -1,5 +1,6 @@
 #include "frontend/frontend.hpp"
 
+#include "frontend/algorithms.hpp"
 #include "frontend/host.hpp"
 #include "frontend/lookup.hpp"
 
@@ -70,7 +71,43 @@ class ClangSources final : public Sources {
     return found;
   }
 
-  HostType hostType(const Field& field) override { return hostTypeOf(linker_.fieldDecls.at(field.origin)); }
+  Binding callables(const Type& holder) override {
+    Binding found;
+    for (const auto& importer : linker_.importers) importer->addCallables(holder, found);
+    return found;
+  }
+
+  Record* holderOf(const Record& interface, const Record& functor) override {
+    const auto [home, decl] = linker_.recordDecls.at(&functor);
+    for (const auto [importer, twin] : home->everywhere(decl)) {
+      const clang::QualType function = importer->functionTypeOf(interface);
+      if (!function.isNull())
+        return importer->holderOf(function, importer->context().getCanonicalTagType(twin));
+    }
+    return nullptr;
+  }
+
+  Record* holderOf(const Record& interface, const Function& target) override {
+    const auto [home, decl] = linker_.functionDecls.at(&target);
+    for (const auto [importer, twin] : home->everywhere(decl)) {
+      const clang::QualType function = importer->functionTypeOf(interface);
+      if (!function.isNull())
+        return importer->holderOf(function, importer->context().getPointerType(twin->getType()));
+    }
+    return nullptr;
+  }
+
+  Function* functionOf(const Record& closure) override {
+    const auto [importer, decl] = linker_.recordDecls.at(&closure);
+    const bool converts = decl->isLambda() && decl->isCapturelessLambda() && !decl->isGenericLambda();
+    return converts ? importer->boundFunction(decl->getLambdaStaticInvoker()) : nullptr;
+  }
+
+  HostType hostType(const Field& field) override {
+    const auto [importer, decl] = linker_.fieldDecls.at(field.origin);
+    return frontend::hostType(*importer,
+                              field.isIndirect ? decl->getType().getNonReferenceType() : decl->getType());
+  }
 
   HostType hostType(const Variable& variable) override {
     if (const auto found = linker_.variableDecls.find(&variable); found != linker_.variableDecls.end())
@@ -84,8 +121,32 @@ class ClangSources final : public Sources {
   HostName hostName(const Record& record) override {
     const auto found = linker_.recordDecls.find(record.origin);
     if (found == linker_.recordDecls.end()) return {};
-    return frontend::hostName(*found->second.importer,
-                              found->second.importer->context().getCanonicalTagType(found->second.decl));
+    const auto [importer, decl] = found->second;
+    if (!record.isHolder) return frontend::hostName(*importer, importer->context().getCanonicalTagType(decl));
+    const clang::QualType target = decl->field_begin()->getType();
+    HostName name = frontend::hostName(*importer, target);
+    if (const clang::CXXRecordDecl* functor = target->getAsCXXRecordDecl();
+        functor != nullptr && functor->isLambda())
+      name.mangled = importer->lambdas.identityOf(functor);
+    return name;
+  }
+
+  HostName hostOwner(const Record& holder) override {
+    const auto [importer, decl] = linker_.holderOwners.at(holder.origin);
+    return frontend::hostName(*importer, importer->context().getCanonicalTagType(decl));
+  }
+
+  std::string hostIdentity(const Function& function) override {
+    const auto [importer, decl] = linker_.functionDecls.at(function.origin);
+    if (function.role == Role::Algorithm) return algorithmIdentity(*importer, decl);
+    const auto* method = llvm::dyn_cast<clang::CXXMethodDecl>(decl);
+    return method != nullptr && method->isLambdaStaticInvoker()
+               ? importer->lambdas.identityOf(method->getParent())
+               : "";
+  }
+
+  std::optional<std::string> rewrittenSource(std::size_t source) override {
+    return linker_.importers.at(source)->lambdas.rewrittenSource();
   }
 
   HostName hostName(const Variable& global) override {

@@ -31,6 +31,22 @@ std::string standInFor(Importer& importer, clang::QualType type) {
   return "std::" + record->getNameAsString() + "<" + list + ">";
 }
 
+bool isLocal(const clang::TemplateArgument& argument) {
+  if (argument.getKind() == clang::TemplateArgument::Pack)
+    return llvm::any_of(argument.pack_elements(), isLocal);
+  return argument.getKind() == clang::TemplateArgument::Type && argument.getAsType()->hasUnnamedOrLocalType();
+}
+
+bool hasLocalArguments(const clang::NamedDecl* decl) {
+  const clang::FunctionDecl* function = decl->getAsFunction();
+  const clang::TemplateArgumentList* arguments =
+      function != nullptr ? function->getTemplateSpecializationArgs() : nullptr;
+  const auto* owner = llvm::dyn_cast<clang::CXXRecordDecl>(decl->getDeclContext());
+  return (arguments != nullptr && llvm::any_of(arguments->asArray(), isLocal)) ||
+         (owner != nullptr &&
+          decl->getASTContext().getCanonicalTagType(owner).getTypePtr()->hasUnnamedOrLocalType());
+}
+
 }  // namespace
 
 HostName hostName(Importer& importer, clang::QualType type) {
@@ -38,7 +54,7 @@ HostName hostName(Importer& importer, clang::QualType type) {
   const bool hasName = importer.unit->hasGlue() && !type->hasUnnamedOrLocalType();
   return {hasName ? importer.spell(type) : "", importer.unit->hasGlue() ? importer.unit->index() : 0,
           !clang::isExternallyVisible(type->getLinkage()), true,
-          type->isRecordType() ? importer.unit->typeIdName(type) : ""};
+          type->isRecordType() || type->isFunctionPointerType() ? importer.unit->typeIdName(type) : ""};
 }
 
 HostName hostName(Importer& importer, const clang::NamedDecl* decl) {
@@ -46,7 +62,7 @@ HostName hostName(Importer& importer, const clang::NamedDecl* decl) {
       llvm::isa<clang::FieldDecl>(decl) ? Found{&importer, decl} : importer.everywhere(decl).front();
   const std::string name = home->qualifiedName(twin);
   const bool hasName = home->unit->hasGlue() && twin->getParentFunctionOrMethod() == nullptr &&
-                       name.find("(lambda") == std::string::npos;
+                       name.find("(lambda") == std::string::npos && !hasLocalArguments(twin);
   return {hasName ? name : "", home->unit->index(), !twin->isExternallyVisible(), twin->isCXXClassMember()};
 }
 
@@ -73,12 +89,19 @@ HostType hostType(Importer& importer, clang::QualType type) {
     host.element = {hostType(importer, element)};
     return host;
   };
+  if (type->isFunctionPointerType() || type->isFunctionReferenceType()) return host;
   if (type->isReferenceType()) return leadsTo(Reference, type->getPointeeType());
   if (type->isPointerType()) return leadsTo(Pointer, type->getPointeeType());
   if (const clang::ArrayType* array = context.getAsArrayType(type))
     return leadsTo(Array, array->getElementType());
   const LibraryClass kind = classify(type);
   if (kind == LibraryClass::Iterator) return hostType(importer, elementOf(type));
+  if (kind == LibraryClass::Function) {
+    host.kind = Function;
+    host.standIn.clear();
+    host.element = {{.name = {}, .standIn = "", .size = host.size, .element = {}}};
+    return host;
+  }
   if (kind == LibraryClass::SmartPointer) return leadsTo(SmartPointer, elementOf(type));
   return isSpanLike(kind) ? leadsTo(Container, elementOf(type)) : host;
 }
@@ -100,7 +123,7 @@ std::vector<std::string> bodilessIntrinsics(Importer& importer) {
   const auto isDefined = [](const Found<clang::FunctionDecl>& twin) { return twin.decl->isDefined(); };
   for (const clang::FunctionDecl* decl : importer.index.functions) {
     const bool isIntrinsic =
-        !annotations(decl, "function:").empty() || !annotations(decl, "constant:").empty();
+        isAnnotated(decl, "function:") || isAnnotated(decl, "constant:") || isAnnotated(decl, "supplied");
     // The C library has the definition of a function such as erf.
     if (!isIntrinsic || !decl->isFirstDecl() || decl->getBuiltinID() != 0 ||
         decl->isTemplateInstantiation() || decl->isPureVirtual() ||

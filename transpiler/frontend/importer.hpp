@@ -3,12 +3,12 @@
 #include <map>
 #include <unordered_map>
 
+#include "ast/sources.hpp"
 #include "frontend/index.hpp"
+#include "frontend/lambdas.hpp"
 #include "frontend/unit.hpp"
 
 namespace inlay::frontend {
-
-class Importer;
 
 /// A declaration together with the source that it is in.
 template <class Declaration>
@@ -48,6 +48,7 @@ struct Linker {
   std::unordered_map<const Variable*, Found<clang::ValueDecl>> variableDecls = {};
   std::unordered_map<const Function*, ConstructorVersion> versions = {};
   std::map<const SourceFile*, std::vector<Diagnostic>> compilerTests = {};
+  std::map<const Record*, Found<clang::CXXRecordDecl>> holderOwners = {};  // each holder's std::function
 };
 
 /// What the configuration says of a declaration.
@@ -56,6 +57,7 @@ struct Configured {
   std::vector<Include> includes;
   Found<clang::FunctionDecl> replacement;
   Location location;
+  bool isConstant = false;  // a member
 };
 
 /// Imports the types and declarations of one source.
@@ -94,6 +96,19 @@ class Importer {
   /// Null if the value has no form in the tree.
   Expr* constant(const clang::APValue& value, clang::QualType type, Location location);
 
+  // callables.cpp
+  /// The interface that a std::function of this type points to.
+  Record* callableOf(clang::QualType function);
+  /// The std::function that this interface stands for, if this source has it.
+  clang::QualType functionTypeOf(const Record& interface);
+  /// Null if `target` cannot be called so.
+  Record* holderOf(clang::QualType function, clang::QualType target);
+  /// Imports a function so that a Selector can be bound to it.
+  Function* boundFunction(const clang::FunctionDecl* decl);
+  /// Adds what this source converts to the std::function or the Selector.
+  void addCallables(const Type& holder, Binding& found);
+  [[nodiscard]] std::string signatureOf(clang::QualType function) const;
+
   // names.cpp
   [[nodiscard]] std::string displayName(const clang::NamedDecl* decl) const;
   [[nodiscard]] std::string spell(clang::QualType type) const;
@@ -104,11 +119,14 @@ class Importer {
   [[nodiscard]] clang::ASTContext& context() const { return unit->context(); }
   [[nodiscard]] Location locate(const clang::Decl* decl) const { return unit->locate(decl->getLocation()); }
 
+  const Survey& survey() { return survey_ ? *survey_ : survey_.emplace(takeSurvey(index)); }
+
   Linker& linker;
   Program& program;
   const std::unique_ptr<Unit> unit;
   const Index index;
   std::unordered_map<const clang::Decl*, Configured> configured;
+  Lambdas lambdas{*this};
 
  private:
   const Type* unqualifiedType(clang::QualType type);
@@ -119,12 +137,13 @@ class Importer {
   const Type* unsupported(clang::QualType type, const std::string& why, const std::string& advice = "");
   void completeRecord(Record& record, const clang::CXXRecordDecl* decl);
   void checkSameDefinition(const clang::CXXRecordDecl* decl);
-  Record* synthesize(const std::string& name,
-                     const std::vector<std::pair<std::string, const Type*>>& members);
   void forwardTo(Function& function, const Configured& markings);
   std::vector<Found<clang::NamedDecl>> twinsOf(const clang::NamedDecl* decl);
   Expr* address(const clang::APValue& value, clang::QualType type, Location location);
 
+  void addFunctions(const std::string& signature, Binding& found);
+
+  std::optional<Survey> survey_;
   std::unordered_map<const clang::Type*, const Type*> types_;
   std::unordered_map<const clang::Decl*, Function*> functions_;
 };

@@ -32,6 +32,10 @@ class Indexer {
       addAll(record);
     } else if (!unit_.isLibrary(decl)) {
       addUsers(decl);
+    } else if (const auto* algorithm = dyn_cast<clang::FunctionTemplateDecl>(decl);
+               algorithm != nullptr && isInlays(decl) &&
+               isAnnotated(algorithm->getTemplatedDecl(), "entry")) {
+      llvm::append_range(index_.algorithms, algorithm->specializations());
     }
   }
 
@@ -97,32 +101,54 @@ Index buildIndex(const Unit& unit) {
   return indexer.take();
 }
 
+void forEachCode(const Index& index, llvm::function_ref<void(const clang::Stmt*)> visit) {
+  const auto visitAny = [&](const clang::Stmt* code) {
+    if (code != nullptr) visit(code);
+  };
+  for (const clang::FunctionDecl* function : index.functions) {
+    if (function->doesThisDeclarationHaveABody()) visitAny(function->getBody());
+    for (const clang::ParmVarDecl* parameter : function->parameters()) visitAny(parameter->getInit());
+    if (const auto* constructor = dyn_cast<clang::CXXConstructorDecl>(function)) {
+      for (const clang::CXXCtorInitializer* init : constructor->inits()) visitAny(init->getInit());
+    }
+  }
+  for (const clang::CXXRecordDecl* record : index.classes) {
+    for (const clang::FieldDecl* field : record->fields()) visitAny(field->getInClassInitializer());
+  }
+  for (const clang::VarDecl* global : index.globals) visitAny(global->getInit());
+}
+
+bool mayWrite(const clang::Stmt* code, const clang::ValueDecl* variable) {
+  return mayWrite(code, variable->getCanonicalDecl(), false);
+}
+
 bool mayWrite(const Index& index, const clang::VarDecl* variable) {
-  const auto writes = [&](const clang::Stmt* stmt) {
-    return mayWrite(stmt, variable->getCanonicalDecl(), false);
-  };
-  const auto functionWrites = [&](const clang::FunctionDecl* function) {
-    const auto* constructor = dyn_cast<clang::CXXConstructorDecl>(function);
-    return (function->doesThisDeclarationHaveABody() && writes(function->getBody())) ||
-           llvm::any_of(function->parameters(),
-                        [&](const auto* parameter) { return writes(parameter->getInit()); }) ||
-           (constructor != nullptr &&
-            llvm::any_of(constructor->inits(), [&](const auto* init) { return writes(init->getInit()); }));
-  };
-  const auto classWrites = [&](const clang::CXXRecordDecl* record) {
-    return llvm::any_of(record->fields(),
-                        [&](const auto* field) { return writes(field->getInClassInitializer()); });
-  };
-  return llvm::any_of(index.functions, functionWrites) || llvm::any_of(index.classes, classWrites) ||
-         llvm::any_of(index.globals, [&](const clang::VarDecl* global) { return writes(global->getInit()); });
+  bool writes = false;
+  forEachCode(index, [&](const clang::Stmt* code) { writes = writes || mayWrite(code, variable); });
+  return writes;
+}
+
+bool isInlays(const clang::Decl* decl) {
+  const clang::NamespaceDecl* outermost = nullptr;
+  for (const clang::DeclContext* scope = decl->getDeclContext(); scope != nullptr;
+       scope = scope->getParent()) {
+    if (scope->isNamespace()) outermost = llvm::cast<clang::NamespaceDecl>(scope);
+  }
+  return outermost != nullptr && outermost->getName() == "inlay";
 }
 
 std::vector<Annotation> annotations(const clang::Decl* decl, llvm::StringRef prefix) {
   std::vector<Annotation> found;
   for (const auto* attribute : decl->getMostRecentDecl()->specific_attrs<clang::AnnotateAttr>()) {
     llvm::StringRef text = attribute->getAnnotation();
-    if (text.consume_front("inlay:") && text.consume_front(prefix))
-      found.push_back({text.str(), attribute->getLocation()});
+    if (!text.consume_front("inlay:") || !text.consume_front(prefix)) continue;
+    found.push_back({text.str(), attribute->getLocation(), {}});
+    for (const clang::Expr* argument : attribute->args()) {
+      const auto number = argument->isValueDependent()
+                              ? std::nullopt
+                              : argument->getIntegerConstantExpr(decl->getASTContext());
+      found.back().numbers.push_back(number ? number->getExtValue() : 0);
+    }
   }
   return found;
 }

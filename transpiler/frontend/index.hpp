@@ -10,14 +10,21 @@ namespace inlay::frontend {
 
 /// What one source defines outside the standard library.
 struct Index {
-  std::vector<const clang::FunctionDecl*> functions;  // every declaration, instantiations too
-  std::vector<const clang::FunctionDecl*> templates;  // the patterns
+  std::vector<const clang::FunctionDecl*> functions;   // every declaration, instantiations too
+  std::vector<const clang::FunctionDecl*> templates;   // the patterns
+  std::vector<const clang::FunctionDecl*> algorithms;  // the entry points behind its calls of map and reduce
   std::vector<const clang::CXXRecordDecl*> classes;
   std::vector<const clang::VarDecl*> globals;
   std::multimap<std::string, const clang::NamedDecl*> byName;
 };
 
 Index buildIndex(const Unit& unit);
+
+/// Visits each body, initialiser and default argument.
+void forEachCode(const Index& index, llvm::function_ref<void(const clang::Stmt*)> visit);
+
+/// Whether this code does more with `variable` than read it.
+bool mayWrite(const clang::Stmt* code, const clang::ValueDecl* variable);
 
 /// Whether any code in the source does more with `variable` than read it.
 bool mayWrite(const Index& index, const clang::VarDecl* variable);
@@ -26,7 +33,15 @@ bool mayWrite(const Index& index, const clang::VarDecl* variable);
 struct Annotation {
   std::string text;
   clang::SourceLocation location;
+  std::vector<Int> numbers;
 };
 std::vector<Annotation> annotations(const clang::Decl* decl, llvm::StringRef prefix);
+
+inline bool isAnnotated(const clang::Decl* decl, llvm::StringRef prefix) {
+  return !annotations(decl, prefix).empty();
+}
+
+/// Declared in the namespace `inlay`, at any depth.
+bool isInlays(const clang::Decl* decl);
 
 }  // namespace inlay::frontend

@@ -2,6 +2,7 @@
 
 #include <map>
 #include <string_view>
+#include "frontend/index.hpp"
 
 namespace inlay::frontend {
 
@@ -50,6 +51,7 @@ LibraryClass classify(const clang::CXXRecordDecl* record) {
   if (scope->getName() == "builtins" &&
       record->getQualifiedNameAsString().starts_with("inlay::builtins::Span"))
     return Span;
+  if (isSharedArray(record)) return Span;
   const auto found = record->isInStdNamespace() ? kStandard.find(record->getName()) : kStandard.end();
   if (found == kStandard.end()) return None;
 
@@ -59,6 +61,10 @@ LibraryClass classify(const clang::CXXRecordDecl* record) {
   const bool packsBits =
       found->second == Vector && instance->getTemplateArgs()[0].getAsType()->isBooleanType();
   return packsBits ? Allocating : found->second;
+}
+
+bool isSharedArray(const clang::CXXRecordDecl* record) {
+  return record != nullptr && simpleName(record) == "SharedArray" && isInlays(record);
 }
 
 clang::QualType elementOf(clang::QualType type) {

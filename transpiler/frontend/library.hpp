@@ -7,7 +7,7 @@ namespace inlay::frontend {
 
 enum class LibraryClass : std::uint8_t {
   None,
-  Span,  // std::span and std::initializer_list
+  Span,  // std::span, std::initializer_list and inlay::SharedArray
   Vector,
   SmartPointer,
   Iterator,  // of a span or a vector
@@ -22,6 +22,8 @@ inline LibraryClass classify(clang::QualType type) { return classify(type->getAs
 inline bool isSpanLike(LibraryClass kind) {
   return kind == LibraryClass::Span || kind == LibraryClass::Vector;
 }
+
+bool isSharedArray(const clang::CXXRecordDecl* record);
 
 /// What a container holds or a smart pointer points to; for an Iterator, the pointer that it wraps.
 clang::QualType elementOf(clang::QualType type);

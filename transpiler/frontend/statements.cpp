@@ -67,7 +67,7 @@ void BodyImporter::importBody(const clang::FunctionDecl* definition) {
     if (isNew) tests->second = findCompilerTests(*function_.location.file);
     llvm::append_range(function_.warnings, tests->second);
   }
-  if (!annotations(definition, "parallel_for").empty()) makeLoopParallel();
+  if (isAnnotated(definition, "parallel_for")) makeLoopParallel();
 }
 
 void BodyImporter::callLambdaWithoutObject(const clang::CXXMethodDecl* invoker) {
@@ -83,7 +83,6 @@ void BodyImporter::callLambdaWithoutObject(const clang::CXXMethodDecl* invoker) 
 }
 
 void BodyImporter::makeLoopParallel() {
-  function_.isNative = true;
   const Block& header = function_.body.back()->body;
   Stmt* loop = header.back();
   loop->kind = StmtKind::ParallelFor;
@@ -91,7 +90,7 @@ void BodyImporter::makeLoopParallel() {
   loop->variable->isIncidental = true;
   loop->expr = loop->expr->operand(1);
   loop->step = nullptr;
-  function_.body = {loop};
+  function_.body.back() = loop;
 }
 
 Block BodyImporter::block(const clang::Stmt* source) {
@@ -251,6 +250,16 @@ void BodyImporter::declaration(const clang::VarDecl* decl, Block& out) {
       out.push_back(program_.evaluate(globalReference(decl, decl->getInit())));
     return;
   }
+  // A pointer that stands for room for so many objects, which no constructor has run on.
+  for (const Annotation& room : annotations(decl, "array")) {
+    const Type* pointer = importer_.type(decl->getType());
+    const Type* type = program_.intern({.kind = TypeKind::Array,
+                                        .element = pointer->element,
+                                        .count = static_cast<std::size_t>(room.numbers.at(0))});
+    Variable* array = program_.incidental(importer_.identifier(decl, "room"), type, location);
+    aliases_[decl] = program_.temporary(program_.cast(CastKind::Decay, program_.place(array), pointer));
+    return out.push_back(program_.declare(array));
+  }
   Variable* variable = locals_[decl] = program_.add(Variable{.name = importer_.identifier(decl, "parts"),
                                                              .type = importer_.type(decl->getType()),
                                                              .location = location,
@@ -263,6 +272,10 @@ void BodyImporter::declaration(const clang::VarDecl* decl, Block& out) {
                            {location, type->problem->text, type->problem->notes});
   }
   if (value != nullptr) refused_.insert(decl);
+  if (value == nullptr && isSharedArray(decl->getType()->getAsCXXRecordDecl())) {
+    variable->isIncidental = true;
+    value = sharedArray(decl);
+  }
   if (const clang::Expr* source = decl->getInit(); value == nullptr && source != nullptr) {
     Block* outer = std::exchange(extended_, &out);
     leadingTemporary_ = leadingTemporary(source);

@@ -63,10 +63,9 @@ const Type* Importer::storedType(clang::QualType type) {
 }
 
 const Type* Importer::unqualifiedType(clang::QualType type) {
-  if (type->isFunctionType() || type->isFunctionPointerType() || type->isFunctionReferenceType() ||
-      type->isMemberPointerType()) {
-    return program.intern({.kind = TypeKind::Selector});
-  }
+  if (type->isFunctionType() || type->isFunctionPointerType() || type->isFunctionReferenceType())
+    return program.intern({.kind = TypeKind::Selector, .name = signatureOf(type)});
+  if (type->isMemberPointerType()) return program.intern({.kind = TypeKind::Selector});
   if (const auto* builtin = type->getAs<clang::BuiltinType>()) return builtinType(builtin);
   if (type->isPointerType()) return program.pointerTo(storedType(type->getPointeeType()));
   if (type->isReferenceType()) {
@@ -85,7 +84,7 @@ const Type* Importer::unqualifiedType(clang::QualType type) {
     const Type* part = storedType(complex->getElementType());
     if (part->is(TypeKind::Floating)) {
       Record*& record = linker.complexes[part];
-      if (record == nullptr) record = synthesize("Complex", {{"re", part}, {"im", part}});
+      if (record == nullptr) record = program.record("Complex", {{"re", part}, {"im", part}});
       record->nameHint = part->name;
       record->fields[1]->hostBitOffset = part->count;
       record->hostAlignment = part->count / 8;
@@ -163,8 +162,9 @@ const Type* Importer::classType(clang::QualType type) {
                          "keep the data that the kernel needs in a std::vector, std::span or std::array of "
                          "numbers or structs");
     case LibraryClass::Function:
-      return unsupported(type, "is not supported on the device",
-                         "hold the callable by its own type, or behind an interface");
+      if (Record* interface = callableOf(type))
+        return program.pointerTo(program.qualified(program.typeOf(interface), true));
+      return unsupported(type, "is not supported on the device");
     case LibraryClass::Array:
     case LibraryClass::None: break;
   }
@@ -174,25 +174,11 @@ const Type* Importer::classType(clang::QualType type) {
   return program.typeOf(record(decl));
 }
 
-Record* Importer::synthesize(const std::string& name,
-                             const std::vector<std::pair<std::string, const Type*>>& members) {
-  auto* record = program.create<Record>();
-  record->name = record->displayName = name;
-  record->isComplete = true;
-  for (const auto& [memberName, memberType] : members) {
-    Field* field = record->fields.emplace_back(program.create<Field>());
-    field->name = memberName;
-    field->type = memberType;
-    field->parent = record;
-  }
-  return record;
-}
-
 const Type* Importer::spanOf(const Type* element) {
   if (element->is(TypeKind::Opaque)) return element->unqualified;
   Record*& record = linker.spans[element];
   if (record == nullptr) {
-    record = synthesize("Span", {{"data", program.pointerTo(element)}, {"size", program.sizeType()}});
+    record = program.record("Span", {{"data", program.pointerTo(element)}, {"size", program.sizeType()}});
     record->displayName = "Span<" + describe(element) + ">";
     record->isSpan = true;
   }
@@ -202,7 +188,7 @@ const Type* Importer::spanOf(const Type* element) {
 const Type* Importer::holderOf(const Type* array) {
   array = program.unqualified(array);
   Record*& record = linker.arrayHolders[array];
-  if (record == nullptr) record = synthesize("List", {{"items", array}});
+  if (record == nullptr) record = program.record("List", {{"items", array}});
   record->nameHint = std::to_string(array->count);
   record->hasTrivialCopy =
       array->withoutArrays()->record == nullptr || array->withoutArrays()->record->hasTrivialCopy;
@@ -311,6 +297,7 @@ void Importer::completeRecord(Record& record, const clang::CXXRecordDecl* decl) 
     field->hostBitOffset = layout.getFieldOffset(member->getFieldIndex());
     field->alignment = member->getMaxAlignment() / 8;
     field->isMutable = member->isMutable();
+    field->isConstant = markings(member).isConstant;
     field->isReference = written->isReferenceType() && !written->isFunctionReferenceType();
     field->type = program.voidType();  // until the next loop, which may come back to this record
     field->isSizedByOwner =
@@ -343,9 +330,12 @@ void Importer::completeRecord(Record& record, const clang::CXXRecordDecl* decl) 
     return (kind == LibraryClass::None || kind == LibraryClass::Array) && !inner->isDynamicClass() &&
            (inner->hasTrivialDestructor() || (destructor != nullptr && hasEmptyBody(destructor))) &&
            llvm::all_of(inner->bases(), [&](const auto& base) { return isBytes(base.getType()); }) &&
-           llvm::all_of(inner->fields(), [&](const auto* member) { return isBytes(member->getType()); });
+           llvm::all_of(inner->fields(), [&](const auto* member) {
+             return !markings(member).isConstant && isBytes(member->getType());
+           });
   };
   record.isPlain = isBytes(context().getCanonicalTagType(decl));
+  if (decl->isLambda() && survey().operations.contains(decl)) lambdas.passCaptures(record, decl);
   const clang::CXXDestructorDecl* destructor = decl->getDestructor();
   if (destructor != nullptr && destructor->isUserProvided() && !hasEmptyBody(destructor)) {
     record.writtenDestructor = function(destructor);

@@ -34,6 +34,7 @@ std::string probeText(const std::set<Probe>& probes) {
     switch (probe.kind) {
       case Probe::Kind::Type: text += "using " + name + " = "; break;
       case Probe::Kind::Namespace: text += "namespace " + name + " = "; break;
+      case Probe::Kind::Value: text += "constexpr auto " + name + " = "; break;
       case Probe::Kind::Address: text += "auto " + name + " = &"; break;
     }
     text += probe.text + ";;\n";
@@ -127,6 +128,8 @@ std::unique_ptr<Unit> Unit::parse(const CompileCommand& command, std::size_t ind
 
   std::unique_ptr<Unit> unit(new Unit(index, program));
   unit->directory_ = command.directory;
+  unit->path_ = std::filesystem::absolute(command.file);
+  unit->text_ = (*text)->getBuffer();
   unit->hasGlue_ = command.hasGlue;
   unit->compiler_ = std::make_unique<Compiler>(std::move(invocation));
   Compiler& compiler = *unit->compiler_;

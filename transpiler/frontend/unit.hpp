@@ -12,7 +12,7 @@ namespace inlay::frontend {
 
 /// Declarations added after a source, so that Clang looks up the configuration's names in its scope.
 struct Probe {
-  enum class Kind : std::uint8_t { Type, Namespace, Address };
+  enum class Kind : std::uint8_t { Type, Namespace, Address, Value };
   Kind kind;
   std::string text;
   auto operator<=>(const Probe&) const = default;
@@ -28,6 +28,9 @@ class Unit {
 
   [[nodiscard]] std::size_t index() const { return index_; }
   [[nodiscard]] bool hasGlue() const { return hasGlue_; }
+  [[nodiscard]] const std::string& path() const { return path_; }
+  /// As it was read.
+  [[nodiscard]] const std::string& text() const { return text_; }
   [[nodiscard]] clang::ASTContext& context() const;
   [[nodiscard]] bool hasErrors() const;
   [[nodiscard]] std::vector<std::string> includeDirectories() const;
@@ -60,6 +63,8 @@ class Unit {
   std::size_t index_;
   Program& program_;
   std::string directory_;
+  std::string path_;
+  std::string text_;
   bool hasGlue_ = true;
   std::unique_ptr<Compiler> compiler_;
   std::map<Probe, const clang::NamedDecl*> probed_;

@@ -20,7 +20,7 @@ do double dynamic_cast else enum explicit export extern false float for friend g
 namespace new noexcept not not_eq nullptr operator or or_eq private protected public register reinterpret_cast
 requires return short signed sizeof static static_assert static_cast struct switch template this thread_local throw
 true try typedef typeid typename typeof union unsigned using virtual void volatile wchar_t while xor xor_eq
-size_t threadIdx blockIdx blockDim gridDim warpSize Span Overload Nothing asLvalue INLAY_FOR INLAY_FAIL)";
+size_t threadIdx blockIdx blockDim gridDim warpSize Span Overload Nothing asLvalue tagged untagged tagOf INLAY_FOR INLAY_FAIL)";
 
 using Names = std::set<std::string>;
 
@@ -125,8 +125,13 @@ class Namer {
  public:
   Namer(const Kernels& kernels, Names foreign)
       : kernels_(kernels), graph_(kernels), inventory_(takeInventory(graph_)), globals_(std::move(foreign)) {
+    std::set<const Function*> supplied;
     graph_.forEachExpr([&](const Expr* expr) {
-      if (expr->is(ExprKind::Intrinsic)) intrinsics_.merge(wordsOf(expr->function->intrinsic->text));
+      if (!expr->is(ExprKind::Intrinsic)) return;
+      Intrinsic& intrinsic = *expr->function->intrinsic;
+      if (intrinsic.isSupplied && supplied.insert(expr->function).second)
+        intrinsic.text = claim({intrinsic.text});
+      intrinsics_.merge(wordsOf(intrinsic.text));
     });
     for (const Record* record : inventory_.records) {
       if (record->intrinsic) types_.merge(wordsOf(record->intrinsic->text));
@@ -160,7 +165,9 @@ class Namer {
       std::string name = isUnique ? kernel.entry->name : asIdentifier(kernel.entry->displayName);
       if (!kernel.variant.empty()) name += "_" + asIdentifier(kernel.variant);
       kernel.function->name = claim({isReservedGlobally(name) ? name + "_kernel" : name});
-      kernel.function->symbol.clear();
+      for (Function* function : kernel.functions()) function->symbol.clear();
+      for (std::size_t i = 0; i < kernel.loops.size(); ++i)
+        kernel.loops[i]->name = claim({kernel.function->name + "_loop" + std::to_string(i + 1)});
     }
   }
 
@@ -260,11 +267,11 @@ class Namer {
     std::ranges::remove_copy_if(graph_.functions(), std::back_inserter(functions), &Function::isLibrary);
     std::ranges::copy_if(graph_.functions(), std::back_inserter(functions), &Function::isLibrary);
     std::erase_if(functions, [&](const Function* function) {
-      return function->self != nullptr || !function->symbol.empty() ||
-             std::ranges::find(kernels_, function, &Kernel::function) != kernels_.end();
+      return function->self != nullptr || !function->symbol.empty() || isKernel(kernels_, function);
     });
     std::map<std::string, int> namesakes;
     for (const Function* function : functions) ++namesakes[function->name];
+    for (Variable* variable : graph_.deviceVariables()) variable->name = claim({variable->name});
     for (Variable* constant : graph_.constants()) constant->name = claim({constant->name});
     for (Function* function : functions) {
       const bool hasOwner =
@@ -281,7 +288,7 @@ class Namer {
     forEachExpr(function, [&](const Expr* expr) {
       if (expr->is(ExprKind::Call) && expr->function->symbol.empty()) outer.insert(expr->function->name);
       if (expr->is(ExprKind::Intrinsic)) outer.merge(wordsOf(expr->function->intrinsic->text));
-      if (expr->variable != nullptr && expr->variable->storage == Storage::Constant)
+      if (expr->variable != nullptr && expr->variable->storage >= Storage::Constant)
         outer.insert(expr->variable->name);
     });
     std::vector<Span> spans;

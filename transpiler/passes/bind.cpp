@@ -27,7 +27,7 @@ void addKernels(BindingRound& round, Function& entry, Kernels& kernels) {
     std::vector<const Type*> parameters;
     parameters.reserve(entry.parameters.size());
     for (const Variable* parameter : entry.parameters)
-      parameters.push_back(round.hosts[i].ofParameter(entry, *parameter));
+      parameters.push_back(round.shapes.resolve(round.hosts[i].ofParameter(entry, *parameter)));
     const auto isSame = [&](const Kernel& kernel) {
       return typesOf(kernel.function->parameters) == parameters;
     };
@@ -58,50 +58,111 @@ void checkPaths(const std::vector<Variant>& variants, const std::vector<HostShap
   }
   for (const Variant& variant : variants) {
     for (const auto& [path, binding] : variant.paths) {
-      const Record* bound = binding.classes.empty() ? nullptr : binding.classes[0];
-      const auto fits = [bound](const Record* interface) {
-        return bound == nullptr || bound->derivesFrom(*interface);
-      };
       if (!interfaces.contains(path)) {
         diagnostics.error(binding.location,
                           "the path " + quote(path) + " leads to no interface" + suggestNearest(path, known),
                           "a path is an entry point, one of its parameters, and members of the classes that "
                           "those are bound to");
-      } else if (std::ranges::none_of(interfaces[path], fits)) {
-        diagnostics.error(binding.location, quote(bound->displayName) + " does not derive from " +
-                                                quote(interfaces[path][0]->displayName));
+        continue;
+      }
+      const std::vector<const Record*>& met = interfaces[path];
+      // Whether a callable fits is known only once it is used.
+      if (std::ranges::any_of(
+              met, [](const Record* interface) { return interface == nullptr || interface->isCallable; }))
+        continue;
+      const auto refuse = [&](const std::string& name) {
+        diagnostics.error(binding.location,
+                          quote(name) + " does not derive from " + quote(met[0]->displayName));
+      };
+      for (const Function* function : binding.functions) refuse(function->displayName);
+      for (const Record* bound : binding.classes) {
+        if (std::ranges::none_of(met,
+                                 [&](const Record* interface) { return bound->derivesFrom(*interface); }))
+          refuse(bound->displayName);
       }
     }
   }
 }
 
-}  // namespace
-
-std::size_t BindingRound::number(const Function& source, const std::vector<const Type*>& parameters) {
-  return numbering_.try_emplace({&source, parameters}, numbering_.size() + 1).first->second;
+/// The kernels, unless a lesson outdates them.
+std::optional<Kernels> bindWith(Lessons& lessons, Program& program, Sources& sources,
+                                const OutOfLine& outOfLine, Diagnostics& diagnostics) {
+  Shapes shapes(program, lessons);
+  BindingRound::Numbering numbering;
+  std::vector<HostShapes> hosts;
+  for (const Variant& variant : sources.settings().variants)
+    hosts.emplace_back(program, sources, shapes, variant, outOfLine);
+  for (int attempt = 0; attempt < kMostRounds; ++attempt) {
+    BindingRound round(program, sources, shapes, lessons, numbering, hosts);
+    Kernels kernels;
+    for (Function* entry : sources.entryPoints()) addKernels(round, *entry, kernels);
+    if (std::exchange(lessons.hasGrown, false)) return std::nullopt;
+    if (shapes.takeProgress()) continue;
+    round.finish();
+    checkPaths(sources.settings().variants, hosts, diagnostics);
+    return kernels;
+  }
+  throw InternalError("binding does not settle");
 }
 
-void BindingRound::fill(Function& copy, Function& source, const std::vector<const Type*>& parameters) {
+}  // namespace
+
+std::size_t BindingRound::number(const Function& source, const std::vector<const Type*>& parameters,
+                                 Shapes::Site site) {
+  return numbering_.instances.try_emplace({&source, parameters, site}, numbering_.instances.size() + 1)
+      .first->second;
+}
+
+void BindingRound::fill(Function& copy, Function& source, const std::vector<const Type*>& parameters,
+                        std::size_t number) {
   ++nesting_[&source];
-  BodyBinder(*this, copy, number(source, parameters)).bindFunction(source, parameters);
+  BodyBinder(*this, copy, number).bindFunction(source, parameters);
   --nesting_[&source];
 }
 
 Function* BindingRound::copy(Function& source, const std::vector<const Type*>& parameters) {
   Function* copy = program.add(source);
-  fill(*copy, source, parameters);
+  fill(*copy, source, parameters, number(source, parameters));
   return copy;
 }
 
-Function* BindingRound::instance(Function& source, const std::vector<const Type*>& parameters) {
-  Function*& copy = instances_[number(source, parameters)];
+Function* BindingRound::instance(Function& source, const std::vector<const Type*>& parameters,
+                                 Shapes::Site site) {
+  const std::size_t own = number(source, parameters, nesting_[&source] == 0 ? site : Shapes::Site());
+  Function*& copy = instances_[own];
   if (copy == nullptr && nesting_[&source] < kDeepestNesting)
-    fill(*(copy = program.add(source)), source, parameters);
+    fill(*(copy = program.add(source)), source, parameters, own);
+  return copy;
+}
+
+const Type* BindingRound::fixed(const Variable& parameter, Int value) {
+  Variable*& constant = numbering_.arguments[{&parameter, value}];
+  if (constant == nullptr) {
+    const Type* type = program.qualified(parameter.type->withoutReference(), true);
+    constant = program.add(Variable{.name = parameter.name,
+                                    .type = type,
+                                    .location = parameter.location,
+                                    .storage = Storage::Constant,
+                                    .value = program.literal(type, value)});
+  }
+  return program.intern({.kind = TypeKind::Fixed, .constant = constant});
+}
+
+Variable* BindingRound::sharedArray(Variable& source, std::size_t length) {
+  Variable*& copy = globals_[{&source, length}];
+  if (copy != nullptr) return copy;
+  Type type = *source.type;
+  if (length != 0) type.count = length;
+  copy = program.add(source);
+  copy->global = &source;
+  copy->value = nullptr;
+  copy->type = shapes.undecided(program.intern(type), {&source, 0});
   return copy;
 }
 
 Variable* BindingRound::global(Variable& source) {
-  Variable*& copy = globals_[&source];
+  if (source.storage == Storage::Shared) return sharedArray(source, 0);
+  Variable*& copy = globals_[{&source, 0}];
   if (copy != nullptr) return copy;
   copy = program.add(source);
   copy->global = &source;
@@ -111,13 +172,24 @@ Variable* BindingRound::global(Variable& source) {
     copy->type = shapes.adopt(source.type, copy->value->type);
     return copy;
   }
-  copy->type = hosts.front().ofGlobal(source);
-  if (std::ranges::any_of(hosts, [&](HostShapes& host) { return host.ofGlobal(source) != copy->type; })) {
+  copy->type = shapes.resolve(hosts.front().ofGlobal(source));
+  if (std::ranges::any_of(
+          hosts, [&](HostShapes& host) { return shapes.resolve(host.ofGlobal(source)) != copy->type; })) {
     copy->type = program.opaque(
         source.name,
         {{}, "the global " + quote(source.name) + " must have the same bindings in all variants"});
   }
   return copy;
+}
+
+Expr* BindingRound::loadOf(Expr* place) {
+  Expr*& load = numbering_.loads[place];
+  if (load == nullptr) {
+    load = place->is(ExprKind::Conditional)
+               ? program.conditional(place->operand(0), loadOf(place->operand(1)), loadOf(place->operand(2)))
+               : program.load(place);
+  }
+  return load;
 }
 
 void BindingRound::requireDestructors(const Type* shape) {
@@ -134,25 +206,16 @@ void BindingRound::requireDestructors(const Type* shape) {
 
 void BindingRound::finish() {
   for (const auto& [record, destructor] : destructors_) record->destructor = destructor;
+  shapes.publish();
 }
 
 Kernels bindKernels(Program& program, Sources& sources, const OutOfLine& outOfLine,
                     Diagnostics& diagnostics) {
-  Shapes shapes(program);
-  BindingRound::Numbering numbering;
-  for (int attempt = 0; attempt < kMostRounds; ++attempt) {
-    std::vector<HostShapes> hosts;
-    for (const Variant& variant : sources.settings().variants)
-      hosts.emplace_back(program, sources, shapes, variant, outOfLine);
-    BindingRound round(program, sources, shapes, numbering, hosts);
-    Kernels kernels;
-    for (Function* entry : sources.entryPoints()) addKernels(round, *entry, kernels);
-    if (shapes.takeProgress()) continue;
-    round.finish();
-    checkPaths(sources.settings().variants, hosts, diagnostics);
-    return kernels;
+  // It ends, since there is only so much to learn.
+  for (Lessons lessons;;) {
+    if (std::optional<Kernels> kernels = bindWith(lessons, program, sources, outOfLine, diagnostics))
+      return std::move(*kernels);
   }
-  throw InternalError("binding does not settle");
 }
 
 }  // namespace inlay

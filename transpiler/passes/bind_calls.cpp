@@ -5,6 +5,12 @@
 namespace inlay {
 namespace {
 
+bool canBeForwarded(const Expr* operand) {
+  const Record* record = operand->type->record;
+  return operand->isPlace || record == nullptr ||
+         (record->hasTrivialCopy && record->writtenDestructor == nullptr);
+}
+
 Function* chooseOverrider(const std::vector<Function*>& candidates, const Record* via) {
   if (candidates.size() == 1) return candidates[0];
   Function* best = nullptr;
@@ -28,6 +34,7 @@ Expr* BodyBinder::call(const Expr& source, Function& named, std::vector<Expr*> a
     const Record* record = arguments[0]->type->record;
     if (record == nullptr)
       return instead(fail(source, "called " + quote(named.displayName) + " through a null pointer"));
+    if (record->isSet) return callOnSet(source, named, std::move(arguments));
     callee = chooseOverrider(round_.sources.overriders(*record, named), arguments[0]->type->via);
     if (callee == nullptr) {
       return instead(error(source, {{},
@@ -48,6 +55,9 @@ Expr* BodyBinder::call(const Expr& source, Function& named, std::vector<Expr*> a
 
   Function* instance = callee;
   if (callee->intrinsic) {
+    if (std::ranges::any_of(arguments, setIn, &Expr::type))
+      return instead(
+          error(source, {{}, "an intrinsic cannot take an object whose class is chosen at run time"}));
     const bool dropsObject = callee->intrinsic->kind == Intrinsic::Kind::Constant && !arguments.empty();
     if (dropsObject) return instead(program_.call(callee, {}, source.location));
     if (shapes_.isOpen(callee->result))
@@ -56,9 +66,23 @@ Expr* BodyBinder::call(const Expr& source, Function& named, std::vector<Expr*> a
   } else {
     std::vector<const Type*> parameters;
     parameters.reserve(callee->parameters.size());
-    for (std::size_t i = 0; i < callee->parameters.size(); ++i)
-      parameters.push_back(shapes_.adopt(callee->parameters[i]->type, arguments.at(i)->type));
-    instance = round_.instance(*callee, parameters);
+    for (std::size_t i = 0; i < callee->parameters.size(); ++i) {
+      const Variable& parameter = *callee->parameters[i];
+      parameters.push_back(shapes_.adopt(parameter.type, arguments.at(i)->type));
+      if (!round_.lessons.sizing.contains(&parameter)) continue;
+      const Expr* value = arguments[i]->is(ExprKind::Temporary) ? arguments[i]->operand()
+                          : arguments[i]->isPlace               ? program_.load(arguments[i])
+                                                                : arguments[i];
+      if (const std::optional<Int> size = knownSize(value))
+        arguments[i] = program_.node(ExprKind::Zero, parameters[i] = round_.fixed(parameter, *size), {});
+    }
+    // What the object will point to is not the same for all who make one.
+    const bool isOwnToSite = callee->kind == FunctionKind::Constructor && shapes_.isOpen(callee->result) &&
+                             std::ranges::none_of(callee->parameters, [&](const Variable* parameter) {
+                               return shapes_.isOpen(parameter->type);
+                             });
+    instance =
+        round_.instance(*callee, parameters, isOwnToSite ? Shapes::Site(&source, number_) : Shapes::Site());
     if (instance == nullptr)
       return instead(error(
           source, {{}, quote(callee->displayName) + " calls itself with ever deeper nestings of classes"}));
@@ -83,30 +107,42 @@ Expr* BodyBinder::indirectCall(const Expr& source, std::vector<Expr*> operands) 
   return after(selector, call(source, *targets[0], std::move(operands), targets[0]->isVirtual));
 }
 
+Function* BodyBinder::forwarder(const std::string& name, const std::vector<Expr*>& operands) {
+  if (!std::ranges::all_of(operands, canBeForwarded)) return nullptr;
+  Function* function = program_.nativeFunction(name, nullptr);
+  for (const Expr* operand : operands)
+    function->parameters.push_back(program_.parameter(
+        "argument", operand->isPlace ? program_.referenceTo(operand->type) : operand->type));
+  return function;
+}
+
+std::vector<Expr*> BodyBinder::parametersOf(const Function& function) {
+  std::vector<Expr*> values;
+  values.reserve(function.parameters.size());
+  for (Variable* parameter : function.parameters)
+    values.push_back(parameter->type->isReference() ? program_.place(parameter) : program_.value(parameter));
+  return values;
+}
+
+Expr* BodyBinder::cannotForward(const Expr& source, const std::vector<Expr*>& operands) {
+  const Record& record = *(*std::ranges::find_if_not(operands, canBeForwarded))->type->record;
+  return error(source, {{},
+                        "a call that chooses between several functions cannot pass " +
+                            quote(record.displayName) + " by value on the device",
+                        {{{}, "it has a copy constructor or destructor; take it by reference"}}});
+}
+
 // A function that switches on the pointer's number and makes each call directly.
 Expr* BodyBinder::dispatch(const Expr& source, const std::vector<Function*>& targets,
                            std::vector<Expr*> operands) {
-  Function* chooser = program_.nativeFunction("callChosen", nullptr);
-  for (const Expr* operand : operands) {
-    const Record* record = operand->type->record;
-    if (!operand->isPlace && record != nullptr &&
-        (!record->hasTrivialCopy || record->writtenDestructor != nullptr)) {
-      return error(source, {{},
-                            "a pointer to one of several functions cannot pass " +
-                                quote(record->displayName) + " by value on the device"});
-    }
-    chooser->parameters.push_back(
-        program_.parameter(chooser->parameters.empty() ? "function" : "argument",
-                           operand->isPlace ? program_.referenceTo(operand->type) : operand->type));
-  }
+  Function* chooser = forwarder("callChosen", operands);
+  if (chooser == nullptr) return cannotForward(source, operands);
+  chooser->parameters[0]->name = "function";
   Block cases;
   for (Function* target : targets) {
-    std::vector<Expr*> arguments;
-    for (std::size_t i = 1; i < operands.size(); ++i) {
-      arguments.push_back(operands[i]->isPlace ? program_.place(chooser->parameters[i])
-                                               : program_.value(chooser->parameters[i]));
-    }
-    Expr* result = call(source, *target, std::move(arguments), target->isVirtual);
+    std::vector<Expr*> arguments = parametersOf(*chooser);
+    arguments.erase(arguments.begin());
+    Expr* result = widen(source.type, call(source, *target, std::move(arguments), target->isVirtual));
     if (chooser->result == nullptr)
       chooser->result = result->isPlace ? program_.referenceTo(result->type) : result->type;
     if (!shapes_.unify(chooser->result->withoutReference(), result->type))
@@ -117,8 +153,7 @@ Expr* BodyBinder::dispatch(const Expr& source, const std::vector<Function*>& tar
     if (result->type->is(TypeKind::Void)) cases.push_back(program_.evaluate(std::exchange(result, nullptr)));
     cases.push_back(program_.statement(StmtKind::Return, result));
   }
-  Expr* failure = program_.node(ExprKind::Fail, program_.voidType(), {}, source.location);
-  failure->text = "called a null function pointer";
+  Expr* failure = program_.failure("called a null function pointer", source.location);
   append(cases, {program_.statement(StmtKind::Case), program_.evaluate(failure)});
   chooser->body = {
       program_.statement(StmtKind::Switch, program_.value(chooser->parameters[0]), std::move(cases))};

@@ -1,3 +1,4 @@
+#include <functional>
 #include "ast/evaluate.hpp"
 #include "ast/walk.hpp"
 #include "passes/binder.hpp"
@@ -17,6 +18,13 @@ bool mayHaveEffects(const Expr* root) {
            expr->is(ExprKind::Fail) || expr->is(ExprKind::Error) || expr->is(ExprKind::ConstructAt) ||
            expr->is(ExprKind::Destroy);
   });
+}
+
+Diagnostic steppingThroughSet(const Record& set) {
+  return {{},
+          "this steps through an array, but the pointer to " + quote(set.displayName) +
+              " may hold objects of several classes",
+          {{{}, "use an array of pointers"}}};
 }
 
 /// The classes in which two shapes differ.
@@ -58,6 +66,11 @@ Expr* BodyBinder::error(const Expr& source, Diagnostic problem) {
 }
 
 Expr* BodyBinder::conflict(const Expr& source, const Type* left, const Type* right) {
+  // Binding starts again if either helps.
+  if (!source.isPlace || source.is(ExprKind::Assign) ||
+      !shapes_.mix(program_.referenceTo(source.type), program_.referenceTo(left),
+                   program_.referenceTo(right)))
+    shapes_.mix(source.type, left, right);
   const auto [one, other] = difference(shapes_, shapes_.resolve(left), shapes_.resolve(right));
   if (one->is(TypeKind::Selector)) {
     return error(source, {{},
@@ -69,17 +82,11 @@ Expr* BodyBinder::conflict(const Expr& source, const Type* left, const Type* rig
                           "this mixes two bases of one class within " + quote(describe(one)) +
                               ", which is not supported"});
   }
-  if (one->kind != other->kind || one->record == nullptr || one->record->origin == other->record->origin) {
-    return error(
-        source,
-        {{},
-         "these pointers to interfaces cannot be mixed on the device yet",
-         {{{}, "one is held by an object from the host or leads back to itself; use each in its own call"}}});
-  }
   return error(source, {{},
-                        "this may be a " + quote(describe(one)) + " or a " + quote(describe(other)) +
-                            ", and choosing a class at run time is not supported yet",
-                        {{{}, "make the call in each branch, on an object whose class is evident there"}}});
+                        "these pointers to interfaces cannot be mixed on the device",
+                        {{{},
+                          "one is stored in an object from the host, or in one that points to its own class; "
+                          "copy it to a local pointer first"}}});
 }
 
 Expr* BodyBinder::after(Expr* discarded, Expr* value) {
@@ -88,17 +95,31 @@ Expr* BodyBinder::after(Expr* discarded, Expr* value) {
 }
 
 Expr* BodyBinder::bind(const Expr& source) {
+  Expr* bound = bindExactly(source);
+  return source.isPlace ? bound : widen(source.type, bound);
+}
+
+Expr* BodyBinder::bindExactly(const Expr& source) {
+  // The two pointers may be held differently, and their values still go together.
+  if (source.is(ExprKind::Load) && source.type->is(TypeKind::Pointer) &&
+      source.operand()->is(ExprKind::Conditional) && shapes_.isOpen(source.type)) {
+    return choice(*round_.loadOf(source.operand()));
+  }
   if (source.is(ExprKind::Logical) || source.is(ExprKind::Conditional)) return choice(source);
   if (source.is(ExprKind::ConstructAt) && source.operand()->isCast(CastKind::Reinterpret))
     return constructInBytes(source);
   Expr* copy = program_.add(source);
-  for (Expr*& operand : copy->operands) operand = bind(*operand);
+  const bool onlyLooks = source.is(ExprKind::Deref) || source.is(ExprKind::Index) ||
+                         source.is(ExprKind::Cast) || source.is(ExprKind::Binary);
+  for (Expr*& operand : copy->operands) operand = onlyLooks ? bindExactly(*operand) : bind(*operand);
   Expr* bound = bindNode(source, copy);
   if (bound->type->is(TypeKind::Opaque) && bound->isPlace && !bound->is(ExprKind::Error)) {
     const Diagnostic* problem = bound->type->problem;
     if (round_.hosts.front().isUnbound(problem)) round_.usesUnbound.insert(&target_);
     return error(source, *problem);
   }
+  if (bound->type->is(TypeKind::Fixed) && bound->isPlace)
+    bound = after(bound, program_.place(bound->type->constant));
   if (bound->location.file == nullptr) bound->location = source.location;
   if (!bound->isPlace) round_.requireDestructors(bound->type);
   return bound;
@@ -118,6 +139,8 @@ Expr* BodyBinder::bindNode(const Expr& source, Expr* copy) {
     case ExprKind::Deref:
       if (first->type->element == nullptr) return after(first, fail(source, "used a null pointer"));
       if (source.is(ExprKind::Deref)) return program_.deref(first);
+      if (setIn(first->type) != nullptr && !first->isPlace)
+        return error(source, steppingThroughSet(*first->type->element->record));
       return program_.index(first, copy->operand(1));
     case ExprKind::AddressOf: return program_.addressOf(first);
     case ExprKind::Load: return load(source, first);
@@ -127,6 +150,9 @@ Expr* BodyBinder::bindNode(const Expr& source, Expr* copy) {
     case ExprKind::Assign: return assign(source, copy);
     case ExprKind::Binary:
       if (isComparison(source.op)) return compare(source, copy);
+      for (const Expr* operand : copy->operands) {
+        if (const Record* set = setIn(operand->type)) return error(source, steppingThroughSet(*set));
+      }
       if (source.type->is(TypeKind::Pointer))
         copy->type = copy->operand(first->type->is(TypeKind::Pointer) ? 0 : 1)->type;
       return copy;
@@ -161,6 +187,8 @@ Expr* BodyBinder::constructInBytes(const Expr& source) {
 
 Expr* BodyBinder::leaf(const Expr& source, Expr* copy) {
   if (source.is(ExprKind::Variable)) {
+    if (source.variable->storage == Storage::Shared && source.variable->value != nullptr)
+      return sizedArray(source);
     const auto local = variables_.find(source.variable);
     return program_.place(local != variables_.end() ? local->second : round_.global(*source.variable),
                           source.location);
@@ -174,6 +202,34 @@ Expr* BodyBinder::leaf(const Expr& source, Expr* copy) {
   return copy;
 }
 
+std::optional<Int> BodyBinder::knownSize(const Expr* bound) {
+  if (const std::optional<Int> size = knownValue(bound)) return size;
+  std::function<void(const Expr*)> learn = [&](const Expr* part) {
+    const auto source =
+        std::ranges::find(variables_, part->variable, [](const auto& entry) { return entry.second; });
+    if (source == variables_.end() || !isOnlyRead(target_.origin->body, source->first)) return;
+    if (part->variable->storage == Storage::Parameter && part->type->isIntegral())
+      round_.lessons.hasGrown |= round_.lessons.sizing.insert(source->first).second;
+    if (const auto value = initializers_.find(part->variable); value != initializers_.end())
+      forEachExpr(value->second, learn);
+  };
+  forEachExpr(bound, learn);
+  return std::nullopt;
+}
+
+Expr* BodyBinder::sizedArray(const Expr& source) {
+  const std::optional<Int> length = knownSize(bind(*source.variable->value));
+  if (length && *length > 0)
+    return program_.place(round_.sharedArray(*source.variable, *length), source.location);
+  if (length) return error(source, {{}, quote(source.variable->name) + " must have at least one element"});
+  return error(source,
+               {{},
+                "the size of " + quote(source.variable->name) + " must be known when the kernel is made",
+                {{{},
+                  "list the member or parameter that it depends on under 'constants' in inlay.yaml, or use "
+                  "inlay::dynamic_shared"}}});
+}
+
 // The branch that a constant rules out is dropped unseen, with any errors in it.
 Expr* BodyBinder::choice(const Expr& source) {
   Expr* condition = bind(*source.operand());
@@ -185,8 +241,8 @@ Expr* BodyBinder::choice(const Expr& source) {
     return program_.binary(source.op, condition, bind(*source.operand(1)));
   }
   if (known) return bind(*source.operand(*known != 0 ? 1 : 2));
-  Expr* ifTrue = bind(*source.operand(1));
-  Expr* ifFalse = bind(*source.operand(2));
+  Expr* ifTrue = widen(source.type, bind(*source.operand(1)));
+  Expr* ifFalse = widen(source.type, bind(*source.operand(2)));
   if (!shapes_.unify(ifTrue->type, ifFalse->type)) {
     Expr* refusal = conflict(source, ifTrue->type, ifFalse->type);
     return anyExpr(ifTrue, std::mem_fn(&Expr::problem))    ? ifTrue
@@ -238,6 +294,11 @@ Expr* BodyBinder::compare(const Expr& source, Expr* copy) {
   }
   if (objectType(*left)->via != objectType(*right)->via) return conflict(source, left->type, right->type);
   if (left->type->is(TypeKind::Pointer) && !isSimilar(left->type, right->type)) {
+    // An address alone would lack the tag.
+    if (Record* set = setIn(left->type) != nullptr ? setIn(left->type) : setIn(right->type)) {
+      for (Expr*& operand : copy->operands) operand = toSet(operand, *set);
+      return copy;
+    }
     for (Expr*& operand : copy->operands)
       operand = program_.cast(CastKind::Reinterpret, operand,
                               program_.pointerTo(program_.qualified(program_.voidType(), true)), false);
@@ -282,12 +343,17 @@ Expr* BodyBinder::cast(const Expr& source, Expr* copy) {
     case CastKind::Dynamic: {
       const Record* actual = objectType(*operand)->record;
       const Record* wanted = objectType(source)->record;
-      if (wanted == nullptr) return program_.cast(CastKind::Reinterpret, operand, source.type, false);
+      const bool isSet = actual != nullptr && actual->isSet;
+      if (wanted == nullptr)
+        return program_.cast(isSet ? CastKind::FromSet : CastKind::Reinterpret, operand, source.type, false);
+      if (isSet) return castSet(source, operand);
       if (actual == nullptr || actual->derivesFrom(*wanted)) return view(source, operand);
       return after(operand, source.isPlace ? fail(source, "threw 'std::bad_cast'")
                                            : program_.literal(undecided(source.type, &source), 0));
     }
     default:
+      if (setIn(operand->type) != nullptr && !operand->isPlace)
+        copy->operands[0] = fromSet(operand, program_.voidType());
       if (!shapes_.isOpen(source.isPlace ? program_.referenceTo(source.type) : source.type) ||
           operand->is(ExprKind::Error))
         return copy;

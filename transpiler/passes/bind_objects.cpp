@@ -15,11 +15,18 @@ void findBase(Record& record, const Record& wanted, std::vector<Record*>& path,
   }
 }
 
-/// Whether a value of this shape holds bound objects in the place of pointers.
+/// Whether a value of this shape holds what only the host's objects may: a bound object in the place of a
+/// pointer, a constant, or a pointer to a mixed interface that is not to its set.
 bool hasEmbedded(Shapes& shapes, const Type* source, const Type* shape) {
   if (source->is(TypeKind::Array) && shape->is(TypeKind::Array))
     return hasEmbedded(shapes, source->element, shape->element);
-  if (source->is(TypeKind::Pointer)) return shape->record != nullptr || shape->is(TypeKind::Null);
+  if (shape->is(TypeKind::Fixed)) return true;
+  if (source->is(TypeKind::Pointer)) {
+    const Record* set = shapes.mixedSet(source->element->record);
+    return shape->record != nullptr || shape->is(TypeKind::Null) ||
+           (set != nullptr && shape->is(TypeKind::Pointer) && shape->element->record != set);
+  }
+  if (source->is(TypeKind::Selector)) return shape->is(TypeKind::Null);
   if (shape->record == nullptr || &shapes.sourceOf(*shape->record) == shape->record) return false;
   return !std::ranges::equal(
       shapes.partsOf(shapes.sourceOf(*shape->record)), shapes.partsOf(*shape->record),
@@ -30,6 +37,8 @@ bool hasEmbedded(Shapes& shapes, const Type* source, const Type* shape) {
 
 Expr* BodyBinder::upcast(const Expr& source, Expr* operand, const Record& base) {
   const Type* object = objectType(*operand);
+  if (object->record->isSet)
+    return selectInSet(source, operand, base, [&](Expr* member) { return upcast(source, member, base); });
   std::vector<Record*> path;
   std::vector<std::vector<Record*>> paths;
   findBase(*object->record, base, path, paths);
@@ -72,7 +81,7 @@ Expr* BodyBinder::view(const Expr& source, Expr* operand) {
     return after(operand,
                  source.isPlace ? fail(source, "used a null pointer") : program_.literal(source.type, 0));
   }
-  if (!actual->record->derivesFrom(*wanted)) {
+  if (!actual->record->isSet && !actual->record->derivesFrom(*wanted)) {
     return after(operand, fail(source, "cast a " + quote(actual->record->displayName) + " to " +
                                            quote(wanted->displayName)));
   }
@@ -95,6 +104,8 @@ Expr* BodyBinder::view(const Expr& source, Expr* operand) {
 
 Expr* BodyBinder::member(const Expr& source, Expr* object, const Field& field) {
   if (object->type->record == nullptr) return after(object, fail(source, "used a null pointer"));
+  if (object->type->record->isSet)
+    return selectInSet(source, object, *field.parent, [&](Expr* one) { return member(source, one, field); });
   object = upcast(source, object, *field.parent);
   if (object == nullptr)
     return error(source, {{}, quote(field.name) + " cannot be reached from here on the device"});
@@ -103,15 +114,20 @@ Expr* BodyBinder::member(const Expr& source, Expr* object, const Field& field) {
       program_.member(object, *std::ranges::find(object->type->record->fields, field.origin, &Field::origin));
   place->location = source.location;
   target_.membersUsed.push_back(place->field);
-  return place;
+  return place->type->is(TypeKind::Fixed) ? after(object, program_.place(place->type->constant)) : place;
 }
 
 Expr* BodyBinder::copyOut(const Expr& source, const Type* sourceType, const std::function<Expr*()>& place) {
   const Type* shape = program_.unqualified(place()->type);
   if (shape->is(TypeKind::Opaque)) return program_.node(ExprKind::Zero, shape, {});
-  if (sourceType->is(TypeKind::Pointer) && shape->record != nullptr) return program_.addressOf(place());
-  if (sourceType->is(TypeKind::Pointer) && shape->is(TypeKind::Null))
+  if (shape->is(TypeKind::Fixed)) {
+    target_.membersUsed.push_back(place()->field);
+    return program_.value(shape->constant);
+  }
+  if (shape->is(TypeKind::Null) && !sourceType->is(TypeKind::Null))
     return program_.literal(undecided(sourceType, &source), 0);
+  if (sourceType->is(TypeKind::Pointer))
+    return widen(sourceType, shape->record != nullptr ? program_.addressOf(place()) : program_.load(place()));
   if (!shape->is(TypeKind::Array) && !hasEmbedded(shapes_, sourceType, shape)) return program_.load(place());
 
   Expr* copy = program_.node(ExprKind::Aggregate, shape, {});
@@ -142,7 +158,7 @@ Expr* BodyBinder::copyOut(const Expr& source, const Type* sourceType, const std:
 
 Expr* BodyBinder::load(const Expr& source, Expr* place) {
   if (place->type->is(TypeKind::Unknown)) return after(place, fail(source, "used a null pointer"));
-  if (source.type->is(TypeKind::Pointer) && place->type->is(TypeKind::Null))
+  if (!source.type->is(TypeKind::Null) && place->type->is(TypeKind::Null))
     return after(place, program_.literal(undecided(source.type, &source), 0));
   if (source.type->is(TypeKind::Pointer) && place->type->record != nullptr) return program_.addressOf(place);
   if (source.type->record == nullptr || place->type->record == nullptr) return program_.load(place);

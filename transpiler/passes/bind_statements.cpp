@@ -29,10 +29,11 @@ void BodyBinder::bindFunction(const Function& source, const std::vector<const Ty
     target_.self = redeclare(*source.self, program_.referenceTo(target_.result));
     target_.initializer = bind(*source.initializer);
     if (!shapes_.unify(target_.result, target_.initializer->type)) {
-      target_.initializer = error(*source.initializer,
-                                  {{},
-                                   quote(source.result->record->displayName) +
-                                       " points to itself through an interface, which is not supported yet"});
+      shapes_.mix(source.result, target_.result, target_.initializer->type);
+      target_.initializer =
+          error(*source.initializer, {{},
+                                      quote(source.result->record->displayName) +
+                                          " points to itself through an interface, which is not supported"});
     }
     target_.result = shapes_.resolve(target_.result);
     target_.self->type = program_.referenceTo(target_.result);
@@ -81,9 +82,11 @@ Block BodyBinder::bind(const Block& source) {
 Expr* BodyBinder::returned(Expr* value) {
   const Type* source = target_.origin->result;
   if (!shapes_.isOpen(source)) return value;
+  if (!target_.isNative) value = widen(source->withoutReference(), value);
   if (target_.result == nullptr) target_.result = shapes_.adopt(source, value->type);
   if (shapes_.unify(target_.result->withoutReference(), value->type)) return value;
   Expr site = *value;
+  site.kind = ExprKind::Call;
   site.type = source->withoutReference();
   return conflict(site, target_.result->withoutReference(), value->type);
 }
@@ -105,14 +108,21 @@ void BodyBinder::bind(const Stmt& source, Block& out) {
   if (source.is(StmtKind::Declare)) {
     if (mentions(source.expr, source.variable) &&
         !shapes_.unify(copy->variable->type->withoutReference(), copy->expr->type)) {
-      copy->expr =
-          error(*source.expr, {{},
-                               quote(source.variable->name) +
-                                   " points to itself through an interface, which is not supported yet"});
+      shapes_.mix(source.variable->type->withoutReference(), copy->variable->type->withoutReference(),
+                  copy->expr->type);
+      copy->expr = error(
+          *source.expr,
+          {{},
+           quote(source.variable->name) + " points to itself through an interface, which is not supported"});
     }
     copy->variable->type = shapes_.adopt(source.variable->type, copy->expr->type);
-    const bool isComputed = source.variable->type->isConst ||
-                            anyExpr(copy->expr, [](const Expr* part) { return part->is(ExprKind::Call); });
+    if (!mentions(source.expr, source.variable)) initializers_[copy->variable] = copy->expr;
+    const bool isComputed =
+        source.variable->type->isConst || anyExpr(copy->expr, [](const Expr* part) {
+          return part->is(ExprKind::Call) ||
+                 (part->variable != nullptr && part->variable->storage == Storage::Constant &&
+                  part->variable->global == nullptr);
+        });
     const std::optional<Int> number =
         isComputed && !source.variable->type->isVolatile ? knownValue(copy->expr) : std::nullopt;
     if (number && isOnlyRead(target_.origin->body, source.variable)) numbers_[copy->variable] = *number;

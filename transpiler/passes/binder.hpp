@@ -18,19 +18,36 @@ inline const Type* objectType(const Expr& expr) {
 class BindingRound {
  public:
   /// A function with the shapes of its parameters. Numbered across rounds, so that sites keep their identity.
-  using Signature = std::pair<const Function*, std::vector<const Type*>>;
-  using Numbering = std::map<Signature, std::size_t>;
+  using Signature = std::tuple<const Function*, std::vector<const Type*>, Shapes::Site>;
+  struct Numbering {
+    std::map<Signature, std::size_t> instances;
+    std::map<std::pair<const Variable*, Int>, Variable*> arguments;
+    std::unordered_map<const Expr*, Expr*> loads;
+  };
 
-  BindingRound(Program& program, Sources& sources, Shapes& shapes, Numbering& numbering,
+  BindingRound(Program& program, Sources& sources, Shapes& shapes, Lessons& lessons, Numbering& numbering,
                std::vector<HostShapes>& hosts)
-      : program(program), sources(sources), shapes(shapes), hosts(hosts), numbering_(numbering) {}
+      : program(program),
+        sources(sources),
+        shapes(shapes),
+        lessons(lessons),
+        hosts(hosts),
+        numbering_(numbering) {}
 
   /// For a destructor, `parameters` holds the object. Null if the copies would never end.
-  Function* instance(Function& source, const std::vector<const Type*>& parameters);
+  /// Calls from different sites share it unless they give their site.
+  Function* instance(Function& source, const std::vector<const Type*>& parameters, Shapes::Site site = {});
   /// A copy that no other call shares.
   Function* copy(Function& source, const std::vector<const Type*>& parameters);
-  std::size_t number(const Function& source, const std::vector<const Type*>& parameters);
+  std::size_t number(const Function& source, const std::vector<const Type*>& parameters,
+                     Shapes::Site site = {});
   Variable* global(Variable& source);
+  /// The array in shared memory of this length.
+  Variable* sharedArray(Variable& source, std::size_t length);
+  /// The type of a parameter that has this value in one instance.
+  const Type* fixed(const Variable& parameter, Int value);
+  /// The value of this place in the source, read in the branches of a conditional. The same in each round.
+  Expr* loadOf(Expr* place);
   void requireDestructors(const Type* shape);
   /// Hands the destructors to their records, once the round has turned out to be the last.
   void finish();
@@ -38,18 +55,20 @@ class BindingRound {
   Program& program;
   Sources& sources;
   Shapes& shapes;
+  Lessons& lessons;
   std::vector<HostShapes>& hosts;
   std::set<const Function*> usesUnbound;
   /// The functions that only return an expression without effects, and its value if that is constant.
   std::unordered_map<const Function*, std::optional<Int>> accessors;
+  std::unordered_map<std::size_t, Function*> dispatchers;  // by number
 
  private:
-  void fill(Function& copy, Function& source, const std::vector<const Type*>& parameters);
+  void fill(Function& copy, Function& source, const std::vector<const Type*>& parameters, std::size_t number);
 
   Numbering& numbering_;
   std::unordered_map<std::size_t, Function*> instances_;
   std::unordered_map<const Function*, int> nesting_;
-  std::unordered_map<const Variable*, Variable*> globals_;
+  std::map<std::pair<const Variable*, std::size_t>, Variable*> globals_;  // by length too, if that is open
   std::unordered_map<Record*, Function*> destructors_;
 };
 
@@ -73,8 +92,13 @@ class BodyBinder {
   void noteIfAccessor();
 
   // bind_expressions.cpp
+  /// Like `bind`, but a pointer keeps its class even if its interface is mixed.
+  Expr* bindExactly(const Expr& source);
   Expr* bindNode(const Expr& source, Expr* copy);
   Expr* leaf(const Expr& source, Expr* copy);
+  Expr* sizedArray(const Expr& source);
+  /// The value of a number that gives shared memory its size. Learns which parameters it would take.
+  std::optional<Int> knownSize(const Expr* bound);
   Expr* constructInBytes(const Expr& source);
   Expr* choice(const Expr& source);
   Expr* assign(const Expr& source, Expr* copy);
@@ -99,6 +123,29 @@ class BodyBinder {
   Expr* call(const Expr& source, Function& named, std::vector<Expr*> arguments, bool isVirtual);
   Expr* indirectCall(const Expr& source, std::vector<Expr*> operands);
   Expr* dispatch(const Expr& source, const std::vector<Function*>& targets, std::vector<Expr*> operands);
+  /// An empty function whose parameters take these operands. Null if one cannot be passed on.
+  Function* forwarder(const std::string& name, const std::vector<Expr*>& operands);
+  std::vector<Expr*> parametersOf(const Function& function);
+  Expr* cannotForward(const Expr& source, const std::vector<Expr*>& operands);
+
+  // bind_sets.cpp
+  /// A pointer or place as one of the mixed set of `type`, which is what the source says that it is or points
+  /// to.
+  Expr* widen(const Type* type, Expr* operand);
+  Expr* toSet(Expr* pointer, Record& set);
+  Expr* fromSet(Expr* operand, const Type* object);
+  Expr* callOnSet(const Expr& source, Function& named, std::vector<Expr*> arguments);
+  Expr* castSet(const Expr& source, Expr* operand);
+  /// What `select` makes of whichever object `operand` leads to, given that it has this base.
+  Expr* selectInSet(const Expr& source, Expr* operand, const Record& base,
+                    const std::function<Expr*(Expr*)>& select);
+  struct Branch {
+    std::vector<Record*> classes;
+    Expr* result;
+    Stmt* declaration = nullptr;  // that `result` needs
+  };
+  /// Gives `function` a body that switches on the class of its first parameter. Returns an error, or null.
+  Expr* fillSwitch(const Expr& source, Function& function, std::vector<Branch> branches, Expr* otherwise);
 
   const Type* undecided(const Type* source, const void* site) {
     return shapes_.undecided(source, {site, number_});
@@ -112,6 +159,7 @@ class BodyBinder {
   std::unordered_map<const Variable*, Variable*> variables_;
   std::unordered_map<const Label*, Label*> labels_;
   std::unordered_map<const Variable*, Int> numbers_;  // the locals that keep a known value
+  std::unordered_map<const Variable*, const Expr*> initializers_;
 };
 
 }  // namespace inlay

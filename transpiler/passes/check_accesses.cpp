@@ -1,6 +1,5 @@
 #include "passes/check_accesses.hpp"
 
-#include "passes/parallel_loops.hpp"
 #include "passes/points_to.hpp"
 #include "support/text.hpp"
 
@@ -51,16 +50,22 @@ class Checker final : public AccessListener {
       : kernel_(kernel), settings_(settings), outOfLine_(outOfLine), diagnostics_(diagnostics) {}
 
   void read(const Site& site, Object::Ref place) override {
-    if (!kernel_.isParallel || site.isInLoop) return;
-    (place.object->upload != nullptr ? place.object->upload->repeated : place.object->argument->repeated) =
-        true;
-    const auto isKnown = [&](const auto& earlier) { return earlier.first == place.object; };
-    if (std::ranges::none_of(repeatedReads_, isKnown)) repeatedReads_.emplace_back(place.object, site);
+    if (!kernel_.repeatsSerialCode() || site.isInLoop) return;
+    repeatedReads_.insert(place.object);
   }
 
   void write(const Site& site, Object::Ref place, const Type* type, bool isUpdate) override {
     Object& object = *place.object;
+    if (isConstant(object) && settings_.constantKeys.contains(object.variable))
+      return refuse(site,
+                    quote(settings_.constantKeys.at(object.variable)) +
+                        " is listed under 'constants', so it cannot be written",
+                    "work on a local copy");
     if (isConstant(object)) return refuseGlobal(site, *object.variable);
+    if (object.argument != nullptr && object.argument->source->isRandomStream) {
+      object.argument->isScratch = true;
+      return;
+    }
     const bool isScratch = anyEnclosingField(
         &object, [&](const Field& field) { return settings_.perThread.contains(field.origin); });
     if (isScratch && object.upload != nullptr) {
@@ -69,9 +74,19 @@ class Checker final : public AccessListener {
                               "a container, which all threads share");
     }
     if (object.argument != nullptr && (isScratch || !object.isHosts())) object.argument->isScratch = true;
+    if (isScratch && site.isInLoop && object.argument != nullptr)
+      object.argument->scratchInLoop = object.argument->parameter;
     if (isScratch) return;
     if (object.isHosts()) return writeHosts(site, place, type, isUpdate);
-    if (site.isInLoop && !object.isInLoop) refuseShared(site, object);
+    if (!site.isInLoop || object.isInLoop || kernel_.isPerThread) return;
+    // With phases, a local is in the frame, where all threads reach it. Only inlay's own are written in
+    // parts.
+    const bool isAtomic =
+        site.expr.is(ExprKind::Intrinsic) && site.expr.function->intrinsic->text.starts_with("atomic");
+    const bool isOwnRoom = object.variable != nullptr && object.variable->type->is(TypeKind::Array) &&
+                           !object.variable->location.inUserCode();
+    if (object.argument != nullptr || (!isAtomic && !isOwnRoom)) return refuseShared(site, object);
+    kernel_.hasPhases = true;
   }
 
   void step(const Site& site, Object& object) override {
@@ -96,8 +111,9 @@ class Checker final : public AccessListener {
     std::string advice = "hold the elements in a std::span or std::vector";
     if (owner != kernel_.transfers.end()) {
       const Field& field = *std::ranges::find((*owner)->members, pointer, &Transfer::Member::transfer)->field;
-      advice = "add this under 'extents' in inlay.yaml:  " + field.parent->displayName + "::" + field.name +
-               ": <the number of elements>";
+      if (!field.parent->isClosure)
+        advice = "add this under 'extents' in inlay.yaml:  " + field.parent->displayName + "::" + field.name +
+                 ": <the number of elements>";
     }
     refuse(site, nameOf(object) + " is indexed, but a pointer from the host is taken to point to one object",
            advice);
@@ -131,12 +147,7 @@ class Checker final : public AccessListener {
     giveAddress(right);
   }
 
-  void effect(const Site& site) override {
-    if (kernel_.isParallel && !site.isInLoop) {
-      report(site, needsSecondKernel({}, "calling " + quote(site.expr.function->displayName) +
-                                             " outside the parallel_for"));
-    }
-  }
+  void effect(const Site& site) override { takesEffectOnce(site); }
 
   void finish() override {
     for (const Comparison& comparison : constantComparisons_) {
@@ -148,14 +159,12 @@ class Checker final : public AccessListener {
                  quote(comparison.constant->variable->name) + ", of which the device has its own copy",
              "compare the values, or pass the constant as an argument too");
     }
-    for (const auto& [object, site] : repeatedReads_) {
-      const Object* read = object;
-      if (std::ranges::none_of(
-              written_, [&](const Object* other) { return isPartOf(read, other) || isPartOf(other, read); }))
-        continue;
-      report(site, needsSecondKernel(
-                       {}, "reading " + nameOf(*object) + " outside the parallel_for that writes it"));
+    for (const Object* read : repeatedReads_) {
+      kernel_.hasPhases |= std::ranges::any_of(
+          written_, [&](const Object* other) { return isPartOf(read, other) || isPartOf(other, read); });
     }
+    for (const Object* read : repeatedReads_)
+      (read->upload != nullptr ? read->upload->repeated : read->argument->repeated) = !kernel_.hasPhases;
     for (Argument& argument : kernel_.arguments) {
       if (argument.transfer == nullptr || !argument.isReference() || argument.transfer->form != Form::Bytes)
         continue;
@@ -175,6 +184,10 @@ class Checker final : public AccessListener {
     const Object* hosts;
     Site site;
   };
+
+  void takesEffectOnce(const Site& site) {
+    kernel_.hasPhases |= kernel_.repeatsSerialCode() && !site.isInLoop;
+  }
 
   void giveAddress(Object& object) {
     if (object.embedded != nullptr) {
@@ -211,8 +224,7 @@ class Checker final : public AccessListener {
                     type->record != nullptr ? "assign the numbers in it one by one, or work on a local copy"
                                             : "use a local pointer, or an index");
     }
-    if (kernel_.isParallel && !site.isInLoop)
-      return report(site, needsSecondKernel({}, "writing " + nameOf(object) + " outside the parallel_for"));
+    takesEffectOnce(site);
     // Storing to a fixed element may be guarded, or be a flag; updating it loses updates.
     const bool isElement = isInArray || (object.upload != nullptr &&
                                          (object.upload->form == Form::Sequence || object.parent == nullptr));
@@ -234,8 +246,8 @@ class Checker final : public AccessListener {
         nameOf(object) + " is shared by all iterations of the parallel_for, so its body cannot write it",
         object.field != nullptr && object.field->location.inUserCode() && !object.field->parent->isClosure
             ? "work on a local copy in the body, or list the member under 'per_thread' if it is scratch space"
-            : "declare it in the body, write one element of a span for each iteration, or sum with atomicAdd "
-              "through an intrinsic");
+            : "declare it in the body, write one element of a span for each iteration, or sum with "
+              "inlay::parallel_reduce");
   }
 
   void refuse(const Site& site, std::string text, const std::string& advice = "") {
@@ -253,7 +265,7 @@ class Checker final : public AccessListener {
   const Settings& settings_;
   OutOfLine& outOfLine_;
   Diagnostics& diagnostics_;
-  std::vector<std::pair<const Object*, Site>> repeatedReads_;
+  std::set<const Object*> repeatedReads_;
   std::vector<Comparison> constantComparisons_;
   std::set<const Object*> written_;
 };

@@ -8,6 +8,8 @@
 namespace inlay {
 namespace {
 
+constexpr unsigned kLargestTag = 4095;  // what the upper bits of a pointer hold
+
 void checkVectorType(const Record& record, Diagnostics& diagnostics) {
   static const std::map<std::string, std::size_t> kComponents = {
       {"char", 1},  {"uchar", 1}, {"short", 2}, {"ushort", 2},   {"int", 4},       {"uint", 4},
@@ -95,6 +97,19 @@ void checkCopies(const Kernel& kernel, Diagnostics& diagnostics) {
   }
 }
 
+void checkSharedMemory(const Kernel& kernel, Diagnostics& diagnostics) {
+  constexpr std::size_t kSharedBytes = std::size_t{48} * 1024;
+  const CallGraph graph({kernel.function});
+  const std::size_t bytes = sharedBytesOf(graph.deviceVariables());
+  if (bytes <= kSharedBytes) return;
+  const Variable* largest = std::ranges::max(
+      graph.deviceVariables(), {}, [](const Variable* variable) { return layoutOf(variable->type).size; });
+  diagnostics.error(withCallChain({largest->location, "the kernel has " + std::to_string(bytes) +
+                                                          " bytes of shared memory per block; the limit is " +
+                                                          std::to_string(kSharedBytes)},
+                                  {{kernel.function, {}}}));
+}
+
 /// The types whose bytes this one node uses as something else.
 std::vector<const Type*> typesUsedAsBytes(const Expr& expr) {
   static const std::set<std::string> kByteFunctions = {"memchr", "memcmp", "memcpy", "memmove", "memset"};
@@ -133,11 +148,17 @@ void checkLayouts(const Kernels& kernels, Diagnostics& diagnostics) {
   const CallGraph graph(kernels);
   for (Record* record : takeInventory(graph).records) {
     if (record->intrinsic) checkVectorType(*record, diagnostics);
+    if (record->tag > kLargestTag)
+      diagnostics.error(record->location,
+                        "the closed sets have more than " + std::to_string(kLargestTag) + " classes");
     if (!record->isPlain) continue;
     lendPadding(*record);
     if (layoutOf(*record).alignment < record->hostAlignment) record->alignment = record->hostAlignment;
   }
-  for (const Kernel& kernel : kernels) checkCopies(kernel, diagnostics);
+  for (const Kernel& kernel : kernels) {
+    checkCopies(kernel, diagnostics);
+    checkSharedMemory(kernel, diagnostics);
+  }
   for (Function* function : graph.functions()) checkCasts(graph, *function, diagnostics);
 }
 

@@ -209,7 +209,9 @@ void Usage::walk(const Expr& expr, Use use, const Visit& visit) {
   if ((expr.type->isVolatile && use != Use::Locate) || (!expr.isPlace && !isSimple(expr.type)))
     visit(nullptr, Use::Write);
   switch (expr.kind) {
-    case ExprKind::Variable: return visit(expr.variable, use);
+    // Other threads reach shared memory, as if through a pointer.
+    case ExprKind::Variable:
+      return visit(expr.variable->storage == Storage::Shared ? nullptr : expr.variable, use);
     case ExprKind::Load: return operand(0, Use::Read);
     case ExprKind::AddressOf: return operand(0, Use::Escape);
     case ExprKind::Member: return operand(0, use);

@@ -46,7 +46,8 @@ bool isCheap(const Expr* expr, bool allowsIndex) {
       if (expr->cast == CastKind::Convert && !expr->operand()->is(ExprKind::Literal)) {
         return expr->type->isIntegral() && expr->operand()->type->isIntegral() && operandsAre(allowsIndex);
       }
-      return expr->cast != CastKind::Bits && operandsAre(allowsIndex || expr->cast == CastKind::Decay);
+      return expr->cast != CastKind::Bits && expr->cast < CastKind::ToSet &&
+             operandsAre(allowsIndex || expr->cast == CastKind::Decay);
     default: return false;
   }
 }

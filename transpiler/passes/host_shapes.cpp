@@ -26,25 +26,43 @@ std::string pathName(const Function& entry, const Variable& parameter) {
 }
 
 const Type* HostShapes::ofParameter(const Function& entry, const Variable& parameter) {
+  const Type*& known = roots_[&parameter];
+  return known != nullptr ? known : known = shapeOfParameter(entry, parameter);
+}
+
+const Type* HostShapes::constant(const void* declaration, const Type* source) {
+  const auto found = variant_.constants.find(declaration);
+  if (found == variant_.constants.end()) return nullptr;
+  return program_.qualifiedLike(program_.intern({.kind = TypeKind::Fixed, .constant = found->second}),
+                                source);
+}
+
+const Type* HostShapes::shapeOfParameter(const Function& entry, const Variable& parameter) {
+  if (const Type* fixed = constant(&parameter, parameter.type)) return fixed;
   const std::string name = pathName(entry, parameter);
   Holder holder{&parameter,
                 nullptr,
                 parameter.location,
                 name,
                 {entry.displayName + "." + name, entry.name + "." + name},
-                sources_.settings().parameterExtents.contains(&parameter)};
+                sources_.settings().parameterExtents.contains(&parameter),
+                entry.role == Role::Algorithm};
   if (!parameter.type->isReference()) return shape(parameter.type, holder);
   const Type* target = parameter.type->element;
   if (target->record == nullptr || !target->record->isPolymorphic)
     return program_.withElement(parameter.type, shape(target, holder));
-  const Type* object = boundObject(*target->record, holder);
+  const Type* object = boundObject(*target->record, holder).object;
   if (object->is(TypeKind::Null))
     object = refuse(holder, quote(name) + " is a reference, so it cannot be bound to null", {});
   return program_.withElement(parameter.type, program_.qualifiedLike(object, target));
 }
 
 const Type* HostShapes::ofGlobal(const Variable& global) {
-  return shape(global.type->withoutReference(), {&global, nullptr, global.location, global.name, {}, false});
+  const Type*& known = roots_[&global];
+  if (known == nullptr)
+    known =
+        shape(global.type->withoutReference(), {&global, nullptr, global.location, global.name, {}, false});
+  return known;
 }
 
 const Type* HostShapes::refuse(const Holder& holder, std::string text, std::vector<Note> notes) {
@@ -55,13 +73,7 @@ const Type* HostShapes::refuse(const Holder& holder, std::string text, std::vect
 
 const Type* HostShapes::shape(const Type* source, const Holder& holder) {
   if (!shapes_.isOpen(source)) return source;
-  if (source->is(TypeKind::Selector)) {
-    return refuse(
-        holder,
-        quote(holder.name) +
-            " is a pointer to a function or member that the host chooses, which is not supported yet",
-        {{{}, "pass a functor, or an object behind an interface"}});
-  }
+  if (source->is(TypeKind::Selector)) return program_.qualifiedLike(boundFunction(*source, holder), source);
   const auto round = [&](const Type* element, auto wrap) {
     return element->is(TypeKind::Opaque) ? element : program_.qualifiedLike(wrap(element), source);
   };
@@ -77,62 +89,101 @@ const Type* HostShapes::shape(const Type* source, const Holder& holder) {
   };
   Record* target = source->element->record;
   if (source->is(TypeKind::Array) || target == nullptr || !target->isPolymorphic || holder.hasExtent) {
-    return round(shape(source->element, holder), withElement);
+    Holder inner = holder;
+    inner.hasExtent = false;  // the elements may be pointers themselves
+    return round(shape(source->element, inner), withElement);
   }
-  const Type* object = boundObject(*target, holder);
-  if (object->record != nullptr && outOfLine_.contains(holder.declaration)) return withElement(object);
+  const auto [object, isInSet] = boundObject(*target, holder);
+  if (object->record != nullptr && (isInSet || outOfLine_.contains(holder.declaration)))
+    return withElement(object);
   return program_.qualifiedLike(object, source);
 }
 
-const Binding* HostShapes::bindingFor(const Record& interface, const Holder& holder) {
-  for (const std::string& path : holder.paths) paths_[path] = &interface;
+const Binding* HostShapes::bindingFor(const Record* interface, const Holder& holder) {
+  for (const std::string& path : holder.paths) paths_[path] = interface;
   for (const std::string& path : holder.paths) {
     if (const auto found = variant_.paths.find(path); found != variant_.paths.end()) return &found->second;
   }
   if (const auto found = variant_.members.find(holder.field); found != variant_.members.end())
     return &found->second;
-  if (const auto found = variant_.interfaces.find(&interface); found != variant_.interfaces.end())
+  if (interface == nullptr) return nullptr;
+  if (const auto found = variant_.interfaces.find(interface); found != variant_.interfaces.end())
     return &found->second;
-  for (const Record* ancestor : interface.ancestors) {
+  const auto implements = [&](const Record* record) { return record->derivesFrom(*interface); };
+  for (const Record* ancestor : interface->ancestors) {
     const auto found = variant_.interfaces.find(ancestor);
-    if (found != variant_.interfaces.end() && !found->second.classes.empty() &&
-        found->second.classes[0]->derivesFrom(interface))
+    if (found != variant_.interfaces.end() &&
+        (found->second.isAll || std::ranges::any_of(found->second.classes, implements)))
       return &found->second;
   }
   return nullptr;
 }
 
-const Type* HostShapes::boundObject(Record& interface, const Holder& holder) {
-  const Binding* binding = bindingFor(interface, holder);
-  if (binding != nullptr && binding->classes.empty()) return program_.nullType();
-  // A path that is bound to an unrelated class is reported where it is written.
-  if (binding != nullptr && !binding->classes[0]->derivesFrom(interface)) binding = nullptr;
-  const std::vector<Record*> candidates =
-      binding != nullptr ? binding->classes : sources_.implementations(interface);
-  if (candidates.size() == 1) return record(*candidates[0], holder.paths);
+const Type* HostShapes::unbound(const Holder& holder, const std::string& what, const std::string& key,
+                                const Binding& candidates) {
   if (sources_.settings().hasFaultyBindings) return refuse(holder, "", {});
-
   std::vector<Note> notes;
-  notes.reserve(candidates.size() + 1);
-  for (const Record* candidate : candidates)
-    notes.push_back({candidate->location, "it could be " + quote(candidate->displayName)});
-  notes.push_back({{},
-                   candidates.empty() ? "no class in the sources implements it; add the file that defines one"
-                                      : "add this under 'bindings' in inlay.yaml:  " + interface.displayName +
-                                            ": " + candidates.back()->displayName});
-  const Type* unbound = refuse(
-      holder, "the interface " + quote(interface.displayName) + " is not bound to a class", std::move(notes));
-  unbound_.insert(unbound->problem);
-  return unbound;
+  std::string example;
+  const auto add = [&](const auto* candidate) {
+    const bool hasName = candidate->displayName != "lambda";
+    notes.push_back(
+        {candidate->location, "it could be " + (hasName ? quote(candidate->displayName) : "this lambda")});
+    if (hasName) example = candidate->displayName;
+  };
+  std::ranges::for_each(candidates.classes, add);
+  std::ranges::for_each(candidates.functions, add);
+  if (notes.empty()) {
+    notes.push_back({{}, "no class in the sources implements it; add the file that defines one"});
+  } else {
+    const std::string spelled = key.find_first_of("<(") != std::string::npos ? stringLiteral(key) : key;
+    if (!example.empty())
+      notes.push_back({{}, "add this under 'bindings' in inlay.yaml:  " + spelled + ": " + example});
+    notes.push_back({{}, "to choose among all of them at run time, bind it so:  " + spelled + ": \"*\""});
+  }
+  const Type* type = refuse(holder, what, std::move(notes));
+  unbound_.insert(type->problem);
+  return type;
 }
 
-const Type* HostShapes::record(Record& source, const std::vector<std::string>& allPaths) {
-  if (!shapes_.isOpen(program_.typeOf(&source))) return program_.typeOf(&source);
-  std::vector<std::string> paths = allPaths;
+const Type* HostShapes::objectOrSet(const Record& interface, const Binding& binding,
+                                    const std::vector<std::string>& paths,
+                                    const std::function<const Type*(Record&)>& shapeOf) {
+  const std::vector<Record*>& classes = binding.classes;
+  if (classes.size() == 1) return shapeOf(*classes[0]);
+  Record*& known = sets_[{&interface, classes, binding.functions, stillBound(paths)}];
+  if (known != nullptr) return program_.typeOf(known);
+  Record* set = known = shapes_.newSet(interface);
+  for (Record* member : classes) set->cases.push_back(shapeOf(*member)->record);
+  return program_.typeOf(set);
+}
+
+HostShapes::Bound HostShapes::boundObject(Record& interface, const Holder& holder) {
+  const Binding* written = bindingFor(&interface, holder);
+  if (written != nullptr && written->isNull()) return {program_.nullType()};
+  Binding binding = written != nullptr ? *written : Binding();
+  if (interface.isCallable) return boundCallable(interface, holder, binding);
+  // A path that is bound to an unrelated class is reported where it is written.
+  std::erase_if(binding.classes, [&](const Record* record) { return !record->derivesFrom(interface); });
+  if (binding.classes.empty() || binding.isAll) binding.classes = sources_.implementations(interface);
+  if (binding.classes.empty() || (binding.classes.size() > 1 && !binding.isSet))
+    return {unbound(holder, "the interface " + quote(interface.displayName) + " is not bound to a class",
+                    interface.displayName, binding)};
+  return {objectOrSet(interface, binding, holder.paths,
+                      [&](Record& source) { return record(source, holder.paths); }),
+          binding.isSet};
+}
+
+std::vector<std::string> HostShapes::stillBound(std::vector<std::string> paths) const {
   std::erase_if(paths, [&](const std::string& path) {
     const auto next = variant_.paths.lower_bound(path + ".");
     return next == variant_.paths.end() || !next->first.starts_with(path + ".");
   });
+  return paths;
+}
+
+const Type* HostShapes::record(Record& source, const std::vector<std::string>& allPaths) {
+  if (!shapes_.isOpen(program_.typeOf(&source))) return program_.typeOf(&source);
+  const std::vector<std::string> paths = stillBound(allPaths);
   if (const auto known = records_.find(&source); paths.empty() && known != records_.end()) {
     selfReferring_.insert(known->second);
     return program_.typeOf(known->second);
@@ -162,13 +213,17 @@ std::vector<const Type*> HostShapes::partsOf(const Record& source, const std::ve
                   field->location, source.displayName + "::" + field->name,
                   paths,           sources_.settings().memberExtents.contains(field)};
     for (std::string& path : holder.paths) path += "." + field->name;
-    parts.push_back(field->isVirtualBase ? field->type : shape(field->type, holder));
+    const Type* fixed = constant(field, field->type);
+    parts.push_back(fixed != nullptr       ? fixed
+                    : field->isVirtualBase ? field->type
+                                           : shape(field->type, holder));
     if (!embeds(parts.back(), whole)) continue;
     parts.back() =
         refuse(holder,
                "the bindings expand forever: " + quote(holder.name) + " leads to another " +
                    quote(whole->displayName),
-               {{{}, "end the chain: bind the innermost member by its path to another class, or to null"}});
+               {{{}, "end the chain: bind the innermost member by its path to another class, or to null"},
+                {{}, "for a chain of any length, bind it to a list of classes, or to \"*\""}});
   }
   return parts;
 }

@@ -4,6 +4,7 @@
 
 #include "ast/clone.hpp"
 #include "ast/flow.hpp"
+#include "ast/thread_words.hpp"
 #include "ast/walk.hpp"
 #include "passes/forward_variables.hpp"
 #include "passes/simplify_expressions.hpp"
@@ -40,9 +41,11 @@ Copy copyOf(Program& program, const Expr& call) {
   forEachStmt(copy.body, [](const Stmt* stmt) {
     if (stmt->variable != nullptr) ++stmt->variable->inlineDepth;
   });
-  // A check that fails inside a library is reported at the user's call.
+  // A check that fails inside a library, or a barrier there, is reported at the user's call.
   forEachExpr(copy.body, [&](Expr* expr) {
-    if (expr->is(ExprKind::Fail) && !expr->location.inUserCode()) expr->location = call.location;
+    if (!expr->location.inUserCode() &&
+        (expr->is(ExprKind::Fail) || threadUseOf(*expr) == ThreadUse::Synchronisation))
+      expr->location = call.location;
   });
   return copy;
 }

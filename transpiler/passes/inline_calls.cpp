@@ -3,6 +3,7 @@
 #include "ast/call_graph.hpp"
 #include "ast/walk.hpp"
 #include "passes/inline_body.hpp"
+#include "passes/parallel_loops.hpp"
 #include "passes/split_statements.hpp"
 #include "passes/tidy.hpp"
 #include "support/text.hpp"
@@ -12,6 +13,7 @@ namespace {
 
 // In nodes. Without a limit, calls that double at each level would grow without bound.
 constexpr std::size_t kLargestRepeatedBody = 5000;
+constexpr std::size_t kLargestRepeatedSwitch = 150;
 constexpr std::size_t kLargestLibraryDetail = 24;
 
 std::size_t sizeOf(Function& function) {
@@ -23,7 +25,11 @@ std::size_t sizeOf(Function& function) {
 class Inliner {
  public:
   Inliner(Program& program, const Kernels& kernels, InlineMode mode)
-      : program_(program), graph_(kernels), mode_(mode) {}
+      : program_(program), graph_(kernels), mode_(mode) {
+    for (const Kernel& kernel : kernels) {
+      if (kernel.hasPhases) required_.merge(CallGraph({kernel.function}).reaching(hasParallelLoop));
+    }
+  }
 
   void run() {
     for (Function* function : graph_.functions()) {
@@ -57,12 +63,17 @@ class Inliner {
   }
 
  private:
+  std::size_t largestRepeated(const Function& callee) const {
+    return callee.isDispatcher && mode_ == InlineMode::Bound ? kLargestRepeatedSwitch : kLargestRepeatedBody;
+  }
+
   const char* obstacle(const Function& callee) const {
     const auto size = sizes_.find(&callee);
     if (size == sizes_.end())
       return callee.isNative && callee.location.file == nullptr ? nullptr : "it is recursive";
     if (graph_.isRecursive(&callee)) return "it is recursive";
-    if (size->second > kLargestRepeatedBody && graph_.callCount(&callee) > 1)
+    if (size->second > largestRepeated(callee) && graph_.callCount(&callee) > 1 &&
+        !required_.contains(&callee))
       return "its body is too large to repeat";
     return std::ranges::all_of(callee.parameters, isSimple, &Variable::type)
                ? nullptr
@@ -72,7 +83,8 @@ class Inliner {
   bool isWanted(const Expr& call) const {
     if (!call.is(ExprKind::Call) || obstacle(*call.function) != nullptr) return false;
     const Function& callee = *call.function;
-    if (callee.isNative || mode_ != InlineMode::Bound) return callee.isNative || mode_ == InlineMode::All;
+    if (callee.isNative || required_.contains(&callee)) return true;
+    if (mode_ != InlineMode::Bound) return mode_ == InlineMode::All;
     const bool isBraces = callee.origin->kind == FunctionKind::Constructor && callee.body.size() == 1;
     const bool isDetail = callee.isLibrary() && callee.body.size() <= 1 &&
                           !contains(callee.body, StmtKind::Loop) &&
@@ -120,6 +132,7 @@ class Inliner {
   CallGraph graph_;
   InlineMode mode_;
   Summaries summaries_;
+  std::set<const Function*> required_;  // to bring the loops of an entry point with phases into it
   std::unordered_map<const Function*, std::size_t> sizes_;
 };
 

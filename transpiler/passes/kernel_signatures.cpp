@@ -9,6 +9,7 @@ namespace {
 
 // What every GPU allows, less room for pointers and padding.
 constexpr std::size_t kParameterBytes = 3584;
+constexpr std::size_t kConstantBytes = 65536;
 
 void storeResult(Program& program, Kernel& kernel) {
   Function& function = *kernel.function;
@@ -24,7 +25,7 @@ void storeResult(Program& program, Kernel& kernel) {
       Stmt* store =
           program.evaluate(program.assign(program.deref(program.value(target)), program.value(value)));
       // Every thread has the value; a loop of one iteration picks the one that stores it.
-      if (kernel.isParallel) {
+      if (kernel.repeatsSerialCode()) {
         store = program.statement(StmtKind::ParallelFor, program.literal(program.intType(), 1), {store});
         store->variable = program.incidental("once", program.intType());
       }
@@ -42,7 +43,8 @@ void passByValue(Program& program, Kernel& kernel) {
     const bool isEmbedded =
         argument.transfer != nullptr && argument.transfer->form == Transfer::Form::Embedded;
     // A launch fills parameters with bytes: it runs no constructor, and the kernel must run no destructor.
-    argument.byAddress |= !isSimple(type) || type->is(TypeKind::Array);
+    argument.byAddress |=
+        !isSimple(type) || type->is(TypeKind::Array) || (type->record != nullptr && type->record->isSet);
     if (argument.byAddress) {
       parameter.type = program.referenceTo(type);
     } else if (argument.isReference() || isEmbedded) {
@@ -94,6 +96,40 @@ void finishSignature(Program& program, Kernel& kernel, Diagnostics& diagnostics)
     parameter->storage = Storage::Local;
     parameter->type = type;
     function.body.insert(function.body.begin(), program.declare(parameter, program.value(shared)));
+  }
+}
+
+void useConstantMemory(Program& program, Kernels& kernels, Diagnostics& diagnostics) {
+  std::map<const Variable*, Variable*> uploaded;
+  std::size_t bytes = 0;
+  for (Kernel& kernel : kernels) {
+    for (Argument& argument : kernel.arguments) {
+      const Variable& global = *argument.source;
+      if (!global.isInConstantMemory || argument.parameter == nullptr) continue;
+      const Type* type = argument.parameter->type->withoutReference();
+      Variable*& variable = uploaded[&global];
+      if (variable == nullptr) {
+        variable = program.add(Variable{.name = global.name,
+                                        .type = program.qualified(type, true),
+                                        .location = global.location,
+                                        .storage = Storage::Uploaded});
+        bytes += layoutOf(type).size;
+      }
+      if (!isPlain(type))
+        diagnostics.error(global.location,
+                          quote(global.name) + " is not plain data, so it cannot be in constant memory");
+      if (bytes > kConstantBytes) {
+        diagnostics.error(global.location, quote(global.name) +
+                                               " does not fit in constant memory, which has " +
+                                               std::to_string(kConstantBytes) + " bytes");
+      }
+      std::erase(kernel.function->parameters, argument.parameter);
+      forEachExpr(*kernel.function, [&](Expr* expr) {
+        if (expr->variable == argument.parameter) expr->variable = variable;
+      });
+      argument.uploaded = variable;
+      argument.byAddress = false;
+    }
   }
 }
 

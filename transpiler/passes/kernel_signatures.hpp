@@ -14,4 +14,7 @@ void passByValue(Program& program, Kernel& kernel);
 /// After pruning, which decides both.
 void finishSignature(Program& program, Kernel& kernel, Diagnostics& diagnostics);
 
+/// Takes the globals that belong in constant memory out of the parameters. After that.
+void useConstantMemory(Program& program, Kernels& kernels, Diagnostics& diagnostics);
+
 }  // namespace inlay

@@ -4,59 +4,52 @@
 #include "ast/clone.hpp"
 #include "ast/flow.hpp"
 #include "ast/walk.hpp"
+#include "passes/random_stream.hpp"
 
 namespace inlay {
 namespace {
 
-bool hasParallelLoop(Function& function) { return contains(function.body, StmtKind::ParallelFor); }
+/// Keeps the branch that is meant for inside a parallel loop, or the other.
+void decideNesting(Program& program, Function& function, bool isNested) {
+  const auto asks = [](const Expr* expr) {
+    return expr->function != nullptr && expr->function->role == Role::IsNested;
+  };
+  if (!anyExpr(function.body, asks)) return;
+  forEachBlock(function.body, [&](Block& block) {
+    for (Stmt*& stmt : block) {
+      if (!stmt->is(StmtKind::If) || !anyExpr(stmt->expr, asks)) continue;
+      stmt = program.scope(asks(stmt->expr) == isNested ? stmt->body : stmt->orElse);
+    }
+    dropUnreachable(block);
+  });
+}
 
-class Serialiser {
- public:
-  Serialiser(Program& program, const CallGraph& graph)
-      : program_(program), parallel_(graph.reaching(hasParallelLoop)) {}
+void serialise(Program& program, Function& function) {
+  decideNesting(program, function, true);
+  if (hasParallelLoop(function)) dropRandomHooks(function);
+  forEachStmt(function.body, [&](Stmt* stmt) {
+    if (!stmt->is(StmtKind::ParallelFor)) return;
+    Variable* index = stmt->variable;
+    index->inLoopHeader = true;
+    Stmt* loop = program.statement(
+        StmtKind::Loop, program.binary(Operator::Less, program.value(index), stmt->expr), stmt->body);
+    loop->step = program.increment(program.place(index));
+    *stmt = *program.scope(
+        {program.declare(index, program.convert(program.literal(program.intType(), 0), index->type)), loop});
+  });
+}
 
-  void serialiseInside(const Function& function) {
-    forEachStmt(function.body, [&](Stmt* stmt) {
-      if (stmt->is(StmtKind::ParallelFor)) forEachExpr(stmt->body, [&](Expr* expr) { redirect(*expr); });
-    });
-  }
-
- private:
-  void redirect(Expr& call) {
-    if (!parallel_.contains(call.function)) return;
-    const auto [entry, isNew] = copies_.try_emplace(call.function);
-    if (isNew) entry->second = Cloner(program_).clone(*call.function);
-    Function& copy = *(call.function = entry->second);
-    if (!isNew) return;
-    forEachExpr(copy, [&](Expr* expr) { redirect(*expr); });
-    forEachStmt(copy.body, [&](Stmt* stmt) {
-      if (!stmt->is(StmtKind::ParallelFor)) return;
-      Variable* index = stmt->variable;
-      index->inLoopHeader = true;
-      Stmt* loop = program_.statement(
-          StmtKind::Loop, program_.binary(Operator::Less, program_.value(index), stmt->expr), stmt->body);
-      loop->step = program_.increment(program_.place(index));
-      *stmt = *program_.scope(
-          {program_.declare(index, program_.convert(program_.literal(program_.intType(), 0), index->type)),
-           loop});
-    });
-  }
-
-  Program& program_;
-  std::set<const Function*> parallel_;
-  std::map<const Function*, Function*> copies_;
-};
-
-/// Follows the paths through one function, and reports a parallel loop that may not be the first on its path.
+/// Follows the paths through one function, to find a parallel loop that may not be the first on its path.
 class LoopCounter {
  public:
   LoopCounter(const CallGraph& graph, const std::set<const Function*>& parallel, const Function& function,
               Diagnostics& diagnostics)
       : graph_(graph), parallel_(parallel), function_(function), diagnostics_(diagnostics) {}
 
-  void check() {
+  bool mayRunSeveral() {
     repeats_ = hasWrittenLabel(function_.body) ? 1 : 0;
     walk(function_.body, walk(function_.initializer, false));
+    return hasSecond_;
   }
 
  private:
@@ -73,11 +66,8 @@ class LoopCounter {
     if (graph_.isRecursive(&function_)) {
       if (!graph_.isRecursive(expr->function))
         report({expr->location, "a parallel_for cannot be under recursion"});
-    } else if (repeats_ > 0) {
-      report(needsSecondKernel(expr->location, "a parallel_for inside an ordinary loop"));
-    } else if (hasRun) {
-      report(needsSecondKernel(expr->location, "a parallel_for after another"));
     }
+    hasSecond_ |= repeats_ > 0 || hasRun;
     return true;
   }
 
@@ -111,34 +101,35 @@ class LoopCounter {
   const Function& function_;
   Diagnostics& diagnostics_;
   int repeats_ = 0;
+  bool hasSecond_ = false;
 };
 
 }  // namespace
 
-Diagnostic needsSecondKernel(Location location, const std::string& what) {
-  return {
-      location,
-      what + " would need a second kernel, which is not supported yet",
-      {{{},
-        "move it to an entry point of its own; an inlay::Buffer keeps data on the device between launches"}}};
-}
-
 void placeParallelLoops(Program& program, Kernels& kernels, Diagnostics& diagnostics) {
   const CallGraph before(kernels);
-  Serialiser serialiser(program, before);
-  for (const Function* function : before.functions()) serialiser.serialiseInside(*function);
+  Redirector toSerial(program, before.reaching(hasParallelLoop),
+                      [&](Function& copy) { serialise(program, copy); });
+  for (const Function* function : before.functions()) {
+    forEachStmt(function->body, [&](Stmt* stmt) {
+      if (stmt->is(StmtKind::ParallelFor)) forEachExpr(stmt->body, toSerial);
+    });
+  }
+  for (Function* function : before.functions()) decideNesting(program, *function, false);
 
   const CallGraph graph(kernels);
   const std::set<const Function*> parallel = graph.reaching(hasParallelLoop);
-  for (const Function* function : graph.functions()) {
-    if (!parallel.contains(function)) continue;
-    LoopCounter(graph, parallel, *function, diagnostics).check();
-    if (function->kind == FunctionKind::Destructor) {
+  const std::set<const Function*> phased = graph.reaching([&](const Function& function) {
+    if (!parallel.contains(&function)) return false;
+    if (function.kind == FunctionKind::Destructor)
       diagnostics.error(
-          graph.explain({function->location, "a parallel_for cannot be in a destructor"}, function));
-    }
+          graph.explain({function.location, "a parallel_for cannot be in a destructor"}, &function));
+    return LoopCounter(graph, parallel, function, diagnostics).mayRunSeveral();
+  });
+  for (Kernel& kernel : kernels) {
+    kernel.isParallel = parallel.contains(kernel.function);
+    kernel.hasPhases = phased.contains(kernel.function);
   }
-  for (Kernel& kernel : kernels) kernel.isParallel = parallel.contains(kernel.function);
 }
 
 }  // namespace inlay

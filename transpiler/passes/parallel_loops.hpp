@@ -2,14 +2,14 @@
 
 #include "ast/kernel.hpp"
 #include "ast/program.hpp"
+#include "ast/walk.hpp"
 
 namespace inlay {
 
-/// Makes the parallel loops that run inside another one serial, and refuses a kernel that could run more than
-/// one of those that are left.
+/// Makes the parallel loops that run inside another one serial, and gives phases to each kernel that could
+/// run more than one of those that are left.
 void placeParallelLoops(Program& program, Kernels& kernels, Diagnostics& diagnostics);
 
-/// The refusal of `what`, for which all threads would have to wait for each other.
-Diagnostic needsSecondKernel(Location location, const std::string& what);
+inline bool hasParallelLoop(Function& function) { return contains(function.body, StmtKind::ParallelFor); }
 
 }  // namespace inlay

@@ -6,6 +6,21 @@
 
 namespace inlay {
 
+namespace {
+
+void copyForEachIteration(Program& program, const Function& function, Variable* shared) {
+  forEachStmt(function.body, [&](Stmt* loop) {
+    if (!loop->is(StmtKind::ParallelFor) || !mentions(loop->body, shared)) return;
+    Variable* own = program.incidental("stream", shared->type->element);
+    forEachExpr(loop->body, [&](Expr* expr) {
+      if (expr->variable == shared) expr->variable = own;
+    });
+    loop->body.insert(loop->body.begin(), program.declare(own, program.value(shared)));
+  });
+}
+
+}  // namespace
+
 void passGlobals(Program& program, Kernels& kernels, Diagnostics& diagnostics) {
   const CallGraph graph(kernels);
   std::vector<Variable*> globals;
@@ -38,6 +53,7 @@ void passGlobals(Program& program, Kernels& kernels, Diagnostics& diagnostics) {
         if (users.contains(expr->function))
           expr->operands.push_back(program.place(parameter, expr->location));
       });
+      if (global->isRandomStream) copyForEachIteration(program, *function, parameter);
     }
     for (Kernel& kernel : kernels) {
       if (users.contains(kernel.function))

@@ -9,10 +9,18 @@ namespace {
 
 using Form = Transfer::Form;
 
+/// Compilers lay out a lambda's captures as they like.
+bool holdsCaptures(const Type* type) {
+  const Record* record = type->withoutArrays()->record;
+  return record != nullptr && std::ranges::any_of(record->fields, [&](const Field* field) {
+           return record->isClosure || holdsCaptures(field->type);
+         });
+}
+
 class Planner {
  public:
-  Planner(Kernel& kernel, Sources& sources, Diagnostics& diagnostics)
-      : kernel_(kernel), sources_(sources), diagnostics_(diagnostics) {
+  Planner(Program& program, Kernel& kernel, Sources& sources, Diagnostics& diagnostics)
+      : program_(program), kernel_(kernel), sources_(sources), diagnostics_(diagnostics) {
     const CallGraph graph({kernel.function});
     for (const Function* function : graph.functions())
       used_.insert(function->membersUsed.begin(), function->membersUsed.end());
@@ -29,16 +37,18 @@ class Planner {
     HostType host = sources_.hostType(source);
     if (host.kind == HostType::Kind::Reference) host = HostType(host.element.at(0));
     if (type->is(TypeKind::Opaque)) return;
-    location_ = source.location.file != nullptr ? source.location : kernel_.entry->location;
+    location_ = source.location.inUserCode() ? source.location : kernel_.entry->location;
     const std::string path =
         isGlobal ? source.name : kernel_.entry->displayName + "." + pathName(*kernel_.entry, source);
     usersPath_ = path;
-    if (!used_.contains(argument.parameter) && type->is(TypeKind::Pointer)) {
+    if (!used_.contains(argument.parameter) && type->is(TypeKind::Pointer) && setIn(type) == nullptr) {
       argument.transfer = add(Form::Record, type, host, path, &source);  // keeps its place, and is null
       return;
     }
-    argument.transfer = plan(type, host, path, &source);
-    if (source.type->isReference()) checkVirtualBases(*argument.transfer);
+    argument.transfer = type->record != nullptr && type->record->isSet ? planSet(type, host, path, &source)
+                                                                       : plan(type, host, path, &source);
+    if (source.type->isReference() && argument.transfer->form != Form::Set)
+      checkVirtualBases(*argument.transfer);
     const auto& extents = sources_.settings().parameterExtents;
     if (const auto extent = extents.find(&source); extent != extents.end())
       argument.transfer->extent = &extent->second;
@@ -56,7 +66,33 @@ class Planner {
     return transfer;
   }
 
+  /// One for each class, so that the runtime knows an object that it reaches again.
+  Transfer* planObject(const Type* type, const HostType& host, const std::string& path,
+                       const void* declaration) {
+    if (const auto known = objects_.find(type->record); known != objects_.end()) return known->second;
+    return objects_[type->record] = plan(type, host, path, declaration);
+  }
+
+  Transfer* planSet(const Type* type, const HostType& host, const std::string& path,
+                    const void* declaration) {
+    Transfer* set = add(Form::Set, type, host, path, declaration);
+    for (Record* member : setIn(type)->cases) {
+      const auto [known, isNew] = cases_.try_emplace(member);
+      const HostType object{.name = {}, .standIn = "", .size = member->hostSize, .element = {}};
+      if (isNew)
+        known->second =
+            add(Form::Pointer, program_.pointerTo(program_.typeOf(member)), object, path, declaration);
+      Transfer* pointer = set->cases.emplace_back(known->second);
+      if (isNew) pointer->element = planObject(program_.typeOf(member), object, path, declaration);
+    }
+    return set;
+  }
+
   Transfer* plan(const Type* type, const HostType& host, const std::string& path, const void* declaration) {
+    if (setIn(type) != nullptr) return planSet(type, host, path, declaration);
+    if (type->is(TypeKind::Fixed)) return add(Form::Constant, type, host, path, declaration);
+    if (type->is(TypeKind::Selector)) return add(Form::Choice, type, host, path, declaration);
+    if (type->is(TypeKind::Null)) return add(Form::Null, type, host, path, declaration);
     const bool leadsElsewhere = host.kind != HostType::Kind::Value && host.kind != HostType::Kind::Array;
     if (!leadsElsewhere && type->record != nullptr && !type->record->isPlain) {
       if (const auto ancestor = open_.find(type->record); ancestor != open_.end()) return ancestor->second;
@@ -69,18 +105,20 @@ class Planner {
         refuse(quote(usersPath_) + " points to " + quote(describe(element->unqualified)) +
                ", which cannot be copied to the device");
       } else {
-        transfer->element = plan(element, host.element.at(0), path, declaration);
+        const bool isObject = form == Form::Pointer && element->record != nullptr &&
+                              element->record->isPolymorphic &&
+                              host.element.at(0).kind == HostType::Kind::Value;
+        transfer->element = isObject ? planObject(element, host.element.at(0), path, declaration)
+                                     : plan(element, host.element.at(0), path, declaration);
         if (form == Form::Pointer) checkVirtualBases(*transfer->element);
       }
     };
     if (host.kind == HostType::Kind::Container) {
       leadsTo(Form::Sequence, type->record->fields[0]->type->element);
-    } else if (leadsElsewhere && type->is(TypeKind::Null)) {
-      transfer->form = Form::Null;
     } else if (leadsElsewhere) {
       leadsTo(type->record != nullptr ? Form::Embedded : Form::Pointer,
               type->record != nullptr ? type : type->element);
-    } else if (isPlain(type)) {
+    } else if (isPlain(type) && !holdsCaptures(type)) {
       if (type->record == nullptr && type->is(TypeKind::Floating) && host.size * 8 != type->count)
         refuse("'long double' does not exist on the device");
     } else if (type->is(TypeKind::Array)) {
@@ -97,12 +135,17 @@ class Planner {
 
   void addMembers(Transfer& whole, const Record& record, std::vector<const Record*> bases,
                   std::size_t hostOffset) {
-    if (record.isSpan || record.isUnion || (record.isClosure && !record.fields.empty())) {
+    if (record.isSpan || record.isUnion ||
+        (record.isClosure && !record.hasHostCaptures && !record.fields.empty())) {
       const std::string why = record.isSpan ? "derives from a container"
                               : record.isUnion
                                   ? "holds pointers or containers in a union, optional or variant"
                                   : "is a lambda with captures";
-      return refuse(quote(usersPath_) + " " + why + ", which cannot be copied to the device");
+      return refuse(
+          quote(usersPath_) + " " + why + ", which cannot be copied to the device",
+          record.isClosure
+              ? "use a named functor, a struct with members and an operator(), which works everywhere"
+              : "");
     }
     for (const Base& base : record.bases) {
       bases.push_back(base.record);
@@ -140,23 +183,28 @@ class Planner {
            quote(record->displayName) + " final, or give it a virtual destructor");
   }
 
-  void refuse(std::string text) {
-    diagnostics_.error(withCallChain({location_, std::move(text)}, {{kernel_.function, {}}}));
+  void refuse(std::string text, const std::string& advice = "") {
+    Diagnostic problem{location_, std::move(text)};
+    if (!advice.empty()) problem.notes.push_back({{}, advice});
+    diagnostics_.error(withCallChain(std::move(problem), {{kernel_.function, {}}}));
   }
 
+  Program& program_;
   Kernel& kernel_;
   Sources& sources_;
   Diagnostics& diagnostics_;
   std::set<const void*> used_;
   std::map<const Record*, Transfer*> open_;
+  std::map<const Record*, Transfer*> objects_;
+  std::map<const Record*, Transfer*> cases_;
   Location location_;      // of the last member on the way that is the user's own
   std::string usersPath_;  // likewise
 };
 
 }  // namespace
 
-void planTransfers(Kernel& kernel, Sources& sources, Diagnostics& diagnostics) {
-  Planner planner(kernel, sources, diagnostics);
+void planTransfers(Program& program, Kernel& kernel, Sources& sources, Diagnostics& diagnostics) {
+  Planner planner(program, kernel, sources, diagnostics);
   for (Argument& argument : kernel.arguments) planner.plan(argument);
   const Type* result = kernel.function->result;
   if (!result->is(TypeKind::Void) &&

@@ -40,7 +40,10 @@ class Follower {
     for (Argument& argument : kernel.arguments) {
       if (argument.transfer == nullptr) continue;
       Object* value = variable(argument.parameter);
-      if (argument.parameter->type->isReference())
+      // A reference to a set leads straight to the objects, as a pointer does.
+      const bool isSet =
+          argument.transfer->form == Form::Set && !argument.transfer->type->is(TypeKind::Pointer);
+      if (argument.parameter->type->isReference() && !isSet)
         value = value->targets.insert({create({}), false}).first->object;
       value->argument = &argument;
       value->variable = argument.parameter;
@@ -83,6 +86,9 @@ class Follower {
         for (const Transfer::Member& member : transfer.members)
           seed(*memberOf(object, member.field), *member.transfer);
         return;
+      case Form::Set:
+        for (Transfer* member : transfer.cases) seed(object, *member);
+        return;
       case Form::Pointer:
       case Form::Sequence: {
         Object& pointer =
@@ -106,7 +112,9 @@ class Follower {
 
   Object* constant(const Variable* named) {
     Object*& object = constants_[named];
-    if (object == nullptr) construct(*(object = create({.variable = named})), named->type, *named->value);
+    if (object != nullptr) return object;
+    object = create({.variable = named});
+    if (named->value != nullptr) construct(*object, named->type, *named->value);
     return object;
   }
 
@@ -335,7 +343,7 @@ class Follower {
       }
       results.insert(refs.begin(), refs.end());
     }
-    if (!called.isPure) ++varyingReads_;
+    if (!called.isPure || called.kind == Intrinsic::Kind::Constant) ++varyingReads_;
     if (hasEffect) listener_.effect(site(expr));
     return results;
   }
@@ -343,7 +351,7 @@ class Follower {
   Refs evaluate(const Expr& expr) {
     switch (expr.kind) {
       case ExprKind::Variable:
-        if (expr.variable->storage == Storage::Constant) return {{constant(expr.variable), false}};
+        if (expr.variable->storage >= Storage::Constant) return {{constant(expr.variable), false}};
         return expr.variable->type->isReference() ? variable(expr.variable)->targets
                                                   : Refs{{variable(expr.variable), false}};
       case ExprKind::Member: {
@@ -375,6 +383,18 @@ class Follower {
           initialize(*place.object, expr.operand(1)->type, *expr.operand(1));
         }
         return places;
+      }
+      case ExprKind::Cast: {
+        Refs refs = evaluate(*expr.operand());
+        const Record* wanted = expr.isCast(CastKind::FromSet) ? expr.type->element->record : nullptr;
+        std::erase_if(refs, [&](const Object::Ref& ref) {
+          const Record* actual = ref.object->upload != nullptr && ref.object->parent == nullptr
+                                     ? ref.object->upload->element->type->record
+                                     : nullptr;
+          return wanted != nullptr && actual != nullptr && actual->isPolymorphic &&
+                 !actual->derivesFrom(*wanted);
+        });
+        return expr.isPlace || !expr.type->isArithmetic() ? refs : Refs{};
       }
       case ExprKind::Binary: {
         if (expr.type->is(TypeKind::Pointer)) {

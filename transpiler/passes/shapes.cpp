@@ -16,12 +16,13 @@ bool Shapes::reachesOpen(const Type* source, std::set<const Record*>& seen) {
     const Record* target = source->is(TypeKind::Array) ? nullptr : source->element->record;
     const bool mayBeDerived =
         target != nullptr && !target->isFinal &&
-        (target->isPolymorphic || target->origin->hasVirtualBases() || tracked_.contains(target));
+        (target->isPolymorphic || target->origin->hasVirtualBases() || lessons_.tracked.contains(target));
     return mayBeDerived || reachesOpen(source->element, seen);
   }
   if (source->record == nullptr || source->record->isPlain || !seen.insert(source->record).second)
     return false;
-  return std::ranges::any_of(partsOf(*source->record),
+  return std::ranges::any_of(source->record->fields, &Field::isConstant) ||
+         std::ranges::any_of(partsOf(*source->record),
                              [&](const Type* part) { return reachesOpen(part, seen); });
 }
 
@@ -30,9 +31,7 @@ bool Shapes::keepsCompleteClass(const Record& record) {
 }
 
 void Shapes::track(const Record& record) {
-  hasProgressed_ = true;
-  tracked_.insert(record.origin);
-  isOpen_.clear();
+  lessons_.hasGrown |= lessons_.tracked.insert(record.origin).second;
 }
 
 std::vector<const Type*> Shapes::partsOf(const Record& record) {
@@ -107,6 +106,8 @@ const Type* Shapes::undecided(const Type* source, Site site, std::size_t& ordina
     for (const Type*& part : parts) part = undecided(part, site, ordinal);
     return program_.qualifiedLike(program_.typeOf(specialise(*source->record, parts)), source);
   }
+  if (Record* set = source->element != nullptr ? mixedSet(source->element->record) : nullptr)
+    return program_.withElement(source, program_.qualifiedLike(program_.typeOf(set), source->element));
   const std::size_t number = unknowns_.try_emplace({site, ordinal++}, unknowns_.size()).first->second;
   const Type* unknown = program_.intern({.kind = TypeKind::Unknown, .count = number});
   if (source->is(TypeKind::Selector))
@@ -179,8 +180,8 @@ bool Shapes::unify(const Type* left, const Type* right,
   if (left->record != nullptr && left->record == right->record) return true;
   if (left->is(TypeKind::Selector) && right->is(TypeKind::Selector)) {
     if (left->function != nullptr && right->function != nullptr) {
-      leaders_[right->function] = left->function;
-      return hasProgressed_ = true;
+      lessons_.leaders[right->function] = left->function;
+      return lessons_.hasGrown = hasProgressed_ = true;
     }
     if (left->element == nullptr && right->element == nullptr) return false;
     return unify(left->element != nullptr ? left->element : left,
@@ -208,8 +209,23 @@ bool Shapes::unify(const Type* left, const Type* right,
 }
 
 Function* Shapes::leaderOf(Function* function) {
-  if (leaders_.try_emplace(function, function).second) functions_.push_back(function);
-  return leaders_[function] == function ? function : leaderOf(leaders_[function]);
+  if (std::ranges::find(functions_, function) == functions_.end()) {
+    functions_.push_back(function);
+    // The switches that this round has made so far lack it.
+    hasProgressed_ |= lessons_.leaders.contains(function);
+  }
+  const auto leader = lessons_.leaders.find(function);
+  return leader == lessons_.leaders.end() ? function : leaderOf(leader->second);
+}
+
+void Shapes::publish() {
+  for (Record* set : sets_) {
+    for (Record* member : casesOf(*set, *set->ancestors.back())) tagOf(*member);
+  }
+  for (Function* function : std::vector(functions_)) {
+    function->number = numberOf(function);
+    function->group = targetsOf(selectorFor(function));
+  }
 }
 
 const Type* Shapes::selectorFor(Function* function) {

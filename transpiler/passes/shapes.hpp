@@ -2,7 +2,8 @@
 //
 // In the source, a `Base*` may point to any derived class. Such types are open, as are function pointers and
 // whatever contains one of them. Binding gives each a shape: the same type with the complete class, or the
-// function, filled in. A record gets one copy for each combination of its members' shapes.
+// function, filled in. A record gets one copy for each combination of its members' shapes. Where the class is
+// chosen at run time, a set stands in its place.
 #pragma once
 
 #include <map>
@@ -15,9 +16,19 @@
 
 namespace inlay {
 
+/// What changes the shapes of the host's objects too, so that binding must start again when it grows.
+struct Lessons {
+  std::set<const Record*> tracked;  // bases that are cast back down
+  std::set<const Record*> mixed;    // interfaces of which one pointer may hold several classes
+  std::unordered_map<const Function*, Function*>
+      leaders;                       // of the groups of functions that one pointer chooses between
+  std::set<const Variable*> sizing;  // parameters that give shared memory its size
+  bool hasGrown = false;
+};
+
 class Shapes {
  public:
-  explicit Shapes(Program& program) : program_(program) {}
+  Shapes(Program& program, Lessons& lessons) : program_(program), lessons_(lessons) {}
 
   bool isOpen(const Type* source);
   /// Whether pointers to this class keep the class of the complete object instead of converting.
@@ -53,6 +64,24 @@ class Shapes {
   /// The value of a Selector that points to `function`.
   Int numberOf(Function* function);
 
+  /// Tells each function its number and group, and each case of a set its tag.
+  void publish();
+
+  // shapes_sets.cpp
+  /// A set of which `cases` will be filled in.
+  Record* newSet(const Record& interface);
+  /// The set that every pointer to this interface points to, if it is mixed.
+  Record* mixedSet(const Record* interface);
+  /// Adds to a mixed set the classes that an object of this shape may have.
+  void admit(Record& set, Record& object);
+  /// The cases that derive from `base`.
+  std::vector<Record*> casesOf(Record& set, const Record& base);
+  /// The literal by which the device knows this class.
+  Expr* tagOf(Record& object);
+  const Type* tagType();
+  /// Marks as mixed the interfaces in `source` for which the two shapes differ. False if none is new.
+  bool mix(const Type* source, const Type* left, const Type* right);
+
   /// Whether anything was learnt since the last call, which outdates the shapes given out before.
   bool takeProgress() { return std::exchange(hasProgressed_, false); }
 
@@ -63,9 +92,12 @@ class Shapes {
   bool unify(const Type* left, const Type* right, std::set<std::pair<const Record*, const Record*>>& assumed);
   Function* leaderOf(Function* function);
 
+  bool mix(const Type* source, const Type* left, const Type* right,
+           std::set<std::pair<const Record*, const Record*>>& seen);
+
   Program& program_;
+  Lessons& lessons_;
   std::unordered_map<const Type*, bool> isOpen_;
-  std::set<const Record*> tracked_;
   std::map<std::pair<const Record*, std::vector<const Type*>>, Record*> specialised_;
   std::unordered_map<const Record*, Record*> sources_;
   std::set<const Record*> settled_;  // cannot hold an Unknown
@@ -73,7 +105,10 @@ class Shapes {
   std::map<std::size_t, const Type*> solutions_;
   std::map<std::pair<const void*, std::string>, const Type*> refusals_;
   std::vector<Function*> functions_;
-  std::unordered_map<const Function*, Function*> leaders_;
+  std::unordered_map<const Record*, Record*> mixedSets_;
+  std::unordered_map<const Record*, unsigned> tags_;
+  std::vector<Record*> sets_;
+  const Type* tagType_ = nullptr;
   bool hasProgressed_ = false;
 };
 

@@ -7,6 +7,7 @@
 #include "ast/flow.hpp"
 #include "ast/walk.hpp"
 #include "passes/inline_body.hpp"
+#include "support/text.hpp"
 
 namespace inlay {
 namespace {
@@ -36,11 +37,7 @@ std::string nameFor(const Expr* expr) {
     return expr->variable->name + (expr->variable->name.ends_with('_') ? "value" : "_value");
   if (expr->is(ExprKind::Member)) return expr->field->name;
   if (expr->is(ExprKind::Index)) return "element";
-  if (expr->type->record != nullptr && !expr->isPlace) {
-    std::string name = expr->type->record->name;
-    name[0] = static_cast<char>(std::tolower(name[0]));
-    return name;
-  }
+  if (expr->type->record != nullptr && !expr->isPlace) return lowerFirst(expr->type->record->name);
   if (expr->function != nullptr && expr->function->symbol.empty()) return expr->function->name;
   return expr->operands.size() == 1 ? nameFor(expr->operand()) : "value";
 }

@@ -41,6 +41,11 @@ std::string commentText(std::string_view text) {
   return safe;
 }
 
+std::string lowerFirst(std::string name) {
+  name[0] = llvm::toLower(name[0]);
+  return name;
+}
+
 bool isIdentifierCharacter(char c) { return llvm::isAlnum(c) || c == '_'; }
 
 bool isIdentifier(std::string_view text) {

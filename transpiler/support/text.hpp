@@ -17,6 +17,9 @@ std::string stringLiteral(std::string_view bytes);
 /// `text` made safe to stand in a // comment.
 std::string commentText(std::string_view text);
 
+/// A class's name as that of a variable.
+std::string lowerFirst(std::string name);
+
 bool isIdentifierCharacter(char c);
 bool isIdentifier(std::string_view text);
 std::vector<std::string> identifiersIn(std::string_view text);

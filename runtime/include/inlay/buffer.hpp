@@ -46,6 +46,9 @@ class DeviceMemory {
 /// Throws unless a Buffer of `held` elements fits a span of `wanted`.
 void requireSameCount(std::size_t held, std::size_t wanted);
 
+/// Throws unless the output of `map` has as many elements as its input.
+void requireSameLength(std::size_t in, std::size_t out);
+
 struct BufferAccess;
 
 }  // namespace detail

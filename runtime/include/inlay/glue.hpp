@@ -7,11 +7,14 @@
 #include <iterator>
 #include <memory>
 #include <span>
+#include <string>
 #include <string_view>
 #include <type_traits>
 #include <typeinfo>
 
 namespace inlay::glue {
+
+using FunctionAddress = void (*)();
 
 /// The host objects that a pointer, reference or container leads to.
 struct View {
@@ -25,7 +28,23 @@ struct HostType {
   View (*read)(const void* value) = nullptr;  // pointers, references and containers
   const std::type_info* type = nullptr;       // classes that a binding names
   bool internal = false;       // another source may have a class of the same name: compare `type` by address
-  const char* name = nullptr;  // in the place of `type`, for a class that no glue can name
+  const char* name = nullptr;  // in the place of `type` or `address`: what `identityOf` or `lambdaAt` gives
+  FunctionAddress (*address)() = nullptr;  // functions that a binding names
+};
+
+/// What the bytes of plain data mean.
+struct Contents {
+  enum class Kind : unsigned char { Signed, Unsigned, Bool, Floating, Record, Array, Opaque };
+  struct Part {
+    const char* name;  // empty for a base
+    std::size_t offset;
+    const Contents* contents;
+  };
+
+  Kind kind;  // a union, or a run of bit-fields, is Opaque
+  std::size_t size;
+  std::span<const Part> parts = {};   // Record
+  const Contents* element = nullptr;  // Array
 };
 
 /// How a host value becomes a device value.
@@ -37,7 +56,15 @@ enum class Form : unsigned char {
   Null,      // must be null; the device value is zero
   Pointer,   // a device pointer to an upload of the `element`s that it leads to, or null
   Sequence,  // the same, followed by their count as a size_t
+  Indirect,  // leads to a value that is as good as part of this one, whose `element` image stands in its
+             // place
+  Constant,  // must have the bytes at `expected`; the device needs nothing of it
+  Choice,    // a function pointer, which must be one of `cases`; the device value is its tag, as an int
+  Set,       // leads to one object of a class in `cases`, or is null; the device value is a handle
 };
+
+/// A handle is the device address of a complete object with the tag of its class in the upper bits, or 0.
+constexpr unsigned kTagShift = 52;
 
 struct Layout;
 
@@ -48,7 +75,16 @@ struct Member {
   const Layout* layout;
 };
 
-/// Layouts may form cycles, but only through Pointer and Sequence.
+/// One class of a Set, or one function of a Choice.
+struct Case {
+  const HostType* bound;  // in a Choice, null stands for the null pointer
+  unsigned tag;
+  const Layout* element = nullptr;  // Set: the complete object
+  bool written = false;             // as for a Pointer
+  bool repeated = false;
+};
+
+/// Layouts may form cycles, but only through Pointer, Sequence and Set.
 struct Layout {
   Form form = Form::Bytes;
   std::size_t hostSize = 0;
@@ -58,7 +94,7 @@ struct Layout {
   const Layout* element = nullptr;
   std::size_t count = 0;
 
-  const HostType* holder = nullptr;  // Embedded, Null, Pointer, Sequence: reads the host value
+  const HostType* holder = nullptr;  // reads the host value, for each form that leads elsewhere
   const HostType* bound = nullptr;   // Embedded, Pointer: the live type that the kernel was made for
   /// Pointer: the number of elements. `owner` is the host record that has this member or, for a parameter,
   /// the array of the addresses of the launch's arguments (const void* const*). Not called for null.
@@ -67,6 +103,10 @@ struct Layout {
   bool indexed = false;   // Pointer: the kernel steps beyond the first element, so the count must be known
   bool written = false;   // Pointer, Sequence: the Bytes within the elements are copied back
   bool repeated = false;  // Pointer, Sequence: all threads read it outside the parallel loop
+  std::span<const Case> cases = {};
+  const Contents* contents = nullptr;  // Bytes, Constant
+  const void* expected = nullptr;      // Constant
+  const char* key = nullptr;           // Constant: how the configuration names it
 };
 
 /// One argument of the entry point. The object of a member function is the first.
@@ -74,6 +114,23 @@ struct Argument {
   const char* name;
   const Layout* layout;  // null if the kernel ignores it; a kernel parameter unless its deviceSize is 0
   bool byReference;      // the kernel's copy goes stale if the kernel also writes the host's original
+  const char* symbol = nullptr;  // the __constant__ variable that gets the value in the place of a parameter
+};
+
+/// Tells functions apart by type and address, which also holds across shared libraries.
+struct EntryKey {
+  const std::type_info* type;
+  unsigned char address[2 * sizeof(void*)];
+  /// For an instance of `map` or `reduce`, which glue may be unable to name. `type` is null for a lambda's.
+  const char* identity = nullptr;
+};
+
+/// A function whose body a launch supplies. If `macro` is defined, the .cu includes the file that it names
+/// between the function's braces.
+struct SuppliedFunction {
+  const char* name;
+  const char* macro;
+  EntryKey (*key)();
 };
 
 /// One kernel: an entry point under one set of bindings.
@@ -84,6 +141,25 @@ struct Kernel {
   std::size_t resultSize = 0;  // if not 0, a last parameter points at room for the returned bytes
   bool parallel = false;       // has an INLAY_FOR loop; otherwise it runs on one thread
   bool canFail = false;        // may reach INLAY_FAIL
+  const Contents* result = nullptr;
+
+  // CUDA's own model.
+  bool perThread = false;     // every thread of the Grid runs it; with `parallel`, the Grid has one dimension
+  bool needsGrid = false;     // otherwise a perThread kernel that gets no Grid runs on one thread
+  bool synchronises = false;  // may reach a barrier or a warp function
+  unsigned maxThreads = 0;    // its launch bounds, if not 0
+  std::size_t sharedBytes = 0;  // of static shared memory
+
+  /// The kernels of an entry point with several phases, which each hold one INLAY_FOR loop. They and `symbol`
+  /// take the same parameters, and after the result a pointer to `frameSize` bytes that start with an int.
+  /// That is 0 at first. `symbol` runs on one thread and sets it: to n, for loops[n - 1] to run and then
+  /// `symbol` again, or to 0 at the end.
+  std::span<const char* const> loops = {};
+  std::size_t frameSize = 0;
+
+  std::span<const SuppliedFunction> supplied = {};
+  std::span<const char* const> substitutions = {};  // the intrinsics and replacements in effect, in words
+  unsigned recursionLimit = 0;  // if it recurses: how deep each cycle of calls may get before INLAY_FAIL
 };
 
 struct Header {
@@ -109,12 +185,6 @@ struct EntryPoint {
   std::span<const void* (*const)()> globals = {};
 };
 
-/// Tells functions apart by type and address, which also holds across shared libraries.
-struct EntryKey {
-  const std::type_info* type;
-  unsigned char address[2 * sizeof(void*)];
-};
-
 template <class Pointer>
 EntryKey keyOf(Pointer function) {
   EntryKey key{&typeid(Pointer), {}};
@@ -125,6 +195,9 @@ EntryKey keyOf(Pointer function) {
 
 /// Makes `entry` the target of launches of the function that `key` stands for.
 void registerEntryPoint(const EntryKey& key, const EntryPoint& entry);
+
+/// The same for a function that glue cannot name.
+void registerEntryPoint(const char* identity, const EntryPoint& entry);
 
 /// The host definition of an intrinsic that has no C++ body. Throws Error.
 [[noreturn]] void throwDeviceOnly(const char* name);
@@ -166,5 +239,24 @@ View readContainer(const void* value) {
   const auto& container = *static_cast<const Container*>(value);
   return {std::data(container), std::size(container), nullptr};
 }
+
+/// Reads a std::function as an object whose class is that of its target.
+template <class Function>
+View readFunction(const void* value) {
+  const auto& function = *static_cast<const Function*>(value);
+  return function ? View{value, 1, &function.target_type()} : View{};
+}
+
+template <class Function, class Target>
+View readTarget(const void* value) {
+  return {static_cast<const Function*>(value)->template target<Target>(), 1, nullptr};
+}
+
+/// How glue knows a type that it cannot name: a lambda's by the place that `noted` was told, and any other by
+/// its mangled name.
+std::string identityOf(const std::type_info& type);
+
+/// The same for the lambda that converts to this pointer. Empty if there is none.
+std::string lambdaAt(FunctionAddress address);
 
 }  // namespace inlay::glue

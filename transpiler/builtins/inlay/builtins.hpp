@@ -79,6 +79,42 @@ Span<T> between(T* first, T* last) {
   return {first, static_cast<Size>(last - first)};
 }
 
+/// A std::function imports as a pointer to this.
+template <class Signature>
+struct Callable;
+
+template <class Result, class... Arguments>
+struct Callable<Result(Arguments...)> {  // NOLINT(cppcoreguidelines-virtual-class-destructor): never deleted
+  virtual Result operator()(Arguments... arguments) const = 0;
+};
+
+template <class Signature, class Target>
+struct Holder;
+
+template <class Result, class... Arguments, class Target>
+struct Holder<Result(Arguments...), Target> final : Callable<Result(Arguments...)> {
+  Result operator()(Arguments... arguments) const override {
+    return static_cast<Result>(target(static_cast<Arguments&&>(arguments)...));
+  }
+
+  mutable Target target;
+};
+
+template <class T>
+T&& valueOf();
+
+template <class Result, class Target, class... Arguments>
+auto fits(Result (*)(Arguments...), Target* target)
+    -> decltype(static_cast<Result>((*target)(valueOf<Arguments>()...)), target);
+
+// The frontend gets at the classes through these results.
+template <class Signature>
+Callable<Signature>* callable();
+
+template <class Signature, class Target>
+auto holder() -> decltype(fits(valueOf<Signature*>(), valueOf<Target*>()),
+                          static_cast<Holder<Signature, Target>*>(nullptr));
+
 /// Moves out of a smart pointer.
 template <class Pointer>
 Pointer take(Pointer& pointer) {

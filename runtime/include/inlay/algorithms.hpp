@@ -1,0 +1,184 @@
+// map and reduce: kernels that take their operation at the call.
+#pragma once
+
+#ifdef INLAY_TRANSPILING
+#pragma clang system_header  // so that errors are reported at the calls of these functions
+#endif
+
+#include <algorithm>
+#include <functional>
+#include <memory>
+#include <ranges>
+#include <span>
+#include <string>
+#include <type_traits>
+#include <vector>
+
+#include "inlay/inlay.hpp"
+#include "inlay/lambda.hpp"
+#include "inlay/launch.hpp"
+
+namespace inlay {
+namespace detail {
+
+// The transpiler finds the entry points of the algorithms in this namespace.
+namespace algorithms {
+
+template <class T, class F>
+INLAY_ENTRY_POINT void map(std::span<T> values, const F& f) {
+  parallel_for(values.size(), [&](std::size_t i) {
+    if constexpr (std::is_void_v<decltype(f(values[i]))>) {
+      f(values[i]);
+    } else {
+      values[i] = f(values[i]);
+    }
+  });
+}
+
+template <class T, class U, class F>
+INLAY_ENTRY_POINT void transform(std::span<const T> in, std::span<U> out, const F& f) {
+  parallel_for(in.size(), [&](std::size_t i) { out[i] = f(in[i]); });
+}
+
+template <class T, class U, class F>
+INLAY_ENTRY_POINT U reduce(std::span<const T> values, U init, const F& op) {
+  return parallel_reduce(values.size(), init, [&](std::size_t i) { return values[i]; }, op);
+}
+
+}  // namespace algorithms
+
+template <class Range>
+struct ElementOf : std::type_identity<std::ranges::range_value_t<Range>> {};
+
+template <class T>
+struct ElementOf<Buffer<T>> : std::type_identity<T> {};
+
+template <class Range>
+using Element = ElementOf<std::remove_cvref_t<Range>>::type;
+
+template <class Range>
+concept Sized =
+    std::ranges::sized_range<Range> || std::is_same_v<std::remove_cvref_t<Range>, Buffer<Element<Range>>>;
+
+/// The elements of a range in one piece of memory: where they are if they lie so, and otherwise in a copy.
+template <class Range, class T>
+class Gathered {
+  using Value = std::remove_const_t<T>;
+  static constexpr bool kIsInPlace =
+      std::ranges::contiguous_range<Range> || std::is_same_v<std::remove_const_t<Range>, Buffer<Value>>;
+
+ public:
+  explicit Gathered(Range& range) : range_(range) {
+    if constexpr (!kIsInPlace) {
+      for (auto&& value : range) copy_.push_back({std::forward<decltype(value)>(value)});
+    }
+  }
+
+  std::size_t size() const {
+    return kIsInPlace ? static_cast<std::size_t>(std::ranges::size(range_)) : copy_.size();
+  }
+
+  Parameter<std::span<T>> argument() {
+    if constexpr (!kIsInPlace) {
+      return {reinterpret_cast<Value*>(copy_.data()), copy_.size()};
+    } else if constexpr (std::ranges::contiguous_range<Range>) {
+      return {std::ranges::data(range_), size()};
+    } else {
+      return range_;
+    }
+  }
+
+  void scatter() {
+    if constexpr (!kIsInPlace) {
+      auto source = copy_.begin();
+      for (auto&& target : range_) target = std::move(source++->value);
+    }
+  }
+
+ private:
+  // Unlike vector<Value>, a vector of these is contiguous for bool too.
+  struct Slot {
+    Value value;
+  };
+
+  Range& range_;
+  std::vector<Slot> copy_;
+};
+
+template <class F>
+struct OperationFor : std::type_identity<std::decay_t<F>> {};
+
+template <class Site, class Captures, class Closure>
+struct OperationFor<glue::Lambda<Site, Captures, Closure>> : std::type_identity<Closure> {};
+
+template <class F>
+using Operation = OperationFor<std::remove_cvref_t<F>>::type;
+
+/// Launches `entry`, whose last parameter is the operation. `Types` are its template arguments.
+template <auto entry, class Types, class F, class... Arguments>
+void launchWith(const char* algorithm, const F& operation, std::span<std::byte> result,
+                const Arguments&... arguments) {
+  const auto run = [&](const glue::EntryKey& key, const void* value) {
+    const HostArgument described[] = {describe(std::addressof(arguments))..., {value}};
+    launch(key, nullptr, described, result);
+  };
+  if constexpr (requires {
+                  operation.captures;
+                  typename F::Site;
+                }) {
+    static const std::string kIdentity = F::Site::identity();
+    operation.captures([&](const auto&... captures) {
+      const volatile void* const addresses[] = {std::addressof(captures)..., nullptr};
+      run({nullptr, {}, kIdentity.c_str()}, static_cast<const void*>(addresses));
+    });
+  } else {
+    static const std::string kIdentity = algorithm + Types::identity();
+    glue::EntryKey key = glue::keyOf(entry);
+    key.identity = kIdentity.c_str();
+    const std::conditional_t<std::is_function_v<F>, F*, const F&> value = operation;
+    run(key, static_cast<const void*>(std::addressof(value)));
+  }
+}
+
+}  // namespace detail
+
+/// Replaces each element x with `f(x)` on the device. An `f` that returns nothing changes x through a
+/// reference.
+template <detail::Sized Range, class F>
+void map(Range&& values, const F& f) {
+  using T = detail::Element<Range>;
+  using Op = detail::Operation<F>;
+  detail::Gathered<std::remove_reference_t<Range>, T> elements(values);
+  detail::launchWith<&detail::algorithms::map<T, Op>, glue::Types<T, Op>>("map", f, {}, elements.argument());
+  elements.scatter();
+}
+
+/// Sets each element of `out` to `f` of the one in `in`, on the device.
+template <detail::Sized In, detail::Sized Out, class F>
+void map(In&& in, Out&& out, const F& f) {
+  using T = detail::Element<In>;
+  using U = detail::Element<Out>;
+  using Op = detail::Operation<F>;
+  detail::Gathered<std::remove_reference_t<In>, const T> inputs(in);
+  detail::Gathered<std::remove_reference_t<Out>, U> outputs(out);
+  detail::requireSameLength(inputs.size(), outputs.size());
+  detail::launchWith<&detail::algorithms::transform<T, U, Op>, glue::Types<T, U, Op>>(
+      "transform", f, {}, inputs.argument(), outputs.argument());
+  outputs.scatter();
+}
+
+/// `init` and the elements joined by `op`, which must be associative, in that order. Every run gives the same
+/// bits.
+template <detail::Sized Range, class U, class F>
+U reduce(Range&& values, U init, const F& op) {
+  using T = detail::Element<Range>;
+  using Op = detail::Operation<F>;
+  detail::Gathered<std::remove_reference_t<Range>, const T> elements(values);
+  U total = init;
+  detail::launchWith<&detail::algorithms::reduce<T, U, Op>, glue::Types<T, U, Op>>(
+      "reduce", op, {reinterpret_cast<std::byte*>(std::addressof(total)), sizeof(U)}, elements.argument(),
+      init);
+  return total;
+}
+
+}  // namespace inlay

@@ -1,0 +1,97 @@
+#include "emit/preamble.hpp"
+
+#include "ast/thread_words.hpp"
+#include "ast/walk.hpp"
+
+namespace inlay {
+namespace {
+
+constexpr std::string_view kWideLoop = R"(#ifndef INLAY_FOR  // a grid-stride loop
+#define INLAY_FOR(T, i, n) \
+  for (T i = (T)blockIdx.x * blockDim.x + threadIdx.x; i < (n); i += (T)gridDim.x * blockDim.x)
+#endif
+)";
+
+constexpr std::string_view kNarrowLoop =
+    R"(#ifndef INLAY_FOR  // a grid-stride loop whose index stops at n, so that it cannot overflow
+#define INLAY_FOR(T, i, n)                                        \
+  for (T i = (T)(blockIdx.x * blockDim.x + threadIdx.x); i < (n); \
+       i = (n) - i > (T)(gridDim.x * blockDim.x) ? i + (T)(gridDim.x * blockDim.x) : (n))
+#endif
+)";
+
+constexpr std::string_view kFailure =
+    R"(#ifndef INLAY_FAIL  // notes which check failed and ends the thread; a trap would ruin the context
+__device__ int inlay_failure;
+#define INLAY_FAIL(site)           \
+  []() __attribute__((noreturn)) { \
+    inlay_failure = site;          \
+    asm volatile("exit;");         \
+    __builtin_unreachable();       \
+  }()
+#endif
+)";
+
+// nvcc declares it only in <cstdio>, which NVRTC lacks.
+constexpr std::string_view kPrintf = "extern \"C\" __device__ int printf(const char* format, ...);\n";
+constexpr std::string_view kSpan = "template <class T>\nstruct Span {\n  T* data;\n  size_t size;\n};\n";
+constexpr std::string_view kNothing =
+    "// What a pointer that is always null points to.\nstruct Nothing {};\n";
+constexpr std::string_view kOverload =
+    "// Tells apart constructors that have the same parameters.\ntemplate <int>\nstruct Overload {};\n";
+constexpr std::string_view kAsLvalue =
+    "template <class T>\n__device__ inline T& asLvalue(T&& temporary) {\n  return temporary;\n}\n";
+
+constexpr std::string_view kTags =
+    R"(// A pointer that may lead to one of several classes holds the tag of the class in its upper 12 bits.
+template <class Set, class Tag>
+__device__ inline Set* tagged(const volatile void* object, Tag tag) {
+  return object ? reinterpret_cast<Set*>(reinterpret_cast<size_t>(object) | size_t(tag) << 52) : nullptr;
+}
+
+template <class Tag>
+__device__ inline Tag tagOf(const volatile void* pointer) {
+  return Tag(reinterpret_cast<size_t>(pointer) >> 52);
+}
+
+template <class Class>
+__device__ inline Class* untagged(const volatile void* pointer) {
+  return reinterpret_cast<Class*>(reinterpret_cast<size_t>(pointer) << 12 >> 12);
+}
+)";
+
+}  // namespace
+
+std::vector<std::string> printPreamble(const CallGraph& graph, const Inventory& inventory, const Needs& needs,
+                                       const std::vector<std::string>& includes) {
+  std::vector<std::string> top;
+  if (needs.printf) top.emplace_back(kPrintf);
+  std::string included;
+  for (const std::string& header : includes) included += "#include \"" + header + "\"\n";
+  if (!included.empty()) top.push_back(included);
+  const auto hasLoop = [&](const auto& test) {
+    return std::ranges::any_of(graph.functions(), [&](const Function* function) {
+      return anyStmt(function->body,
+                     [&](const Stmt* stmt) { return stmt->is(StmtKind::ParallelFor) && test(*stmt); });
+    });
+  };
+  const bool mayOverflow = hasLoop(
+      [](const Stmt& loop) { return loop.variable->type->count < 64 && !loop.expr->is(ExprKind::Literal); });
+  const bool isNarrow = mayOverflow || hasLoop([](const Stmt& loop) {
+                          return loop.variable->type->count < 64 && loop.expr->integer > (1 << 30);
+                        });
+  if (hasLoop([](const Stmt&) { return true; })) top.emplace_back(isNarrow ? kNarrowLoop : kWideLoop);
+  if (!needs.failures.empty()) top.emplace_back(kFailure);
+  if (std::ranges::any_of(inventory.records, &Record::isSpan)) top.emplace_back(kSpan);
+  if (inventory.usesUnknown) top.emplace_back(kNothing);
+  if (std::ranges::any_of(graph.functions(), &Function::overloadTag) ||
+      std::ranges::any_of(inventory.records, &Record::setsLaterMembers))
+    top.emplace_back(kOverload);
+  if (needs.asLvalue) top.emplace_back(kAsLvalue);
+  if (needs.tags) top.emplace_back(kTags);
+  if (needs.dynamicShared)
+    top.push_back("extern __shared__ __align__(16) unsigned char " + std::string(kDynamicShared) + "[];\n");
+  return top;
+}
+
+}  // namespace inlay

@@ -1,0 +1,184 @@
+// Works with pointers whose class is chosen at run time.
+#include <algorithm>
+
+#include "ast/walk.hpp"
+#include "passes/binder.hpp"
+#include "support/text.hpp"
+
+namespace inlay {
+namespace {
+
+/// The part of this class that lies at its start and is `base`, if there is one.
+Record* leadingBase(Record* record, const Record& base) {
+  if (record->origin == base.origin) return record;
+  return record->bases.empty() ? nullptr : leadingBase(record->bases.front().record, base);
+}
+
+}  // namespace
+
+Expr* BodyBinder::toSet(Expr* pointer, Record& set) {
+  const Type* object = pointer->type->element;
+  if (object == nullptr || object->record == &set) return pointer;
+  const Type* type = program_.pointerTo(program_.qualifiedLike(program_.typeOf(&set), object));
+  if (object->record == nullptr) return after(pointer, program_.literal(type, 0));
+  if (object->record->isSet) return program_.cast(CastKind::Reinterpret, pointer, type, false);
+  Expr* tagged = program_.cast(CastKind::ToSet, pointer, type);
+  tagged->operands.push_back(shapes_.tagOf(*shapes_.resolve(object)->record));
+  return tagged;
+}
+
+Expr* BodyBinder::fromSet(Expr* operand, const Type* object) {
+  const Type* type = program_.pointerTo(program_.qualifiedLike(object, objectType(*operand)));
+  Expr* pointer =
+      program_.cast(CastKind::FromSet, operand->isPlace ? program_.addressOf(operand) : operand, type);
+  return operand->isPlace ? program_.deref(pointer) : pointer;
+}
+
+Expr* BodyBinder::widen(const Type* type, Expr* operand) {
+  if (type->is(TypeKind::Pointer) == operand->isPlace || operand->is(ExprKind::Error)) return operand;
+  Record* set = shapes_.mixedSet(operand->isPlace ? type->record : type->element->record);
+  const Type* object = objectType(*operand);
+  // A tag cannot say which of two copies of a base is meant.
+  if (set == nullptr || object->via != nullptr) return operand;
+  if (object->record != nullptr) shapes_.admit(*set, *object->record);
+  return operand->isPlace ? program_.deref(toSet(program_.addressOf(operand), *set)) : toSet(operand, *set);
+}
+
+Expr* BodyBinder::fillSwitch(const Expr& source, Function& function, std::vector<Branch> branches,
+                             Expr* otherwise) {
+  Block cases;
+  for (Branch& branch : branches) {
+    Expr* result = branch.result;
+    if (function.result == nullptr)
+      function.result = result->isPlace ? program_.referenceTo(result->type) : result->type;
+    if (!shapes_.unify(function.result->withoutReference(), result->type))
+      return anyExpr(result, std::mem_fn(&Expr::problem))
+                 ? result
+                 : conflict(source, function.result->withoutReference(), result->type);
+    for (Record* member : branch.classes)
+      cases.push_back(program_.statement(StmtKind::Case, shapes_.tagOf(*member)));
+    Block body;
+    if (branch.declaration != nullptr) body.push_back(branch.declaration);
+    if (result->type->is(TypeKind::Void)) body.push_back(program_.evaluate(std::exchange(result, nullptr)));
+    body.push_back(program_.statement(StmtKind::Return, result));
+    cases.push_back(program_.scope(std::move(body)));
+  }
+  if (otherwise == nullptr) otherwise = program_.literal(function.result, 0);
+  append(cases, {program_.statement(StmtKind::Case),
+                 program_.statement(otherwise->is(ExprKind::Fail) ? StmtKind::Expression : StmtKind::Return,
+                                    otherwise)});
+  Expr* object = parametersOf(function).front();
+  Expr* tag = program_.cast(CastKind::TagOf, object->isPlace ? program_.addressOf(object) : object,
+                            shapes_.tagType());
+  function.body = {program_.statement(StmtKind::Switch, tag, std::move(cases))};
+  return nullptr;
+}
+
+Expr* BodyBinder::callOnSet(const Expr& source, Function& named, std::vector<Expr*> arguments) {
+  Record& set = *arguments[0]->type->record;
+  // Classes that run the same function share one copy of it, which gets the pointer as it is.
+  std::vector<std::pair<Function*, std::vector<Record*>>> groups;
+  for (Record* member : shapes_.casesOf(set, *named.parent)) {
+    const std::vector<Function*> overriders = round_.sources.overriders(*member, named);
+    Function* runs = overriders.size() == 1 && member->repeatedAncestors.empty() && !member->isHolder
+                         ? overriders[0]
+                         : nullptr;
+    const auto group = std::ranges::find(groups, runs, &decltype(groups)::value_type::first);
+    (runs != nullptr && group != groups.end() ? *group : groups.emplace_back(runs, std::vector<Record*>()))
+        .second.push_back(member);
+  }
+  if (groups.empty())
+    return after(arguments[0],
+                 fail(source, "called " + quote(named.displayName) + " through a null pointer"));
+
+  std::vector<const Type*> types;
+  types.reserve(arguments.size());
+  for (std::size_t i = 0; i < arguments.size(); ++i)
+    types.push_back(shapes_.adopt(named.parameters[i]->type, arguments[i]->type));
+  const std::size_t number = round_.number(named, types, {&set, 0});
+  Function* dispatcher = round_.dispatchers[number];
+  if (dispatcher == nullptr) {
+    dispatcher = forwarder(named.name, arguments);
+    if (dispatcher == nullptr) return cannotForward(source, arguments);
+    round_.dispatchers[number] = dispatcher;
+    dispatcher->isNative = false;
+    dispatcher->isDispatcher = true;
+    dispatcher->displayName = set.isCallable ? set.displayName : named.displayName;
+    dispatcher->parent = &set;
+    dispatcher->result = shapes_.undecided(named.result, {&named, number});
+    for (std::size_t i = 0; i < types.size(); ++i) {
+      dispatcher->parameters[i]->name = named.parameters[i]->name;
+      dispatcher->parameters[i]->type = types[i];
+    }
+    std::vector<Branch> branches;
+    for (auto& [runs, classes] : groups) {
+      std::vector<Expr*> passed = parametersOf(*dispatcher);
+      Stmt* declaration = nullptr;
+      const bool isShared = classes.size() > 1;
+      if (!isShared) {
+        Expr* object = fromSet(passed[0], program_.typeOf(classes[0]));
+        Variable* local =
+            program_.incidental(lowerFirst(classes[0]->name), program_.referenceTo(object->type));
+        declaration = program_.declare(local, object);
+        passed[0] = program_.place(local);
+      }
+      Expr* result = call(source, isShared ? *runs : named, std::move(passed), !isShared);
+      result->isDispatched = result->is(ExprKind::Call);
+      if (isShared && (result->isPlace || result->type->is(TypeKind::Pointer))) result = view(source, result);
+      branches.push_back({std::move(classes), widen(source.type, result), declaration});
+    }
+    // Many calls may share it, so the place is the function's.
+    Expr* failure = program_.failure("called " + quote(dispatcher->displayName) + " through a null pointer",
+                                     named.location.inUserCode() ? named.location : source.location);
+    if (Expr* refusal = fillSwitch(source, *dispatcher, std::move(branches), failure))
+      dispatcher->body = {program_.evaluate(refusal)};
+  }
+  Expr* call = program_.call(dispatcher, std::move(arguments), source.location);
+  call->isDispatched = true;
+  return call;
+}
+
+Expr* BodyBinder::selectInSet(const Expr& source, Expr* operand, const Record& base,
+                              const std::function<Expr*(Expr*)>& select) {
+  // Classes that start with the same base are alike here.
+  std::vector<std::pair<Record*, std::vector<Record*>>> groups;
+  for (Record* member : shapes_.casesOf(*objectType(*operand)->record, base)) {
+    Record* part = leadingBase(member, base) != nullptr ? leadingBase(member, base) : member;
+    const auto group = std::ranges::find(groups, part, &decltype(groups)::value_type::first);
+    (group != groups.end() ? *group : groups.emplace_back(part, std::vector<Record*>()))
+        .second.push_back(member);
+  }
+  if (groups.empty()) return after(operand, fail(source, "used a null pointer"));
+  if (groups.size() == 1) return select(fromSet(operand, program_.typeOf(groups[0].first)));
+
+  Function* finder = forwarder(lowerFirst(base.name) + "In", {operand});
+  finder->parameters[0]->name = "object";
+  std::vector<Branch> branches;
+  for (auto& [part, classes] : groups) {
+    Expr* result = select(fromSet(parametersOf(*finder).front(), program_.typeOf(part)));
+    if (result == nullptr) return nullptr;
+    branches.push_back({std::move(classes), result});
+  }
+  Expr* otherwise = operand->isPlace ? program_.failure("used a null pointer", source.location) : nullptr;
+  if (Expr* refusal = fillSwitch(source, *finder, std::move(branches), otherwise)) return refusal;
+  return program_.call(finder, {operand}, source.location);
+}
+
+Expr* BodyBinder::castSet(const Expr& source, Expr* operand) {
+  Record& set = *objectType(*operand)->record;
+  const Record& wanted = *objectType(source)->record;
+  const std::vector<Record*> classes = shapes_.casesOf(set, wanted);
+  if (classes.size() == set.cases.size()) return view(source, operand);
+  if (classes.empty())
+    return after(operand, source.isPlace ? fail(source, "threw 'std::bad_cast'")
+                                         : program_.literal(undecided(source.type, &source), 0));
+  Function* caster = forwarder("as" + wanted.name, {operand});
+  caster->parameters[0]->name = "object";
+  Expr* object = parametersOf(*caster).front();
+  if (classes.size() == 1) object = fromSet(object, program_.typeOf(classes[0]));
+  fillSwitch(source, *caster, {{classes, object}},
+             source.isPlace ? program_.failure("threw 'std::bad_cast'", source.location) : nullptr);
+  return view(source, program_.call(caster, {operand}, source.location));
+}
+
+}  // namespace inlay
