@@ -1,7 +1,9 @@
-// std::function is refused.
+// A std::function needs storage for its target, which device code does not have.
 #include <inlay/inlay.hpp>
 
 #include <functional>
 
-// error: 'std::function<int (int)>' is not supported
-INLAY_ENTRY_POINT int probe(const std::function<int(int)>& function) { return function(1); }
+INLAY_ENTRY_POINT int probe(int offset) {
+  const std::function<int(int)> add = [=](int x) { return x + offset; };  // error: cannot make a std::function
+  return add(1);
+}
