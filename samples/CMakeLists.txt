@@ -1,7 +1,16 @@
 # Each sample's generated .cu is committed. `scripts/build refresh-samples` brings them up to date.
 add_custom_target(refresh-samples)
 
-foreach(sample sum intrinsics)
+# For the samples that write pictures. As a system header, stb is exempt from our warnings.
+find_path(STB_INCLUDE_DIR stb_image_write.h PATH_SUFFIXES stb REQUIRED)
+find_library(STB_LIBRARY libstb.a REQUIRED)
+add_library(sample_stb INTERFACE)
+target_include_directories(sample_stb SYSTEM INTERFACE ${STB_INCLUDE_DIR})
+target_link_libraries(sample_stb INTERFACE ${STB_LIBRARY})
+
+file(GLOB lists RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS */CMakeLists.txt)
+foreach(list IN LISTS lists)
+  cmake_path(GET list PARENT_PATH sample)
   add_subdirectory(${sample})
   add_device_tests(samples.${sample} ${sample} ${CMAKE_CURRENT_SOURCE_DIR}/${sample})
 
