@@ -1,0 +1,4 @@
+bindings:
+  Boundary: Insulated
+variants:
+  cooled: {bindings: {Boundary: FixedTemperature}}

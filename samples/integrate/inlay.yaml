@@ -1,0 +1,4 @@
+bindings:
+  Integrand: Gaussian
+variants:
+  typed: {bindings: {Integrand: Typed}}

@@ -1,0 +1,2 @@
+add_executable(lambdas)
+inlay_add_kernels(lambdas SOURCES lambdas.cpp CONFIG inlay.yaml)

@@ -1,0 +1,2 @@
+constants:
+  Reducer::warps_: 4

@@ -1,0 +1,2 @@
+add_executable(verify)
+inlay_add_kernels(verify SOURCES verify.cpp CONFIG inlay.yaml)

@@ -1,0 +1,2 @@
+intrinsics:
+  roughSine: {function: sinf}
