@@ -1,0 +1,68 @@
+# The benchmark. Only scripts/bench and scripts/gpu-check --bench build it.
+find_package(benchmark REQUIRED CONFIG)
+find_package(CUDAToolkit 12 QUIET)
+set(INLAY_BENCH_ARCHITECTURE sm_90 CACHE STRING "The oldest GPU that the benchmark's CUDA baselines run on")
+
+set(workloads pipeline ode reduction heat options pathtracer)
+include_directories(. ${PROJECT_SOURCE_DIR}/samples)
+
+file(GLOB harness CONFIGURE_DEPENDS harness/*.cpp pathtracer/layout.cpp)
+add_executable(inlay_bench EXCLUDE_FROM_ALL ${harness})
+# The OpenMP library calls back into the program.
+set_target_properties(inlay_bench PROPERTIES ENABLE_EXPORTS ON)
+target_link_libraries(inlay_bench PRIVATE benchmark::benchmark ${CMAKE_DL_LIBS})
+
+# bench.py compiles these where they run. The target puts them in the compile database, for clang-tidy.
+add_library(inlay_bench_openmp OBJECT EXCLUDE_FROM_ALL)
+target_compile_options(inlay_bench_openmp PRIVATE -fopenmp)
+
+function(add_cuda_baseline source)
+  cmake_path(RELATIVE_PATH source OUTPUT_VARIABLE name)
+  string(MAKE_C_IDENTIFIER ${name} object)
+  add_custom_command(OUTPUT ${object}.o
+    COMMAND ${CUDAToolkit_NVCC_EXECUTABLE} -std=c++20 -O3 -arch=${INLAY_BENCH_ARCHITECTURE}
+            -Werror=all-warnings -Xcompiler=-Wall,-Wextra,-Werror -I${CMAKE_CURRENT_SOURCE_DIR}
+            -MD -MF ${object}.d -c ${source} -o ${object}.o
+    DEPENDS ${source}
+    DEPFILE ${object}.d
+    COMMENT "Compiling ${name}"
+    VERBATIM)
+  target_sources(inlay_bench PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/${object}.o)
+endfunction()
+
+foreach(workload IN LISTS workloads)
+  set(config "")
+  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${workload}/inlay.yaml)
+    set(config CONFIG ${workload}/inlay.yaml)
+  endif()
+  inlay_add_kernels(inlay_bench SOURCES ${workload}/inlay.cpp ${config} OUTPUT ${workload}.cu)
+  target_sources(inlay_bench_openmp PRIVATE ${workload}/openmp.cpp)
+  if(CUDAToolkit_FOUND)
+    file(GLOB baselines CONFIGURE_DEPENDS ${workload}/*.cu)
+    foreach(baseline IN LISTS baselines)
+      add_cuda_baseline(${baseline})
+    endforeach()
+  endif()
+endforeach()
+if(CUDAToolkit_FOUND)
+  target_link_libraries(inlay_bench PRIVATE CUDA::cudart_static)
+endif()
+
+add_executable(inlay_bench_probe EXCLUDE_FROM_ALL launch/probe.cpp)
+target_link_libraries(inlay_bench_probe PRIVATE inlay::runtime)
+
+add_custom_target(bench-programs)
+add_dependencies(bench-programs inlay_bench inlay_bench_probe)
+
+# What scripts/gpu-check --bench adds to its folder. Debian has Google Benchmark only as a shared library.
+set(carried COMPONENT gpu-check-bench EXCLUDE_FROM_ALL)
+set_target_properties(inlay_bench inlay_bench_probe PROPERTIES INSTALL_RPATH $ORIGIN/../lib)
+install(TARGETS inlay_bench inlay_bench_probe RUNTIME DESTINATION bench ${carried})
+install(TARGETS inlay_runtime LIBRARY DESTINATION lib ${carried} NAMELINK_SKIP)
+install(PROGRAMS ${PROJECT_SOURCE_DIR}/scripts/gpu-check-run DESTINATION . RENAME run ${carried})
+install(DIRECTORY ./ DESTINATION bench ${carried}
+  FILES_MATCHING PATTERN *.py PATTERN *.hpp PATTERN openmp.cpp PATTERN __pycache__ EXCLUDE)
+get_target_property(library_type benchmark::benchmark TYPE)
+if(library_type STREQUAL SHARED_LIBRARY)
+  install(IMPORTED_RUNTIME_ARTIFACTS benchmark::benchmark LIBRARY DESTINATION lib ${carried})
+endif()

@@ -1,0 +1,2 @@
+bindings:
+  bench::heat::Boundary: bench::heat::Insulated
