@@ -19,8 +19,11 @@ add_launch_test(data SOURCES data_test.cpp)
 add_launch_test(control SOURCES control_test.cpp)
 add_launch_test(config SOURCES config_test.cpp CONFIG config.yaml)
 add_launch_test(algorithms SOURCES algorithms_test.cpp CONFIG algorithms.yaml)
-foreach(mode bound all none)
+# Calls on the way to a phase are inlined in every mode, and the helpers that hold shared memory only in "all".
+foreach(mode bound none)
   add_launch_test(phases_${mode} SOURCES phases_test.cpp CONFIG phases.yaml INLINE ${mode})
+endforeach()
+foreach(mode bound all)
   add_launch_test(threads_${mode} SOURCES threads_test.cpp CONFIG threads.yaml INLINE ${mode})
 endforeach()
 
