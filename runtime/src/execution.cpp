@@ -29,8 +29,8 @@ int runPhases(Session& session, const glue::Kernel& kernel, std::optional<Geomet
               std::vector<void*> parameters) {
   const detail::DeviceMemory memory(std::max(kernel.frameSize, sizeof(int)), 1, Device::kAlignment);
   std::byte* frame = memory.address();
-  device().zero(frame, sizeof(int));
-  parameters.push_back(static_cast<void*>(&frame));
+  int phase = 0;
+  parameters.insert(parameters.end(), {static_cast<void*>(&frame), &phase});
 
   // A kernel that cannot fail is waited for only to learn the next phase.
   const auto run = [&](const char* symbol, std::optional<Geometry> size) {
@@ -40,7 +40,7 @@ int runPhases(Session& session, const glue::Kernel& kernel, std::optional<Geomet
   const Geometry serial{.sharedBytes = geometry ? geometry->sharedBytes : 0};
   for (;;) {
     if (const int site = run(kernel.symbol, serial)) return site;
-    const int phase = session.read(frame);
+    phase = session.read(frame);
     if (phase == 0) return 0;
     if (phase < 0 || std::cmp_greater(phase, kernel.loops.size()))
       throw Error("kernel '" + std::string(kernel.symbol) + "' chose the unknown phase " +

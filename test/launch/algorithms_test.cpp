@@ -273,6 +273,16 @@ TEST(Map, TakesAnySizedRange) {
   EXPECT_THAT(list, ElementsAre(8, 10));
 }
 
+TEST(Map, TakesElementsOfALocalType) {
+  struct Cell {
+    int value;
+  };
+  std::vector<Cell> cells = {{1}};
+  const Cell step = {static_cast<int>(cells.size())};
+  inlay::map(cells, [=](Cell cell) { return Cell{cell.value + step.value}; });
+  EXPECT_EQ(cells[0].value, 2);
+}
+
 TEST(Map, TakesPackedBools) {
   std::vector<bool> flags(3);
   inlay::map(Ints{1, 2, 3}, flags, [](int x) { return x % 2 == 1; });

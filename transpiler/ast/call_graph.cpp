@@ -87,6 +87,12 @@ void CallGraph::forEachExpr(const std::function<void(Expr*&)>& visit) const {
   for (Function* function : order_) inlay::forEachExpr(*function, visit);
 }
 
+bool CallGraph::canFail() const {
+  bool found = false;
+  forEachExpr([&](const Expr* expr) { found |= expr->is(ExprKind::Fail); });
+  return found;
+}
+
 std::set<const Function*> CallGraph::reaching(const std::function<bool(Function&)>& test) const {
   std::set<const Function*> found;
   std::vector<const Function*> pending;

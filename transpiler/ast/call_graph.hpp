@@ -37,6 +37,7 @@ class CallGraph {
   [[nodiscard]] const std::vector<Variable*>& constants() const { return constants_; }
   /// The Shared and Uploaded variables in use.
   [[nodiscard]] const std::vector<Variable*>& deviceVariables() const { return deviceVariables_; }
+  [[nodiscard]] bool canFail() const;
   /// Every expression of every function and constant.
   void forEachExpr(const std::function<void(Expr*&)>& visit) const;
 

@@ -42,6 +42,8 @@ struct Transfer {
   std::vector<Transfer*> cases;  // of a Set: a Pointer for each class, which all sets share
   const Extent* extent = nullptr;
   bool indexed = false;
+  bool read = false;
+  bool overwritten = false;  // every element is written
   bool written = false;
   bool repeated = false;
 };

@@ -38,6 +38,7 @@ struct Variable {
   bool mayChangeOnHost = false;  // a Constant that is not const: each launch checks it
   bool isInConstantMemory = false;
   bool isRandomStream = false;
+  bool isGridConstant = false;  // a kernel's parameter that is used where it is, not copied to each thread
 };
 
 enum class Operator : std::uint8_t {
@@ -222,8 +223,9 @@ struct Function {
   const Diagnostic* problem = nullptr;  // why it cannot be called
   std::vector<Diagnostic> warnings;
   std::vector<Int> launchBounds;
-  std::vector<Function*> group;  // for the function that a Selector's shape names, all that it may point to
-  Int number = 0;                // the value of a Selector that points to it
+  std::vector<Function*> group;   // for the function that a Selector's shape names, all that it may point to
+  std::vector<Function*> listed;  // if it only stands for a list of them in a binding
+  Int number = 0;                 // the value of a Selector that points to it
   std::vector<const Field*> membersUsed;  // as binding met them, before it folded any test of one away
 
   bool isDefined = false;

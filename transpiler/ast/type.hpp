@@ -107,6 +107,7 @@ struct Intrinsic {
   std::string text;
   bool isBuiltin = false;  // inlay's own mapping, whose result type is known to be exact
   bool isPure = false;
+  bool isInlays = false;    // declared in inlay.hpp
   bool isSupplied = false;  // each launch gives the body
 };
 

@@ -13,6 +13,7 @@
 #include "passes/limit_recursion.hpp"
 #include "passes/list_substitutions.hpp"
 #include "passes/lower_constructors.hpp"
+#include "passes/overwritten_arrays.hpp"
 #include "passes/parallel_loops.hpp"
 #include "passes/pass_globals.hpp"
 #include "passes/plan_transfers.hpp"
@@ -68,13 +69,17 @@ std::optional<Translation> translate(Program& program, Sources& sources, const O
 
   prune(program, kernels);
   checkLayouts(kernels, diagnostics);
+  for (Kernel& kernel : kernels) findOverwrittenArrays(kernel);
   for (Kernel& kernel : kernels) finishSignature(program, kernel, diagnostics);
   useConstantMemory(program, kernels, diagnostics);
   limitRecursion(program, kernels, sources.settings().recursionLimit, diagnostics);
   if (!passes("prune")) return std::nullopt;
 
   // Last, since the passes above take a kernel for one function that runs from top to bottom.
-  for (Kernel& kernel : kernels) splitPhases(program, kernel, diagnostics);
+  for (Kernel& kernel : kernels) {
+    splitPhases(program, kernel, diagnostics);
+    markGridConstants(kernel);
+  }
   if (!passes("split")) return std::nullopt;
 
   assignNames(kernels, headers.identifiers);

@@ -37,10 +37,12 @@ std::string boundAt(const Transfer& transfer) {
   }
 }
 
-void listBindings(const Transfer& transfer, std::set<const Transfer*>& seen,
+void listBindings(const Transfer& transfer, std::set<const void*>& seen,
                   std::map<std::string, std::string>& bindings) {
   if (!seen.insert(&transfer).second) return;
-  if (std::string bound = boundAt(transfer); !bound.empty())
+  // A set is listed where it is first met.
+  const bool isNews = transfer.form != Form::Set || seen.insert(setIn(transfer.type)).second;
+  if (std::string bound = boundAt(transfer); isNews && !bound.empty())
     bindings[transfer.path.substr(transfer.path.find('.') + 1)] = std::move(bound);
   if (transfer.element != nullptr) listBindings(*transfer.element, seen, bindings);
   for (const Transfer* member : transfer.cases) listBindings(*member->element, seen, bindings);
@@ -54,7 +56,7 @@ std::string describeBindings(const Kernel& kernel) {
   std::vector<std::pair<std::string, std::string>> lines;
   for (const Argument& argument : kernel.arguments) {
     if (argument.transfer == nullptr) continue;
-    std::set<const Transfer*> seen;
+    std::set<const void*> seen;
     std::map<std::string, std::string> bindings;
     const std::string& path = argument.transfer->path;
     if (const Record* record = argument.boundClass())

@@ -32,8 +32,13 @@ Rank commonRank(Rank left, Rank right) {
 /// C++ sees another type than the tree does: a bit-field promotes by its width, and a user's intrinsic may
 /// return anything that converts.
 bool hasLooseType(const Expr& expr) {
-  if (expr.is(ExprKind::Intrinsic))
-    return !expr.function->intrinsic->isBuiltin && !expr.isPlace && expr.type->isScalar();
+  if (expr.is(ExprKind::Intrinsic)) {
+    const Intrinsic& called = *expr.function->intrinsic;
+    // CUDA's votes return an int.
+    const bool isExact =
+        called.isBuiltin || called.isSupplied || (called.isInlays && !expr.type->is(TypeKind::Bool));
+    return !isExact && !expr.isPlace && expr.type->isScalar();
+  }
   if (!expr.is(ExprKind::Load) && (!expr.is(ExprKind::Increment) || expr.isPlace)) return false;
   const Expr* place = expr.operand();
   while (place->is(ExprKind::Assign) || place->is(ExprKind::Increment) || place->is(ExprKind::Comma))
@@ -140,6 +145,7 @@ ExpressionPrinter::Text ExpressionPrinter::cast(const Expr& expr) {
     case CastKind::FromSet:
     case CastKind::TagOf: {
       needs_.tags = true;
+      needs_.tagged |= expr.cast == CastKind::ToSet;
       const std::string pointer = value(operand);
       if (expr.cast == CastKind::TagOf) return {"tagOf<" + spell(expr.type) + ">(" + pointer + ")"};
       const std::string start = "tagged<" + spell(expr.type->element) + ">(" + pointer;
@@ -166,6 +172,8 @@ ExpressionPrinter::Text ExpressionPrinter::cast(const Expr& expr) {
 ExpressionPrinter::Text ExpressionPrinter::converted(const Expr& expr, const Type* type) {
   if (type->is(TypeKind::Pointer) && expr.type->is(TypeKind::Pointer)) {
     if (expr.is(ExprKind::Literal)) return {"nullptr"};
+    if (expr.isCast(CastKind::Qualify) && !losesQualifiers(expr.operand()->type->element, type->element))
+      return converted(*expr.operand(), type);
     const bool gainsConstDeep = type->element->element != nullptr &&
                                 losesQualifiers(type->element->element, expr.type->element->element);
     if (losesQualifiers(expr.type->element, type->element) || gainsConstDeep)

@@ -23,16 +23,29 @@ class FilePrinter {
 
   CudaFile print(const std::string& title, const std::vector<std::string>& includes) {
     for (const Enum* enumeration : inventory_.enums) printEnum(*enumeration);
-    for (const Record* record : inventory_.records) printRecord(*record);
+    // A set holds nothing, and most records that point to one come before it.
+    for (const bool sets : {true, false}) {
+      for (const Record* record : inventory_.records) {
+        if (record->isSet == sets) printRecord(*record);
+      }
+    }
     printConstants();
     printDeviceVariables();
     printSupplied();
     printFunctions();
+    std::vector<std::string> kernels;
+    std::ranges::transform(kernels_, std::back_inserter(kernels),
+                           [&](const Kernel& kernel) { return printKernel(kernel); });
 
     std::vector<std::string> top = {title};
     std::ranges::move(printPreamble(graph_, inventory_, needs_, includes), std::back_inserter(top));
-    top.push_back(formatCuda(join(parts_, "\n")));
-    return {join(top, "\n"), needs_.failures};
+    if (!parts_.empty()) top.push_back(formatCuda(join(parts_, "\n")));
+    CudaFile file{join(top, "\n"), needs_.failures, {}};
+    for (std::size_t i = 0; i < kernels.size(); ++i) {
+      const std::size_t begin = (file.text += "\n").size();
+      file.extents[&kernels_[i]] = {begin, (file.text += formatCuda(kernels[i])).size()};
+    }
+    return file;
   }
 
  private:
@@ -225,7 +238,8 @@ class FilePrinter {
     if (!prototypes.empty()) parts_.push_back(prototypes);
     for (Function* function : graph_.functions()) {
       if (isKernel(kernels_, function)) continue;
-      const bool hasOrigin = function->location.file != nullptr && !function->isNative;
+      const bool hasOrigin =
+          (function->location.file != nullptr && !function->isNative) || function->isDispatcher;
       const std::string text =
           !hasOrigin
               ? ""
@@ -236,17 +250,19 @@ class FilePrinter {
       parts_.push_back(text + commentOf(*function) + printSignature(*function, true) +
                        printBody(*function, needs_, declarations_[function]));
     }
-    for (const Kernel& kernel : kernels_) {
-      Function& function = *kernel.function;
-      const std::string phases = kernel.loops.empty() ? ""
-                                                      : "// Runs on one thread. It returns to have the loop "
-                                                        "`frame.next` run, and is then launched again.\n";
-      parts_.push_back(commentOf(function) + describeBindings(kernel) + phases +
-                       printKernelSignature(function) +
-                       printBody(function, needs_, declarations_[&function]));
-      for (Function* loop : kernel.loops)
-        parts_.push_back(printKernelSignature(*loop) + printBody(*loop, needs_, ""));
-    }
+  }
+
+  std::string printKernel(const Kernel& kernel) {
+    Function& function = *kernel.function;
+    std::string text = commentOf(function) + describeBindings(kernel);
+    if (!kernel.loops.empty())
+      text +=
+          "// Runs on one thread. It returns to have the loop `frame.due` run, and is then launched "
+          "again.\n";
+    text += printKernelSignature(function) + printBody(function, needs_, declarations_[&function]);
+    for (Function* loop : kernel.loops)
+      text += "\n" + printKernelSignature(*loop) + printBody(*loop, needs_, "");
+    return text;
   }
 
   static std::string commentOf(const Function& function) {

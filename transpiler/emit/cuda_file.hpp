@@ -11,6 +11,8 @@ namespace inlay {
 struct CudaFile {
   std::string text;
   std::vector<std::string> failures;  // what INLAY_FAIL(n + 1) stands for
+  std::map<const Kernel*, std::pair<std::size_t, std::size_t>>
+      extents;  // where each begins and ends in `text`
 };
 
 /// The functions whose bodies a launch supplies.

@@ -7,6 +7,7 @@
 #include "ast/thread_words.hpp"
 #include "ast/walk.hpp"
 #include "emit/spell.hpp"
+#include "passes/assign_names.hpp"
 #include "support/text.hpp"
 
 namespace inlay {
@@ -63,6 +64,10 @@ ExpressionPrinter::Text ExpressionPrinter::infix(std::string_view symbol, const 
   };
   const auto tighter = static_cast<Precedence>(own + 1);
   const bool groupsRight = own == kAssignment;
+  // nvcc takes `a.round < b` for the start of a template's arguments.
+  const std::size_t name = left.text.find_last_of(".>") + 1;
+  if (symbol == "<" && name != 0 && isReservedGlobally(left.text.substr(name)))
+    return infix(symbol, {"(" + left.text + ")"}, right);
   return {side(left, groupsRight ? kPrefix : own) + " " + std::string(symbol) + " " +
               side(right, groupsRight ? own : tighter),
           own};
@@ -196,6 +201,7 @@ ExpressionPrinter::Text ExpressionPrinter::intrinsic(const Expr& expr) {
   const Function& callee = *expr.function;
   const std::string& text = callee.intrinsic->text;
   needs_.printf |= text == "printf";
+  needs_.failed |= text == "INLAY_FAILED";
   needs_.dynamicShared |= std::ranges::count(identifiersIn(text), kDynamicShared) != 0;
   if (callee.intrinsic->kind == Intrinsic::Kind::Constant) {
     const bool isName =

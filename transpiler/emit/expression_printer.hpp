@@ -13,7 +13,9 @@ struct Needs {
   std::vector<std::string> failures;
   bool asLvalue = false;
   bool printf = false;
+  bool failed = false;
   bool tags = false;
+  bool tagged = false;
   bool dynamicShared = false;
 };
 

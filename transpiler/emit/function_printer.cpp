@@ -12,6 +12,8 @@
 namespace inlay {
 namespace {
 
+constexpr std::size_t kLongestTrailingComment = 60;
+
 /// nvcc warns of a variable that is set and never read.
 std::string unusedMark(Usage& usage, const Variable& variable) {
   const Usage::Facts& facts = usage.of(&variable);
@@ -25,7 +27,7 @@ std::string parameterList(Function& function) {
   for (const Variable* parameter :
        std::span(function.parameters).subspan(function.isMemberOperator() ? 1 : 0)) {
     const bool isAnonymous = parameter->name.starts_with("unnamed") && usage.of(parameter).uses == 0;
-    parameters.push_back(unusedMark(usage, *parameter) +
+    parameters.push_back((parameter->isGridConstant ? "__grid_constant__ " : unusedMark(usage, *parameter)) +
                          spell(parameter->type, isAnonymous ? "" : parameter->name));
   }
   if (function.overloadTag != 0)
@@ -157,7 +159,8 @@ class BodyPrinter {
 
   /// The CPU device reads the place of a barrier from its comment, if threads get stuck there.
   void endStatement(const Expr& root) {
-    std::string comment = root.is(ExprKind::Fail) ? root.text : "";
+    std::string comment =
+        root.is(ExprKind::Fail) && root.text.size() <= kLongestTrailingComment ? root.text : "";
     forEachExpr(&root, [&](const Expr* expr) {
       if (threadUseOf(*expr) == ThreadUse::Synchronisation && expr->location.inUserCode())
         comment = expr->location.brief();
@@ -170,6 +173,8 @@ class BodyPrinter {
     if (stmt.isLoop() && !stmt.text.empty()) out_ += stmt.text + "\n";
     switch (stmt.kind) {
       case StmtKind::Expression:
+        if (stmt.expr->is(ExprKind::Fail) && stmt.expr->text.size() > kLongestTrailingComment)
+          out_ += "// " + commentText(stmt.expr->text) + "\n";
         out_ += expressions_.statement(*stmt.expr);
         endStatement(*stmt.expr);
         break;

@@ -26,20 +26,20 @@ std::string textLiteral(std::string_view text) {
 
 class TablePrinter {
  public:
-  TablePrinter(GlueNames& names, const Settings& settings)
-      : names_(names), layouts_(tables_, names, settings) {}
+  TablePrinter(const CudaFile& cuda, GlueNames& names, const Settings& settings)
+      : cuda_(cuda), names_(names), layouts_(tables_, names, settings) {}
 
   std::string text() const { return tables_.text(); }
 
-  void printModule(const std::string& name, const CudaFile& cuda, const Headers& headers) {
+  void printModule(const std::string& name, const Headers& headers) {
     std::vector<std::string> files;
     files.reserve(headers.files.size());
     for (const Headers::File& file : headers.files)
       files.push_back("{" + stringLiteral(file.relativePath) + ", " + textLiteral(file.text) + "}");
     const std::string parts = join({tables_.list("inlay::glue::Header", files),
-                                    tables_.literals(headers.directories), tables_.literals(cuda.failures)});
+                                    tables_.literals(headers.directories), tables_.literals(cuda_.failures)});
     tables_.define("inlay::glue::Module", "module",
-                   stringLiteral(name) + ", " + textLiteral(cuda.text) + ", " + parts);
+                   stringLiteral(name) + ", " + textLiteral(cuda_.text) + ", " + parts);
   }
 
   void printEntry(const Function& entry, const std::vector<const Kernel*>& kernels) {
@@ -88,8 +88,6 @@ class TablePrinter {
 
   std::string kernelRow(const Kernel& kernel, const std::vector<const Variable*>& globals) {
     const CallGraph graph(kernel.functions());
-    bool canFail = false;
-    graph.forEachExpr([&](const Expr* expr) { canFail |= expr->is(ExprKind::Fail); });
     std::vector<std::string> loops;
     std::ranges::transform(kernel.loops, std::back_inserter(loops), &Function::name);
     std::vector<std::string> supplied;
@@ -105,7 +103,8 @@ class TablePrinter {
     row += ", .arguments = " + argumentList(kernel, globals);
     row += count("resultSize", kernel.result != nullptr ? layoutOf(kernel.result).size : 0);
     // The loops of an entry point with phases may all have turned out to be empty.
-    row += flag("parallel", kernel.hasPhases ? !loops.empty() : kernel.isParallel) + flag("canFail", canFail);
+    row += flag("parallel", kernel.hasPhases ? !loops.empty() : kernel.isParallel) +
+           flag("canFail", graph.canFail());
     if (kernel.result != nullptr) row += ", .result = " + layouts_.contents(kernel.result);
     row += flag("perThread", kernel.isPerThread) + flag("needsGrid", kernel.needsGrid) +
            flag("synchronises", kernel.synchronises);
@@ -115,9 +114,12 @@ class TablePrinter {
            count("frameSize", kernel.frame != nullptr ? layoutOf(kernel.frame).size : 0);
     row += ", .supplied = " + tables_.list("inlay::glue::SuppliedFunction", supplied);
     return row + ", .substitutions = " + tables_.literals(kernel.substitutions) +
-           count("recursionLimit", kernel.recursionLimit) + "}";
+           count("recursionLimit", kernel.recursionLimit) +
+           count("textBegin", cuda_.extents.at(&kernel).first) +
+           count("textEnd", cuda_.extents.at(&kernel).second) + "}";
   }
 
+  const CudaFile& cuda_;
   GlueNames& names_;
   GlueTables tables_;
   LayoutPrinter layouts_;
@@ -130,8 +132,8 @@ std::vector<std::string> printGlue(const GlueRequest& request, const Kernels& ke
                                    const Headers& headers, Sources& sources, Diagnostics& diagnostics) {
   const std::string space = "inlay_glue_" + llvm::utohexstr(llvm::xxh3_64bits(request.identity), true);
   GlueNames names(sources, request.sourceFiles.size(), space, diagnostics);
-  TablePrinter tables(names, sources.settings());
-  if (!kernels.empty()) tables.printModule(request.moduleName, cuda, headers);
+  TablePrinter tables(cuda, names, sources.settings());
+  if (!kernels.empty()) tables.printModule(request.moduleName, headers);
   for (const Function* entry : sources.entryPoints()) {
     std::vector<const Kernel*> own;
     for (const Kernel& kernel : kernels) {

@@ -207,7 +207,9 @@ std::string LayoutPrinter::fields(const Transfer& transfer, bool isOnDevice, std
   if (extent.empty() && transfer.extent != nullptr)
     extent = names_.parameterExtent(*transfer.extent, *entry_);
   return text + (extent.empty() ? "" : ", .extent = " + extent) + flag("indexed", transfer.indexed) +
-         accessFlags(transfer);
+         accessFlags(transfer) +
+         flag("unread", transfer.form == Form::Sequence && transfer.element->form == Form::Bytes &&
+                            !transfer.read && (!transfer.written || transfer.overwritten));
 }
 
 }  // namespace inlay

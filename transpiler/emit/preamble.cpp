@@ -32,6 +32,9 @@ __device__ int inlay_failure;
 #endif
 )";
 
+constexpr std::string_view kFailed =
+    "#ifndef INLAY_FAILED\n#define INLAY_FAILED (inlay_failure != 0)\n#endif\n";
+
 // nvcc declares it only in <cstdio>, which NVRTC lacks.
 constexpr std::string_view kPrintf = "extern \"C\" __device__ int printf(const char* format, ...);\n";
 constexpr std::string_view kSpan = "template <class T>\nstruct Span {\n  T* data;\n  size_t size;\n};\n";
@@ -44,11 +47,6 @@ constexpr std::string_view kAsLvalue =
 
 constexpr std::string_view kTags =
     R"(// A pointer that may lead to one of several classes holds the tag of the class in its upper 12 bits.
-template <class Set, class Tag>
-__device__ inline Set* tagged(const volatile void* object, Tag tag) {
-  return object ? reinterpret_cast<Set*>(reinterpret_cast<size_t>(object) | size_t(tag) << 52) : nullptr;
-}
-
 template <class Tag>
 __device__ inline Tag tagOf(const volatile void* pointer) {
   return Tag(reinterpret_cast<size_t>(pointer) >> 52);
@@ -57,6 +55,12 @@ __device__ inline Tag tagOf(const volatile void* pointer) {
 template <class Class>
 __device__ inline Class* untagged(const volatile void* pointer) {
   return reinterpret_cast<Class*>(reinterpret_cast<size_t>(pointer) << 12 >> 12);
+}
+)";
+
+constexpr std::string_view kTagged = R"(template <class Set, class Tag>
+__device__ inline Set* tagged(const volatile void* object, Tag tag) {
+  return object ? reinterpret_cast<Set*>(reinterpret_cast<size_t>(object) | size_t(tag) << 52) : nullptr;
 }
 )";
 
@@ -82,6 +86,7 @@ std::vector<std::string> printPreamble(const CallGraph& graph, const Inventory& 
                         });
   if (hasLoop([](const Stmt&) { return true; })) top.emplace_back(isNarrow ? kNarrowLoop : kWideLoop);
   if (!needs.failures.empty()) top.emplace_back(kFailure);
+  if (needs.failed) top.emplace_back(kFailed);
   if (std::ranges::any_of(inventory.records, &Record::isSpan)) top.emplace_back(kSpan);
   if (inventory.usesUnknown) top.emplace_back(kNothing);
   if (std::ranges::any_of(graph.functions(), &Function::overloadTag) ||
@@ -89,6 +94,7 @@ std::vector<std::string> printPreamble(const CallGraph& graph, const Inventory& 
     top.emplace_back(kOverload);
   if (needs.asLvalue) top.emplace_back(kAsLvalue);
   if (needs.tags) top.emplace_back(kTags);
+  if (needs.tagged) top.emplace_back(kTagged);
   if (needs.dynamicShared)
     top.push_back("extern __shared__ __align__(16) unsigned char " + std::string(kDynamicShared) + "[];\n");
   return top;

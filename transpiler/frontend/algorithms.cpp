@@ -35,6 +35,8 @@ std::string obstacle(Importer& importer, const clang::CXXRecordDecl* closure) {
     return "a lambda with captures must be written as the argument";
   if (!importer.lambdas.canPassCaptures(closure))
     return "this lambda captures a pack or a reference to a function";
+  if (importer.lambdas.isInCaptures(closure))
+    return "it is written among the captures of another; compute that value first";
   if (!importer.lambdas.identityOf(closure).empty()) return "";
   const clang::SourceManager& sources = importer.context().getSourceManager();
   if (!importer.unit->hasGlue() ||
@@ -79,6 +81,7 @@ std::vector<Function*> importAlgorithms(Importer& importer) {
     entry->name = entry->displayName =
         algorithm + "_" + hintFor(importer, operationOf(decl)->getAsCXXRecordDecl());
     entry->location = location;
+    if (closure != nullptr) importer.record(closure)->nameHint = entry->name;
   }
   return entries;
 }

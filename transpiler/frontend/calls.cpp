@@ -7,6 +7,19 @@ namespace inlay::frontend {
 using llvm::dyn_cast;
 using llvm::isa;
 
+namespace {
+
+/// A member whose type the user of a class template chose.
+bool isOfParameterType(const clang::Expr* object) {
+  const auto* member = dyn_cast<clang::MemberExpr>(object->IgnoreParenImpCasts());
+  return member != nullptr && member->getMemberDecl()
+                                      ->getType()
+                                      .getNonReferenceType()
+                                      ->getAs<clang::SubstTemplateTypeParmType>() != nullptr;
+}
+
+}  // namespace
+
 std::vector<Expr*> BodyImporter::exprs(Arguments sources) {
   std::vector<Expr*> imported;
   imported.reserve(sources.size());
@@ -90,9 +103,12 @@ Expr* BodyImporter::call(const clang::CallExpr* source) {
   if (method->isVirtual() && (access == nullptr || !access->hasQualifier()))
     call->kind = ExprKind::VirtualCall;
   call->runsRightToLeft = asOperator != nullptr && asOperator->isAssignmentOp();
-  const bool isPassedIn = object->variable != nullptr && object->variable->storage == Storage::Parameter;
+  const bool isPassedIn = (object->variable != nullptr && object->variable->storage == Storage::Parameter) ||
+                          (asOperator != nullptr && isOfParameterType(asOperator->getArg(0)));
   call->isDispatched =
       method->getParent()->isPolymorphic() || method->getParent()->isLambda() ||
+      (method->getOverloadedOperator() == clang::OO_Call && function_.isNative && definition_ != nullptr &&
+       isInlays(definition_)) ||
       (method->getOverloadedOperator() == clang::OO_Call && isPassedIn && object->variable != self_ &&
        method->isConst() && !method->getReturnType()->isReferenceType());
   return call;

@@ -34,6 +34,10 @@ Expr* BodyImporter::libraryMethod(const clang::CallExpr* source, const clang::CX
     return program_.assign(object, asValue(expr(arguments[0])));
   if (op == clang::OO_Equal && arguments[0]->getType()->isNullPtrType())
     return after(arguments[0], program_.assign(object, program_.literal(object->type, 0)));
+  if (simpleName(method) == "swap" && kind == LibraryClass::SmartPointer)
+    return callBuiltin("swap",
+                       context_.getPointerType(elementOf(context_.getCanonicalTagType(method->getParent()))),
+                       {object, asPlace(expr(arguments[0]))}, source);
   if (simpleName(method) == "reset" && (arguments.empty() || arguments[0]->isDefaultArgument()))
     return program_.convert(program_.assign(object, program_.literal(object->type, 0)), type);
   // Moving, or converting to a base.

@@ -153,6 +153,7 @@ Configured Importer::markings(const clang::NamedDecl* decl) {
     marked.intrinsic = Intrinsic{.kind = Function, .text = identifier(decl, "supplied"), .isSupplied = true};
     marked.location = unit->locate(annotation.location);
   }
+  if (marked.intrinsic) marked.intrinsic->isInlays = isInlays(decl);
   if (marked.intrinsic && marked.intrinsic->kind == Constant)
     marked.intrinsic->isPure = neverChanges(marked.intrinsic->text);
   for (const Annotation& annotation : annotations(decl, "include:")) {

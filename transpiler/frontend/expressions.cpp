@@ -317,7 +317,6 @@ Expr* BodyImporter::memberOf(Expr* object, const clang::FieldDecl* decl, const c
     Function* part = program_.nativeFunction(field->name, field->type, whole->location);
     part->intrinsic = whole->intrinsic;
     part->intrinsic->text += "." + field->name;
-    part->intrinsic->isBuiltin = whole->isLibrary();
     return program_.temporary(program_.call(part, {}, locate(source)));
   }
   Expr* place = program_.member(object, field);

@@ -31,27 +31,44 @@ std::string standInFor(Importer& importer, clang::QualType type) {
   return "std::" + record->getNameAsString() + "<" + list + ">";
 }
 
-bool isLocal(const clang::TemplateArgument& argument) {
-  if (argument.getKind() == clang::TemplateArgument::Pack)
-    return llvm::any_of(argument.pack_elements(), isLocal);
-  return argument.getKind() == clang::TemplateArgument::Type && argument.getAsType()->hasUnnamedOrLocalType();
+bool isLocal(clang::QualType type);
+
+bool isLocal(llvm::ArrayRef<clang::TemplateArgument> arguments) {
+  return llvm::any_of(arguments, [](const clang::TemplateArgument& argument) {
+    if (argument.getKind() == clang::TemplateArgument::Pack) return isLocal(argument.pack_elements());
+    return argument.getKind() == clang::TemplateArgument::Type && isLocal(argument.getAsType());
+  });
 }
 
-bool hasLocalArguments(const clang::NamedDecl* decl) {
+/// Whether its name, at the end of the source, would have to mention something that has none there.
+bool isLocal(const clang::Decl* decl) {
   const clang::FunctionDecl* function = decl->getAsFunction();
-  const clang::TemplateArgumentList* arguments =
-      function != nullptr ? function->getTemplateSpecializationArgs() : nullptr;
+  const auto* instance = llvm::dyn_cast<clang::ClassTemplateSpecializationDecl>(decl);
+  const auto* tag = llvm::dyn_cast<clang::TagDecl>(decl);
   const auto* owner = llvm::dyn_cast<clang::CXXRecordDecl>(decl->getDeclContext());
-  return (arguments != nullptr && llvm::any_of(arguments->asArray(), isLocal)) ||
-         (owner != nullptr &&
-          decl->getASTContext().getCanonicalTagType(owner).getTypePtr()->hasUnnamedOrLocalType());
+  const clang::TemplateArgumentList* arguments = instance != nullptr ? &instance->getTemplateArgs()
+                                                 : function != nullptr
+                                                     ? function->getTemplateSpecializationArgs()
+                                                     : nullptr;
+  return decl->getParentFunctionOrMethod() != nullptr || (tag != nullptr && !tag->hasNameForLinkage()) ||
+         (arguments != nullptr && isLocal(arguments->asArray())) || (owner != nullptr && isLocal(owner));
+}
+
+bool isLocal(clang::QualType type) {
+  const clang::Type* inner = type->getBaseElementTypeUnsafe();
+  if (!inner->getPointeeType().isNull()) return isLocal(inner->getPointeeType());
+  if (const auto* function = inner->getAs<clang::FunctionProtoType>())
+    return isLocal(function->getReturnType()) ||
+           llvm::any_of(function->param_types(),
+                        [](clang::QualType parameter) { return isLocal(parameter); });
+  return inner->getAsTagDecl() != nullptr && isLocal(inner->getAsTagDecl());
 }
 
 }  // namespace
 
 HostName hostName(Importer& importer, clang::QualType type) {
   type = type.getCanonicalType();
-  const bool hasName = importer.unit->hasGlue() && !type->hasUnnamedOrLocalType();
+  const bool hasName = importer.unit->hasGlue() && !isLocal(type);
   return {hasName ? importer.spell(type) : "", importer.unit->hasGlue() ? importer.unit->index() : 0,
           !clang::isExternallyVisible(type->getLinkage()), true,
           type->isRecordType() || type->isFunctionPointerType() ? importer.unit->typeIdName(type) : ""};
@@ -61,8 +78,7 @@ HostName hostName(Importer& importer, const clang::NamedDecl* decl) {
   const auto [home, twin] =
       llvm::isa<clang::FieldDecl>(decl) ? Found{&importer, decl} : importer.everywhere(decl).front();
   const std::string name = home->qualifiedName(twin);
-  const bool hasName = home->unit->hasGlue() && twin->getParentFunctionOrMethod() == nullptr &&
-                       name.find("(lambda") == std::string::npos && !hasLocalArguments(twin);
+  const bool hasName = home->unit->hasGlue() && !isLocal(twin);
   return {hasName ? name : "", home->unit->index(), !twin->isExternallyVisible(), twin->isCXXClassMember()};
 }
 

@@ -224,13 +224,21 @@ std::optional<unsigned> Lambdas::offsetOf(clang::SourceLocation location) const 
   return isWrittenHere ? std::optional(offset) : std::nullopt;
 }
 
+bool Lambdas::isInCaptures(const clang::CXXRecordDecl* closure) {
+  const std::optional<unsigned> position = offsetOf(closure->getLocation());
+  return llvm::any_of(importer_.survey().operations, [&](const clang::CXXRecordDecl* operation) {
+    const clang::SourceRange captures = importer_.survey().lambdas.lookup(operation)->getIntroducerRange();
+    return offsetOf(captures.getBegin()) < position && position < offsetOf(captures.getEnd());
+  });
+}
+
 bool Lambdas::wrap(const clang::CXXRecordDecl* closure, const std::string& site) {
   const clang::LambdaExpr* lambda = importer_.survey().lambdas.lookup(closure);
   if (lambda == nullptr) return false;
   const std::optional<unsigned> begin = offsetOf(lambda->getBeginLoc());
   const std::optional<unsigned> capturesEnd = offsetOf(lambda->getIntroducerRange().getEnd());
   const std::optional<unsigned> end = offsetOf(lambda->getEndLoc());
-  if (!begin || !capturesEnd || !end) return false;
+  if (!begin || !capturesEnd || !end || isInCaptures(closure)) return false;
   if (!importer_.survey().operations.contains(closure)) {
     insertions_[*begin] = "(inlay::glue::noted<" + site + ">(";
     insertions_[*end + 1] = "))";

@@ -25,6 +25,9 @@ class Lambdas {
   /// Whether that can be done.
   bool canPassCaptures(const clang::CXXRecordDecl* closure);
 
+  /// Whether it is written among the captures of an operation, which the copy repeats as they are.
+  bool isInCaptures(const clang::CXXRecordDecl* closure);
+
   /// The source with the changes that `identityOf` has promised, if there are any. Its lines stay in place.
   std::optional<std::string> rewrittenSource();
 

@@ -194,7 +194,7 @@ class Resolver {
         Expr* value = constantFor(written, type);
         if (value == nullptr) continue;
         // Variants that agree on a value share its variable, and so their kernel.
-        Variable*& constant = constants_[{declaration, value->integer, value->floating}];
+        Variable*& constant = constants_[{written.key.text, value->type, value->integer, value->floating}];
         if (constant == nullptr) {
           constant = linker_.program.add(Variable{.name = llvm::StringRef(declaration->name).rtrim('_').str(),
                                                   .type = linker_.program.qualified(type, true),
@@ -215,7 +215,7 @@ class Resolver {
   Diagnostics& diagnostics_;
   NameLookup names_;
   Resolved result_;
-  std::map<std::tuple<const void*, Int, double>, Variable*> constants_;
+  std::map<std::tuple<std::string, const Type*, Int, double>, Variable*> constants_;
 };
 
 }  // namespace

@@ -20,7 +20,7 @@ do double dynamic_cast else enum explicit export extern false float for friend g
 namespace new noexcept not not_eq nullptr operator or or_eq private protected public register reinterpret_cast
 requires return short signed sizeof static static_assert static_cast struct switch template this thread_local throw
 true try typedef typeid typename typeof union unsigned using virtual void volatile wchar_t while xor xor_eq
-size_t threadIdx blockIdx blockDim gridDim warpSize Span Overload Nothing asLvalue tagged untagged tagOf INLAY_FOR INLAY_FAIL)";
+size_t threadIdx blockIdx blockDim gridDim warpSize Span Overload Nothing asLvalue tagged untagged tagOf INLAY_FOR INLAY_FAIL INLAY_FAILED)";
 
 using Names = std::set<std::string>;
 
@@ -33,13 +33,6 @@ bool isReservedEverywhere(const std::string& name) {
   static const Names kReserved = wordsOf(std::string(kKeywords) + std::string(kMacros));
   return kReserved.contains(name) ||
          ((name.starts_with("inlay_") || name.starts_with("CUDA")) && !name.ends_with('_'));
-}
-
-bool isReservedGlobally(const std::string& name) {
-  static const Names kReserved = wordsOf(std::string(kGlobals) + " main");
-  const bool isCudas =
-      name.size() > 4 && name.starts_with("cuda") && std::isupper(name[4]) != 0 && !name.ends_with('_');
-  return isReservedEverywhere(name) || kReserved.contains(name) || isCudas;
 }
 
 /// The first of `wishes` that is free, or else the last with a suffix.
@@ -328,6 +321,13 @@ class Namer {
 };
 
 }  // namespace
+
+bool isReservedGlobally(const std::string& name) {
+  static const Names kReserved = wordsOf(std::string(kGlobals) + " main");
+  const bool isCudas =
+      name.size() > 4 && name.starts_with("cuda") && std::isupper(name[4]) != 0 && !name.ends_with('_');
+  return isReservedEverywhere(name) || kReserved.contains(name) || isCudas;
+}
 
 void assignNames(const Kernels& kernels, const std::set<std::string>& foreign) {
   Namer(kernels, foreign).run();

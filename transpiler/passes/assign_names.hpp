@@ -12,4 +12,7 @@ namespace inlay {
 /// call matches one function exactly. `foreign` holds the identifiers of the included headers.
 void assignNames(const Kernels& kernels, const std::set<std::string>& foreign);
 
+/// Whether CUDA or C++ has a global of this name.
+bool isReservedGlobally(const std::string& name);
+
 }  // namespace inlay

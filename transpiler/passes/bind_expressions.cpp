@@ -77,6 +77,13 @@ Expr* BodyBinder::conflict(const Expr& source, const Type* left, const Type* rig
                           "this may point to either of two data members, which is not supported",
                           {{{}, "choose between references to the members instead"}}});
   }
+  if (one->is(TypeKind::Fixed) || other->is(TypeKind::Fixed)) {
+    const Variable* constant = (one->is(TypeKind::Fixed) ? one : other)->constant;
+    return error(source, {{},
+                          quote(constant->name) + " is listed under 'constants', so an object from the host "
+                                                  "that has it cannot be mixed with others, or assigned",
+                          {{{}, "use a struct without that member here"}}});
+  }
   if (one->via != other->via) {
     return error(source, {{},
                           "this mixes two bases of one class within " + quote(describe(one)) +
@@ -105,6 +112,9 @@ Expr* BodyBinder::bindExactly(const Expr& source) {
       source.operand()->is(ExprKind::Conditional) && shapes_.isOpen(source.type)) {
     return choice(*round_.loadOf(source.operand()));
   }
+  if (source.is(ExprKind::Load) && source.type->is(TypeKind::Pointer) &&
+      source.operand()->is(ExprKind::Member) && shapes_.isOpen(source.type))
+    return loadMember(source);
   if (source.is(ExprKind::Logical) || source.is(ExprKind::Conditional)) return choice(source);
   if (source.is(ExprKind::ConstructAt) && source.operand()->isCast(CastKind::Reinterpret))
     return constructInBytes(source);
@@ -113,16 +123,31 @@ Expr* BodyBinder::bindExactly(const Expr& source) {
                          source.is(ExprKind::Cast) || source.is(ExprKind::Binary);
   for (Expr*& operand : copy->operands) operand = onlyLooks ? bindExactly(*operand) : bind(*operand);
   Expr* bound = bindNode(source, copy);
-  if (bound->type->is(TypeKind::Opaque) && bound->isPlace && !bound->is(ExprKind::Error)) {
-    const Diagnostic* problem = bound->type->problem;
-    if (round_.hosts.front().isUnbound(problem)) round_.usesUnbound.insert(&target_);
-    return error(source, *problem);
-  }
+  bound = usable(source, bound);
   if (bound->type->is(TypeKind::Fixed) && bound->isPlace)
     bound = after(bound, program_.place(bound->type->constant));
   if (bound->location.file == nullptr) bound->location = source.location;
   if (!bound->isPlace) round_.requireDestructors(bound->type);
   return bound;
+}
+
+Expr* BodyBinder::usable(const Expr& source, Expr* bound) {
+  if (!bound->type->is(TypeKind::Opaque) || !bound->isPlace || bound->is(ExprKind::Error)) return bound;
+  const Diagnostic* problem = bound->type->problem;
+  if (round_.hosts.front().isUnbound(problem)) round_.usesUnbound.insert(&target_);
+  return error(source, *problem);
+}
+
+// The classes of a set may each hold the pointer differently, and its values still go together.
+Expr* BodyBinder::loadMember(const Expr& source) {
+  const Expr& place = *source.operand();
+  const auto loadFrom = [&](Expr* object) {
+    return load(source, usable(place, member(place, object, *place.field)));
+  };
+  Expr* object = bind(*place.operand());
+  if (setIn(object->type) == nullptr) return loadFrom(object);
+  return selectInSet(source, object, *place.field->parent,
+                     [&](Expr* one) { return widen(source.type, loadFrom(one)); });
 }
 
 Expr* BodyBinder::bindNode(const Expr& source, Expr* copy) {

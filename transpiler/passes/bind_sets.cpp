@@ -14,6 +14,20 @@ Record* leadingBase(Record* record, const Record& base) {
   return record->bases.empty() ? nullptr : leadingBase(record->bases.front().record, base);
 }
 
+/// Null for an interface that takes no room.
+const Record* partOf(const Record* record, const Record& base) {
+  if (record->origin == base.origin) return record;
+  for (const Base& inner : record->bases) {
+    if (const Record* part = partOf(inner.record, base)) return part;
+  }
+  return nullptr;
+}
+
+bool haveSamePart(const std::vector<Record*>& classes, const Record& base) {
+  return std::ranges::all_of(
+      classes, [&](const Record* record) { return partOf(record, base) == partOf(classes[0], base); });
+}
+
 }  // namespace
 
 Expr* BodyBinder::toSet(Expr* pointer, Record& set) {
@@ -80,9 +94,11 @@ Expr* BodyBinder::callOnSet(const Expr& source, Function& named, std::vector<Exp
   std::vector<std::pair<Function*, std::vector<Record*>>> groups;
   for (Record* member : shapes_.casesOf(set, *named.parent)) {
     const std::vector<Function*> overriders = round_.sources.overriders(*member, named);
-    Function* runs = overriders.size() == 1 && member->repeatedAncestors.empty() && !member->isHolder
-                         ? overriders[0]
-                         : nullptr;
+    Function* runs =
+        overriders.size() == 1 && member->repeatedAncestors.empty() && !member->isHolder &&
+                haveSamePart(shapes_.casesOf(set, *overriders[0]->parent), *overriders[0]->parent)
+            ? overriders[0]
+            : nullptr;
     const auto group = std::ranges::find(groups, runs, &decltype(groups)::value_type::first);
     (runs != nullptr && group != groups.end() ? *group : groups.emplace_back(runs, std::vector<Record*>()))
         .second.push_back(member);

@@ -94,6 +94,9 @@ class BodyBinder {
   // bind_expressions.cpp
   /// Like `bind`, but a pointer keeps its class even if its interface is mixed.
   Expr* bindExactly(const Expr& source);
+  /// An error in the place of a member or parameter that could not be bound.
+  Expr* usable(const Expr& source, Expr* bound);
+  Expr* loadMember(const Expr& source);
   Expr* bindNode(const Expr& source, Expr* copy);
   Expr* leaf(const Expr& source, Expr* copy);
   Expr* sizedArray(const Expr& source);

@@ -50,6 +50,7 @@ class Checker final : public AccessListener {
       : kernel_(kernel), settings_(settings), outOfLine_(outOfLine), diagnostics_(diagnostics) {}
 
   void read(const Site& site, Object::Ref place) override {
+    if (place.object->upload != nullptr) place.object->upload->read = true;
     if (!kernel_.repeatsSerialCode() || site.isInLoop) return;
     repeatedReads_.insert(place.object);
   }
@@ -209,8 +210,8 @@ class Checker final : public AccessListener {
     const bool isBound = object.embedded != nullptr ||
                          (!isExact && root.type->record != nullptr && root.type->record->isPolymorphic);
     const std::string remedies =
-        "list it under 'per_thread' if it is scratch space, give the function a device version under "
-        "'replace', or work on a local copy";
+        std::string(object.upload == nullptr ? "list it under 'per_thread' if it is scratch space, " : "") +
+        "give the function a device version under 'replace', or work on a local copy";
     if (object.upload == nullptr && argument.source->storage == Storage::Host)
       return refuseGlobal(site, *argument.source);
     if (isBound && !isInArray)

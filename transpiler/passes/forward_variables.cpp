@@ -94,12 +94,18 @@ class Forwarder {
     return effects;
   }
 
+  void erase(std::size_t position) {
+    const auto next = block_.erase(block_.begin() + static_cast<std::ptrdiff_t>(position));
+    if (next != block_.end())
+      (*next)->isTrailing = false;  // or it would seem to be about the statement before
+  }
+
   bool drop(std::size_t position) {
     Stmt& declaration = *block_[position];
     if (!isSimple(declaration.variable->type)) return false;
     if (usage_.effects(declaration.expr).isPure()) {
       usage_.count(declaration.expr, -1);
-      block_.erase(block_.begin() + static_cast<std::ptrdiff_t>(position));
+      erase(position);
     } else {
       declaration = *program_.evaluate(declaration.expr);
     }
@@ -174,7 +180,7 @@ class Forwarder {
       usage_.count(expr, 1);
     });
     usage_.count(value, -1);
-    block_.erase(first);
+    erase(position);
     return true;
   }
 

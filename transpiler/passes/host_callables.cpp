@@ -29,12 +29,6 @@ bool isUndecided(const Binding& binding) {
 
 }  // namespace
 
-const Type* HostShapes::selectorFor(const std::vector<Function*>& functions) {
-  for (Function* function : functions)
-    shapes_.unify(shapes_.selectorFor(functions[0]), shapes_.selectorFor(function));
-  return shapes_.selectorFor(functions[0]);
-}
-
 const Type* HostShapes::boundFunction(const Type& pointer, const Holder& holder) {
   if (pointer.name.empty()) {
     return refuse(
@@ -65,7 +59,7 @@ const Type* HostShapes::boundFunction(const Type& pointer, const Holder& holder)
   for (const Function* function : binding.functions) {
     if (function->signature != pointer.name) return misfit(function->displayName);
   }
-  return selectorFor(binding.functions);
+  return shapes_.selectorFor(binding.functions);
 }
 
 HostShapes::Bound HostShapes::boundCallable(Record& interface, const Holder& holder, const Binding& written) {
@@ -100,7 +94,7 @@ HostShapes::Bound HostShapes::boundCallable(Record& interface, const Holder& hol
   if (holders.empty()) return misfit("lambda");
   const auto shapeOf = [&](Record& source) {
     if (!pointers.contains(&source)) return record(source, holder.paths);
-    return program_.typeOf(shapes_.specialise(source, {selectorFor(pointers[&source])}));
+    return program_.typeOf(shapes_.specialise(source, {shapes_.selectorFor(pointers[&source])}));
   };
   binding.classes = holders;
   return {objectOrSet(interface, binding, holder.paths, shapeOf), binding.isSet};

@@ -133,7 +133,11 @@ const Type* HostShapes::unbound(const Holder& holder, const std::string& what, c
   std::ranges::for_each(candidates.classes, add);
   std::ranges::for_each(candidates.functions, add);
   if (notes.empty()) {
-    notes.push_back({{}, "no class in the sources implements it; add the file that defines one"});
+    notes.push_back({{},
+                     what.ends_with("class")
+                         ? "no class in the sources implements it; add the file that defines one"
+                         : "the sources convert nothing to its type; bind it to a function under 'bindings' "
+                           "in inlay.yaml"});
   } else {
     const std::string spelled = key.find_first_of("<(") != std::string::npos ? stringLiteral(key) : key;
     if (!example.empty())

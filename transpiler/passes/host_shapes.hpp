@@ -55,7 +55,6 @@ class HostShapes {
   Bound boundObject(Record& interface, const Holder& holder);
   Bound boundCallable(Record& interface, const Holder& holder, const Binding& binding);
   const Type* boundFunction(const Type& pointer, const Holder& holder);
-  const Type* selectorFor(const std::vector<Function*>& functions);
   /// The one object, or the set of several. `shapeOf` gives their shapes, and may come back to the same set.
   const Type* objectOrSet(const Record& interface, const Binding& binding,
                           const std::vector<std::string>& paths,

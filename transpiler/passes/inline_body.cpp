@@ -242,9 +242,23 @@ Expr* inlineAsStatements(Program& program, const Expr& call, Destination destina
       std::ranges::none_of(body, needsBraces)) {
     const Expr* value = (*last)->expr;
     Variable* returned = value->is(ExprKind::Load) ? value->operand()->variable : nullptr;
-    if (returned != nullptr && std::ranges::find(body, returned, &Stmt::variable) != body.end() &&
-        destination.variable != nullptr)
-      returned->isIncidental = true;
+    const auto declaration = std::ranges::find(body, returned, &Stmt::variable);
+    const bool isLocal = returned != nullptr && declaration != body.end() && destination.variable != nullptr;
+    // As C++ may, build an object in the result's place.
+    if (isLocal && returned->type->record != nullptr && !returned->type->isVolatile &&
+        returned->alignment == 0 && !result->type->isVolatile) {
+      if (!returned->type->isConst || !result->type->isConst)
+        result->type = program.unqualified(result->type);
+      if (result->isIncidental) result->name = returned->name;
+      (*declaration)->variable = result;
+      body.erase(std::next(last).base());
+      forEachExpr(body, [&](Expr* expr) {
+        if (expr->variable == returned) expr->variable = result;
+      });
+      append(out, body);
+      return nullptr;
+    }
+    if (isLocal) returned->isIncidental = true;
     *last = program.declare(result, (*last)->expr);
     append(out, body);
     return finish(program.place(result, call.location));

@@ -52,6 +52,8 @@ class Inliner {
         if (mode_ == InlineMode::None || !call->is(ExprKind::Call) || !call->isDispatched ||
             !call->location.inUserCode())
           return;
+        // That a composite's switch stays a function is no news.
+        if (function->isDispatcher || call->function->isDispatcher) return;
         const char* why = obstacle(*call->function);
         diagnostics.remark(
             {call->location,

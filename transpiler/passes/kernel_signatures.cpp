@@ -1,7 +1,9 @@
 #include "passes/kernel_signatures.hpp"
 
+#include "ast/evaluate.hpp"
 #include "ast/layout.hpp"
 #include "ast/walk.hpp"
+#include "passes/effects.hpp"
 #include "support/text.hpp"
 
 namespace inlay {
@@ -47,7 +49,8 @@ void passByValue(Program& program, Kernel& kernel) {
         !isSimple(type) || type->is(TypeKind::Array) || (type->record != nullptr && type->record->isSet);
     if (argument.byAddress) {
       parameter.type = program.referenceTo(type);
-    } else if (argument.isReference() || isEmbedded) {
+    } else if (argument.isReference() || isEmbedded ||
+               (type->record != nullptr && !type->record->isSpan && !argument.isScratch)) {
       parameter.type = program.qualified(type, !argument.isScratch);
     }
   }
@@ -129,6 +132,25 @@ void useConstantMemory(Program& program, Kernels& kernels, Diagnostics& diagnost
       });
       argument.uploaded = variable;
       argument.byAddress = false;
+    }
+  }
+}
+
+void markGridConstants(const Kernel& kernel) {
+  for (Function* function : kernel.functions()) {
+    Usage usage(*function, nullptr);
+    std::set<const Variable*> indexed;
+    forEachExpr(*function, [&](const Expr* expr) {
+      if (!expr->is(ExprKind::Index) || constantValue(expr->operand(1))) return;
+      while (expr->isPlace &&
+             (expr->is(ExprKind::Index) || expr->is(ExprKind::Member) || expr->is(ExprKind::Cast)))
+        expr = expr->operand();
+      indexed.insert(expr->variable);
+    });
+    for (Variable* parameter : function->parameters) {
+      const Type* type = parameter->type;
+      parameter->isGridConstant = type->isConst && type->record != nullptr && !type->record->isSpan &&
+                                  (usage.of(parameter).escapes || indexed.contains(parameter));
     }
   }
 }

@@ -17,4 +17,8 @@ void finishSignature(Program& program, Kernel& kernel, Diagnostics& diagnostics)
 /// Takes the globals that belong in constant memory out of the parameters. After that.
 void useConstantMemory(Program& program, Kernels& kernels, Diagnostics& diagnostics);
 
+/// Marks the parameters that CUDA's compiler would otherwise copy to each thread's stack: those that are
+/// passed on by reference, pointed to or indexed. Last, since it asks what each kernel does.
+void markGridConstants(const Kernel& kernel);
+
 }  // namespace inlay

@@ -14,7 +14,8 @@ void listSubstitutions(Kernel& kernel) {
     if (callee->isReplaced) {
       found.insert(name + " is replaced by " +
                    quote(callee->origin->body.at(0)->expr->function->displayName));
-    } else if (callee->intrinsic && (!callee->intrinsic->isBuiltin || !callee->isLibrary())) {
+    } else if (callee->intrinsic && !callee->intrinsic->isInlays &&
+               (!callee->intrinsic->isBuiltin || !callee->isLibrary())) {
       found.insert(name + (callee->intrinsic->isSupplied
                                ? " is supplied at launch"
                                : " is the intrinsic " + quote(callee->intrinsic->text)));

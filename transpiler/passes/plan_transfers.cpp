@@ -83,7 +83,9 @@ class Planner {
         known->second =
             add(Form::Pointer, program_.pointerTo(program_.typeOf(member)), object, path, declaration);
       Transfer* pointer = set->cases.emplace_back(known->second);
-      if (isNew) pointer->element = planObject(program_.typeOf(member), object, path, declaration);
+      if (isNew)
+        pointer->element = planObject(program_.typeOf(member), object,
+                                      path.substr(0, path.find('.') + 1) + member->displayName, declaration);
     }
     return set;
   }
@@ -158,8 +160,8 @@ class Planner {
         location_ = field->location;
         usersPath_ = whole.path + "." + field->name;
       }
-      Transfer* member =
-          plan(field->type, sources_.hostType(*field), whole.path + "." + field->name, field->origin);
+      Transfer* member = plan(field->type, sources_.hostType(*field),
+                              record.isHolder ? whole.path : whole.path + "." + field->name, field->origin);
       const auto& extents = sources_.settings().memberExtents;
       if (const auto extent = extents.find(field->origin); extent != extents.end())
         member->extent = &extent->second;
@@ -209,9 +211,11 @@ void planTransfers(Program& program, Kernel& kernel, Sources& sources, Diagnosti
   const Type* result = kernel.function->result;
   if (!result->is(TypeKind::Void) &&
       (!isPlain(result) || (result->record != nullptr && !result->record->hasTrivialCopy))) {
-    diagnostics.error(kernel.entry->location,
-                      "an entry point cannot return " + quote(describe(kernel.entry->result)),
-                      "return numbers or a struct of plain data, or write to a parameter");
+    diagnostics.error(
+        kernel.entry->location, "an entry point cannot return " + quote(describe(kernel.entry->result)),
+        result->record != nullptr && std::ranges::any_of(result->record->fields, &Field::isConstant)
+            ? "it has a member under 'constants'; return another struct"
+            : "return numbers or a struct of plain data, or write to a parameter");
   }
 }
 

@@ -232,10 +232,22 @@ const Type* Shapes::selectorFor(Function* function) {
   return program_.intern({.kind = TypeKind::Selector, .function = leaderOf(function)});
 }
 
+const Type* Shapes::selectorFor(const std::vector<Function*>& functions) {
+  if (functions.size() == 1) return selectorFor(functions[0]);
+  Function*& list = lessons_.lists[functions];
+  if (list == nullptr) (list = program_.nativeFunction("list", nullptr))->listed = functions;
+  for (Function* function : functions) numberOf(function);
+  return selectorFor(list);
+}
+
 std::vector<Function*> Shapes::targetsOf(const Type* selector) {
-  std::vector<Function*> targets = functions_;
-  std::erase_if(targets,
-                [&](Function* function) { return leaderOf(function) != leaderOf(selector->function); });
+  std::vector<Function*> targets;
+  for (Function* member : std::vector(functions_)) {
+    if (leaderOf(member) != leaderOf(selector->function)) continue;
+    for (Function* function : member->listed.empty() ? std::vector{member} : member->listed) {
+      if (std::ranges::count(targets, function) == 0) targets.push_back(function);
+    }
+  }
   return targets;
 }
 

@@ -21,8 +21,9 @@ struct Lessons {
   std::set<const Record*> tracked;  // bases that are cast back down
   std::set<const Record*> mixed;    // interfaces of which one pointer may hold several classes
   std::unordered_map<const Function*, Function*>
-      leaders;                       // of the groups of functions that one pointer chooses between
-  std::set<const Variable*> sizing;  // parameters that give shared memory its size
+      leaders;  // of the groups of functions that one pointer chooses between
+  std::map<std::vector<Function*>, Function*> lists;  // a stand-in for each list that a pointer is bound to
+  std::set<const Variable*> sizing;                   // parameters that give shared memory its size
   bool hasGrown = false;
 };
 
@@ -60,6 +61,8 @@ class Shapes {
 
   /// A Selector's shape names one of a group of functions that some pointer chooses between.
   const Type* selectorFor(Function* function);
+  /// For a list, which does not make other pointers to its functions choose too.
+  const Type* selectorFor(const std::vector<Function*>& functions);
   std::vector<Function*> targetsOf(const Type* selector);
   /// The value of a Selector that points to `function`.
   Int numberOf(Function* function);

@@ -2,6 +2,8 @@
 
 #include <llvm/ADT/MapVector.h>
 
+#include <ranges>
+
 #include "ast/call_graph.hpp"
 #include "ast/clone.hpp"
 #include "ast/flow.hpp"
@@ -25,8 +27,8 @@ class Splitter {
         serial_(*kernel.function),
         diagnostics_(diagnostics),
         frame_(*program.record("Frame")) {
-    frame_.nameHint = kernel.entry->name;
-    next_ = program.addField(frame_, "next", program.intType());
+    frame_.nameHint = kernel.entry->name + (isIdentifier(kernel.variant) ? "_" + kernel.variant : "");
+    due_ = program.addField(frame_, "due", program.intType());
     kernel.frame = program.typeOf(&frame_);
   }
 
@@ -91,6 +93,7 @@ class Splitter {
     const auto lasts = [&](const Expr* expr) { return lasting_.contains(expr->variable); };
     Block rest;
     bool isAtStart = true;
+    bool followsPrologue = false;
     for (Stmt* stmt : serial_.body) {
       const bool declares = stmt->is(StmtKind::Declare);
       const Effects effects = declares ? usage.effects(stmt->expr) : Effects();
@@ -98,8 +101,9 @@ class Splitter {
       const bool repeats = isAtStart && declares && !effects.readsMemory && !anyExpr(stmt->expr, lasts) &&
                            isSimple(stmt->variable->type) && !usage.of(stmt->variable).isModified &&
                            !usage.of(stmt->variable).escapes;
-      (repeats ? prologue_ : rest).push_back(stmt);
       if (repeats) lasting_.erase(stmt->variable);
+      if (!stmt->isTrailing || !followsPrologue) (repeats ? prologue_ : rest).push_back(stmt);
+      followsPrologue = repeats;
     }
     serial_.body = std::move(rest);
   }
@@ -134,6 +138,12 @@ class Splitter {
 
   Expr* slotOf(Variable* frame, Field* field) { return program_.member(program_.place(frame), field); }
 
+  Expr* due(Variable* frame) { return program_.load(slotOf(frame, due_)); }
+  Expr* number(std::size_t value) { return program_.literal(program_.intType(), value); }
+  Stmt* returnIf(Expr* condition) {
+    return program_.branch(condition, {program_.statement(StmtKind::Return)});
+  }
+
   /// What stands for a variable that lasts.
   Expr* placeOf(Variable* frame, Variable* variable) {
     Expr* slot = slotOf(frame, lasting_[variable].field);
@@ -150,7 +160,9 @@ class Splitter {
     Usage usage(*function, &summaries_);
     Cloner cloner(program_);
     for (Variable*& parameter : function->parameters) parameter = cloner.redeclare(parameter);
-    Block body = cloner.clone(prologue_);
+    Block body = {returnIf(program_.binary(Operator::NotEqual, due(function->parameters.back()),
+                                           number(kernel_.loops.size() + 1)))};
+    append(body, cloner.clone(prologue_));
     for (const auto& [variable, slot] : lasting_) {
       const Usage::Facts& facts = usage.of(variable);
       if (facts.uses == 0) continue;
@@ -187,9 +199,8 @@ class Splitter {
   }
 
   void finishSerial(Block start) {
-    const auto number = [&](std::size_t value) { return program_.literal(program_.intType(), value); };
-    const auto setNext = [&](std::size_t value) {
-      return program_.evaluate(program_.assign(slotOf(frameParameter_, next_), number(value)));
+    const auto setDue = [&](std::size_t value) {
+      return program_.evaluate(program_.assign(slotOf(frameParameter_, due_), number(value)));
     };
     append(start, serial_.body);
     forEachExpr(start, [&](Expr*& expr) {
@@ -198,28 +209,39 @@ class Splitter {
     forEachBlock(start, [&](Block& block) {
       for (Stmt* stmt : std::exchange(block, {})) {
         if (const auto label = std::ranges::find(resumptions_, stmt->label); label != resumptions_.end())
-          append(block, {setNext(label - resumptions_.begin() + 1), program_.statement(StmtKind::Return)});
+          append(block, {setDue(label - resumptions_.begin() + 1), program_.statement(StmtKind::Return)});
         if (lasting_.contains(stmt->variable)) stmt = storeInFrame(*stmt);
         if (stmt != nullptr) block.push_back(stmt);
       }
     });
 
-    Variable* finished = program_.incidental("finished", program_.qualified(program_.intType(), true));
+    // The runtime may launch a loop and this kernel before it knows whether they are due.
+    Variable* launched = serial_.parameters.emplace_back(program_.parameter("launched", program_.intType()));
+    launched->inlineDepth = 1;
+    const auto differsFrom = [&](Expr* value) {
+      return program_.binary(Operator::NotEqual, program_.value(launched), value);
+    };
+    serial_.body = {
+        returnIf(program_.binary(Operator::And, differsFrom(number(0)), differsFrom(due(frameParameter_)))),
+        setDue(0)};
+    if (CallGraph(kernel_.loops).canFail()) {
+      Function* failed = program_.nativeFunction("failed", program_.boolType());
+      failed->intrinsic = {Intrinsic::Kind::Constant, "INLAY_FAILED", true};
+      serial_.body.push_back(returnIf(program_.call(failed, {})));
+    }
     Block jumps;
     for (std::size_t i = 0; i < resumptions_.size(); ++i)
       append(jumps, {program_.statement(StmtKind::Case, number(i + 1)),
                      program_.labelled(StmtKind::Goto, resumptions_[i])});
-    serial_.body = prologue_;
-    append(serial_.body,
-           {program_.declare(finished, program_.load(slotOf(frameParameter_, next_))), setNext(0),
-            program_.statement(StmtKind::Switch, program_.value(finished), std::move(jumps))});
+    append(serial_.body, prologue_);
+    serial_.body.push_back(program_.statement(StmtKind::Switch, program_.value(launched), std::move(jumps)));
     append(serial_.body, start);
     // The frame's members are not const, which may matter to a call.
     Usage usage(serial_, &summaries_);
     forEachRoot(serial_.body, [&](Expr*& root) { simplify(program_, usage, root); });
-    std::erase_if(serial_.body, [&](const Stmt* stmt) {
-      return std::ranges::count(prologue_, stmt) != 0 && usage.of(stmt->variable).uses == 0;
-    });
+    for (Stmt* declaration : prologue_ | std::views::reverse) {
+      if (!mentions(serial_.body, declaration->variable)) std::erase(serial_.body, declaration);
+    }
   }
 
   Program& program_;
@@ -228,7 +250,7 @@ class Splitter {
   Diagnostics& diagnostics_;
   Summaries summaries_;
   Record& frame_;
-  Field* next_;
+  Field* due_;
   Variable* frameParameter_ = nullptr;
   llvm::MapVector<Variable*, Slot> lasting_;
   Block prologue_;

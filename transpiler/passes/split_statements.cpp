@@ -200,7 +200,8 @@ class Splitter {
       discard(expr->operand(0), out, false);
       return split(expr->operand(1), out);
     }
-    if (lifted_.contains(expr)) {
+    if (lifted_.contains(expr) ||
+        (isTemporary(expr) && expr->type->record != nullptr && isWanted_(*expr->operand()))) {
       Variable* variable =
           program_.incidental(nameFor(expr->operand()), expr->operand()->type, expr->location);
       declare(variable, expr->operand(), out);

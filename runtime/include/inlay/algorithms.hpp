@@ -37,7 +37,7 @@ INLAY_ENTRY_POINT void map(std::span<T> values, const F& f) {
 
 template <class T, class U, class F>
 INLAY_ENTRY_POINT void transform(std::span<const T> in, std::span<U> out, const F& f) {
-  parallel_for(in.size(), [&](std::size_t i) { out[i] = f(in[i]); });
+  parallel_for(out.size(), [&](std::size_t i) { out[i] = f(in[i]); });
 }
 
 template <class T, class U, class F>
@@ -114,6 +114,12 @@ struct OperationFor<glue::Lambda<Site, Captures, Closure>> : std::type_identity<
 template <class F>
 using Operation = OperationFor<std::remove_cvref_t<F>>::type;
 
+template <class Op, class... Arguments>
+constexpr void requireCallable() {
+  static_assert(std::is_invocable_v<const Op&, Arguments...>,
+                "the operation must take these arguments, and not be mutable: its calls run in parallel");
+}
+
 /// Launches `entry`, whose last parameter is the operation. `Types` are its template arguments.
 template <auto entry, class Types, class F, class... Arguments>
 void launchWith(const char* algorithm, const F& operation, std::span<std::byte> result,
@@ -148,6 +154,7 @@ template <detail::Sized Range, class F>
 void map(Range&& values, const F& f) {
   using T = detail::Element<Range>;
   using Op = detail::Operation<F>;
+  detail::requireCallable<Op, T&>();
   detail::Gathered<std::remove_reference_t<Range>, T> elements(values);
   detail::launchWith<&detail::algorithms::map<T, Op>, glue::Types<T, Op>>("map", f, {}, elements.argument());
   elements.scatter();
@@ -159,6 +166,7 @@ void map(In&& in, Out&& out, const F& f) {
   using T = detail::Element<In>;
   using U = detail::Element<Out>;
   using Op = detail::Operation<F>;
+  detail::requireCallable<Op, const T&>();
   detail::Gathered<std::remove_reference_t<In>, const T> inputs(in);
   detail::Gathered<std::remove_reference_t<Out>, U> outputs(out);
   detail::requireSameLength(inputs.size(), outputs.size());
@@ -173,6 +181,7 @@ template <detail::Sized Range, class U, class F>
 U reduce(Range&& values, U init, const F& op) {
   using T = detail::Element<Range>;
   using Op = detail::Operation<F>;
+  detail::requireCallable<Op, U&, U&>();
   detail::Gathered<std::remove_reference_t<Range>, const T> elements(values);
   U total = init;
   detail::launchWith<&detail::algorithms::reduce<T, U, Op>, glue::Types<T, U, Op>>(

@@ -107,6 +107,7 @@ struct Layout {
   const Contents* contents = nullptr;  // Bytes, Constant
   const void* expected = nullptr;      // Constant
   const char* key = nullptr;           // Constant: how the configuration names it
+  bool unread = false;  // Pointer, Sequence: the kernel reads no element, and writes all of them or none
 };
 
 /// One argument of the entry point. The object of a member function is the first.
@@ -150,16 +151,20 @@ struct Kernel {
   unsigned maxThreads = 0;    // its launch bounds, if not 0
   std::size_t sharedBytes = 0;  // of static shared memory
 
-  /// The kernels of an entry point with several phases, which each hold one INLAY_FOR loop. They and `symbol`
-  /// take the same parameters, and after the result a pointer to `frameSize` bytes that start with an int.
-  /// That is 0 at first. `symbol` runs on one thread and sets it: to n, for loops[n - 1] to run and then
-  /// `symbol` again, or to 0 at the end.
+  /// The kernels of an entry point with several phases, which each hold one INLAY_FOR loop, for whole warps.
+  /// They and `symbol` take the same parameters, and after the result a pointer to `frameSize` bytes that
+  /// start with an int, `due`. `symbol` runs on one thread, with a last int for the loop that has just been
+  /// launched, or 0 at the start. It sets `due`: to n, for loops[n - 1] to run and then `symbol` again, or
+  /// to 0 at the end or after a failure. Both do nothing unless that loop is `due`, so they may be launched
+  /// on a guess.
   std::span<const char* const> loops = {};
   std::size_t frameSize = 0;
 
   std::span<const SuppliedFunction> supplied = {};
   std::span<const char* const> substitutions = {};  // the intrinsics and replacements in effect, in words
   unsigned recursionLimit = 0;  // if it recurses: how deep each cycle of calls may get before INLAY_FAIL
+  std::size_t textBegin = 0;    // its __global__ functions in Module::text, which no other kernel needs
+  std::size_t textEnd = 0;
 };
 
 struct Header {

@@ -54,7 +54,7 @@ std::string describeProcessor() {
 }
 
 /// The template arguments of the kernel's inlay_sizes.
-std::string parameterSizes(const glue::Kernel& kernel) {
+std::string parameterSizes(const glue::Kernel& kernel, std::string_view symbol) {
   std::string text;
   const auto add = [&](std::size_t size) { text += (text.empty() ? "" : ", ") + std::to_string(size); };
   for (const glue::Argument& argument : kernel.arguments) {
@@ -62,6 +62,7 @@ std::string parameterSizes(const glue::Kernel& kernel) {
   }
   if (kernel.resultSize != 0) add(sizeof(void*));
   if (!kernel.loops.empty()) add(sizeof(void*));
+  if (!kernel.loops.empty() && symbol == kernel.symbol) add(sizeof(int));
   return text;
 }
 
@@ -87,7 +88,7 @@ std::string epilogueFor(const glue::Module& module, std::span<const glue::Kernel
   for (const glue::Kernel* kernel : kernels) {
     for (const char* symbol : symbolsOf(*kernel)) {
       lines.insert("INLAY_RUNNER(" + exportedName(symbol) + ", " + symbol + ", inlay_sizes<" +
-                   parameterSizes(*kernel) + ">)");
+                   parameterSizes(*kernel, symbol) + ">)");
     }
     for (const glue::Argument& argument : kernel->arguments) {
       if (!isConstant(argument)) continue;

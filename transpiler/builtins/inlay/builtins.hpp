@@ -85,7 +85,7 @@ struct Callable;
 
 template <class Result, class... Arguments>
 struct Callable<Result(Arguments...)> {  // NOLINT(cppcoreguidelines-virtual-class-destructor): never deleted
-  virtual Result operator()(Arguments... arguments) const = 0;
+  virtual Result operator()(Arguments... argument) const = 0;
 };
 
 template <class Signature, class Target>
@@ -93,8 +93,8 @@ struct Holder;
 
 template <class Result, class... Arguments, class Target>
 struct Holder<Result(Arguments...), Target> final : Callable<Result(Arguments...)> {
-  Result operator()(Arguments... arguments) const override {
-    return static_cast<Result>(target(static_cast<Arguments&&>(arguments)...));
+  Result operator()(Arguments... argument) const override {
+    return static_cast<Result>(target(static_cast<Arguments&&>(argument)...));
   }
 
   mutable Target target;
@@ -121,6 +121,13 @@ Pointer take(Pointer& pointer) {
   Pointer taken = pointer;
   pointer = nullptr;
   return taken;
+}
+
+template <class Pointer>
+void swap(Pointer& one, Pointer& other) {
+  Pointer first = one;
+  one = other;
+  other = first;
 }
 
 template <class T>
