@@ -16,6 +16,10 @@ __device__ int inlay_failure;
   }()
 #endif
 
+#ifndef INLAY_FAILED
+#define INLAY_FAILED (inlay_failure != 0)
+#endif
+
 template <class T>
 struct Span {
   T* data;
@@ -23,11 +27,6 @@ struct Span {
 };
 
 // A pointer that may lead to one of several classes holds the tag of the class in its upper 12 bits.
-template <class Set, class Tag>
-__device__ inline Set* tagged(const volatile void* object, Tag tag) {
-  return object ? reinterpret_cast<Set*>(reinterpret_cast<size_t>(object) | size_t(tag) << 52) : nullptr;
-}
-
 template <class Tag>
 __device__ inline Tag tagOf(const volatile void* pointer) {
   return Tag(reinterpret_cast<size_t>(pointer) >> 52);
@@ -47,6 +46,9 @@ enum class Kind {
   UpAndOut,
   Strategy
 };
+
+// Stands for one of: EuropeanCall, EuropeanPut, DigitalCall, AsianCall, LookbackCall, UpAndOut, Strategy.
+struct Payoff {};
 
 struct RandomBlock {
   unsigned words[4];
@@ -81,14 +83,10 @@ struct Less {};
 
 struct Identity {};
 
-struct Payoff;
 struct UpAndOut {
   double barrier_;
   const Payoff* contract_;
 };
-
-// Stands for one of: EuropeanCall, EuropeanPut, DigitalCall, AsianCall, LookbackCall, UpAndOut, Strategy.
-struct Payoff {};
 
 struct StruckPayoff {
   double strike_;
@@ -146,7 +144,7 @@ struct Moments {
 };
 
 struct Frame {
-  int next;
+  int due;
   Moments partial[65536];
   unsigned count;
   RandomStream randomStream;
@@ -221,8 +219,8 @@ __device__ inline const double* Min_element_fn::operator()(const double* first, 
 // UpAndOut::on (payoffs.hpp:71)
 __device__ inline double UpAndOut_on(const UpAndOut& self, const Array& path, int depth) {
   if (depth >= 3) {
-    INLAY_FAIL(
-        1);  // 'UpAndOut::on' is more than 3 calls deep; raise 'recursion_limit' in the configuration
+    // 'UpAndOut::on' is more than 3 calls deep; raise 'recursion_limit' in the configuration
+    INLAY_FAIL(1);
   }
   for (int i = 0; i < 12; ++i) {
     const double price = path.elems[i];
@@ -234,8 +232,8 @@ __device__ inline double UpAndOut_on(const UpAndOut& self, const Array& path, in
 // Strategy::on (payoffs.hpp:93)
 __device__ inline double Strategy_on(const Strategy& self, const Array& path, int depth) {
   if (depth >= 3) {
-    INLAY_FAIL(
-        2);  // 'Strategy::on' is more than 3 calls deep; raise 'recursion_limit' in the configuration
+    // 'Strategy::on' is more than 3 calls deep; raise 'recursion_limit' in the configuration
+    INLAY_FAIL(2);
   }
   double total = 0;
   Span<Leg> view = self.legs_;
@@ -247,6 +245,7 @@ __device__ inline double Strategy_on(const Strategy& self, const Array& path, in
   return total;
 }
 
+// Payoff::on
 __device__ inline double Payoff_on(const Payoff& self, const Array& path, int depth) {
   switch (tagOf<Kind>(&self)) {
     case Kind::EuropeanCall: {
@@ -270,8 +269,7 @@ __device__ inline double Payoff_on(const Payoff& self, const Array& path, int de
     case Kind::AsianCall: {
       // AsianCall::on (payoffs.hpp:53)
       const double average =
-          accumulate(const_cast<double*>(path.elems), const_cast<double*>(path.elems) + 12, 0.0) /
-          12.0;
+          accumulate(path.elems, const_cast<double*>(path.elems) + 12, 0.0) / 12.0;
       // StruckPayoff::strike (payoffs.hpp:23)
       // std::max
       double a = average - untagged<const AsianCall>(&self)->strike_;
@@ -291,20 +289,19 @@ __device__ inline double Payoff_on(const Payoff& self, const Array& path, int de
   }
 }
 
-// model                           = GeometricBrownianMotion
-// payoff                          = [EuropeanCall, EuropeanPut, DigitalCall, AsianCall, LookbackCall, UpAndOut, Strategy]
-// payoff.contract_                = [EuropeanCall, EuropeanPut, DigitalCall, AsianCall, LookbackCall, UpAndOut, Strategy]
-// payoff.contract_.legs_.contract = [EuropeanCall, EuropeanPut, DigitalCall, AsianCall, LookbackCall, UpAndOut, Strategy]
-// Runs on one thread. It returns to have the loop `frame.next` run, and is then launched again.
+// model  = GeometricBrownianMotion
+// payoff = [EuropeanCall, EuropeanPut, DigitalCall, AsianCall, LookbackCall, UpAndOut, Strategy]
+// Runs on one thread. It returns to have the loop `frame.due` run, and is then launched again.
 extern "C" __global__ void estimate(const GeometricBrownianMotion model, const Market market,
                                     const Payoff& payoff, long paths, RandomStream randomStream,
-                                    Estimate* result, Frame& frame) {
+                                    Estimate* result, Frame& frame, int launched) {
+  if (launched != 0 && launched != frame.due) return;
+  frame.due = 0;
+  if (INLAY_FAILED) return;
   const size_t size = paths > 0 ? paths : 0L;
   const size_t length = size / 65536 + 1;
   const unsigned chunks = (size + length - 1) / length;
-  const int finished = frame.next;
-  frame.next = 0;
-  switch (finished) {
+  switch (launched) {
     case 1:
       goto after_loop1;
     case 2:
@@ -312,17 +309,17 @@ extern "C" __global__ void estimate(const GeometricBrownianMotion model, const M
   }
   frame.randomStream = randomStream;
   ++frame.randomStream.loops;
-  frame.next = 1;
+  frame.due = 1;
   return;
 after_loop1:
   frame.count = (chunks + 256 - 1) / 256;
-  frame.next = 2;
+  frame.due = 2;
   return;
 after_loop2:
-  Moments a{0, 0};
+  Moments moments{0, 0};
   for (unsigned i = 0; i < chunks; i += 256)
-    a = Moments{a.sum + frame.partial[i].sum, a.squares + frame.partial[i].squares};
-  const Moments moments = a;
+    moments =
+        Moments{moments.sum + frame.partial[i].sum, moments.squares + frame.partial[i].squares};
   const double count = double(paths);
   const double mean = moments.sum / count;
   const double variance = (moments.squares - count * mean * mean) / (count - 1);
@@ -334,6 +331,7 @@ extern "C" __global__ void estimate_loop1(const GeometricBrownianMotion model, c
                                           const Payoff& payoff, long paths,
                                           RandomStream randomStream2, Estimate* result,
                                           Frame& frame) {
+  if (frame.due != 1) return;
   const size_t size = paths > 0 ? paths : 0L;
   const size_t length = size / 65536 + 1;
   const unsigned chunks = (size + length - 1) / length;
@@ -356,7 +354,7 @@ extern "C" __global__ void estimate_loop1(const GeometricBrownianMotion model, c
           exp(market.rate * years - deviation * deviation / 2 + deviation * normalRandom(stream));
       close = price;
     }
-    const double paid = Payoff_on(payoff, Array(path), 0);
+    const double paid = Payoff_on(payoff, path, 0);
     Moments a{paid, paid * paid};
     while (++i2 < end) {
       stream.random = Random{stream.key, i2, stream.loops, 0, 0};
@@ -372,7 +370,7 @@ extern "C" __global__ void estimate_loop1(const GeometricBrownianMotion model, c
             exp(market.rate * years - deviation * deviation / 2 + deviation * normalRandom(stream));
         close = price2;
       }
-      const double paid2 = Payoff_on(payoff, Array(path2), 0);
+      const double paid2 = Payoff_on(payoff, path2, 0);
       Moments b{paid2, paid2 * paid2};
       a = Moments{a.sum + b.sum, a.squares + b.squares};
     }
@@ -384,6 +382,7 @@ extern "C" __global__ void estimate_loop2(const GeometricBrownianMotion model, c
                                           const Payoff& payoff, long paths,
                                           RandomStream randomStream, Estimate* result,
                                           Frame& frame) {
+  if (frame.due != 2) return;
   const size_t size = paths > 0 ? paths : 0L;
   const size_t length = size / 65536 + 1;
   const unsigned chunks = (size + length - 1) / length;

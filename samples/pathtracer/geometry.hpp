@@ -55,8 +55,8 @@ struct Bounds {
   bool isCrossedBy(const Ray& ray, float within) const {
     const Vec3 a = (low - ray.origin) * ray.inverse;
     const Vec3 b = (high - ray.origin) * ray.inverse;
-    const float entry = std::max(std::max(std::min(a.x, b.x), std::min(a.y, b.y)), std::min(a.z, b.z));
-    const float leave = std::min(std::min(std::max(a.x, b.x), std::max(a.y, b.y)), std::max(a.z, b.z));
+    const float entry = std::max({std::min(a.x, b.x), std::min(a.y, b.y), std::min(a.z, b.z)});
+    const float leave = std::min({std::max(a.x, b.x), std::max(a.y, b.y), std::max(a.z, b.z)});
     return entry <= leave && leave > 0 && entry < within;
   }
 };

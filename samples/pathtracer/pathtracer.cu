@@ -27,11 +27,6 @@ __device__ inline T& asLvalue(T&& temporary) {
 }
 
 // A pointer that may lead to one of several classes holds the tag of the class in its upper 12 bits.
-template <class Set, class Tag>
-__device__ inline Set* tagged(const volatile void* object, Tag tag) {
-  return object ? reinterpret_cast<Set*>(reinterpret_cast<size_t>(object) | size_t(tag) << 52) : nullptr;
-}
-
 template <class Tag>
 __device__ inline Tag tagOf(const volatile void* pointer) {
   return Tag(reinterpret_cast<size_t>(pointer) >> 52);
@@ -57,6 +52,15 @@ enum class Kind {
   Varnished,
   Lamp
 };
+
+// Stands for one of: Matte, Metal, Glass, Varnished, Lamp.
+struct Material {};
+
+// Stands for one of: Plain, Rings, Marble, EveningSky.
+struct Texture {};
+
+// Stands for one of: Sphere, Floor, Group, Tree.
+struct Shape {};
 
 struct Vec3 {
   float x;
@@ -103,10 +107,6 @@ struct Ray {
   Vec3 inverse;
 };
 
-// Stands for one of: Matte, Metal, Glass, Varnished, Lamp.
-struct Material {};
-
-struct Texture;
 struct Matte {
   Texture* texture_;
 };
@@ -127,9 +127,6 @@ struct Varnished {
 struct Lamp {
   Vec3 light_;
 };
-
-// Stands for one of: Plain, Rings, Marble, EveningSky.
-struct Texture {};
 
 struct Plain {
   Vec3 colour_;
@@ -157,13 +154,9 @@ struct Hit {
   Material* material;
 };
 
-struct Shape;
 struct Group {
   Span<Shape*> members_;
 };
-
-// Stands for one of: Sphere, Floor, Group, Tree.
-struct Shape {};
 
 struct Sphere {
   Vec3 centre_;
@@ -185,6 +178,10 @@ struct Tree {
   Bounds bounds_;
   Shape* left_;
   Shape* right_;
+};
+
+struct List {
+  float items[3];
 };
 
 struct Empty_byte {};
@@ -367,8 +364,8 @@ __device__ inline Hit& assign(Hit& self, Hit& other) {
 // Group::intersect (shapes.hpp:87)
 __device__ inline void Group_intersect(const Group& self, const Ray& ray, Hit& nearest, int depth) {
   if (depth >= 10) {
-    INLAY_FAIL(
-        1);  // 'Group::intersect' is more than 10 calls deep; raise 'recursion_limit' in the configuration
+    // 'Group::intersect' is more than 10 calls deep; raise 'recursion_limit' in the configuration
+    INLAY_FAIL(1);
   }
   Span<Shape*> view = self.members_;
   for (size_t i = 0; i < view.size; ++i) {
@@ -382,38 +379,51 @@ __device__ inline Vec3 operator*(Vec3 a, Vec3 b) {
   return Vec3{a.x * b.x, a.y * b.y, a.z * b.z};
 }
 
+// std::__max_element
+__device__ inline const float* max_element(const float* first, const float* last) {
+  if (first == last) return first;
+  const float* result = first;
+  while (++first != last) {
+    if (*result < *first) result = first;
+  }
+  return result;
+}
+
+// std::__min_element
+__device__ inline const float* min_element(const float* first, const float* last) {
+  if (first == last) return first;
+  const float* result = first;
+  while (++first != last) {
+    if (*first < *result) result = first;
+  }
+  return result;
+}
+
 // Bounds::isCrossedBy (geometry.hpp:55)
 __device__ inline bool isCrossedBy(const Bounds& self, const Ray& ray, float within) {
   const Vec3 a = (self.low - ray.origin) * ray.inverse;
   const Vec3 b = (self.high - ray.origin) * ray.inverse;
   // std::max
-  const float& a2 = b.x < a.x ? b.x : a.x;
-  const float& b2 = b.y < a.y ? b.y : a.y;
-  const float& max = a2 < b2 ? b2 : a2;
-  const float& b3 = b.z < a.z ? b.z : a.z;
-  // std::max
-  const float entry = max < b3 ? b3 : max;
+  List list{{b.x < a.x ? b.x : a.x, b.y < a.y ? b.y : a.y, b.z < a.z ? b.z : a.z}};
+  const float entry = *max_element(list.items, list.items + 3);
   // std::min
-  const float& a3 = a.x < b.x ? b.x : a.x;
-  const float& b4 = a.y < b.y ? b.y : a.y;
-  const float& min = b4 < a3 ? b4 : a3;
-  const float& b5 = a.z < b.z ? b.z : a.z;
-  // std::min
-  const float leave = b5 < min ? b5 : min;
+  List list2{{a.x < b.x ? b.x : a.x, a.y < b.y ? b.y : a.y, a.z < b.z ? b.z : a.z}};
+  const float leave = *min_element(list2.items, list2.items + 3);
   return entry <= leave && leave > 0 && entry < within;
 }
 
 // Tree::intersect (shapes.hpp:112)
 __device__ inline void Tree_intersect(const Tree& self, const Ray& ray, Hit& nearest, int depth) {
   if (depth >= 10) {
-    INLAY_FAIL(
-        2);  // 'Tree::intersect' is more than 10 calls deep; raise 'recursion_limit' in the configuration
+    // 'Tree::intersect' is more than 10 calls deep; raise 'recursion_limit' in the configuration
+    INLAY_FAIL(2);
   }
   if (!isCrossedBy(self.bounds_, ray, nearest.distance)) return;
   Shape_intersect(*self.left_, ray, nearest, depth + 1);
   Shape_intersect(*self.right_, ray, nearest, depth + 1);
 }
 
+// Shape::intersect
 __device__ inline void Shape_intersect(const Shape& self, const Ray& ray, Hit& nearest, int depth) {
   switch (tagOf<Kind>(&self)) {
     case Kind::Sphere: {
@@ -461,8 +471,8 @@ __device__ inline void Shape_intersect(const Shape& self, const Ray& ray, Hit& n
 // Rings::at (textures.hpp:32)
 __device__ inline Vec3 Rings_at(const Rings& self, Vec3 point, int depth) {
   if (depth >= 10) {
-    INLAY_FAIL(
-        4);  // 'Rings::at' is more than 10 calls deep; raise 'recursion_limit' in the configuration
+    // 'Rings::at' is more than 10 calls deep; raise 'recursion_limit' in the configuration
+    INLAY_FAIL(4);
   }
   const int ring = int(hypotf(point.x, point.z) / self.width_);
   return Texture_at(*(ring % 2 == 0 ? self.even_ : self.odd_), point, depth + 1);
@@ -473,6 +483,7 @@ __device__ inline Vec3 mix(Vec3 a, Vec3 b, float share) {
   return a + share * (b - a);
 }
 
+// Texture::at
 __device__ inline Vec3 Texture_at(const Texture& self, Vec3 point, int depth) {
   switch (tagOf<Kind>(&self)) {
     case Kind::Plain:
@@ -531,8 +542,8 @@ __device__ inline float reflectance(float cosine) {
 __device__ inline Optional Varnished_bounce(const Varnished& self, Vec3 incoming, const Hit& hit,
                                             RandomStream& randomStream, int depth) {
   if (depth >= 10) {
-    INLAY_FAIL(
-        6);  // 'Varnished::bounce' is more than 10 calls deep; raise 'recursion_limit' in the configuration
+    // 'Varnished::bounce' is more than 10 calls deep; raise 'recursion_limit' in the configuration
+    INLAY_FAIL(6);
   }
   float randomUnit2 = randomUnit(randomStream);
   if (randomUnit2 < reflectance(fabsf(dot(incoming, hit.normal))))
@@ -541,6 +552,7 @@ __device__ inline Optional Varnished_bounce(const Varnished& self, Vec3 incoming
   return Material_bounce(*self.base_, incoming, hit, randomStream, depth + 1);
 }
 
+// Material::bounce
 __device__ inline Optional Material_bounce(const Material& self, Vec3 incoming, const Hit& hit,
                                            RandomStream& randomStream, int depth) {
   switch (tagOf<Kind>(&self)) {
@@ -595,8 +607,8 @@ __device__ inline Optional Material_bounce(const Material& self, Vec3 incoming, 
 __device__ inline Vec3 trace(const Scene& self, const Ray& ray, int bouncesLeft,
                              RandomStream& randomStream, int depth) {
   if (depth >= 10) {
-    INLAY_FAIL(
-        8);  // 'Scene::trace' is more than 10 calls deep; raise 'recursion_limit' in the configuration
+    // 'Scene::trace' is more than 10 calls deep; raise 'recursion_limit' in the configuration
+    INLAY_FAIL(8);
   }
   Hit hit{1e9f, {0, 0, 0}, {0, 0, 0}, nullptr};
   Shape_intersect(*self.world_, ray, hit, 0);
@@ -627,17 +639,11 @@ __device__ inline Vec3 trace(const Scene& self, const Ray& ray, int bouncesLeft,
 }
 
 // Adds the light of `samples` more paths to each pixel.
-// scene.sky_                            = [Plain, Rings, Marble, EveningSky]
-// scene.world_                          = [Sphere, Floor, Group, Tree]
-// scene.world_.material_                = [Matte, Metal, Glass, Varnished, Lamp]
-// scene.world_.material_.base_          = [Matte, Metal, Glass, Varnished, Lamp]
-// scene.world_.material_.texture_       = [Plain, Rings, Marble, EveningSky]
-// scene.world_.material_.texture_.even_ = [Plain, Rings, Marble, EveningSky]
-// scene.world_.material_.texture_.odd_  = [Plain, Rings, Marble, EveningSky]
-// scene.world_.members_                 = [Sphere, Floor, Group, Tree]
-// scene.world_.members_.left_           = [Sphere, Floor, Group, Tree]
-// scene.world_.members_.right_          = [Sphere, Floor, Group, Tree]
-extern "C" __global__ void expose(const Scene scene, const Camera camera, int samples,
+// Matte.texture_   = [Plain, Rings, Marble, EveningSky]
+// Sphere.material_ = [Matte, Metal, Glass, Varnished, Lamp]
+// scene.world_     = [Sphere, Floor, Group, Tree]
+extern "C" __global__ void expose(__grid_constant__ const Scene scene,
+                                  __grid_constant__ const Camera camera, int samples,
                                   Span<Vec3> film, RandomStream randomStream) {
   int rows2 = rows(camera);
   int columns2 = columns(camera);
