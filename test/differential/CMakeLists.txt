@@ -18,6 +18,7 @@ endif()
 
 add_differential_test(cases run_cases.py ${cuda_options})
 add_differential_test(generated generate.py --seeds 0:36 ${cuda_options})
+add_differential_test(graphs generate_graphs.py --runtime $<TARGET_FILE:inlay::runtime> --seeds 0:12 ${cuda_options})
 add_differential_test(errors run_errors.py)
 # These two use every core themselves.
 set_tests_properties(differential.cases differential.generated PROPERTIES RUN_SERIAL TRUE)

@@ -1,0 +1,128 @@
+#!/usr/bin/env python3
+"""Checks inlay on random class hierarchies and random graphs of their objects.
+
+Each seed gives two programs. One builds its graph in `probe`, and is checked as run_cases.py does. The
+other builds it on the host, binds closed sets, and compares a real launch with the ordinary call.
+Several seeds share a file, and those of a file that fails are checked again singly; with --keep DIR,
+seed N is then DIR/local/seed_N.cpp or DIR/launched/seed_N.cpp.
+"""
+
+import sys
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from pathlib import Path
+
+from batch import find_faults
+from case import Case, load_case
+from harness import Failure, Harness, argument_parser, open_harness, seed_range
+from process import StepError, run
+from random_code import PRELUDE, indent
+from random_graph import FUEL, GraphProgram
+from reference import RUNTIME_INCLUDE, SANITIZING_CXX
+from report import print_failures, print_total
+from transpile import Unit, check_text
+
+SEEDS_PER_FILE = 12
+# These checks would double the time to compile.
+_CXX = (*SANITIZING_CXX, "-fno-sanitize=vptr,null,alignment,pointer-overflow", "-fno-exceptions")
+_LIMIT = f"// config: recursion_limit: {FUEL + 1}"
+
+
+def local_text(seeds: Sequence[int]) -> str:
+    lines = [_LIMIT, "#include <inlay/inlay.hpp>", "", PRELUDE]
+    for seed in seeds:
+        program = GraphProgram(seed, on_host=False)
+        body = [*program.construction(), "return walk(nodes, n);"]
+        lines += [f"namespace program{seed} {{", *program.lines]
+        lines += ["unsigned run(unsigned n) {", *indent(body), "}", "}", ""]
+    lines += ["INLAY_ENTRY_POINT void probe(long long* out) {", "  for (unsigned n = 0; n < 4; ++n) {"]
+    lines += [f"    out[{k}] = out[{k}] * 31 + program{seed}::run(n);" for k, seed in enumerate(seeds)]
+    return "\n".join([*lines, "  }", "}\n"])
+
+
+def launched_text(seeds: Sequence[int]) -> str:
+    config = [_LIMIT, "// config: bindings:"]
+    lines = ["#include <inlay/runtime.hpp>", "", "#include <cstdio>", "#include <vector>", "", PRELUDE]
+    for seed in seeds:
+        program = GraphProgram(seed, on_host=True)
+        body = [
+            *program.construction(),
+            "std::vector<unsigned> ordinary(4), launched(4);",
+            f"walk{seed}(nodes, ordinary);",
+            f"inlay::launch<walk{seed}>(nodes, launched);",
+            f'if (launched != ordinary) std::puts("error: the launch of seed {seed} differs");',
+            "return launched == ordinary;",
+        ]
+        config += [f"// config:   {key}: {to}" for key, to in program.bindings(f"program{seed}").items()]
+        lines += [
+            f"namespace program{seed} {{",
+            *program.lines,
+            "using Nodes = std::vector<const Node*>;",
+            f"INLAY_ENTRY_POINT void walk{seed}(const Nodes& nodes, std::span<unsigned> out) {{",
+            "  inlay::parallel_for(4u, [&](unsigned n) { out[n] = walk(nodes, n); });",
+            "}",
+            *["bool agrees() {", *indent(body), "}"],
+            "}",
+        ]
+    results = " & ".join(f"program{seed}::agrees()" for seed in seeds)
+    return "\n".join([*config, *lines, f"int main() {{ return !({results}); }}\n"])
+
+
+def write_case(folder: Path, text: Callable[[Sequence[int]], str], seeds: Sequence[int]) -> Case:
+    name = f"seed_{seeds[0]}" if len(seeds) == 1 else f"seeds_{seeds[0]}_to_{seeds[-1]}"
+    path = folder / f"{name}.cpp"
+    folder.mkdir(parents=True, exist_ok=True)
+    path.write_text(text(seeds))
+    return load_case(path)
+
+
+def check_local(harness: Harness, seeds: Sequence[int]) -> list[Failure]:
+    return list(harness.check([write_case(harness.work / "local", local_text, seeds)]))
+
+
+def check_launched(harness: Harness, runtime: Path, mode: str, seeds: Sequence[int]) -> list[Failure]:
+    case = write_case(harness.work / "launched", launched_text, seeds)
+    folder = harness.work / case.name
+    folder.mkdir(exist_ok=True)
+    cu, glue, program = folder / f"{mode}.cu", folder / "glue.cpp", folder / "program"
+    try:
+        run("transpile", harness.inlay, f"--inline={mode}", "--glue", glue, *case.inlay_arguments(folder, cu))
+        unit = Unit(case, mode, cu, cu.read_text())
+        check_text(unit)
+        linking = (runtime, f"-Wl,-rpath,{runtime.parent}")
+        run("build", "g++", "-w", *case.flags, f"-I{RUNTIME_INCLUDE}", glue, *linking, "-o", program)
+        run("launch", "env", f"INLAY_CACHE_DIR={harness.work / 'cache'}", program)
+    except StepError as error:
+        return [Failure(case, mode, error)]
+    faults = [fault for check in harness.cuda_checks for fault in find_faults(check, [unit])]
+    return [Failure(case, mode, error) for _, error in faults]
+
+
+def failing_seeds(harness: Harness, runtime: Path, seeds: range) -> set[int]:
+    # A launch costs a whole build, so the files take turns at the inline modes.
+    mode = harness.modes[seeds[0] // SEEDS_PER_FILE % len(harness.modes)]
+    failed: set[int] = set()
+    for check in (partial(check_local, harness), partial(check_launched, harness, runtime, mode)):
+        if failures := check(seeds):
+            singly = {seed for seed in seeds if len(seeds) > 1 and print_failures(check([seed]))}
+            if not singly:  # a fault that shows only in company is reported for the whole file
+                print_failures(failures)
+            failed |= singly or set(seeds)
+    return failed
+
+
+def main() -> int:
+    parser = argument_parser(__doc__)
+    parser.add_argument("--runtime", type=Path, required=True, help="libinlay_runtime.so")
+    parser.add_argument("--seeds", type=seed_range, required=True, metavar="A:B", help="A up to B - 1, or A")
+    arguments = parser.parse_args()
+    seeds: range = arguments.seeds
+    groups = [seeds[first : first + SEEDS_PER_FILE] for first in range(0, len(seeds), SEEDS_PER_FILE)]
+    with open_harness(arguments, _CXX) as harness, ThreadPoolExecutor(harness.jobs) as pool:
+        failed = sum(map(len, pool.map(partial(failing_seeds, harness, arguments.runtime.resolve()), groups)))
+    return print_total(len(seeds), failed)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
