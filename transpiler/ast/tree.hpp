@@ -230,6 +230,7 @@ struct Function {
 
   bool isDefined = false;
   bool isVirtual = false;
+  bool countsDepth = false;
   bool isDispatcher = false;    // switches on the class of an object in a set
   bool isReplaced = false;      // its body only calls the replacement
   bool isNative = false;        // part of inlay's vocabulary: inlined in every mode

@@ -193,7 +193,7 @@ Expr* BodyBinder::bindNode(const Expr& source, Expr* copy) {
       return shapes_.unify(first->type->element, copy->operand(1)->type)
                  ? copy
                  : conflict(source, first->type->element, copy->operand(1)->type);
-    case ExprKind::Destroy: round_.requireDestructors(first->type); return copy;
+    case ExprKind::Destroy: return destroy(source, first);
     case ExprKind::Unary:
     case ExprKind::Intrinsic: return copy;
     default: return leaf(source, copy);

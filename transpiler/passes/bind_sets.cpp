@@ -157,17 +157,21 @@ Expr* BodyBinder::callOnSet(const Expr& source, Function& named, std::vector<Exp
 Expr* BodyBinder::selectInSet(const Expr& source, Expr* operand, const Record& base,
                               const std::function<Expr*(Expr*)>& select) {
   // Classes that start with the same base are alike here.
-  std::vector<std::pair<Record*, std::vector<Record*>>> groups;
+  std::vector<Group> groups;
   for (Record* member : shapes_.casesOf(*objectType(*operand)->record, base)) {
     Record* part = leadingBase(member, base) != nullptr ? leadingBase(member, base) : member;
     const auto group = std::ranges::find(groups, part, &decltype(groups)::value_type::first);
     (group != groups.end() ? *group : groups.emplace_back(part, std::vector<Record*>()))
         .second.push_back(member);
   }
+  return selectAmong(source, operand, lowerFirst(base.name) + "In", std::move(groups), select);
+}
+
+Expr* BodyBinder::selectAmong(const Expr& source, Expr* operand, const std::string& name, std::vector<Group> groups, const std::function<Expr*(Expr*)>& select) {
   if (groups.empty()) return after(operand, fail(source, "used a null pointer"));
   if (groups.size() == 1) return select(fromSet(operand, program_.typeOf(groups[0].first)));
 
-  Function* finder = forwarder(lowerFirst(base.name) + "In", {operand});
+  Function* finder = forwarder(name, {operand});
   finder->parameters[0]->name = "object";
   std::vector<Branch> branches;
   for (auto& [part, classes] : groups) {
@@ -178,6 +182,16 @@ Expr* BodyBinder::selectInSet(const Expr& source, Expr* operand, const Record& b
   Expr* otherwise = operand->isPlace ? program_.failure("used a null pointer", source.location) : nullptr;
   if (Expr* refusal = fillSwitch(source, *finder, std::move(branches), otherwise)) return refusal;
   return program_.call(finder, {operand}, source.location);
+}
+
+Expr* BodyBinder::destroy(const Expr& source, Expr* object) {
+  if (Record* set = object->type->record; set != nullptr && set->isSet) {
+    std::vector<Group> groups;
+    for (Record* member : shapes_.casesOf(*set, *source.operand()->type->record)) groups.push_back({member, {member}});
+    return selectAmong(source, object, "destroy", std::move(groups), [&](Expr* one) { return destroy(source, one); });
+  }
+  round_.requireDestructors(object->type);
+  return program_.node(ExprKind::Destroy, source.type, {object}, source.location);
 }
 
 Expr* BodyBinder::castSet(const Expr& source, Expr* operand) {

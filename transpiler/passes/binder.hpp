@@ -142,6 +142,10 @@ class BodyBinder {
   /// What `select` makes of whichever object `operand` leads to, given that it has this base.
   Expr* selectInSet(const Expr& source, Expr* operand, const Record& base,
                     const std::function<Expr*(Expr*)>& select);
+  /// Classes that start with the same record.
+  using Group = std::pair<Record*, std::vector<Record*>>;
+  Expr* selectAmong(const Expr& source, Expr* operand, const std::string& name, std::vector<Group> groups, const std::function<Expr*(Expr*)>& select);
+  Expr* destroy(const Expr& source, Expr* object);
   struct Branch {
     std::vector<Record*> classes;
     Expr* result;
