@@ -1,19 +1,20 @@
-# The benchmark. Only scripts/bench and scripts/gpu-check --bench build it.
+# The benchmark. Only scripts/bench and scripts/gpu-check --bench build it; its one test needs none of its programs.
 find_package(benchmark REQUIRED CONFIG)
+find_package(Python3 3.11 REQUIRED COMPONENTS Interpreter)
 find_package(CUDAToolkit 12 QUIET)
 set(INLAY_BENCH_ARCHITECTURE sm_90 CACHE STRING "The oldest GPU that the benchmark's CUDA baselines run on")
 
-set(workloads pipeline ode reduction heat options pathtracer)
 include_directories(. ${PROJECT_SOURCE_DIR}/samples)
 
-file(GLOB harness CONFIGURE_DEPENDS harness/*.cpp pathtracer/layout.cpp)
+file(GLOB harness CONFIGURE_DEPENDS harness/*.cpp launch/inlay.cpp pathtracer/layout.cpp)
 add_executable(inlay_bench EXCLUDE_FROM_ALL ${harness})
 # The OpenMP library calls back into the program.
 set_target_properties(inlay_bench PROPERTIES ENABLE_EXPORTS ON)
-target_link_libraries(inlay_bench PRIVATE benchmark::benchmark ${CMAKE_DL_LIBS})
+target_link_libraries(inlay_bench PRIVATE benchmark::benchmark)
 
 # bench.py compiles these where they run. The target puts them in the compile database, for clang-tidy.
-add_library(inlay_bench_openmp OBJECT EXCLUDE_FROM_ALL)
+file(GLOB openmp CONFIGURE_DEPENDS */openmp.cpp)
+add_library(inlay_bench_openmp OBJECT EXCLUDE_FROM_ALL ${openmp})
 target_compile_options(inlay_bench_openmp PRIVATE -fopenmp)
 
 function(add_cuda_baseline source)
@@ -30,34 +31,46 @@ function(add_cuda_baseline source)
   target_sources(inlay_bench PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/${object}.o)
 endfunction()
 
-foreach(workload IN LISTS workloads)
+# Each has its own .cu, so that a process compiles only what it measures.
+foreach(workload pipeline ode reduction heat options pathtracer transfer)
   set(config "")
   if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${workload}/inlay.yaml)
     set(config CONFIG ${workload}/inlay.yaml)
   endif()
   inlay_add_kernels(inlay_bench SOURCES ${workload}/inlay.cpp ${config} OUTPUT ${workload}.cu)
-  target_sources(inlay_bench_openmp PRIVATE ${workload}/openmp.cpp)
-  if(CUDAToolkit_FOUND)
-    file(GLOB baselines CONFIGURE_DEPENDS ${workload}/*.cu)
-    foreach(baseline IN LISTS baselines)
-      add_cuda_baseline(${baseline})
-    endforeach()
-  endif()
 endforeach()
-if(CUDAToolkit_FOUND)
-  target_link_libraries(inlay_bench PRIVATE CUDA::cudart_static)
-endif()
 
-add_executable(inlay_bench_probe EXCLUDE_FROM_ALL launch/probe.cpp)
-target_link_libraries(inlay_bench_probe PRIVATE inlay::runtime)
+add_library(inlay_bench_scale STATIC EXCLUDE_FROM_ALL)
+inlay_add_kernels(inlay_bench_scale SOURCES launch/scale.cpp)
+add_executable(inlay_bench_first EXCLUDE_FROM_ALL launch/first.cpp)
+add_executable(inlay_bench_allocations EXCLUDE_FROM_ALL launch/allocations.cpp launch/counters.cpp)
 
+set(programs inlay_bench inlay_bench_first inlay_bench_allocations)
+foreach(program IN LISTS programs)
+  target_link_libraries(${program} PRIVATE inlay_bench_scale ${CMAKE_DL_LIBS})
+endforeach()
 add_custom_target(bench-programs)
-add_dependencies(bench-programs inlay_bench inlay_bench_probe)
+add_dependencies(bench-programs ${programs})
+
+file(GENERATE OUTPUT inlay.path CONTENT $<TARGET_FILE:inlay::inlay>)
+if(CUDAToolkit_FOUND)
+  file(GENERATE OUTPUT nvcc.path CONTENT ${CUDAToolkit_NVCC_EXECUTABLE})
+  file(GLOB baselines CONFIGURE_DEPENDS */*.cu)
+  foreach(baseline IN LISTS baselines)
+    add_cuda_baseline(${baseline})
+  endforeach()
+  target_link_libraries(inlay_bench PRIVATE CUDA::cudart_static)
+  add_test(NAME bench.machine_code COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/machine_code_test.py
+    --inlay $<TARGET_FILE:inlay::inlay> --nvcc ${CUDAToolkit_NVCC_EXECUTABLE})
+else()
+  add_test(NAME bench.machine_code COMMAND sh -c "echo 'no CUDA Toolkit'; test \"$CI\" = true && exit 1; exit 77")
+  set_tests_properties(bench.machine_code PROPERTIES SKIP_RETURN_CODE 77)
+endif()
 
 # What scripts/gpu-check --bench adds to its folder. Debian has Google Benchmark only as a shared library.
 set(carried COMPONENT gpu-check-bench EXCLUDE_FROM_ALL)
-set_target_properties(inlay_bench inlay_bench_probe PROPERTIES INSTALL_RPATH $ORIGIN/../lib)
-install(TARGETS inlay_bench inlay_bench_probe RUNTIME DESTINATION bench ${carried})
+set_target_properties(${programs} PROPERTIES INSTALL_RPATH $ORIGIN/../lib)
+install(TARGETS ${programs} RUNTIME DESTINATION bench ${carried})
 install(TARGETS inlay_runtime LIBRARY DESTINATION lib ${carried} NAMELINK_SKIP)
 install(PROGRAMS ${PROJECT_SOURCE_DIR}/scripts/gpu-check-run DESTINATION . RENAME run ${carried})
 install(DIRECTORY ./ DESTINATION bench ${carried}

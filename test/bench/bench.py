@@ -9,9 +9,12 @@ import tempfile
 import time
 from pathlib import Path
 
+import launches
+import machine_code
+import transpiling
 import workloads
-from job import HERE, Job, JobError, run
-from table import Row, markdown
+from job import HERE, JobError, run
+from table import markdown
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -31,38 +34,34 @@ def parse_arguments() -> argparse.Namespace:
     return arguments
 
 
+def tool(programs: Path, name: str) -> Path | None:
+    """CMake notes its path in the build folder. The folder that goes to a GPU has no tools."""
+    note = programs / f"{name}.path"
+    return Path(note.read_text()) if note.exists() else None
+
+
 def processor() -> str:
     model = re.search(r"^model name\s*: (.*)", Path("/proc/cpuinfo").read_text(), re.MULTILINE)
     return f"{model[1] if model else os.uname().machine}, {len(os.sched_getaffinity(0))} cores"
-
-
-def rows_of(job: Job) -> list[Row]:
-    if not job.is_possible:
-        return [Row(measure, target) for measure, target in job.measures]
-    print(f"Measuring {job.name}", file=sys.stderr)
-    try:
-        pairs = job.measure()
-    except JobError as error:
-        print(f"{job.name}: {error}", file=sys.stderr)
-        return [Row(measure, target, failed=True) for measure, target in job.measures]
-    return [
-        Row(measure, target, *pair, failed=None in pair)
-        for (measure, target), pair in zip(job.measures, pairs, strict=True)
-    ]
 
 
 def main(scratch: Path) -> int:
     arguments = parse_arguments()
     start = time.monotonic()
     os.environ["INLAY_CACHE_DIR"] = str(scratch / "cache")
-    probe = arguments.programs / "inlay_bench_probe"
-    device = run([probe, "name"], INLAY_DEVICE="auto").stdout.strip()
+    device = run([arguments.programs / "inlay_bench_first", "name"], INLAY_DEVICE="auto").stdout.strip()
     has_gpu = device != "cpu"
 
     timer = workloads.Timer(
         arguments.programs / "inlay_bench", scratch, arguments.repetitions, arguments.verbose
     )
-    jobs = workloads.jobs(timer, has_gpu)
+    inlay, nvcc = (tool(arguments.programs, name) for name in ("inlay", "nvcc"))
+    jobs = [
+        *machine_code.jobs(inlay, nvcc, scratch),
+        *workloads.jobs(timer, has_gpu),
+        *launches.jobs(timer, arguments.programs, has_gpu),
+        *transpiling.jobs(inlay, scratch),
+    ]
     chosen = [job for job in jobs if arguments.filter.search(job.name)]
     if not chosen:
         raise JobError("the filter matches none of " + ", ".join(job.name for job in jobs))
@@ -70,7 +69,7 @@ def main(scratch: Path) -> int:
         print(*(job.name for job in chosen), sep="\n")
         return 0
 
-    rows = [row for job in chosen for row in rows_of(job)]
+    rows = [row for job in chosen for row in job.rows()]
     print(f"That took {time.monotonic() - start:.0f} s\n", file=sys.stderr)
     print(f"- GPU: {device if has_gpu else 'none'}\n- Processor: {processor()}\n\n{markdown(rows)}")
     return 1 if any(row.failed for row in rows) else 0

@@ -3,16 +3,22 @@
 import os
 import shlex
 import subprocess
+import sys
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from table import Figure, Target
+from table import Figure, Row, Target
 
 HERE = Path(__file__).resolve().parent
+TIME_LIMIT = 300  # seconds for one process
 
 # inlay's figure and the baseline's. None stands for one whose measurement failed.
 Pair = tuple[Figure | None, Figure | None]
+
+
+class JobError(Exception):
+    pass
 
 
 @dataclass(frozen=True)
@@ -22,16 +28,26 @@ class Job:
     measure: Callable[[], Sequence[Pair]]
     is_possible: bool = True
 
-
-class JobError(Exception):
-    pass
+    def rows(self) -> list[Row]:
+        if not self.is_possible:
+            return [Row(measure, target) for measure, target in self.measures]
+        print(f"Measuring {self.name}", file=sys.stderr)
+        try:
+            pairs = self.measure()
+        except (JobError, ValueError) as error:  # the latter for output that cannot be read
+            print(f"{self.name}: {error}", file=sys.stderr)
+            return [Row(measure, target, failed=True) for measure, target in self.measures]
+        return [
+            Row(measure, target, *pair, failed=None in pair)
+            for (measure, target), pair in zip(self.measures, pairs, strict=True)
+        ]
 
 
 def run(command: Sequence[str | Path], **environment: str) -> subprocess.CompletedProcess[str]:
     words = [str(word) for word in command]
     try:
         result = subprocess.run(
-            words, env=os.environ | environment, capture_output=True, text=True, timeout=300
+            words, env=os.environ | environment, capture_output=True, text=True, timeout=TIME_LIMIT
         )
     except (OSError, subprocess.TimeoutExpired) as error:
         raise JobError(str(error)) from error

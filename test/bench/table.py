@@ -31,6 +31,9 @@ class Figure:
     text: str
 
 
+NO_BASELINE = Figure(0, "")
+
+
 def seconds(value: float, note: str = "") -> Figure:
     scale, unit = (1, "s") if value >= 1 else (1e3, "ms") if value >= 1e-4 else (1e6, "µs")
     return Figure(value, f"{value * scale:#.4g} {unit}" + (f" ({note})" if note else ""))

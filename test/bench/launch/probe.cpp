@@ -1,5 +1,0 @@
-#include <inlay/runtime.hpp>
-
-#include <cstdio>
-
-int main() { std::puts(inlay::deviceName().c_str()); }

@@ -1,0 +1,77 @@
+"""The rows on what a launch costs."""
+
+import statistics
+from functools import partial
+from pathlib import Path
+
+from job import Job, Pair, run
+from table import NO_BASELINE, NO_TARGET, Figure, at_most, at_most_more, count, seconds
+from workloads import Timer
+
+FRESH_PROCESSES = 5
+
+
+def _allocations(programs: Path, device: str) -> list[Pair]:
+    heap, on_device = run([programs / "inlay_bench_allocations"], INLAY_DEVICE=device).stdout.split()
+    counts = [heap] if device == "cpu" else [heap, on_device]
+    return [(count(float(each)), NO_BASELINE) for each in counts]
+
+
+def _first_launch(programs: Path, device: str) -> list[Pair]:
+    command: list[str | Path] = [programs / "inlay_bench_first", device]
+    run(command)  # fills the cache
+    samples = [map(float, run(command).stdout.split()) for _ in range(FRESH_PROCESSES)]
+    context, launch = (statistics.median(column) for column in zip(*samples, strict=True))
+    note = f"after {seconds(context).text} for the context" if device == "cuda" else ""
+    return [(seconds(launch), Figure(0, note))]
+
+
+def jobs(timer: Timer, programs: Path, has_gpu: bool) -> list[Job]:
+    none = at_most(0, "0")
+    return [
+        Job(
+            "gpu/fill",
+            [("GPU, 64 MiB host span, only written: against cudaMemcpy", NO_TARGET)],
+            partial(timer.compare, "fill", "cuda", ["cuda"]),
+            has_gpu,
+        ),
+        Job(
+            "gpu/update",
+            [("GPU, 64 MiB host span, updated: against cudaMemcpy", NO_TARGET)],
+            partial(timer.compare, "update", "cuda", ["cuda"]),
+            has_gpu,
+        ),
+        Job(
+            "gpu/launch/warm",
+            [("GPU, warm launch: against a bare driver launch", at_most_more(2e-6, "2 µs"))],
+            partial(timer.compare, "launch", "cuda", ["cuda"]),
+            has_gpu,
+        ),
+        Job(
+            "gpu/launch/allocations",
+            [("GPU, warm launch: heap allocations", none), ("GPU, warm launch: device allocations", none)],
+            partial(_allocations, programs, "cuda"),
+            has_gpu,
+        ),
+        Job(
+            "gpu/launch/first",
+            [("GPU, first launch with a warm cache", at_most(0.01, "≤ 10 ms"))],
+            partial(_first_launch, programs, "cuda"),
+            has_gpu,
+        ),
+        Job(
+            "cpu/launch/warm",
+            [("CPU, warm launch: against OpenMP", NO_TARGET)],
+            partial(timer.compare, "launch", "cpu", ["openmp"]),
+        ),
+        Job(
+            "cpu/launch/allocations",
+            [("CPU, warm launch: heap allocations", none)],
+            partial(_allocations, programs, "cpu"),
+        ),
+        Job(
+            "cpu/launch/first",
+            [("CPU, first launch with a warm cache", at_most(0.01, "≤ 10 ms"))],
+            partial(_first_launch, programs, "cpu"),
+        ),
+    ]
