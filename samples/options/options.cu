@@ -154,8 +154,10 @@ constexpr double pi_v = 3.141592653589793;
 constexpr double pi = pi_v;
 __device__ constexpr Min_element_fn min_element{};
 
-__device__ inline double UpAndOut_on(const UpAndOut& self, const Array& path, int depth);
-__device__ inline double Strategy_on(const Strategy& self, const Array& path, int depth);
+__device__ __noinline__ inline double UpAndOut_on(const UpAndOut& self, const Array& path,
+                                                  int depth);
+__device__ __noinline__ inline double Strategy_on(const Strategy& self, const Array& path,
+                                                  int depth);
 __device__ inline double Payoff_on(const Payoff& self, const Array& path, int depth);
 
 // inlay::philox
@@ -217,7 +219,8 @@ __device__ inline const double* Min_element_fn::operator()(const double* first, 
 }
 
 // UpAndOut::on (payoffs.hpp:71)
-__device__ inline double UpAndOut_on(const UpAndOut& self, const Array& path, int depth) {
+__device__ __noinline__ inline double UpAndOut_on(const UpAndOut& self, const Array& path,
+                                                  int depth) {
   if (depth >= 3) {
     // 'UpAndOut::on' is more than 3 calls deep; raise 'recursion_limit' in the configuration
     INLAY_FAIL(1);
@@ -230,7 +233,8 @@ __device__ inline double UpAndOut_on(const UpAndOut& self, const Array& path, in
 }
 
 // Strategy::on (payoffs.hpp:93)
-__device__ inline double Strategy_on(const Strategy& self, const Array& path, int depth) {
+__device__ __noinline__ inline double Strategy_on(const Strategy& self, const Array& path,
+                                                  int depth) {
   if (depth >= 3) {
     // 'Strategy::on' is more than 3 calls deep; raise 'recursion_limit' in the configuration
     INLAY_FAIL(2);

@@ -218,17 +218,20 @@ constexpr float pi_v = 3.1415927f;
 constexpr int kBounces = 8;
 constexpr float kClearance = 2e-3f;
 
-__device__ inline void Group_intersect(const Group& self, const Ray& ray, Hit& nearest, int depth);
-__device__ inline void Tree_intersect(const Tree& self, const Ray& ray, Hit& nearest, int depth);
+__device__ __noinline__ inline void Group_intersect(const Group& self, const Ray& ray, Hit& nearest,
+                                                    int depth);
+__device__ __noinline__ inline void Tree_intersect(const Tree& self, const Ray& ray, Hit& nearest,
+                                                   int depth);
 __device__ inline void Shape_intersect(const Shape& self, const Ray& ray, Hit& nearest, int depth);
-__device__ inline Vec3 Rings_at(const Rings& self, Vec3 point, int depth);
+__device__ __noinline__ inline Vec3 Rings_at(const Rings& self, Vec3 point, int depth);
 __device__ inline Vec3 Texture_at(const Texture& self, Vec3 point, int depth);
-__device__ inline Optional Varnished_bounce(const Varnished& self, Vec3 incoming, const Hit& hit,
-                                            RandomStream& randomStream, int depth);
+__device__ __noinline__ inline Optional Varnished_bounce(const Varnished& self, Vec3 incoming,
+                                                         const Hit& hit, RandomStream& randomStream,
+                                                         int depth);
 __device__ inline Optional Material_bounce(const Material& self, Vec3 incoming, const Hit& hit,
                                            RandomStream& randomStream, int depth);
-__device__ inline Vec3 trace(const Scene& self, const Ray& ray, int bouncesLeft,
-                             RandomStream& randomStream, int depth);
+__device__ __noinline__ inline Vec3 trace(const Scene& self, const Ray& ray, int bouncesLeft,
+                                          RandomStream& randomStream, int depth);
 
 // Camera::rows (scene.hpp:51)
 __device__ inline int rows(const Camera& self) {
@@ -362,7 +365,8 @@ __device__ inline Hit& assign(Hit& self, Hit& other) {
 }
 
 // Group::intersect (shapes.hpp:87)
-__device__ inline void Group_intersect(const Group& self, const Ray& ray, Hit& nearest, int depth) {
+__device__ __noinline__ inline void Group_intersect(const Group& self, const Ray& ray, Hit& nearest,
+                                                    int depth) {
   if (depth >= 10) {
     // 'Group::intersect' is more than 10 calls deep; raise 'recursion_limit' in the configuration
     INLAY_FAIL(1);
@@ -413,7 +417,8 @@ __device__ inline bool isCrossedBy(const Bounds& self, const Ray& ray, float wit
 }
 
 // Tree::intersect (shapes.hpp:112)
-__device__ inline void Tree_intersect(const Tree& self, const Ray& ray, Hit& nearest, int depth) {
+__device__ __noinline__ inline void Tree_intersect(const Tree& self, const Ray& ray, Hit& nearest,
+                                                   int depth) {
   if (depth >= 10) {
     // 'Tree::intersect' is more than 10 calls deep; raise 'recursion_limit' in the configuration
     INLAY_FAIL(2);
@@ -469,7 +474,7 @@ __device__ inline void Shape_intersect(const Shape& self, const Ray& ray, Hit& n
 }
 
 // Rings::at (textures.hpp:32)
-__device__ inline Vec3 Rings_at(const Rings& self, Vec3 point, int depth) {
+__device__ __noinline__ inline Vec3 Rings_at(const Rings& self, Vec3 point, int depth) {
   if (depth >= 10) {
     // 'Rings::at' is more than 10 calls deep; raise 'recursion_limit' in the configuration
     INLAY_FAIL(4);
@@ -539,8 +544,9 @@ __device__ inline float reflectance(float cosine) {
 }
 
 // Varnished::bounce (materials.hpp:97)
-__device__ inline Optional Varnished_bounce(const Varnished& self, Vec3 incoming, const Hit& hit,
-                                            RandomStream& randomStream, int depth) {
+__device__ __noinline__ inline Optional Varnished_bounce(const Varnished& self, Vec3 incoming,
+                                                         const Hit& hit, RandomStream& randomStream,
+                                                         int depth) {
   if (depth >= 10) {
     // 'Varnished::bounce' is more than 10 calls deep; raise 'recursion_limit' in the configuration
     INLAY_FAIL(6);
@@ -604,8 +610,8 @@ __device__ inline Optional Material_bounce(const Material& self, Vec3 incoming, 
 
 // Scene::trace (scene.hpp:20)
 // The light that comes back along the ray, by one random path.
-__device__ inline Vec3 trace(const Scene& self, const Ray& ray, int bouncesLeft,
-                             RandomStream& randomStream, int depth) {
+__device__ __noinline__ inline Vec3 trace(const Scene& self, const Ray& ray, int bouncesLeft,
+                                          RandomStream& randomStream, int depth) {
   if (depth >= 10) {
     // 'Scene::trace' is more than 10 calls deep; raise 'recursion_limit' in the configuration
     INLAY_FAIL(8);
