@@ -7,6 +7,13 @@ namespace inlay {
 
 inline bool isComment(const Stmt* stmt) { return stmt->is(StmtKind::Comment); }
 
+/// The loop over the columns, if this is a parallel loop in two dimensions.
+inline const Stmt* columnsOf(const Stmt& loop) {
+  return loop.is(StmtKind::ParallelFor) && loop.body.size() == 1 && loop.body[0]->is(StmtKind::ParallelFor)
+             ? loop.body[0]
+             : nullptr;
+}
+
 /// Holds more than comments.
 inline bool hasStatements(const Block& block) { return !std::ranges::all_of(block, isComment); }
 

@@ -201,6 +201,7 @@ ExpressionPrinter::Text ExpressionPrinter::intrinsic(const Expr& expr) {
   const Function& callee = *expr.function;
   const std::string& text = callee.intrinsic->text;
   needs_.printf |= text == "printf";
+  needs_.lanes |= text == "INLAY_LANES";
   needs_.failed |= text == "INLAY_FAILED";
   needs_.dynamicShared |= std::ranges::count(identifiersIn(text), kDynamicShared) != 0;
   if (callee.intrinsic->kind == Intrinsic::Kind::Constant) {

@@ -14,6 +14,7 @@ struct Needs {
   bool asLvalue = false;
   bool printf = false;
   bool failed = false;
+  bool lanes = false;
   bool tags = false;
   bool tagged = false;
   bool dynamicShared = false;

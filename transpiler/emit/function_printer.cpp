@@ -148,6 +148,20 @@ class BodyPrinter {
     body(stmt.body, true);
   }
 
+  void parallelLoop(const Stmt& stmt) {
+    const auto dimension = [&](const Stmt& loop) {
+      const std::string count = expressions_.value(*loop.expr);
+      return loop.variable->name + ", " + (count.find(',') != std::string::npos ? "(" + count + ")" : count);
+    };
+    const Stmt* columns = columnsOf(stmt);
+    if (columns == nullptr && contains(stmt.body, StmtKind::ParallelFor))
+      throw InternalError("a parallel loop is inside another");
+    out_ += (columns != nullptr ? "INLAY_FOR_2D(" : "INLAY_FOR(") + spell(stmt.variable->type) + ", " +
+            dimension(stmt);
+    out_ += columns != nullptr ? ", " + dimension(*columns) + ")" : ")";
+    body(columns != nullptr ? columns->body : stmt.body, false);
+  }
+
   std::string returned(const Expr& value) {
     // Naming the local lets the compiler build it in the caller's place, as the host's does.
     const bool mayElide = value.is(ExprKind::Construct) && value.isImplicit && value.function->copiesObject &&
@@ -190,13 +204,7 @@ class BodyPrinter {
         body(stmt.body, false);
         out_ += "while (" + expressions_.condition(*stmt.expr) + ");\n";
         break;
-      case StmtKind::ParallelFor: {
-        std::string count = expressions_.value(*stmt.expr);
-        if (count.find(',') != std::string::npos) count = "(" + count + ")";
-        out_ += "INLAY_FOR(" + spell(stmt.variable->type) + ", " + stmt.variable->name + ", " + count + ")";
-        body(stmt.body, false);
-        break;
-      }
+      case StmtKind::ParallelFor: parallelLoop(stmt); break;
       case StmtKind::Switch:
         out_ += "switch (" + expressions_.value(*stmt.expr) + ")";
         body(stmt.body, false);
@@ -234,7 +242,8 @@ const Record* ownerOf(const Function& function) {
 std::string printSignature(Function& function, bool isQualified) {
   const Record* owner = ownerOf(function);
   // CUDA's optimiser can take for ever to inline a function into itself.
-  const std::string start = std::string("__device__ ") + (function.countsDepth ? "__noinline__ " : "") + (owner != nullptr && !isQualified ? "" : "inline ");
+  const std::string start = std::string("__device__ ") + (function.countsDepth ? "__noinline__ " : "") +
+                            (owner != nullptr && !isQualified ? "" : "inline ");
   const std::string scope = owner != nullptr && isQualified ? owner->name + "::" : "";
   if (function.self != nullptr)
     return start + scope + (function.kind == FunctionKind::Destructor ? "~" : "") + owner->name +

@@ -1,5 +1,6 @@
 #include "emit/preamble.hpp"
 
+#include "ast/flow.hpp"
 #include "ast/thread_words.hpp"
 #include "ast/walk.hpp"
 
@@ -17,6 +18,43 @@ constexpr std::string_view kNarrowLoop =
 #define INLAY_FOR(T, i, n)                                        \
   for (T i = (T)(blockIdx.x * blockDim.x + threadIdx.x); i < (n); \
        i = (n) - i > (T)(gridDim.x * blockDim.x) ? i + (T)(gridDim.x * blockDim.x) : (n))
+#endif
+)";
+
+constexpr std::string_view kCellLoop =
+    R"(#ifndef INLAY_FOR_2D  // a grid-stride loop over the cells, row by row, that divides only as it starts
+template <class T>
+struct inlay_cell {
+  __device__ inlay_cell(T rows, T columns) : rows(columns > 0 ? rows : 0), columns(columns) {
+    const unsigned thread = blockIdx.x * blockDim.x + threadIdx.x, threads = gridDim.x * blockDim.x;
+    const unsigned width = columns > 0 && columns <= T(threads) ? unsigned(columns) : ~0u;
+    row = thread / width, column = thread % width, down = threads / width, across = threads % width;
+  }
+
+  __device__ void advance() {
+    const bool wraps = column >= columns - across;
+    column += wraps ? across - columns : across;
+    row = rows - row > down + wraps ? row + down + wraps : rows;
+  }
+
+  T rows, columns, row, column, down, across;
+};
+#define INLAY_FOR_2D(T, y, height, x, width)                                              \
+  for (inlay_cell<T> inlay_at(height, width); inlay_at.row < inlay_at.rows; inlay_at.advance()) \
+    if ([[maybe_unused]] T y = inlay_at.row, x = inlay_at.column; true)
+#endif
+)";
+
+constexpr std::string_view kLanes =
+    R"(#ifndef INLAY_LANES  // the threads that fold a chunk together, and how each gets the value of a later one
+#define INLAY_LANES 32u
+template <class T>
+__device__ inline void inlay_shift_down(T& value, unsigned distance) {
+  unsigned words[(sizeof(T) + 3) / 4] = {};
+  memcpy(words, &value, sizeof(T));
+  for (unsigned& word : words) word = __shfl_down_sync(0xffffffffu, word, distance);
+  memcpy(&value, words, sizeof(T));
+}
 #endif
 )";
 
@@ -73,18 +111,23 @@ std::vector<std::string> printPreamble(const CallGraph& graph, const Inventory& 
   std::string included;
   for (const std::string& header : includes) included += "#include \"" + header + "\"\n";
   if (!included.empty()) top.push_back(included);
-  const auto hasLoop = [&](const auto& test) {
-    return std::ranges::any_of(graph.functions(), [&](const Function* function) {
-      return anyStmt(function->body,
-                     [&](const Stmt* stmt) { return stmt->is(StmtKind::ParallelFor) && test(*stmt); });
+  std::set<const Stmt*> loops;  // of one dimension
+  bool hasCells = false;
+  for (const Function* function : graph.functions()) {
+    forEachStmt(function->body, [&](const Stmt* stmt) {
+      if (stmt->is(StmtKind::ParallelFor)) loops.insert(stmt);
     });
+    forEachStmt(function->body, [&](const Stmt* stmt) {
+      if (columnsOf(*stmt) != nullptr) hasCells = loops.erase(stmt) + loops.erase(columnsOf(*stmt)) != 0;
+    });
+  }
+  const auto mayOverflow = [](const Stmt* loop) {
+    return loop->variable->type->count < 64 &&
+           (!loop->expr->is(ExprKind::Literal) || loop->expr->integer > (1 << 30));
   };
-  const bool mayOverflow = hasLoop(
-      [](const Stmt& loop) { return loop.variable->type->count < 64 && !loop.expr->is(ExprKind::Literal); });
-  const bool isNarrow = mayOverflow || hasLoop([](const Stmt& loop) {
-                          return loop.variable->type->count < 64 && loop.expr->integer > (1 << 30);
-                        });
-  if (hasLoop([](const Stmt&) { return true; })) top.emplace_back(isNarrow ? kNarrowLoop : kWideLoop);
+  if (!loops.empty()) top.emplace_back(std::ranges::any_of(loops, mayOverflow) ? kNarrowLoop : kWideLoop);
+  if (hasCells) top.emplace_back(kCellLoop);
+  if (needs.lanes) top.emplace_back(kLanes);
   if (!needs.failures.empty()) top.emplace_back(kFailure);
   if (needs.failed) top.emplace_back(kFailed);
   if (std::ranges::any_of(inventory.records, &Record::isSpan)) top.emplace_back(kSpan);

@@ -40,7 +40,6 @@ class BodyImporter {
   void forLoop(const clang::ForStmt* source, Block& out);
   void rangeLoop(const clang::CXXForRangeStmt* source, Block& out);
   void returnStatement(const clang::ReturnStmt* source, Block& out);
-  void makeLoopParallel();
   void callLambdaWithoutObject(const clang::CXXMethodDecl* invoker);
   Label* label(const clang::LabelDecl* decl);
   Stmt* refuse(const clang::Stmt* source, std::string text, const std::string& advice = "");

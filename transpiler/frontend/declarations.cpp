@@ -68,10 +68,11 @@ bool isMathFunction(const Function& function) {
          });
 }
 
-/// An intrinsic constant that is made of a thread's indices, or is the address of shared memory.
+/// An intrinsic constant that is made of a thread's indices, or is the address of shared memory or the number
+/// of lanes.
 bool neverChanges(const std::string& expression) {
   return std::ranges::all_of(identifiersIn(expression), [](const std::string& word) {
-    return threadUseOf(word) == ThreadUse::Index || word == kDynamicShared ||
+    return threadUseOf(word) == ThreadUse::Index || word == kDynamicShared || word == "INLAY_LANES" ||
            llvm::is_contained({"x", "y", "z"}, word);
   });
 }

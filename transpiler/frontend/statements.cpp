@@ -31,6 +31,20 @@ std::string unrollPragma(const clang::LoopHintAttr* hint, const clang::ASTContex
   return hint->getState() == clang::LoopHintAttr::Disable ? "#pragma unroll 1" : "#pragma unroll";
 }
 
+/// Makes the `for` that ends this block parallel, and one that is all of its body.
+void makeLoopParallel(Block& block) {
+  if (!block.back()->is(StmtKind::Scope)) return;
+  const Block& header = block.back()->body;
+  Stmt* loop = header.back();
+  loop->kind = StmtKind::ParallelFor;
+  loop->variable = header.front()->variable;
+  loop->variable->isIncidental = true;
+  loop->expr = loop->expr->operand(1);
+  loop->step = nullptr;
+  block.back() = loop;
+  makeLoopParallel(loop->body);
+}
+
 }  // namespace
 
 void BodyImporter::importBody(const clang::FunctionDecl* definition) {
@@ -67,7 +81,7 @@ void BodyImporter::importBody(const clang::FunctionDecl* definition) {
     if (isNew) tests->second = findCompilerTests(*function_.location.file);
     llvm::append_range(function_.warnings, tests->second);
   }
-  if (isAnnotated(definition, "parallel_for")) makeLoopParallel();
+  if (isAnnotated(definition, "parallel_for")) makeLoopParallel(function_.body);
 }
 
 void BodyImporter::callLambdaWithoutObject(const clang::CXXMethodDecl* invoker) {
@@ -80,17 +94,6 @@ void BodyImporter::callLambdaWithoutObject(const clang::CXXMethodDecl* invoker) 
   // It captures nothing, so its body never looks at the object.
   function_.name = "lambda";
   importBody(importer_.unit->definition(callOperator));
-}
-
-void BodyImporter::makeLoopParallel() {
-  const Block& header = function_.body.back()->body;
-  Stmt* loop = header.back();
-  loop->kind = StmtKind::ParallelFor;
-  loop->variable = header.front()->variable;
-  loop->variable->isIncidental = true;
-  loop->expr = loop->expr->operand(1);
-  loop->step = nullptr;
-  function_.body.back() = loop;
 }
 
 Block BodyImporter::block(const clang::Stmt* source) {

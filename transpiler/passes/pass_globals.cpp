@@ -1,6 +1,7 @@
 #include "passes/pass_globals.hpp"
 
 #include "ast/call_graph.hpp"
+#include "ast/flow.hpp"
 #include "ast/walk.hpp"
 #include "support/text.hpp"
 
@@ -10,7 +11,8 @@ namespace {
 
 void copyForEachIteration(Program& program, const Function& function, Variable* shared) {
   forEachStmt(function.body, [&](Stmt* loop) {
-    if (!loop->is(StmtKind::ParallelFor) || !mentions(loop->body, shared)) return;
+    if (!loop->is(StmtKind::ParallelFor) || columnsOf(*loop) != nullptr || !mentions(loop->body, shared))
+      return;
     Variable* own = program.incidental("stream", shared->type->element);
     forEachExpr(loop->body, [&](Expr* expr) {
       if (expr->variable == shared) expr->variable = own;

@@ -38,6 +38,16 @@ class OrdinaryLoop {
   Random outside_;
 };
 
+template <class Count>
+INLAY_ANNOTATE("inlay:native")
+std::size_t iterations(Count count) {
+  if constexpr (std::is_signed_v<Count>) {
+    return count > 0 ? static_cast<std::size_t>(count) : 0;
+  } else {
+    return count;
+  }
+}
+
 #ifdef INLAY_TRANSPILING
 template <class Count, class Body>
 INLAY_ANNOTATE("inlay:parallel_for")
@@ -48,38 +58,69 @@ void inParallel(Count count, Body&& body) {
 /// Known when the kernel is made: whether this is inside a parallel loop.
 INLAY_ANNOTATE("inlay:nested") bool isNested();
 
-/// The chunks are contiguous and their number is fixed, so the order of the operands is kept, and the way in
-/// which they are grouped depends on nothing but `count`.
+// The threads that fold a chunk together, and how each gets the value of one further on.
+INLAY_INTRINSIC_CONSTANT("INLAY_LANES") extern const unsigned kLanes;
+template <class T>
+INLAY_INTRINSIC_FUNCTION("inlay_shift_down")
+void shiftDown(T& value, unsigned distance);
+
+/// Joins the elements of each chunk of `length`, in their order. Lanes take neighbouring runs of them, which
+/// keeps their loads together, and then join the runs in pairs.
+template <class T, class Element, class Op>
+INLAY_ANNOTATE("inlay:native")
+void foldChunks(std::size_t size, std::size_t length, unsigned chunks, T* totals, const T& filler,
+                const Element& element, Op& op) {
+  constexpr unsigned kRun = 4;
+  inParallel(chunks * kLanes, [&](unsigned thread) {
+    const unsigned lane = thread % kLanes;
+    const std::size_t begin = thread / kLanes * length;
+    const std::size_t end = size - begin < length ? size : begin + length;
+    T total = filler;
+    for (std::size_t start = begin; start < end; start += kLanes * kRun) {
+      const std::size_t first = start + lane * kRun;
+      const unsigned left = first < end ? (end - first < kLanes * kRun ? end - first : kLanes * kRun) : 0;
+      T run = filler;
+      for (unsigned k = 0; k < kRun; ++k) {
+        if (k >= left) continue;
+        T value = element(first + k);
+        run = k == 0 ? value : static_cast<T>(op(run, value));
+      }
+      for (unsigned distance = 1; distance < kLanes; distance *= 2) {
+        T later = run;
+        shiftDown(later, distance);
+        if (lane % (2 * distance) == 0 && distance * kRun < left) run = op(run, later);
+      }
+      if (lane == 0) total = start == begin ? run : static_cast<T>(op(total, run));
+    }
+    if (lane == 0) totals[thread / kLanes] = total;
+  });
+}
+
+/// How the operands are grouped depends on nothing but `count` and the kind of device.
 template <class Count, class T, class Body, class Op>
 INLAY_ANNOTATE("inlay:native")
 T reduceInChunks(Count count, const T& init, Body& body, Op& op) {
   constexpr unsigned kGroup = 256;
-  constexpr unsigned kChunks = sizeof(T) <= 256 ? kGroup * kGroup : kGroup;
-  INLAY_ANNOTATE("inlay:array", kChunks) T* partial;
-  const std::size_t size = count > 0 ? count : 0;
-  const std::size_t length = size / kChunks + 1;
+  constexpr unsigned kChunks = sizeof(T) <= 256 ? 64 * kGroup : kGroup;
+  constexpr std::size_t kTile = 128;
+  INLAY_ANNOTATE("inlay:array", kChunks) T* ofChunks;
+  INLAY_ANNOTATE("inlay:array", kChunks / kGroup) T* ofGroups;
+  const std::size_t size = iterations(count);
+  const std::size_t length = ((size - (size != 0)) / (kChunks * kTile) + 1) * kTile;
   const unsigned chunks = (size + length - 1) / length;
+  const unsigned groups = (chunks + kGroup - 1) / kGroup;
 
   beginLoop();
-  inParallel(chunks, [&, partial](unsigned chunk) {
-    std::size_t i = chunk * length;
-    const std::size_t end = size - i < length ? size : i + length;
-    beginIteration(i);
-    T total = body(static_cast<Count>(i));
-    while (++i < end) {
-      beginIteration(i);
-      total = op(total, body(static_cast<Count>(i)));
-    }
-    partial[chunk] = total;
-  });
-  inParallel((chunks + kGroup - 1) / kGroup, [&, partial](unsigned group) {
-    const unsigned first = group * kGroup;
-    T total = partial[first];
-    for (unsigned i = first + 1; i < first + kGroup && i < chunks; ++i) total = op(total, partial[i]);
-    partial[first] = total;
-  });
+  foldChunks(
+      size, length, chunks, ofChunks, init,
+      [&](std::size_t i) {
+        beginIteration(i);
+        return body(static_cast<Count>(i));
+      },
+      op);
+  foldChunks(chunks, kGroup, groups, ofGroups, init, [ofChunks](std::size_t i) { return ofChunks[i]; }, op);
   T total = init;
-  for (unsigned i = 0; i < chunks; i += kGroup) total = op(total, partial[i]);
+  for (unsigned group = 0; group < groups; ++group) total = op(total, ofGroups[group]);
   return total;
 }
 #endif
@@ -108,14 +149,29 @@ void parallel_for(Count count, Body&& body) {
 
 /// Calls `body(row, column)` for each pair. Neighbouring threads get neighbouring columns.
 template <class Rows, class Columns, class Body>
-INLAY_ANNOTATE("inlay:native")
+INLAY_ANNOTATE("inlay:parallel_for")
 void parallel_for(Rows rows, Columns columns, Body&& body) {
   static_assert(std::is_integral_v<Rows> && std::is_integral_v<Columns>, "parallel_for counts with integers");
-  const std::size_t height = rows > 0 ? static_cast<std::size_t>(rows) : 0;
-  const std::size_t width = columns > 0 ? static_cast<std::size_t>(columns) : 0;
-  parallel_for(height * width, [&](std::size_t cell) {
-    body(static_cast<Rows>(cell / width), static_cast<Columns>(cell % width));
-  });
+#ifdef INLAY_TRANSPILING
+  // The device's loop needs room above both counts.
+  using Index = std::conditional_t<std::is_same_v<decltype(+rows + columns), int>, int, long long>;
+  detail::beginLoop();
+  for (Index row = 0; row < static_cast<Index>(rows); ++row) {
+    for (Index column = 0; column < static_cast<Index>(columns); ++column) {
+      detail::beginIteration(static_cast<std::size_t>(row) * columns + column);
+      body(static_cast<Rows>(row), static_cast<Columns>(column));
+    }
+  }
+#else
+  const std::size_t width = detail::iterations(columns);
+  const detail::OrdinaryLoop loop;
+  for (std::size_t row = 0; row < detail::iterations(rows); ++row) {
+    for (std::size_t column = 0; column < width; ++column) {
+      loop.begin(row * width + column);
+      body(static_cast<Rows>(row), static_cast<Columns>(column));
+    }
+  }
+#endif
 }
 
 /// `init`, `body(0)`, ... `body(count - 1)` joined by `op`, which must be associative, in that order.

@@ -99,6 +99,36 @@ struct inlay_iterations {
   for (inlay_iterations<T> inlay_range(n); inlay_range.begin < inlay_range.end; inlay_range.next()) \
     for (T inlay_end = inlay_range.end, i = inlay_range.begin; i < inlay_end; ++i)
 
+// The same ranges of cells, cut at the ends of rows.
+template <class T>
+struct inlay_rows {
+  inlay_rows(T rows, T columns)
+      : cells(rows > 0 && columns > 0 ? size_t(rows) * columns : 0), columns(columns) {}
+
+  bool next() {
+    if (at == cells.end) cells.next(), at = cells.begin;
+    if (at >= cells.end) return false;
+    row = T(at / columns);
+    begin = T(at % columns);
+    end = cells.end - at < size_t(columns - begin) ? begin + T(cells.end - at) : columns;
+    at += end - begin;
+    return true;
+  }
+
+  inlay_iterations<size_t> cells;
+  size_t at = cells.begin;
+  T columns, row, begin, end;
+};
+
+#define INLAY_FOR_2D(T, y, height, x, width)                          \
+  for (inlay_rows<T> inlay_range(height, width); inlay_range.next();) \
+    for (T y = inlay_range.row, inlay_end = inlay_range.end, x = inlay_range.begin; x < inlay_end; ++x)
+
+// One thread folds a chunk by itself.
+#define INLAY_LANES 1u
+template <class T>
+void inlay_shift_down(T&, unsigned) {}
+
 // A thread's own copy of a kernel parameter. A reference is passed as a pointer.
 template <class T>
 struct inlay_parameter {
