@@ -60,11 +60,6 @@ def jobs(timer: Timer, programs: Path, has_gpu: bool) -> list[Job]:
             has_gpu,
         ),
         Job(
-            "cpu/launch/warm",
-            [("CPU, warm launch: against OpenMP", NO_TARGET)],
-            partial(timer.compare, "launch", "cpu", ["openmp"]),
-        ),
-        Job(
             "cpu/launch/allocations",
             [("CPU, warm launch: heap allocations", none)],
             partial(_allocations, programs, "cpu"),

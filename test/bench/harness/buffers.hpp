@@ -18,7 +18,7 @@ inline std::span<const float> download(const inlay::Buffer<float>& buffer) {
 
 /// `run(in, out)` maps noise to as many values. It gets Buffers on a GPU, and host spans on the CPU.
 template <class Run>
-Contender mapNoise(Device device, std::size_t count, Run run) {
+Contender mapNoise(Device device, std::size_t count, const Run& run) {
   const std::span<const float> input = noise(count);
   if (device == Device::Cpu) return onHost(count, [=](std::span<float> out) { run(input, out); });
   const auto in = std::make_shared<inlay::Buffer<float>>(input);

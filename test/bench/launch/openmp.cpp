@@ -1,4 +1,4 @@
-// The smallest OpenMP loop.
+// The result that the launches must give.
 #include "harness/host.hpp"
 #include "launch/flat.hpp"
 
