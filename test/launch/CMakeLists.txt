@@ -19,6 +19,7 @@ add_launch_test(data SOURCES data_test.cpp)
 add_launch_test(control SOURCES control_test.cpp)
 add_launch_test(config SOURCES config_test.cpp CONFIG config.yaml)
 add_launch_test(algorithms SOURCES algorithms_test.cpp CONFIG algorithms.yaml)
+add_launch_test(graphs SOURCES graphs_test.cpp CONFIG graphs.yaml)
 # Calls on the way to a phase are inlined in every mode, and the helpers that hold shared memory only in "all".
 foreach(mode bound none)
   add_launch_test(phases_${mode} SOURCES phases_test.cpp CONFIG phases.yaml INLINE ${mode})

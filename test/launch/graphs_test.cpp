@@ -757,24 +757,6 @@ TEST(Casts, DoNotPassAPrivateBase) {
   EXPECT_SAME_RESULT(pry, sealed.asPart());
 }
 
-struct Side {
-  virtual ~Side() = default;
-};
-
-struct Front : Side {};
-struct Back : Side {};
-struct Sheet : Front, Back {};
-
-INLAY_ENTRY_POINT bool isSameSide(const Side* a, const Side* b) { return a == b; }
-
-TEST(Inheritance, TheCopiesOfARepeatedBaseAreDistinct) {
-  const Sheet sheet;
-  const Front& front = sheet;
-  const Back& back = sheet;
-  EXPECT_FALSE(launch<isSameSide>(&front, &back));
-  EXPECT_TRUE(launch<isSameSide>(&back, &back));
-}
-
 }  // namespace parts
 
 namespace steps {

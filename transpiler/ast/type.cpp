@@ -34,6 +34,16 @@ bool Record::derivesFrom(const Record& other) const {
          std::ranges::find(origin->ancestors, other.origin) != origin->ancestors.end();
 }
 
+bool Record::repeats(const Record* base) const { return std::ranges::count(repeatedAncestors, base) != 0; }
+
+bool Record::castsDynamically(const Record& from, const Record& to) const {
+  const auto shows = [](const Record& whole, const Record& part) {
+    return whole.derivesFrom(part) && std::ranges::count(whole.hiddenAncestors, part.origin) == 0;
+  };
+  return derivesFrom(to) &&
+         (shows(to, from) || (shows(*this, from) && shows(*this, to) && !repeats(to.origin)));
+}
+
 Record* setIn(const Type* type) {
   Record* record = (type->is(TypeKind::Pointer) ? type->element : type->withoutReference())->record;
   return record != nullptr && record->isSet ? record : nullptr;

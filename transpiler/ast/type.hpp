@@ -134,6 +134,7 @@ struct Record {
   std::vector<Base> bases;         // those that take room or run code, virtual ones first
   std::vector<Record*> ancestors;  // all that it derives from
   std::vector<const Record*> repeatedAncestors;
+  std::vector<const Record*> hiddenAncestors;  // by private or protected inheritance
   std::vector<Field*> fields;
   std::vector<Record*> cases;             // of a set
   unsigned tag = 0;                       // as a case
@@ -167,6 +168,9 @@ struct Record {
 
   [[nodiscard]] bool hasVirtualBases() const { return !bases.empty() && bases.front().isVirtual; }
   [[nodiscard]] bool derivesFrom(const Record& other) const;
+  [[nodiscard]] bool repeats(const Record* base) const;
+  /// Whether dynamic_cast gets from one class to the other in a complete object of this one.
+  [[nodiscard]] bool castsDynamically(const Record& from, const Record& to) const;
 };
 
 /// The set that this is, or points or refers to, if any.

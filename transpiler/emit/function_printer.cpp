@@ -242,8 +242,9 @@ const Record* ownerOf(const Function& function) {
 std::string printSignature(Function& function, bool isQualified) {
   const Record* owner = ownerOf(function);
   // CUDA's optimiser can take for ever to inline a function into itself.
-  const std::string start = std::string("__device__ ") + (function.countsDepth ? "__noinline__ " : "") +
-                            (owner != nullptr && !isQualified ? "" : "inline ");
+  const std::string start = std::string("__device__ ") + (function.countsDepth               ? "__noinline__ "
+                                                          : owner != nullptr && !isQualified ? ""
+                                                                                             : "inline ");
   const std::string scope = owner != nullptr && isQualified ? owner->name + "::" : "";
   if (function.self != nullptr)
     return start + scope + (function.kind == FunctionKind::Destructor ? "~" : "") + owner->name +

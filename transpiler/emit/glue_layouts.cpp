@@ -163,8 +163,9 @@ std::string LayoutPrinter::choices(const Transfer& transfer) {
     if (const std::string id = names_.functionId(*function, group.size() == 1); !id.empty())
       rows.push_back("{" + id + ", " + decimal(function->number) + "}");
   }
-  // Only a switch tests for null before it calls.
-  if (group.size() > 1) rows.emplace_back("{nullptr, 0}");
+  // Only a switch tests for null before it calls. A std::function never holds it, so there it only makes a
+  // list.
+  if (group.size() > 1 || isInSet_) rows.emplace_back("{nullptr, 0}");
   return tables_.list("inlay::glue::Case", rows);
 }
 
@@ -172,9 +173,11 @@ std::string LayoutPrinter::cases(const Transfer& transfer, bool isOnDevice) {
   std::vector<std::string> rows;
   for (const Transfer* pointer : transfer.cases) {
     const Record& record = *pointer->element->type->record;
+    isInSet_ = record.isHolder && record.origin->fields[0]->type->is(TypeKind::Selector);
     rows.push_back("{.bound = " + names_.typeId(record) + ", .tag = " + to_string(record.tag) +
                    ", .element = " + layout(*pointer->element, isOnDevice) + accessFlags(*pointer) + "}");
   }
+  isInSet_ = false;
   return tables_.list("inlay::glue::Case", rows);
 }
 

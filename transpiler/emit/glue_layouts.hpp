@@ -36,6 +36,7 @@ class LayoutPrinter {
   const Settings& settings_;
   const Function* entry_ = nullptr;
   Location location_;
+  bool isInSet_ = false;  // at the function pointer in one of the std::functions of a set
   std::map<std::pair<const Transfer*, bool>, State> states_;
 };
 

@@ -282,6 +282,8 @@ void Importer::completeRecord(Record& record, const clang::CXXRecordDecl* decl) 
     clang::CXXBasePaths paths;
     if (decl->isDerivedFrom(base, paths) && paths.isAmbiguous(context().getCanonicalTagType(base)))
       record.repeatedAncestors.push_back(record.ancestors.back());
+    if (llvm::none_of(paths, [](const clang::CXXBasePath& path) { return path.Access == clang::AS_public; }))
+      record.hiddenAncestors.push_back(record.ancestors.back());
     return true;
   });
 

@@ -20,6 +20,16 @@ bool mayHaveEffects(const Expr* root) {
   });
 }
 
+/// A class that this object may have, and that has `base` twice without the shape saying which is meant.
+const Record* hasTwice(const Type& object, const Record* base) {
+  if (object.record == nullptr || object.via != nullptr) return nullptr;
+  const auto member =
+      std::ranges::find_if(object.record->cases, [&](const Record* record) { return record->repeats(base); });
+  return member != object.record->cases.end() ? *member
+         : object.record->repeats(base)       ? object.record
+                                              : nullptr;
+}
+
 Diagnostic steppingThroughSet(const Record& set) {
   return {{},
           "this steps through an array, but the pointer to " + quote(set.displayName) +
@@ -317,6 +327,18 @@ Expr* BodyBinder::compare(const Expr& source, Expr* copy) {
       return source.op == Operator::NotEqual ? isSet : program_.negation(isSet);
     return program_.binary(source.op, pointer, program_.literal(pointer->type, 0));
   }
+  for (const Expr* operand : copy->operands) {
+    if (const Record* whole = operand->type->is(TypeKind::Pointer)
+                                  ? hasTwice(*operand->type->element, objectType(*source.operand())->record)
+                                  : nullptr) {
+      return error(source,
+                   {{},
+                    quote(whole->displayName) + " contains " +
+                        quote(describe(objectType(*source.operand())->unqualified)) +
+                        " more than once, and the device cannot tell which of them this pointer means",
+                    {{{}, "make it a virtual base"}}});
+    }
+  }
   if (objectType(*left)->via != objectType(*right)->via) return conflict(source, left->type, right->type);
   if (left->type->is(TypeKind::Pointer) && !isSimilar(left->type, right->type)) {
     // An address alone would lack the tag.
@@ -372,7 +394,8 @@ Expr* BodyBinder::cast(const Expr& source, Expr* copy) {
       if (wanted == nullptr)
         return program_.cast(isSet ? CastKind::FromSet : CastKind::Reinterpret, operand, source.type, false);
       if (isSet) return castSet(source, operand);
-      if (actual == nullptr || actual->derivesFrom(*wanted)) return view(source, operand);
+      if (actual == nullptr || actual->castsDynamically(*objectType(*source.operand())->record, *wanted))
+        return view(source, operand);
       return after(operand, source.isPlace ? fail(source, "threw 'std::bad_cast'")
                                            : program_.literal(undecided(source.type, &source), 0));
     }

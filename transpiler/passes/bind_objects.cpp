@@ -85,13 +85,12 @@ Expr* BodyBinder::view(const Expr& source, Expr* operand) {
     return after(operand, fail(source, "cast a " + quote(actual->record->displayName) + " to " +
                                            quote(wanted->displayName)));
   }
-  const auto isRepeated = [&](const Record* base) {
-    return std::ranges::count(actual->record->repeatedAncestors, base) > 0;
-  };
   if (!actual->record->repeatedAncestors.empty()) {
     const Record* from = source.isCast(CastKind::ToBase) ? objectType(*source.operand())->record : nullptr;
     Type marked = *actual;
-    marked.via = !isRepeated(wanted) ? nullptr : from != nullptr && !isRepeated(from) ? from : actual->via;
+    marked.via = !actual->record->repeats(wanted)                    ? nullptr
+                 : from != nullptr && !actual->record->repeats(from) ? from
+                                                                     : actual->via;
     operand->type = operand->isPlace ? program_.intern(marked) : program_.pointerTo(program_.intern(marked));
   }
   if (shapes_.keepsCompleteClass(*wanted) && source.cast != CastKind::ToVirtualBase) return operand;

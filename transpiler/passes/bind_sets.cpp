@@ -167,7 +167,8 @@ Expr* BodyBinder::selectInSet(const Expr& source, Expr* operand, const Record& b
   return selectAmong(source, operand, lowerFirst(base.name) + "In", std::move(groups), select);
 }
 
-Expr* BodyBinder::selectAmong(const Expr& source, Expr* operand, const std::string& name, std::vector<Group> groups, const std::function<Expr*(Expr*)>& select) {
+Expr* BodyBinder::selectAmong(const Expr& source, Expr* operand, const std::string& name,
+                              std::vector<Group> groups, const std::function<Expr*(Expr*)>& select) {
   if (groups.empty()) return after(operand, fail(source, "used a null pointer"));
   if (groups.size() == 1) return select(fromSet(operand, program_.typeOf(groups[0].first)));
 
@@ -187,8 +188,10 @@ Expr* BodyBinder::selectAmong(const Expr& source, Expr* operand, const std::stri
 Expr* BodyBinder::destroy(const Expr& source, Expr* object) {
   if (Record* set = object->type->record; set != nullptr && set->isSet) {
     std::vector<Group> groups;
-    for (Record* member : shapes_.casesOf(*set, *source.operand()->type->record)) groups.push_back({member, {member}});
-    return selectAmong(source, object, "destroy", std::move(groups), [&](Expr* one) { return destroy(source, one); });
+    for (Record* member : shapes_.casesOf(*set, *source.operand()->type->record))
+      groups.push_back({member, {member}});
+    return selectAmong(source, object, "destroy", std::move(groups),
+                       [&](Expr* one) { return destroy(source, one); });
   }
   round_.requireDestructors(object->type);
   return program_.node(ExprKind::Destroy, source.type, {object}, source.location);
@@ -197,7 +200,10 @@ Expr* BodyBinder::destroy(const Expr& source, Expr* object) {
 Expr* BodyBinder::castSet(const Expr& source, Expr* operand) {
   Record& set = *objectType(*operand)->record;
   const Record& wanted = *objectType(source)->record;
-  const std::vector<Record*> classes = shapes_.casesOf(set, wanted);
+  std::vector<Record*> classes = shapes_.casesOf(set, wanted);
+  std::erase_if(classes, [&](const Record* member) {
+    return !member->castsDynamically(*objectType(*source.operand())->record, wanted);
+  });
   if (classes.size() == set.cases.size()) return view(source, operand);
   if (classes.empty())
     return after(operand, source.isPlace ? fail(source, "threw 'std::bad_cast'")
