@@ -44,6 +44,7 @@ const Type* Program::opaque(std::string name, Diagnostic problem) {
 const Type* Program::qualified(const Type* type, bool isConst, bool isVolatile) {
   if (type->is(TypeKind::Array)) return withElement(type, qualified(type->element, isConst, isVolatile));
   if (type->isReference() || (type->isConst == isConst && type->isVolatile == isVolatile)) return type;
+  if (!isConst && !isVolatile && type->unqualified != nullptr) return type->unqualified;
   Type changed = *type;
   changed.isConst = isConst;
   changed.isVolatile = isVolatile;

@@ -173,7 +173,9 @@ std::string LayoutPrinter::cases(const Transfer& transfer, bool isOnDevice) {
   std::vector<std::string> rows;
   for (const Transfer* pointer : transfer.cases) {
     const Record& record = *pointer->element->type->record;
-    isInSet_ = record.isHolder && record.origin->fields[0]->type->is(TypeKind::Selector);
+    isInSet_ = record.isHolder && std::ranges::any_of(pointer->element->members, [](const auto& member) {
+                 return member.transfer->form == Form::Choice;
+               });
     rows.push_back("{.bound = " + names_.typeId(record) + ", .tag = " + to_string(record.tag) +
                    ", .element = " + layout(*pointer->element, isOnDevice) + accessFlags(*pointer) + "}");
   }

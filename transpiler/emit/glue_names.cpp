@@ -66,10 +66,7 @@ void GlueNames::refuseUnnamed(const std::string& name, Location location) {
 std::string GlueNames::targetReader(const Record& holder) {
   const HostName owner = sources_.hostOwner(holder);
   const HostName target = sources_.hostName(holder);
-  if (owner.spelling.empty() || target.spelling.empty())
-    refuseUnnamed(holder.displayName, holder.origin->fields[0]->type->record != nullptr
-                                          ? holder.origin->fields[0]->type->record->location
-                                          : Location());
+  if (owner.spelling.empty() || target.spelling.empty()) refuseUnnamed(holder.displayName, holder.location);
   return defineHostType(owner.source,
                         ".read = inlay::glue::readTarget<" + typeOf(owner) + ", " + typeOf(target) + ">");
 }
@@ -130,8 +127,7 @@ std::string GlueNames::objectReader(const HostType& host) {
 
 std::string GlueNames::typeId(const Record& record) {
   const HostName name = sources_.hostName(record);
-  if (name.mangled.empty())
-    refuseUnnamed(record.displayName, record.origin->fields.at(0)->type->record->location);
+  if (name.mangled.empty()) refuseUnnamed(record.displayName, record.location);
   if (name.spelling.empty()) return defineHostType(name.source, ".name = " + stringLiteral(name.mangled));
   return defineHostType(
       name.source, ".type = &typeid(" + typeOf(name) + ")" + (name.isInternal ? ", .internal = true" : ""));

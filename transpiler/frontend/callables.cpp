@@ -52,6 +52,7 @@ Record* Importer::holderOf(clang::QualType function, clang::QualType target) {
   holder->name = "Function";
   holder->nameHint = functor != nullptr ? functor->name : "pointer";
   holder->displayName = functor != nullptr ? functor->displayName : "a function";
+  holder->location = functor != nullptr ? functor->location : Location();
   holder->hostSize = unit->complete(function) ? context().getTypeSizeInChars(function).getQuantity() : 1;
   holder->fields[0]->hostBitOffset = 0;
   holder->fields[0]->isIndirect = true;

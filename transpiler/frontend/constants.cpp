@@ -33,8 +33,9 @@ Variable* makeShared(Variable& variable, const clang::VarDecl* decl, Diagnostics
   variable.storage = Storage::Shared;
   variable.alignment = decl->getMaxAlignment() / 8;
   const auto* construction = llvm::dyn_cast_or_null<clang::CXXConstructExpr>(decl->getInit());
-  const bool isLeftAlone = !decl->hasInit() || (construction != nullptr && construction->getNumArgs() == 0 &&
-                                                construction->getParenOrBraceRange().isInvalid());
+  const bool isLeftAlone =
+      !decl->hasInit() || (construction != nullptr && construction->getParenOrBraceRange().isInvalid() &&
+                           llvm::all_of(construction->arguments(), llvm::IsaPred<clang::CXXDefaultArgExpr>));
   if (!isLeftAlone) {
     diagnostics.error(variable.location,
                       quote(variable.name) + " is in shared memory, which has no initial value",

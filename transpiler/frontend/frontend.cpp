@@ -56,7 +56,7 @@ class ClangSources final : public Sources {
 
   std::vector<Record*> implementations(const Record& interface) override {
     const auto [home, wanted] = linker_.recordDecls.at(&interface);
-    std::vector<Record*> found;
+    llvm::SetVector<Record*> found;
     for (const auto [importer, twin] : home->everywhere(wanted)) {
       std::vector<const clang::CXXRecordDecl*> classes = importer->index.classes;
       classes.push_back(twin);
@@ -64,11 +64,10 @@ class ClangSources final : public Sources {
         if (!decl->hasDefinition() || decl->isAbstract() ||
             (!clang::declaresSameEntity(decl, twin) && !decl->isDerivedFrom(twin)))
           continue;
-        if (Record* record = importer->record(decl); !llvm::is_contained(found, record))
-          found.push_back(record);
+        found.insert(importer->record(decl));
       }
     }
-    return found;
+    return {found.begin(), found.end()};
   }
 
   Binding callables(const Type& holder) override {

@@ -36,9 +36,14 @@ bool isReservedEverywhere(const std::string& name) {
          ((name.starts_with("inlay_") || name.starts_with("CUDA")) && !name.ends_with('_'));
 }
 
+/// For each name that is wanted very often, the suffix from which to look for a free one.
+using Suffixes = std::map<std::string, int>;
+
 /// The first of `wishes` that is free, or else the last with a suffix.
 template <class IsTaken>
-std::string choose(const std::vector<std::string>& wishes, const IsTaken& isTaken) {
+std::string choose(const std::vector<std::string>& wishes, const IsTaken& isTaken,
+                   Suffixes* suffixes = nullptr) {
+  constexpr int kReusedSuffixes = 20;
   for (const std::string& wish : wishes) {
     if (!isTaken(wish)) return wish;
   }
@@ -46,6 +51,8 @@ std::string choose(const std::vector<std::string>& wishes, const IsTaken& isTake
   if (isReservedGlobally(stem) && !isTaken(stem + "_")) return stem + "_";
   const bool endsInDigit = std::isdigit(stem.back()) != 0 || isReservedEverywhere(stem + "2");
   for (int number = 2;; ++number) {
+    if (number > kReusedSuffixes && suffixes != nullptr)
+      number = (*suffixes)[stem] = std::max(number, (*suffixes)[stem]);
     std::string name = stem + (endsInDigit ? "_" : "") + std::to_string(number);
     if (!isTaken(name)) return isReservedEverywhere(name) ? name + "_" : name;
     if (isReservedEverywhere(name) && !isTaken(name + "_")) return name + "_";
@@ -146,7 +153,8 @@ class Namer {
  private:
   std::string claim(const std::vector<std::string>& wishes) {
     const std::string name = choose(
-        wishes, [&](const std::string& wish) { return globals_.contains(wish) || isReservedGlobally(wish); });
+        wishes, [&](const std::string& wish) { return globals_.contains(wish) || isReservedGlobally(wish); },
+        &suffixes_);
     globals_.insert(name);
     return name;
   }
@@ -293,22 +301,28 @@ class Namer {
     std::ranges::sort(spans, {},
                       [](const Span& span) { return std::pair(span.variable->inlineDepth, span.first); });
     std::map<std::string, std::vector<Span>> holders;
+    Suffixes suffixes;
     for (const Span& span : spans) {
-      span.variable->name = choose({span.variable->name}, [&](const std::string& wish) {
-        const auto overlaps = [&](const Span& other) {
-          return other.first <= span.last && span.first <= other.last;
-        };
-        return outer.contains(wish) || types_.contains(wish) || isReservedEverywhere(wish) ||
-               std::ranges::any_of(holders[wish], overlaps);
-      });
+      span.variable->name = choose(
+          {span.variable->name},
+          [&](const std::string& wish) {
+            const auto overlaps = [&](const Span& other) {
+              return other.first <= span.last && span.first <= other.last;
+            };
+            return outer.contains(wish) || types_.contains(wish) || isReservedEverywhere(wish) ||
+                   std::ranges::any_of(holders[wish], overlaps);
+          },
+          &suffixes);
       holders[span.variable->name].push_back(span);
     }
     Names labels;
     forEachStmt(function.body, [&](const Stmt* stmt) {
       if (!stmt->is(StmtKind::Label)) return;
-      labels.insert(stmt->label->name = choose({stmt->label->name}, [&](const std::string& wish) {
-                      return labels.contains(wish) || isReservedEverywhere(wish);
-                    }));
+      labels.insert(
+          stmt->label->name = choose(
+              {stmt->label->name},
+              [&](const std::string& wish) { return labels.contains(wish) || isReservedEverywhere(wish); },
+              &suffixes));
     });
   }
 
@@ -316,6 +330,7 @@ class Namer {
   CallGraph graph_;
   Inventory inventory_;
   Names globals_;
+  Suffixes suffixes_;
   Names types_;
   Names intrinsics_;
   std::set<const Record*> withCode_;

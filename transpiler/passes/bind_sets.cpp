@@ -28,6 +28,26 @@ bool haveSamePart(const std::vector<Record*>& classes, const Record& base) {
       classes, [&](const Record* record) { return partOf(record, base) == partOf(classes[0], base); });
 }
 
+/// Classes that run the same function share one copy of it, which gets the pointer as it is. The function is
+/// null for a class that cannot share.
+std::vector<std::pair<Function*, std::vector<Record*>>> groupByOverrider(BindingRound& round, Record& set,
+                                                                         const Function& named) {
+  std::vector<std::pair<Function*, std::vector<Record*>>> groups;
+  std::map<const Function*, std::optional<std::size_t>> positions;  // none if it cannot be shared
+  std::set<const Function*> checked;
+  for (Record* member : round.shapes.casesOf(set, *named.parent)) {
+    const std::vector<Function*> overriders = round.sources.overriders(*member, named);
+    Function* runs = overriders.size() == 1 && member->repeatedAncestors.empty() ? overriders[0] : nullptr;
+    const auto [position, isFirst] = positions.try_emplace(runs, groups.size());
+    const bool isSecond = runs != nullptr && !isFirst && checked.insert(runs).second;
+    if (isSecond && !haveSamePart(round.shapes.casesOf(set, *runs->parent), *runs->parent))
+      position->second.reset();
+    const std::optional<std::size_t> shared = runs != nullptr && !isFirst ? position->second : std::nullopt;
+    (shared ? groups[*shared] : groups.emplace_back(runs, std::vector<Record*>())).second.push_back(member);
+  }
+  return groups;
+}
+
 }  // namespace
 
 Expr* BodyBinder::toSet(Expr* pointer, Record& set) {
@@ -90,20 +110,8 @@ Expr* BodyBinder::fillSwitch(const Expr& source, Function& function, std::vector
 
 Expr* BodyBinder::callOnSet(const Expr& source, Function& named, std::vector<Expr*> arguments) {
   Record& set = *arguments[0]->type->record;
-  // Classes that run the same function share one copy of it, which gets the pointer as it is.
-  std::vector<std::pair<Function*, std::vector<Record*>>> groups;
-  for (Record* member : shapes_.casesOf(set, *named.parent)) {
-    const std::vector<Function*> overriders = round_.sources.overriders(*member, named);
-    Function* runs =
-        overriders.size() == 1 && member->repeatedAncestors.empty() && !member->isHolder &&
-                haveSamePart(shapes_.casesOf(set, *overriders[0]->parent), *overriders[0]->parent)
-            ? overriders[0]
-            : nullptr;
-    const auto group = std::ranges::find(groups, runs, &decltype(groups)::value_type::first);
-    (runs != nullptr && group != groups.end() ? *group : groups.emplace_back(runs, std::vector<Record*>()))
-        .second.push_back(member);
-  }
-  if (groups.empty())
+  if (std::ranges::none_of(set.cases,
+                           [&](const Record* member) { return member->derivesFrom(*named.parent); }))
     return after(arguments[0],
                  fail(source, "called " + quote(named.displayName) + " through a null pointer"));
 
@@ -127,7 +135,7 @@ Expr* BodyBinder::callOnSet(const Expr& source, Function& named, std::vector<Exp
       dispatcher->parameters[i]->type = types[i];
     }
     std::vector<Branch> branches;
-    for (auto& [runs, classes] : groups) {
+    for (auto& [runs, classes] : groupByOverrider(round_, set, named)) {
       std::vector<Expr*> passed = parametersOf(*dispatcher);
       Stmt* declaration = nullptr;
       const bool isShared = classes.size() > 1;

@@ -12,6 +12,7 @@ namespace {
 
 // Beyond this many nodes, a named variable reads better.
 constexpr std::size_t kLargestMovedExpression = 60;
+constexpr std::size_t kLongestPath = 8;  // in members
 
 int usesIn(const Expr* root, const Variable* variable) {
   int uses = 0;
@@ -168,13 +169,13 @@ class Forwarder {
         return false;
     }
 
+    if (isReference && makesLongPath(variable, value, position + 1, end)) return false;
     if (isConstant && drawsWarning(variable, value, position + 1, end)) return false;
     adoptName(*variable, value);
     const bool readsInPlace =
         isStable && !isReference && value->is(ExprKind::Load) && !value->operand()->type->isVolatile;
     Expr* replacement = isReference ? value : readsInPlace ? value->operand() : program_.temporary(value);
-    const auto first = block_.begin() + static_cast<std::ptrdiff_t>(position);
-    forEachExpr(Block(first + 1, block_.begin() + static_cast<std::ptrdiff_t>(end)), [&](Expr*& expr) {
+    forEachExpr(range(position + 1, end), [&](Expr*& expr) {
       if (expr->variable != variable) return;
       expr = uses == 1 ? replacement : clone(program_, replacement);
       usage_.count(expr, 1);
@@ -184,14 +185,31 @@ class Forwarder {
     return true;
   }
 
+  /// Through a deep composition, each use would spell the whole way from its root.
+  bool makesLongPath(const Variable* variable, const Expr* value, std::size_t first, std::size_t end) const {
+    const auto follow = [](const Expr* path) {
+      std::size_t length = 0;
+      for (; path->is(ExprKind::Member); path = path->operand()) ++length;
+      return std::pair(length, path->variable);
+    };
+    const std::size_t own = follow(value).first;
+    return own > 0 && anyExpr(range(first, end), [&](const Expr* expr) {
+             const auto [length, root] = follow(expr);
+             return root == variable && own + length > kLongestPath;
+           });
+  }
+
+  [[nodiscard]] Block range(std::size_t first, std::size_t end) const {
+    return {block_.begin() + static_cast<std::ptrdiff_t>(first),
+            block_.begin() + static_cast<std::ptrdiff_t>(end)};
+  }
+
   /// A constant argument may make an operation undefined that a test keeps from running, and nvcc would warn.
   bool drawsWarning(const Variable* variable, const Expr* value, std::size_t first, std::size_t end) {
     if (value->is(ExprKind::Temporary)) value = value->operand();
     const bool isArray = value->isCast(CastKind::Decay);
     if (value->isPlace || (!value->type->isArithmetic() && !isArray)) return false;
-    const Block range(block_.begin() + static_cast<std::ptrdiff_t>(first),
-                      block_.begin() + static_cast<std::ptrdiff_t>(end));
-    return anyExpr(range, [&](const Expr* expr) {
+    return anyExpr(range(first, end), [&](const Expr* expr) {
       if (isArray) {
         const bool moves = (expr->is(ExprKind::Binary) || expr->is(ExprKind::Index)) &&
                            expr->operand()->is(ExprKind::Load) &&

@@ -13,6 +13,7 @@ namespace {
 
 // In nodes. Without a limit, calls that double at each level would grow without bound.
 constexpr std::size_t kLargestRepeatedBody = 5000;
+constexpr std::size_t kLargestEarlyBody = 600;
 constexpr std::size_t kLargestRepeatedSwitch = 150;
 constexpr std::size_t kLargestLibraryDetail = 24;
 
@@ -36,12 +37,44 @@ class Inliner {
       tidy(program_, summaries_, *function);
       // Each round can show that a variable does not escape after all, which lets more calls collapse.
       while (collapseCalls(*function)) tidy(program_, summaries_, *function);
-      Usage usage(*function, &summaries_);
-      splitStatements(program_, usage, *function,
-                      [&](const Expr& call) { return isWanted(call) && isSimple(call.function->result); });
+      expandCalls(*function, [&](const Function& callee) { return !isLate(callee); });
       tidy(program_, summaries_, *function);
       if (function->isLibrary()) mergeReturns(program_, *function);
       sizes_[function] = sizeOf(*function);
+      forEachExpr(*function, [&](const Expr* call) {
+        // What is still to be inlined counts towards the limit on repeating, but does not make this one late
+        // too.
+        if (isWanted(*call) && isLate(*call->function))
+          pendingSizes_[function] += sizes_[call->function] + pendingSizes_[call->function];
+      });
+    }
+  }
+
+  /// From the top down, so that a long chain of calls is not copied and tidied again at each level.
+  void expandLate(const Kernels& kernels) {
+    std::vector<Function*> pending;
+    std::ranges::transform(kernels, std::back_inserter(pending), &Kernel::function);
+    std::set<const Function*> seen;
+    while (!pending.empty()) {
+      Function& function = *pending.back();
+      pending.pop_back();
+      const auto lateCallees = [&] {
+        std::vector<const Function*> callees;
+        forEachExpr(function, [&](const Expr* call) {
+          if (isWanted(*call) && isLate(*call->function)) callees.push_back(call->function);
+        });
+        return callees;
+      };
+      bool changed = false;
+      for (std::vector<const Function*> before; std::exchange(before, lateCallees()) != before;
+           changed = true)
+        expandCalls(function, [&](const Function& callee) { return isLate(callee); });
+      if (changed) tidy(program_, summaries_, function);
+      forEachExpr(function, [&](const Expr* expr) {
+        forEachCallee(*expr, [&](Function* callee) {
+          if (seen.insert(callee).second) pending.push_back(callee);
+        });
+      });
     }
   }
 
@@ -65,6 +98,18 @@ class Inliner {
   }
 
  private:
+  bool isLate(const Function& callee) const {
+    const auto size = sizes_.find(&callee);
+    return size != sizes_.end() && size->second > kLargestEarlyBody && graph_.callCount(&callee) == 1;
+  }
+
+  void expandCalls(Function& function, const std::function<bool(const Function&)>& isDue) {
+    Usage usage(function, &summaries_);
+    splitStatements(program_, usage, function, [&](const Expr& call) {
+      return isWanted(call) && isDue(*call.function) && isSimple(call.function->result);
+    });
+  }
+
   std::size_t largestRepeated(const Function& callee) const {
     return callee.isDispatcher && mode_ == InlineMode::Bound ? kLargestRepeatedSwitch : kLargestRepeatedBody;
   }
@@ -74,8 +119,9 @@ class Inliner {
     if (size == sizes_.end())
       return callee.isNative && callee.location.file == nullptr ? nullptr : "it is recursive";
     if (graph_.isRecursive(&callee)) return "it is recursive";
-    if (size->second > largestRepeated(callee) && graph_.callCount(&callee) > 1 &&
-        !required_.contains(&callee))
+    const auto pending = pendingSizes_.find(&callee);
+    if (size->second + (pending != pendingSizes_.end() ? pending->second : 0) > largestRepeated(callee) &&
+        graph_.callCount(&callee) > 1 && !required_.contains(&callee))
       return "its body is too large to repeat";
     return std::ranges::all_of(callee.parameters, isSimple, &Variable::type)
                ? nullptr
@@ -136,6 +182,7 @@ class Inliner {
   Summaries summaries_;
   std::set<const Function*> required_;  // to bring the loops of an entry point with phases into it
   std::unordered_map<const Function*, std::size_t> sizes_;
+  std::unordered_map<const Function*, std::size_t> pendingSizes_;
 };
 
 }  // namespace
@@ -143,6 +190,7 @@ class Inliner {
 void inlineCalls(Program& program, const Kernels& kernels, InlineMode mode, Diagnostics& diagnostics) {
   Inliner inliner(program, kernels, mode);
   inliner.run();
+  inliner.expandLate(kernels);
   inliner.explainKept(kernels, diagnostics);
 }
 

@@ -86,9 +86,7 @@ class Follower {
         for (const Transfer::Member& member : transfer.members)
           seed(*memberOf(object, member.field), *member.transfer);
         return;
-      case Form::Set:
-        for (Transfer* member : transfer.cases) seed(object, *member);
-        return;
+      case Form::Set: return seedSet(object, transfer);
       case Form::Pointer:
       case Form::Sequence: {
         Object& pointer =
@@ -101,6 +99,37 @@ class Follower {
       }
       default: return;
     }
+  }
+
+  // One object stands for all of a set's, so that a pointer to a large set costs no more than another.
+  void seedSet(Object& pointer, Transfer& transfer) {
+    const auto [entry, isNew] = sets_.try_emplace(setIn(transfer.type));
+    if (isNew) entry->second = create({.argument = pointer.argument});
+    Object* set = entry->second;
+    pointer.targets.insert({set, false});
+    for (Transfer* member : isNew ? transfer.cases : std::vector<Transfer*>()) {
+      Object& holder = *create({.argument = pointer.argument});
+      seed(holder, *member);
+      const Record* record = member->element->type->record->origin;
+      std::set<const Record*> classes(record->ancestors.begin(), record->ancestors.end());
+      classes.insert({record, nullptr});
+      for (const Record* base : classes) cases_[set][base].push_back(holder.targets.begin()->object);
+    }
+  }
+
+  /// With those objects of each set that derive from `base`, or all if that is null, in the set's place.
+  Refs expanded(const Refs& refs, const Record* base) {
+    Refs objects;
+    for (const Object::Ref ref : refs) {
+      const auto set = cases_.find(ref.object);
+      if (set == cases_.end()) {
+        objects.insert(ref);
+        continue;
+      }
+      for (Object* member : set->second[base != nullptr ? base->origin : nullptr])
+        objects.insert({member, ref.varies});
+    }
+    return objects;
   }
 
   Object* own(const void* key, const Variable* named = nullptr) {
@@ -349,6 +378,8 @@ class Follower {
   }
 
   Refs evaluate(const Expr& expr) {
+    if (expr.isCast(CastKind::FromSet))
+      return expanded(evaluate(*expr.operand()), expr.type->element->record);
     switch (expr.kind) {
       case ExprKind::Variable:
         if (expr.variable->storage >= Storage::Constant) return {{constant(expr.variable), false}};
@@ -384,25 +415,13 @@ class Follower {
         }
         return places;
       }
-      case ExprKind::Cast: {
-        Refs refs = evaluate(*expr.operand());
-        const Record* wanted = expr.isCast(CastKind::FromSet) ? expr.type->element->record : nullptr;
-        std::erase_if(refs, [&](const Object::Ref& ref) {
-          const Record* actual = ref.object->upload != nullptr && ref.object->parent == nullptr
-                                     ? ref.object->upload->element->type->record
-                                     : nullptr;
-          return wanted != nullptr && actual != nullptr && actual->isPolymorphic &&
-                 !actual->derivesFrom(*wanted);
-        });
-        return expr.isPlace || !expr.type->isArithmetic() ? refs : Refs{};
-      }
       case ExprKind::Binary: {
         if (expr.type->is(TypeKind::Pointer)) {
           const std::size_t pointer = expr.operand(0)->type->is(TypeKind::Pointer) ? 0 : 1;
           return moved(expr, evaluate(*expr.operand(pointer)), expr.operand(1 - pointer));
         }
-        const Refs left = evaluate(*expr.operand(0));
-        const Refs right = evaluate(*expr.operand(1));
+        const Refs left = expanded(evaluate(*expr.operand(0)), nullptr);
+        const Refs right = expanded(evaluate(*expr.operand(1)), nullptr);
         if (std::ranges::any_of(left, &Object::Ref::varies)) ++varyingReads_;
         for (const Object::Ref one : left) {
           for (const Object::Ref other : right) listener_.compare(site(expr), *one.object, *other.object);
@@ -425,6 +444,9 @@ class Follower {
   std::deque<Context> contexts_;
   std::map<std::pair<const Function*, bool>, Context*> shared_;
   std::map<const Transfer*, Object*> uploads_;
+  std::map<const Record*, Object*> sets_;
+  std::map<const Object*, std::map<const Record*, std::vector<Object*>>>
+      cases_;  // of each set, by their bases
   std::map<const Variable*, Object*> constants_;
   Context* context_ = nullptr;
   std::size_t pass_ = 0;

@@ -111,6 +111,7 @@ class Shapes {
   std::unordered_map<const Record*, Record*> mixedSets_;
   std::unordered_map<const Record*, unsigned> tags_;
   std::vector<Record*> sets_;
+  std::set<std::pair<const Record*, const Record*>> admitted_;
   const Type* tagType_ = nullptr;
   bool hasProgressed_ = false;
 };

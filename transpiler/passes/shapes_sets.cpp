@@ -1,6 +1,7 @@
 // The part of Shapes that keeps closed sets.
 #include <algorithm>
 
+#include <unordered_set>
 #include "passes/shapes.hpp"
 
 namespace inlay {
@@ -24,10 +25,9 @@ Record* Shapes::mixedSet(const Record* interface) {
 
 void Shapes::admit(Record& set, Record& object) {
   const Record& interface = *set.ancestors.back();
-  const std::vector<Record*> known = casesOf(set, interface);
   for (Record* member :
        object.isSet ? casesOf(object, interface) : std::vector{resolve(program_.typeOf(&object))->record}) {
-    if (member->isAbstract || std::ranges::find(known, member) != known.end()) continue;
+    if (member->isAbstract || !admitted_.emplace(&set, member).second) continue;
     set.cases.push_back(member);
     hasProgressed_ = true;
   }
@@ -36,9 +36,10 @@ void Shapes::admit(Record& set, Record& object) {
 std::vector<Record*> Shapes::casesOf(Record& set, const Record& base) {
   // What was learnt since they were admitted may have made two of them one.
   std::vector<Record*> cases;
+  std::unordered_set<const Record*> seen;
   for (Record* member : set.cases) {
-    member = resolve(program_.typeOf(member))->record;
-    if (std::ranges::find(cases, member) == cases.end()) cases.push_back(member);
+    if (sources_.contains(member)) member = resolve(program_.typeOf(member))->record;
+    if (seen.insert(member).second) cases.push_back(member);
   }
   set.cases = cases;
   std::erase_if(cases, [&](const Record* member) { return !member->derivesFrom(base); });

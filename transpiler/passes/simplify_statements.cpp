@@ -1,5 +1,6 @@
 #include "passes/simplify_statements.hpp"
 
+#include <span>
 #include "ast/evaluate.hpp"
 #include "ast/flow.hpp"
 #include "ast/walk.hpp"
@@ -37,7 +38,10 @@ class Simplifier {
     Block out;
     for (Stmt* stmt : block) visit(stmt, out);
     changed |= dropUnreachable(out);
+    const auto isTarget = [](const Stmt* stmt) { return isJumpTarget(*stmt); };
+    hasJumpTargets_ = std::ranges::any_of(out, isTarget);
     block = unwrapScopes(out);
+    hasJumpTargets_ = std::ranges::any_of(block, isTarget);
     mergeDeclarations(block);
     // An inlined body may have shrunk to nothing.
     while (!block.empty() && isComment(block.back()) && !block.back()->isWritten) block.pop_back();
@@ -197,11 +201,13 @@ class Simplifier {
   }
 
   /// Whether a jump to after `position` could skip a declaration there.
-  static bool isCrossed(const Block& block, Block::const_iterator position) {
-    const Block upToHere(block.begin(), position + 1);
+  bool isCrossed(const Block& block, Block::const_iterator position) const {
+    if (!hasJumpTargets_) return false;
+    const std::span upToHere(block.begin(), position + 1);
     return std::any_of(position + 1, block.end(), [&](const Stmt* later) {
       if (!later->is(StmtKind::Label) || later->label->isWritten) return isJumpTarget(*later);
-      return anyStmt(upToHere, [&](const Stmt* stmt) { return stmt->label == later->label; });
+      return anyStmt(Block(upToHere.begin(), upToHere.end()),
+                     [&](const Stmt* stmt) { return stmt->label == later->label; });
     });
   }
 
@@ -251,6 +257,7 @@ class Simplifier {
   Program& program_;
   Usage& usage_;
   std::map<const Label*, int> jumps_;
+  bool hasJumpTargets_ = false;  // in the present block
 };
 
 }  // namespace

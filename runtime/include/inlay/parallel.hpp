@@ -179,11 +179,19 @@ template <class Count, class T, class Body, class Op>
 INLAY_ANNOTATE("inlay:native")
 T parallel_reduce(Count count, T init, Body&& body, Op&& op) {
   static_assert(std::is_integral_v<Count>, "parallel_reduce counts with an integer");
+  static_assert(!std::is_integral_v<T> || !std::is_floating_point_v<std::decay_t<decltype(body(count))>>,
+                "the result has the initial value's type, and an integer would lose every fraction");
 #ifdef INLAY_TRANSPILING
   if (!detail::isNested()) return detail::reduceInChunks(count, init, body, op);
-  for (decltype(+count) i = 0; i < count; ++i) init = op(init, body(static_cast<Count>(i)));
+  for (decltype(+count) i = 0; i < count; ++i) {
+    T value = body(static_cast<Count>(i));
+    init = op(init, value);
+  }
 #else
-  parallel_for(count, [&](Count i) { init = op(init, body(i)); });
+  parallel_for(count, [&](Count i) {
+    T value = body(i);
+    init = op(init, value);
+  });
 #endif
   return init;
 }
