@@ -6,11 +6,13 @@
 
 #include "device.hpp"
 #include "inlay/error.hpp"
+#include "launch_memory.hpp"
 
 namespace inlay::detail {
 
 using runtime::Device;
 using runtime::device;
+using runtime::Space;
 
 DeviceMemory::DeviceMemory(std::size_t count, std::size_t elementSize, std::size_t alignment) {
   if (count == 0) return;
@@ -20,26 +22,44 @@ DeviceMemory::DeviceMemory(std::size_t count, std::size_t elementSize, std::size
                 " bytes");
   }
   size_ = count * elementSize;
-  allocation_ = device().allocate(size_ + slack);
+  allocation_ = runtime::allocate(Space::Device, size_ + slack);
   address_ = allocation_ + (-reinterpret_cast<std::uintptr_t>(allocation_) % alignment);
 }
 
-DeviceMemory::~DeviceMemory() {
-  if (allocation_ != nullptr) device().release(allocation_);
+DeviceMemory DeviceMemory::borrow(void* address, std::size_t count, std::size_t elementSize) {
+  if (count != 0 && address == nullptr)
+    throw Error("inlay::Buffer::wrap was given a null pointer for " + std::to_string(count) + " elements");
+  if (count > std::numeric_limits<std::ptrdiff_t>::max() / elementSize) {
+    throw Error("inlay::Buffer::wrap was given " + std::to_string(count) + " elements of " +
+                std::to_string(elementSize) + " bytes, which no memory holds");
+  }
+  DeviceMemory memory;
+  memory.address_ = count != 0 ? static_cast<std::byte*>(address) : nullptr;
+  memory.size_ = count * elementSize;
+  return memory;
 }
 
+DeviceMemory::~DeviceMemory() {
+  if (allocation_ != nullptr) device().release(Space::Device, allocation_);
+}
+
+// These wait, because the next launch may be on a stream that does not wait for the default one.
 // NOLINTBEGIN(readability-make-member-function-const): they change the owned memory
 void DeviceMemory::zero() {
-  if (size_ != 0) device().zero(address_, size_);
+  if (size_ == 0) return;
+  device().zero(nullptr, address_, size_);
+  device().wait(nullptr);
 }
 
 void DeviceMemory::upload(std::size_t offset, const void* host, std::size_t size) {
-  if (size != 0) device().upload(address_ + offset, host, size);
+  if (size == 0) return;
+  device().upload(nullptr, address_ + offset, host, size);
+  device().wait(nullptr);
 }
 // NOLINTEND(readability-make-member-function-const)
 
 void DeviceMemory::download(std::size_t offset, void* host, std::size_t size) const {
-  if (size != 0) device().download(host, address_ + offset, size);
+  if (size != 0) device().download(nullptr, host, address_ + offset, size);
 }
 
 void requireSameCount(std::size_t held, std::size_t wanted) {

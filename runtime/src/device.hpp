@@ -11,6 +11,8 @@
 #include "geometry.hpp"
 #include "inlay/error.hpp"
 #include "inlay/glue.hpp"
+#include "inlay/stream.hpp"
+#include "scratch.hpp"
 
 namespace inlay::runtime {
 
@@ -20,22 +22,54 @@ class CompileError : public Error {
   using Error::Error;
 };
 
-/// One launch's use of a program, by one host thread. Other launches wait for whatever it cannot share.
-class Session {
+class OutOfMemory : public Error {
+ public:
+  using Error::Error;
+};
+
+/// Work on one stream runs in order. Null is the default stream.
+using StreamHandle = CUstream_st*;
+
+/// The point in a stream at which a launch has ended.
+class Marker : public InScratch {
+ public:
+  virtual ~Marker() = default;
+
+  /// Whether `wait` would return, or throw, at once.
+  virtual bool isReached() const noexcept = 0;
+  virtual void wait() const = 0;
+};
+
+/// One launch's use of a kernel on a stream, by one host thread. Other launches wait for whatever it cannot
+/// share. Unless it is detached, the stream is idle once it is destroyed.
+class Session : public InScratch {
  public:
   virtual ~Session() = default;
 
-  virtual void setConstant(const char* symbol, const void* value, std::size_t size) = 0;
+  /// `value` must last until the launch has ended.
+  virtual void setConstant(std::size_t argument, const void* value) = 0;
 
-  /// Has the kernel, or one of its loops, run after those started before; on a geometry of the device's
+  /// Starts the kernel's own function if `loop` is 0, and otherwise that loop; on a geometry of the device's
   /// choice if none is given. `parameters` point at the values.
-  virtual void start(const char* symbol, std::optional<Geometry> geometry, void** parameters) = 0;
+  virtual void start(std::size_t loop, std::optional<Geometry> geometry, void** parameters) = 0;
+
+  /// Waits for what was started, and sets `due`, in mapped memory, to the frame's. That is 0 after a failure.
+  virtual void readDue(int* due, const std::byte* frame) = 0;
 
   /// Waits for what was started. Returns the site of an INLAY_FAIL that was reached, or 0.
   virtual int finish() = 0;
 
-  /// Waits likewise, and returns the int at a device address.
-  virtual int read(const std::byte* address) = 0;
+  /// Ends the session without waiting. At the marker, which is null if all has ended, `site` has what
+  /// `finish` would return. It is in mapped memory, and untouched if the kernel cannot fail.
+  virtual std::unique_ptr<Marker> detach(int* site) = 0;
+};
+
+/// One glue::Kernel of a program, with all looked up that its launches need.
+class Launchable {
+ public:
+  virtual ~Launchable() = default;
+
+  virtual std::unique_ptr<Session> begin(StreamHandle stream) const = 0;
 };
 
 /// A compiled and loaded module.
@@ -43,10 +77,16 @@ class Program {
  public:
   virtual ~Program() = default;
 
-  virtual std::unique_ptr<Session> begin(const glue::Kernel& kernel) = 0;
+  /// For one thread at a time. The result must not outlive the program or the table.
+  virtual std::unique_ptr<Launchable> prepare(const glue::Kernel& kernel) = 0;
 };
 
-/// Every member may be called from several threads at once. The host must not read through device addresses.
+enum class Space : unsigned char {
+  Device,  // the host must not read through its addresses
+  Mapped,  // host memory that kernels can write, at the same address
+};
+
+/// Every member may be called from several threads at once.
 class Device {
  public:
   static constexpr std::size_t kAlignment = 256;  // of every allocation
@@ -54,15 +94,25 @@ class Device {
   virtual ~Device() = default;
 
   virtual std::string name() const = 0;
-  /// Whether kernels can use host addresses.
-  virtual bool sharesHostMemory() const = 0;
+  /// Whether kernels can use host addresses, and end before the call that starts them does.
+  virtual bool isHost() const = 0;
+  /// How much of its memory may lie idle between launches.
+  virtual std::size_t bytesToKeep() const = 0;
 
   // Sizes are never 0.
-  virtual std::byte* allocate(std::size_t size) = 0;
-  virtual void release(std::byte* allocation) noexcept = 0;
-  virtual void zero(std::byte* target, std::size_t size) = 0;
-  virtual void upload(std::byte* target, const void* host, std::size_t size) = 0;
-  virtual void download(void* host, const std::byte* source, std::size_t size) = 0;
+  virtual std::byte* allocate(Space space, std::size_t size) = 0;
+  virtual void release(Space space, std::byte* allocation) noexcept = 0;
+
+  /// Its work is ordered with that of the default stream.
+  virtual StreamHandle createStream() = 0;
+  virtual void destroyStream(StreamHandle stream) noexcept = 0;
+  virtual void wait(StreamHandle stream) = 0;
+
+  // These two may return before they are done.
+  virtual void zero(StreamHandle stream, std::byte* target, std::size_t size) = 0;
+  virtual void upload(StreamHandle stream, std::byte* target, const void* host, std::size_t size) = 0;
+  /// Waits.
+  virtual void download(StreamHandle stream, void* host, const std::byte* source, std::size_t size) = 0;
 
   /// The program can run `kernels`, whose symbols differ. It must not outlive the device or the module.
   virtual std::unique_ptr<Program> load(const glue::Module& module,

@@ -14,8 +14,6 @@ constexpr Dimensions kMaxThreads = {1024, 1024, 64};
 constexpr Dimensions kMaxBlocks = {0x7FFFFFFF, 65535, 65535};
 constexpr std::size_t kMaxSharedBytes = std::size_t{48} * 1024;
 
-constexpr long long kMaxLoopThreads = 1LL << 30;
-
 constexpr const char* kThreads = "threads per block";
 constexpr const char* kBlocks = "blocks";
 
@@ -68,11 +66,11 @@ void checkSharedMemory(const glue::Kernel& kernel, std::size_t dynamic) {
 
 /// A kernel that sees its own indices cannot have its grid flattened or lowered to suit its loop.
 void checkSuitsLoop(const glue::Kernel& kernel, const Grid& grid) {
-  const std::string why = quoted(kernel) + " has a parallel_for, which needs ";
-  if (grid.blocks.y != 1 || grid.blocks.z != 1) refuse(grid.blocks, kBlocks, why + "one dimension");
-  if (grid.threads.y != 1 || grid.threads.z != 1) refuse(grid.threads, kThreads, why + "one dimension");
+  const auto why = [&] { return quoted(kernel) + " has a parallel_for, which needs "; };
+  if (grid.blocks.y != 1 || grid.blocks.z != 1) refuse(grid.blocks, kBlocks, why() + "one dimension");
+  if (grid.threads.y != 1 || grid.threads.z != 1) refuse(grid.threads, kThreads, why() + "one dimension");
   if (grid.blocks.x > kMaxLoopThreads / grid.threads.x)
-    refuse(grid.blocks, kBlocks, why + "at most " + std::to_string(kMaxLoopThreads) + " threads in all");
+    refuse(grid.blocks, kBlocks, why() + "at most " + std::to_string(kMaxLoopThreads) + " threads in all");
 }
 
 }  // namespace

@@ -15,8 +15,10 @@ struct Extent {
   bool operator==(const Extent&) const = default;
 };
 
-/// For a kernel with a parallel loop it has one dimension, and so few threads that a grid-stride loop's
-/// 32-bit index cannot overflow.
+/// So few that a grid-stride loop's 32-bit index cannot overflow.
+constexpr unsigned kMaxLoopThreads = 1U << 30;
+
+/// For a kernel with a parallel loop it has one dimension, and at most kMaxLoopThreads threads in all.
 struct Geometry {
   Extent blocks = {};
   Extent threads = {};  // in each block

@@ -10,10 +10,10 @@
 
 namespace inlay::runtime {
 
-/// The kernel's own symbol and those of its loops.
+/// The kernel's own symbol, and then those of its loops.
 inline std::vector<const char*> symbolsOf(const glue::Kernel& kernel) {
-  std::vector<const char*> symbols(kernel.loops.begin(), kernel.loops.end());
-  symbols.push_back(kernel.symbol);
+  std::vector<const char*> symbols = {kernel.symbol};
+  for (const char* loop : kernel.loops) symbols.push_back(loop);
   return symbols;
 }
 

@@ -4,6 +4,7 @@
 #include <array>
 #include <map>
 #include <mutex>
+#include <set>
 #include <shared_mutex>
 #include <tuple>
 #include <vector>
@@ -11,6 +12,7 @@
 #include "inlay/error.hpp"
 #include "shared_library.hpp"
 #include "supplied/completed_module.hpp"
+#include "trimmed_module.hpp"
 #include "type_name.hpp"
 
 namespace inlay::runtime {
@@ -27,23 +29,31 @@ Key comparable(const glue::EntryKey& key) {
           name.find("_GLOBAL__N_") != std::string_view::npos ? key.type : nullptr};
 }
 
-/// A program with supplied bodies.
-struct Completed {
-  std::unique_ptr<supplied::CompletedModule> module;
+using Kernels = std::vector<const glue::Kernel*>;
+
+/// A program, and the text that it was made from.
+struct Compilation {
+  std::unique_ptr<TrimmedModule> trimmed;
+  std::unique_ptr<supplied::CompletedModule> completed;  // if it has supplied bodies
   std::unique_ptr<Program> program;
+
+  const glue::Module& module() const {
+    return completed != nullptr ? completed->module() : trimmed->module();
+  }
 };
 
-using CompletedKey = std::pair<const glue::Kernel*, std::vector<supplied::Text>>;
+using LoadedKey = std::pair<const glue::Kernel*, std::vector<supplied::Text>>;
 
 struct Registry {
-  std::shared_mutex tables;  // guards all but `compiling`
+  std::shared_mutex tables;  // guards the next five
   std::map<Key, const glue::EntryPoint*> entries;
   std::map<std::string, const glue::EntryPoint*, std::less<>> identities;  // null if ambiguous
-  std::map<const glue::EntryPoint*, std::shared_ptr<Program>> programs;    // null until compiled
-  std::map<CompletedKey, Completed> completed;
+  std::set<const glue::EntryPoint*> known;
+  std::map<LoadedKey, std::unique_ptr<LoadedKernel>> loaded;
   std::vector<Source> sources;
 
-  std::mutex compiling;  // apart from `tables`, so that compiled kernels launch meanwhile
+  std::mutex compiling;  // apart from `tables`, so that loaded kernels launch meanwhile
+  std::map<LoadedKey, std::shared_ptr<Compilation>> compilations;
 };
 
 Registry& registry() {
@@ -52,37 +62,51 @@ Registry& registry() {
   return *instance;
 }
 
-Program* loadedProgram(const glue::EntryPoint& entry) {
+Kernels kernelsOf(const glue::Module& module) {
   const std::shared_lock lock(registry().tables);
-  return registry().programs.at(&entry).get();
-}
-
-std::vector<const glue::EntryPoint*> entriesAwaiting(const glue::Module& module) {
-  const std::shared_lock lock(registry().tables);
-  std::vector<const glue::EntryPoint*> entries;
-  for (const auto& [entry, program] : registry().programs) {
-    if (entry->module == &module && program == nullptr) entries.push_back(entry);
+  Kernels kernels;
+  for (const glue::EntryPoint* entry : registry().known) {
+    if (entry->module != &module) continue;
+    for (const glue::Kernel& kernel : entry->kernels) kernels.push_back(&kernel);
   }
-  return entries;
+  return kernels;
 }
 
 /// Sorted by symbol, since the order reaches the cache's key.
-std::vector<const glue::Kernel*> kernelsOf(const std::vector<const glue::EntryPoint*>& entries) {
-  std::vector<const glue::Kernel*> kernels;
-  for (const glue::EntryPoint* entry : entries) {
-    for (const glue::Kernel& kernel : entry->kernels) kernels.push_back(&kernel);
-  }
+Kernels distinct(Kernels kernels) {
   const auto symbol = [](const glue::Kernel* kernel) { return std::string_view(kernel->symbol); };
   std::ranges::sort(kernels, {}, symbol);
   kernels.erase(std::ranges::unique(kernels, {}, symbol).begin(), kernels.end());
   return kernels;
 }
 
-std::unique_ptr<Program> load(Source source) {
-  std::unique_ptr<Program> program = device().load(*source.module, source.kernels);
+/// The kernels that one compilation serves: those of the same variant, and those that cannot be left out.
+Kernels companionsOf(const glue::Kernel& kernel, Kernels all) {
+  if (!kernel.supplied.empty()) return {&kernel};
+  std::erase_if(all, [&](const glue::Kernel* other) {
+    const bool isLeftOut = other->textEnd != 0 && std::string_view(other->variant) != kernel.variant;
+    return isLeftOut || !other->supplied.empty() || registry().compilations.contains({other, {}});
+  });
+  return all;
+}
+
+void compile(const glue::Module& module, const LoadedKey& key) {
+  const Kernels all = kernelsOf(module);
+  const Kernels served = companionsOf(*key.first, all);
+  const auto made = std::make_shared<Compilation>();
+  made->trimmed = std::make_unique<TrimmedModule>(module, all, served);
+  if (!key.second.empty())
+    made->completed = std::make_unique<supplied::CompletedModule>(made->trimmed->module(), key.second);
+  Source source{&made->module(), distinct(served)};
+  try {
+    made->program = device().load(*source.module, source.kernels);
+  } catch (const CompileError& error) {
+    if (made->completed != nullptr) made->completed->blameText(error);
+    throw;
+  }
+  for (const glue::Kernel* kernel : served) registry().compilations[{kernel, key.second}] = made;
   const std::scoped_lock lock(registry().tables);
   registry().sources.push_back(std::move(source));
-  return program;
 }
 
 bool supplies(const Body& body, const glue::SuppliedFunction& function) {
@@ -120,26 +144,14 @@ std::vector<supplied::Text> textsFor(const glue::EntryPoint& entry, const glue::
   return texts;
 }
 
-Program* loadedProgram(const CompletedKey& key) {
+LoadedKernel* findLoaded(const LoadedKey& key) {
   const std::shared_lock lock(registry().tables);
-  const auto found = registry().completed.find(key);
-  return found != registry().completed.end() ? found->second.program.get() : nullptr;
+  const auto found = registry().loaded.find(key);
+  return found != registry().loaded.end() ? found->second.get() : nullptr;
 }
 
-Program& completedProgram(const glue::Module& module, const CompletedKey& key) {
-  if (Program* program = loadedProgram(key)) return *program;
-  const std::scoped_lock compiling(registry().compiling);
-  if (Program* program = loadedProgram(key)) return *program;
-
-  Completed completed{std::make_unique<supplied::CompletedModule>(module, key.second), nullptr};
-  try {
-    completed.program = load({&completed.module->module(), {key.first}});
-  } catch (const CompileError& error) {
-    completed.module->blameText(error);
-    throw;
-  }
-  const std::scoped_lock lock(registry().tables);
-  return *registry().completed.emplace(key, std::move(completed)).first->second.program;
+bool mentionsPrinting(std::string_view text) {
+  return text.find("printf") != std::string_view::npos || text.find("assert") != std::string_view::npos;
 }
 
 }  // namespace
@@ -159,8 +171,7 @@ const glue::EntryPoint& findEntryPoint(const glue::EntryKey& key) {
     throw Error(
         "this inlay::map or inlay::reduce has no kernel; the call must be in a source listed in "
         "inlay_add_kernels, and a capturing lambda must be written there as the argument; or else pass a "
-        "named "
-        "functor, which works everywhere");
+        "named functor, which works everywhere");
   }
   if (found->second == nullptr) {
     throw Error("this inlay::map or inlay::reduce is ambiguous: two kernels were made for '" + found->first +
@@ -175,20 +186,25 @@ std::vector<Source> loadedSources() {
   return registry().sources;
 }
 
-Program& programOf(const glue::EntryPoint& entry, const glue::Kernel& kernel, std::span<const Body> bodies) {
+LoadedKernel::LoadedKernel(Program& program, const glue::Module& module, const glue::Kernel& kernel)
+    : launchable(program.prepare(kernel)),
+      phases(kernel),
+      mayPrint(mentionsPrinting(module.text) ||
+               std::ranges::any_of(module.headers, mentionsPrinting, &glue::Header::text)) {}
+
+LoadedKernel& loadKernel(const glue::EntryPoint& entry, const glue::Kernel& kernel,
+                         std::span<const Body> bodies) {
   rejectStrayBodies(entry, bodies);
-  if (!kernel.supplied.empty())
-    return completedProgram(*entry.module, {&kernel, textsFor(entry, kernel, bodies)});
-
-  if (Program* program = loadedProgram(entry)) return *program;
+  const LoadedKey key{&kernel, textsFor(entry, kernel, bodies)};
+  if (LoadedKernel* loaded = findLoaded(key)) return *loaded;
   const std::scoped_lock compiling(registry().compiling);
-  if (Program* program = loadedProgram(entry)) return *program;
+  if (LoadedKernel* loaded = findLoaded(key)) return *loaded;
 
-  const std::vector<const glue::EntryPoint*> entries = entriesAwaiting(*entry.module);
-  const std::shared_ptr<Program> program = load({entry.module, kernelsOf(entries)});
+  if (!registry().compilations.contains(key)) compile(*entry.module, key);
+  const Compilation& compilation = *registry().compilations.at(key);
+  auto loaded = std::make_unique<LoadedKernel>(*compilation.program, compilation.module(), kernel);
   const std::scoped_lock lock(registry().tables);
-  for (const glue::EntryPoint* served : entries) registry().programs[served] = program;
-  return *program;
+  return *registry().loaded.emplace(key, std::move(loaded)).first->second;
 }
 
 }  // namespace inlay::runtime
@@ -197,8 +213,7 @@ void inlay::glue::registerEntryPoint(const EntryKey& key, const EntryPoint& entr
   runtime::keepLoaded(&entry);
   runtime::Registry& registry = runtime::registry();
   const std::scoped_lock lock(registry.tables);
-  if (registry.entries.try_emplace(runtime::comparable(key), &entry).second)
-    registry.programs.try_emplace(&entry);
+  if (registry.entries.try_emplace(runtime::comparable(key), &entry).second) registry.known.insert(&entry);
 }
 
 void inlay::glue::registerEntryPoint(const char* identity, const EntryPoint& entry) {
@@ -207,5 +222,5 @@ void inlay::glue::registerEntryPoint(const char* identity, const EntryPoint& ent
   const std::scoped_lock lock(registry.tables);
   const EntryPoint*& known = registry.identities.try_emplace(identity, &entry).first->second;
   if (known != &entry) known = nullptr;
-  registry.programs.try_emplace(&entry);
+  registry.known.insert(&entry);
 }

@@ -6,15 +6,25 @@
 #include "device.hpp"
 #include "inlay/glue.hpp"
 #include "inlay/launch.hpp"
+#include "phases.hpp"
 
 namespace inlay::runtime {
 
 /// Throws if no glue has registered the function.
 const glue::EntryPoint& findEntryPoint(const glue::EntryKey& key);
 
-/// The program that holds a kernel of a registered entry point, with these bodies. It is compiled on first
-/// use.
-Program& programOf(const glue::EntryPoint& entry, const glue::Kernel& kernel, std::span<const Body> bodies);
+/// A kernel that is ready to run. It lasts as long as the process.
+struct LoadedKernel {
+  LoadedKernel(Program& program, const glue::Module& module, const glue::Kernel& kernel);
+
+  std::unique_ptr<Launchable> launchable;
+  Phases phases;
+  bool mayPrint;
+};
+
+/// A kernel of a registered entry point, with these bodies. The first use compiles its variant of the module.
+LoadedKernel& loadKernel(const glue::EntryPoint& entry, const glue::Kernel& kernel,
+                         std::span<const Body> bodies);
 
 /// What a program was made from.
 struct Source {

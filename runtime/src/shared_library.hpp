@@ -25,6 +25,9 @@ class SharedLibrary {
   std::unique_ptr<void, int (*)(void*)> handle_;
 };
 
+/// The file of the library `name`. It is loaded only if there is no other way to tell, or to say why not.
+std::filesystem::path findLibrary(const std::string& name);
+
 /// If `address` lies in a shared library, keeps that library loaded for the rest of the process.
 void keepLoaded(const void* address);
 

@@ -38,6 +38,7 @@ set_tests_properties(runtime.cpu PROPERTIES ENVIRONMENT INLAY_DEVICE=cpu)
 
 # What only a real GPU can confirm. It needs no file and takes any INLAY_DEVICE, so scripts/gpu-check carries it.
 file(GLOB device_tests CONFIGURE_DEPENDS device/*_test.cpp)
+list(FILTER device_tests EXCLUDE REGEX /cudart_test.cpp$)
 add_executable(inlay_device_test ${device_tests})
 target_link_libraries(inlay_device_test PRIVATE inlay_test_tables GTest::gmock_main)
 set_target_properties(inlay_device_test PROPERTIES INSTALL_RPATH $ORIGIN/../lib)
@@ -48,6 +49,11 @@ if(NOT CUDAToolkit_FOUND)
   add_test(NAME runtime.cuda COMMAND sh -c "echo 'no CUDA Toolkit'; test \"$CI\" = true && exit 1; exit 77")
   set_tests_properties(runtime.cuda PROPERTIES SKIP_RETURN_CODE 77)
   return()
+endif()
+
+if(TARGET CUDA::cudart_static)
+  target_sources(inlay_device_test PRIVATE device/cudart_test.cpp)
+  target_link_libraries(inlay_device_test PRIVATE CUDA::cudart_static)
 endif()
 
 add_library(inlay_stand_in_driver SHARED stand_in_driver.cpp)
@@ -68,7 +74,7 @@ set_tests_properties(runtime.device.stand_in PROPERTIES
   ENVIRONMENT "INLAY_DEVICE=cuda;LD_PRELOAD=$<TARGET_FILE_NAME:inlay_preloaded_driver>"
   ENVIRONMENT_MODIFICATION LD_LIBRARY_PATH=path_list_prepend:$<TARGET_FILE_DIR:inlay_preloaded_driver>)
 
-add_executable(inlay_cuda_test cuda_test.cpp cuda_kernels_test.cpp)
+add_executable(inlay_cuda_test cuda_test.cpp cuda_kernels_test.cpp cuda_streams_test.cpp)
 target_link_libraries(inlay_cuda_test PRIVATE inlay_launch_tests inlay_play_on_cpu)
 add_test(NAME runtime.cuda COMMAND inlay_cuda_test)
 set_tests_properties(runtime.cuda PROPERTIES

@@ -5,7 +5,9 @@
 #include <climits>
 #include <cstdlib>
 #include <filesystem>
+#include <thread>
 
+#include "cpu/thread_pool.hpp"
 #include "device.hpp"
 #include "separate_entry.hpp"
 #include "shared_library.hpp"
@@ -82,6 +84,28 @@ TEST(Cpu, LaunchesInTheChildOfAFork) {
   EXPECT_EQ(WEXITSTATUS(status), 42);
 }
 
+TEST(Cpu, WorkersThatComeLateOrSleepLoseNoWork) {
+  runtime::cpu::ThreadPool pool;
+  for (int round = 0; round < 20'000; ++round) {
+    if (round % 1000 == 0) std::this_thread::sleep_for(std::chrono::milliseconds(1));
+    std::atomic<std::size_t> next = 0;
+    std::vector<int> visits(round % 50);
+    pool.run(pool.size(), [&](unsigned /*thread*/) {
+      for (std::size_t i = next++; i < visits.size(); i = next++) ++visits[i];
+    });
+    ASSERT_EQ(std::ranges::count(visits, 1), std::ssize(visits));
+  }
+}
+
+TEST(Cpu, StreamsAndBuffersAreTheHosts) {
+  EXPECT_EQ(Stream().handle(), nullptr);
+  int values[] = {1, 2};
+  const Buffer<int> wrapped = Buffer<int>::wrap(values, 2);
+  EXPECT_EQ(launch<addressOf>(wrapped), reinterpret_cast<std::uintptr_t>(values));
+  EXPECT_EQ(errorOf([&] { Stream::wrap(reinterpret_cast<CUstream_st*>(values)); }),
+            "inlay::Stream::wrap was given a CUDA stream, but launches run on the CPU device");
+}
+
 TEST(Linking, ArchivesAndPluginsShareOneRuntime) {
   const Buffer<int> values(std::vector{7});
   EXPECT_EQ(launch<firstOf>(values), 7);
@@ -135,8 +159,9 @@ class Compiler : public testing::Test {
     void* parameter = static_cast<void*>(&pointer);
     runtime::openDevice("cpu")
         ->load({.name = "user.cu", .text = source, .headers = headers}, std::array{&kernel})
-        ->begin(kernel)
-        ->start("get", runtime::Geometry{}, &parameter);
+        ->prepare(kernel)
+        ->begin(nullptr)
+        ->start(0, runtime::Geometry{}, &parameter);
     return result;
   }
 
@@ -165,6 +190,22 @@ TEST_F(Compiler, VectorisesTheParallelLoop) {
             1);
   EXPECT_THAT(runtime::readFile(script.string() + ".remarks"), ContainsRegex("user.cu:5:[^\n]*vectorized"));
 }
+
+#if defined(__x86_64__) && !defined(__clang__)
+TEST_F(Compiler, VectorisesMathAndLoopsOverManyArrays) {
+  install("-fopt-info-vec-optimized 2> \"$0.remarks\"");
+  EXPECT_EQ(valueOf(R"(float *a, *b, *c, *d, *e, *f, *g, *h;
+    KERNEL get(int* out) { *out = 1; if (a == nullptr) return;
+      INLAY_FOR(int, i, *out + int(*a)) a[i] = expf(b[i]) + logf(b[i]) + sinf(b[i]) + cosf(c[i]) + powf(b[i], c[i]);
+      INLAY_FOR(int, i, int(*a)) a[i] = fminf(fmaxf(b[i], 0), 1);
+      INLAY_FOR(int, i, int(*a)) a[i] = b[i] = c[i] = d[i] = e[i] + f[i] + g[i] + h[i];
+    })"),
+            1);
+  const std::string remarks = runtime::readFile(script.string() + ".remarks");
+  for (const std::string line : {"5", "6", "7"})
+    EXPECT_THAT(remarks, ContainsRegex("user.cu:" + line + ":[^\n]*loop vectorized"));
+}
+#endif
 
 TEST_F(Compiler, FailuresCarryTheLog) {
   EXPECT_THAT(errorOf([] { valueOf("KERNEL get(int* out) { *out = misspelt; }"); }),

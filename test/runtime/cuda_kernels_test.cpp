@@ -9,16 +9,27 @@ namespace inlay::test {
 namespace {
 
 using testing::AllOf;
+using testing::Contains;
+using testing::FieldsAre;
 using testing::Ge;
 using testing::HasSubstr;
+using testing::Le;
 using testing::Lt;
+using testing::Not;
 
 constexpr glue::Module kModule{.name = "kernels.cu", .text = INLAY_TEST_PREAMBLE R"(
-KERNEL countDown(int n, int* frame) {
-  frame[1] = frame[0] == 0 ? n : frame[1] - 1;
-  frame[0] = frame[1] > 0;
+// Runs the loops that the digits of `script` name, from the lowest, `times` times over.
+struct Frame { int due, rest, left; };
+KERNEL follow(int script, int times, Frame& frame, int launched) {
+  if (launched != 0 && launched != frame.due) return;
+  if (launched == 0) frame = {0, 0, times};
+  if (frame.rest == 0 && frame.left-- > 0) frame.rest = script;
+  frame.due = frame.rest % 10;
+  frame.rest /= 10;
 }
-KERNEL idle(int, int*) {}
+KERNEL one(int, int, Frame&) {}
+KERNEL two(int, int, Frame&) {}
+KERNEL three(int, int, Frame&) {}
 KERNEL everyThread(int, Span<int>) {}
 
 #define FRAME(ints) volatile int room[ints]; room[n % ints] = n
@@ -29,7 +40,10 @@ __device__ __noinline__ void pong(int n, int* out) { FRAME(200); *out += ping(n,
 KERNEL mutual(int n, Span<int> out) { ping(n, out.data); }
 )"};
 
-void countDown(int) { neverCalled(); }
+template <int copy>
+void follow(int, int) {
+  neverCalled();
+}
 void everyThread(int, std::span<int>) { neverCalled(); }
 template <unsigned limit>
 void mutual(int, std::span<int>) {
@@ -44,27 +58,92 @@ bool defineMutual() {
                                                .recursionLimit = limit});
 }
 
-constexpr const char* kLoops[] = {"idle"};
+constexpr const char* kLoops[] = {"one", "two", "three"};
+
+// Each copy has its own memory of earlier launches.
+template <int copy>
+bool defineFollow(unsigned maxThreads = 0) {
+  return defineKernel<follow<copy>>(kModule, {.symbol = "follow",
+                                              .variant = "",
+                                              .arguments = taking({anInt(), anInt()}),
+                                              .maxThreads = maxThreads,
+                                              .loops = kLoops,
+                                              .frameSize = 12});
+}
+
 const bool kDefined[] = {
-    defineKernel<countDown>(kModule, {.symbol = "countDown",
-                                      .variant = "",
-                                      .arguments = taking({anInt()}),
-                                      .loops = kLoops,
-                                      .frameSize = 8}),
+    defineFollow<0>(),
+    defineFollow<1>(),
+    defineFollow<2>(),
+    defineFollow<3>(100),
     defineKernel<everyThread>(kModule, perThreadKernel("everyThread")),
     defineMutual<10>(),
     defineMutual<100>(),
     defineMutual<250>(),
 };
 
-TEST(Cuda, WaitsOnceForEachLoopAndSerialKernel) {
+struct Cost {
+  std::ptrdiff_t waits;
+  std::ptrdiff_t loops;  // that were launched
+};
+
+template <int copy>
+Cost costOf(int script, int times) {
   std::vector<std::string>& calls = standInDriver().calls;
-  launch<countDown>(0);
   calls.clear();
-  launch<countDown>(10);
-  EXPECT_EQ(std::ranges::count(calls, "cuLaunchKernel"), 21);
-  EXPECT_EQ(std::ranges::count(calls, "cuMemcpyDtoH_v2") + std::ranges::count(calls, "cuStreamSynchronize"),
-            11);
+  launch<follow<copy>>(script, times);
+  return {std::ranges::count(calls, "cuStreamSynchronize") + std::ranges::count(calls, "cuMemcpyDtoH_v2"),
+          std::ranges::count(calls, "cuLaunchKernel") / 2};
+}
+
+TEST(Guesses, PhasesThatRepeatTheLastLaunchsWaitOnce) {
+  EXPECT_THAT(costOf<0>(21, 1), FieldsAre(3, 2));
+  EXPECT_THAT(costOf<0>(21, 1), FieldsAre(1, 2));
+  EXPECT_THAT(standInDriver().calls, Not(Contains(HasSubstr("Alloc"))));
+  costOf<0>(13, 1);
+  costOf<0>(13, 1);
+  EXPECT_THAT(costOf<0>(13, 1), FieldsAre(1, 2));
+}
+
+TEST(Guesses, ALongLoopWaitsAboutTenTimesAndLearnsItsLength) {
+  for (const int script : {1, 21, 321}) {
+    SCOPED_TRACE(script);
+    const int loops = static_cast<int>(std::to_string(script).size());
+    const int times = 1000 / loops;
+    for (int round = 0; round < 3; ++round)
+      EXPECT_THAT(costOf<1>(script, times), FieldsAre(Le(16), Le(1000 + 255)));
+    EXPECT_THAT(costOf<1>(script, times), FieldsAre(Le(12), Le(1070)));
+  }
+}
+
+TEST(Guesses, WasteLittleWhenTheyAreWrong) {
+  costOf<2>(1, 1000);
+  EXPECT_THAT(costOf<2>(1, 2).loops, Le(20));
+  EXPECT_THAT(costOf<2>(21111111, 20).loops, Le(3 * 160));
+  EXPECT_THAT(costOf<2>(313221, 20).loops, Le(3 * 120));
+}
+
+/// The threads in a block of the first loop.
+template <int copy>
+unsigned loopThreads(const Grid& grid) {
+  unsigned threads = 0;
+  StandInDriver& driver = standInDriver();
+  const auto play = driver.play;
+  driver.play = [&](const DriverModule& module, const DriverLaunch& launch, void** parameters) {
+    if (launch.symbol == "one") threads = launch.threads[0];
+    EXPECT_LE(std::uint64_t{launch.blocks[0]} * launch.threads[0], 1U << 30);
+    return play(module, launch, parameters);
+  };
+  launch<follow<copy>>(grid, 1, 1);
+  driver.play = play;
+  return threads;
+}
+
+TEST(Cuda, LoopsBetweenPhasesGetWholeWarps) {
+  EXPECT_EQ(loopThreads<2>(Grid{1 << 30, 1}), 32U);
+  EXPECT_EQ(loopThreads<2>(Grid{2, {5, 7}}), 64U);
+  EXPECT_EQ(loopThreads<2>(Grid{2, 1000}), unsigned{StandInDriver::kMaxThreads});
+  EXPECT_EQ(loopThreads<3>(Grid{2, 100}), 96U);
 }
 
 TEST(Cuda, AnExplicitGridIsNeverLoweredToSuitTheRegisters) {

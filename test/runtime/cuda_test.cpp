@@ -4,29 +4,40 @@
 #include <cstdlib>
 
 #include "device.hpp"
+#include "launch_memory.hpp"
 #include "play_on_cpu.hpp"
 #include "stand_in_driver.hpp"
+#include "system.hpp"
 #include "tables.hpp"
 
 namespace inlay::test {
 namespace {
 
 using testing::AllOf;
+using testing::Contains;
 using testing::Each;
+using testing::ElementsAre;
 using testing::FieldsAre;
 using testing::HasSubstr;
 using testing::IsEmpty;
+using testing::SizeIs;
 
 using Size = std::array<unsigned, 3>;
 
 StandInDriver& driver = standInDriver();
 
+/// Memory and streams, but for what is kept for later launches.
+int allocationsInUse() {
+  releaseKeptMemory();
+  return driver.allocations;
+}
+
 /// Holds every test to the driver's protocol.
 class ProtocolCheck : public testing::EmptyTestEventListener {
-  void OnTestStart(const testing::TestInfo&) override { allocations_ = driver.allocations; }
+  void OnTestStart(const testing::TestInfo&) override { allocations_ = allocationsInUse() - driver.alarms; }
   void OnTestEnd(const testing::TestInfo&) override {
+    EXPECT_EQ(allocationsInUse() - driver.alarms, allocations_);
     EXPECT_THAT(std::exchange(driver.violations, {}), IsEmpty());
-    EXPECT_EQ(driver.allocations, allocations_);
     EXPECT_EQ(pushedContexts(), 0U);
   }
 
@@ -63,18 +74,22 @@ constexpr glue::Kernel kSerial{.symbol = "serial", .variant = "", .arguments = {
 /// message, which is empty if only a cleanup failed.
 template <class Action, class Check>
 void failEachCall(const Action& action, const Check& check) {
+  action();
+  allocationsInUse();
   driver.calls.clear();
   action();
   const std::vector<std::string> calls = driver.calls;
   for (std::size_t i = 0; i < calls.size(); ++i) {
     SCOPED_TRACE(calls[i] + ", call " + std::to_string(i));
-    const std::array before{driver.allocations, driver.modules, driver.retainedContexts};
+    const std::array before{allocationsInUse(), driver.modules, driver.retainedContexts};
+    const int alarms = driver.alarms;
     driver.calls.clear();
     driver.failingCall = i;
     testing::internal::CaptureStderr();
     const std::string error = errorOf(action);
     const std::string warning = testing::internal::GetCapturedStderr();
     driver.failingCall = -1;
+    allocationsInUse();
     EXPECT_THAT(error + warning, HasSubstr(calls[i] + " failed: unknown error (CUDA_ERROR_UNKNOWN)"));
     check(warning.empty() ? error : "");
 
@@ -83,13 +98,15 @@ void failEachCall(const Action& action, const Check& check) {
       EXPECT_EQ(driver.allocations + driver.modules, before[0] + before[1] + 1);
       driver.allocations = before[0];
       driver.modules = before[1];
+      driver.alarms = alarms;
     }
     EXPECT_EQ((std::array{driver.allocations, driver.modules, driver.retainedContexts}), before);
     EXPECT_EQ(pushedContexts(), 0U);
+    action();  // so that the next one makes the same calls
   }
 }
 
-TEST(Cuda, AFailureAnywhereInALaunchLeavesHostDataAlone) {
+TEST(Cuda, AFailureBeforeTheKernelEndsLeavesHostDataAlone) {
   launch<serial>();
   std::vector<char> small;
   std::vector<char> large;
@@ -102,6 +119,9 @@ TEST(Cuda, AFailureAnywhereInALaunchLeavesHostDataAlone) {
         EXPECT_EQ(launch<mark>(small, larger, large), 7);
       },
       [&](const std::string& error) {
+        const bool wasCopyingBack = std::ranges::count(driver.calls, "cuLaunchKernel") != 0 &&
+                                    !error.empty() && !error.starts_with("kernel 'mark'");
+        if (wasCopyingBack) return;
         for (const auto* values : {&small, &large, &larger}) {
           EXPECT_TRUE(*values == std::vector<char>(values->size(), error.empty() ? 1 : 0));
         }
@@ -110,13 +130,23 @@ TEST(Cuda, AFailureAnywhereInALaunchLeavesHostDataAlone) {
 
 TEST(Cuda, AFailureAnywhereInOpeningOrLoadingLeaksNothing) {
   // With "auto", so that a GPU that fails is seen not to fall back to the CPU.
-  failEachCall([] { runtime::openDevice("auto")->load(kModule, std::array{&kSerial}); },
+  failEachCall([] { runtime::openDevice("auto")->load(kModule, std::array{&kSerial})->prepare(kSerial); },
                [](const std::string&) {});
 }
 
 TEST(Cuda, AFailureAnywhereInABufferLeaksNothing) {
   deviceName();
   failEachCall([] { EXPECT_THAT(Buffer<int>(4).toVector(), Each(0)); }, [](const std::string&) {});
+}
+
+TEST(Cuda, AFailureAnywhereOnAStreamLeaksNothing) {
+  Buffer<char> buffer(10);
+  failEachCall(
+      [&] {
+        Stream stream;
+        EXPECT_EQ(launch<mark>.on(stream)(buffer, {}, {}).get(), 7);
+      },
+      [](const std::string&) {});
 }
 
 TEST(Cuda, AFailedKernelCopiesNothingBack) {
@@ -138,13 +168,54 @@ TEST(Cuda, GetsTheGeometryThatTheKernelAllows) {
   EXPECT_THAT(driver.lastLaunch, FieldsAre("serial", Size{1, 1, 1}, Size{1, 1, 1}, 0));
 }
 
-TEST(Cuda, BuffersAreNotCopiedByALaunch) {
+TEST(Cuda, AWarmLaunchWithBuffersOnlyLaunchesAndWaits) {
   Buffer<char> buffer(100'000);
-  launch<serial>();
-  driver.calls.clear();
-  launch<mark>(buffer, buffer, buffer);
-  EXPECT_EQ(std::ranges::count(driver.calls, "cuMemcpyDtoH_v2"), 2);  // the failure site and the result
+  const auto callsOfALaunch = [&] {
+    driver.calls.clear();
+    EXPECT_EQ(launch<mark>(buffer, buffer, buffer), 7);
+    return driver.calls;
+  };
+  callsOfALaunch();
+  EXPECT_THAT(callsOfALaunch(), ElementsAre("cuCtxGetCurrent", "cuCtxPushCurrent_v2", "cuLaunchKernel",
+                                            "cuStreamSynchronize", "cuCtxPopCurrent_v2"));
+  const UsersContext context;
+  EXPECT_THAT(callsOfALaunch(), ElementsAre("cuCtxGetCurrent", "cuLaunchKernel", "cuStreamSynchronize"));
+
+  Buffer<char> unlucky(13);
+  EXPECT_THAT(errorOf([&] { launch<mark>(unlucky, {}, {}); }), HasSubstr("'mark' failed"));
+  EXPECT_THAT(callsOfALaunch(), Contains("cuMemsetD8Async"));
+  EXPECT_THAT(callsOfALaunch(), SizeIs(3));
   EXPECT_THAT(buffer.toVector(), Each(1));
+}
+
+TEST(Cuda, AWarmLaunchWithHostArraysAllocatesNothingAndCopiesEachOnce) {
+  std::vector<char> a(100'000);
+  std::vector<char> b(200'000);
+  launch<mark>(a, b, {});
+  const UsersContext context;
+  driver.calls.clear();
+  launch<mark>(a, b, {});
+  std::erase(driver.calls, "cuCtxGetCurrent");
+  EXPECT_THAT(driver.calls, ElementsAre("cuMemcpyHtoD_v2", "cuMemcpyHtoD_v2", "cuLaunchKernel",
+                                        "cuStreamSynchronize", "cuMemcpyDtoH_v2", "cuMemcpyDtoH_v2"));
+}
+
+TEST(Cuda, KeepsABoundedAmountOfMemory) {
+  constexpr std::size_t kKept = StandInDriver::kMemoryBytes / 16;
+  const std::size_t free = driver.freeBytes;
+  for (const std::size_t size : {kKept / 4, kKept / 2, kKept - 1, 2 * kKept}) {
+    EXPECT_NE(runtime::LaunchMemory(runtime::Space::Device, size, 1).address(), nullptr);
+    EXPECT_THAT(free - driver.freeBytes, AllOf(testing::Gt(0U), testing::Le(kKept)));
+  }
+}
+
+TEST(Cuda, GivesKeptMemoryBackWhenAnAllocationFails) {
+  std::vector<char> values(1'000'000);
+  launch<mark>(values, {}, {});
+  const std::size_t taken = std::exchange(driver.freeBytes, 0);
+  EXPECT_EQ(Buffer<char>(900'000).size(), 900'000U);
+  EXPECT_THAT(errorOf([] { Buffer<char>(2'000'000); }), HasSubstr("cannot allocate 2000000 bytes on cuda:0"));
+  driver.freeBytes += taken;
 }
 
 TEST(Cuda, ChoosesAmongGpus) {
@@ -173,6 +244,21 @@ TEST(Nvrtc, FailuresCarryTheLog) {
               }),
               AllOf(HasSubstr("NVRTC cannot compile user.cu"), HasSubstr("\nuser.cu(2): error"),
                     HasSubstr("misspelt")));
+}
+
+// Exits with whether NVRTC was loaded.
+[[noreturn]] void loadInNewProcess(const char* cache) {
+  setenv("INLAY_CACHE_DIR", cache, 1);
+  runtime::device().load(kModule, {});
+  std::exit(runtime::readFile("/proc/self/maps").find("libnvrtc") != std::string::npos ? 1 : 0);
+}
+
+TEST(Nvrtc, IsNotLoadedForAHitInTheCache) {
+  GTEST_FLAG_SET(death_test_style, "threadsafe");  // the child starts afresh, and runs this test up to there
+  setenv("INLAY_PARENTS_CACHE", runtime::environment("INLAY_CACHE_DIR").c_str(), 0);
+  const std::string cache = runtime::environment("INLAY_PARENTS_CACHE") + "/afresh";
+  EXPECT_EXIT(loadInNewProcess(cache.c_str()), testing::ExitedWithCode(1), "");
+  EXPECT_EXIT(loadInNewProcess(cache.c_str()), testing::ExitedWithCode(0), "");
 }
 
 TEST(Nvrtc, FindsTheToolkitsHeaders) {

@@ -15,7 +15,7 @@ using inlay::runtime::cuda::Nvrtc;
 /// Empty if the file compiles cleanly.
 std::string complaintsAbout(const std::filesystem::path& file, const std::vector<std::string>& includes) {
   try {
-    std::vector<std::string> options = Nvrtc::get().optionsFor(90);
+    std::vector<std::string> options = Nvrtc::optionsFor(90);
     options.insert(options.begin(), includes.begin(), includes.end());
     options.insert(options.begin(), "-I" + std::filesystem::absolute(file).parent_path().string());
     return Nvrtc::get().compile({.name = file.c_str(), .text = inlay::runtime::readFile(file)}, options).log;

@@ -1,6 +1,7 @@
 #include "play_on_cpu.hpp"
 
 #include <algorithm>
+#include <cstring>
 #include <map>
 
 #include "cuda/compiler.hpp"
@@ -13,7 +14,7 @@ namespace {
 
 struct Player {
   runtime::Source source;
-  std::unique_ptr<runtime::Program> program;
+  std::shared_ptr<runtime::Program> program;
 };
 
 const glue::Kernel* findKernel(const runtime::Source& source, const std::string& symbol) {
@@ -36,9 +37,59 @@ runtime::Source findSource(const DriverModule& module, const std::string& symbol
   return sources.at(0);
 }
 
+using Parameters = std::vector<std::string>;
+
+Parameters copyParameters(const glue::Kernel& kernel, std::size_t loop, void** values) {
+  Parameters copies;
+  const auto add = [&](std::size_t size) { copies.emplace_back(static_cast<const char*>(*values++), size); };
+  for (const glue::Argument& argument : kernel.arguments) {
+    if (runtime::reachesDevice(argument) && !runtime::isConstant(argument)) add(argument.layout->deviceSize);
+  }
+  if (kernel.resultSize != 0) add(sizeof(void*));
+  if (!kernel.loops.empty()) add(sizeof(void*));
+  if (!kernel.loops.empty() && loop == 0) add(sizeof(int));
+  return copies;
+}
+
+template <class T>
+T valueAt(const void* bytes) {
+  T value;
+  std::memcpy(static_cast<void*>(&value), bytes, sizeof(T));  // NOLINT(bugprone-sizeof-expression)
+  return value;
+}
+
+/// What a serial kernel does if INLAY_FAILED, which on the CPU device is never true.
+void stopPhases(const Parameters& parameters) {
+  const int launched = valueAt<int>(parameters.back().data());
+  int& due = *valueAt<int*>(parameters[parameters.size() - 2].data());
+  if (launched == 0 || launched == due) due = 0;
+}
+
+int play(runtime::Program& program, const glue::Kernel& kernel, std::size_t loop, const DriverModule& module,
+         const DriverLaunch& launch, Parameters parameters) {
+  if (kernel.canFail && !kernel.loops.empty() && loop == 0 &&
+      valueAt<int>(module.variables.at("inlay_failure").data()) != 0) {
+    stopPhases(parameters);
+    return 0;
+  }
+  const std::unique_ptr<runtime::Launchable> launchable = program.prepare(kernel);
+  const std::unique_ptr<runtime::Session> session = launchable->begin(nullptr);
+  for (std::size_t i = 0; i < kernel.arguments.size(); ++i) {
+    if (runtime::isConstant(kernel.arguments[i]))
+      session->setConstant(i, module.variables.at(kernel.arguments[i].symbol).data());
+  }
+  std::vector<void*> addresses;
+  for (std::string& parameter : parameters) addresses.push_back(parameter.data());
+  const auto extent = [](const std::array<unsigned, 3>& size) {
+    return runtime::Extent{size[0], size[1], size[2]};
+  };
+  session->start(loop, runtime::Geometry{extent(launch.blocks), extent(launch.threads)}, addresses.data());
+  return session->finish();
+}
+
 }  // namespace
 
-int playOnCpu(const DriverModule& module, const DriverLaunch& launch, void** parameters) {
+std::function<int()> playOnCpu(const DriverModule& module, const DriverLaunch& launch, void** parameters) {
   static const std::unique_ptr<runtime::Device> kCpu = runtime::openDevice("cpu");
   static std::map<const DriverModule*, Player> players;  // a module that is launched is never unloaded
   Player& player = players[&module];
@@ -48,18 +99,12 @@ int playOnCpu(const DriverModule& module, const DriverLaunch& launch, void** par
   }
 
   const glue::Kernel& kernel = *findKernel(player.source, launch.symbol);
-  const std::unique_ptr<runtime::Session> session = player.program->begin(kernel);
-  for (const glue::Argument& argument : kernel.arguments) {
-    if (!runtime::isConstant(argument)) continue;
-    session->setConstant(argument.symbol, module.variables.at(argument.symbol).data(),
-                         argument.layout->deviceSize);
-  }
-  const auto extent = [](const std::array<unsigned, 3>& size) {
-    return runtime::Extent{size[0], size[1], size[2]};
+  const std::vector<const char*> symbols = runtime::symbolsOf(kernel);
+  const std::size_t loop = std::ranges::find(symbols, launch.symbol) - symbols.begin();
+  return [&module, &kernel, loop, launch, program = player.program,
+          copies = copyParameters(kernel, loop, parameters)] {
+    return play(*program, kernel, loop, module, launch, copies);
   };
-  session->start(launch.symbol.c_str(), runtime::Geometry{extent(launch.blocks), extent(launch.threads)},
-                 parameters);
-  return session->finish();
 }
 
 }  // namespace inlay::test

@@ -5,6 +5,6 @@
 namespace inlay::test {
 
 /// For StandInDriver::play: runs the kernel of that name, from the same text, on the CPU device.
-int playOnCpu(const DriverModule& module, const DriverLaunch& launch, void** parameters);
+std::function<int()> playOnCpu(const DriverModule& module, const DriverLaunch& launch, void** parameters);
 
 }  // namespace inlay::test

@@ -7,10 +7,12 @@
 #include <algorithm>
 #include <cstdio>
 #include <cstring>
+#include <deque>
 #include <map>
 #include <memory>
 #include <mutex>
 #include <set>
+#include <utility>
 
 // cuda.h decides the names and types.
 // NOLINTBEGIN(readability-*-naming,readability-*-parameter-name,performance-no-int-to-ptr)
@@ -26,6 +28,29 @@ struct CUmod_st : inlay::test::DriverModule {
   std::map<std::string, CUfunc_st> functions;
 };
 
+struct CUstream_st : std::enable_shared_from_this<CUstream_st> {
+  bool followsDefault = false;
+  std::deque<std::function<void()>> work;
+  std::size_t begun = 0;
+
+  /// What runs all that the stream has been given so far.
+  std::function<void()> presentEnd() {
+    return [self = shared_from_this(), end = begun + work.size()] {
+      while (self->begun < end) {
+        const std::function<void()> next = std::move(self->work.front());
+        self->work.pop_front();
+        ++self->begun;
+        next();
+      }
+    };
+  }
+};
+
+struct CUevent_st {
+  std::function<void()> reach = [] {};
+  std::shared_ptr<bool> isReached = std::make_shared<bool>(true);
+};
+
 namespace inlay::test {
 namespace {
 
@@ -35,9 +60,13 @@ struct Gpu {
   CUctx_st context;
   std::map<CUdeviceptr, std::size_t> memory;
   std::map<CUmodule, std::unique_ptr<CUmod_st>> modules;
+  std::map<void*, std::size_t> mapped;
+  std::map<CUstream, std::shared_ptr<CUstream_st>> streams = {{nullptr, std::make_shared<CUstream_st>()}};
+  std::map<CUevent, std::unique_ptr<CUevent_st>> events;
 } gpu;
 
 thread_local std::vector<CUcontext> contextStack;
+thread_local bool isInCall = false;
 
 struct Violation {
   const char* what;
@@ -47,12 +76,18 @@ void require(bool condition, const char* what) {
   if (!condition) throw Violation{what};
 }
 
+struct InCall {
+  InCall() { isInCall = true; }
+  ~InCall() { isInCall = false; }
+};
+
 enum class Needs { Nothing, Init, Context };
 
-/// One driver call. A call that cleans up does its work even when it is made to fail.
+/// One driver call. A call that cleans up, or waits, does its work even when it is made to fail.
 template <class Body>
 CUresult call(const char* name, Needs needs, const Body& body, bool cleansUp = false) {
   const std::scoped_lock lock(gpu.mutex);
+  const InCall inCall;
   StandInDriver& driver = standInDriver();
   const bool fails = driver.calls.size() == driver.failingCall;
   driver.calls.emplace_back(name);
@@ -78,17 +113,19 @@ struct Access {
   }
 };
 
-CUdeviceptr allocate(std::size_t size) {
+CUdeviceptr allocate(std::size_t size, int filling) {
   void* memory = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   require(memory != MAP_FAILED, "the size is 0 or too large");
-  std::memset(memory, 0xcd, size);
+  std::memset(memory, filling, size);
   mprotect(memory, size, PROT_NONE);
   return gpu.memory.emplace(reinterpret_cast<CUdeviceptr>(memory), size).first->first;
 }
 
-void release(CUdeviceptr address) {
+std::size_t release(CUdeviceptr address) {
   require(gpu.memory.contains(address), "not an allocation");
-  munmap(hostView(address), gpu.memory.extract(address).mapped());
+  const std::size_t size = gpu.memory.extract(address).mapped();
+  munmap(hostView(address), size);
+  return size;
 }
 
 void* within(CUdeviceptr address, std::size_t size) {
@@ -111,7 +148,8 @@ void load(CUmod_st& module, const char* cubin) {
       const char* name = cubin + sections[section.sh_link].sh_offset + symbol.st_name;
       if (ELF64_ST_TYPE(symbol.st_info) == STT_FUNC) module.kernels.insert(name);
       if (ELF64_ST_TYPE(symbol.st_info) != STT_OBJECT || symbol.st_size == 0) continue;
-      module.variables[name] = {static_cast<std::byte*>(hostView(allocate(symbol.st_size))), symbol.st_size};
+      module.variables[name] = {static_cast<std::byte*>(hostView(allocate(symbol.st_size, 0))),
+                                symbol.st_size};
     }
   }
 }
@@ -119,6 +157,51 @@ void load(CUmod_st& module, const char* cubin) {
 CUmod_st& loaded(CUmodule module) {
   require(gpu.modules.contains(module), "not a loaded module");
   return *module;
+}
+
+CUstream_st& live(CUstream stream) {
+  require(gpu.streams.contains(stream), "not a stream");
+  return *gpu.streams[stream];
+}
+
+CUevent_st& live(CUevent event) {
+  require(gpu.events.contains(event), "not an event");
+  return *event;
+}
+
+/// The default stream and those that follow it wait for each other.
+void enqueue(CUstream handle, std::function<void()> work) {
+  CUstream_st& stream = live(handle);
+  for (const auto& [otherHandle, other] : gpu.streams) {
+    const bool waits =
+        handle == nullptr ? other->followsDefault : stream.followsDefault && otherHandle == nullptr;
+    if (waits && !other->work.empty()) stream.work.push_back(other->presentEnd());
+  }
+  stream.work.push_back(std::move(work));
+}
+
+void synchronise(CUstream stream) {
+  enqueue(stream, [] {});
+  live(stream).presentEnd()();
+}
+
+void synchroniseAll() {
+  for (const auto& [handle, stream] : gpu.streams) stream->presentEnd()();
+}
+
+void enqueueCopy(CUstream stream, void* target, const void* source, std::size_t size) {
+  enqueue(stream, [=] {
+    const Access access;
+    std::memcpy(target, source, size);
+  });
+}
+
+/// What INLAY_FAIL does.
+void fail(CUmod_st& module, int site) {
+  std::memcpy(module.variables.at("inlay_failure").data(), &site, sizeof(site));
+  void* alarm = *reinterpret_cast<void**>(module.variables.at("inlay_alarm").data());
+  require(gpu.mapped.contains(alarm), "the kernel failed, but inlay_alarm is not mapped memory");
+  *static_cast<int*>(alarm) = 1;
 }
 
 }  // namespace
@@ -129,6 +212,8 @@ StandInDriver& standInDriver() {
 }
 
 std::size_t pushedContexts() { return contextStack.size(); }
+
+bool isInStandInDriver() { return isInCall; }
 
 }  // namespace inlay::test
 
@@ -171,6 +256,10 @@ CUresult cuDeviceGetAttribute(int* value, CUdevice_attribute attribute, CUdevice
               [&] { *value = attribute == CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR ? 9 : 0; });
 }
 
+CUresult cuDeviceTotalMem(size_t* bytes, CUdevice) {
+  return call(__func__, Needs::Init, [&] { *bytes = StandInDriver::kMemoryBytes; });
+}
+
 CUresult cuDevicePrimaryCtxRetain(CUcontext* context, CUdevice) {
   return call(__func__, Needs::Init, [&] {
     *context = &gpu.context;
@@ -181,6 +270,11 @@ CUresult cuDevicePrimaryCtxRetain(CUcontext* context, CUdevice) {
 CUresult cuDevicePrimaryCtxRelease(CUdevice) {
   return call(
       __func__, Needs::Init, [] { require(standInDriver().retainedContexts-- > 0, "not retained"); }, true);
+}
+
+CUresult cuCtxGetCurrent(CUcontext* context) {
+  return call(__func__, Needs::Init,
+              [&] { *context = contextStack.empty() ? nullptr : contextStack.back(); });
 }
 
 CUresult cuCtxPushCurrent(CUcontext context) {
@@ -215,39 +309,84 @@ CUresult cuCtxSetLimit(CUlimit limit, size_t value) {
 }
 
 CUresult cuMemAlloc(CUdeviceptr* address, size_t size) {
-  return call(__func__, Needs::Context, [&] {
-    *address = allocate(size);
+  bool fits = true;
+  const CUresult result = call(__func__, Needs::Context, [&] {
+    fits = size <= standInDriver().freeBytes;
+    if (!fits) return;
+    *address = allocate(size, 0xcd);
+    standInDriver().freeBytes -= size;
     ++standInDriver().allocations;
   });
+  return fits ? result : CUDA_ERROR_OUT_OF_MEMORY;
 }
 
 CUresult cuMemFree(CUdeviceptr address) {
   const auto free = [&] {
-    release(address);
+    synchroniseAll();
+    standInDriver().freeBytes += release(address);
     --standInDriver().allocations;
   };
   return call(__func__, Needs::Context, free, true);
 }
 
-CUresult cuMemsetD8(CUdeviceptr target, unsigned char value, size_t size) {
+CUresult cuMemHostAlloc(void** address, size_t size, unsigned flags) {
   return call(__func__, Needs::Context, [&] {
-    const Access access;
-    std::memset(within(target, size), value, size);
+    require(flags == CU_MEMHOSTALLOC_DEVICEMAP, "unexpected flags");
+    *address = std::memset(::operator new(size, std::align_val_t{256}), 0xcd, size);
+    gpu.mapped[*address] = size;
+    if (size == sizeof(int)) ++standInDriver().alarms;
+    ++standInDriver().allocations;
   });
 }
 
+CUresult cuMemFreeHost(void* address) {
+  const auto free = [&] {
+    synchroniseAll();
+    require(gpu.mapped.contains(address), "not mapped memory");
+    if (gpu.mapped.extract(address).mapped() == sizeof(int)) --standInDriver().alarms;
+    ::operator delete(address, std::align_val_t{256});
+    --standInDriver().allocations;
+  };
+  return call(__func__, Needs::Context, free, true);
+}
+
+CUresult cuMemsetD8Async(CUdeviceptr target, unsigned char value, size_t size, CUstream stream) {
+  return call(__func__, Needs::Context, [&] {
+    enqueue(stream, [=, view = within(target, size)] {
+      const Access access;
+      std::memset(view, value, size);
+    });
+  });
+}
+
+// It is done with the source when it returns, but not with the target.
 CUresult cuMemcpyHtoD(CUdeviceptr target, const void* source, size_t size) {
   return call(__func__, Needs::Context, [&] {
-    const Access access;
-    std::memcpy(within(target, size), source, size);
+    standInDriver().uploadedBytes += size;
+    enqueue(nullptr,
+            [view = within(target, size), bytes = std::string(static_cast<const char*>(source), size)] {
+              const Access access;
+              std::ranges::copy(bytes, static_cast<char*>(view));
+            });
   });
 }
 
 CUresult cuMemcpyDtoH(void* target, CUdeviceptr source, size_t size) {
   return call(__func__, Needs::Context, [&] {
-    const Access access;
-    std::memcpy(target, within(source, size), size);
+    enqueueCopy(nullptr, target, within(source, size), size);
+    synchronise(nullptr);
   });
+}
+
+CUresult cuMemcpyHtoDAsync(CUdeviceptr target, const void* source, size_t size, CUstream stream) {
+  return call(__func__, Needs::Context, [&] {
+    standInDriver().uploadedBytes += size;
+    enqueueCopy(stream, within(target, size), source, size);
+  });
+}
+
+CUresult cuMemcpyDtoHAsync(void* target, CUdeviceptr source, size_t size, CUstream stream) {
+  return call(__func__, Needs::Context, [&] { enqueueCopy(stream, target, within(source, size), size); });
 }
 
 CUresult cuModuleLoadData(CUmodule* handle, const void* image) {
@@ -262,6 +401,7 @@ CUresult cuModuleLoadData(CUmodule* handle, const void* image) {
 
 CUresult cuModuleUnload(CUmodule module) {
   const auto unload = [&] {
+    synchroniseAll();
     for (const auto& [name, bytes] : loaded(module).variables)
       release(reinterpret_cast<CUdeviceptr>(bytes.data()));
     gpu.modules.erase(module);
@@ -309,20 +449,76 @@ CUresult cuLaunchKernel(CUfunction function, unsigned blocks, unsigned blocksY, 
     require(upTo(blocks, 0x7FFFFFFF) && upTo(blocksY, 65535) && upTo(blocksZ, 65535), "a wrong grid");
     require(upTo(threadsZ, 64) && upTo(threads * threadsY * threadsZ, StandInDriver::kMaxThreads),
             "a wrong block");
-    require(stream == nullptr && extra == nullptr, "an unexpected stream or extra");
+    require(extra == nullptr, "an unexpected extra");
     StandInDriver& driver = standInDriver();
     driver.lastLaunch = {
         function->symbol, {blocks, blocksY, blocksZ}, {threads, threadsY, threadsZ}, sharedBytes};
-    const Access access;
     CUmod_st& module = loaded(function->module);
-    if (const int site = driver.play(module, driver.lastLaunch, parameters)) {
-      require(module.variables.contains("inlay_failure"), "the kernel failed, but has no inlay_failure");
-      std::memcpy(module.variables["inlay_failure"].data(), &site, sizeof(site));
-    }
+    enqueue(stream,
+            [&module, symbol = function->symbol, play = driver.play(module, driver.lastLaunch, parameters)] {
+              const Access access;
+              standInDriver().played.push_back(symbol);
+              if (const int site = play()) fail(module, site);
+            });
   });
 }
 
+CUresult cuStreamCreate(CUstream* handle, unsigned flags) {
+  return call(__func__, Needs::Context, [&] {
+    const auto stream = std::make_shared<CUstream_st>();
+    stream->followsDefault = flags != CU_STREAM_NON_BLOCKING;
+    *handle = stream.get();
+    gpu.streams[*handle] = stream;
+    ++standInDriver().allocations;
+  });
+}
+
+CUresult cuStreamDestroy(CUstream stream) {
+  const auto destroy = [&] {
+    require(stream != nullptr, "the default stream");
+    synchronise(stream);
+    gpu.streams.erase(stream);
+    --standInDriver().allocations;
+  };
+  return call(__func__, Needs::Context, destroy, true);
+}
+
 CUresult cuStreamSynchronize(CUstream stream) {
-  return call(__func__, Needs::Context, [&] { require(stream == nullptr, "an unexpected stream"); });
+  return call(__func__, Needs::Context, [&] { synchronise(stream); }, true);
+}
+
+CUresult cuStreamWaitEvent(CUstream stream, CUevent event, unsigned) {
+  return call(__func__, Needs::Context, [&] { enqueue(stream, live(event).reach); });
+}
+
+CUresult cuEventCreate(CUevent* handle, unsigned) {
+  return call(__func__, Needs::Context, [&] {
+    auto event = std::make_unique<CUevent_st>();
+    *handle = event.get();
+    gpu.events[*handle] = std::move(event);
+  });
+}
+
+CUresult cuEventDestroy(CUevent event) {
+  const auto destroy = [&] { require(gpu.events.erase(event) != 0, "not an event"); };
+  return call(__func__, Needs::Context, destroy, true);
+}
+
+CUresult cuEventRecord(CUevent event, CUstream stream) {
+  return call(__func__, Needs::Context, [&] {
+    live(event).isReached = std::make_shared<bool>(false);
+    enqueue(stream, [isReached = event->isReached] { *isReached = true; });
+    event->reach = live(stream).presentEnd();
+  });
+}
+
+CUresult cuEventQuery(CUevent event) {
+  bool isReached = true;
+  const CUresult result = call(__func__, Needs::Context, [&] { isReached = *live(event).isReached; });
+  return isReached ? result : CUDA_ERROR_NOT_READY;
+}
+
+CUresult cuEventSynchronize(CUevent event) {
+  return call(__func__, Needs::Context, [&] { live(event).reach(); }, true);
 }
 // NOLINTEND(readability-*-naming,readability-*-parameter-name,performance-no-int-to-ptr)

@@ -1,4 +1,5 @@
-// The controls of a libcuda.so.1 that has no GPU behind it, and checks how it is called.
+// The controls of a libcuda.so.1 that has no GPU behind it, and checks how it is called. Work on a stream
+// runs as late as it may: when something waits for it.
 #pragma once
 
 #include <cuda.h>
@@ -28,9 +29,12 @@ struct StandInDriver {
   static constexpr int kOccupancyThreads = 32;
   static constexpr int kMaxThreads = 768;
   static constexpr std::size_t kMaxStackBytes = std::size_t{256} * 1024;  // for lack of memory
+  static constexpr std::size_t kMemoryBytes = std::size_t{1} << 30;
 
-  /// Plays the kernel, and returns what it leaves in inlay_failure, or 0. Device memory is readable only now.
-  std::function<int(const DriverModule&, const DriverLaunch&, void** parameters)> play;
+  /// Copies the parameters, and returns what plays the kernel. That returns the site of an INLAY_FAIL, or 0.
+  /// Device memory is readable only while it runs.
+  std::function<std::function<int()>(const DriverModule&, const DriverLaunch&, void** parameters)> play;
+  std::size_t freeBytes = kMemoryBytes;
   int gpuCount = 2;
   std::size_t stackBytes = 1024;
 
@@ -41,7 +45,10 @@ struct StandInDriver {
   std::vector<std::string> calls;
   std::vector<std::string> violations;
   DriverLaunch lastLaunch;
-  int allocations = 0;
+  std::vector<std::string> played;  // the kernels that have run
+  std::size_t uploadedBytes = 0;
+  int allocations = 0;  // of memory and streams
+  int alarms = 0;       // the allocations that modules hold for INLAY_FAIL
   int modules = 0;
   int retainedContexts = 0;
 };
@@ -50,5 +57,26 @@ StandInDriver& standInDriver();
 
 /// The depth of this thread's context stack.
 std::size_t pushedContexts();
+
+/// Makes the primary context current, as a program that uses CUDA itself does.
+class UsersContext {
+ public:
+  UsersContext() {
+    cuDevicePrimaryCtxRetain(&context_, 0);
+    cuCtxPushCurrent(context_);
+  }
+  UsersContext(const UsersContext&) = delete;
+  UsersContext& operator=(const UsersContext&) = delete;
+  ~UsersContext() {
+    cuCtxPopCurrent(&context_);
+    cuDevicePrimaryCtxRelease(0);
+  }
+
+ private:
+  CUcontext context_ = nullptr;
+};
+
+/// Whether this thread is in a call of the driver. For dlsym.
+extern "C" bool isInStandInDriver();
 
 }  // namespace inlay::test

@@ -44,7 +44,8 @@ Layout* indirect(Form form, Reader read, const Layout* element, Use use) {
                .extent = use.extent,
                .indexed = use.indexed,
                .written = use.written,
-               .repeated = use.repeated});
+               .repeated = use.repeated,
+               .unread = use.unread});
 }
 
 const Layout* embedded(Reader read, const std::type_info* bound, const Layout* element) {

@@ -18,6 +18,7 @@ struct Use {
   bool indexed = false;
   bool written = false;
   bool repeated = false;
+  bool unread = false;
   std::size_t (*extent)(const void*) = nullptr;
 };
 
@@ -93,6 +94,9 @@ std::string errorOf(const Action& action) {
   "__device__ int inlay_failure;\n"                                                                  \
   "__device__ inline void inlay_fail(int site) { inlay_failure = site; asm volatile(\"exit;\"); }\n" \
   "#define INLAY_FAIL(site) inlay_fail(site)\n"                                                      \
+  "#endif\n"                                                                                         \
+  "#ifndef INLAY_FAILED\n"                                                                           \
+  "#define INLAY_FAILED (inlay_failure != 0)\n"                                                      \
   "#endif\n"                                                                                         \
   "#define KERNEL extern \"C\" __global__ void\n"                                                    \
   "template <class T> struct Span { T* data; size_t size; };\n"

@@ -1,23 +1,13 @@
 // What a launch keeps for the next one.
-#include <dlfcn.h>
-
 #include <deque>
 #include <set>
 
-#include "marshal/launch_memory.hpp"
-#include "marshal/scratch.hpp"
+#include "launch_memory.hpp"
+#include "scratch.hpp"
 #include "tables.hpp"
 
 namespace inlay::test {
 namespace {
-
-/// The tests on the stand-in driver must each free what they allocate, so what stays is allocated first.
-class KeptMemory : public testing::Environment {
-  void SetUp() override {
-    if (dlsym(RTLD_DEFAULT, "cuInit") != nullptr) const runtime::LaunchMemory first(1, 1);
-  }
-};
-const testing::Environment* const kKeptMemory = testing::AddGlobalTestEnvironment(new KeptMemory);
 
 constexpr glue::Module kModule{.name = "warm.cu", .text = INLAY_TEST_PREAMBLE R"(
 KERNEL same(int x, int* result) { *result = x; }
@@ -53,11 +43,11 @@ TEST(WarmLaunch, ReusesHostMemory) {
 TEST(WarmLaunch, LendsDeviceMemoryToOneLaunchAtATime) {
   std::deque<runtime::LaunchMemory> launches;
   std::set<const std::byte*> addresses;
-  for (int i = 0; i < 40; ++i) addresses.insert(launches.emplace_back(8, 8).address());
+  for (int i = 0; i < 40; ++i)
+    addresses.insert(launches.emplace_back(runtime::Space::Device, 8, 8).address());
   EXPECT_EQ(addresses.size(), 40U);
-  const std::byte* first = launches.front().address();
   launches.clear();
-  EXPECT_EQ(runtime::LaunchMemory(8, 8).address(), first);
+  EXPECT_TRUE(addresses.contains(runtime::LaunchMemory(runtime::Space::Device, 8, 8).address()));
 }
 
 }  // namespace

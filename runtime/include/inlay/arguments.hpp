@@ -12,6 +12,7 @@
 
 #include "inlay/buffer.hpp"
 #include "inlay/resident.hpp"
+#include "inlay/stream.hpp"
 
 namespace inlay::detail {
 
@@ -38,8 +39,14 @@ template <class From, class To>
 concept ElementsOf = std::is_convertible_v<From*, To*> &&
                      (std::is_void_v<To> || std::is_same_v<std::remove_cv_t<From>, std::remove_cv_t<To>>);
 
+template <class T>
+inline constexpr bool kIsBuffer = false;
+template <class T>
+inline constexpr bool kIsBuffer<Buffer<T>> = true;
+
+/// In host memory.
 template <class Range, class To>
-concept RangeOf = requires(Range& range) {
+concept RangeOf = !kIsBuffer<std::remove_cvref_t<Range>> && requires(Range& range) {
   std::size(range);
   requires ElementsOf<std::remove_pointer_t<decltype(std::data(range))>, To>;
 };
@@ -57,7 +64,7 @@ class StandIn {
   explicit StandIn(const HostArgument& argument) : argument_(argument) {}
   template <class T>
   StandIn(const void* value, HostArgument::Given given, const Buffer<T>& buffer)
-      : argument_{value, given, BufferAccess::data(buffer), buffer.size() * sizeof(T)} {}
+      : argument_{value, given, buffer.data(), buffer.size() * sizeof(T)} {}
   ~StandIn() = default;
 
   template <class T>
@@ -87,12 +94,12 @@ class PointerArgument : public StandIn {
 
   template <ElementsOf<T> U>
   PointerArgument(Buffer<U>& buffer)
-      : StandIn(&pointer_, BufferForPointer, buffer), pointer_(BufferAccess::data(buffer)) {}
+      : StandIn(&pointer_, BufferForPointer, buffer), pointer_(buffer.data()) {}
 
   template <class U>
     requires ElementsOf<const U, T>
   PointerArgument(const Buffer<U>& buffer)
-      : StandIn(&pointer_, BufferForPointer, buffer), pointer_(BufferAccess::data(buffer)) {}
+      : StandIn(&pointer_, BufferForPointer, buffer), pointer_(buffer.data()) {}
 
   template <class U>
     requires(std::is_convertible_v<const U*, T*> && !RangeOf<const U, T>)
@@ -140,10 +147,10 @@ class SpanArgument : public StandIn {
   }
 
  private:
-  template <class U>
-  static Span spanOf(const Buffer<U>& buffer) {
+  template <class AnyBuffer>
+  static Span spanOf(AnyBuffer& buffer) {
     if constexpr (extent != std::dynamic_extent) requireSameCount(buffer.size(), extent);
-    return Span(BufferAccess::data(buffer), buffer.size());
+    return Span(buffer.data(), buffer.size());
   }
 
   Span span_;
@@ -240,6 +247,11 @@ template <class First, class Second>
 struct Either : First, Second {
   using First::operator();
   using Second::operator();
+
+  [[nodiscard]] auto on(Stream& stream) const {
+    using Result = Either<decltype(First::on(stream)), decltype(Second::on(stream))>;
+    return Result{First::on(stream), Second::on(stream)};
+  }
 
   template <class... Bodies>
   [[nodiscard]] auto with(const Bodies&... bodies) const {

@@ -11,7 +11,7 @@
 namespace inlay {
 namespace detail {
 
-/// Owns one allocation on the device.
+/// Owns one allocation on the device, unless it is borrowed.
 class DeviceMemory {
  public:
   DeviceMemory() = default;
@@ -22,6 +22,8 @@ class DeviceMemory {
     return *this;
   }
   ~DeviceMemory();
+
+  static DeviceMemory borrow(void* address, std::size_t count, std::size_t elementSize);
 
   /// Null if the size is 0.
   std::byte* address() const { return address_; }
@@ -48,8 +50,6 @@ void requireSameCount(std::size_t held, std::size_t wanted);
 
 /// Throws unless the output of `map` has as many elements as its input.
 void requireSameLength(std::size_t in, std::size_t out);
-
-struct BufferAccess;
 
 }  // namespace detail
 
@@ -81,6 +81,17 @@ class Buffer {
     }
   }
 
+  /// `count` elements of device memory that the program owns, and that must outlive the result.
+  static Buffer wrap(T* devicePointer, std::size_t count) {
+    Buffer buffer;
+    buffer.memory_ = detail::DeviceMemory::borrow(static_cast<void*>(devicePointer), count, sizeof(T));
+    return buffer;
+  }
+
+  /// The address on the device, or null if it is empty. The host can read through it only on the CPU device.
+  T* data() { return reinterpret_cast<T*>(memory_.address()); }
+  const T* data() const { return reinterpret_cast<const T*>(memory_.address()); }
+
   std::size_t size() const { return memory_.size() / sizeof(T); }
   bool empty() const { return memory_.size() == 0; }
 
@@ -110,8 +121,6 @@ class Buffer {
   }
 
  private:
-  friend struct detail::BufferAccess;
-
   // Unlike vector<T>, vectors of these are contiguous for bool too.
   struct Element {
     T value;
@@ -123,15 +132,4 @@ class Buffer {
   detail::DeviceMemory memory_;
 };
 
-namespace detail {
-
-struct BufferAccess {
-  /// A device address: the host must not read through it.
-  template <class T>
-  static T* data(const Buffer<T>& buffer) {
-    return reinterpret_cast<T*>(buffer.memory_.address());
-  }
-};
-
-}  // namespace detail
 }  // namespace inlay

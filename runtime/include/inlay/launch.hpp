@@ -5,7 +5,6 @@
 #include <concepts>
 #include <cstddef>
 #include <memory>
-#include <new>
 #include <span>
 #include <string>
 #include <type_traits>
@@ -13,6 +12,7 @@
 
 #include "inlay/arguments.hpp"
 #include "inlay/glue.hpp"
+#include "inlay/stream.hpp"
 
 namespace inlay {
 
@@ -59,59 +59,64 @@ namespace detail {
 void launch(const glue::EntryKey& key, const Grid* grid, std::span<const HostArgument> arguments,
             std::span<std::byte> result, std::span<const Body> bodies = {});
 
-template <auto entry, class Result, class... Parameters>
-class Launcher {
+/// The same on a stream. What would be thrown is kept in the outcome.
+std::shared_ptr<Outcome> launchOn(StreamState& stream, const glue::EntryKey& key, const Grid* grid,
+                                  std::span<const HostArgument> arguments, std::size_t resultSize,
+                                  std::span<const Body> bodies);
+
+/// A launch that lacks only its arguments. It owns its texts, so it can be kept for many launches. `Where` is
+/// Stream* for one on a stream, and otherwise std::nullptr_t.
+template <auto entry, class Result, class Where, std::size_t bodyCount, class... Parameters>
+class Call {
   static_assert(!std::is_reference_v<Result>, "an entry point cannot return a reference into the device");
+  using Returned = std::conditional_t<std::is_null_pointer_v<Where>, Result, Pending<Result>>;
 
  public:
+  constexpr Call() = default;
+  Call(Where stream, std::array<Body, bodyCount> bodies) : stream_(stream), bodies_(std::move(bodies)) {}
+
   // NOLINTBEGIN(performance-unnecessary-value-param): arguments are passed as to the entry point
-  Result operator()(Parameters... arguments) const {
-    return run(nullptr, {}, {detail::describe(std::addressof(arguments))...});
+  Returned operator()(Parameters... arguments) const {
+    return run(nullptr, {detail::describe(std::addressof(arguments))...});
   }
 
-  Result operator()(const Grid& grid, Parameters... arguments) const {
-    return run(&grid, {}, {detail::describe(std::addressof(arguments))...});
+  Returned operator()(const Grid& grid, Parameters... arguments) const {
+    return run(&grid, {detail::describe(std::addressof(arguments))...});
   }
-
-  /// It owns its texts, so it can be kept for many launches.
-  template <std::size_t count>
-  class WithBodies {
-   public:
-    explicit WithBodies(std::array<Body, count> bodies) : bodies_(std::move(bodies)) {}
-
-    Result operator()(Parameters... arguments) const {
-      return run(nullptr, bodies_, {detail::describe(std::addressof(arguments))...});
-    }
-
-    Result operator()(const Grid& grid, Parameters... arguments) const {
-      return run(&grid, bodies_, {detail::describe(std::addressof(arguments))...});
-    }
-
-   private:
-    std::array<Body, count> bodies_;
-  };
   // NOLINTEND(performance-unnecessary-value-param)
+
+  /// The same launch on a stream, which returns a Pending.
+  [[nodiscard]] Call<entry, Result, Stream*, bodyCount, Parameters...> on(Stream& stream) const {
+    return {&stream, bodies_};
+  }
 
   /// The same launch, with the bodies of the supplied functions that the entry point calls.
   template <std::same_as<Body>... Bodies>
-  [[nodiscard]] WithBodies<sizeof...(Bodies)> with(Bodies... bodies) const {
-    return WithBodies<sizeof...(Bodies)>({std::move(bodies)...});
+    requires(bodyCount == 0)
+  [[nodiscard]] Call<entry, Result, Where, sizeof...(Bodies), Parameters...> with(Bodies... bodies) const {
+    return {stream_, {std::move(bodies)...}};
   }
 
  private:
-  static Result run(const Grid* grid, std::span<const Body> bodies,
-                    const std::array<HostArgument, sizeof...(Parameters)>& arguments) {
+  Returned run(const Grid* grid, const std::array<HostArgument, sizeof...(Parameters)>& arguments) const {
     // The address also makes the linker take the entry point's object file, with its glue, from an archive.
     const glue::EntryKey key = glue::keyOf(entry);
-    if constexpr (std::is_void_v<Result>) {
-      launch(key, grid, arguments, {}, bodies);
+    if constexpr (std::is_null_pointer_v<Where>) {
+      return resultOf<Result>(
+          [&](std::span<std::byte> result) { launch(key, grid, arguments, result, bodies_); });
     } else {
-      alignas(Result) std::byte result[sizeof(Result)];
-      launch(key, grid, arguments, result, bodies);
-      return std::move(*std::launder(reinterpret_cast<Result*>(result)));
+      constexpr bool kIsVoid = std::is_void_v<Result>;
+      constexpr std::size_t kSize = kIsVoid ? 0 : sizeof(std::conditional_t<kIsVoid, char, Result>);
+      return Returned(launchOn(StreamAccess::state(*stream_), key, grid, arguments, kSize, bodies_));
     }
   }
+
+  Where stream_ = nullptr;
+  std::array<Body, bodyCount> bodies_ = {};
 };
+
+template <auto entry, class Result, class... Parameters>
+class Launcher : public Call<entry, Result, std::nullptr_t, 0, Parameters...> {};
 
 // Declared only, to take a signature apart. A noexcept function converts to one of these.
 template <auto entry, class R, class... Ps>
@@ -133,6 +138,7 @@ Launcher<entry, R, const C&&, Parameter<Ps>...> launcherFor(R (C::*)(Ps...) cons
 
 /// `launch<entry>(args...)` and `launch<entry>(grid, args...)` compute `entry(args...)` on the device, wait,
 /// and return its value. The object of a member function is the first argument. Throws Error.
+/// `launch<entry>.on(stream)(args...)` returns a Pending instead.
 ///
 /// It is an object with the entry point's own parameters, not a forwarding function, so that literals,
 /// braces and bit-fields convert as in the ordinary call.

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <bit>
 #include <cstring>
+#include <utility>
+#include <vector>
 
 #include "cpu/meetings.hpp"
 #include "kernel_table.hpp"
@@ -25,7 +27,7 @@ unsigned lanesWhere(Threads warp, const Test& test) {
 
 }  // namespace
 
-BlockRunner::BlockRunner(const Job& job, StackPool& pool)
+BlockRunner::BlockRunner(const Job& job, StackPool::Lease& stacks)
     : job_(job),
       block_{.parameters = job.parameters,
              .blocks = {job.geometry.blocks.x, job.geometry.blocks.y, job.geometry.blocks.z},
@@ -42,7 +44,8 @@ BlockRunner::BlockRunner(const Job& job, StackPool& pool)
                  },
              .wait = [](void* host,
                         inlay_meeting* meeting) { static_cast<BlockRunner*>(host)->pause(meeting); }},
-      stacks_(pool, job.stackBytes) {
+      stacks_(stacks) {
+  stacks_.setSize(job.stackBytes);
   reserveStacks(1);
 }
 
@@ -118,7 +121,7 @@ void BlockRunner::spreadOverFibers() {
   inlay_meeting& first = *firstMeeting_;
   const unsigned count = std::exchange(block_.end, 0);
   reserveStacks(count);
-  if (fibers_.empty()) fibers_ = std::vector<Fiber>(count);
+  if (fibers_.empty()) fibers_ = Scratch<Fiber>(count);
   threads_.assign(count, {});
   threads_[first.thread] = {&loop_, &first};
   for (unsigned thread = first.thread + 1; thread < count; ++thread) {

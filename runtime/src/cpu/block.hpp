@@ -4,7 +4,6 @@
 #include <array>
 #include <cstdint>
 #include <string>
-#include <vector>
 
 #include "cpu/fiber.hpp"
 #include "cpu/prelude/host.h"
@@ -27,7 +26,7 @@ struct Job {
 /// a fiber, so barriers also work in intrinsic headers, where the transpiler does not see them.
 class BlockRunner {
  public:
-  BlockRunner(const Job& job, StackPool& pool);
+  BlockRunner(const Job& job, StackPool::Lease& stacks);
   BlockRunner(const BlockRunner&) = delete;
   BlockRunner& operator=(const BlockRunner&) = delete;
 
@@ -58,10 +57,10 @@ class BlockRunner {
 
   const Job& job_;
   inlay_block block_;
-  StackPool::Lease stacks_;
+  StackPool::Lease& stacks_;
   Fiber loop_;
-  std::vector<Fiber> fibers_;
-  std::vector<Thread> threads_;
+  Scratch<Fiber> fibers_;
+  Scratch<Thread> threads_;
   std::array<unsigned long long, kWarpSize> values_ = {};
 
   Fiber scheduler_;

@@ -23,6 +23,9 @@ constexpr std::array kOptions = {
     "-std=c++17", "-O3", "-march=native", "-shared", "-fPIC", "-fvisibility=hidden",
     // The device has none of these, and loops vectorise without them. No value changes.
     "-fno-exceptions", "-fno-math-errno", "-fno-trapping-math",
+    // Loops over many arrays vectorise too. The checks run once for each thread's range. `ivdep` would drop
+    // them, but GCC then lets the lanes share an array that is local to the iteration.
+    "--param=vect-max-version-for-alias-checks=64",
     // Each function's frame, from which the threads' stacks are sized.
     "-fstack-usage",
     // A function that the .cu lacks must not be taken from the host program.

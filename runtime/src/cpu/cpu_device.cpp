@@ -4,10 +4,11 @@
 #include <atomic>
 #include <cstdint>
 #include <cstring>
+#include <deque>
 #include <exception>
-#include <map>
 #include <mutex>
 #include <new>
+#include <vector>
 
 #include "cpu/block.hpp"
 #include "cpu/compiler.hpp"
@@ -23,14 +24,26 @@ namespace {
 // Several shares for each core even out blocks of unequal cost.
 constexpr unsigned kSharesPerCore = 8;
 // Every thread of the grid is a call of the kernel, and more of them would only shorten its loop.
-constexpr unsigned kMaxLoopThreads = 1U << 16;
+constexpr unsigned kMaxUsefulThreads = 1U << 16;
 // For the C library's functions and for signal handlers.
 constexpr std::size_t kSpareStackBytes = std::size_t{192} * 1024;
 
 /// What all programs of the device share.
 struct Machine {
-  ThreadPool threads;
+  Machine() {
+    while (workersStacks.size() + 1 < threads.size()) workersStacks.emplace_back(stacks);
+  }
+
   StackPool stacks;
+  std::deque<StackPool::Lease> workersStacks;  // each keeps one, so that a loop needs no lock
+  ThreadPool threads;
+};
+
+/// The blocks that one core starts with, so that it meets the same data in each loop. Others help at the end.
+struct Part {
+  std::atomic<std::uint64_t> next;
+  std::uint64_t end;
+  std::byte apart[112];  // from its neighbours in the cache
 };
 
 SharedLibrary loadCode(const std::string& code) {
@@ -47,124 +60,168 @@ int runGrid(Machine& machine, const Job& job) {
   if (job.kernel.synchronises) cores = std::min(cores, StackPool::kCapacity / job.geometry.threads.count());
   const std::uint64_t share = std::max<std::uint64_t>(blocks / (cores * kSharesPerCore), 1);
 
-  std::atomic<std::uint64_t> next = 0;
+  Scratch<Part> parts(cores);
+  for (std::uint64_t i = 0, begin = 0; i < cores; begin = parts[i++].end) {
+    parts[i].next.store(begin, std::memory_order_relaxed);
+    parts[i].end = begin + blocks / cores + (i < blocks % cores ? 1 : 0);
+  }
+
   std::atomic<bool> stopped = false;  // whoever sets it owns the next two
   int failure = 0;
   std::exception_ptr error;
-  machine.threads.run(static_cast<unsigned>(cores), [&](unsigned /*core*/) {
-    try {
-      BlockRunner runner(job, machine.stacks);
-      for (std::uint64_t first = 0; !stopped && (first = next.fetch_add(share)) < blocks;) {
-        for (std::uint64_t block = first; block < std::min(first + share, blocks) && !stopped; ++block) {
-          if (const int site = runner.run(block); site != 0 && !stopped.exchange(true)) failure = site;
-        }
+  const auto runPart = [&](BlockRunner& runner, Part& part) {
+    for (std::uint64_t first = 0;
+         !stopped && part.next < part.end && (first = part.next.fetch_add(share)) < part.end;) {
+      for (std::uint64_t block = first; block < std::min(first + share, part.end) && !stopped; ++block) {
+        if (const int site = runner.run(block); site != 0 && !stopped.exchange(true)) failure = site;
       }
+    }
+  };
+  machine.threads.run(static_cast<unsigned>(cores), [&](unsigned thread) {
+    StackPool::Lease callersStacks(machine.stacks);
+    StackPool::Lease& stacks = thread == 0 ? callersStacks : machine.workersStacks[thread - 1];
+    try {
+      BlockRunner runner(job, stacks);
+      for (std::uint64_t i = 0; i < cores; ++i) runPart(runner, parts[(thread + i) % cores]);
     } catch (...) {
       if (!stopped.exchange(true)) error = std::current_exception();
     }
+    stacks.shrinkTo(1);
   });
   if (error) std::rethrow_exception(error);
   return failure;
 }
 
-class CpuProgram final : public Program {
+struct CpuKernel final : Launchable {
+  CpuKernel(Machine& machine, const glue::Module& module, std::mutex& turns, const glue::Kernel& table)
+      : machine(machine), module(module), turns(turns), table(table) {}
+
+  std::unique_ptr<Session> begin(StreamHandle stream) const override;
+
+  Machine& machine;
+  const glue::Module& module;
+  std::mutex& turns;  // all kernels of the module share constant memory
+  const glue::Kernel& table;
+  std::vector<inlay_runner> runners;  // as Session::start counts them
+  std::vector<void*> constants;       // by argument
+  std::size_t stackBytes = 0;
+};
+
+// Each kernel runs to its end within `start`.
+class CpuSession final : public Session {
  public:
-  CpuProgram(Machine& machine, const glue::Module& module, std::span<const glue::Kernel* const> kernels,
-             const Compiled& compiled)
-      : machine_(machine),
-        module_(module),
-        library_(loadCode(compiled.library)),
-        frameBytes_(compiled.frameBytes) {
-    for (const glue::Kernel* kernel : kernels) {
-      for (const char* symbol : symbolsOf(*kernel))
-        runners_[symbol] = library_.function<inlay_runner>(exportedName(symbol).c_str());
+  explicit CpuSession(const CpuKernel& kernel) : kernel_(kernel), turn_(kernel.turns, std::defer_lock) {
+    if (hasConstants(kernel.table)) turn_.lock();
+  }
+
+  void setConstant(std::size_t argument, const void* value) override {
+    std::memcpy(kernel_.constants[argument], value, kernel_.table.arguments[argument].layout->deviceSize);
+  }
+
+  void start(std::size_t loop, std::optional<Geometry> geometry, void** parameters) override {
+    if (failure_ != 0) return;
+    Job job{.module = kernel_.module,
+            .kernel = kernel_.table,
+            .runner = kernel_.runners[loop],
+            .parameters = parameters,
+            .geometry = geometry.value_or(Geometry{{kernel_.machine.threads.size() * kSharesPerCore}}),
+            .stackBytes = kernel_.stackBytes};
+    if (!job.kernel.perThread)
+      job.geometry.blocks.x = std::min(job.geometry.blocks.x, kMaxUsefulThreads / job.geometry.threads.x);
+    failure_ = runGrid(kernel_.machine, job);
+    if (failure_ == inlay_trap_site) {
+      throw Error("kernel '" + std::string(job.kernel.symbol) +
+                  "' reached a trap or failed an assertion in an intrinsic");
     }
   }
 
-  std::unique_ptr<Session> begin(const glue::Kernel& kernel) override {
-    return std::make_unique<CpuSession>(*this, kernel);
+  void readDue(int* due, const std::byte* frame) override {
+    std::memcpy(due, frame, sizeof(int));
+    if (failure_ != 0) *due = 0;
+  }
+
+  int finish() override { return failure_; }
+
+  std::unique_ptr<Marker> detach(int* site) override {
+    if (kernel_.table.canFail) *site = failure_;
+    return nullptr;
   }
 
  private:
-  // Each kernel runs to its end within `start`.
-  class CpuSession final : public Session {
-   public:
-    CpuSession(CpuProgram& program, const glue::Kernel& kernel)
-        : program_(program), kernel_(kernel), lock_(program.constants_, std::defer_lock) {
-      if (hasConstants(kernel)) lock_.lock();
+  const CpuKernel& kernel_;
+  std::unique_lock<std::mutex> turn_;
+  int failure_ = 0;
+};
+
+std::unique_ptr<Session> CpuKernel::begin(StreamHandle /*stream*/) const {
+  return std::make_unique<CpuSession>(*this);
+}
+
+class CpuProgram final : public Program {
+ public:
+  CpuProgram(Machine& machine, const glue::Module& module, const Compiled& compiled)
+      : machine_(machine),
+        module_(module),
+        library_(loadCode(compiled.library)),
+        frameBytes_(compiled.frameBytes) {}
+
+  std::unique_ptr<Launchable> prepare(const glue::Kernel& table) override {
+    auto kernel = std::make_unique<CpuKernel>(machine_, module_, turns_, table);
+    for (const char* symbol : symbolsOf(table))
+      kernel->runners.push_back(library_.function<inlay_runner>(exportedName(symbol).c_str()));
+    for (const glue::Argument& argument : table.arguments) {
+      kernel->constants.push_back(
+          isConstant(argument) ? library_.function<inlay_locator>(exportedName(argument.symbol).c_str())()
+                               : nullptr);
     }
-
-    void setConstant(const char* symbol, const void* value, std::size_t size) override {
-      std::memcpy(program_.library_.function<inlay_locator>(exportedName(symbol).c_str())(), value, size);
-    }
-
-    void start(const char* symbol, std::optional<Geometry> geometry, void** parameters) override {
-      Job job{.module = program_.module_,
-              .kernel = kernel_,
-              .runner = program_.runners_.at(symbol),
-              .parameters = parameters,
-              .geometry = geometry.value_or(Geometry{{program_.machine_.threads.size() * kSharesPerCore}}),
-              .stackBytes = stackBytes()};
-      if (!kernel_.perThread)
-        job.geometry.blocks.x = std::min(job.geometry.blocks.x, kMaxLoopThreads / job.geometry.threads.x);
-      failure_ = runGrid(program_.machine_, job);
-      if (failure_ == inlay_trap_site) {
-        throw Error("kernel '" + std::string(kernel_.symbol) +
-                    "' reached a trap or failed an assertion in an intrinsic");
-      }
-    }
-
-    int finish() override { return failure_; }
-
-    int read(const std::byte* address) override {
-      int value = 0;
-      std::memcpy(&value, address, sizeof(value));
-      return value;
-    }
-
-   private:
     // Any function may be the one that recurses. Pages that are never touched cost nothing.
-    std::size_t stackBytes() const { return kSpareStackBytes + program_.frameBytes_ * deepestCalls(kernel_); }
+    kernel->stackBytes = kSpareStackBytes + frameBytes_ * deepestCalls(table);
+    return kernel;
+  }
 
-    CpuProgram& program_;
-    const glue::Kernel& kernel_;
-    std::unique_lock<std::mutex> lock_;
-    int failure_ = 0;
-  };
-
+ private:
   Machine& machine_;
   const glue::Module& module_;
   SharedLibrary library_;
   std::size_t frameBytes_;
-  std::map<std::string_view, inlay_runner> runners_;
-  std::mutex constants_;  // all kernels of the module share the variables
+  std::mutex turns_;
 };
 
 class CpuDevice final : public Device {
  public:
   std::string name() const override { return "cpu"; }
-  bool sharesHostMemory() const override { return true; }
+  bool isHost() const override { return true; }
+  std::size_t bytesToKeep() const override { return std::size_t{256} << 20; }
 
-  std::byte* allocate(std::size_t size) override {
+  std::byte* allocate(Space /*space*/, std::size_t size) override {
     void* memory = ::operator new(size, std::align_val_t{kAlignment}, std::nothrow);
     if (memory == nullptr)
-      throw Error("cannot allocate " + std::to_string(size) + " bytes on the CPU device");
+      throw OutOfMemory("cannot allocate " + std::to_string(size) + " bytes on the CPU device");
     return static_cast<std::byte*>(memory);
   }
-  void release(std::byte* allocation) noexcept override {
+  void release(Space /*space*/, std::byte* allocation) noexcept override {
     ::operator delete(allocation, std::align_val_t{kAlignment});
   }
-  void zero(std::byte* target, std::size_t size) override { std::memset(target, 0, size); }
-  void upload(std::byte* target, const void* host, std::size_t size) override {
-    std::memcpy(target, host, size);
+
+  // All work is done when its call returns, so every stream is the default one.
+  StreamHandle createStream() override { return nullptr; }
+  void destroyStream(StreamHandle /*stream*/) noexcept override {}
+  void wait(StreamHandle /*stream*/) override {}
+
+  // A Buffer may wrap the very memory that it is copied to or from.
+  void zero(StreamHandle /*stream*/, std::byte* target, std::size_t size) override {
+    std::memset(target, 0, size);
   }
-  void download(void* host, const std::byte* source, std::size_t size) override {
-    std::memcpy(host, source, size);
+  void upload(StreamHandle /*stream*/, std::byte* target, const void* host, std::size_t size) override {
+    std::memmove(target, host, size);
+  }
+  void download(StreamHandle /*stream*/, void* host, const std::byte* source, std::size_t size) override {
+    std::memmove(host, source, size);
   }
 
   std::unique_ptr<Program> load(const glue::Module& module,
                                 std::span<const glue::Kernel* const> kernels) override {
-    return std::make_unique<CpuProgram>(machine_, module, kernels, compile(module, kernels));
+    return std::make_unique<CpuProgram>(machine_, module, compile(module, kernels));
   }
 
  private:

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <bit>
 #include <cerrno>
-#include <iterator>
 #include <system_error>
 
 #include "inlay/error.hpp"
@@ -37,12 +36,17 @@ std::span<std::byte> Stack::memory() const {
 
 void Stack::Unmap::operator()(std::byte* mapping) const { munmap(mapping, size); }
 
-StackPool::Lease::Lease(StackPool& pool, std::size_t size)
-    : pool_(pool), size_(std::bit_ceil(std::max(size, kGuardBytes))) {}
+void StackPool::Lease::setSize(std::size_t size) {
+  size = std::bit_ceil(std::max(size, kGuardBytes));
+  if (size != size_) shrinkTo(0);
+  size_ = size;
+}
 
-StackPool::Lease::~Lease() {
+void StackPool::Lease::shrinkTo(std::size_t count) {
+  if (stacks_.size() <= count) return;
   const std::scoped_lock lock(pool_.mutex_);
-  std::ranges::move(stacks_, std::back_inserter(pool_.idle_[size_]));
+  for (std::vector<Stack>& idle = pool_.idle_[size_]; stacks_.size() > count; stacks_.pop_back())
+    idle.push_back(std::move(stacks_.back()));
 }
 
 void StackPool::Lease::growTo(std::size_t count) {

@@ -8,6 +8,8 @@
 #include <span>
 #include <vector>
 
+#include "scratch.hpp"
+
 namespace inlay::runtime::cpu {
 
 /// Memory above a guard that faults. A page costs nothing until it is touched.
@@ -33,22 +35,25 @@ class StackPool {
   /// Each stack is two mappings, and Linux allows a process 65,530 unless it is told otherwise.
   static constexpr std::size_t kCapacity = 16384;
 
-  /// Stacks of at least `size` bytes, which go back to the pool afterwards.
+  /// Stacks of one size, which go back to the pool afterwards.
   class Lease {
    public:
-    Lease(StackPool& pool, std::size_t size);
+    explicit Lease(StackPool& pool) : pool_(pool) {}
     Lease(const Lease&) = delete;
     Lease& operator=(const Lease&) = delete;
-    ~Lease();
+    ~Lease() { shrinkTo(0); }
 
+    /// From now on its stacks have at least `size` bytes.
+    void setSize(std::size_t size);
     /// Throws Error.
     void growTo(std::size_t count);
+    void shrinkTo(std::size_t count);
     std::span<std::byte> operator[](std::size_t index) const { return stacks_[index].memory(); }
 
    private:
     StackPool& pool_;
-    std::size_t size_;
-    std::vector<Stack> stacks_;
+    std::size_t size_ = 0;
+    Scratch<Stack> stacks_;
   };
 
  private:

@@ -2,10 +2,8 @@
 
 #include <sys/types.h>
 
-#include <condition_variable>
-#include <functional>
+#include <atomic>
 #include <mutex>
-#include <stop_token>
 #include <thread>
 #include <vector>
 
@@ -14,31 +12,50 @@ namespace inlay::runtime::cpu {
 /// One thread for each core that the process may use, counting the caller of `run`.
 class ThreadPool {
  public:
-  using Task = std::function<void(unsigned)>;
-
   ThreadPool();
+  ThreadPool(const ThreadPool&) = delete;
+  ThreadPool& operator=(const ThreadPool&) = delete;
+  ~ThreadPool();
 
   unsigned size() const { return static_cast<unsigned>(workers_.size()) + 1; }
 
-  /// Calls `task`, which must not throw, with each number below `count`, and waits. Callers take turns.
-  void run(unsigned count, const Task& task);
+  /// Calls `task(0)`, and meanwhile has up to `most - 1` workers call it with their own numbers. Only those
+  /// that have joined by its end are waited for, so each call must go on until no work is left. It must not
+  /// throw. Callers take turns.
+  template <class Task>
+  void run(unsigned most, const Task& task) {
+    run(most, [](const void* self, unsigned thread) { (*static_cast<const Task*>(self))(thread); }, &task);
+  }
 
  private:
-  void work(const std::stop_token& stop);
-  void takeTasks(std::unique_lock<std::mutex>& lock);
+  using Function = void (*)(const void* argument, unsigned thread);
+
+  /// A number that threads wait for: first by spinning, since the next phase is usually near, and then
+  /// asleep.
+  class alignas(128) Counter {
+   public:
+    /// May return early.
+    void awaitAtLeast(int least);
+    void wakeAll();
+
+    std::atomic<int> value = 0;
+
+   private:
+    std::atomic<int> sleepers_ = 0;
+  };
+
+  void run(unsigned most, Function function, const void* argument);
+  void work(unsigned thread);
+  void stop();
+
+  Counter seats_;                // that workers may still take, if it is positive
+  Counter done_;                 // workers that took one and have finished
+  Function function_ = nullptr;  // null tells them to end
+  const void* argument_ = nullptr;
 
   pid_t process_;
   std::mutex turn_;
-
-  std::mutex mutex_;  // guards the task and its counters
-  std::condition_variable_any started_;
-  std::condition_variable finished_;
-  const Task* task_ = nullptr;
-  unsigned count_ = 0;
-  unsigned taken_ = 0;
-  unsigned done_ = 0;
-
-  std::vector<std::jthread> workers_;  // last, so that they stop before the rest is destroyed
+  std::vector<std::thread> workers_;
 };
 
 }  // namespace inlay::runtime::cpu

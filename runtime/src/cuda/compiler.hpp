@@ -14,6 +14,6 @@ struct Compiled {
 };
 
 /// `architecture` is 90 for sm_90. Uses the disk cache.
-Compiled compile(const glue::Module& module, int architecture);
+Compiled compile(const glue::Module& original, int architecture);
 
 }  // namespace inlay::runtime::cuda

@@ -1,8 +1,14 @@
 #pragma once
 
+#include <bit>
+#include <memory>
+
 #include "cuda/driver.hpp"
+#include "inlay/error.hpp"
 
 namespace inlay::runtime::cuda {
+
+inline CUdeviceptr onDevice(const void* address) { return std::bit_cast<CUdeviceptr>(address); }
 
 /// Holds a GPU's primary context, which the user's own CUDA code shares.
 class Context {
@@ -18,16 +24,22 @@ class Context {
   class Scope {
    public:
     explicit Scope(const Context& context) : driver_(context.driver_) {
-      driver_.ctxPushCurrent(context.handle_);
+      CUcontext current = nullptr;
+      driver_.ctxGetCurrent(&current);
+      pushed_ = current != context.handle_;
+      if (pushed_) driver_.ctxPushCurrent(context.handle_);
     }
     Scope(const Scope&) = delete;
     Scope& operator=(const Scope&) = delete;
-    ~Scope() { pop(driver_); }
+    ~Scope() {
+      if (pushed_) pop(driver_);
+    }
 
     const Driver* operator->() const { return &driver_; }
 
    private:
     const Driver& driver_;
+    bool pushed_;
   };
 
   /// For destructors: frees `handle` with `call` in this context.
@@ -48,5 +60,29 @@ class Context {
   CUdevice device_;
   CUcontext handle_ = nullptr;
 };
+
+template <auto call>
+struct Release {
+  const Context* context = nullptr;
+
+  template <class Handle>
+  void operator()(Handle handle) const {
+    context->release(call, handle);
+  }
+};
+
+using Module = std::unique_ptr<CUmod_st, Release<&Driver::moduleUnload>>;
+using Event = std::unique_ptr<CUevent_st, Release<&Driver::eventDestroy>>;
+using MappedMemory = std::unique_ptr<void, Release<&Driver::memFreeHost>>;
+
+/// Calls the driver on behalf of a kernel, which an Error then names.
+template <class Call, class... Arguments>
+void callFor(const char* symbol, const Call& function, Arguments... arguments) {
+  try {
+    function(arguments...);
+  } catch (const Error& error) {
+    throw Error("kernel '" + std::string(symbol) + "': " + error.what());
+  }
+}
 
 }  // namespace inlay::runtime::cuda

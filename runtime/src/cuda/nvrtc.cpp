@@ -23,9 +23,9 @@ void check(const SharedLibrary& library_, const char* call, nvrtcResult result) 
   throw Error(std::string(call) + " failed: " + INLAY_NVRTC(nvrtcGetErrorString)(result));
 }
 
-SharedLibrary openNvrtc() {
+fs::path findNvrtc() {
   try {
-    return SharedLibrary(INLAY_NVRTC_LIBRARY);
+    return findLibrary(INLAY_NVRTC_LIBRARY);
   } catch (const Error& error) {
     throw Error(
         std::string(
@@ -35,14 +35,19 @@ SharedLibrary openNvrtc() {
   }
 }
 
+const fs::path& nvrtcFile() {
+  // Never destroyed: static destructors may still launch.
+  static const auto* const file = new fs::path(findNvrtc());
+  return *file;
+}
+
 }  // namespace
 
-Nvrtc::Nvrtc() : library_(openNvrtc()) {
+Nvrtc::Nvrtc() : library_(nvrtcFile()) {
   int major = 0;
   int minor = 0;
   INLAY_NVRTC_CALL(nvrtcVersion, &major, &minor);
   const std::string version = std::to_string(major) + "." + std::to_string(minor);
-  identity_ = version + " " + fileIdentity(library_.path());  // the version has no patch level
   hasOwnCache_ = std::pair(major, minor) >= std::pair(12, 9);
 
   // NVRTC opens this by name and ignores our run path, but finds it if it is loaded already.
@@ -56,15 +61,14 @@ const Nvrtc& Nvrtc::get() {
   return *instance;
 }
 
-std::vector<std::string> Nvrtc::optionsFor(int architecture) const {
+std::string Nvrtc::identity() { return fileIdentity(nvrtcFile()); }
+
+std::vector<std::string> Nvrtc::optionsFor(int architecture) {
   std::vector<std::string> options = {"--gpu-architecture=sm_" + std::to_string(architecture), "--std=c++17",
                                       "--device-int128"};
-  // That cache would start the driver only to keep a second copy of what ours holds.
-  if (hasOwnCache_) options.emplace_back("--no-cache");
   // The headers beside the library suit it best. A distribution's packages keep them where the build found
   // them.
-  for (const fs::path& headers :
-       {library_.path().parent_path() / "../include", fs::path(INLAY_CUDA_HEADERS)}) {
+  for (const fs::path& headers : {nvrtcFile().parent_path() / "../include", fs::path(INLAY_CUDA_HEADERS)}) {
     options.push_back("-I" + headers.string());
     options.push_back("-I" + (headers / "cccl").string());
   }
@@ -76,6 +80,8 @@ Nvrtc::Output Nvrtc::compile(const glue::Module& module, std::span<const std::st
   std::vector<const char*> words;
   for (const std::string& option : sources.includeOptions()) words.push_back(option.c_str());
   for (const std::string& option : options) words.push_back(option.c_str());
+  // That cache would start the driver only to keep a second copy of what ours holds.
+  if (hasOwnCache_) words.push_back("--no-cache");
 
   nvrtcProgram program = nullptr;
   const auto destroy = INLAY_NVRTC(nvrtcDestroyProgram);  // fails only for a null program

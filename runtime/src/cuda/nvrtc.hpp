@@ -22,11 +22,11 @@ class Nvrtc {
   /// Loads the library on first use.
   static const Nvrtc& get();
 
-  /// Changes with the compiler's version.
-  const std::string& identity() const { return identity_; }
-
+  // A hit in the cache needs only these two, so they do not load the library.
+  /// Changes with the compiler's file.
+  static std::string identity();
   /// `architecture` is 90 for sm_90.
-  std::vector<std::string> optionsFor(int architecture) const;
+  static std::vector<std::string> optionsFor(int architecture);
 
   /// Throws a CompileError with the log if the module does not compile.
   Output compile(const glue::Module& module, std::span<const std::string> options) const;
@@ -36,7 +36,6 @@ class Nvrtc {
 
   SharedLibrary library_;
   std::optional<SharedLibrary> builtins_;
-  std::string identity_;
   bool hasOwnCache_;
 };
 

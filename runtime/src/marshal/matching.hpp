@@ -2,7 +2,7 @@
 #pragma once
 
 #include "inlay/glue.hpp"
-#include "marshal/scratch.hpp"
+#include "scratch.hpp"
 
 namespace inlay::runtime {
 

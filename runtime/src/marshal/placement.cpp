@@ -90,25 +90,27 @@ Scratch<Block> mergeIntoBlocks(std::span<const Range> ranges, std::span<const Sh
   return blocks;
 }
 
+/// Joins the copy to the last if they touch, unless that is among the `earlier` ones of other blocks.
+void addCopy(Scratch<Copy>& copies, std::size_t earlier, const Copy& copy) {
+  if (copies.size() == earlier || copy.offset > copies.back().offset + copies.back().size)
+    return copies.push_back(copy);
+  copies.back().size = std::max(copies.back().size, copy.offset + copy.size - copies.back().offset);
+}
+
 void placePlain(std::span<const Range> ranges, const Block& block, Placement& out) {
   const std::size_t start =
       roundUp(out.size, block.large() ? out.alignment : block.alignment) + block.begin() % block.alignment;
-  const std::size_t size = block.end - block.begin();
-  out.size = start + std::max<std::size_t>(size, 1);  // an empty range is still not null
-  if (size != 0) out.copiesIn.push_back({ranges[block.sharers.front().range].host, start, size});
+  out.size = start + std::max<std::size_t>(block.end - block.begin(), 1);  // an empty range is still not null
 
-  const std::size_t earlierCopies = out.copiesOut.size();
+  const std::size_t earlierIn = out.copiesIn.size();
+  const std::size_t earlierOut = out.copiesOut.size();
   for (const Sharer& sharer : block.sharers) {
     const Range& range = ranges[sharer.range];
-    const std::size_t offset = start + (range.begin() - block.begin());
-    out.offsets[sharer.range] = offset;
-    if (!range.written || range.deviceSize() == 0) continue;
-    Copy* last = out.copiesOut.size() > earlierCopies ? &out.copiesOut.back() : nullptr;
-    if (last != nullptr && offset <= last->offset + last->size) {
-      last->size = std::max(last->size, offset + range.deviceSize() - last->offset);
-    } else {
-      out.copiesOut.push_back({range.host, offset, range.deviceSize()});
-    }
+    const Copy copy{range.host, start + (range.begin() - block.begin()), range.deviceSize()};
+    out.offsets[sharer.range] = copy.offset;
+    if (copy.size == 0) continue;
+    if (!range.unread) addCopy(out.copiesIn, earlierIn, copy);
+    if (range.written) addCopy(out.copiesOut, earlierOut, copy);
   }
 }
 
@@ -136,9 +138,7 @@ Placement place(const Snapshot& snapshot, bool plainRangesStay) {
 
   Placement out;
   out.offsets.assign(ranges.size(), Placement::kInPlace);
-  out.size = snapshot.kernel->resultSize;
-  // A type's alignment divides its size.
-  out.alignment = std::max(Device::kAlignment, out.size & -out.size);
+  out.alignment = Device::kAlignment;
 
   for (const RangeId id : snapshot.uploads) {
     const Range& range = ranges[id];

@@ -12,8 +12,8 @@ struct Copy {
   std::size_t size;
 };
 
-/// The result comes first, then converted and small plain ranges. That part is staged on the host and moved
-/// in one copy. Large plain ranges follow and are copied from where they are.
+/// Converted and small plain ranges come first. That part is staged on the host and moved in one copy.
+/// Large plain ranges follow and are copied from where they are.
 struct Placement {
   static constexpr std::size_t kInPlace = std::numeric_limits<std::size_t>::max();
 
@@ -23,6 +23,8 @@ struct Placement {
   Scratch<std::size_t> offsets;  // by range; kInPlace if it has no upload of its own
   Scratch<Copy> copiesIn;
   Scratch<Copy> copiesOut;
+
+  bool stages(const Copy& copy) const { return copy.offset < stagedSize; }
 };
 
 /// Ranges that overlap on the host do so on the device, if they are plain or have one layout. So do arrays

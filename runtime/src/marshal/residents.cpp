@@ -62,7 +62,9 @@ Upload makeUpload(Snapshot snapshot) {
   const Placement placement = place(snapshot, false);
   auto made = std::make_shared<ResidentUpload>();
   made->memory = detail::DeviceMemory(placement.size, 1, placement.alignment);
-  upload(snapshot, placement, made->memory.address());
+  const Scratch<std::byte> staging = stage(snapshot, placement, made->memory.address());
+  upload(nullptr, placement, staging, made->memory.address());
+  device().wait(nullptr);  // launches on any stream may use it
   const std::byte* image = snapshot.bytes.data();
   made->parameter.assign(image, image + snapshot.ranges.front().deviceSize());
   made->footprint = Footprint(snapshot, placement, made->memory.address());

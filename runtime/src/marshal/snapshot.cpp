@@ -46,13 +46,14 @@ struct Target {
   bool listed;
   bool written;
   bool repeated;
+  bool unread = false;
   unsigned tag = 0;
   bool inBuffer = false;
 };
 
 Target elementsOf(const Layout& layout, const void* data, std::size_t count) {
   const bool listed = layout.form == Form::Sequence || layout.indexed || count != 1;
-  return {data, count, layout.element, listed, layout.written, layout.repeated};
+  return {data, count, layout.element, listed, layout.written, layout.repeated, layout.unread};
 }
 
 // Recursion follows only the nesting of a layout. Pointers put ranges on a stack, so chains may be any
@@ -356,7 +357,8 @@ class Walk {
                       .kind = kind,
                       .listed = target.listed,
                       .written = target.written && at.hasImage(),
-                      .repeated = target.repeated && at.hasImage()};
+                      .repeated = target.repeated && at.hasImage(),
+                      .unread = target.unread && !alone_};  // other arguments may read a Resident
     const std::uint64_t tag = std::uint64_t{target.tag} << glue::kTagShift;
     if (!at.hasImage()) {
       reach(at, range);
@@ -383,6 +385,7 @@ class Walk {
     if (const std::optional<RangeId> id = index_.find(range)) {
       Range& known = out_.ranges[*id];
       const Claim claim{*id, range.written && !known.written, range.repeated && !known.repeated, placeOf(at)};
+      known.unread = known.unread && range.unread;
       if (claim.written) known.written = true;
       if (claim.repeated) known.repeated = true;
       if (claim.written || claim.repeated) out_.claims.push_back(claim);

@@ -11,7 +11,7 @@
 
 #include "inlay/arguments.hpp"
 #include "inlay/glue.hpp"
-#include "marshal/scratch.hpp"
+#include "scratch.hpp"
 
 namespace inlay::runtime {
 
@@ -53,6 +53,7 @@ struct Range {
   bool own : 1 = true;      // false if an Embedded led out of the uploaded object
   bool written : 1 = false;
   bool repeated : 1 = false;
+  bool unread : 1 = false;  // by every way to it
 
   Place origin() const { return {parent, parentOffset}; }
   bool hasImage() const { return image != kNoImage; }

@@ -20,18 +20,22 @@ std::byte* writable(const std::byte* host) { return const_cast<std::byte*>(host)
 Transfer::Transfer(Snapshot& snapshot, const Placement& placement)
     : snapshot_(snapshot),
       placement_(placement),
-      memory_(placement.size, placement.alignment),
-      staging_(upload(snapshot, placement, memory_.address())),
-      result_(memory_.address()) {
-  parameters_.reserve(snapshot.parameters.size() + 1);
-  for (const std::size_t image : snapshot.parameters) parameters_.push_back(&snapshot.bytes[image]);
-  if (snapshot.kernel->resultSize != 0) parameters_.push_back(static_cast<void*>(&result_));
+      memory_(Space::Device, placement.size, placement.alignment),
+      staging_(stage(snapshot, placement, memory_.address())) {}
+
+void Transfer::copyIn(StreamHandle stream) const { upload(stream, placement_, staging_, memory_.address()); }
+
+bool Transfer::readsHostInPlace() const {
+  return !std::ranges::all_of(placement_.copiesIn, [&](const Copy& copy) { return placement_.stages(copy); });
+}
+
+bool Transfer::writesHost() const {
+  return std::ranges::any_of(snapshot_.uploads, [&](RangeId id) { return snapshot_.ranges[id].written; });
 }
 
 /// Gives each leaf of a written upload, with its place and its staged bytes.
 template <class Visitor>
 void Transfer::forEachWrittenLeaf(bool own, const Visitor& visit) const {
-  if (!snapshot_.writes) return;
   for (RangeId id = 0; id < snapshot_.ranges.size(); ++id) {
     const Range& range = snapshot_.ranges[id];
     const RangeId rootId = snapshot_.rootOf(id);
@@ -45,14 +49,17 @@ void Transfer::forEachWrittenLeaf(bool own, const Visitor& visit) const {
   }
 }
 
-void Transfer::copyBack(std::span<std::byte> result) {
-  download(0, staging_.data(), stagedOutputSize());
+void Transfer::copyBack(StreamHandle stream) {
+  if (!snapshot_.writes) return;
+  staging_.resize(stagedOutputSize());
+  if (!staging_.empty()) device().download(stream, staging_.data(), memory_.address(), staging_.size());
   rejectLostWrites();
-  downloadLargeRanges();
-
-  std::copy_n(staging_.data(), result.size(), result.data());
   for (const Copy& copy : placement_.copiesOut) {
-    if (staged(copy)) std::memcpy(writable(copy.host), &staging_[copy.offset], copy.size);
+    if (placement_.stages(copy)) {
+      std::memcpy(writable(copy.host), &staging_[copy.offset], copy.size);
+    } else {
+      device().download(stream, writable(copy.host), memory_.address() + copy.offset, copy.size);
+    }
   }
   forEachWrittenLeaf(true, [](const Leaf& leaf, Place, const std::byte* staged) {
     std::memcpy(writable(leaf.host), staged, leaf.size());
@@ -60,18 +67,13 @@ void Transfer::copyBack(std::span<std::byte> result) {
 }
 
 std::size_t Transfer::stagedOutputSize() const {
-  std::size_t size = snapshot_.kernel->resultSize;
-  if (!snapshot_.writes) return size;
+  std::size_t size = 0;
   for (const RangeId id : snapshot_.uploads) {
     const Range& range = snapshot_.ranges[id];
     if (range.written && placement_.offsets[id] < placement_.stagedSize)
       size = std::max(size, placement_.offsets[id] + range.deviceSize());
   }
   return size;
-}
-
-void Transfer::download(std::size_t offset, std::byte* host, std::size_t size) const {
-  if (size != 0) device().download(host, memory_.address() + offset, size);
 }
 
 // An object that a written element only refers to may be shared, or constant, so it is never copied back.
@@ -81,22 +83,6 @@ void Transfer::rejectLostWrites() const {
     throw Error("the kernel wrote '" + spell(snapshot_, place) +
                 "', which belongs to a bound object and cannot be copied back");
   });
-}
-
-// The largest goes straight to the host, as the last step that can fail. The others wait for it.
-void Transfer::downloadLargeRanges() const {
-  std::vector<Copy> copies;
-  std::ranges::copy_if(placement_.copiesOut, std::back_inserter(copies),
-                       [&](const Copy& copy) { return !staged(copy); });
-  if (copies.empty()) return;
-  std::iter_swap(std::ranges::max_element(copies, {}, &Copy::size), copies.end() - 1);
-  const Copy largest = copies.back();
-  copies.pop_back();
-
-  std::vector<std::vector<std::byte>> waiting;
-  for (const Copy& copy : copies) download(copy.offset, waiting.emplace_back(copy.size).data(), copy.size);
-  download(largest.offset, writable(largest.host), largest.size);
-  for (std::size_t i = 0; i < copies.size(); ++i) std::ranges::copy(waiting[i], writable(copies[i].host));
 }
 
 }  // namespace inlay::runtime

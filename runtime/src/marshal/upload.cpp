@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <cstring>
 
-#include "device.hpp"
-
 namespace inlay::runtime {
 namespace {
 
@@ -22,26 +20,32 @@ void resolveLinks(Snapshot& snapshot, const Placement& placement, const std::byt
 
 }  // namespace
 
-Scratch<std::byte> upload(Snapshot& snapshot, const Placement& placement, std::byte* memory) {
+Scratch<std::byte> stage(Snapshot& snapshot, const Placement& placement, const std::byte* memory) {
   resolveLinks(snapshot, placement, memory);
   Scratch<std::byte> staging(placement.stagedSize);
-  bool staged = false;  // room for the result alone is not worth a copy
+  std::size_t used = 0;  // what only the kernel fills need not be copied
+  const auto add = [&](std::size_t offset, const std::byte* bytes, std::size_t size) {
+    std::memcpy(&staging[offset], bytes, size);
+    used = std::max(used, offset + size);
+  };
   for (const RangeId id : snapshot.uploads) {
     const Range& range = snapshot.ranges[id];
-    if (range.kind != Range::Kind::Converted || range.deviceSize() == 0) continue;
-    std::memcpy(&staging[placement.offsets[id]], &snapshot.bytes[range.image], range.deviceSize());
-    staged = true;
+    if (range.kind == Range::Kind::Converted && range.deviceSize() != 0)
+      add(placement.offsets[id], &snapshot.bytes[range.image], range.deviceSize());
   }
   for (const Copy& copy : placement.copiesIn) {
-    if (copy.offset < staging.size()) {
-      std::memcpy(&staging[copy.offset], copy.host, copy.size);
-      staged = true;
-    } else {
-      device().upload(memory + copy.offset, copy.host, copy.size);
-    }
+    if (placement.stages(copy)) add(copy.offset, copy.host, copy.size);
   }
-  if (staged) device().upload(memory, staging.data(), staging.size());
+  staging.resize(used);
   return staging;
+}
+
+void upload(StreamHandle stream, const Placement& placement, std::span<const std::byte> staging,
+            std::byte* memory) {
+  if (!staging.empty()) device().upload(stream, memory, staging.data(), staging.size());
+  for (const Copy& copy : placement.copiesIn) {
+    if (!placement.stages(copy)) device().upload(stream, memory + copy.offset, copy.host, copy.size);
+  }
 }
 
 }  // namespace inlay::runtime

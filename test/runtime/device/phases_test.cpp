@@ -17,28 +17,33 @@ constexpr const char* kFailures[] = {"a.cpp:1: in the loop", "a.cpp:2: between l
 
 constexpr glue::Module kModule{.name = "phases.cu",
                                .text = INLAY_TEST_PREAMBLE R"(
-struct Frame { int phase, round; unsigned threads; };
+struct Frame { int due, round; unsigned threads; };
 __constant__ int weights[3];
 
 // Each round adds the round's number and then doubles. A negative n fails in round 2.
-KERNEL rounds(int n, Span<int> out, int* result, Frame* frame) {
-  if (frame->phase == 0) frame->round = 0;
-  if (frame->phase == 1) {
+KERNEL rounds(int n, Span<int> out, int* result, Frame* frame, int launched) {
+  if (launched != 0 && launched != frame->due) return;
+  frame->due = 0;
+  if (INLAY_FAILED) return;
+  if (launched == 0) frame->round = 0;
+  if (launched == 1) {
     if (n == -2 && frame->round == 2) INLAY_FAIL(2);
-    frame->phase = 2;
+    frame->due = 2;
     return;
   }
   atomicAdd(&out.data[0], 1000);
-  frame->phase = n < 0 || frame->round < n ? 1 : 0;
+  frame->due = n < 0 || frame->round < n ? 1 : 0;
   ++frame->round;
   *result = size_t(frame) % 256 + (n == 0 ? 0 : frame->threads);
 }
 KERNEL add(int n, Span<int> out, int*, Frame* frame) {
+  if (frame->due != 1) return;
   if (n == -1 && frame->round == 2) INLAY_FAIL(1);
   INLAY_FOR(size_t, i, out.size - 1) out.data[i + 1] += frame->round;
 }
 KERNEL twice(int, Span<int> out, int*, Frame* frame) {
-  INLAY_FOR(size_t, i, out.size - 1) out.data[i + 1] *= 2;
+  if (frame->due != 2) return;
+  INLAY_FOR(size_t, i, out.size - 1) out.data[i + 1] = out.data[i + 1] * 2 % 1000;
   INLAY_FOR(int, once, 1) frame->threads = blockDim.x;
 }
 
@@ -121,14 +126,26 @@ TEST(Phases, RunInTheOrderThatTheSerialKernelChooses) {
 
 TEST(Phases, GiveTheGridToTheLoopsOnly) {
   std::vector<int> out(2);
-  EXPECT_EQ(launch<rounds>(Grid{3, {4, 5}}, 1, out), 20);
+  EXPECT_EQ(launch<rounds>(Grid{3, {4, 5}}, 1, out), deviceName() == "cpu" ? 20 : 32);
   EXPECT_THAT(out, ElementsAre(2000, 2));
   EXPECT_EQ(launch<rounds>(0, out), 0);
   EXPECT_THAT(out, ElementsAre(3000, 2));
 }
 
+TEST(Phases, AreTheSameWhateverRanBefore) {
+  for (const int count : {300, 300, 1, 1, 0, 17, 300, 2}) {
+    int expected = 0;
+    for (int round = 1; round <= count; ++round) expected = (expected + round) * 2 % 1000;
+    Buffer<int> out(2);
+    launch<rounds>(count, out);
+    EXPECT_THAT(out.toVector(), ElementsAre(1000 * (count + 1), expected));
+  }
+}
+
 TEST(Phases, EndAtAFailure) {
   Buffer<int> out(2);
+  launch<rounds>(50, out);  // so that the failures fall within batches
+  out = Buffer<int>(2);
   EXPECT_EQ(errorOf([&] { launch<rounds>(-1, out); }), kFailures[0]);
   EXPECT_THAT(out.toVector(), ElementsAre(2000, 2));
   out = Buffer<int>(2);

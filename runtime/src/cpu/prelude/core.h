@@ -95,8 +95,8 @@ struct inlay_iterations {
   T count, threads, begin, end;
 };
 
-#define INLAY_FOR(T, i, n)                                                                          \
-  for (inlay_iterations<T> inlay_range(n); inlay_range.begin < inlay_range.end; inlay_range.next()) \
+#define INLAY_FOR(T, i, n)                                                                            \
+  for (inlay_iterations<T> inlay_range((n)); inlay_range.begin < inlay_range.end; inlay_range.next()) \
     for (T inlay_end = inlay_range.end, i = inlay_range.begin; i < inlay_end; ++i)
 
 // The same ranges of cells, cut at the ends of rows.
@@ -120,8 +120,8 @@ struct inlay_rows {
   T columns, row, begin, end;
 };
 
-#define INLAY_FOR_2D(T, y, height, x, width)                          \
-  for (inlay_rows<T> inlay_range(height, width); inlay_range.next();) \
+#define INLAY_FOR_2D(T, y, height, x, width)                              \
+  for (inlay_rows<T> inlay_range((height), (width)); inlay_range.next();) \
     for (T y = inlay_range.row, inlay_end = inlay_range.end, x = inlay_range.begin; x < inlay_end; ++x)
 
 // One thread folds a chunk by itself.

@@ -96,6 +96,31 @@ INLAY_LIBM(INLAY_X_OUT_INT, frexp, x, out)
 INLAY_LIBM(INLAY_XY_OUT_INT, remquo, x, y, out)
 INLAY_LIBM(INLAY_SINE_COSINE, sincos, x, sine, cosine)
 
+// glibc has vector forms of these, which are right to 4 units in the last place, also for infinities and NaN.
+#if defined(__GLIBC__) && defined(__x86_64__) && !defined(__clang__)
+#define INLAY_VECTORISED(SIGNATURE, name)                                           \
+  extern "C" __attribute__((simd("notinbranch"))) SIGNATURE(double, name) noexcept; \
+  extern "C" __attribute__((simd("notinbranch"))) SIGNATURE(float, name##f) noexcept;
+INLAY_VECTORISED(INLAY_X, cos)
+INLAY_VECTORISED(INLAY_X, exp)
+INLAY_VECTORISED(INLAY_X, log)
+INLAY_VECTORISED(INLAY_X, sin)
+INLAY_VECTORISED(INLAY_XY, pow)
+#endif
+
+// On x86, GCC calls the library for these, and then the loop does not vectorise.
+#if defined(__x86_64__) && !defined(__clang__)
+#define INLAY_EXTREME(T, name, isBeyond)                                                   \
+  extern "C" inline __attribute__((gnu_inline, always_inline)) T name(T x, T y) noexcept { \
+    const T extreme = x isBeyond y ? x : y;                                                \
+    return y != y ? x : extreme;                                                           \
+  }
+INLAY_EXTREME(float, fminf, <)
+INLAY_EXTREME(float, fmaxf, >)
+INLAY_EXTREME(double, fmin, <)
+INLAY_EXTREME(double, fmax, >)
+#endif
+
 extern "C" {
 double nan(const char*) noexcept;
 float nanf(const char*) noexcept;

@@ -30,4 +30,11 @@ struct ScratchAllocator {
 template <class T>
 using Scratch = std::vector<T, ScratchAllocator<T>>;
 
+/// A base that makes `new` take scratch memory.
+struct InScratch {
+  // NOLINTNEXTLINE(misc-new-delete-overloads): an unsized delete would be preferred to the sized one
+  static void* operator new(std::size_t size) { return takeScratch(size); }
+  static void operator delete(void* block, std::size_t size) noexcept { returnScratch(block, size); }
+};
+
 }  // namespace inlay::runtime

@@ -1,4 +1,4 @@
-#include "marshal/scratch.hpp"
+#include "scratch.hpp"
 
 #include <sys/mman.h>
 

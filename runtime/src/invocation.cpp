@@ -1,0 +1,114 @@
+#include "invocation.hpp"
+
+#include <algorithm>
+#include <cstdio>
+#include <string>
+#include <utility>
+
+#include "inlay/error.hpp"
+#include "kernel_table.hpp"
+#include "marshal/overlaps.hpp"
+#include "marshal/selection.hpp"
+
+namespace inlay::runtime {
+namespace {
+
+Snapshot snapshotFor(const glue::EntryPoint& entry, std::span<const detail::HostArgument> arguments,
+                     std::size_t resultSize) {
+  Scratch<detail::HostArgument> withGlobals;
+  if (!entry.globals.empty()) {
+    withGlobals.assign(arguments.begin(), arguments.end());
+    for (const auto addressOfGlobal : entry.globals) withGlobals.push_back({addressOfGlobal()});
+    arguments = withGlobals;
+  }
+  Snapshot snapshot = selectKernel(entry, arguments);
+  if (snapshot.kernel->resultSize != resultSize)
+    throw Error("the kernel of '" + std::string(entry.name) + "' was made for another return type");
+  return snapshot;
+}
+
+Placement checkedPlacement(const Snapshot& snapshot) {
+  Placement placement = place(snapshot, device().isHost());
+  rejectOverlaps(snapshot, placement);
+  return placement;
+}
+
+/// A type's alignment divides its size.
+std::size_t alignmentFor(std::size_t size) { return size & -size; }
+
+std::string describeFailure(const glue::EntryPoint& entry, int site) {
+  const auto& failures = entry.module->failures;
+  if (site >= 1 && std::cmp_less_equal(site, failures.size())) return failures[site - 1];
+  return "'" + std::string(entry.name) + "' failed at the unknown site " + std::to_string(site);
+}
+
+}  // namespace
+
+Invocation::Invocation(const glue::EntryKey& key, const Grid* grid,
+                       std::span<const detail::HostArgument> arguments, std::size_t resultSize,
+                       std::span<const Body> bodies)
+    : snapshot_(snapshotFor(findEntryPoint(key), arguments, resultSize)),
+      kernel_(*snapshot_.kernel),
+      geometry_(geometryFor(kernel_, grid)),
+      placement_(checkedPlacement(snapshot_)),
+      loaded_(loadKernel(*snapshot_.entry, kernel_, bodies)),
+      transfer_(snapshot_, placement_),
+      result_(Space::Mapped, resultSize, alignmentFor(resultSize)),
+      resultAddress_(result_.address()) {}
+
+void Invocation::run(StreamHandle stream, std::span<std::byte> result) {
+  {
+    // Memory comes before the session, which waits for the device even after an error.
+    const bool hasPhases = !kernel_.loops.empty();
+    const LaunchMemory frame(Space::Device, hasPhases ? std::max(kernel_.frameSize, sizeof(int)) : 0,
+                             Device::kAlignment);
+    int* due = hasPhases ? reserveWord() : nullptr;
+    const std::unique_ptr<Session> session = loaded_.launchable->begin(stream);
+    transfer_.copyIn(stream);
+    if (hasPhases) {
+      loaded_.phases.run(*session, geometry_, passArguments(*session), frame.address(), due);
+    } else {
+      session->start(0, geometry_, passArguments(*session).data());
+    }
+    siteOfFinished_ = session->finish();
+  }
+  conclude(result);
+  transfer_.copyBack(stream);
+}
+
+std::unique_ptr<Marker> Invocation::start(StreamHandle stream) {
+  if (kernel_.canFail) site_ = reserveWord();
+  const std::unique_ptr<Session> session = loaded_.launchable->begin(stream);
+  transfer_.copyIn(stream);
+  if (transfer_.readsHostInPlace()) device().wait(stream);
+  session->start(0, geometry_, passArguments(*session).data());
+  return session->detach(site_);
+}
+
+void Invocation::conclude(std::span<std::byte> result) const {
+  if (loaded_.mayPrint) std::fflush(stdout);
+  if (*site_ != 0) throw Error(describeFailure(*snapshot_.entry, *site_));
+  std::copy_n(resultAddress_, result.size(), result.data());
+}
+
+/// Fills constant memory, and returns the addresses of the kernel's parameters.
+Scratch<void*> Invocation::passArguments(Session& session) {
+  Scratch<void*> parameters;
+  parameters.reserve(snapshot_.parameters.size() + 3);  // with the result, the frame and the loop
+  auto image = snapshot_.parameters.begin();
+  for (std::size_t i = 0; i < kernel_.arguments.size(); ++i) {
+    if (isConstant(kernel_.arguments[i])) {
+      session.setConstant(i, &snapshot_.bytes[*image++]);
+    } else if (reachesDevice(kernel_.arguments[i])) {
+      parameters.push_back(&snapshot_.bytes[*image++]);
+    }
+  }
+  if (kernel_.resultSize != 0) parameters.push_back(static_cast<void*>(&resultAddress_));
+  return parameters;
+}
+
+int* Invocation::reserveWord() {
+  return reinterpret_cast<int*>(word_.emplace(Space::Mapped, sizeof(int), alignof(int)).address());
+}
+
+}  // namespace inlay::runtime

@@ -1,0 +1,47 @@
+// One launch, with all that it holds until the device is done.
+#pragma once
+
+#include "device.hpp"
+#include "inlay/launch.hpp"
+#include "launch_memory.hpp"
+#include "marshal/transfer.hpp"
+#include "registry.hpp"
+
+namespace inlay::runtime {
+
+class Invocation {
+ public:
+  /// Picks the kernel, checks the arguments, and compiles if need be. Nothing runs yet.
+  Invocation(const glue::EntryKey& key, const Grid* grid, std::span<const detail::HostArgument> arguments,
+             std::size_t resultSize, std::span<const Body> bodies);
+
+  /// Waits, and brings back the result and what was written.
+  void run(StreamHandle stream, std::span<std::byte> result);
+
+  /// Whether the host has nothing to do between the start and the end, nor anything to write back.
+  bool canRunAlone() const { return kernel_.loops.empty() && !transfer_.writesHost(); }
+
+  /// In the place of `run`, if it can run alone. Afterwards the arguments' host memory is no longer needed.
+  std::unique_ptr<Marker> start(StreamHandle stream);
+
+  /// Once the marker is reached.
+  void conclude(std::span<std::byte> result) const;
+
+ private:
+  Scratch<void*> passArguments(Session& session);
+  int* reserveWord();
+
+  Snapshot snapshot_;
+  const glue::Kernel& kernel_;
+  std::optional<Geometry> geometry_;
+  Placement placement_;
+  LoadedKernel& loaded_;
+  Transfer transfer_;
+  LaunchMemory result_;
+  std::byte* resultAddress_;
+  std::optional<LaunchMemory> word_;  // where the device tells of a failure, or of the loop that is due
+  int siteOfFinished_ = 0;
+  int* site_ = &siteOfFinished_;
+};
+
+}  // namespace inlay::runtime

@@ -1,0 +1,61 @@
+#include "phases.hpp"
+
+#include <algorithm>
+#include <string>
+#include <utility>
+
+namespace inlay::runtime {
+
+Phases::Phases(const glue::Kernel& kernel) : kernel_(kernel), successors_(kernel.loops.size() + 1) {
+  std::ranges::fill(successors_, kUnknown);
+}
+
+// What follows a wrong guess is wasted, so batches grow with the streak of right ones. They grow faster as
+// far as the last launch's streak went, and slow down there, since the end is likely to be near.
+std::size_t Phases::batchLimit(std::size_t streak, std::size_t earlierStreak) const {
+  constexpr std::size_t kLargest = 255;
+  if (device().isHost()) return 1;
+  const std::size_t wanted = streak < earlierStreak ? std::min(8 * streak, earlierStreak - streak)
+                                                    : streak - earlierStreak + earlierStreak / 16;
+  return std::max(std::min(wanted, kLargest), successors_.size());
+}
+
+void Phases::run(Session& session, std::optional<Geometry> geometry, Scratch<void*> parameters,
+                 std::byte* frame, int* due) {
+  int loop = 0;
+  parameters.insert(parameters.end(), {static_cast<void*>(&frame), &loop});
+  const Geometry serial{.sharedBytes = geometry ? geometry->sharedBytes : 0};
+
+  const std::size_t earlierStreak = longestStreak_.load(std::memory_order_relaxed);
+  std::size_t longest = 0;
+  std::size_t streak = 0;
+  Scratch<int> batch;
+  do {
+    // Only a batch of one shows what follows a loop, so one with an unknown successor goes alone.
+    const std::size_t limit = batchLimit(streak, earlierStreak);
+    batch.clear();
+    do {
+      if (loop != 0) session.start(loop, geometry, parameters.data());
+      session.start(0, serial, parameters.data());
+      batch.push_back(loop);
+      loop = successorOf(loop);
+    } while (batch.size() < limit && loop > 0 && successorOf(loop) != kUnknown);
+
+    session.readDue(due, frame);
+    if (*due < 0 || std::cmp_greater(*due, kernel_.loops.size())) {
+      throw Error("kernel '" + std::string(kernel_.symbol) + "' chose the unknown phase " +
+                  std::to_string(*due));
+    }
+    if (batch.size() == 1) {
+      note(batch.front(), *due);
+    } else if (*due != loop) {
+      for (const int suspect : batch) note(suspect, kUnknown);
+    }
+    streak = *due == loop || loop == kUnknown ? streak + batch.size() : 0;
+    longest = std::max(longest, streak);
+    loop = *due;
+  } while (loop != 0);
+  longestStreak_.store(longest, std::memory_order_relaxed);
+}
+
+}  // namespace inlay::runtime

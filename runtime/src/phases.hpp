@@ -1,0 +1,33 @@
+// Running an entry point with several phases, without a round trip for each.
+#pragma once
+
+#include <atomic>
+#include <vector>
+
+#include "device.hpp"
+
+namespace inlay::runtime {
+
+/// Launches loops on a guess, from what earlier launches of one kernel did. Threads may share it, since a
+/// wrong guess does nothing.
+class Phases {
+ public:
+  explicit Phases(const glue::Kernel& kernel);
+
+  /// `parameters` lack the last two. `due` is room in mapped memory.
+  void run(Session& session, std::optional<Geometry> geometry, Scratch<void*> parameters, std::byte* frame,
+           int* due);
+
+ private:
+  static constexpr int kUnknown = -1;
+
+  int successorOf(int loop) const { return successors_[loop].load(std::memory_order_relaxed); }
+  void note(int loop, int successor) { successors_[loop].store(successor, std::memory_order_relaxed); }
+  std::size_t batchLimit(std::size_t streak, std::size_t earlierStreak) const;
+
+  const glue::Kernel& kernel_;
+  std::vector<std::atomic<int>> successors_;    // by loop; 0 stands for the start, and for the end
+  std::atomic<std::size_t> longestStreak_ = 0;  // of right guesses in the last launch
+};
+
+}  // namespace inlay::runtime
