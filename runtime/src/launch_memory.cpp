@@ -4,6 +4,7 @@
 #include <bit>
 #include <cstdint>
 #include <mutex>
+#include <ranges>
 #include <vector>
 
 #include "inlay/runtime.hpp"
@@ -27,7 +28,7 @@ class IdleBlocks {
   /// A large block is not spent on a small need.
   std::optional<Block> take(Space space, std::size_t size) {
     const std::scoped_lock lock(mutex_);
-    const auto found = std::find_if(blocks_.rbegin(), blocks_.rend(), [&](const Block& block) {
+    const auto found = std::ranges::find_if(std::views::reverse(blocks_), [&](const Block& block) {
       return block.space == space && block.size >= size && block.size / 2 < size;
     });
     if (found == blocks_.rend()) return std::nullopt;

@@ -89,7 +89,7 @@ void ThreadPool::run(unsigned most, Function function, const void* argument) {
 void ThreadPool::work(unsigned thread) {
   for (;;) {
     seats_.awaitAtLeast(1);
-    if (seats_.value < 1 || seats_.value-- < 1) continue;
+    if (seats_.value < 1 || seats_.value.fetch_sub(1) < 1) continue;
     if (function_ == nullptr) return;
     function_(argument_, thread);
     ++done_.value;

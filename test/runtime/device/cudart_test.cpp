@@ -2,8 +2,10 @@
 #include <cuda_runtime_api.h>
 
 #include <algorithm>
+#include <deque>
 #include <future>
 
+#include "launch_memory.hpp"
 #include "stream_kernels.hpp"
 
 namespace inlay::test {
@@ -73,6 +75,11 @@ TEST_F(CudaRuntime, WarmLaunchesReturnWhileTheStreamIsHeldUp) {
   launchAll();
   launchAll();
   stream.wait();
+  {
+    // Allocating may wait for the device, and the launches above may have taken turns with one block.
+    std::deque<runtime::LaunchMemory> spare;
+    for (int i = 0; i < 4; ++i) spare.emplace_back(runtime::Space::Mapped, 1, 1);
+  }
 
   // The limit only keeps a launch that does wait from hanging the test.
   struct Gate {

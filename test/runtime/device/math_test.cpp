@@ -1,6 +1,7 @@
 // Math functions in loops, which the CPU device computes in vectors.
 #include <cmath>
 #include <limits>
+#include <numbers>
 
 #include "tables.hpp"
 
@@ -40,7 +41,7 @@ TEST(Math, IsRightToTheLastBitsForAnyArgument) {
                         0.3f,
                         1.0f,
                         2.0f,
-                        3.1415927f,
+                        std::numbers::pi_v<float>,
                         88.5f,
                         100.0f,
                         1e9f,
