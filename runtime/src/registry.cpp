@@ -170,8 +170,8 @@ const glue::EntryPoint& findEntryPoint(const glue::EntryKey& key) {
   if (found == registry().identities.end()) {
     throw Error(
         "this inlay::map or inlay::reduce has no kernel; the call must be in a source listed in "
-        "inlay_add_kernels, and a capturing lambda must be written there as the argument; or else pass a "
-        "named functor, which works everywhere");
+        "inlay_add_kernels or in a header that one includes, and a capturing lambda must be written in such "
+        "a source as the argument, or else be replaced with a named functor");
   }
   if (found->second == nullptr) {
     throw Error("this inlay::map or inlay::reduce is ambiguous: two kernels were made for '" + found->first +

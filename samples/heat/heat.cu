@@ -6,6 +6,39 @@
        i = (n) - i > (T)(gridDim.x * blockDim.x) ? i + (T)(gridDim.x * blockDim.x) : (n))
 #endif
 
+#ifndef INLAY_FOR_2D  // a grid-stride loop over the cells, row by row, that divides only as it starts
+template <class T>
+struct inlay_cell {
+  __device__ inlay_cell(T rows, T columns) : rows(columns > 0 ? rows : 0), columns(columns) {
+    const unsigned thread = blockIdx.x * blockDim.x + threadIdx.x, threads = gridDim.x * blockDim.x;
+    const unsigned width = columns > 0 && columns <= T(threads) ? unsigned(columns) : ~0u;
+    row = thread / width, column = thread % width, down = threads / width, across = threads % width;
+  }
+
+  __device__ void advance() {
+    const bool wraps = column >= columns - across;
+    column += wraps ? across - columns : across;
+    row = rows - row > down + wraps ? row + down + wraps : rows;
+  }
+
+  T rows, columns, row, column, down, across;
+};
+#define INLAY_FOR_2D(T, y, height, x, width)                                              \
+  for (inlay_cell<T> inlay_at((height), (width)); inlay_at.row < inlay_at.rows; inlay_at.advance()) \
+    if ([[maybe_unused]] T y = inlay_at.row, x = inlay_at.column; true)
+#endif
+
+#ifndef INLAY_LANES  // the threads that fold a chunk together, and how each gets the value of a later one
+#define INLAY_LANES 32u
+template <class T>
+__device__ inline void inlay_shift_down(T& value, unsigned distance) {
+  unsigned words[(sizeof(T) + 3) / 4] = {};
+  memcpy(words, &value, sizeof(T));
+  for (unsigned& word : words) word = __shfl_down_sync(0xffffffffu, word, distance);
+  memcpy(&value, words, sizeof(T));
+}
+#endif
+
 template <class T>
 struct Span {
   T* data;
@@ -13,16 +46,16 @@ struct Span {
 };
 
 struct Frame_diffuse {
-  int next;
+  int due;
   Span<float> now;
-  Span<float> next2;
+  Span<float> next;
   int step;
-  size_t width;
-  size_t count;
-  double partial[65536];
-  size_t size;
+  double ofChunks[16384];
+  double ofGroups[64];
   size_t length;
   unsigned chunks;
+  unsigned groups;
+  unsigned count;
   unsigned count2;
 };
 
@@ -30,17 +63,17 @@ struct FixedTemperature {
   float temperature;
 };
 
-struct Frame_diffuse2 {
-  int next;
+struct Frame_diffuse_cooled {
+  int due;
   Span<float> now;
-  Span<float> next2;
+  Span<float> next;
   int step;
-  size_t width;
-  size_t count;
-  double partial[65536];
-  size_t size;
+  double ofChunks[16384];
+  double ofGroups[64];
   size_t length;
   unsigned chunks;
+  unsigned groups;
+  unsigned count;
   unsigned count2;
 };
 
@@ -55,12 +88,12 @@ __device__ inline void swap(Span<float>& a, Span<float>& b) {
 
 // Advances a square plate, and returns the heat that is left in it.
 // boundary = Insulated
-// Runs on one thread. It returns to have the loop `frame.next` run, and is then launched again.
+// Runs on one thread. It returns to have the loop `frame.due` run, and is then launched again.
 extern "C" __global__ void diffuse(int size, int steps, Span<float> plate, Span<float> scratch,
-                                   double* result, Frame_diffuse& frame) {
-  const int finished = frame.next;
-  frame.next = 0;
-  switch (finished) {
+                                   double* result, Frame_diffuse& frame, int launched) {
+  if (launched != 0 && launched != frame.due) return;
+  frame.due = 0;
+  switch (launched) {
     case 1:
       goto after_loop1;
     case 2:
@@ -69,62 +102,60 @@ extern "C" __global__ void diffuse(int size, int steps, Span<float> plate, Span<
       goto after_loop3;
     case 4:
       goto after_loop4;
-  }  // the scheme is stable up to 0.25
+  }
+  // the scheme is stable up to 0.25
   frame.now = plate;
-  frame.next2 = scratch;
+  frame.next = scratch;
   for (frame.step = 0; frame.step < steps; ++frame.step) {
-    frame.width = size > 0 ? size_t(size) : 0UL;
-    frame.count = (size > 0 ? size_t(size) : 0UL) * frame.width;
-    frame.next = 1;
+    frame.due = 1;
     return;
   after_loop1:
-    swap(frame.now, frame.next2);
+    swap(frame.now, frame.next);
   }
   if (steps % 2 == 1) {
-    frame.next = 2;
+    frame.due = 2;
     return;
   after_loop2:;
   }
-  frame.size = plate.size > 0 ? plate.size : 0UL;
-  frame.length = frame.size / 65536 + 1;
-  frame.chunks = (frame.size + frame.length - 1) / frame.length;
-  frame.next = 3;
+  frame.length = ((plate.size - (plate.size != 0)) / 2097152 + 1) * 128;
+  frame.chunks = (plate.size + frame.length - 1) / frame.length;
+  frame.groups = (frame.chunks + 256 - 1) / 256;
+  frame.count = frame.chunks * INLAY_LANES;
+  frame.due = 3;
   return;
 after_loop3:
-  frame.count2 = (frame.chunks + 256 - 1) / 256;
-  frame.next = 4;
+  frame.count2 = frame.groups * INLAY_LANES;
+  frame.due = 4;
   return;
 after_loop4:
   double parallel_reduce = 0.0;
-  for (unsigned i = 0; i < frame.chunks; i += 256)
-    parallel_reduce = parallel_reduce + frame.partial[i];
+  for (unsigned group = 0; group < frame.groups; ++group)
+    parallel_reduce = parallel_reduce + frame.ofGroups[group];
   *result = parallel_reduce;
 }
 
 extern "C" __global__ void diffuse_loop1(int size, int steps, Span<float> plate,
                                          Span<float> scratch, double* result,
                                          Frame_diffuse& frame) {
+  if (frame.due != 1) return;
   Span<float> now = frame.now;
-  Span<float> next = frame.next2;
-  const size_t width = frame.width;
-  size_t count = frame.count;
-  INLAY_FOR(size_t, i, count) {
-    int row = int(i / width);
-    int column = int(i % width);
-    const int i2 = row * size + column;
+  Span<float> next = frame.next;
+  INLAY_FOR_2D(int, row, size, column, size) {
+    const int i = row * size + column;
     // Insulated::outside (heat.cpp:27)
-    const float outside = now.data[i2];
-    const float north = row > 0 ? now.data[i2 - size] : outside;
-    const float south = row < size - 1 ? now.data[i2 + size] : outside;
-    const float west = column > 0 ? now.data[i2 - 1] : outside;
-    const float east = column < size - 1 ? now.data[i2 + 1] : outside;
-    next.data[i2] = now.data[i2] + kRate * (north + south + west + east - 4 * now.data[i2]);
+    const float outside = now.data[i];
+    const float north = row > 0 ? now.data[i - size] : outside;
+    const float south = row < size - 1 ? now.data[i + size] : outside;
+    const float west = column > 0 ? now.data[i - 1] : outside;
+    const float east = column < size - 1 ? now.data[i + 1] : outside;
+    next.data[i] = now.data[i] + kRate * (north + south + west + east - 4 * now.data[i]);
   }
 }
 
 extern "C" __global__ void diffuse_loop2(int size, int steps, Span<float> plate,
                                          Span<float> scratch, double* result,
                                          Frame_diffuse& frame) {
+  if (frame.due != 2) return;
   INLAY_FOR(size_t, i, plate.size) {
     plate.data[i] = scratch.data[i];
   }
@@ -133,44 +164,82 @@ extern "C" __global__ void diffuse_loop2(int size, int steps, Span<float> plate,
 extern "C" __global__ void diffuse_loop3(int size, int steps, Span<float> plate,
                                          Span<float> scratch, double* result,
                                          Frame_diffuse& frame) {
-  double (&partial)[65536] = frame.partial;
-  const size_t size2 = frame.size;
+  if (frame.due != 3) return;
+  double (&ofChunks)[16384] = frame.ofChunks;
   const size_t length = frame.length;
-  const unsigned chunks = frame.chunks;
-  INLAY_FOR(unsigned, i, chunks) {
-    size_t i2 = i * length;
-    const size_t end = size2 - i2 < length ? size2 : i2 + length;
-    double total = plate.data[i2];
-    while (++i2 < end) total = total + plate.data[i2];
-    partial[i] = total;
+  unsigned count = frame.count;
+  INLAY_FOR(unsigned, i, count) {
+    const unsigned lane = i % INLAY_LANES;
+    const size_t begin = i / INLAY_LANES * length;
+    const size_t end = plate.size - begin < length ? plate.size : begin + length;
+    double total = 0.0;
+    for (size_t start = begin; start < end; start += INLAY_LANES * 4) {
+      const size_t first = start + lane * 4;
+      const unsigned left =
+          first < end ? (end - first < INLAY_LANES * 4 ? end - first : size_t(INLAY_LANES * 4))
+                      : 0UL;
+      double run = 0.0;
+      for (unsigned k = 0; k < 4; ++k) {
+        if (k >= left) continue;
+        double value = plate.data[first + k];
+        run = k == 0 ? value : run + value;
+      }
+      for (unsigned distance = 1; distance < INLAY_LANES; distance *= 2) {
+        double later = run;
+        inlay_shift_down(later, distance);
+        if (lane % (2 * distance) == 0 && distance * 4 < left) run = run + later;
+      }
+      if (lane == 0) total = start == begin ? run : total + run;
+    }
+    if (lane == 0) ofChunks[i / INLAY_LANES] = total;
   }
 }
 
 extern "C" __global__ void diffuse_loop4(int size, int steps, Span<float> plate,
                                          Span<float> scratch, double* result,
                                          Frame_diffuse& frame) {
-  double (&partial)[65536] = frame.partial;
+  if (frame.due != 4) return;
+  double (&ofChunks)[16384] = frame.ofChunks;
+  double (&ofGroups)[64] = frame.ofGroups;
   const unsigned chunks = frame.chunks;
   unsigned count = frame.count2;
   INLAY_FOR(unsigned, i, count) {
-    const unsigned first = i * 256;
-    double total = partial[first];
-    for (unsigned i2 = first + 1; i2 < first + 256 && i2 < chunks; ++i2)
-      total = total + partial[i2];
-    partial[first] = total;
+    const unsigned lane = i % INLAY_LANES;
+    const size_t begin = size_t(i / INLAY_LANES) * 256;
+    const size_t end = chunks - begin < 256 ? size_t(chunks) : begin + 256;
+    double total = 0.0;
+    for (size_t start = begin; start < end; start += INLAY_LANES * 4) {
+      const size_t first = start + lane * 4;
+      const unsigned left =
+          first < end ? (end - first < INLAY_LANES * 4 ? end - first : size_t(INLAY_LANES * 4))
+                      : 0UL;
+      double run = 0.0;
+      for (unsigned k = 0; k < 4; ++k) {
+        if (k >= left) continue;
+        double value = ofChunks[first + k];
+        run = k == 0 ? value : run + value;
+      }
+      for (unsigned distance = 1; distance < INLAY_LANES; distance *= 2) {
+        double later = run;
+        inlay_shift_down(later, distance);
+        if (lane % (2 * distance) == 0 && distance * 4 < left) run = run + later;
+      }
+      if (lane == 0) total = start == begin ? run : total + run;
+    }
+    if (lane == 0) ofGroups[i / INLAY_LANES] = total;
   }
 }
 
 // Advances a square plate, and returns the heat that is left in it.
 // Variant cooled
 // boundary = FixedTemperature
-// Runs on one thread. It returns to have the loop `frame.next` run, and is then launched again.
+// Runs on one thread. It returns to have the loop `frame.due` run, and is then launched again.
 extern "C" __global__ void diffuse_cooled(const FixedTemperature boundary, int size, int steps,
                                           Span<float> plate, Span<float> scratch, double* result,
-                                          Frame_diffuse2& frame) {
-  const int finished = frame.next;
-  frame.next = 0;
-  switch (finished) {
+                                          Frame_diffuse_cooled& frame, int launched) {
+  if (launched != 0 && launched != frame.due) return;
+  frame.due = 0;
+  switch (launched) {
     case 1:
       goto after_loop1;
     case 2:
@@ -179,62 +248,60 @@ extern "C" __global__ void diffuse_cooled(const FixedTemperature boundary, int s
       goto after_loop3;
     case 4:
       goto after_loop4;
-  }  // the scheme is stable up to 0.25
+  }
+  // the scheme is stable up to 0.25
   frame.now = plate;
-  frame.next2 = scratch;
+  frame.next = scratch;
   for (frame.step = 0; frame.step < steps; ++frame.step) {
-    frame.width = size > 0 ? size_t(size) : 0UL;
-    frame.count = (size > 0 ? size_t(size) : 0UL) * frame.width;
-    frame.next = 1;
+    frame.due = 1;
     return;
   after_loop1:
-    swap(frame.now, frame.next2);
+    swap(frame.now, frame.next);
   }
   if (steps % 2 == 1) {
-    frame.next = 2;
+    frame.due = 2;
     return;
   after_loop2:;
   }
-  frame.size = plate.size > 0 ? plate.size : 0UL;
-  frame.length = frame.size / 65536 + 1;
-  frame.chunks = (frame.size + frame.length - 1) / frame.length;
-  frame.next = 3;
+  frame.length = ((plate.size - (plate.size != 0)) / 2097152 + 1) * 128;
+  frame.chunks = (plate.size + frame.length - 1) / frame.length;
+  frame.groups = (frame.chunks + 256 - 1) / 256;
+  frame.count = frame.chunks * INLAY_LANES;
+  frame.due = 3;
   return;
 after_loop3:
-  frame.count2 = (frame.chunks + 256 - 1) / 256;
-  frame.next = 4;
+  frame.count2 = frame.groups * INLAY_LANES;
+  frame.due = 4;
   return;
 after_loop4:
   double parallel_reduce = 0.0;
-  for (unsigned i = 0; i < frame.chunks; i += 256)
-    parallel_reduce = parallel_reduce + frame.partial[i];
+  for (unsigned group = 0; group < frame.groups; ++group)
+    parallel_reduce = parallel_reduce + frame.ofGroups[group];
   *result = parallel_reduce;
 }
 
 extern "C" __global__ void diffuse_cooled_loop1(const FixedTemperature boundary, int size,
                                                 int steps, Span<float> plate, Span<float> scratch,
-                                                double* result, Frame_diffuse2& frame) {
+                                                double* result, Frame_diffuse_cooled& frame) {
+  if (frame.due != 1) return;
   Span<float> now = frame.now;
-  Span<float> next = frame.next2;
-  const size_t width = frame.width;
-  size_t count = frame.count;
-  INLAY_FOR(size_t, i, count) {
-    int row = int(i / width);
-    int column = int(i % width);
-    const int i2 = row * size + column;
+  Span<float> next = frame.next;
+  INLAY_FOR_2D(int, row, size, column, size) {
+    const int i = row * size + column;
     // FixedTemperature::outside (heat.cpp:32)
     const float outside = boundary.temperature;
-    const float north = row > 0 ? now.data[i2 - size] : outside;
-    const float south = row < size - 1 ? now.data[i2 + size] : outside;
-    const float west = column > 0 ? now.data[i2 - 1] : outside;
-    const float east = column < size - 1 ? now.data[i2 + 1] : outside;
-    next.data[i2] = now.data[i2] + kRate * (north + south + west + east - 4 * now.data[i2]);
+    const float north = row > 0 ? now.data[i - size] : outside;
+    const float south = row < size - 1 ? now.data[i + size] : outside;
+    const float west = column > 0 ? now.data[i - 1] : outside;
+    const float east = column < size - 1 ? now.data[i + 1] : outside;
+    next.data[i] = now.data[i] + kRate * (north + south + west + east - 4 * now.data[i]);
   }
 }
 
 extern "C" __global__ void diffuse_cooled_loop2(const FixedTemperature boundary, int size,
                                                 int steps, Span<float> plate, Span<float> scratch,
-                                                double* result, Frame_diffuse2& frame) {
+                                                double* result, Frame_diffuse_cooled& frame) {
+  if (frame.due != 2) return;
   INLAY_FOR(size_t, i, plate.size) {
     plate.data[i] = scratch.data[i];
   }
@@ -242,31 +309,69 @@ extern "C" __global__ void diffuse_cooled_loop2(const FixedTemperature boundary,
 
 extern "C" __global__ void diffuse_cooled_loop3(const FixedTemperature boundary, int size,
                                                 int steps, Span<float> plate, Span<float> scratch,
-                                                double* result, Frame_diffuse2& frame) {
-  double (&partial)[65536] = frame.partial;
-  const size_t size2 = frame.size;
+                                                double* result, Frame_diffuse_cooled& frame) {
+  if (frame.due != 3) return;
+  double (&ofChunks)[16384] = frame.ofChunks;
   const size_t length = frame.length;
-  const unsigned chunks = frame.chunks;
-  INLAY_FOR(unsigned, i, chunks) {
-    size_t i2 = i * length;
-    const size_t end = size2 - i2 < length ? size2 : i2 + length;
-    double total = plate.data[i2];
-    while (++i2 < end) total = total + plate.data[i2];
-    partial[i] = total;
+  unsigned count = frame.count;
+  INLAY_FOR(unsigned, i, count) {
+    const unsigned lane = i % INLAY_LANES;
+    const size_t begin = i / INLAY_LANES * length;
+    const size_t end = plate.size - begin < length ? plate.size : begin + length;
+    double total = 0.0;
+    for (size_t start = begin; start < end; start += INLAY_LANES * 4) {
+      const size_t first = start + lane * 4;
+      const unsigned left =
+          first < end ? (end - first < INLAY_LANES * 4 ? end - first : size_t(INLAY_LANES * 4))
+                      : 0UL;
+      double run = 0.0;
+      for (unsigned k = 0; k < 4; ++k) {
+        if (k >= left) continue;
+        double value = plate.data[first + k];
+        run = k == 0 ? value : run + value;
+      }
+      for (unsigned distance = 1; distance < INLAY_LANES; distance *= 2) {
+        double later = run;
+        inlay_shift_down(later, distance);
+        if (lane % (2 * distance) == 0 && distance * 4 < left) run = run + later;
+      }
+      if (lane == 0) total = start == begin ? run : total + run;
+    }
+    if (lane == 0) ofChunks[i / INLAY_LANES] = total;
   }
 }
 
 extern "C" __global__ void diffuse_cooled_loop4(const FixedTemperature boundary, int size,
                                                 int steps, Span<float> plate, Span<float> scratch,
-                                                double* result, Frame_diffuse2& frame) {
-  double (&partial)[65536] = frame.partial;
+                                                double* result, Frame_diffuse_cooled& frame) {
+  if (frame.due != 4) return;
+  double (&ofChunks)[16384] = frame.ofChunks;
+  double (&ofGroups)[64] = frame.ofGroups;
   const unsigned chunks = frame.chunks;
   unsigned count = frame.count2;
   INLAY_FOR(unsigned, i, count) {
-    const unsigned first = i * 256;
-    double total = partial[first];
-    for (unsigned i2 = first + 1; i2 < first + 256 && i2 < chunks; ++i2)
-      total = total + partial[i2];
-    partial[first] = total;
+    const unsigned lane = i % INLAY_LANES;
+    const size_t begin = size_t(i / INLAY_LANES) * 256;
+    const size_t end = chunks - begin < 256 ? size_t(chunks) : begin + 256;
+    double total = 0.0;
+    for (size_t start = begin; start < end; start += INLAY_LANES * 4) {
+      const size_t first = start + lane * 4;
+      const unsigned left =
+          first < end ? (end - first < INLAY_LANES * 4 ? end - first : size_t(INLAY_LANES * 4))
+                      : 0UL;
+      double run = 0.0;
+      for (unsigned k = 0; k < 4; ++k) {
+        if (k >= left) continue;
+        double value = ofChunks[first + k];
+        run = k == 0 ? value : run + value;
+      }
+      for (unsigned distance = 1; distance < INLAY_LANES; distance *= 2) {
+        double later = run;
+        inlay_shift_down(later, distance);
+        if (lane % (2 * distance) == 0 && distance * 4 < left) run = run + later;
+      }
+      if (lane == 0) total = start == begin ? run : total + run;
+    }
+    if (lane == 0) ofGroups[i / INLAY_LANES] = total;
   }
 }

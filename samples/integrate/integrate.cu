@@ -104,7 +104,7 @@ extern "C" __global__ void __launch_bounds__(128)
   Sums sums{0, 0};
   for (unsigned i = 0; i < kSamplesPerThread; ++i) {
     // Typed::at (integrate.cpp:30)
-    const double y = float(formula(from + (to - from) * (float(random() >> 8) * 0x1p-24F)));
+    const double y = formula(from + (to - from) * (float(random() >> 8) * 0x1p-24F));
     sums.values += y;
     sums.squares += y * y;
   }

@@ -6,6 +6,17 @@
        i = (n) - i > (T)(gridDim.x * blockDim.x) ? i + (T)(gridDim.x * blockDim.x) : (n))
 #endif
 
+#ifndef INLAY_LANES  // the threads that fold a chunk together, and how each gets the value of a later one
+#define INLAY_LANES 32u
+template <class T>
+__device__ inline void inlay_shift_down(T& value, unsigned distance) {
+  unsigned words[(sizeof(T) + 3) / 4] = {};
+  memcpy(words, &value, sizeof(T));
+  for (unsigned& word : words) word = __shfl_down_sync(0xffffffffu, word, distance);
+  memcpy(&value, words, sizeof(T));
+}
+#endif
+
 template <class T>
 struct Span {
   T* data;
@@ -16,11 +27,11 @@ struct Gamma {
   float exponent;
 };
 
-struct Lambda_Gamma {
+struct Lambda_map_in_applyCurve_Gamma {
   Gamma curve;
 };
 
-struct Lambda {
+struct Lambda_map_in_scale {
   float factor;
 };
 
@@ -29,165 +40,246 @@ struct Interval {
   float high;
 };
 
-struct Lambda2 {
+struct Lambda_map_in_main {
   Span<float> prices;
 };
 
 struct Frame_reduce_in_extentOf {
-  int next;
-  Interval partial[65536];
+  int due;
+  Interval ofChunks[16384];
+  Interval ofGroups[64];
   unsigned count;
 };
 
 struct Frame_reduce_plus {
-  int next;
-  float partial[65536];
+  int due;
+  float ofChunks[16384];
+  float ofGroups[64];
   unsigned count;
 };
 
 // f.curve = Gamma
-extern "C" __global__ void map_in_applyCurve(Span<float> values, const Lambda_Gamma f) {
+extern "C" __global__ void map_in_applyCurve(Span<float> values,
+                                             const Lambda_map_in_applyCurve_Gamma f) {
   INLAY_FOR(size_t, i, values.size) {
     // Gamma::at (lambdas.cpp:19)
     values.data[i] = powf(values.data[i], f.curve.exponent);
   }
 }
 
-extern "C" __global__ void map_in_scale(Span<float> values, const Lambda f) {
+extern "C" __global__ void map_in_scale(Span<float> values, const Lambda_map_in_scale f) {
   INLAY_FOR(size_t, i, values.size) {
     values.data[i] = f.factor * values.data[i];
   }
 }
 
 extern "C" __global__ void map_in_extentOf(Span<const float> in, Span<Interval> out) {
-  INLAY_FOR(size_t, i, in.size) {
+  INLAY_FOR(size_t, i, out.size) {
     float x = in.data[i];
     out.data[i] = Interval{x, x};
   }
 }
 
-extern "C" __global__ void map_in_main(Span<const int> in, Span<float> out, const Lambda2 f) {
-  INLAY_FOR(size_t, i, in.size) {
+extern "C" __global__ void map_in_main(Span<const int> in, Span<float> out,
+                                       const Lambda_map_in_main f) {
+  INLAY_FOR(size_t, i, out.size) {
     out.data[i] = f.prices.data[in.data[i]];
   }
 }
 
-// Runs on one thread. It returns to have the loop `frame.next` run, and is then launched again.
-extern "C" __global__ void reduce_in_extentOf(Span<const Interval> values, Interval init,
-                                              Interval* result, Frame_reduce_in_extentOf& frame) {
-  const size_t size = values.size > 0 ? values.size : 0UL;
-  const size_t length = size / 65536 + 1;
-  const unsigned chunks = (size + length - 1) / length;
-  const int finished = frame.next;
-  frame.next = 0;
-  switch (finished) {
+// Runs on one thread. It returns to have the loop `frame.due` run, and is then launched again.
+extern "C" __global__ void reduce_in_extentOf(Span<const Interval> values, const Interval init,
+                                              Interval* result, Frame_reduce_in_extentOf& frame,
+                                              int launched) {
+  if (launched != 0 && launched != frame.due) return;
+  frame.due = 0;
+  const size_t length = ((values.size - (values.size != 0)) / 2097152 + 1) * 128;
+  const unsigned chunks = (values.size + length - 1) / length;
+  const unsigned groups = (chunks + 256 - 1) / 256;
+  switch (launched) {
     case 1:
       goto after_loop1;
     case 2:
       goto after_loop2;
   }
-  frame.next = 1;
+  frame.due = 1;
   return;
 after_loop1:
-  frame.count = (chunks + 256 - 1) / 256;
-  frame.next = 2;
+  frame.count = groups * INLAY_LANES;
+  frame.due = 2;
   return;
 after_loop2:
   Interval a = init;
-  for (unsigned i = 0; i < chunks; i += 256)
-    a = Interval{fminf(a.low, frame.partial[i].low), fmaxf(a.high, frame.partial[i].high)};
+  for (unsigned group = 0; group < groups; ++group)
+    a = Interval{fminf(a.low, frame.ofGroups[group].low),
+                 fmaxf(a.high, frame.ofGroups[group].high)};
   *result = a;
 }
 
-extern "C" __global__ void reduce_in_extentOf_loop1(Span<const Interval> values, Interval init,
-                                                    Interval* result,
+extern "C" __global__ void reduce_in_extentOf_loop1(Span<const Interval> values,
+                                                    const Interval init, Interval* result,
                                                     Frame_reduce_in_extentOf& frame) {
-  const size_t size = values.size > 0 ? values.size : 0UL;
-  const size_t length = size / 65536 + 1;
-  const unsigned chunks = (size + length - 1) / length;
-  Interval(&partial)[65536] = frame.partial;
-  INLAY_FOR(unsigned, i, chunks) {
-    size_t i2 = i * length;
-    const size_t end = size - i2 < length ? size : i2 + length;
-    Interval a = values.data[i2];
-    while (++i2 < end) {
-      Interval b = values.data[i2];
-      a = Interval{fminf(a.low, b.low), fmaxf(a.high, b.high)};
+  if (frame.due != 1) return;
+  const size_t length = ((values.size - (values.size != 0)) / 2097152 + 1) * 128;
+  unsigned count = unsigned((values.size + length - 1) / length) * INLAY_LANES;
+  Interval(&ofChunks)[16384] = frame.ofChunks;
+  INLAY_FOR(unsigned, i, count) {
+    const unsigned lane = i % INLAY_LANES;
+    const size_t begin = i / INLAY_LANES * length;
+    const size_t end = values.size - begin < length ? values.size : begin + length;
+    Interval a = init;
+    for (size_t start = begin; start < end; start += INLAY_LANES * 4) {
+      const size_t first = start + lane * 4;
+      const unsigned left =
+          first < end ? (end - first < INLAY_LANES * 4 ? end - first : size_t(INLAY_LANES * 4))
+                      : 0UL;
+      Interval a2 = init;
+      for (unsigned k = 0; k < 4; ++k) {
+        if (k >= left) continue;
+        Interval b = values.data[first + k];
+        a2 = k == 0 ? b : Interval{fminf(a2.low, b.low), fmaxf(a2.high, b.high)};
+      }
+      for (unsigned distance = 1; distance < INLAY_LANES; distance *= 2) {
+        Interval b = a2;
+        inlay_shift_down(b, distance);
+        if (lane % (2 * distance) == 0 && distance * 4 < left)
+          a2 = Interval{fminf(a2.low, b.low), fmaxf(a2.high, b.high)};
+      }
+      if (lane == 0)
+        a = start == begin ? a2 : Interval{fminf(a.low, a2.low), fmaxf(a.high, a2.high)};
     }
-    partial[i] = a;
+    if (lane == 0) ofChunks[i / INLAY_LANES] = a;
   }
 }
 
-extern "C" __global__ void reduce_in_extentOf_loop2(Span<const Interval> values, Interval init,
-                                                    Interval* result,
+extern "C" __global__ void reduce_in_extentOf_loop2(Span<const Interval> values,
+                                                    const Interval init, Interval* result,
                                                     Frame_reduce_in_extentOf& frame) {
-  const size_t size = values.size > 0 ? values.size : 0UL;
-  const size_t length = size / 65536 + 1;
-  const unsigned chunks = (size + length - 1) / length;
-  Interval(&partial)[65536] = frame.partial;
+  if (frame.due != 2) return;
+  const size_t length = ((values.size - (values.size != 0)) / 2097152 + 1) * 128;
+  const unsigned chunks = (values.size + length - 1) / length;
+  Interval(&ofChunks)[16384] = frame.ofChunks;
+  Interval(&ofGroups)[64] = frame.ofGroups;
   unsigned count = frame.count;
   INLAY_FOR(unsigned, i, count) {
-    const unsigned first = i * 256;
-    Interval a = partial[first];
-    for (unsigned i2 = first + 1; i2 < first + 256 && i2 < chunks; ++i2)
-      a = Interval{fminf(a.low, partial[i2].low), fmaxf(a.high, partial[i2].high)};
-    partial[first] = a;
+    const unsigned lane = i % INLAY_LANES;
+    const size_t begin = size_t(i / INLAY_LANES) * 256;
+    const size_t end = chunks - begin < 256 ? size_t(chunks) : begin + 256;
+    Interval a = init;
+    for (size_t start = begin; start < end; start += INLAY_LANES * 4) {
+      const size_t first = start + lane * 4;
+      const unsigned left =
+          first < end ? (end - first < INLAY_LANES * 4 ? end - first : size_t(INLAY_LANES * 4))
+                      : 0UL;
+      Interval a2 = init;
+      for (unsigned k = 0; k < 4; ++k) {
+        if (k >= left) continue;
+        Interval b = ofChunks[first + k];
+        a2 = k == 0 ? b : Interval{fminf(a2.low, b.low), fmaxf(a2.high, b.high)};
+      }
+      for (unsigned distance = 1; distance < INLAY_LANES; distance *= 2) {
+        Interval b = a2;
+        inlay_shift_down(b, distance);
+        if (lane % (2 * distance) == 0 && distance * 4 < left)
+          a2 = Interval{fminf(a2.low, b.low), fmaxf(a2.high, b.high)};
+      }
+      if (lane == 0)
+        a = start == begin ? a2 : Interval{fminf(a.low, a2.low), fmaxf(a.high, a2.high)};
+    }
+    if (lane == 0) ofGroups[i / INLAY_LANES] = a;
   }
 }
 
-// Runs on one thread. It returns to have the loop `frame.next` run, and is then launched again.
+// Runs on one thread. It returns to have the loop `frame.due` run, and is then launched again.
 extern "C" __global__ void reduce_plus(Span<const float> values, float init, float* result,
-                                       Frame_reduce_plus& frame) {
-  const size_t size = values.size > 0 ? values.size : 0UL;
-  const size_t length = size / 65536 + 1;
-  const unsigned chunks = (size + length - 1) / length;
-  const int finished = frame.next;
-  frame.next = 0;
-  switch (finished) {
+                                       Frame_reduce_plus& frame, int launched) {
+  if (launched != 0 && launched != frame.due) return;
+  frame.due = 0;
+  const size_t length = ((values.size - (values.size != 0)) / 2097152 + 1) * 128;
+  const unsigned chunks = (values.size + length - 1) / length;
+  const unsigned groups = (chunks + 256 - 1) / 256;
+  switch (launched) {
     case 1:
       goto after_loop1;
     case 2:
       goto after_loop2;
   }
-  frame.next = 1;
+  frame.due = 1;
   return;
 after_loop1:
-  frame.count = (chunks + 256 - 1) / 256;
-  frame.next = 2;
+  frame.count = groups * INLAY_LANES;
+  frame.due = 2;
   return;
 after_loop2:
   float total = init;
-  for (unsigned i = 0; i < chunks; i += 256) total = total + frame.partial[i];
+  for (unsigned group = 0; group < groups; ++group) total = total + frame.ofGroups[group];
   *result = total;
 }
 
 extern "C" __global__ void reduce_plus_loop1(Span<const float> values, float init, float* result,
                                              Frame_reduce_plus& frame) {
-  const size_t size = values.size > 0 ? values.size : 0UL;
-  const size_t length = size / 65536 + 1;
-  const unsigned chunks = (size + length - 1) / length;
-  float (&partial)[65536] = frame.partial;
-  INLAY_FOR(unsigned, i, chunks) {
-    size_t i2 = i * length;
-    const size_t end = size - i2 < length ? size : i2 + length;
-    float total = values.data[i2];
-    while (++i2 < end) total = total + values.data[i2];
-    partial[i] = total;
+  if (frame.due != 1) return;
+  const size_t length = ((values.size - (values.size != 0)) / 2097152 + 1) * 128;
+  unsigned count = unsigned((values.size + length - 1) / length) * INLAY_LANES;
+  float (&ofChunks)[16384] = frame.ofChunks;
+  INLAY_FOR(unsigned, i, count) {
+    const unsigned lane = i % INLAY_LANES;
+    const size_t begin = i / INLAY_LANES * length;
+    const size_t end = values.size - begin < length ? values.size : begin + length;
+    float total = init;
+    for (size_t start = begin; start < end; start += INLAY_LANES * 4) {
+      const size_t first = start + lane * 4;
+      const unsigned left =
+          first < end ? (end - first < INLAY_LANES * 4 ? end - first : size_t(INLAY_LANES * 4))
+                      : 0UL;
+      float run = init;
+      for (unsigned k = 0; k < 4; ++k) {
+        if (k >= left) continue;
+        float value = values.data[first + k];
+        run = k == 0 ? value : run + value;
+      }
+      for (unsigned distance = 1; distance < INLAY_LANES; distance *= 2) {
+        float later = run;
+        inlay_shift_down(later, distance);
+        if (lane % (2 * distance) == 0 && distance * 4 < left) run = run + later;
+      }
+      if (lane == 0) total = start == begin ? run : total + run;
+    }
+    if (lane == 0) ofChunks[i / INLAY_LANES] = total;
   }
 }
 
 extern "C" __global__ void reduce_plus_loop2(Span<const float> values, float init, float* result,
                                              Frame_reduce_plus& frame) {
-  const size_t size = values.size > 0 ? values.size : 0UL;
-  const size_t length = size / 65536 + 1;
-  const unsigned chunks = (size + length - 1) / length;
-  float (&partial)[65536] = frame.partial;
+  if (frame.due != 2) return;
+  const size_t length = ((values.size - (values.size != 0)) / 2097152 + 1) * 128;
+  const unsigned chunks = (values.size + length - 1) / length;
+  float (&ofChunks)[16384] = frame.ofChunks;
+  float (&ofGroups)[64] = frame.ofGroups;
   unsigned count = frame.count;
   INLAY_FOR(unsigned, i, count) {
-    const unsigned first = i * 256;
-    float total = partial[first];
-    for (unsigned i2 = first + 1; i2 < first + 256 && i2 < chunks; ++i2)
-      total = total + partial[i2];
-    partial[first] = total;
+    const unsigned lane = i % INLAY_LANES;
+    const size_t begin = size_t(i / INLAY_LANES) * 256;
+    const size_t end = chunks - begin < 256 ? size_t(chunks) : begin + 256;
+    float total = init;
+    for (size_t start = begin; start < end; start += INLAY_LANES * 4) {
+      const size_t first = start + lane * 4;
+      const unsigned left =
+          first < end ? (end - first < INLAY_LANES * 4 ? end - first : size_t(INLAY_LANES * 4))
+                      : 0UL;
+      float run = init;
+      for (unsigned k = 0; k < 4; ++k) {
+        if (k >= left) continue;
+        float value = ofChunks[first + k];
+        run = k == 0 ? value : run + value;
+      }
+      for (unsigned distance = 1; distance < INLAY_LANES; distance *= 2) {
+        float later = run;
+        inlay_shift_down(later, distance);
+        if (lane % (2 * distance) == 0 && distance * 4 < left) run = run + later;
+      }
+      if (lane == 0) total = start == begin ? run : total + run;
+    }
+    if (lane == 0) ofGroups[i / INLAY_LANES] = total;
   }
 }

@@ -13,8 +13,6 @@ struct Span {
 
 struct Axpy {
   float a;
-
-  __device__ float operator()(float x, float y) const;
 };
 
 struct Zip {
@@ -27,8 +25,6 @@ struct Layer_float_Function {
 
 struct Leaky {
   float slope;
-
-  __device__ float operator()(float x) const;
 };
 
 struct Function {
@@ -44,30 +40,20 @@ struct Layer_double_Function {
   double bias_;
 };
 
-// Axpy::operator() (modules.cpp:28)
-__device__ inline float Axpy::operator()(float x, float y) const {
-  return a * x + y;
-}
-
-// Leaky::operator() (modules.cpp:50)
-__device__ inline float Leaky::operator()(float x) const {
-  return x > 0 ? x : slope * x;
-}
-
 extern "C" __global__ void Zip_float_Axpy_run(const Zip self, Span<const float> left,
                                               Span<float> right) {
   INLAY_FOR(size_t, i, right.size) {
-    right.data[i] = self.op_(left.data[i], right.data[i]);
+    // Axpy::operator() (modules.cpp:28)
+    right.data[i] = self.op_.a * left.data[i] + right.data[i];
   }
 }
 
-// this.activation_        = a function
-// this.activation_.target = relu
+// this.activation_ = relu
 extern "C" __global__ void Layer_float_run(const Layer_float_Function self, Span<float> values) {
   INLAY_FOR(size_t, i, values.size) {
-    float arguments = values.data[i] + self.bias_;
+    float argument = values.data[i] + self.bias_;
     // relu (modules.cpp:46)
-    values.data[i] = arguments > 0 ? arguments : 0.0f;
+    values.data[i] = argument > 0 ? argument : 0.0f;
   }
 }
 
@@ -76,14 +62,16 @@ extern "C" __global__ void Layer_float_run(const Layer_float_Function self, Span
 extern "C" __global__ void Layer_float_run_leaky(const Layer_float_Function2 self,
                                                  Span<float> values) {
   INLAY_FOR(size_t, i, values.size) {
-    values.data[i] = self.activation_.target(values.data[i] + self.bias_);
+    float argument = values.data[i] + self.bias_;
+    // Leaky::operator() (modules.cpp:50)
+    values.data[i] = argument > 0 ? argument : self.activation_.target.slope * argument;
   }
 }
 
 // this.activation_ = lambda
 extern "C" __global__ void Layer_double_run(const Layer_double_Function self, Span<double> values) {
   INLAY_FOR(size_t, i, values.size) {
-    double arguments = values.data[i] + self.bias_;
-    values.data[i] = arguments * arguments;
+    double argument = values.data[i] + self.bias_;
+    values.data[i] = argument * argument;
   }
 }

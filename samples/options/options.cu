@@ -6,6 +6,17 @@
        i = (n) - i > (T)(gridDim.x * blockDim.x) ? i + (T)(gridDim.x * blockDim.x) : (n))
 #endif
 
+#ifndef INLAY_LANES  // the threads that fold a chunk together, and how each gets the value of a later one
+#define INLAY_LANES 32u
+template <class T>
+__device__ inline void inlay_shift_down(T& value, unsigned distance) {
+  unsigned words[(sizeof(T) + 3) / 4] = {};
+  memcpy(words, &value, sizeof(T));
+  for (unsigned& word : words) word = __shfl_down_sync(0xffffffffu, word, distance);
+  memcpy(&value, words, sizeof(T));
+}
+#endif
+
 #ifndef INLAY_FAIL  // notes which check failed and ends the thread; a trap would ruin the context
 __device__ int inlay_failure;
 #define INLAY_FAIL(site)           \
@@ -145,8 +156,10 @@ struct Moments {
 
 struct Frame {
   int due;
-  Moments partial[65536];
+  Moments ofChunks[16384];
+  Moments ofGroups[64];
   unsigned count;
+  unsigned count2;
   RandomStream randomStream;
 };
 
@@ -154,10 +167,8 @@ constexpr double pi_v = 3.141592653589793;
 constexpr double pi = pi_v;
 __device__ constexpr Min_element_fn min_element{};
 
-__device__ __noinline__ inline double UpAndOut_on(const UpAndOut& self, const Array& path,
-                                                  int depth);
-__device__ __noinline__ inline double Strategy_on(const Strategy& self, const Array& path,
-                                                  int depth);
+__device__ __noinline__ double UpAndOut_on(const UpAndOut& self, const Array& path, int depth);
+__device__ __noinline__ double Strategy_on(const Strategy& self, const Array& path, int depth);
 __device__ inline double Payoff_on(const Payoff& self, const Array& path, int depth);
 
 // inlay::philox
@@ -219,8 +230,7 @@ __device__ inline const double* Min_element_fn::operator()(const double* first, 
 }
 
 // UpAndOut::on (payoffs.hpp:71)
-__device__ __noinline__ inline double UpAndOut_on(const UpAndOut& self, const Array& path,
-                                                  int depth) {
+__device__ __noinline__ double UpAndOut_on(const UpAndOut& self, const Array& path, int depth) {
   if (depth >= 3) {
     // 'UpAndOut::on' is more than 3 calls deep; raise 'recursion_limit' in the configuration
     INLAY_FAIL(1);
@@ -233,8 +243,7 @@ __device__ __noinline__ inline double UpAndOut_on(const UpAndOut& self, const Ar
 }
 
 // Strategy::on (payoffs.hpp:93)
-__device__ __noinline__ inline double Strategy_on(const Strategy& self, const Array& path,
-                                                  int depth) {
+__device__ __noinline__ double Strategy_on(const Strategy& self, const Array& path, int depth) {
   if (depth >= 3) {
     // 'Strategy::on' is more than 3 calls deep; raise 'recursion_limit' in the configuration
     INLAY_FAIL(2);
@@ -302,9 +311,11 @@ extern "C" __global__ void estimate(const GeometricBrownianMotion model, const M
   if (launched != 0 && launched != frame.due) return;
   frame.due = 0;
   if (INLAY_FAILED) return;
-  const size_t size = paths > 0 ? paths : 0L;
-  const size_t length = size / 65536 + 1;
+  Moments moments2{0, 0};
+  const size_t size = paths > 0 ? size_t(paths) : 0UL;
+  const size_t length = ((size - (size != 0)) / 2097152 + 1) * 128;
   const unsigned chunks = (size + length - 1) / length;
+  const unsigned groups = (chunks + 256 - 1) / 256;
   switch (launched) {
     case 1:
       goto after_loop1;
@@ -313,17 +324,18 @@ extern "C" __global__ void estimate(const GeometricBrownianMotion model, const M
   }
   frame.randomStream = randomStream;
   ++frame.randomStream.loops;
+  frame.count = chunks * INLAY_LANES;
   frame.due = 1;
   return;
 after_loop1:
-  frame.count = (chunks + 256 - 1) / 256;
+  frame.count2 = groups * INLAY_LANES;
   frame.due = 2;
   return;
 after_loop2:
-  Moments moments{0, 0};
-  for (unsigned i = 0; i < chunks; i += 256)
-    moments =
-        Moments{moments.sum + frame.partial[i].sum, moments.squares + frame.partial[i].squares};
+  Moments moments = moments2;
+  for (unsigned group = 0; group < groups; ++group)
+    moments = Moments{moments.sum + frame.ofGroups[group].sum,
+                      moments.squares + frame.ofGroups[group].squares};
   const double count = double(paths);
   const double mean = moments.sum / count;
   const double variance = (moments.squares - count * mean * mean) / (count - 1);
@@ -336,49 +348,52 @@ extern "C" __global__ void estimate_loop1(const GeometricBrownianMotion model, c
                                           RandomStream randomStream2, Estimate* result,
                                           Frame& frame) {
   if (frame.due != 1) return;
-  const size_t size = paths > 0 ? paths : 0L;
-  const size_t length = size / 65536 + 1;
-  const unsigned chunks = (size + length - 1) / length;
-  Moments(&partial)[65536] = frame.partial;
+  Moments moments{0, 0};
+  const size_t size = paths > 0 ? size_t(paths) : 0UL;
+  const size_t length = ((size - (size != 0)) / 2097152 + 1) * 128;
+  Moments(&ofChunks)[16384] = frame.ofChunks;
+  unsigned count = frame.count;
   RandomStream randomStream = frame.randomStream;
-  INLAY_FOR(unsigned, i, chunks) {
+  INLAY_FOR(unsigned, i, count) {
     RandomStream stream = randomStream;
-    size_t i2 = i * length;
-    const size_t end = size - i2 < length ? size : i2 + length;
-    stream.random = Random{stream.key, i2, stream.loops, 0, 0};
-    // PriceModel::randomPath (models.hpp:33)
-    Array path;
-    double price = market.spot;
-    for (int i3 = 0; i3 < 12; ++i3) {
-      double& close = path.elems[i3];
-      // GeometricBrownianMotion::randomGrowth (models.hpp:54)
-      double years = 1.0 / 12.0;
-      const double deviation = model.volatility_ * sqrt(years);
-      price *=
-          exp(market.rate * years - deviation * deviation / 2 + deviation * normalRandom(stream));
-      close = price;
-    }
-    const double paid = Payoff_on(payoff, path, 0);
-    Moments a{paid, paid * paid};
-    while (++i2 < end) {
-      stream.random = Random{stream.key, i2, stream.loops, 0, 0};
-      // PriceModel::randomPath (models.hpp:33)
-      Array path2;
-      double price2 = market.spot;
-      for (int i3 = 0; i3 < 12; ++i3) {
-        double& close = path2.elems[i3];
-        // GeometricBrownianMotion::randomGrowth (models.hpp:54)
-        double years = 1.0 / 12.0;
-        const double deviation = model.volatility_ * sqrt(years);
-        price2 *=
-            exp(market.rate * years - deviation * deviation / 2 + deviation * normalRandom(stream));
-        close = price2;
+    const unsigned lane = i % INLAY_LANES;
+    const size_t begin = i / INLAY_LANES * length;
+    const size_t end = size - begin < length ? size : begin + length;
+    Moments a = moments;
+    for (size_t start = begin; start < end; start += INLAY_LANES * 4) {
+      const size_t first = start + lane * 4;
+      const unsigned left =
+          first < end ? (end - first < INLAY_LANES * 4 ? end - first : size_t(INLAY_LANES * 4))
+                      : 0UL;
+      Moments a2 = moments;
+      for (unsigned k = 0; k < 4; ++k) {
+        if (k >= left) continue;
+        stream.random = Random{stream.key, first + k, stream.loops, 0, 0};
+        // PriceModel::randomPath (models.hpp:33)
+        Array path;
+        double price = market.spot;
+        for (int i2 = 0; i2 < 12; ++i2) {
+          double& close = path.elems[i2];
+          // GeometricBrownianMotion::randomGrowth (models.hpp:54)
+          double years = 1.0 / 12.0;
+          const double deviation = model.volatility_ * sqrt(years);
+          price *= exp(market.rate * years - deviation * deviation / 2 +
+                       deviation * normalRandom(stream));
+          close = price;
+        }
+        const double paid = Payoff_on(payoff, path, 0);
+        Moments b{paid, paid * paid};
+        a2 = k == 0 ? b : Moments{a2.sum + b.sum, a2.squares + b.squares};
       }
-      const double paid2 = Payoff_on(payoff, path2, 0);
-      Moments b{paid2, paid2 * paid2};
-      a = Moments{a.sum + b.sum, a.squares + b.squares};
+      for (unsigned distance = 1; distance < INLAY_LANES; distance *= 2) {
+        Moments b = a2;
+        inlay_shift_down(b, distance);
+        if (lane % (2 * distance) == 0 && distance * 4 < left)
+          a2 = Moments{a2.sum + b.sum, a2.squares + b.squares};
+      }
+      if (lane == 0) a = start == begin ? a2 : Moments{a.sum + a2.sum, a.squares + a2.squares};
     }
-    partial[i] = a;
+    if (lane == 0) ofChunks[i / INLAY_LANES] = a;
   }
 }
 
@@ -387,16 +402,37 @@ extern "C" __global__ void estimate_loop2(const GeometricBrownianMotion model, c
                                           RandomStream randomStream, Estimate* result,
                                           Frame& frame) {
   if (frame.due != 2) return;
-  const size_t size = paths > 0 ? paths : 0L;
-  const size_t length = size / 65536 + 1;
+  Moments moments{0, 0};
+  const size_t size = paths > 0 ? size_t(paths) : 0UL;
+  const size_t length = ((size - (size != 0)) / 2097152 + 1) * 128;
   const unsigned chunks = (size + length - 1) / length;
-  Moments(&partial)[65536] = frame.partial;
-  unsigned count = frame.count;
+  Moments(&ofChunks)[16384] = frame.ofChunks;
+  Moments(&ofGroups)[64] = frame.ofGroups;
+  unsigned count = frame.count2;
   INLAY_FOR(unsigned, i, count) {
-    const unsigned first = i * 256;
-    Moments a = partial[first];
-    for (unsigned i2 = first + 1; i2 < first + 256 && i2 < chunks; ++i2)
-      a = Moments{a.sum + partial[i2].sum, a.squares + partial[i2].squares};
-    partial[first] = a;
+    const unsigned lane = i % INLAY_LANES;
+    const size_t begin = size_t(i / INLAY_LANES) * 256;
+    const size_t end = chunks - begin < 256 ? size_t(chunks) : begin + 256;
+    Moments a = moments;
+    for (size_t start = begin; start < end; start += INLAY_LANES * 4) {
+      const size_t first = start + lane * 4;
+      const unsigned left =
+          first < end ? (end - first < INLAY_LANES * 4 ? end - first : size_t(INLAY_LANES * 4))
+                      : 0UL;
+      Moments a2 = moments;
+      for (unsigned k = 0; k < 4; ++k) {
+        if (k >= left) continue;
+        Moments b = ofChunks[first + k];
+        a2 = k == 0 ? b : Moments{a2.sum + b.sum, a2.squares + b.squares};
+      }
+      for (unsigned distance = 1; distance < INLAY_LANES; distance *= 2) {
+        Moments b = a2;
+        inlay_shift_down(b, distance);
+        if (lane % (2 * distance) == 0 && distance * 4 < left)
+          a2 = Moments{a2.sum + b.sum, a2.squares + b.squares};
+      }
+      if (lane == 0) a = start == begin ? a2 : Moments{a.sum + a2.sum, a.squares + a2.squares};
+    }
+    if (lane == 0) ofGroups[i / INLAY_LANES] = a;
   }
 }

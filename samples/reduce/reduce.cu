@@ -6,27 +6,12 @@ struct Span {
   size_t size;
 };
 
-struct As_long {
-  __device__ long long operator()(long long element, size_t) const;
-};
-
 struct Reducer_int_long_As_plus {
   long long identity_;
-  As_long transform_;
-};
-
-struct As_float {
-  __device__ float operator()(float element, size_t) const;
-};
-
-struct Max {
-  __device__ float operator()(float a, float b) const;
 };
 
 struct Reducer_float_float_As_Max {
   float identity_;
-  As_float transform_;
-  Max op_;
 };
 
 struct Peak {
@@ -34,36 +19,18 @@ struct Peak {
   unsigned index;
 };
 
-struct AsPeak {
-  __device__ Peak operator()(float element, size_t index) const;
-};
-
-struct Higher {
-  __device__ Peak operator()(Peak a, Peak b) const;
-};
-
 struct Reducer_float_Peak_AsPeak_Higher {
   Peak identity_;
-  AsPeak transform_;
-  Higher op_;
 };
 
 constexpr unsigned warps = 4;
-constexpr unsigned warps2 = 4;
-constexpr unsigned warps3 = 4;
-
-// As<long long>::operator() (reduce.cpp:87)
-__device__ inline long long As_long::operator()(long long element, size_t) const {
-  return element;
-}
 
 // Reducer<int, long long, As<long long>, std::plus<void>>::acrossWarp (reduce.cpp:55)
 // Every lane gets the result.
 __device__ inline long long Reducer_acrossWarp(long long value) {
   for (unsigned distance = 32u / 2; distance > 0; distance /= 2) {
     // std::plus::operator()
-    value = value + static_cast<long long>(
-                        __shfl_xor_sync(4294967295u, value, int(distance)));  // reduce.cpp:57
+    value = value + __shfl_xor_sync(0xffffffffu, value, int(distance));  // reduce.cpp:57
   }
   return value;
 }
@@ -83,22 +50,14 @@ __device__ inline long long Reducer_acrossBlock(const Reducer_int_long_As_plus& 
   return value;
 }
 
-// As<float>::operator() (reduce.cpp:87)
-__device__ inline float As_float::operator()(float element, size_t) const {
-  return element;
-}
-
-// Max::operator() (reduce.cpp:91)
-__device__ inline float Max::operator()(float a, float b) const {
-  return a < b ? b : a;
-}
-
 // Reducer<float, float, As<float>, Max>::acrossWarp (reduce.cpp:55)
 // Every lane gets the result.
-__device__ inline float Reducer_acrossWarp2(const Reducer_float_float_As_Max& self, float value) {
-  for (unsigned distance = 32u / 2; distance > 0; distance /= 2)
-    value = self.op_(value,
-                     float(__shfl_xor_sync(4294967295u, value, int(distance))));  // reduce.cpp:57
+__device__ inline float Reducer_acrossWarp2(float value) {
+  for (unsigned distance = 32u / 2; distance > 0; distance /= 2) {
+    // Max::operator() (reduce.cpp:91)
+    float b = __shfl_xor_sync(0xffffffffu, value, int(distance));  // reduce.cpp:57
+    value = value < b ? b : value;
+  }
   return value;
 }
 
@@ -109,35 +68,28 @@ __device__ inline float Reducer_acrossBlock2(const Reducer_float_float_As_Max& s
   // warps_ is a constant in inlay.yaml
   const unsigned lane = threadIdx.x % 32;
   const unsigned warp = threadIdx.x / 32;
-  value = Reducer_acrossWarp2(self, value);
+  value = Reducer_acrossWarp2(value);
   if (lane == 0) ofWarp2[warp] = value;
   __syncthreads();  // reduce.cpp:69
-  if (warp == 0) value = Reducer_acrossWarp2(self, lane < warps2 ? ofWarp2[lane] : self.identity_);
+  if (warp == 0) value = Reducer_acrossWarp2(lane < warps ? ofWarp2[lane] : self.identity_);
   return value;
-}
-
-// AsPeak::operator() (reduce.cpp:100)
-__device__ inline Peak AsPeak::operator()(float element, size_t index) const {
-  return Peak{element, unsigned(index)};
-}
-
-// Higher::operator() (reduce.cpp:105)
-__device__ inline Peak Higher::operator()(Peak a, Peak b) const {
-  return b.height > a.height || (b.height == a.height && b.index < a.index) ? b : a;
 }
 
 // Reducer<float, Peak, AsPeak, Higher>::acrossWarp (reduce.cpp:55)
 // Every lane gets the result.
-__device__ inline Peak Reducer_acrossWarp3(const Reducer_float_Peak_AsPeak_Higher& self,
-                                           Peak value) {
+__device__ inline Peak Reducer_acrossWarp3(Peak value) {
   for (unsigned distance = 32u / 2; distance > 0; distance /= 2) {
-    Peak shuffle_xor = value;
+    // Higher::operator() (reduce.cpp:105)
+    Peak value2 = value;
     unsigned words[2] = {};
-    memcpy(words, &shuffle_xor, 8);
+    memcpy(words, &value2, 8);
     for (int i = 0; i < 2; ++i)
-      words[i] = __shfl_xor_sync(4294967295u, words[i], int(distance));  // reduce.cpp:57
-    memcpy(static_cast<void*>(&shuffle_xor), words, 8);
-    value = self.op_(value, shuffle_xor);
+      words[i] = __shfl_xor_sync(0xffffffffu, words[i], int(distance));  // reduce.cpp:57
+    memcpy(static_cast<void*>(&value2), words, 8);
+    value = value2.height > value.height ||
+                    (value2.height == value.height && (value2.index) < value.index)
+                ? value2
+                : value;
   }
   return value;
 }
@@ -150,22 +102,25 @@ __device__ inline Peak Reducer_acrossBlock3(const Reducer_float_Peak_AsPeak_High
   // warps_ is a constant in inlay.yaml
   const unsigned lane = threadIdx.x % 32;
   const unsigned warp = threadIdx.x / 32;
-  value = Reducer_acrossWarp3(self, value);
+  value = Reducer_acrossWarp3(value);
   if (lane == 0) ofWarp3[warp] = value;
   __syncthreads();  // reduce.cpp:69
-  if (warp == 0) value = Reducer_acrossWarp3(self, lane < warps3 ? ofWarp3[lane] : self.identity_);
+  if (warp == 0) value = Reducer_acrossWarp3(lane < warps ? ofWarp3[lane] : self.identity_);
   return value;
 }
 
 // Leaves one value for each block.
 // this.warps_ = 4
 extern "C" __global__ void Reducer_int_long_long_As_long_long_std_plus_void_reduceElements(
-    const Reducer_int_long_As_plus self, Span<const int> elements, Span<long long> partials) {
+    __grid_constant__ const Reducer_int_long_As_plus self, Span<const int> elements,
+    Span<long long> partials) {
   const size_t first = blockIdx.x * blockDim.x + threadIdx.x;
   const unsigned stride = gridDim.x * blockDim.x;
   long long value = self.identity_;
-  for (size_t i = first; i < elements.size; i += stride)
-    value = value + self.transform_(static_cast<long long>(elements.data[i]), i);
+  for (size_t i = first; i < elements.size; i += stride) {
+    // As<long long>::operator() (reduce.cpp:87)
+    value = value + elements.data[i];
+  }
   value = Reducer_acrossBlock(self, value);
   if (threadIdx.x == 0) partials.data[blockIdx.x] = value;
 }
@@ -173,7 +128,8 @@ extern "C" __global__ void Reducer_int_long_long_As_long_long_std_plus_void_redu
 // Runs as one block.
 // this.warps_ = 4
 extern "C" __global__ void Reducer_int_long_long_As_long_long_std_plus_void_reducePartials(
-    const Reducer_int_long_As_plus self, Span<const long long> partials, long long& total) {
+    __grid_constant__ const Reducer_int_long_As_plus self, Span<const long long> partials,
+    long long& total) {
   long long value = self.identity_;
   for (size_t i = threadIdx.x; i < partials.size; i += blockDim.x) value = value + partials.data[i];
   value = Reducer_acrossBlock(self, value);
@@ -183,12 +139,16 @@ extern "C" __global__ void Reducer_int_long_long_As_long_long_std_plus_void_redu
 // Leaves one value for each block.
 // this.warps_ = 4
 extern "C" __global__ void Reducer_float_float_As_float_Max_reduceElements(
-    const Reducer_float_float_As_Max self, Span<const float> elements, Span<float> partials) {
+    __grid_constant__ const Reducer_float_float_As_Max self, Span<const float> elements,
+    Span<float> partials) {
   const size_t first = blockIdx.x * blockDim.x + threadIdx.x;
   const unsigned stride = gridDim.x * blockDim.x;
   float value = self.identity_;
-  for (size_t i = first; i < elements.size; i += stride)
-    value = self.op_(value, self.transform_(elements.data[i], i));
+  for (size_t i = first; i < elements.size; i += stride) {
+    // As<float>::operator() (reduce.cpp:87)
+    // Max::operator() (reduce.cpp:91)
+    value = value < elements.data[i] ? elements.data[i] : value;
+  }
   value = Reducer_acrossBlock2(self, value);
   if (threadIdx.x == 0) partials.data[blockIdx.x] = value;
 }
@@ -196,10 +156,13 @@ extern "C" __global__ void Reducer_float_float_As_float_Max_reduceElements(
 // Runs as one block.
 // this.warps_ = 4
 extern "C" __global__ void Reducer_float_float_As_float_Max_reducePartials(
-    const Reducer_float_float_As_Max self, Span<const float> partials, float& total) {
+    __grid_constant__ const Reducer_float_float_As_Max self, Span<const float> partials,
+    float& total) {
   float value = self.identity_;
-  for (size_t i = threadIdx.x; i < partials.size; i += blockDim.x)
-    value = self.op_(value, partials.data[i]);
+  for (size_t i = threadIdx.x; i < partials.size; i += blockDim.x) {
+    // Max::operator() (reduce.cpp:91)
+    value = value < partials.data[i] ? partials.data[i] : value;
+  }
   value = Reducer_acrossBlock2(self, value);
   if (threadIdx.x == 0) total = value;
 }
@@ -207,12 +170,19 @@ extern "C" __global__ void Reducer_float_float_As_float_Max_reducePartials(
 // Leaves one value for each block.
 // this.warps_ = 4
 extern "C" __global__ void Reducer_float_Peak_AsPeak_Higher_reduceElements(
-    const Reducer_float_Peak_AsPeak_Higher self, Span<const float> elements, Span<Peak> partials) {
+    __grid_constant__ const Reducer_float_Peak_AsPeak_Higher self, Span<const float> elements,
+    Span<Peak> partials) {
   const size_t first = blockIdx.x * blockDim.x + threadIdx.x;
   const unsigned stride = gridDim.x * blockDim.x;
   Peak value = self.identity_;
-  for (size_t i = first; i < elements.size; i += stride)
-    value = self.op_(value, self.transform_(elements.data[i], i));
+  for (size_t i = first; i < elements.size; i += stride) {
+    // AsPeak::operator() (reduce.cpp:100)
+    // Higher::operator() (reduce.cpp:105)
+    Peak b{elements.data[i], unsigned(i)};
+    value = b.height > value.height || (b.height == value.height && (b.index) < value.index)
+                ? b
+                : value;
+  }
   value = Reducer_acrossBlock3(self, value);
   if (threadIdx.x == 0) partials.data[blockIdx.x] = value;
 }
@@ -220,10 +190,16 @@ extern "C" __global__ void Reducer_float_Peak_AsPeak_Higher_reduceElements(
 // Runs as one block.
 // this.warps_ = 4
 extern "C" __global__ void Reducer_float_Peak_AsPeak_Higher_reducePartials(
-    const Reducer_float_Peak_AsPeak_Higher self, Span<const Peak> partials, Peak& total) {
+    __grid_constant__ const Reducer_float_Peak_AsPeak_Higher self, Span<const Peak> partials,
+    Peak& total) {
   Peak value = self.identity_;
-  for (size_t i = threadIdx.x; i < partials.size; i += blockDim.x)
-    value = self.op_(value, partials.data[i]);
+  for (size_t i = threadIdx.x; i < partials.size; i += blockDim.x) {
+    // Higher::operator() (reduce.cpp:105)
+    value = partials.data[i].height > value.height || (partials.data[i].height == value.height &&
+                                                       (partials.data[i].index) < value.index)
+                ? partials.data[i]
+                : value;
+  }
   value = Reducer_acrossBlock3(self, value);
   if (threadIdx.x == 0) total = value;
 }

@@ -52,6 +52,19 @@ TEST(Captures, AreReadAtEachLaunch) {
   EXPECT_THAT(values, ElementsAre(22222, 22422));
 }
 
+struct CountsCopies {
+  CountsCopies() = default;
+  CountsCopies(const CountsCopies& other) : copies(other.copies + 1) {}
+  int copies = 0;
+};
+
+TEST(Captures, AreCopiedOnce) {
+  const CountsCopies counter;
+  std::vector<int> values(1);
+  inlay::map(values, [counter](int) { return counter.copies; });
+  EXPECT_EQ(values[0], 1);
+}
+
 TEST(Captures, MayBeInitialised) {
   int calls = 0;
   const int base = 100;

@@ -18,6 +18,8 @@ bindings:
   calls::Table::open: "*"
   calls::Callable: [calls::twice, calls::Offset, calls::negated]
   calls::Binary: "*"
+  calls::Row::functions: [calls::twice, calls::square]
+  calls::Stateless::function: "*"
 extents:
   terms::Containers::raw: rawCount
   terms::sumOfRaw.terms: count

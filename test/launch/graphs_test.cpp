@@ -845,6 +845,30 @@ TEST(Functions, FromTheHostCompareWithThoseThatTheKernelNames) {
   }
 }
 
+struct Row {
+  std::array<Pointer, 2> functions;
+};
+
+INLAY_ENTRY_POINT int useRow(const Row& row) { return row.functions[0](row.functions[1](3)); }
+
+TEST(Functions, InAStdArrayAreBoundByItsName) {
+  EXPECT_EQ(launch<useRow>(Row{{twice, square}}), 18);
+  EXPECT_THAT(errorOf([] { launch<useRow>(Row{{twice, negated}}); }), HasSubstr("row.functions[1]"));
+}
+
+short same(short x) { return x; }
+
+struct Stateless {
+  std::function<short(short)> function;
+};
+
+INLAY_ENTRY_POINT short useStateless(const Stateless& holder) { return holder.function(4); }
+
+TEST(Functions, ShareASetWithFunctorsThatHaveNoState) {
+  EXPECT_EQ(launch<useStateless>(Stateless{same}), 4);
+  EXPECT_EQ(launch<useStateless>(Stateless{std::negate<short>()}), -4);
+}
+
 struct Table {
   long (*open)(long);
   Binary join;

@@ -151,7 +151,8 @@ struct Record {
 
   bool isComplete = false;
   bool isUnion = false;
-  bool isSpan = false;  // the fields `data` and `size`: stands for std::span and std::vector
+  bool isSpan = false;   // the fields `data` and `size`: stands for std::span and std::vector
+  bool isArray = false;  // a std::array, whose one member has no name that users know
   bool isClosure = false;
   bool hasHostCaptures = false;  // a closure whose captures the glue passes
   bool isSet = false;  // stands for any of `cases`: a pointer to it also holds the tag of the object's class

@@ -122,8 +122,8 @@ std::string LayoutPrinter::members(const Transfer& transfer, bool isOnDevice) {
                      ", .element = " + value + ", .holder = " +
                      (record->isHolder ? names_.targetReader(*record) : names_.captureReader()));
     }
-    // A std::function's target has the path of the std::function.
-    rows.push_back("{" + stringLiteral(record->isHolder ? "" : field.name) + ", " +
+    // A std::function's target and a std::array's elements have the path of their owner.
+    rows.push_back("{" + stringLiteral(record->isHolder || record->isArray ? "" : field.name) + ", " +
                    to_string(member.hostOffset + field.hostBitOffset / 8) + ", " +
                    to_string(isKept ? offset + inner.fieldBits.at(&field) / 8 : 0) + ", " + value + "}");
   }

@@ -237,7 +237,8 @@ void GlueNames::registerEntry(const Function& entry, const std::string& table) {
   if (function.name.spelling.empty()) {
     return diagnostics_.error(
         entry.location, "the host glue cannot name the entry point " + quote(entry.displayName),
-        "declare it, and its template arguments, outside any function, where a listed source sees them");
+        "declare it, and its template arguments, outside any function, where a listed source sees them; "
+        "in place of a lambda's type, use a named functor");
   }
   const std::string address = addressOf(function);
   files_.at(function.name.source).atStartup +=

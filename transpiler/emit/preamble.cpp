@@ -40,7 +40,7 @@ struct inlay_cell {
   T rows, columns, row, column, down, across;
 };
 #define INLAY_FOR_2D(T, y, height, x, width)                                              \
-  for (inlay_cell<T> inlay_at(height, width); inlay_at.row < inlay_at.rows; inlay_at.advance()) \
+  for (inlay_cell<T> inlay_at((height), (width)); inlay_at.row < inlay_at.rows; inlay_at.advance()) \
     if ([[maybe_unused]] T y = inlay_at.row, x = inlay_at.column; true)
 #endif
 )";

@@ -10,9 +10,11 @@ using llvm::dyn_cast;
 
 /// The class or function that a member, parameter or global of this type leads to.
 const Type* targetOf(const Type* type) {
-  while (type->element != nullptr || (type->record != nullptr && type->record->isSpan)) {
+  const auto isContainer = [](const Record* record) {
+    return record != nullptr && (record->isSpan || record->isArray) && !record->fields.empty();
+  };
+  while (type->element != nullptr || isContainer(type->record))
     type = type->element != nullptr ? type->element : type->record->fields[0]->type;
-  }
   return type;
 }
 
@@ -134,9 +136,10 @@ class BindingLookup {
   bool fits(const std::optional<Binding>& binding, const Type* interface) {
     if (takesFunctions(interface)) return binding.has_value();
     if (interface->record == nullptr || !interface->record->isPolymorphic) {
-      diagnostics_.error(written_.key.location, quote(written_.key.text) + " cannot be bound: " +
-                                                    quote(describe(interface->unqualified)) +
-                                                    " has no virtual functions");
+      diagnostics_.error(written_.key.location,
+                         quote(written_.key.text) + " cannot be bound: " +
+                             quote(describe(interface->unqualified)) + " has no virtual functions",
+                         "only interfaces and functions need a binding; remove this one");
       return false;
     }
     if (!binding) return false;

@@ -251,6 +251,7 @@ void Importer::completeRecord(Record& record, const clang::CXXRecordDecl* decl) 
   if (decl->hasAttr<clang::PackedAttr>()) record.packing = 1;
   if (const auto* pack = decl->getAttr<clang::MaxFieldAlignmentAttr>())
     record.packing = pack->getAlignment() / 8;
+  record.isArray = classify(context().getCanonicalTagType(decl)) == LibraryClass::Array;
   record.isClosure = decl->isLambda();
   record.isPolymorphic = decl->isPolymorphic();
   record.isAbstract = decl->isAbstract();

@@ -103,12 +103,13 @@ Expr* BodyBinder::view(const Expr& source, Expr* operand) {
 
 Expr* BodyBinder::member(const Expr& source, Expr* object, const Field& field) {
   if (object->type->record == nullptr) return after(object, fail(source, "used a null pointer"));
-  if (object->type->record->isSet)
+  // A bit-field has no address for a switch to choose, so that goes as far as its class.
+  if (object->type->record->isSet && !field.bitWidth)
     return selectInSet(source, object, *field.parent, [&](Expr* one) { return member(source, one, field); });
   object = upcast(source, object, *field.parent);
   if (object == nullptr)
     return error(source, {{}, quote(field.name) + " cannot be reached from here on the device"});
-  if (object->is(ExprKind::Error)) return object;
+  if (object->is(ExprKind::Error) || object->type->record == nullptr) return object;  // a set may be empty
   Expr* place =
       program_.member(object, *std::ranges::find(object->type->record->fields, field.origin, &Field::origin));
   place->location = source.location;

@@ -1,5 +1,7 @@
 #include "passes/check_accesses.hpp"
 
+#include "ast/flow.hpp"
+#include "ast/walk.hpp"
 #include "passes/points_to.hpp"
 #include "support/text.hpp"
 
@@ -18,6 +20,10 @@ bool anyEnclosingField(const Object* object, const Test& test) {
 
 bool isConstant(const Object& object) {
   return object.variable != nullptr && object.variable->storage == Storage::Constant;
+}
+
+bool isRandomStream(const Object& object) {
+  return object.argument != nullptr && object.argument->source->isRandomStream;
 }
 
 bool isPartOf(const Object* part, const Object* whole) {
@@ -46,11 +52,19 @@ std::string nameOf(const Object& object) {
 
 class Checker final : public AccessListener {
  public:
-  Checker(Kernel& kernel, const Settings& settings, OutOfLine& outOfLine, Diagnostics& diagnostics)
-      : kernel_(kernel), settings_(settings), outOfLine_(outOfLine), diagnostics_(diagnostics) {}
+  Checker(Kernel& kernel, const Settings& settings, OutOfLine& outOfLine, Diagnostics& diagnostics,
+          Among among)
+      : kernel_(kernel),
+        settings_(settings),
+        outOfLine_(outOfLine),
+        diagnostics_(diagnostics),
+        among_(among) {}
 
   void read(const Site& site, Object::Ref place) override {
     if (place.object->upload != nullptr) place.object->upload->read = true;
+    // Each iteration copies the whole, and uses that copy.
+    if (site.isInLoop && isRandomStream(*place.object) && place.object->parent != nullptr)
+      return refuseOuterStream(site);
     if (!kernel_.repeatsSerialCode() || site.isInLoop) return;
     repeatedReads_.insert(place.object);
   }
@@ -63,7 +77,8 @@ class Checker final : public AccessListener {
                         " is listed under 'constants', so it cannot be written",
                     "work on a local copy");
     if (isConstant(object)) return refuseGlobal(site, *object.variable);
-    if (object.argument != nullptr && object.argument->source->isRandomStream) {
+    if (isRandomStream(object)) {
+      if (site.isInLoop) refuseOuterStream(site);
       object.argument->isScratch = true;
       return;
     }
@@ -241,7 +256,18 @@ class Checker final : public AccessListener {
            "and list it under 'per_thread'");
   }
 
+  void refuseOuterStream(const Site& site) {
+    refuse(site, "this generator comes from inlay::random_stream() outside the parallel_for",
+           "call inlay::random_stream() in the body, where each iteration has its own");
+  }
+
   void refuseShared(const Site& site, const Object& object) {
+    if (among_ != Among::All) {
+      return refuse(site,
+                    nameOf(object) + " is written at one index by all iterations in a " +
+                        (among_ == Among::Row ? "row" : "column") + " of the parallel_for",
+                    "use a one-dimensional parallel_for with an ordinary loop inside, or an atomic");
+    }
     refuse(
         site,
         nameOf(object) + " is shared by all iterations of the parallel_for, so its body cannot write it",
@@ -266,6 +292,7 @@ class Checker final : public AccessListener {
   const Settings& settings_;
   OutOfLine& outOfLine_;
   Diagnostics& diagnostics_;
+  Among among_;
   std::set<const Object*> repeatedReads_;
   std::vector<Comparison> constantComparisons_;
   std::set<const Object*> written_;
@@ -274,8 +301,15 @@ class Checker final : public AccessListener {
 }  // namespace
 
 void checkAccesses(Kernel& kernel, const Settings& settings, OutOfLine& outOfLine, Diagnostics& diagnostics) {
-  Checker checker(kernel, settings, outOfLine, diagnostics);
-  followAccesses(kernel, checker);
+  const CallGraph graph({kernel.function});
+  const bool hasTwoDimensions = std::ranges::any_of(graph.functions(), [](const Function* function) {
+    return anyStmt(function->body, [](const Stmt* stmt) { return columnsOf(*stmt) != nullptr; });
+  });
+  for (const Among among : {Among::All, Among::Row, Among::Column}) {
+    Checker checker(kernel, settings, outOfLine, diagnostics, among);
+    followAccesses(kernel, checker, among);
+    if (!hasTwoDimensions || diagnostics.failed()) return;
+  }
 }
 
 }  // namespace inlay

@@ -83,6 +83,11 @@ const Type* HostShapes::shape(const Type* source, const Holder& holder) {
           shapes_.specialise(*source->record, {program_.pointerTo(element), program_.sizeType()}));
     });
   }
+  if (source->record != nullptr && source->record->isArray) {
+    return round(shape(source->record->fields[0]->type, holder), [&](const Type* elements) {
+      return program_.typeOf(shapes_.specialise(*source->record, {elements}));
+    });
+  }
   if (source->record != nullptr) return program_.qualifiedLike(record(*source->record, holder.paths), source);
   const auto withElement = [&](const Type* element) {
     return program_.withElement(source, program_.qualifiedLike(element, source->element));

@@ -161,7 +161,8 @@ class Planner {
         usersPath_ = whole.path + "." + field->name;
       }
       Transfer* member = plan(field->type, sources_.hostType(*field),
-                              record.isHolder ? whole.path : whole.path + "." + field->name, field->origin);
+                              record.isHolder || record.isArray ? whole.path : whole.path + "." + field->name,
+                              field->origin);
       const auto& extents = sources_.settings().memberExtents;
       if (const auto extent = extents.find(field->origin); extent != extents.end())
         member->extent = &extent->second;

@@ -35,7 +35,7 @@ bool hasVaryingPart(const Object& object) {
 
 class Follower {
  public:
-  Follower(Kernel& kernel, AccessListener& listener) : listener_(listener) {
+  Follower(Kernel& kernel, AccessListener& listener, Among among) : listener_(listener), among_(among) {
     context_ = &contexts_.emplace_back(Context{.function = kernel.function, .call = {}});
     for (Argument& argument : kernel.arguments) {
       if (argument.transfer == nullptr) continue;
@@ -277,7 +277,11 @@ class Follower {
       } else if (stmt->expr != nullptr) {
         isVaryingTest = varies([&] { evaluate(*stmt->expr); });
       }
-      if (stmt->is(StmtKind::ParallelFor)) variable(stmt->variable)->dependsOnIteration = true;
+      if (stmt->is(StmtKind::ParallelFor)) {
+        const bool isFixed =
+            among_ == Among::Row ? columnsOf(*stmt) != nullptr : among_ == Among::Column && isInLoop_;
+        variable(stmt->variable)->dependsOnIteration = !isFixed;
+      }
       const bool wasInLoop = std::exchange(isInLoop_, isInLoop_ || stmt->is(StmtKind::ParallelFor));
       const bool before = std::exchange(isUnderVaryingTest_, isVaryingTest);
       walk(stmt->body);
@@ -336,8 +340,9 @@ class Follower {
     const Refs places = evaluate(*expr.operand());
     const Refs old = expr.op != Operator::None ? load(expr, places) : Refs{};
     for (const Object::Ref place : places) {
-      listener_.write(site(expr), place, expr.type,
-                      expr.op != Operator::None || sources.contains(place.object));
+      listener_.write(
+          site(expr), place, expr.type,
+          expr.op != Operator::None || sources.contains(place.object) || (isVarying && !isUnderVaryingTest_));
       place.object->dependsOnIteration |= isInLoop_ && isVarying && !place.object->isHosts();
       store(*place.object, expr.type, expr.op != Operator::None ? moved(expr, old, nullptr) : value);
     }
@@ -440,6 +445,7 @@ class Follower {
   }
 
   AccessListener& listener_;
+  Among among_;
   std::deque<Object> objects_;
   std::deque<Context> contexts_;
   std::map<std::pair<const Function*, bool>, Context*> shared_;
@@ -459,6 +465,8 @@ class Follower {
 
 }  // namespace
 
-void followAccesses(Kernel& kernel, AccessListener& listener) { Follower(kernel, listener).run(); }
+void followAccesses(Kernel& kernel, AccessListener& listener, Among among) {
+  Follower(kernel, listener, among).run();
+}
 
 }  // namespace inlay

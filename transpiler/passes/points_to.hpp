@@ -55,7 +55,7 @@ class AccessListener {
   virtual ~AccessListener() = default;
 
   virtual void read(const Site& site, Object::Ref place) = 0;
-  /// `isUpdate`: the new value is computed from the old.
+  /// `isUpdate`: the new value is computed from the old, or each iteration stores another.
   virtual void write(const Site& site, Object::Ref place, const Type* type, bool isUpdate) = 0;
   /// A pointer to `object` moves on to its neighbours.
   virtual void step(const Site& site, Object& object) = 0;
@@ -66,6 +66,9 @@ class AccessListener {
   virtual void finish() = 0;
 };
 
-void followAccesses(Kernel& kernel, AccessListener& listener);
+/// Which iterations of a two-dimensional loop are told apart: all, or only those within a row or a column.
+enum class Among { All, Row, Column };
+
+void followAccesses(Kernel& kernel, AccessListener& listener, Among among);
 
 }  // namespace inlay

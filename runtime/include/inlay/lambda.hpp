@@ -67,14 +67,15 @@ struct Lambda {
   using Site = Place;
   using Original = Closure;
 
-  /// Has the original's captures, and calls its argument with each of them.
-  Captures captures;
+  /// Has the original's captures, and calls its argument with each of them. It lasts as long as the call.
+  const Captures& captures;
 };
 
 /// `original` would make the user's lambda. It is there for the compiler to check, and is never called.
 template <class Site, class Captures, class Original>
-Lambda<Site, Captures, std::invoke_result_t<Original>> lambda(Captures captures, Original /*original*/) {
-  return {std::move(captures)};
+Lambda<Site, Captures, std::invoke_result_t<Original>> lambda(const Captures& captures,
+                                                              Original /*original*/) {
+  return {captures};
 }
 
 }  // namespace inlay::glue

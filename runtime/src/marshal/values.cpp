@@ -1,6 +1,7 @@
 #include "marshal/values.hpp"
 
 #include <charconv>
+#include <cmath>
 #include <cstdint>
 #include <cstring>
 #include <iterator>
@@ -19,6 +20,7 @@ T read(const std::byte* value) {
 
 template <class T>
 std::string spellNumber(T number) {
+  if (number == 0 && std::signbit(static_cast<double>(number))) return "-0.0";  // "-0" reads as an integer
   char text[32];
   return {std::begin(text), std::to_chars(std::begin(text), std::end(text), number).ptr};
 }
