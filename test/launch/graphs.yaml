@@ -12,7 +12,6 @@ bindings:
   animals::Animal: "*"
   animals::Bird: "*"
   parts::Part: "*"
-  parts::Side: "*"
   steps::Step: "*"
   calls::Pointer: [calls::twice, calls::square, calls::negated]
   calls::Table::open: "*"
