@@ -866,7 +866,7 @@ INLAY_ENTRY_POINT short useStateless(const Stateless& holder) { return holder.fu
 
 TEST(Functions, ShareASetWithFunctorsThatHaveNoState) {
   EXPECT_EQ(launch<useStateless>(Stateless{same}), 4);
-  EXPECT_EQ(launch<useStateless>(Stateless{std::negate<short>()}), -4);
+  EXPECT_EQ(launch<useStateless>(Stateless{std::negate<>()}), -4);
 }
 
 struct Table {

@@ -218,6 +218,7 @@ class FilePrinter {
   void printSupplied() {
     for (const Function* function : suppliedIn(graph_)) {
       std::vector<std::string> parameters;
+      parameters.reserve(function->parameters.size());
       for (const Variable* parameter : function->parameters)
         parameters.push_back(spell(parameter->type, parameter->name == "unnamed" ? "" : parameter->name));
       const std::string macro = macroOf(*function);

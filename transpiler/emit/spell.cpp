@@ -56,7 +56,7 @@ std::string spellInteger(const Type* type, Int value) {
   }
   const auto suffix = kSuffixes.find(type->name);
   if (suffix == kSuffixes.end()) return "";
-  if (type->name == "unsigned" && value == UINT32_MAX) return "0xffffffffu";
+  if (type->name == "unsigned" && value == Int{UINT32_MAX}) return "0xffffffffu";
   // The most negative number has no positive counterpart to negate.
   if (value == -(Int{1} << (type->count - 1))) return "(" + decimal(value + 1) + suffix->second + " - 1)";
   return decimal(value) + suffix->second;

@@ -33,8 +33,7 @@ std::string obstacle(Importer& importer, const clang::CXXRecordDecl* closure) {
   const bool captures = closure->capture_size() != 0;
   if (captures && !importer.survey().operations.contains(closure))
     return "a lambda with captures must be written as the argument";
-  if (!importer.lambdas.canPassCaptures(closure))
-    return "this lambda captures a pack or a reference to a function";
+  if (!Lambdas::canPassCaptures(closure)) return "this lambda captures a pack or a reference to a function";
   if (importer.lambdas.isInCaptures(closure))
     return "it is written among the captures of another; compute that value first";
   if (!importer.lambdas.identityOf(closure).empty()) return "";

@@ -206,14 +206,14 @@ std::string Lambdas::identityOf(const clang::CXXRecordDecl* closure) {
 }
 
 bool Lambdas::noteVariable(const clang::CXXRecordDecl* closure, const std::string& site) {
-  for (const clang::VarDecl* global : importer_.index.globals) {
-    if (global->getType()->getAsCXXRecordDecl() != closure || !global->getDeclContext()->isFileContext())
-      continue;
-    trailers_.insert("template struct inlay::glue::Note<" + site + ", std::remove_cv_t<decltype(" +
-                     importer_.qualifiedName(global) + ")>>;\n");
-    return true;
-  }
-  return false;
+  const auto global = llvm::find_if(importer_.index.globals, [&](const clang::VarDecl* variable) {
+    return variable->getType()->getAsCXXRecordDecl() == closure &&
+           variable->getDeclContext()->isFileContext();
+  });
+  if (global == importer_.index.globals.end()) return false;
+  trailers_.insert("template struct inlay::glue::Note<" + site + ", std::remove_cv_t<decltype(" +
+                   importer_.qualifiedName(*global) + ")>>;\n");
+  return true;
 }
 
 std::optional<unsigned> Lambdas::offsetOf(clang::SourceLocation location) const {

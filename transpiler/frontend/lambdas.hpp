@@ -23,7 +23,7 @@ class Lambdas {
   /// Makes the members of an operation's closure those that the copy passes.
   void passCaptures(Record& record, const clang::CXXRecordDecl* closure);
   /// Whether that can be done.
-  bool canPassCaptures(const clang::CXXRecordDecl* closure);
+  static bool canPassCaptures(const clang::CXXRecordDecl* closure);
 
   /// Whether it is written among the captures of an operation, which the copy repeats as they are.
   bool isInCaptures(const clang::CXXRecordDecl* closure);

@@ -78,10 +78,10 @@ Expr* BodyBinder::widen(const Type* type, Expr* operand) {
   return operand->isPlace ? program_.deref(toSet(program_.addressOf(operand), *set)) : toSet(operand, *set);
 }
 
-Expr* BodyBinder::fillSwitch(const Expr& source, Function& function, std::vector<Branch> branches,
+Expr* BodyBinder::fillSwitch(const Expr& source, Function& function, const std::vector<Branch>& branches,
                              Expr* otherwise) {
   Block cases;
-  for (Branch& branch : branches) {
+  for (const Branch& branch : branches) {
     Expr* result = branch.result;
     if (function.result == nullptr)
       function.result = result->isPlace ? program_.referenceTo(result->type) : result->type;
@@ -154,7 +154,7 @@ Expr* BodyBinder::callOnSet(const Expr& source, Function& named, std::vector<Exp
     // Many calls may share it, so the place is the function's.
     Expr* failure = program_.failure("called " + quote(dispatcher->displayName) + " through a null pointer",
                                      named.location.inUserCode() ? named.location : source.location);
-    if (Expr* refusal = fillSwitch(source, *dispatcher, std::move(branches), failure))
+    if (Expr* refusal = fillSwitch(source, *dispatcher, branches, failure))
       dispatcher->body = {program_.evaluate(refusal)};
   }
   Expr* call = program_.call(dispatcher, std::move(arguments), source.location);
@@ -189,7 +189,7 @@ Expr* BodyBinder::selectAmong(const Expr& source, Expr* operand, const std::stri
     branches.push_back({std::move(classes), result});
   }
   Expr* otherwise = operand->isPlace ? program_.failure("used a null pointer", source.location) : nullptr;
-  if (Expr* refusal = fillSwitch(source, *finder, std::move(branches), otherwise)) return refusal;
+  if (Expr* refusal = fillSwitch(source, *finder, branches, otherwise)) return refusal;
   return program_.call(finder, {operand}, source.location);
 }
 

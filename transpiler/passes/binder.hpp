@@ -144,7 +144,8 @@ class BodyBinder {
                     const std::function<Expr*(Expr*)>& select);
   /// Classes that start with the same record.
   using Group = std::pair<Record*, std::vector<Record*>>;
-  Expr* selectAmong(const Expr& source, Expr* operand, const std::string& name, std::vector<Group> groups, const std::function<Expr*(Expr*)>& select);
+  Expr* selectAmong(const Expr& source, Expr* operand, const std::string& name, std::vector<Group> groups,
+                    const std::function<Expr*(Expr*)>& select);
   Expr* destroy(const Expr& source, Expr* object);
   struct Branch {
     std::vector<Record*> classes;
@@ -152,7 +153,8 @@ class BodyBinder {
     Stmt* declaration = nullptr;  // that `result` needs
   };
   /// Gives `function` a body that switches on the class of its first parameter. Returns an error, or null.
-  Expr* fillSwitch(const Expr& source, Function& function, std::vector<Branch> branches, Expr* otherwise);
+  Expr* fillSwitch(const Expr& source, Function& function, const std::vector<Branch>& branches,
+                   Expr* otherwise);
 
   const Type* undecided(const Type* source, const void* site) {
     return shapes_.undecided(source, {site, number_});

@@ -53,7 +53,7 @@ class HostShapes {
   };
 
   Bound boundObject(Record& interface, const Holder& holder);
-  Bound boundCallable(Record& interface, const Holder& holder, const Binding& binding);
+  Bound boundCallable(Record& interface, const Holder& holder, const Binding& written);
   const Type* boundFunction(const Type& pointer, const Holder& holder);
   /// The one object, or the set of several. `shapeOf` gives their shapes, and may come back to the same set.
   const Type* objectOrSet(const Record& interface, const Binding& binding,

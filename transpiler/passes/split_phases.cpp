@@ -274,7 +274,9 @@ void splitPhases(Program& program, Kernel& kernel, Diagnostics& diagnostics) {
         kernel.function));
   });
   if (const std::vector<Int>& bounds = kernel.function->launchBounds; !bounds.empty() && bounds[0] < 32)
-    diagnostics.error(kernel.entry->location, "an entry point with several phases runs whole warps, so its launch bounds must be at least 32");
+    diagnostics.error(
+        kernel.entry->location,
+        "an entry point with several phases runs whole warps, so its launch bounds must be at least 32");
   if (hasParallelLoop(*kernel.function)) Splitter(program, kernel, diagnostics).run();
 }
 

@@ -104,12 +104,15 @@ void placePlain(std::span<const Range> ranges, const Block& block, Placement& ou
 
   const std::size_t earlierIn = out.copiesIn.size();
   const std::size_t earlierOut = out.copiesOut.size();
+  // A pointer into an array may step to any of its elements.
+  const bool isRead =
+      std::ranges::any_of(block.sharers, [&](const Sharer& sharer) { return !ranges[sharer.range].unread; });
   for (const Sharer& sharer : block.sharers) {
     const Range& range = ranges[sharer.range];
     const Copy copy{range.host, start + (range.begin() - block.begin()), range.deviceSize()};
     out.offsets[sharer.range] = copy.offset;
     if (copy.size == 0) continue;
-    if (!range.unread) addCopy(out.copiesIn, earlierIn, copy);
+    if (isRead) addCopy(out.copiesIn, earlierIn, copy);
     if (range.written) addCopy(out.copiesOut, earlierOut, copy);
   }
 }

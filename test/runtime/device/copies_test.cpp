@@ -66,15 +66,16 @@ class Unread : public testing::TestWithParam<std::size_t> {
   std::vector<int> values = std::vector<int>(10 * unit);
 };
 
-TEST_P(Unread, BytesAreCopiedInOnlyIfSomeAliasReadsThem) {
-  EXPECT_THAT(copiedIn({0, 2}, {3, 4}, {0, 0}), IsEmpty());
-  EXPECT_THAT(copiedIn({0, 10}, {3, 4}, {0, 0}), IsEmpty());
+TEST_P(Unread, AnArrayIsCopiedInOnlyIfSomeAliasIsRead) {
+  EXPECT_THAT(copiedIn({0, 2}, {3, 4}, {9, 0}), IsEmpty());
+  EXPECT_THAT(copiedIn({0, 8}, {3, 4}, {9, 0}), IsEmpty());
   EXPECT_THAT(copiedIn({0, 1}, {2, 3}, {6, 2}), ElementsAre(Stretch{6, 2}));
   EXPECT_THAT(copiedIn({2, 3}, {2, 3}, {2, 3}), ElementsAre(Stretch{2, 3}));
-  EXPECT_THAT(copiedIn({0, 0}, {0, 10}, {4, 2}), ElementsAre(Stretch{4, 2}));
   EXPECT_THAT(copiedIn({0, 0}, {4, 2}, {0, 10}), ElementsAre(Stretch{0, 10}));
-  EXPECT_THAT(copiedIn({0, 9}, {1, 4}, {3, 5}), ElementsAre(Stretch{3, 5}));
-  EXPECT_THAT(copiedIn({0, 0}, {3, 5}, {1, 2}), ElementsAre(Stretch{1, 2}));
+  // A pointer may step from what is read to the rest of its array.
+  EXPECT_THAT(copiedIn({0, 0}, {0, 10}, {4, 2}), ElementsAre(Stretch{0, 10}));
+  EXPECT_THAT(copiedIn({0, 9}, {1, 4}, {3, 5}), ElementsAre(Stretch{0, 9}));
+  EXPECT_THAT(copiedIn({0, 0}, {3, 5}, {1, 2}), ElementsAre(Stretch{1, 7}));
 }
 
 TEST_P(Unread, AResidentIsCopiedForTheArgumentsThatPointIntoIt) {
