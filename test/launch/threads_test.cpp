@@ -362,6 +362,7 @@ TEST(Constants, RefuseAValueThatNoVariantHas) {
   EXPECT_THAT(errorOf([&] { launch<&Tile<int>::reorder>(Grid{1, 4}, Tile<int>(4, Order::kSame), values); }),
               HasSubstr("order_"));
   EXPECT_THAT(errorOf([] { launch<scaled>(1, 0.5f, true); }), HasSubstr("scaled."));
+  EXPECT_THAT(errorOf([] { launch<scaled>(1, -0.0f, false); }), HasSubstr("scaled.factor: -0.0"));
 }
 
 struct Point {

@@ -34,6 +34,20 @@ class Usage(Workspace):
         self.assertIn("*out = 22;", self.inlay("--bind", "I=B", "a.cpp", "-c", "inlay.yaml").stdout)
 
 
+class StaticAssertions(Workspace):
+    def test_floats_are_not_reduced_into_an_integer(self) -> None:
+        self.write(
+            "a.cpp",
+            HEADER + "INLAY_ENTRY_POINT float k(int n) {\n"
+            "  const auto add = [](auto a, auto b) { return a + b; };\n"
+            "  return inlay::parallel_reduce(n, START, [](int) { return 0.5f; }, add);\n}\n",
+        )
+        self.inlay("a.cpp", "--", "-DSTART=0.0f")
+        refusal = self.inlay("a.cpp", "--", "-DSTART=0", status=1).stderr
+        self.assertIn("would lose every fraction", refusal)
+        self.assertIn("a.cpp:4:", refusal)
+
+
 class Database(Workspace):
     def database(self, *commands: str) -> None:
         self.write("src/a.cpp", ANSWER)
