@@ -1,26 +1,25 @@
 #include "cache.hpp"
 
-#include <sys/stat.h>
-#include <unistd.h>
-
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
+#include <charconv>
+#include <cstdint>
 #include <cstdio>
-#include <cstdlib>
 #include <filesystem>
-#include <memory>
 #include <optional>
 
+#include "cache_folder.hpp"
+#include "inlay/error.hpp"
 #include "system.hpp"
 
 namespace inlay::runtime {
 namespace {
 
 namespace fs = std::filesystem;
-using File = std::unique_ptr<std::FILE, int (*)(std::FILE*)>;
 
 constexpr std::size_t kDigestLength = 32;
+constexpr std::uint64_t kDefaultBytes = std::uint64_t{256} << 20;
 
 std::string digest(std::string_view text) {
   const XXH128_hash_t hash = XXH3_128bits(text.data(), text.size());
@@ -52,49 +51,44 @@ fs::path cacheDirectory() {
   return {};
 }
 
-// An entry is this seal and then the code, so one that was cut short or renamed is only a miss.
-std::string seal(const fs::path& entry, std::string_view code) {
-  return digest(entry.filename().string() + digest(code));
-}
-
-std::optional<std::string> load(const fs::path& entry) {
-  const File file(std::fopen(entry.c_str(), "rbe"), std::fclose);
-  struct stat status{};
-  if (file == nullptr || fstat(fileno(file.get()), &status) != 0) return std::nullopt;
-  // The code will be run, so nobody else may have written it.
-  if (status.st_uid != geteuid() || (status.st_mode & (S_IWGRP | S_IWOTH)) != 0) return std::nullopt;
-
-  std::string contents(status.st_size, '\0');
-  if (std::fread(contents.data(), 1, contents.size(), file.get()) < kDigestLength) return std::nullopt;
-  std::string code = contents.substr(kDigestLength);
-  if (!contents.starts_with(seal(entry, code))) return std::nullopt;
-  return code;
-}
-
-void store(const fs::path& entry, const std::string& code) {
-  std::error_code ignored;
-  if (fs::create_directories(entry.parent_path(), ignored)) {
-    fs::permissions(entry.parent_path(), fs::perms::owner_all, ignored);
+std::uint64_t sizeLimit() {
+  const std::string text = environment("INLAY_CACHE_SIZE");
+  if (text.empty()) return kDefaultBytes;
+  std::uint64_t count = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), count);
+  unsigned shift = 0;
+  for (const std::string_view unit : {"", "K", "M", "G"}) {
+    if (error == std::errc() && end == unit && count <= UINT64_MAX >> shift) return count << shift;
+    shift += 10;
   }
-  std::string draft = entry.string() + ".XXXXXX";
-  const int descriptor = mkstemp(draft.data());
-  if (descriptor < 0) return;
-  const std::string contents = seal(entry, code) + code;
-  const bool whole = write(descriptor, contents.data(), contents.size()) == std::ssize(contents);
-  if (close(descriptor) != 0 || !whole || std::rename(draft.c_str(), entry.c_str()) != 0)
-    fs::remove(draft, ignored);
+  throw Error("INLAY_CACHE_SIZE is '" + text +
+              "'; it must be a whole number of bytes, or one followed by K, M or G, such as 500M");
+}
+
+// An entry is this seal and then the code, so one that was cut short or renamed is only a miss.
+std::string seal(const std::string& key, std::string_view code) { return digest(key + digest(code)); }
+
+std::optional<std::string> load(const CacheFolder& folder, const std::string& key) {
+  const std::optional<std::string> entry = folder.read(key);
+  if (!entry || entry->size() < kDigestLength) return std::nullopt;
+  std::string code = entry->substr(kDigestLength);
+  if (!entry->starts_with(seal(key, code))) return std::nullopt;
+  return code;
 }
 
 }  // namespace
 
 std::string compileCached(const glue::Module& module, std::span<const std::string> toolchain,
                           const std::function<std::string()>& compile) {
-  const fs::path directory = cacheDirectory();
-  if (directory.empty()) return compile();
-  const fs::path entry = directory / keyOf(module, toolchain);
-  if (std::optional<std::string> code = load(entry)) return *std::move(code);
+  const std::uint64_t limit = sizeLimit();
+  const std::optional<CacheFolder> folder = limit != 0 ? CacheFolder::open(cacheDirectory()) : std::nullopt;
+  if (!folder) return compile();
+  const std::string key = keyOf(module, toolchain);
+  if (std::optional<std::string> code = load(*folder, key)) return *std::move(code);
+
   std::string code = compile();
-  store(entry, code);
+  if (kDigestLength + code.size() <= limit) folder->write(key, seal(key, code) + code);
+  folder->trim(limit);
   return code;
 }
 

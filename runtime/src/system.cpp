@@ -90,7 +90,10 @@ std::string fileIdentity(const fs::path& path) {
 TemporaryDirectory::TemporaryDirectory() {
   const std::string parent = environment("TMPDIR");
   std::string pattern = (parent.empty() ? "/tmp" : parent) + "/inlay-XXXXXX";
-  if (mkdtemp(pattern.data()) == nullptr) fail("create", pattern);
+  if (mkdtemp(pattern.data()) == nullptr) {
+    const std::string why = std::generic_category().message(errno);
+    throw Error("cannot create '" + pattern + "': " + why + "; set TMPDIR to a folder that you can write");
+  }
   path_ = pattern;
 }
 

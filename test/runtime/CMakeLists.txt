@@ -27,7 +27,7 @@ add_library(inlay_test_archive STATIC $<TARGET_OBJECTS:inlay_test_entry>)
 add_library(inlay_test_plugin MODULE)
 target_link_libraries(inlay_test_plugin PRIVATE inlay_test_entry)
 
-add_executable(inlay_cpu_test cpu_test.cpp cpu_threads_test.cpp)
+add_executable(inlay_cpu_test cpu_test.cpp cpu_cache_test.cpp cpu_threads_test.cpp)
 target_link_libraries(inlay_cpu_test PRIVATE inlay_test_archive inlay_launch_tests GTest::gmock_main)
 target_compile_definitions(inlay_cpu_test PRIVATE
   INLAY_HOST_COMPILER="${CMAKE_CXX_COMPILER}" INLAY_TEST_PLUGIN="$<TARGET_FILE:inlay_test_plugin>")

@@ -1,12 +1,10 @@
 // The CPU device, its compiler and the disk cache.
-#include <sys/wait.h>
-#include <unistd.h>
-
 #include <climits>
 #include <cstdlib>
 #include <filesystem>
 #include <thread>
 
+#include "child.hpp"
 #include "cpu/thread_pool.hpp"
 #include "device.hpp"
 #include "separate_entry.hpp"
@@ -77,11 +75,7 @@ TEST(Cpu, ATrapIsAnError) {
 
 TEST(Cpu, LaunchesInTheChildOfAFork) {
   ASSERT_EQ(iterations(9)[0], 9U);
-  const pid_t child = fork();
-  if (child == 0) _exit(static_cast<int>(iterations(42)[0]));
-  int status = 0;
-  ASSERT_EQ(waitpid(child, &status, 0), child);
-  EXPECT_EQ(WEXITSTATUS(status), 42);
+  EXPECT_EQ(statusOf(startChild([] { EXPECT_EQ(iterations(42)[0], 42U); })), 0);
 }
 
 TEST(Cpu, WorkersThatComeLateOrSleepLoseNoWork) {
@@ -241,6 +235,16 @@ TEST_F(Cache, IsPrivateAndReplacesWhatItCannotTrust) {
   EXPECT_EQ(valueOf(), 1);
   EXPECT_EQ(valueOf(), 1);
   EXPECT_EQ(runs(), 3U);
+}
+
+TEST_F(Cache, IsFilledBySixteenProcessesAtOnce) {
+  std::array<pid_t, 16> children{};
+  for (pid_t& child : children) child = startChild([] { EXPECT_EQ(valueOf(), 1); });
+  for (const pid_t child : children) EXPECT_EQ(statusOf(child), 0);
+  EXPECT_EQ(std::distance(fs::directory_iterator(cache), {}), 1);
+  const std::size_t before = runs();
+  EXPECT_EQ(valueOf(), 1);
+  EXPECT_EQ(runs(), before);
 }
 
 TEST_F(Cache, IsNotNeeded) {
