@@ -51,6 +51,15 @@ if(CUDAToolkit_FOUND)
   # Nothing of CUDA is linked; the run path lets dlopen find NVRTC.
   set_property(TARGET inlay_runtime APPEND PROPERTY BUILD_RPATH ${CUDAToolkit_LIBRARY_DIR})
   set_property(TARGET inlay_runtime APPEND PROPERTY INSTALL_RPATH ${CUDAToolkit_LIBRARY_DIR})
+
+  add_executable(inlay_precompile tools/precompile.cpp)
+  add_executable(inlay::precompile ALIAS inlay_precompile)
+  target_include_directories(inlay_precompile PRIVATE src)
+  target_link_libraries(inlay_precompile PRIVATE inlay_runtime)
+  cmake_path(RELATIVE_PATH CMAKE_INSTALL_FULL_LIBDIR BASE_DIRECTORY ${CMAKE_INSTALL_FULL_BINDIR} OUTPUT_VARIABLE lib_from_bin)
+  set_target_properties(inlay_precompile PROPERTIES
+    EXPORT_NAME precompile OUTPUT_NAME inlay-precompile INSTALL_RPATH $ORIGIN/${lib_from_bin})
+  install(TARGETS inlay_precompile EXPORT inlayTargets)
 else()
   message(STATUS "inlay: no CUDA Toolkit 12 or later, so only the CPU device is built")
   target_sources(inlay_runtime PRIVATE src/cuda/no_toolkit.cpp)

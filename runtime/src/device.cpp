@@ -11,7 +11,7 @@ namespace inlay::runtime {
 namespace {
 
 std::optional<int> gpuOrdinal(std::string_view choice) {
-  if (choice == "cuda") return 0;
+  if (choice == "cuda") return cuda::kGpuOfRank;
   constexpr std::string_view kPrefix = "cuda:";
   if (!choice.starts_with(kPrefix)) return std::nullopt;
   choice.remove_prefix(kPrefix.size());
@@ -27,7 +27,7 @@ std::unique_ptr<Device> openDevice(std::string_view choice) {
   if (choice == "cpu") return cpu::openDevice();
   if (choice.empty() || choice == "auto") {
     try {
-      return cuda::openDevice(0);
+      return cuda::openDevice(cuda::kGpuOfRank);
     } catch (const cuda::NoGpu&) {
       return cpu::openDevice();
     }

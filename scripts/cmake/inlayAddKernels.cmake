@@ -1,4 +1,5 @@
-# inlay_add_kernels(target SOURCES file... [CONFIG file] [INLINE mode] [BODIES_FROM target...] [OUTPUT file.cu])
+# inlay_add_kernels(target SOURCES file... [CONFIG file] [INLINE mode] [BODIES_FROM target...] [OUTPUT file.cu]
+#                   [PRECOMPILE architecture...])
 #
 # Flags are read back from CMake's compile database, the one place that has the host compiler's exact command.
 cmake_policy(VERSION 3.25)
@@ -9,7 +10,7 @@ if(INLAY_TRANSPILER AND NOT TARGET inlay::inlay)
 endif()
 
 function(inlay_add_kernels target)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "CONFIG;INLINE;OUTPUT" "SOURCES;BODIES_FROM")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "CONFIG;INLINE;OUTPUT" "SOURCES;BODIES_FROM;PRECOMPILE")
   _inlay_check_arguments()
 
   get_property(multi_config GLOBAL PROPERTY GENERATOR_IS_MULTI_CONFIG)
@@ -35,7 +36,6 @@ function(inlay_add_kernels target)
 
   set(sources "")
   set(glue_files "")
-  set(options "")
   foreach(source IN LISTS arg_SOURCES)
     _inlay_locate_source("${source}" source)
     if(source IN_LIST sources)
@@ -48,6 +48,16 @@ function(inlay_add_kernels target)
     file(GENERATE OUTPUT "${glue}.source" CONTENT "${source}")
     list(APPEND sources "${source}")
     list(APPEND glue_files "${glue}")
+  endforeach()
+  set(written "${glue_files}")
+  set(options "")
+  if(DEFINED arg_PRECOMPILE)
+    list(POP_FRONT written first_glue)
+    list(PREPEND written "${work}/glue.inc")
+    list(APPEND options --headers "${work}/headers.txt")
+    _inlay_precompile("${output}" "${work}/headers.txt" "${work}/glue.inc" "${first_glue}" ${arg_PRECOMPILE})
+  endif()
+  foreach(glue IN LISTS written)
     list(APPEND options --glue "${glue}")
   endforeach()
   if(DEFINED arg_CONFIG)
@@ -73,7 +83,7 @@ function(inlay_add_kernels target)
     COMMENT "Reading the flags for ${output_name}"
     VERBATIM)
   add_custom_command(OUTPUT "${output}"
-    BYPRODUCTS ${glue_files}  # left alone when their text is the same
+    BYPRODUCTS ${written}  # left alone when their text is the same
     COMMAND "${CMAKE_COMMAND}" -E make_directory "${output_folder}"
     COMMAND inlay::inlay ${sources} ${options} -p "${work}" "@${work}/libraries.rsp"
             -o "${output}" --depfile "${work}/kernels.d"
@@ -93,8 +103,22 @@ function(inlay_add_kernels target)
   _inlay_defer("${CMAKE_CURRENT_SOURCE_DIR}" _inlay_finish ${target} "${output}" "${sources}" "${glue_files}")
 endfunction()
 
+# Makes `result` of the `glue` and the binaries of `cuda` for the further arguments. All inputs come from one command.
+function(_inlay_precompile cuda headers glue result)
+  list(TRANSFORM ARGN REPLACE "^sm_" "" OUTPUT_VARIABLE architectures)
+  list(REMOVE_DUPLICATES architectures)
+  cmake_path(GET cuda FILENAME name)
+  add_custom_command(OUTPUT "${result}"
+    COMMAND inlay::precompile "${cuda}" "${headers}" "${glue}" "${result}" ${architectures}
+    DEPENDS inlay::precompile "${cuda}"
+    COMMENT "Precompiling ${name}"
+    VERBATIM)
+endfunction()
+
 # Reads the variables of inlay_add_kernels.
 function(_inlay_check_arguments)
+  set(not_architectures ${arg_PRECOMPILE})
+  list(FILTER not_architectures EXCLUDE REGEX "^(sm_)?[1-9][0-9][0-9]?$")
   if(NOT TARGET ${target})
     set(problem "there is no target '${target}'")
   elseif(DEFINED arg_UNPARSED_ARGUMENTS)
@@ -107,6 +131,11 @@ function(_inlay_check_arguments)
     set(problem "SOURCES is required")
   elseif(DEFINED arg_INLINE AND NOT arg_INLINE MATCHES "^(bound|all|none)$")
     set(problem "INLINE is '${arg_INLINE}', but must be bound, all or none")
+  elseif(NOT "${not_architectures}" STREQUAL "")
+    list(GET not_architectures 0 word)
+    set(problem "PRECOMPILE has '${word}', but takes architectures such as 90 or sm_90")
+  elseif(DEFINED arg_PRECOMPILE AND NOT TARGET inlay::precompile)
+    set(problem "PRECOMPILE needs an inlay that was built with the CUDA Toolkit")
   elseif(NOT TARGET inlay::inlay)
     set(problem "inlay was built without its transpiler, so set INLAY_TRANSPILER to an inlay program")
   elseif(NOT CMAKE_GENERATOR MATCHES "Ninja|Makefiles")

@@ -7,6 +7,7 @@
 #include "cli/outputs.hpp"
 #include "cli/pipeline.hpp"
 #include "emit/glue.hpp"
+#include "emit/header_list.hpp"
 #include "frontend/flags.hpp"
 #include "support/text.hpp"
 
@@ -77,6 +78,8 @@ void transpile(const Options& options, Diagnostics& diagnostics) {
                   translation->cuda, translation->headers, *sources, diagnostics);
     for (std::size_t i = 0; i < texts.size(); ++i) outputs.push_back({options.glue[i], texts[i], true});
   }
+  if (!options.headerList.empty())
+    outputs.push_back({options.headerList, headerListText(translation->headers)});
   std::vector<std::string> inputs = sources->filesRead();
   if (!options.config.empty()) inputs.push_back(options.config);
   if (!options.database.empty()) inputs.push_back(options.database + "/compile_commands.json");

@@ -18,6 +18,7 @@ struct Options {
   InlineMode inlineMode = InlineMode::Bound;
   std::string output;
   std::vector<std::string> glue;
+  std::string headerList;
   std::string depfile;
   std::string dumpAfter;
 };

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <cstring>
 #include <iterator>
 #include <memory>
@@ -179,6 +180,13 @@ struct Module {
   std::span<const Header> headers = {};
   std::span<const char* const> includeDirectories = {};  // relative, like Header::path
   std::span<const char* const> failures = {};  // INLAY_FAIL(n) means failures[n - 1]: "file:line: what"
+  std::string_view wholeText = text;  // stays when a copy's `text` loses the kernels of other variants
+};
+
+/// A module that was compiled for a GPU when the program was built.
+struct Binary {
+  int architecture;  // 90 for sm_90
+  std::string_view code;
 };
 
 struct EntryPoint {
@@ -203,6 +211,9 @@ void registerEntryPoint(const EntryKey& key, const EntryPoint& entry);
 
 /// The same for a function that glue cannot name.
 void registerEntryPoint(const char* identity, const EntryPoint& entry);
+
+/// Offers `binary` for the module with this fingerprint. inlay-precompile writes the calls.
+void registerBinary(std::uint64_t fingerprint, const Binary& binary);
 
 /// The host definition of an intrinsic that has no C++ body. Throws Error.
 [[noreturn]] void throwDeviceOnly(const char* name);

@@ -1,9 +1,13 @@
 #include "cuda/compiler.hpp"
 
+#include <algorithm>
+#include <array>
 #include <sstream>
 
 #include "cache.hpp"
 #include "cuda/nvrtc.hpp"
+#include "inlay/error.hpp"
+#include "precompiled.hpp"
 
 namespace inlay::runtime::cuda {
 namespace {
@@ -16,7 +20,7 @@ __device__ volatile int* inlay_alarm;
 #line 1
 )";
 
-// A cache entry is a line for each kernel's stack, a zero byte and the CUBIN.
+// A cache entry, or a binary's code, is a line for each kernel's stack, a zero byte and the CUBIN.
 std::string pack(const Nvrtc::Output& output) {
   std::string entry;
   for (const auto& [symbol, use] : measureStacks(output.log, output.ptx))
@@ -34,18 +38,60 @@ Compiled unpack(const std::string& entry) {
   return compiled;
 }
 
+/// What NVRTC is given for a module.
+struct Job {
+  Job(const glue::Module& original, int architecture)
+      : text(kPrelude + std::string(original.text)),
+        module(original),
+        options(Nvrtc::optionsFor(architecture)) {
+    module.text = text;
+    options.emplace_back("--ptxas-options=-v");
+  }
+  Job(const Job&) = delete;
+  Job& operator=(const Job&) = delete;
+
+  std::string run() const { return pack(Nvrtc::get().compile(module, options)); }
+
+  std::string text;
+  glue::Module module;
+  std::vector<std::string> options;
+};
+
+// A CUBIN also runs on later minor versions, but CUDA promises that neither for nor from a Tegra.
+bool runsOn(const glue::Binary& binary, int architecture, bool isIntegrated) {
+  constexpr std::array kTegras = {53, 62, 72, 87, 101, 110};
+  if (isIntegrated || std::ranges::count(kTegras, binary.architecture) != 0)
+    return binary.architecture == architecture;
+  return binary.architecture / 10 == architecture / 10 && binary.architecture <= architecture;
+}
+
 }  // namespace
 
 Compiled compile(const glue::Module& original, int architecture) {
-  const std::string text = kPrelude + std::string(original.text);
-  glue::Module module = original;
-  module.text = text;
-  std::vector<std::string> options = Nvrtc::optionsFor(architecture);
-  options.emplace_back("--ptxas-options=-v");
-  std::vector<std::string> toolchain = options;
+  const Job job(original, architecture);
+  std::vector<std::string> toolchain = job.options;
   toolchain.push_back(Nvrtc::identity());
-  return unpack(
-      compileCached(module, toolchain, [&] { return pack(Nvrtc::get().compile(module, options)); }));
+  return unpack(compileCached(job.module, toolchain, [&] { return job.run(); }));
+}
+
+std::string compileAfresh(const glue::Module& original, int architecture) {
+  return Job(original, architecture).run();
+}
+
+Compiled findOrCompile(const glue::Module& module, int architecture, bool isIntegrated) {
+  std::vector<glue::Binary> binaries = binariesOf(module);
+  if (binaries.empty()) return compile(module, architecture);
+  std::ranges::sort(binaries, std::greater(), &glue::Binary::architecture);
+  for (const glue::Binary& binary : binaries) {
+    if (runsOn(binary, architecture, isIntegrated)) return unpack(std::string(binary.code));
+  }
+  try {
+    return compile(module, architecture);
+  } catch (const Error& error) {
+    const std::string number = std::to_string(architecture);
+    throw Error(std::string(module.name) + " was not precompiled for this GPU, which is sm_" + number +
+                "; add " + number + " to PRECOMPILE. It cannot be compiled here either: " + error.what());
+  }
 }
 
 }  // namespace inlay::runtime::cuda

@@ -16,4 +16,10 @@ struct Compiled {
 /// `architecture` is 90 for sm_90. Uses the disk cache.
 Compiled compile(const glue::Module& original, int architecture);
 
+/// The same without the cache, as the code of a glue::Binary.
+std::string compileAfresh(const glue::Module& original, int architecture);
+
+/// A binary that the program carries if one runs on this GPU, and else what `compile` gives.
+Compiled findOrCompile(const glue::Module& module, int architecture, bool isIntegrated);
+
 }  // namespace inlay::runtime::cuda

@@ -4,6 +4,7 @@
 
 #include "cuda/compiler.hpp"
 #include "cuda/program.hpp"
+#include "system.hpp"
 
 namespace inlay::runtime::cuda {
 namespace {
@@ -19,6 +20,7 @@ class CudaDevice final : public Device {
     driver.deviceGetAttribute(&major, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, device);
     driver.deviceGetAttribute(&minor, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, device);
     architecture_ = 10 * major + minor;
+    driver.deviceGetAttribute(&isIntegrated_, CU_DEVICE_ATTRIBUTE_INTEGRATED, device);
     driver.deviceTotalMem(&memoryBytes_, device);
   }
 
@@ -77,7 +79,7 @@ class CudaDevice final : public Device {
 
   std::unique_ptr<Program> load(const glue::Module& module,
                                 std::span<const glue::Kernel* const> /*kernels*/) override {
-    return loadProgram(gpu_, compile(module, architecture_));
+    return loadProgram(gpu_, findOrCompile(module, architecture_, isIntegrated_ != 0));
   }
 
  private:
@@ -87,7 +89,21 @@ class CudaDevice final : public Device {
   std::size_t memoryBytes_ = 0;
   std::string name_;
   int architecture_;
+  int isIntegrated_ = 0;
 };
+
+// Slurm's comes last: the ranks of an mpirun inside a job all inherit one value of it.
+std::size_t localRank() {
+  for (const char* name :
+       {"OMPI_COMM_WORLD_LOCAL_RANK", "MV2_COMM_WORLD_LOCAL_RANK", "MPI_LOCALRANKID", "SLURM_LOCALID"}) {
+    const std::string value = environment(name);
+    if (value.empty()) continue;
+    if (value.find_first_not_of("0123456789") != std::string::npos)
+      throw Error(std::string(name) + " is '" + value + "', which is not a rank");
+    return numberAt(value);
+  }
+  return 0;
+}
 
 }  // namespace
 
@@ -101,6 +117,7 @@ std::unique_ptr<Device> openDevice(int ordinal) {
     driver.deviceGetCount(&count);
   }
   if (count == 0) throw NoGpu("the driver finds no GPU");
+  if (ordinal == kGpuOfRank) ordinal = static_cast<int>(localRank() % count);
   if (ordinal >= count) {
     throw Error("there is no cuda:" + std::to_string(ordinal) +
                 "; the last GPU is cuda:" + std::to_string(count - 1));

@@ -12,6 +12,9 @@ class NoGpu : public Error {
   explicit NoGpu(const std::string& why) : Error("there is no CUDA device: " + why) {}
 };
 
+/// Stands for the GPU of this process's rank on its machine, which without MPI is the first.
+constexpr int kGpuOfRank = -1;
+
 std::unique_ptr<Device> openDevice(int ordinal);
 
 }  // namespace inlay::runtime::cuda
