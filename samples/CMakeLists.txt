@@ -12,7 +12,15 @@ file(GLOB lists RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS */CMakeLi
 foreach(list IN LISTS lists)
   cmake_path(GET list PARENT_PATH sample)
   add_subdirectory(${sample})
-  add_device_tests(samples.${sample} ${sample} ${CMAKE_CURRENT_SOURCE_DIR}/${sample})
+  if(NOT TARGET ${sample})  # it needs something optional
+    continue()
+  endif()
+  get_target_property(has_own_run_test ${sample} HAS_OWN_RUN_TEST)
+  if(has_own_run_test)
+    add_compile_tests(samples.${sample} ${sample} ${CMAKE_CURRENT_SOURCE_DIR}/${sample})
+  else()
+    add_device_tests(samples.${sample} ${sample} ${CMAKE_CURRENT_SOURCE_DIR}/${sample})
+  endif()
 
   get_target_property(generated ${sample} INLAY_OUTPUTS)
   set(committed ${CMAKE_CURRENT_SOURCE_DIR}/${sample}/${sample}.cu)

@@ -7,8 +7,7 @@ install(PROGRAMS ${PROJECT_SOURCE_DIR}/scripts/gpu-check-run DESTINATION . RENAM
 add_custom_target(device-programs)
 add_dependencies(device-programs inlay_device_test)
 
-# Runs `target` as the test `name`, and again on the stand-in driver. Has nvcc and NVRTC compile its .cu files
-# without a warning. Further arguments are folders that hold intrinsic headers.
+# Runs `target` as the test `name`, and again on the stand-in driver, and adds its compile tests.
 function(add_device_tests name target)
   set(cache INLAY_CACHE_DIR=${PROJECT_BINARY_DIR}/kernel-cache)
   add_test(NAME ${name} COMMAND ${target})
@@ -27,7 +26,15 @@ function(add_device_tests name target)
   set_tests_properties(${name}.stand_in PROPERTIES
     ENVIRONMENT "${cache};INLAY_DEVICE=cuda;LD_PRELOAD=$<TARGET_FILE_NAME:inlay_preloaded_driver>"
     ENVIRONMENT_MODIFICATION LD_LIBRARY_PATH=path_list_prepend:$<TARGET_FILE_DIR:inlay_preloaded_driver>)
+  add_compile_tests(${name} ${target} ${ARGN})
+endfunction()
 
+# Has nvcc and NVRTC compile the .cu files of `target` without a warning. Further arguments are folders that hold
+# intrinsic headers.
+function(add_compile_tests name target)
+  if(NOT CUDAToolkit_FOUND)
+    return()
+  endif()
   get_target_property(generated ${target} INLAY_OUTPUTS)
   list(TRANSFORM ARGN PREPEND -I OUTPUT_VARIABLE includes)
   add_test(NAME ${name}.nvrtc COMMAND inlay_nvrtc_check ${includes} ${generated})
