@@ -21,7 +21,11 @@ if(PROJECT_IS_TOP_LEVEL)
   endif()
   set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
   # Options of a directory are not exported with its targets.
-  add_compile_options(-Wall -Wextra -Werror)
+  add_compile_options(-Wall -Wextra)
+  # Another compiler's new warnings must not stop an installation.
+  if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION MATCHES "^12\\.")
+    add_compile_options(-Werror)
+  endif()
   include(CTest)
 endif()
 
@@ -31,6 +35,9 @@ if(INLAY_BUILD_TRANSPILER)
 endif()
 include(scripts/cmake/inlayAddKernels.cmake)
 include(scripts/cmake/package.cmake)
+if(PROJECT_IS_TOP_LEVEL)
+  include(scripts/cmake/deb.cmake)
+endif()
 
 if(PROJECT_IS_TOP_LEVEL AND BUILD_TESTING)
   add_subdirectory(test/runtime)

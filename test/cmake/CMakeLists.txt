@@ -1,14 +1,37 @@
 find_package(Python3 3.11 REQUIRED COMPONENTS Interpreter)
+find_package(CUDAToolkit 12 QUIET)
+find_program(INLAY_TEST_CLANG NAMES clang++-22 clang++-19 clang++)
+find_program(INLAY_TEST_SHLIBDEPS dpkg-shlibdeps)
 
 set(environment
+  INLAY_TEST_CLANG=${INLAY_TEST_CLANG}
   INLAY_TEST_BUILD=${PROJECT_BINARY_DIR}
   INLAY_TEST_CMAKE=${CMAKE_COMMAND}
   INLAY_TEST_TRANSPILER=$<TARGET_FILE:inlay::inlay>
   INLAY_TEST_PACKAGE_HAS_TRANSPILER=$<BOOL:${INLAY_BUILD_TRANSPILER}>)
-foreach(class InstalledWithNinjaAndGcc BuildTreeWithMakeAndClang Subdirectory Targets Mistakes)
-  add_test(NAME cmake.${class} COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/add_kernels_test.py ${class})
-  set_tests_properties(cmake.${class} PROPERTIES ENVIRONMENT "${environment}")
-endforeach()
+if(CUDAToolkit_FOUND)
+  list(APPEND environment
+    INLAY_TEST_STAND_IN=$<TARGET_FILE:inlay_preloaded_driver> INLAY_TEST_NVRTC=libnvrtc.so.${CUDAToolkit_VERSION_MAJOR})
+endif()
 
-# Never built here. This puts its sources in the compile database, for the lint.
+function(add_classes script)
+  foreach(class IN LISTS ARGN)
+    add_test(NAME cmake.${class} COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/${script} ${class})
+    set_tests_properties(cmake.${class} PROPERTIES ENVIRONMENT "${environment}")
+  endforeach()
+endfunction()
+
+add_classes(add_kernels_test.py
+  InstalledWithNinjaAndGcc BuildTreeWithMakeAndClang Subdirectory Targets RelativeSources Mistakes)
+add_classes(deployment_test.py MovedPrefix Deb Precompiled)
+if(NOT INLAY_TEST_SHLIBDEPS)
+  set_tests_properties(cmake.Deb PROPERTIES DISABLED ON)
+endif()
+
+# These are never built here. This puts their sources in the compile database, for the lint.
 add_subdirectory(project EXCLUDE_FROM_ALL)
+if(CUDAToolkit_FOUND)
+  add_subdirectory(precompiled EXCLUDE_FROM_ALL)
+else()
+  set_tests_properties(cmake.Precompiled PROPERTIES DISABLED ON)
+endif()

@@ -4,7 +4,7 @@ import shutil
 import unittest
 from pathlib import Path
 
-from consumer import BUILD, SOURCE, TRANSPILER, CommandError, Consumer
+from consumer import BUILD, CAN_PRECOMPILE, CLANG, SOURCE, TRANSPILER, CommandError, Consumer
 
 # What project/main.cpp prints in a build with NDEBUG.
 REPORT = {
@@ -87,14 +87,14 @@ class InstalledWithNinjaAndGcc(ConsumerTest):
 class BuildTreeWithMakeAndClang(ConsumerTest):
     def test(self) -> None:
         self.copy_project()
-        self.project.configure_with_package(BUILD, "-GUnix Makefiles", "-DCMAKE_CXX_COMPILER=clang++-22")
+        self.project.configure_with_package(BUILD, "-GUnix Makefiles", f"-DCMAKE_CXX_COMPILER={CLANG}")
         self.expected["ndebug"] = "0"
         self.check_first_build()
         self.check_reruns()
 
 
 class Subdirectory(ConsumerTest):
-    def test_without_the_cuda_toolkit(self) -> None:
+    def test_without_clang_or_the_cuda_toolkit(self) -> None:
         self.copy_project()
         self.project.configure(
             "-GNinja",
@@ -102,12 +102,20 @@ class Subdirectory(ConsumerTest):
             "-DINLAY_BUILD_TRANSPILER=OFF",
             TRANSPILER,
             "-DCMAKE_DISABLE_FIND_PACKAGE_CUDAToolkit=ON",
+            "-DCMAKE_DISABLE_FIND_PACKAGE_LLVM=ON",
         )
         self.assertIn("no_toolkit.cpp", self.assert_transpiles(ndebug="0"))
+        self.assertNotRegex(self.project.run("ldd", self.project.binary / "app"), "(?i)clang|llvm")
+        self.project.edit("CMakeLists.txt", "INLINE none", "PRECOMPILE 90")
+        with self.assertRaisesRegex(CommandError, r"built\s+with\s+the\s+CUDA\s+Toolkit"):
+            self.project.configure()
 
 
 class Targets(ConsumerTest):
-    def test_libraries_generated_and_precompiled_headers_in_two_configurations(self) -> None:
+    """Static and shared libraries, with generated and precompiled headers."""
+
+    def setUp(self) -> None:
+        super().setUp()
         project = self.project
         project.write(
             "CMakeLists.txt",
@@ -143,11 +151,66 @@ class Targets(ConsumerTest):
             int main() { std::printf("%d", launch<first>() + launch<second>() + launch<third>()); }
             """,
         )
+        if CAN_PRECOMPILE:
+            project.edit("CMakeLists.txt", "OUTPUT second.cu", "OUTPUT second.cu PRECOMPILE 90")
+
+    def check_one_configuration(self, generator: str) -> None:
+        self.project.configure_with_package(BUILD, f"-G{generator}")
+        self.project.build()
+        self.assertEqual(self.project.run(self.project.binary / "app"), "110")
+
+    def test_ninja(self) -> None:
+        self.check_one_configuration("Ninja")
+
+    def test_make(self) -> None:
+        self.check_one_configuration("Unix Makefiles")
+
+    def test_two_configurations(self) -> None:
+        project = self.project
         project.configure_with_package(BUILD, "-GNinja Multi-Config")
         for config, total in {"Debug": "111", "Release": "110"}.items():
             project.build("--config", config)
             self.assertEqual(project.run(project.binary / config / "app"), total)
             self.assertTrue((project.binary / config / "archive.cu").exists())
+
+
+class RelativeSources(ConsumerTest):
+    def test_are_found_where_add_executable_finds_them(self) -> None:
+        project = self.project
+        project.write(
+            "CMakeLists.txt",
+            PREAMBLE
+            + """
+            configure_file(configured.in configured.cpp COPYONLY)
+            configure_file(stale.in kernel.cpp COPYONLY)
+            add_custom_command(OUTPUT made.cpp VERBATIM
+              COMMAND "${CMAKE_COMMAND}" -E copy "${CMAKE_CURRENT_SOURCE_DIR}/made.in" made.cpp)
+            add_executable(app main.cpp ./kernel.cpp made.cpp)
+            inlay_add_kernels(app SOURCES "../my source/kernel.cpp" kernel.cpp configured.cpp made.cpp)
+            """,
+        )
+        project.write("configured.in", "int configured() { return 10; }\n")
+        project.write("made.in", "int made() { return 200; }\n")
+        project.write("stale.in", "#error the source folder's file comes first\n")
+        project.write(
+            "kernel.cpp",
+            """#include <inlay/inlay.hpp>
+            int configured(), made();
+            INLAY_ENTRY_POINT int total() { return 3 + configured() + made(); }
+            """,
+        )
+        project.write(
+            "main.cpp",
+            """#include <cstdio>
+            #include <inlay/runtime.hpp>
+            int total();
+            int main() { std::printf("%d", inlay::launch<total>()); }
+            """,
+        )
+        project.configure_with_package(BUILD, "-GNinja")
+        log = project.build()
+        self.assertEqual(log.count("Building CXX"), 4, f"each source is compiled once:\n{log}")
+        self.assertEqual(project.run(project.binary / "app"), "213")
 
 
 class Mistakes(ConsumerTest):
@@ -164,6 +227,7 @@ class Mistakes(ConsumerTest):
             "inlay_add_kernels(app main.cpp)": "unexpected arguments: main.cpp",
             f"{call} CONFIG)": "CONFIG needs a value",
             f"{call} INLINE some)": "must be bound, all or none",
+            f"{call} PRECOMPILE 90 native)": "PRECOMPILE has 'native', but takes architectures",
             f"{call} BODIES_FROM absent)": "'absent', which is not a target",
             f"{call} BODIES_FROM inlay::runtime)": "which this build does not compile",
             f"{call})\n{call})": "give another OUTPUT",

@@ -1,6 +1,7 @@
 """A user's CMake project in a temporary folder, whose path has a space and an accent."""
 
 import os
+import shutil
 import subprocess
 import tempfile
 from pathlib import Path
@@ -9,6 +10,8 @@ SOURCE = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ["INLAY_TEST_BUILD"])
 CMAKE = os.environ["INLAY_TEST_CMAKE"]
 TRANSPILER = f"-DINLAY_TRANSPILER={os.environ['INLAY_TEST_TRANSPILER']}"
+CLANG = os.environ["INLAY_TEST_CLANG"]
+CAN_PRECOMPILE = "INLAY_TEST_STAND_IN" in os.environ
 PACKAGE_HAS_TRANSPILER = os.environ["INLAY_TEST_PACKAGE_HAS_TRANSPILER"] == "1"
 
 
@@ -47,6 +50,16 @@ class Consumer:
         """Returns the prefix, which is not where it was installed."""
         self.run(CMAKE, "--install", BUILD, "--prefix", self.root / "first prefix")
         return (self.root / "first prefix").rename(self.root / "moved prefix")
+
+    def keep_only(self, *built: str) -> Path:
+        """Moves these files out of the build folder, and removes that and the sources. Returns the first."""
+        kept = self.root / "kept"
+        kept.mkdir()
+        for name in built:
+            shutil.move(self.binary / name, kept)
+        shutil.rmtree(self.source)
+        shutil.rmtree(self.binary)
+        return kept / Path(built[0]).name
 
     def configure(self, *options: str) -> None:
         self.run(CMAKE, "-S", self.source, "-B", self.binary, *options)

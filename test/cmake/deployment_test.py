@@ -1,0 +1,93 @@
+"""Tests what leaves the machine that built it: packages of inlay, and programs that use it."""
+
+import os
+import shutil
+import unittest
+from pathlib import Path
+
+from consumer import BUILD, CMAKE, PACKAGE_HAS_TRANSPILER, SOURCE, CommandError, Consumer
+
+STAND_IN = os.environ.get("INLAY_TEST_STAND_IN")
+
+
+class DeploymentTest(unittest.TestCase):
+    def setUp(self) -> None:
+        self.project = Consumer()
+        self.addCleanup(self.project.close)
+
+    def check_sample(self, prefix: Path) -> None:
+        """Builds a sample with an intrinsic header, and runs it with nothing left but the program."""
+        project = self.project
+        shutil.copytree(SOURCE / "test/cmake/outside", project.source)
+        shutil.copytree(SOURCE / "samples/intrinsics", project.source / "sample")
+        project.configure_with_package(prefix, "-GNinja")
+        project.build()
+        program = project.keep_only("sample/intrinsics")
+        self.assertIn("erf = 0.842700792950, answer = 11", project.run(program))
+        self.assertIn(str(prefix), project.run("ldd", program))
+
+
+class MovedPrefix(DeploymentTest):
+    def test(self) -> None:
+        self.check_sample(self.project.install_inlay())
+
+
+class Deb(DeploymentTest):
+    def test(self) -> None:
+        project = self.project
+        project.run(
+            Path(CMAKE).with_name("cpack"), "--config", BUILD / "CPackConfig.cmake", "-B", project.root
+        )
+        (package,) = project.root.glob("inlay_*.deb")
+        needs = project.run("dpkg-deb", "--field", package, "Depends")
+        self.assertRegex(needs, r"libstdc\+\+6.*g\+\+|g\+\+.*libstdc\+\+6")
+        self.assertNotRegex(needs, "cuda|nvrtc|boost")
+        if PACKAGE_HAS_TRANSPILER:
+            self.assertRegex(needs, r"libclang-cpp\d+")
+            self.assertRegex(needs, r"libclang-common-\d+-dev")
+
+        unpacked = project.root / "unpacked"
+        project.run("dpkg-deb", "--extract", package, unpacked)
+        self.assertLessEqual(
+            {path.name for path in unpacked.glob("usr/*")}, {"bin", "include", "lib", "share"}
+        )
+        self.check_sample(unpacked / "usr")
+
+
+class Precompiled(DeploymentTest):
+    def results(self, program: Path, *libraries: Path) -> dict[str, str]:
+        """What the program reports on the stand-in driver, with these folders of libraries first."""
+        driver = Path(str(STAND_IN))
+        path = ":".join(str(folder) for folder in (*libraries, driver.parent))
+        variables = ["INLAY_DEVICE=cuda", f"LD_PRELOAD={driver.name}", f"LD_LIBRARY_PATH={path}"]
+        return dict(line.split("=", 1) for line in self.project.run("env", *variables, program).splitlines())
+
+    def test(self) -> None:
+        project = self.project
+        shutil.copytree(Path(__file__).with_name("precompiled"), project.source)
+        project.configure_with_package(project.install_inlay(), "-GUnix Makefiles")
+        project.build()
+        self.assertNotRegex(project.build(), "Precompiling|Building")
+
+        # The CPU plays the kernels, so only NVRTC's complaint shows that a changed header reaches it.
+        project.edit("tuned.cuh", "return n", "return misspelt")
+        with self.assertRaisesRegex(CommandError, r"(?s)for sm_80: .*tuned\.cuh\(2\): error.*misspelt"):
+            project.build()
+        project.edit("tuned.cuh", "return misspelt", "return 2 * n")
+        project.build()
+
+        program = project.keep_only("carrier", "libunlisted.so")
+        broken = project.root / "no NVRTC"
+        broken.mkdir()
+        (broken / os.environ["INLAY_TEST_NVRTC"]).touch()
+        without = self.results(program, program.parent, broken)
+        self.assertEqual((without["header"], without["recursive"]), ("60", "55"))
+        self.assertRegex(without["too deep"], r"kernels\.hpp:\d+: .*recursion_limit")
+        self.assertRegex(without["typed"], "(?i)nvrtc")
+        self.assertRegex(without["unlisted"], r"unlisted\.cu .* sm_90; add 90 to PRECOMPILE")
+
+        self.assertEqual(self.results(program, program.parent), {**without, "typed": "11", "unlisted": "-10"})
+
+
+if __name__ == "__main__":
+    unittest.main()

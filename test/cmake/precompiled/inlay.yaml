@@ -1,0 +1,5 @@
+bindings:
+  Rule: Tuned
+variants:
+  recursive: {bindings: {Rule: Fibonacci}}
+  typed: {bindings: {Rule: Typed}}

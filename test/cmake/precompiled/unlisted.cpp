@@ -1,0 +1,3 @@
+#include <inlay/inlay.hpp>
+
+INLAY_ENTRY_POINT int negate(int n) { return -n; }
