@@ -7,15 +7,18 @@ install(PROGRAMS ${PROJECT_SOURCE_DIR}/scripts/gpu-check-run DESTINATION . RENAM
 add_custom_target(device-programs)
 add_dependencies(device-programs inlay_device_test)
 
+function(add_to_gpu_check target)
+  set_target_properties(${target} PROPERTIES INSTALL_RPATH $ORIGIN/../lib)
+  install(TARGETS ${target} RUNTIME DESTINATION programs ${gpu_check})
+  add_dependencies(device-programs ${target})
+endfunction()
+
 # Runs `target` as the test `name`, and again on the stand-in driver, and adds its compile tests.
 function(add_device_tests name target)
   set(cache INLAY_CACHE_DIR=${PROJECT_BINARY_DIR}/kernel-cache)
   add_test(NAME ${name} COMMAND ${target})
   set_tests_properties(${name} PROPERTIES ENVIRONMENT ${cache})
-
-  set_target_properties(${target} PROPERTIES INSTALL_RPATH $ORIGIN/../lib)
-  install(TARGETS ${target} RUNTIME DESTINATION programs ${gpu_check})
-  add_dependencies(device-programs ${target})
+  add_to_gpu_check(${target})
 
   if(NOT CUDAToolkit_FOUND)
     add_test(NAME ${name}.cuda COMMAND sh -c "echo 'no CUDA Toolkit'; test \"$CI\" = true && exit 1; exit 77")

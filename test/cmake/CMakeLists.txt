@@ -30,8 +30,18 @@ endif()
 
 # These are never built here. This puts their sources in the compile database, for the lint.
 add_subdirectory(project EXCLUDE_FROM_ALL)
-if(CUDAToolkit_FOUND)
-  add_subdirectory(precompiled EXCLUDE_FROM_ALL)
-else()
+if(NOT CUDAToolkit_FOUND)
   set_tests_properties(cmake.Precompiled PROPERTIES DISABLED ON)
+  return()
 endif()
+add_subdirectory(precompiled EXCLUDE_FROM_ALL)
+
+# Only scripts/gpu-check builds this.
+set(architectures 75 80 90)
+if(CUDAToolkit_VERSION VERSION_GREATER_EQUAL 12.8)
+  list(APPEND architectures 100 120)
+endif()
+add_executable(precompiled_kernels EXCLUDE_FROM_ALL precompiled/on_gpu.cpp)
+inlay_add_kernels(precompiled_kernels SOURCES precompiled/listed.cpp CONFIG precompiled/inlay.yaml
+  PRECOMPILE ${architectures})
+add_to_gpu_check(precompiled_kernels)

@@ -23,4 +23,3 @@ struct Typed : Rule {
 };
 
 int apply(const Rule& rule, int n);
-int negate(int n);

@@ -3,6 +3,7 @@
 #include <inlay/runtime.hpp>
 
 #include "kernels.hpp"
+#include "unlisted.hpp"
 
 namespace {
 

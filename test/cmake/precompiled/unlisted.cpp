@@ -1,3 +1,5 @@
+#include "unlisted.hpp"
+
 #include <inlay/inlay.hpp>
 
 INLAY_ENTRY_POINT int negate(int n) { return -n; }

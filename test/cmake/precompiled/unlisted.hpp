@@ -1,0 +1,3 @@
+#pragma once
+
+int negate(int n);
