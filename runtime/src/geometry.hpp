@@ -18,7 +18,8 @@ struct Extent {
 /// So few that a grid-stride loop's 32-bit index cannot overflow.
 constexpr unsigned kMaxLoopThreads = 1U << 30;
 
-/// For a kernel with a parallel loop it has one dimension, and at most kMaxLoopThreads threads in all.
+/// For a kernel with a parallel loop it has at most kMaxLoopThreads threads, in one dimension until it is
+/// tiled.
 struct Geometry {
   Extent blocks = {};
   Extent threads = {};  // in each block

@@ -54,22 +54,17 @@ Invocation::Invocation(const glue::EntryKey& key, const Grid* grid,
       loaded_(loadKernel(*snapshot_.entry, kernel_, bodies)),
       transfer_(snapshot_, placement_),
       result_(Space::Mapped, resultSize, alignmentFor(resultSize)),
-      resultAddress_(result_.address()) {}
+      resultAddress_(result_.address()),
+      frame_(Space::Device, kernel_.loops.empty() ? 0 : std::max(kernel_.frameSize, sizeof(int)),
+             Device::kAlignment) {}
 
 void Invocation::run(StreamHandle stream, std::span<std::byte> result) {
   {
     // Memory comes before the session, which waits for the device even after an error.
-    const bool hasPhases = !kernel_.loops.empty();
-    const LaunchMemory frame(Space::Device, hasPhases ? std::max(kernel_.frameSize, sizeof(int)) : 0,
-                             Device::kAlignment);
-    int* due = hasPhases ? reserveWord() : nullptr;
+    int* due = needsHost() ? reserveWord() : nullptr;
     const std::unique_ptr<Session> session = loaded_.launchable->begin(stream);
     transfer_.copyIn(stream);
-    if (hasPhases) {
-      loaded_.phases.run(*session, geometry_, passArguments(*session), frame.address(), due);
-    } else {
-      session->start(0, geometry_, passArguments(*session).data());
-    }
+    startKernels(*session, due);
     siteOfFinished_ = session->finish();
   }
   conclude(result);
@@ -81,8 +76,13 @@ std::unique_ptr<Marker> Invocation::start(StreamHandle stream) {
   const std::unique_ptr<Session> session = loaded_.launchable->begin(stream);
   transfer_.copyIn(stream);
   if (transfer_.readsHostInPlace()) device().wait(stream);
-  session->start(0, geometry_, passArguments(*session).data());
+  startKernels(*session, nullptr);
   return session->detach(site_);
+}
+
+void Invocation::startKernels(Session& session, int* due) {
+  if (kernel_.loops.empty()) return session.start(0, geometry_, passArguments(session).data());
+  loaded_.phases.run(session, geometry_, passArguments(session), frame_.address(), due);
 }
 
 void Invocation::conclude(std::span<std::byte> result) const {

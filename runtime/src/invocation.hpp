@@ -19,7 +19,7 @@ class Invocation {
   void run(StreamHandle stream, std::span<std::byte> result);
 
   /// Whether the host has nothing to do between the start and the end, nor anything to write back.
-  bool canRunAlone() const { return kernel_.loops.empty() && !transfer_.writesHost(); }
+  bool canRunAlone() const { return !needsHost() && !transfer_.writesHost(); }
 
   /// In the place of `run`, if it can run alone. Afterwards the arguments' host memory is no longer needed.
   std::unique_ptr<Marker> start(StreamHandle stream);
@@ -28,6 +28,9 @@ class Invocation {
   void conclude(std::span<std::byte> result) const;
 
  private:
+  /// To choose the next phase.
+  bool needsHost() const { return !kernel_.loops.empty() && !kernel_.isInOrder; }
+  void startKernels(Session& session, int* due);
   Scratch<void*> passArguments(Session& session);
   int* reserveWord();
 
@@ -39,6 +42,7 @@ class Invocation {
   Transfer transfer_;
   LaunchMemory result_;
   std::byte* resultAddress_;
+  LaunchMemory frame_;
   std::optional<LaunchMemory> word_;  // where the device tells of a failure, or of the loop that is due
   int siteOfFinished_ = 0;
   int* site_ = &siteOfFinished_;

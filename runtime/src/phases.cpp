@@ -26,6 +26,14 @@ void Phases::run(Session& session, std::optional<Geometry> geometry, Scratch<voi
   parameters.insert(parameters.end(), {static_cast<void*>(&frame), &loop});
   const Geometry serial{.sharedBytes = geometry ? geometry->sharedBytes : 0};
 
+  if (kernel_.isInOrder) {
+    for (; std::cmp_less_equal(loop, kernel_.loops.size()); ++loop) {
+      if (loop != 0) session.start(loop, geometry, parameters.data());
+      session.start(0, serial, parameters.data());
+    }
+    return;
+  }
+
   const std::size_t earlierStreak = longestStreak_.load(std::memory_order_relaxed);
   std::size_t longest = 0;
   std::size_t streak = 0;

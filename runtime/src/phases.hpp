@@ -14,7 +14,7 @@ class Phases {
  public:
   explicit Phases(const glue::Kernel& kernel);
 
-  /// `parameters` lack the last two. `due` is room in mapped memory.
+  /// `parameters` lack the last two. `due` is room in mapped memory, needed unless the loops are in order.
   void run(Session& session, std::optional<Geometry> geometry, Scratch<void*> parameters, std::byte* frame,
            int* due);
 

@@ -6,26 +6,14 @@
        i = (n) - i > (T)(gridDim.x * blockDim.x) ? i + (T)(gridDim.x * blockDim.x) : (n))
 #endif
 
-#ifndef INLAY_FOR_2D  // a grid-stride loop over the cells, row by row, that divides only as it starts
-template <class T>
-struct inlay_cell {
-  __device__ inlay_cell(T rows, T columns) : rows(columns > 0 ? rows : 0), columns(columns) {
-    const unsigned thread = blockIdx.x * blockDim.x + threadIdx.x, threads = gridDim.x * blockDim.x;
-    const unsigned width = columns > 0 && columns <= T(threads) ? unsigned(columns) : ~0u;
-    row = thread / width, column = thread % width, down = threads / width, across = threads % width;
-  }
-
-  __device__ void advance() {
-    const bool wraps = column >= columns - across;
-    column += wraps ? across - columns : across;
-    row = rows - row > down + wraps ? row + down + wraps : rows;
-  }
-
-  T rows, columns, row, column, down, across;
-};
-#define INLAY_FOR_2D(T, y, height, x, width)                                              \
-  for (inlay_cell<T> inlay_at((height), (width)); inlay_at.row < inlay_at.rows; inlay_at.advance()) \
-    if ([[maybe_unused]] T y = inlay_at.row, x = inlay_at.column; true)
+#ifndef INLAY_FOR_2D  // a grid-stride loop in both dimensions, whose unsigned tests survive overflow
+#define INLAY_FIRST(axis) (blockIdx.axis * blockDim.axis + threadIdx.axis)
+#define INLAY_FOR_2D(T, row, rows, column, columns)                                          \
+  if (T row = INLAY_FIRST(y), column = INLAY_FIRST(x); row < (rows) && column < (columns))   \
+    for (; row + 0u < (T)(rows) + 0u;                                                        \
+         (column += gridDim.x * blockDim.x) + 0u < (T)(columns) + 0u                         \
+             ? void()                                                                        \
+             : void((column = INLAY_FIRST(x), row += gridDim.y * blockDim.y)))
 #endif
 
 #ifndef INLAY_LANES  // the threads that fold a chunk together, and how each gets the value of a later one

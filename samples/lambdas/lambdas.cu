@@ -23,6 +23,24 @@ struct Span {
   size_t size;
 };
 
+// Sets each element of `out` to `f` of the one in `in`, with accesses of 16 bytes if both are aligned.
+template <class T, class U, class F>
+__device__ inline void inlay_map(Span<T> in, Span<U> out, F f) {
+  constexpr size_t kCount = 16 / (sizeof(T) > sizeof(U) ? sizeof(T) : sizeof(U));
+  struct alignas(kCount * sizeof(T)) From { decltype(T()) items[kCount]; };
+  struct alignas(kCount * sizeof(U)) To { U items[kCount]; };
+  const bool areAligned = size_t(in.data) % sizeof(From) == 0 && size_t(out.data) % sizeof(To) == 0;
+  const size_t packs = areAligned ? out.size / kCount : 0;
+  INLAY_FOR(size_t, i, packs) {
+    const From from = reinterpret_cast<const From*>(in.data)[i];
+    To to;
+    for (size_t k = 0; k < kCount; ++k) to.items[k] = f(from.items[k]);
+    reinterpret_cast<To*>(out.data)[i] = to;
+  }
+  const size_t done = packs * kCount;
+  INLAY_FOR(size_t, i, out.size - done) out.data[done + i] = f(in.data[done + i]);
+}
+
 struct Gamma {
   float exponent;
 };
@@ -58,19 +76,21 @@ struct Frame_reduce_plus {
   unsigned count;
 };
 
+struct alignas(16) Run {
+  float items[4];
+};
+
 // f.curve = Gamma
 extern "C" __global__ void map_in_applyCurve(Span<float> values,
                                              const Lambda_map_in_applyCurve_Gamma f) {
-  INLAY_FOR(size_t, i, values.size) {
+  inlay_map(values, values, [&](float value) -> float {
     // Gamma::at (lambdas.cpp:19)
-    values.data[i] = powf(values.data[i], f.curve.exponent);
-  }
+    return powf(value, f.curve.exponent);
+  });
 }
 
 extern "C" __global__ void map_in_scale(Span<float> values, const Lambda_map_in_scale f) {
-  INLAY_FOR(size_t, i, values.size) {
-    values.data[i] = f.factor * values.data[i];
-  }
+  inlay_map(values, values, [&](float value) -> float { return f.factor * value; });
 }
 
 extern "C" __global__ void map_in_extentOf(Span<const float> in, Span<Interval> out) {
@@ -82,9 +102,7 @@ extern "C" __global__ void map_in_extentOf(Span<const float> in, Span<Interval> 
 
 extern "C" __global__ void map_in_main(Span<const int> in, Span<float> out,
                                        const Lambda_map_in_main f) {
-  INLAY_FOR(size_t, i, out.size) {
-    out.data[i] = f.prices.data[in.data[i]];
-  }
+  inlay_map(in, out, [&](int value) -> float { return f.prices.data[value]; });
 }
 
 // Runs on one thread. It returns to have the loop `frame.due` run, and is then launched again.
@@ -233,10 +251,17 @@ extern "C" __global__ void reduce_plus_loop1(Span<const float> values, float ini
           first < end ? (end - first < INLAY_LANES * 4 ? end - first : size_t(INLAY_LANES * 4))
                       : 0UL;
       float run = init;
-      for (unsigned k = 0; k < 4; ++k) {
-        if (k >= left) continue;
-        float value = values.data[first + k];
-        run = k == 0 ? value : run + value;
+      if (left >= 4 && reinterpret_cast<size_t>(values.data) % 16 == 0) {
+        const Run whole = *reinterpret_cast<const Run*>(values.data + first);
+        float run2 = whole.items[0];
+        for (unsigned k = 1; k < 4; ++k) run2 = run2 + whole.items[k];
+        run = run2;
+      } else {
+        for (unsigned k = 0; k < 4; ++k) {
+          if (k >= left) continue;
+          float value = values.data[first + k];
+          run = k == 0 ? value : run + value;
+        }
       }
       for (unsigned distance = 1; distance < INLAY_LANES; distance *= 2) {
         float later = run;

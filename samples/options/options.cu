@@ -94,11 +94,6 @@ struct Less {};
 
 struct Identity {};
 
-struct UpAndOut {
-  double barrier_;
-  const Payoff* contract_;
-};
-
 struct StruckPayoff {
   double strike_;
 };
@@ -121,6 +116,11 @@ static_assert(sizeof(AsianCall) == 8 && alignof(AsianCall) == 8,
 
 struct LookbackCall {};
 
+struct UpAndOut {
+  double barrier_;
+  const Payoff* contract_;
+};
+
 struct Leg;
 struct Strategy {
   Span<Leg> legs_;
@@ -133,6 +133,14 @@ struct Leg {
 
 struct Array {
   double elems[12];
+};
+
+struct Pending {
+  int depth;
+  double total;
+  Span<Leg> view;
+  size_t i;
+  double quantity;
 };
 
 struct GeometricBrownianMotion {
@@ -166,10 +174,6 @@ struct Frame {
 constexpr double pi_v = 3.141592653589793;
 constexpr double pi = pi_v;
 __device__ constexpr Min_element_fn min_element{};
-
-__device__ __noinline__ double UpAndOut_on(const UpAndOut& self, const Array& path, int depth);
-__device__ __noinline__ double Strategy_on(const Strategy& self, const Array& path, int depth);
-__device__ inline double Payoff_on(const Payoff& self, const Array& path, int depth);
 
 // inlay::philox
 __device__ inline RandomBlock philox(RandomBlock counter, size_t key) {
@@ -229,77 +233,123 @@ __device__ inline const double* Min_element_fn::operator()(const double* first, 
   return first;
 }
 
-// UpAndOut::on (payoffs.hpp:71)
-__device__ __noinline__ double UpAndOut_on(const UpAndOut& self, const Array& path, int depth) {
-  if (depth >= 3) {
-    // 'UpAndOut::on' is more than 3 calls deep; raise 'recursion_limit' in the configuration
-    INLAY_FAIL(1);
-  }
-  for (int i = 0; i < 12; ++i) {
-    const double price = path.elems[i];
-    if (price >= self.barrier_) return 0;
-  }
-  return Payoff_on(*self.contract_, path, depth + 1);
-}
-
-// Strategy::on (payoffs.hpp:93)
-__device__ __noinline__ double Strategy_on(const Strategy& self, const Array& path, int depth) {
-  if (depth >= 3) {
-    // 'Strategy::on' is more than 3 calls deep; raise 'recursion_limit' in the configuration
-    INLAY_FAIL(2);
-  }
-  double total = 0;
-  Span<Leg> view = self.legs_;
-  for (size_t i = 0; i < view.size; ++i) {
-    const Leg& leg = view.data[i];
-    double quantity = leg.quantity;
-    total += quantity * Payoff_on(*leg.contract, path, depth + 1);
-  }
-  return total;
-}
-
 // Payoff::on
-__device__ inline double Payoff_on(const Payoff& self, const Array& path, int depth) {
-  switch (tagOf<Kind>(&self)) {
+__device__ inline double on(const Payoff& first_self, const Array& path, int depth) {
+  // It jumps in the place of calling itself; `pending` holds what each such call has left to do.
+  const Payoff* self = &first_self;
+  const UpAndOut* upAndOut;
+  int i;
+  double total;
+  Span<Leg> view;
+  size_t i2;
+  const Leg* leg;
+  double quantity;
+  double inner;
+  Pending pending[3];
+  int waiting = 0;
+  bool isReturning = false;
+  double result;
+start:
+  if (isReturning) {
+    isReturning = false;
+    --waiting;
+    goto after_call1;
+  }
+  switch (tagOf<Kind>(self)) {
     case Kind::EuropeanCall: {
       // EuropeanCall::on (payoffs.hpp:32)
       // StruckPayoff::strike (payoffs.hpp:23)
       // std::max
-      double a = path.elems[11] - untagged<const EuropeanCall>(&self)->strike_;
-      return a < 0.0 ? 0.0 : a;
+      double a = path.elems[11] - untagged<const EuropeanCall>(self)->strike_;
+      result = a < 0.0 ? 0.0 : a;
+      goto returned;
     }
     case Kind::EuropeanPut: {
       // EuropeanPut::on (payoffs.hpp:38)
       // StruckPayoff::strike (payoffs.hpp:23)
       // std::max
-      double a = untagged<const EuropeanPut>(&self)->strike_ - path.elems[11];
-      return a < 0.0 ? 0.0 : a;
+      double a = untagged<const EuropeanPut>(self)->strike_ - path.elems[11];
+      result = a < 0.0 ? 0.0 : a;
+      goto returned;
     }
     case Kind::DigitalCall:
       // DigitalCall::on (payoffs.hpp:45)
       // StruckPayoff::strike (payoffs.hpp:23)
-      return path.elems[11] > untagged<const DigitalCall>(&self)->strike_ ? 1 : 0;
+      result = path.elems[11] > untagged<const DigitalCall>(self)->strike_ ? 1 : 0;
+      goto returned;
     case Kind::AsianCall: {
       // AsianCall::on (payoffs.hpp:53)
       const double average =
           accumulate(path.elems, const_cast<double*>(path.elems) + 12, 0.0) / 12.0;
       // StruckPayoff::strike (payoffs.hpp:23)
       // std::max
-      double a = average - untagged<const AsianCall>(&self)->strike_;
-      return a < 0.0 ? 0.0 : a;
+      double a = average - untagged<const AsianCall>(self)->strike_;
+      result = a < 0.0 ? 0.0 : a;
+      goto returned;
     }
     case Kind::LookbackCall:
       // LookbackCall::on (payoffs.hpp:62)
-      return path.elems[11] - *min_element(const_cast<double*>(path.elems),
-                                           const_cast<double*>(path.elems) + 12, Less{},
-                                           Identity{});
+      result =
+          path.elems[11] - *min_element(const_cast<double*>(path.elems),
+                                        const_cast<double*>(path.elems) + 12, Less{}, Identity{});
+      goto returned;
     case Kind::UpAndOut:
-      return UpAndOut_on(*untagged<const UpAndOut>(&self), path, depth);
+      // UpAndOut::on (payoffs.hpp:71)
+      upAndOut = untagged<const UpAndOut>(self);
+      if (depth >= 3) {
+        // 'UpAndOut::on' is more than 3 calls deep; raise 'recursion_limit' in the configuration
+        INLAY_FAIL(1);
+      }
+      i = 0;
+      for (; i < 12; ++i) {
+        const double price = path.elems[i];
+        if (price >= upAndOut->barrier_) {
+          result = 0;
+          goto returned;
+        }
+      }
+      self = upAndOut->contract_;
+      depth = depth + 1;
+      goto start;
     case Kind::Strategy:
-      return Strategy_on(*untagged<const Strategy>(&self), path, depth);
+      // Strategy::on (payoffs.hpp:93)
+      if (depth >= 3) {
+        // 'Strategy::on' is more than 3 calls deep; raise 'recursion_limit' in the configuration
+        INLAY_FAIL(2);
+      }
+      total = 0;
+      view = untagged<const Strategy>(self)->legs_;
+      i2 = 0;
+      for (; i2 < view.size; ++i2) {
+        leg = &view.data[i2];
+        quantity = leg->quantity;
+        pending[waiting].depth = depth;
+        pending[waiting].total = total;
+        pending[waiting].view = view;
+        pending[waiting].i = i2;
+        pending[waiting].quantity = quantity;
+        ++waiting;
+        self = leg->contract;
+        depth = depth + 1;
+        goto start;
+      after_call1:
+        depth = pending[waiting].depth;
+        total = pending[waiting].total;
+        view = pending[waiting].view;
+        i2 = pending[waiting].i;
+        quantity = pending[waiting].quantity;
+        inner = result;
+        total += quantity * inner;
+      }
+      result = total;
+      goto returned;
     default:
       INLAY_FAIL(3);  // called 'Payoff::on' through a null pointer
   }
+returned:
+  if (waiting == 0) return result;
+  isReturning = true;
+  goto start;
 }
 
 // model  = GeometricBrownianMotion
@@ -381,7 +431,7 @@ extern "C" __global__ void estimate_loop1(const GeometricBrownianMotion model, c
                        deviation * normalRandom(stream));
           close = price;
         }
-        const double paid = Payoff_on(payoff, path, 0);
+        const double paid = on(payoff, path, 0);
         Moments b{paid, paid * paid};
         a2 = k == 0 ? b : Moments{a2.sum + b.sum, a2.squares + b.squares};
       }

@@ -39,6 +39,7 @@ foreach(workload pipeline ode reduction heat options pathtracer transfer)
   endif()
   inlay_add_kernels(inlay_bench SOURCES ${workload}/inlay.cpp ${config} OUTPUT ${workload}.cu)
 endforeach()
+inlay_add_kernels(inlay_bench SOURCES pipeline/map.cpp OUTPUT map.cu)
 
 add_library(inlay_bench_scale STATIC EXCLUDE_FROM_ALL)
 inlay_add_kernels(inlay_bench_scale SOURCES launch/scale.cpp)

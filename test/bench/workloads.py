@@ -24,6 +24,8 @@ CLOSED_SETS = {"options", "pathtracer"}
 # The flags with which the CPU device compiles its kernels.
 OPENMP_FLAGS = ["-O3", "-march=native", "-fno-math-errno", "-fno-trapping-math", "-fopenmp"]
 
+Match = tuple[str, str]  # a contender of inlay's, and its baseline
+
 
 class Timer:
     def __init__(self, program: Path, scratch: Path, repetitions: int, is_verbose: bool) -> None:
@@ -48,9 +50,9 @@ class Timer:
         run([*compiler, "-shared", *objects, "-o", library])
         return library
 
-    def compare(self, workload: str, device: str, baselines: list[str]) -> list[Pair]:
+    def compare(self, workload: str, device: str, matches: list[Match]) -> list[Pair]:
         times = self._medians(workload, device)
-        return [(_fastest(times, "inlay"), _fastest(times, baseline)) for baseline in baselines]
+        return [(_fastest(times, ours), _fastest(times, theirs)) for ours, theirs in matches]
 
     def _medians(self, workload: str, device: str) -> dict[str, float | None]:
         """Seconds for each contender, or None if it failed."""
@@ -92,22 +94,25 @@ def _fastest(times: dict[str, float | None], contender: str) -> Figure | None:
 
 
 def jobs(timer: Timer, has_gpu: bool) -> list[Job]:
-    def job(name: str, baselines: dict[str, tuple[str, Target]]) -> Job:
-        where, workload = name.split("/")
-        measure = partial(timer.compare, workload, "cuda" if where == "gpu" else "cpu", list(baselines))
-        return Job(name, list(baselines.values()), measure, has_gpu or where == "cpu")
+    def job(where: str, workload: str, baselines: dict[str, tuple[str, Target]]) -> Job:
+        title = f"{where.upper()}, {TITLES[workload]}"
+        rows = {
+            ("inlay", name): (f"{title}: against {what}", target)
+            for name, (what, target) in baselines.items()
+        }
+        if workload == "pipeline":
+            name, (what, target) = next(iter(baselines.items()))
+            rows["map", name] = (f"{title} through inlay::map: against {what}", target)
+        measure = partial(timer.compare, workload, "cuda" if where == "gpu" else "cpu", list(rows))
+        return Job(f"{where}/{workload}", list(rows.values()), measure, has_gpu or where == "cpu")
 
     result = []
-    for workload, title in TITLES.items():
-        against_virtual = at_most_times(0.5) if workload in CLOSED_SETS else NO_TARGET
+    for workload in TITLES:
         baselines = {
-            "cuda": (f"GPU, {title}: against hand-written", at_most_times(1.02)),
-            "virtual": (f"GPU, {title}: against virtual calls", against_virtual),
+            "cuda": ("hand-written", at_most_times(1.02)),
+            "virtual": ("virtual calls", at_most_times(0.5) if workload in CLOSED_SETS else NO_TARGET),
         }
         if workload == "reduction":
-            baselines["cub"] = (f"GPU, {title}: against CUB", at_most_times(1.05))
-        result.append(job(f"gpu/{workload}", baselines))
-    for workload, title in TITLES.items():
-        against_openmp = (f"CPU, {title}: against OpenMP", at_most_times(1.1))
-        result.append(job(f"cpu/{workload}", {"openmp": against_openmp}))
-    return result
+            baselines["cub"] = ("CUB", at_most_times(1.05))
+        result.append(job("gpu", workload, baselines))
+    return result + [job("cpu", workload, {"openmp": ("OpenMP", at_most_times(1.1))}) for workload in TITLES]

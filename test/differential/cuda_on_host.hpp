@@ -42,12 +42,15 @@ static struct {
 static const int warpSize = 32;
 
 // Runs the grid's threads one after another and prints `out` as the reference does.
-inline void launchOnHost(void (*kernel)(long long*), unsigned blocks, unsigned threads) {
+inline void launchOnHost(void (*kernel)(long long*), unsigned blocks, unsigned threads, unsigned rows = 1) {
   long long out[32] = {};
   gridDim.x = blocks;
   blockDim.x = threads;
+  blockDim.y = rows;
   for (blockIdx.x = 0; blockIdx.x < blocks; ++blockIdx.x) {
-    for (threadIdx.x = 0; threadIdx.x < threads; ++threadIdx.x) kernel(out);
+    for (threadIdx.y = 0; threadIdx.y < rows; ++threadIdx.y) {
+      for (threadIdx.x = 0; threadIdx.x < threads; ++threadIdx.x) kernel(out);
+    }
   }
   for (int i = 0; i < 32; ++i) printf("\nout[%d] = %lld", i, out[i]);
 }

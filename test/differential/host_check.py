@@ -32,7 +32,7 @@ def _main(units: Sequence[Unit]) -> str:
     """A program whose argument picks one kernel, so that a crash stops no other."""
     lines = ["int main(int, char** argv) {"]
     for index, unit in enumerate(units):
-        grid = "2, 3" if "INLAY_FOR" in unit.text else "1, 1"
+        grid = "2, 3, 3" if "INLAY_FOR_2D" in unit.text else "2, 3" if "INLAY_FOR" in unit.text else "1, 1"
         lines.append(f"  if (atoi(argv[1]) == {index}) launchOnHost({kernel_name(units, index)}, {grid});")
     return "\n".join([*lines, "}\n"])
 

@@ -74,7 +74,7 @@ set_tests_properties(runtime.device.stand_in PROPERTIES
   ENVIRONMENT "INLAY_DEVICE=cuda;LD_PRELOAD=$<TARGET_FILE_NAME:inlay_preloaded_driver>"
   ENVIRONMENT_MODIFICATION LD_LIBRARY_PATH=path_list_prepend:$<TARGET_FILE_DIR:inlay_preloaded_driver>)
 
-add_executable(inlay_cuda_test cuda_test.cpp cuda_kernels_test.cpp cuda_streams_test.cpp)
+add_executable(inlay_cuda_test cuda_test.cpp cuda_kernels_test.cpp cuda_streams_test.cpp cuda_tiling_test.cpp)
 target_sources(inlay_cuda_test PRIVATE cuda_deployment_test.cpp)
 target_link_libraries(inlay_cuda_test PRIVATE inlay_launch_tests inlay_play_on_cpu)
 add_test(NAME runtime.cuda COMMAND inlay_cuda_test)

@@ -62,23 +62,21 @@ constexpr const char* kLoops[] = {"one", "two", "three"};
 
 // Each copy has its own memory of earlier launches.
 template <int copy>
-bool defineFollow(unsigned maxThreads = 0) {
+bool defineFollow(unsigned maxThreads = 0, bool isInOrder = false) {
   return defineKernel<follow<copy>>(kModule, {.symbol = "follow",
                                               .variant = "",
                                               .arguments = taking({anInt(), anInt()}),
                                               .maxThreads = maxThreads,
                                               .loops = kLoops,
-                                              .frameSize = 12});
+                                              .frameSize = 12,
+                                              .isInOrder = isInOrder});
 }
 
 const bool kDefined[] = {
-    defineFollow<0>(),
-    defineFollow<1>(),
-    defineFollow<2>(),
-    defineFollow<3>(100),
-    defineKernel<everyThread>(kModule, perThreadKernel("everyThread")),
-    defineMutual<10>(),
-    defineMutual<100>(),
+    defineFollow<0>(),        defineFollow<1>(),
+    defineFollow<2>(),        defineFollow<3>(100),
+    defineFollow<4>(0, true), defineKernel<everyThread>(kModule, perThreadKernel("everyThread")),
+    defineMutual<10>(),       defineMutual<100>(),
     defineMutual<250>(),
 };
 
@@ -103,6 +101,11 @@ TEST(Guesses, PhasesThatRepeatTheLastLaunchsWaitOnce) {
   costOf<0>(13, 1);
   costOf<0>(13, 1);
   EXPECT_THAT(costOf<0>(13, 1), FieldsAre(1, 2));
+}
+
+TEST(Guesses, AreNotNeededForPhasesInOrder) {
+  EXPECT_THAT(costOf<4>(31, 1), FieldsAre(1, 3));
+  EXPECT_THAT(standInDriver().calls, Not(Contains(HasSubstr("DtoH"))));
 }
 
 TEST(Guesses, ALongLoopWaitsAboutTenTimesAndLearnsItsLength) {

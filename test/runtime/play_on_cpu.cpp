@@ -83,7 +83,11 @@ int play(runtime::Program& program, const glue::Kernel& kernel, std::size_t loop
   const auto extent = [](const std::array<unsigned, 3>& size) {
     return runtime::Extent{size[0], size[1], size[2]};
   };
-  session->start(loop, runtime::Geometry{extent(launch.blocks), extent(launch.threads)}, addresses.data());
+  runtime::Geometry geometry{extent(launch.blocks), extent(launch.threads)};
+  // The CPU device's loops know only one dimension.
+  if (!kernel.perThread)
+    geometry = {{geometry.blocks.x * geometry.blocks.y}, {geometry.threads.x * geometry.threads.y}};
+  session->start(loop, geometry, addresses.data());
   return session->finish();
 }
 

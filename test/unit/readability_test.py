@@ -102,6 +102,38 @@ class Readability(Workspace):
         self.assertEqual(self.lines(loop, "--", "-DCOUNT=long")[0], "INLAY_FOR(long, j, n) {")
         self.assertNotIn("cannot overflow", self.text)
 
+    def test_a_composite_that_ends_in_its_call_becomes_a_jump(self) -> None:
+        source = (
+            INTERFACE + "struct End : Step { int of(int x) const override { return x; } };\n"
+            "struct Add : Step { const Step* next; int of(int x) const override { return BODY; } };\n"
+            "INLAY_ENTRY_POINT void k(const Step& step, int* out) { *out = step.of(1); }"
+        )
+        for body, has_stack in (("next->of(x + 1)", False), ("next->of(x) + 1", True)):
+            self.lines(source, "--bind", "Step=*", "--", f"-DBODY={body}")
+            self.assertIn("goto start;", self.text)
+            self.assertNotIn("__noinline__", self.text)
+            self.assertEqual("Pending pending[64];" in self.text, has_stack)
+
+    def test_each_loop_gets_the_form_that_suits_it(self) -> None:
+        for count, body, start in (
+            ("n, n - 2", "(int y, int x) { out[y * n + x] = 1; }", "INLAY_FOR_2D(int, y, n, x, "),
+            ("n, 64 / n", "(int y, int x) { out[y * n + x] = 1; }", "INLAY_FOR_CELLS(int, y, n, x, "),
+            (
+                "9",
+                "(int i) { int x = i; for (int s = 0; s < n; ++s) x = x * x % 7; out[i] = x; }",
+                "INLAY_FOR_IN_STEP(int, i, 9, 0 < n)",
+            ),
+            (
+                "9",
+                "(int i) { int x = i; for (int s = 0; s < i; ++s) x += n; out[i] = x; }",
+                "INLAY_FOR(int, i, 9)",
+            ),
+        ):
+            source = (
+                f"INLAY_ENTRY_POINT void k(int n, int* out) {{ inlay::parallel_for({count}, [&]{body}); }}"
+            )
+            self.assertIn(start, "\n".join(self.lines(source)))
+
 
 if __name__ == "__main__":
     unittest.main()

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include <map>
 #include "ast/sources.hpp"
 
 namespace inlay {
@@ -71,6 +72,14 @@ struct Argument {
   }
 };
 
+/// About how many rows or columns a loop has: a constant, or an integer within a parameter of its kernel.
+struct Count {
+  std::size_t parameter = 0;
+  std::size_t offset = 0;
+  std::size_t size = 0;  // 0 for a constant
+  std::size_t constant = 0;
+};
+
 /// An entry point under one set of bindings.
 struct Kernel {
   Function* entry = nullptr;  // as imported
@@ -92,6 +101,9 @@ struct Kernel {
   bool hasPhases = false;  // its threads must wait for each other, so `function` becomes the serial part
   std::vector<Function*> loops;  // and each parallel loop a kernel of its own
   const Type* frame = nullptr;   // what lasts from one to the next
+  bool isInOrder = false;        // no loop runs twice, nor after a later one
+
+  std::map<const Function*, std::pair<Count, Count>> tiled;  // the rows and columns of each such loop
 
   /// Every thread runs the code round the parallel loop, which must then do nothing that could tell.
   [[nodiscard]] bool repeatsSerialCode() const { return isParallel && !hasPhases && !isPerThread; }

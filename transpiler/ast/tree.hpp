@@ -170,6 +170,14 @@ enum class StmtKind : std::uint8_t {
   Comment,
 };
 
+/// How a parallel loop's iterations get to threads. Each has a macro or a function in the .cu.
+enum class Spread : std::uint8_t {
+  Strided,  // over a grid of one dimension
+  Tiled,    // rows and columns over a grid of two
+  InStep,   // the CPU runs neighbours' inner loops together, if `step` holds: that these are entered
+  Packed,   // the body starts by reading the iteration's element of a span, and ends by setting one
+};
+
 struct Stmt {
   StmtKind kind = StmtKind::Expression;
   Location location = {};
@@ -182,6 +190,7 @@ struct Stmt {
   std::string text = {};    // a comment without its slashes, or the #pragma of a loop
   bool isTrailing = false;  // a comment on the line of the statement before it
   bool isWritten = false;   // a comment, or the braces of a Scope, that the user wrote
+  Spread spread = Spread::Strided;
 
   [[nodiscard]] bool is(StmtKind other) const { return kind == other; }
   [[nodiscard]] bool isLoop() const {
@@ -231,6 +240,7 @@ struct Function {
   bool isDefined = false;
   bool isVirtual = false;
   bool countsDepth = false;
+  bool isNeverInlined = false;  // by CUDA's compiler
   bool isDispatcher = false;    // switches on the class of an object in a set
   bool isReplaced = false;      // its body only calls the replacement
   bool isNative = false;        // part of inlay's vocabulary: inlined in every mode

@@ -68,6 +68,13 @@ bool isSimple(const Type* type) {
   });
 }
 
+bool holdsArrays(const Type* type) {
+  return type->is(TypeKind::Array) || holdsForAnyPart(type, [](const Record& record) {
+           return std::ranges::any_of(record.fields,
+                                      [](const Field* field) { return field->type->is(TypeKind::Array); });
+         });
+}
+
 bool needsDestruction(const Type* type) {
   return holdsForAnyPart(type, [](const Record& record) { return record.destructor != nullptr; });
 }

@@ -109,6 +109,9 @@ struct Intrinsic {
   bool isPure = false;
   bool isInlays = false;    // declared in inlay.hpp
   bool isSupplied = false;  // each launch gives the body
+
+  /// A template of the .cu, which takes a value of whatever type binding has given it.
+  [[nodiscard]] bool movesAnyBytes() const { return isInlays && text == "inlay_shift_down"; }
 };
 
 /// A header that the .cu includes if it uses the declaration at `location`.
@@ -186,6 +189,8 @@ bool holdsPointers(const Type* type);
 bool isSimple(const Type* type);
 
 bool needsDestruction(const Type* type);
+
+bool holdsArrays(const Type* type);
 
 /// The same type if const and volatile are ignored at every level.
 bool isSimilar(const Type* left, const Type* right);

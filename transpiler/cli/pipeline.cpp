@@ -14,14 +14,18 @@
 #include "passes/list_substitutions.hpp"
 #include "passes/lower_constructors.hpp"
 #include "passes/overwritten_arrays.hpp"
+#include "passes/pack_maps.hpp"
 #include "passes/parallel_loops.hpp"
 #include "passes/pass_globals.hpp"
 #include "passes/plan_transfers.hpp"
 #include "passes/prune.hpp"
 #include "passes/random_stream.hpp"
+#include "passes/recursion_to_loops.hpp"
 #include "passes/report_errors.hpp"
 #include "passes/split_phases.hpp"
+#include "passes/step_together.hpp"
 #include "passes/thread_model.hpp"
+#include "passes/tile_loops.hpp"
 
 namespace inlay {
 
@@ -74,11 +78,16 @@ std::optional<Translation> translate(Program& program, Sources& sources, const O
   useConstantMemory(program, kernels, diagnostics);
   limitRecursion(program, kernels, sources.settings().recursionLimit, diagnostics);
   if (!passes("prune")) return std::nullopt;
+  if (options.inlineMode != InlineMode::None)
+    turnRecursionIntoLoops(program, kernels, sources.settings().recursionLimit);
 
   // Last, since the passes above take a kernel for one function that runs from top to bottom.
   for (Kernel& kernel : kernels) {
     splitPhases(program, kernel, diagnostics);
     markGridConstants(kernel);
+    tileLoops(kernel);
+    stepTogether(program, kernel);
+    packMap(program, kernel);
   }
   if (!passes("split")) return std::nullopt;
 

@@ -209,8 +209,7 @@ ExpressionPrinter::Text ExpressionPrinter::intrinsic(const Expr& expr) {
         std::ranges::all_of(text, [](char c) { return isIdentifierCharacter(c) || c == '.' || c == ':'; });
     return {isName ? text : "(" + text + ")"};
   }
-  // A template that takes whatever type binding has given the value.
-  if (text == "inlay_shift_down")
+  if (callee.intrinsic->movesAnyBytes())
     return {text + "(" + lvalue(*expr.operand(0)).text + ", " + value(*expr.operand(1)) + ")"};
   std::vector<std::string> arguments;
   for (std::size_t i = 0; i < expr.operands.size(); ++i) {

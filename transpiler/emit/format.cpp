@@ -12,7 +12,7 @@ std::string formatCuda(const std::string& code) {
   style.ReflowComments = clang::format::FormatStyle::RCS_Never;
   style.CommentPragmas = ".*";
   style.AllowShortFunctionsOnASingleLine = clang::format::FormatStyle::SFS_Empty;
-  style.ForEachMacros = {"INLAY_FOR", "INLAY_FOR_2D"};
+  style.ForEachMacros = {"INLAY_FOR", "INLAY_FOR_2D", "INLAY_FOR_CELLS", "INLAY_FOR_IN_STEP"};
   style.SpaceBeforeParens = clang::format::FormatStyle::SBPO_ControlStatementsExceptControlMacros;
   style.SpaceBeforeParensOptions.AfterForeachMacros = false;
   const auto edits = clang::format::reformat(style, code, {clang::tooling::Range(0, code.size())});

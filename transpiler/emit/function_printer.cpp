@@ -2,9 +2,12 @@
 
 #include <span>
 
+#include <utility>
 #include "ast/flow.hpp"
+#include "ast/spans.hpp"
 #include "ast/thread_words.hpp"
 #include "ast/walk.hpp"
+#include "emit/loop_macros.hpp"
 #include "emit/spell.hpp"
 #include "passes/effects.hpp"
 #include "support/text.hpp"
@@ -39,7 +42,7 @@ std::string parameterList(Function& function) {
 bool startsLoop(const Stmt& stmt, const Stmt& loop) {
   return loop.is(StmtKind::Loop) && loop.step != nullptr && stmt.is(StmtKind::Expression) &&
          stmt.expr->is(ExprKind::Assign) && stmt.location.file == loop.location.file &&
-         stmt.location.line == loop.location.line && stmt.location.column > loop.location.column;
+         stmt.location.line == loop.location.line && stmt.location.column >= loop.location.column;
 }
 
 class BodyPrinter {
@@ -149,17 +152,40 @@ class BodyPrinter {
   }
 
   void parallelLoop(const Stmt& stmt) {
+    if (stmt.spread == Spread::Packed) return packedLoop(stmt);
+    const auto argument = [&](const Expr& expr) {
+      const std::string text = expressions_.value(expr);
+      return ", " + (text.find(',') != std::string::npos ? "(" + text + ")" : text);
+    };
     const auto dimension = [&](const Stmt& loop) {
-      const std::string count = expressions_.value(*loop.expr);
-      return loop.variable->name + ", " + (count.find(',') != std::string::npos ? "(" + count + ")" : count);
+      return ", " + loop.variable->name + argument(*loop.expr);
     };
     const Stmt* columns = columnsOf(stmt);
     if (columns == nullptr && contains(stmt.body, StmtKind::ParallelFor))
       throw InternalError("a parallel loop is inside another");
-    out_ += (columns != nullptr ? "INLAY_FOR_2D(" : "INLAY_FOR(") + spell(stmt.variable->type) + ", " +
-            dimension(stmt);
-    out_ += columns != nullptr ? ", " + dimension(*columns) + ")" : ")";
+    out_ += std::string(macroOf(stmt)) + "(" + spell(stmt.variable->type) + dimension(stmt);
+    if (columns != nullptr) out_ += dimension(*columns);
+    out_ += (stmt.step != nullptr ? argument(*stmt.step) : "") + ")";
     body(columns != nullptr ? columns->body : stmt.body, false);
+  }
+
+  void packedLoop(const Stmt& loop) {
+    const Stmt& read = *loop.body.front();
+    const Expr& store = *loop.body.back()->expr;
+    out_ += "inlay_map(" + spanAt(read.expr->operand(), loop.variable)->name + ", " +
+            spanAt(store.operand(), loop.variable)->name + ", [&](" +
+            spell(read.variable->type, read.variable->name) + ") -> " + spell(store.type->unqualified) +
+            " {\n";
+    Stmt result = *loop.body.back();
+    result.kind = StmtKind::Return;
+    result.expr = store.operand(1);
+    Block lambda(loop.body.begin() + 1, loop.body.end());
+    lambda.back() = &result;
+    const Type* outer = std::exchange(resultType_, store.type->unqualified);
+    statements(lambda);
+    resultType_ = outer;
+    out_ += "});\n";
+    endsInComment_ = false;
   }
 
   std::string returned(const Expr& value) {
@@ -168,7 +194,7 @@ class BodyPrinter {
                           value.operand()->variable != nullptr &&
                           value.operand()->variable->storage == Storage::Local &&
                           !value.operand()->variable->type->isReference();
-    return mayElide ? value.operand()->variable->name : expressions_.argument(value, function_.result);
+    return mayElide ? value.operand()->variable->name : expressions_.argument(value, resultType_);
   }
 
   /// The CPU device reads the place of a barrier from its comment, if threads get stuck there.
@@ -226,6 +252,7 @@ class BodyPrinter {
   }
 
   Function& function_;
+  const Type* resultType_ = function_.result;
   ExpressionPrinter expressions_;
   Usage usage_;
   std::string out_;
@@ -241,8 +268,7 @@ const Record* ownerOf(const Function& function) {
 
 std::string printSignature(Function& function, bool isQualified) {
   const Record* owner = ownerOf(function);
-  // CUDA's optimiser can take for ever to inline a function into itself.
-  const std::string start = std::string("__device__ ") + (function.countsDepth               ? "__noinline__ "
+  const std::string start = std::string("__device__ ") + (function.isNeverInlined            ? "__noinline__ "
                                                           : owner != nullptr && !isQualified ? ""
                                                                                              : "inline ");
   const std::string scope = owner != nullptr && isQualified ? owner->name + "::" : "";

@@ -9,6 +9,7 @@
 #include "ast/layout.hpp"
 #include "ast/walk.hpp"
 #include "emit/glue_layouts.hpp"
+#include "emit/spell.hpp"
 #include "passes/host_shapes.hpp"
 #include "support/text.hpp"
 
@@ -123,7 +124,25 @@ class TablePrinter {
     return row + ", .substitutions = " + tables_.literals(kernel.substitutions) +
            count("recursionLimit", kernel.recursionLimit) +
            count("textBegin", cuda_.extents.at(&kernel).first) +
-           count("textEnd", cuda_.extents.at(&kernel).second) + "}";
+           count("textEnd", cuda_.extents.at(&kernel).second) + flag("isInOrder", kernel.isInOrder) +
+           ", .tiled = " + tiledList(kernel) + "}";
+  }
+
+  std::string tiledList(const Kernel& kernel) {
+    const auto braced = [](const Count& count) {
+      return "{" +
+             join({decimal(count.parameter), decimal(count.offset), decimal(count.size),
+                   decimal(count.constant) + "U"}) +
+             "}";
+    };
+    std::vector<std::string> rows;
+    for (std::size_t loop = 0; loop <= kernel.loops.size(); ++loop) {
+      const auto tiled = kernel.tiled.find(loop == 0 ? kernel.function : kernel.loops[loop - 1]);
+      if (tiled != kernel.tiled.end())
+        rows.push_back(
+            "{" + join({decimal(loop), braced(tiled->second.first), braced(tiled->second.second)}) + "}");
+    }
+    return tables_.list("inlay::glue::TiledLoop", rows);
   }
 
   const CudaFile& cuda_;

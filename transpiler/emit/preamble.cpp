@@ -1,49 +1,10 @@
 #include "emit/preamble.hpp"
 
-#include "ast/flow.hpp"
 #include "ast/thread_words.hpp"
-#include "ast/walk.hpp"
+#include "emit/loop_macros.hpp"
 
 namespace inlay {
 namespace {
-
-constexpr std::string_view kWideLoop = R"(#ifndef INLAY_FOR  // a grid-stride loop
-#define INLAY_FOR(T, i, n) \
-  for (T i = (T)blockIdx.x * blockDim.x + threadIdx.x; i < (n); i += (T)gridDim.x * blockDim.x)
-#endif
-)";
-
-constexpr std::string_view kNarrowLoop =
-    R"(#ifndef INLAY_FOR  // a grid-stride loop whose index stops at n, so that it cannot overflow
-#define INLAY_FOR(T, i, n)                                        \
-  for (T i = (T)(blockIdx.x * blockDim.x + threadIdx.x); i < (n); \
-       i = (n) - i > (T)(gridDim.x * blockDim.x) ? i + (T)(gridDim.x * blockDim.x) : (n))
-#endif
-)";
-
-constexpr std::string_view kCellLoop =
-    R"(#ifndef INLAY_FOR_2D  // a grid-stride loop over the cells, row by row, that divides only as it starts
-template <class T>
-struct inlay_cell {
-  __device__ inlay_cell(T rows, T columns) : rows(columns > 0 ? rows : 0), columns(columns) {
-    const unsigned thread = blockIdx.x * blockDim.x + threadIdx.x, threads = gridDim.x * blockDim.x;
-    const unsigned width = columns > 0 && columns <= T(threads) ? unsigned(columns) : ~0u;
-    row = thread / width, column = thread % width, down = threads / width, across = threads % width;
-  }
-
-  __device__ void advance() {
-    const bool wraps = column >= columns - across;
-    column += wraps ? across - columns : across;
-    row = rows - row > down + wraps ? row + down + wraps : rows;
-  }
-
-  T rows, columns, row, column, down, across;
-};
-#define INLAY_FOR_2D(T, y, height, x, width)                                              \
-  for (inlay_cell<T> inlay_at((height), (width)); inlay_at.row < inlay_at.rows; inlay_at.advance()) \
-    if ([[maybe_unused]] T y = inlay_at.row, x = inlay_at.column; true)
-#endif
-)";
 
 constexpr std::string_view kLanes =
     R"(#ifndef INLAY_LANES  // the threads that fold a chunk together, and how each gets the value of a later one
@@ -111,26 +72,13 @@ std::vector<std::string> printPreamble(const CallGraph& graph, const Inventory& 
   std::string included;
   for (const std::string& header : includes) included += "#include \"" + header + "\"\n";
   if (!included.empty()) top.push_back(included);
-  std::set<const Stmt*> loops;  // of one dimension
-  bool hasCells = false;
-  for (const Function* function : graph.functions()) {
-    forEachStmt(function->body, [&](const Stmt* stmt) {
-      if (stmt->is(StmtKind::ParallelFor)) loops.insert(stmt);
-    });
-    forEachStmt(function->body, [&](const Stmt* stmt) {
-      if (columnsOf(*stmt) != nullptr) hasCells = loops.erase(stmt) + loops.erase(columnsOf(*stmt)) != 0;
-    });
-  }
-  const auto mayOverflow = [](const Stmt* loop) {
-    return loop->variable->type->count < 64 &&
-           (!loop->expr->is(ExprKind::Literal) || loop->expr->integer > (1 << 30));
-  };
-  if (!loops.empty()) top.emplace_back(std::ranges::any_of(loops, mayOverflow) ? kNarrowLoop : kWideLoop);
-  if (hasCells) top.emplace_back(kCellLoop);
+  const LoopDefinitions loops = defineLoops(graph);
+  top.insert(top.end(), loops.macros.begin(), loops.macros.end());
   if (needs.lanes) top.emplace_back(kLanes);
   if (!needs.failures.empty()) top.emplace_back(kFailure);
   if (needs.failed) top.emplace_back(kFailed);
   if (std::ranges::any_of(inventory.records, &Record::isSpan)) top.emplace_back(kSpan);
+  if (!loops.map.empty()) top.emplace_back(loops.map);
   if (inventory.usesUnknown) top.emplace_back(kNothing);
   if (std::ranges::any_of(graph.functions(), &Function::overloadTag) ||
       std::ranges::any_of(inventory.records, &Record::setsLaterMembers))

@@ -55,8 +55,7 @@ Expr* BodyBinder::call(const Expr& source, Function& named, std::vector<Expr*> a
 
   Function* instance = callee;
   if (callee->intrinsic) {
-    const bool onlyMovesBytes = callee->intrinsic->text == "inlay_shift_down";
-    if (!onlyMovesBytes && std::ranges::any_of(arguments, setIn, &Expr::type))
+    if (!callee->intrinsic->movesAnyBytes() && std::ranges::any_of(arguments, setIn, &Expr::type))
       return instead(
           error(source, {{}, "an intrinsic cannot take an object whose class is chosen at run time"}));
     const bool dropsObject = callee->intrinsic->kind == Intrinsic::Kind::Constant && !arguments.empty();

@@ -36,7 +36,8 @@ void limitRecursion(Program& program, Kernels& kernels, unsigned limit, Diagnost
     function->parameters.push_back(depth);
     function->symbol.clear();
     function->copiesObject = false;
-    function->countsDepth = counts(*function);
+    // CUDA's optimiser can take for ever to inline a function into itself.
+    function->isNeverInlined = function->countsDepth = counts(*function);
     if (!function->countsDepth) continue;
     Expr* failure = program.failure(quote(function->displayName) + " is more than " + std::to_string(limit) +
                                         " calls deep; raise 'recursion_limit' in the configuration",

@@ -1,19 +1,12 @@
 #include "passes/overwritten_arrays.hpp"
 
 #include "ast/flow.hpp"
+#include "ast/spans.hpp"
 #include "ast/walk.hpp"
 #include "passes/effects.hpp"
 
 namespace inlay {
 namespace {
-
-/// The span variable whose member at this position `value` reads, if it is that.
-const Variable* spanOf(const Expr* value, std::size_t position) {
-  const Expr* member = value->is(ExprKind::Load) ? value->operand() : value;
-  const bool isMember = member->is(ExprKind::Member) && member->field->parent->isSpan &&
-                        member->field == member->field->parent->fields[position];
-  return isMember ? member->operand()->variable : nullptr;
-}
 
 /// The statements of `block` that every run of it gets to, unless it fails.
 Block alwaysReached(const Block& block) {
@@ -31,15 +24,6 @@ Block alwaysReached(const Block& block) {
   return {block.begin(), std::ranges::find_if(block, mayLeave)};
 }
 
-bool setsElement(const Stmt* stmt, const Variable* span, const Variable* index) {
-  if (!stmt->is(StmtKind::Expression) || !stmt->expr->is(ExprKind::Assign) ||
-      stmt->expr->op != Operator::None)
-    return false;
-  const Expr* target = stmt->expr->operand();
-  return target->is(ExprKind::Index) && spanOf(target->operand(0), 0) == span &&
-         target->operand(1)->is(ExprKind::Load) && target->operand(1)->operand()->variable == index;
-}
-
 }  // namespace
 
 void findOverwrittenArrays(const Kernel& kernel) {
@@ -51,8 +35,9 @@ void findOverwrittenArrays(const Kernel& kernel) {
     if (span == nullptr || argument == kernel.arguments.end() || usage.of(span).isModified ||
         usage.of(span).escapes)
       continue;
-    argument->transfer->overwritten |= std::ranges::any_of(
-        alwaysReached(loop->body), [&](const Stmt* stmt) { return setsElement(stmt, span, loop->variable); });
+    argument->transfer->overwritten |= std::ranges::any_of(alwaysReached(loop->body), [&](const Stmt* stmt) {
+      return spanSetBy(*stmt, loop->variable) == span;
+    });
   }
 }
 

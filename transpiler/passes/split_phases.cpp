@@ -34,6 +34,10 @@ class Splitter {
 
   void run() {
     Usage whole(serial_, &summaries_);
+    kernel_.isInOrder = !hasWrittenLabel(serial_.body) && !anyStmt(serial_.body, [](const Stmt* stmt) {
+      return stmt->isLoop() && !stmt->is(StmtKind::ParallelFor) &&
+             contains(stmt->body, StmtKind::ParallelFor);
+    });
     std::vector<Stmt*> inScope;
     takeLoops(serial_.body, inScope);
     Block start = moveParameters();

@@ -42,7 +42,12 @@ INLAY_ENTRY_POINT void transform(std::span<const T> in, std::span<U> out, const 
 
 template <class T, class U, class F>
 INLAY_ENTRY_POINT U reduce(std::span<const T> values, U init, const F& op) {
-  return parallel_reduce(values.size(), init, [&](std::size_t i) { return values[i]; }, op);
+  const auto element = [&](std::size_t i) { return values[i]; };
+#ifdef INLAY_TRANSPILING
+  if constexpr (std::is_arithmetic_v<T>)
+    return reduceInChunks(values.size(), init, element, op, values.data());
+#endif
+  return parallel_reduce(values.size(), init, element, op);
 }
 
 }  // namespace algorithms

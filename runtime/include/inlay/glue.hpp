@@ -135,6 +135,21 @@ struct SuppliedFunction {
   EntryKey (*key)();
 };
 
+/// A loop in two dimensions that strides along both of the grid's.
+struct TiledLoop {
+  /// About how many: `size` bytes within a parameter of the kernel or, if there are none, `constant`.
+  struct Count {
+    std::size_t parameter;
+    std::size_t offset;
+    std::size_t size;
+    std::size_t constant;
+  };
+
+  std::size_t loop;  // 0 if it is in Kernel::symbol, and otherwise its place in Kernel::loops, from 1
+  Count rows;
+  Count columns;
+};
+
 /// One kernel: an entry point under one set of bindings.
 struct Kernel {
   const char* symbol;   // its extern "C" name
@@ -166,6 +181,8 @@ struct Kernel {
   unsigned recursionLimit = 0;  // if it recurses: how deep each cycle of calls may get before INLAY_FAIL
   std::size_t textBegin = 0;    // its __global__ functions in Module::text, which no other kernel needs
   std::size_t textEnd = 0;
+  bool isInOrder = false;  // none of `loops` is due twice, nor after a later one
+  std::span<const TiledLoop> tiled = {};
 };
 
 struct Header {

@@ -64,13 +64,43 @@ template <class T>
 INLAY_INTRINSIC_FUNCTION("inlay_shift_down")
 void shiftDown(T& value, unsigned distance);
 
+constexpr unsigned kRun = 4;
+
+/// Neighbouring numbers, which a GPU loads at once.
+template <class Number>
+struct alignas(kRun * sizeof(Number) < 16 ? kRun * sizeof(Number) : 16) Run {
+  Number items[kRun];
+};
+
+template <class Array>
+INLAY_ANNOTATE("inlay:native")
+bool isInRuns(Array array) {
+  if constexpr (std::is_pointer_v<Array>) {
+    return reinterpret_cast<std::size_t>(array) % alignof(Run<std::remove_pointer_t<Array>>) == 0;
+  } else {
+    return false;
+  }
+}
+
+template <class T, class Number, class Op>
+INLAY_ANNOTATE("inlay:native")
+T foldRun(const Number* numbers, Op& op) {
+  const Run<Number> whole = *reinterpret_cast<const Run<Number>*>(numbers);
+  T run = whole.items[0];
+  for (unsigned k = 1; k < kRun; ++k) {
+    T value = whole.items[k];
+    run = op(run, value);
+  }
+  return run;
+}
+
 /// Joins the elements of each chunk of `length`, in their order. Lanes take neighbouring runs of them, which
-/// keeps their loads together, and then join the runs in pairs.
-template <class T, class Element, class Op>
+/// keeps their loads together, and then join the runs in pairs. If `array` is a pointer, the elements lie
+/// there.
+template <class T, class Element, class Op, class Array>
 INLAY_ANNOTATE("inlay:native")
 void foldChunks(std::size_t size, std::size_t length, unsigned chunks, T* totals, const T& filler,
-                const Element& element, Op& op) {
-  constexpr unsigned kRun = 4;
+                const Element& element, Op& op, Array array) {
   inParallel(chunks * kLanes, [&](unsigned thread) {
     const unsigned lane = thread % kLanes;
     const std::size_t begin = thread / kLanes * length;
@@ -80,10 +110,14 @@ void foldChunks(std::size_t size, std::size_t length, unsigned chunks, T* totals
       const std::size_t first = start + lane * kRun;
       const unsigned left = first < end ? (end - first < kLanes * kRun ? end - first : kLanes * kRun) : 0;
       T run = filler;
-      for (unsigned k = 0; k < kRun; ++k) {
-        if (k >= left) continue;
-        T value = element(first + k);
-        run = k == 0 ? value : static_cast<T>(op(run, value));
+      if (left >= kRun && isInRuns(array)) {
+        if constexpr (std::is_pointer_v<Array>) run = foldRun<T>(array + first, op);
+      } else {
+        for (unsigned k = 0; k < kRun; ++k) {
+          if (k >= left) continue;
+          T value = element(first + k);
+          run = k == 0 ? value : static_cast<T>(op(run, value));
+        }
       }
       for (unsigned distance = 1; distance < kLanes; distance *= 2) {
         T later = run;
@@ -97,9 +131,9 @@ void foldChunks(std::size_t size, std::size_t length, unsigned chunks, T* totals
 }
 
 /// How the operands are grouped depends on nothing but `count` and the kind of device.
-template <class Count, class T, class Body, class Op>
+template <class Count, class T, class Body, class Op, class Array = int>
 INLAY_ANNOTATE("inlay:native")
-T reduceInChunks(Count count, const T& init, Body& body, Op& op) {
+T reduceInChunks(Count count, const T& init, Body&& body, Op& op, Array array = {}) {
   constexpr unsigned kGroup = 256;
   constexpr unsigned kChunks = sizeof(T) <= 256 ? 64 * kGroup : kGroup;
   constexpr std::size_t kTile = 128;
@@ -117,8 +151,9 @@ T reduceInChunks(Count count, const T& init, Body& body, Op& op) {
         beginIteration(i);
         return body(static_cast<Count>(i));
       },
-      op);
-  foldChunks(chunks, kGroup, groups, ofGroups, init, [ofChunks](std::size_t i) { return ofChunks[i]; }, op);
+      op, array);
+  foldChunks(
+      chunks, kGroup, groups, ofGroups, init, [ofChunks](std::size_t i) { return ofChunks[i]; }, op, 0);
   T total = init;
   for (unsigned group = 0; group < groups; ++group) total = op(total, ofGroups[group]);
   return total;

@@ -4,6 +4,7 @@
 #include <utility>
 #include <vector>
 
+#include "cuda/tiling.hpp"
 #include "kernel_table.hpp"
 
 namespace inlay::runtime::cuda {
@@ -69,8 +70,12 @@ class CudaSession final : public Session {
 
   void start(std::size_t loop, std::optional<Geometry> geometry, void** parameters) override {
     const Function& function = kernel_.functions[loop];
-    Geometry size = fit(geometry.value_or(function.fullOccupancy), function);
+    const auto tiled = std::ranges::find(table_.tiled, loop, &glue::TiledLoop::loop);
+    const bool isTiled = tiled != table_.tiled.end();
+    Geometry size =
+        fit(geometry.value_or(isTiled ? inWaves(function.fullOccupancy) : function.fullOccupancy), function);
     if (loop != 0) size = inWholeWarps(size, function);
+    if (isTiled) size = tile(size, *tiled, parameters);
     mustWait_ = true;
     call(driver_->launchKernel, function.handle, size.blocks.x, size.blocks.y, size.blocks.z, size.threads.x,
          size.threads.y, size.threads.z, size.sharedBytes, stream_, parameters, nullptr);
@@ -134,6 +139,13 @@ class CudaSession final : public Session {
     }
     size.threads.x = function.maxThreads;
     return size;
+  }
+
+  // Neighbouring cells often cost alike and distant ones do not, so the GPU gets small blocks to deal out.
+  static Geometry inWaves(const Geometry& resident) {
+    constexpr unsigned kWaves = 8;
+    const unsigned threads = std::min(resident.threads.x, 256U);
+    return {.blocks = {kWaves * resident.blocks.x * (resident.threads.x / threads)}, .threads = {threads}};
   }
 
   static Geometry inWholeWarps(Geometry size, const Function& function) {

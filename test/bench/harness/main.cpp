@@ -74,7 +74,8 @@ void enterAll(const Workload& workload, Device device) {
   reference.run();
   for (const auto& [name, factory] : workload.factories) {
     const bool isOpenMp = name.starts_with("openmp");
-    if (name == "openmp" || (name != "inlay" && isOpenMp != (device == Device::Cpu))) continue;
+    const bool isInlays = name == "inlay" || name == "map";
+    if (name == "openmp" || (!isInlays && isOpenMp != (device == Device::Cpu))) continue;
     try {
       const Contender contender = factory(device);
       contender.run();

@@ -124,6 +124,36 @@ struct inlay_rows {
   for (inlay_rows<T> inlay_range((height), (width)); inlay_range.next();) \
     for (T y = inlay_range.row, inlay_end = inlay_range.end, x = inlay_range.begin; x < inlay_end; ++x)
 
+#define INLAY_FOR_CELLS INLAY_FOR_2D
+
+// GCC vectorises a loop round another only if that is surely entered, so unrolling makes a copy in which it
+// is. The narrowest type decides how many iterations go together: counting in bytes makes that four vectors
+// of floats, which hide each other's latency.
+static thread_local unsigned char inlay_counts[256];
+#define INLAY_FOR_IN_STEP(T, i, n, enters)                                                                 \
+  _Pragma("GCC unroll 2") for (int inlay_copy = 0; inlay_copy < 2;                                         \
+                               ++inlay_copy) if (bool(enters) ==                                           \
+                                                 bool(inlay_copy)) for (inlay_batches<T> inlay_batch((n)); \
+                                                                        inlay_batch.next();)               \
+      _Pragma("GCC ivdep") for (T inlay_first = inlay_batch.begin, inlay_end = inlay_batch.end,            \
+                                i = inlay_first;                                                           \
+                                i < inlay_end; ++inlay_counts[i - inlay_first], ++i)
+
+// The same range, in pieces that inlay_counts can hold.
+template <class T>
+struct inlay_batches {
+  explicit inlay_batches(T n) : range(n) {}
+
+  bool next() {
+    begin = end;
+    end = range.end - begin > T(sizeof(inlay_counts)) ? begin + T(sizeof(inlay_counts)) : range.end;
+    return begin < end;
+  }
+
+  inlay_iterations<T> range;
+  T begin, end = range.begin;
+};
+
 // One thread folds a chunk by itself.
 #define INLAY_LANES 1u
 template <class T>

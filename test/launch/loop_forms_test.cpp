@@ -1,0 +1,143 @@
+// The loops that get a form of their own: in step, tiled, packed, and phases in order.
+#include <bit>
+#include <cstdint>
+#include <numeric>
+
+#include "compare.hpp"
+
+namespace {
+
+constexpr std::size_t kSizes[] = {0, 1, 3, 4, 5, 17, 255, 256, 257, 10007};
+
+template <class T>
+std::vector<T> ramp(std::size_t size) {
+  std::vector<T> values(size);
+  for (std::size_t i = 0; i < size; ++i) values[i] = static_cast<T>(i * 7 % 101);
+  return values;
+}
+
+}  // namespace
+
+INLAY_ENTRY_POINT void churn(int steps, In in, Out out) {
+  parallel_for(out.size(), [&](std::size_t i) {
+    auto state = static_cast<unsigned>(in[i]);
+    for (int step = 2; step < steps; ++step) state = state * 1664525U + static_cast<unsigned>(step);
+    out[i] = static_cast<int>(state >> 1);
+    out[i] -= in[i] / 2;
+  });
+}
+
+TEST(InStep, RunsAnyNumberOfInnerStepsAlsoInPlace) {
+  for (const std::size_t size : kSizes) {
+    for (const int steps : {-1, 2, 3, 40}) {
+      Ints ordinary = ramp<int>(size);
+      Ints launched = ordinary;
+      churn(steps, ordinary, ordinary);
+      launch<churn>(steps, launched, launched);
+      EXPECT_EQ(launched, ordinary) << size << " elements, " << steps << " steps";
+    }
+  }
+}
+
+INLAY_ENTRY_POINT void churnWithTable(int steps, Out out) {
+  parallel_for(out.size(), [&](std::size_t i) {
+    int table[4] = {};
+    table[i % 4] = static_cast<int>(i);
+    for (int step = 0; step < steps; ++step) table[step % 4] += table[(step + 1) % 4] % 7;
+    out[i] = table[0] + table[i / 4 % 4];
+  });
+}
+
+TEST(InStep, LeavesEachIterationItsOwnArray) { expectSameOutput<churnWithTable>(1000, 9); }
+
+struct Shape {
+  double unused;
+  short height;
+  long width;
+
+  int rows() const { return height; }
+};
+
+INLAY_ENTRY_POINT void markCells(const Shape& shape, Out out) {
+  const long columns = shape.width - 1;
+  parallel_for(shape.rows(), columns, [&](int row, long column) { out[row * columns + column] += row + 1; });
+}
+
+TEST(Tiled, VisitsEachCellOnceForAnyShapeAndGrid) {
+  for (const Shape shape :
+       {Shape{0, 1, 5000}, {0, 5000, 2}, {0, 37, 70}, {0, 0, 9}, {0, -3, 9}, {0, 3, -9}}) {
+    Ints ordinary(6000);
+    markCells(shape, ordinary);
+    for (const inlay::Grid grid : {inlay::Grid{1, 1}, {3, 7}, {5, 100}, {1000, 256}}) {
+      Ints launched(ordinary.size());
+      launch<markCells>(grid, shape, launched);
+      EXPECT_EQ(launched, ordinary);
+    }
+    Ints launched(ordinary.size());
+    launch<markCells>(shape, launched);
+    EXPECT_EQ(launched, ordinary);
+  }
+}
+
+template <class T, class U>
+void expectMapsAtEveryAlignment() {
+  const auto f = [](T x) { return static_cast<U>(x / 2 + 3); };
+  for (const std::size_t size : kSizes) {
+    for (const auto& [inSkip, outSkip] : {std::pair{0, 0}, {1, 0}, {0, 1}, {2, 2}}) {
+      const std::vector<T> in = ramp<T>(size + inSkip);
+      std::vector<U> ordinary(size + outSkip + 1, U{99});
+      std::vector<U> launched = ordinary;
+      std::transform(in.begin() + inSkip, in.end(), ordinary.begin() + outSkip, f);
+      inlay::map(std::span(in).subspan(inSkip), std::span(launched).subspan(outSkip, size),
+                 [](T x) { return static_cast<U>(x / 2 + 3); });
+      EXPECT_EQ(launched, ordinary) << size << " elements from " << inSkip << " to " << outSkip;
+    }
+  }
+}
+
+TEST(Packed, MapsEveryElementAndNoOther) {
+  expectMapsAtEveryAlignment<float, float>();
+  expectMapsAtEveryAlignment<std::uint8_t, double>();
+  expectMapsAtEveryAlignment<long, short>();
+}
+
+TEST(Packed, LeavesAnElementWhoseAddressIsUsedWhereItIs) {
+  Ints values(9);
+  const In all = values;
+  Ints positions(9);
+  inlay::map(all, positions, [all](const int& x) { return static_cast<int>(&x - all.data()); });
+  EXPECT_THAT(positions, testing::ElementsAre(0, 1, 2, 3, 4, 5, 6, 7, 8));
+}
+
+TEST(Packed, ReducesInOrderToTheSameBitsAtEveryAlignment) {
+  const std::vector<float> values = ramp<float>(10007);
+  std::vector<std::uint32_t> sums;
+  for (std::size_t skip = 0; skip < 4; ++skip) {
+    std::vector<float> shifted(skip);
+    shifted.insert(shifted.end(), values.begin(), values.end());
+    const std::span<const float> view = std::span(shifted).subspan(skip);
+    sums.push_back(std::bit_cast<std::uint32_t>(
+        inlay::reduce(view, 0.0f, [](float a, float b) { return a + b + 0.001f; })));
+    EXPECT_EQ(inlay::reduce(view, -1.0, [](double a, double b) { return b > 99 ? a : b; }), values.back());
+  }
+  EXPECT_THAT(sums, testing::Each(sums[0]));
+}
+
+INLAY_ENTRY_POINT int sumOfSome(bool doubles, bool stops, Out values) {
+  if (doubles) parallel_for(values.size(), [&](std::size_t i) { values[i] *= 2; });
+  if (stops) return values[1];
+  return inlay::parallel_reduce(values.size(), 0, [&](std::size_t i) { return values[i]; }, std::plus<>());
+}
+
+TEST(InOrder, SkipsPhasesAlsoOnAStream) {
+  inlay::Stream stream;
+  Ints ordinary = ramp<int>(1000);
+  inlay::Buffer<int> values(ordinary);
+  std::vector<inlay::Pending<int>> launched;
+  Ints expected;
+  for (int mode = 0; mode < 4; ++mode) {
+    expected.push_back(sumOfSome(mode % 2 != 0, mode >= 2, ordinary));
+    launched.push_back(launch<sumOfSome>.on(stream)(mode % 2 != 0, mode >= 2, values));
+  }
+  for (int mode = 0; mode < 4; ++mode) EXPECT_EQ(launched[mode].get(), expected[mode]);
+}

@@ -1,0 +1,33 @@
+// The grid that a loop in two dimensions gets on a GPU.
+#include <gmock/gmock.h>
+
+#include "cuda/tiling.hpp"
+
+namespace inlay::runtime::cuda {
+namespace {
+
+using testing::FieldsAre;
+
+Geometry tileFor(int rows, std::size_t columns, Geometry flat = {{1000}, {256}}) {
+  const int parameter[] = {-1, rows};
+  const void* const parameters[] = {nullptr, parameter};
+  return tile(flat, {0, {1, sizeof(int), sizeof(int), 0}, {0, 0, 0, columns}}, parameters);
+}
+
+TEST(Tiling, CoversASmallPlateOnce) {
+  EXPECT_THAT(tileFor(100, 100), FieldsAre(Extent{4, 13}, Extent{32, 8}, 0));
+}
+
+TEST(Tiling, LeavesNoThreadIdleOnANarrowOne) {
+  EXPECT_THAT(tileFor(1, 1000000), FieldsAre(Extent{1000, 1}, Extent{256, 1}, 0));
+  EXPECT_THAT(tileFor(1000000, 2), FieldsAre(Extent{1, 1000}, Extent{2, 128}, 0));
+}
+
+TEST(Tiling, StaysWithinTheGridAndTheLimits) {
+  EXPECT_THAT(tileFor(4096, 4096), FieldsAre(Extent{128, 7}, Extent{32, 8}, 0));
+  EXPECT_THAT(tileFor(50, 50, {{3}, {7}, 16}), FieldsAre(Extent{3, 1}, Extent{7, 1}, 16));
+  EXPECT_THAT(tileFor(-1, 0, {{1 << 20}, {32}}), FieldsAre(Extent{1, 65535}, Extent{1, 32}, 0));
+}
+
+}  // namespace
+}  // namespace inlay::runtime::cuda

@@ -1,0 +1,103 @@
+#include "passes/recursion_to_loops.hpp"
+
+#include "ast/call_graph.hpp"
+#include "ast/clone.hpp"
+#include "ast/walk.hpp"
+#include "passes/self_calls.hpp"
+#include "passes/split_statements.hpp"
+#include "passes/tidy.hpp"
+
+namespace inlay {
+namespace {
+
+/// The other functions in the cycle of a switch.
+class Members {
+ public:
+  Members(const CallGraph& graph, Function& head) : graph_(graph), head_(head) {}
+
+  /// Whether inlining would copy none of them twice, and each way back to the switch counts towards the
+  /// limit.
+  bool formTree() { return gather(head_, false); }
+  [[nodiscard]] bool areCalledBy(const Expr& expr) const { return members_.contains(expr.function); }
+
+ private:
+  bool gather(Function& function, bool isCounted) {
+    const auto isPassedSimply = [](const Function& callee) {
+      return isSimple(callee.result) && std::ranges::all_of(callee.parameters, isSimple, &Variable::type);
+    };
+    return isPassedSimply(function) && !anyExpr(function.body, [&](const Expr* call) {
+             Function* callee = call->function;
+             if (callee == nullptr || call->is(ExprKind::Intrinsic) || !graph_.shareCycle(callee, &head_))
+               return false;
+             if (callee == &head_) return !isCounted;
+             return !call->is(ExprKind::Call) || !members_.insert(callee).second ||
+                    !gather(*callee, isCounted || callee->countsDepth);
+           });
+  }
+
+  const CallGraph& graph_;
+  Function& head_;
+  std::set<const Function*> members_;
+};
+
+/// A copy of `head` that calls nothing else in its cycle, or null.
+Function* withMembersInlined(Program& program, Summaries& summaries, const CallGraph& graph, Function& head) {
+  Members members(graph, head);
+  if (!members.formTree()) return nullptr;
+  Function* copy = Cloner(program).clone(head);
+  const auto calls = [&] {
+    std::vector<const Function*> callees;
+    forEachExpr(*copy, [&](const Expr* expr) {
+      if (members.areCalledBy(*expr)) callees.push_back(expr->function);
+    });
+    return callees;
+  };
+  for (std::vector<const Function*> before; std::exchange(before, calls()) != before;) {
+    Usage usage(*copy, &summaries);
+    splitStatements(program, usage, *copy, [&](const Expr& call) { return members.areCalledBy(call); });
+  }
+  tidy(program, summaries, *copy);
+  return calls().empty() ? copy : nullptr;
+}
+
+/// A function that recursion can reach is on the stack once, unless CUDA inlines it into every level.
+void keepStacksOutOfRecursion(Kernels& kernels, const std::set<const Function*>& withStacks) {
+  const CallGraph graph(kernels);
+  std::vector<Function*> recursive;
+  for (Function* function : graph.functions()) {
+    if (graph.isRecursive(function)) recursive.push_back(function);
+    function->isNeverInlined &= graph.isRecursive(function);
+  }
+  const CallGraph below(recursive);
+  for (Function* function : below.functions()) function->isNeverInlined |= withStacks.contains(function);
+  const std::set<const Function*> recursing =
+      graph.reaching([&](const Function& function) { return graph.isRecursive(&function); });
+  for (Kernel& kernel : kernels) {
+    if (!recursing.contains(kernel.function)) kernel.recursionLimit = 0;
+  }
+}
+
+}  // namespace
+
+void turnRecursionIntoLoops(Program& program, Kernels& kernels, unsigned limit) {
+  const CallGraph graph(kernels);
+  Summaries summaries;
+  std::set<const Function*> withStacks;
+  std::vector<const Function*> done;
+  for (Function* head : graph.functions()) {
+    const auto sharesCycle = [&](const Function* other) { return graph.shareCycle(head, other); };
+    if (!head->isDispatcher || !graph.isRecursive(head) || std::ranges::any_of(done, sharesCycle)) continue;
+    Function* copy = withMembersInlined(program, summaries, graph, *head);
+    const Jumps jumps =
+        copy != nullptr ? jumpForSelfCalls(program, summaries, *copy, *head, limit) : Jumps::None;
+    if (jumps == Jumps::None) continue;
+    head->parameters = copy->parameters;
+    head->body = copy->body;
+    tidy(program, summaries, *head);
+    done.push_back(head);
+    if (jumps == Jumps::WithStack) withStacks.insert(head);
+  }
+  if (!done.empty()) keepStacksOutOfRecursion(kernels, withStacks);
+}
+
+}  // namespace inlay

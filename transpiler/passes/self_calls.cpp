@@ -1,0 +1,351 @@
+#include "passes/self_calls.hpp"
+
+#include <llvm/ADT/MapVector.h>
+#include <llvm/ADT/SetVector.h>
+
+#include "ast/flow.hpp"
+#include "ast/layout.hpp"
+#include "ast/walk.hpp"
+#include "passes/liveness.hpp"
+#include "passes/split_statements.hpp"
+#include "passes/tidy.hpp"
+#include "support/text.hpp"
+
+namespace inlay {
+namespace {
+
+// In bytes. A GPU reserves the array for every thread that it can hold.
+constexpr std::size_t kLargestStack = std::size_t{32} * 1024;
+
+bool hasTemporary(const Expr* root) {
+  return anyExpr(root, [](const Expr* expr) { return expr->is(ExprKind::Temporary); });
+}
+
+class Rewriter {
+ public:
+  Rewriter(Program& program, Summaries& summaries, Function& function, const Function& original)
+      : program_(program), summaries_(summaries), function_(function), original_(original) {}
+
+  Jumps run(unsigned limit) {
+    isolateCalls();
+    Block inScope;
+    findCalls(function_.body, inScope);
+    if (!findVaryingParameters() || !canShareVariables()) return Jumps::None;
+    live_ = liveAfter(function_.body, calls_);
+    hasStack_ = std::ranges::any_of(calls_, [&](const Stmt* call) { return live_[call].doesMore; });
+    if (!hasStack_) std::erase_if(hoisted_, [](const Variable* it) { return it->storage == Storage::Local; });
+    declareVariables(limit);
+    if (hasStack_ && layoutOf(pending_->type).size > kLargestStack) return Jumps::None;
+    rewriteBody();
+    return hasStack_ ? Jumps::WithStack : Jumps::AtEnd;
+  }
+
+ private:
+  bool isSelfCall(const Expr* expr) const { return expr != nullptr && expr->function == &original_; }
+  bool isOnlySelfCall(const Stmt* stmt) const {
+    return isSelfCall(stmt->expr) &&
+           (stmt->is(StmtKind::Expression) || stmt->is(StmtKind::Declare) || stmt->is(StmtKind::Return));
+  }
+
+  /// Gives each call a statement of its own, by wrapping it in a function and inlining that.
+  void isolateCalls() {
+    Usage usage(function_, &summaries_);
+    std::set<const Function*> wrappers;
+    const auto wrap = [&](Expr*& call) {
+      if (!isSelfCall(call)) return;
+      Function* wrapper = program_.nativeFunction("inner", function_.result);
+      wrapper->body = {call->type->is(TypeKind::Void) ? program_.evaluate(call)
+                                                      : program_.statement(StmtKind::Return, call)};
+      wrappers.insert(wrapper);
+      call = program_.call(wrapper, {}, call->location);
+    };
+    forEachStmt(function_.body, [&](Stmt* stmt) {
+      forEachExpr(stmt->step, wrap);
+      if (!isOnlySelfCall(stmt)) return forEachExpr(stmt->expr, wrap);
+      for (Expr*& argument : stmt->expr->operands) forEachExpr(argument, wrap);
+    });
+    const auto isWrapped = [&](const Expr* call) { return wrappers.contains(call->function); };
+    // One round for each call that is an argument of another.
+    for (std::size_t round = 0; round < wrappers.size() && anyExpr(function_.body, isWrapped); ++round)
+      splitStatements(program_, usage, function_, [&](const Expr& call) { return isWrapped(&call); });
+    hasStrayCall_ = anyExpr(function_.body, isWrapped);
+    // Tidying must not put the calls back.
+    forEachStmt(function_.body, [&](const Stmt* stmt) {
+      if (stmt->variable != nullptr && isOnlySelfCall(stmt)) stmt->variable->isIncidental = false;
+    });
+    if (!wrappers.empty() && !hasStrayCall_) tidy(program_, summaries_, function_);
+  }
+
+  /// The jump back from a call must skip no declaration, so all that are in scope are hoisted.
+  void findCalls(const Block& block, Block& inScope) {
+    const std::size_t outer = inScope.size();
+    for (Stmt* stmt : block) {
+      const auto hasCall = [&](const Expr* root) {
+        return anyExpr(root, [&](const Expr* expr) { return isSelfCall(expr); });
+      };
+      if (stmt->is(StmtKind::Declare)) inScope.push_back(stmt);
+      if (isOnlySelfCall(stmt)) {
+        calls_.push_back(stmt);
+        declarations_.insert(inScope.begin(), inScope.end());
+        hasStrayCall_ |= std::ranges::any_of(stmt->expr->operands, hasCall);
+      } else {
+        hasStrayCall_ |= hasCall(stmt->expr) || hasCall(stmt->step);
+      }
+      findCalls(stmt->body, inScope);
+      findCalls(stmt->orElse, inScope);
+    }
+    inScope.resize(outer);
+  }
+
+  static bool passesOn(const Expr* argument, const Variable* parameter) {
+    return (argument->is(ExprKind::Load) && !parameter->type->isReference() ? argument->operand() : argument)
+               ->variable == parameter;
+  }
+
+  bool findVaryingParameters() {
+    Usage usage(function_, &summaries_);
+    for (std::size_t i = 0; i < function_.parameters.size(); ++i) {
+      Variable* parameter = function_.parameters[i];
+      const Usage::Facts& facts = usage.of(parameter);
+      const auto isKept = [&](const Stmt* call) { return passesOn(call->expr->operand(i), parameter); };
+      if (!std::ranges::all_of(calls_, isKept) ||
+          (!parameter->type->isReference() && (facts.isModified || facts.escapes)))
+        hoisted_.push_back(parameter);
+    }
+    for (const Stmt* declaration : declarations_) hoisted_.push_back(declaration->variable);
+    return !hasStrayCall_;
+  }
+
+  bool canShareVariables() {
+    Usage usage(function_, &summaries_);
+    const auto canMove = [&](const Variable* variable) {
+      const Type* type = variable->type;
+      return type->isReference() || (isSimple(type) && !type->is(TypeKind::Array) && !type->isVolatile &&
+                                     !usage.of(variable).escapes);
+    };
+    const auto refersToTemporary = [](const Expr* value) {
+      return hasCleanup(value) || ((value->isPlace || holdsPointers(value->type)) && hasTemporary(value));
+    };
+    const auto passesTemporary = [&](const Stmt* call) {
+      return std::ranges::any_of(call->expr->operands, refersToTemporary);
+    };
+    return std::ranges::all_of(hoisted_, canMove) && std::ranges::none_of(calls_, passesTemporary) &&
+           std::ranges::none_of(declarations_, refersToTemporary, &Stmt::expr);
+  }
+
+  /// A reference becomes a pointer.
+  const Type* assignable(const Type* type) {
+    return type->isReference() ? program_.pointerTo(type->element) : program_.unqualified(type);
+  }
+  Expr* asValue(Expr* value) { return value->isPlace ? program_.addressOf(value) : value; }
+  Expr* asPlaceOrValue(Variable* holder, bool isPlace) {
+    return isPlace ? program_.deref(program_.value(holder)) : program_.value(holder);
+  }
+  Stmt* set(Expr* target, Expr* value) { return program_.evaluate(program_.assign(target, value)); }
+  Expr* number(std::size_t value) { return program_.literal(program_.intType(), value); }
+  Label* label(std::string name) { return program_.add(Label{std::move(name), true}); }
+
+  Variable* addLocal(const std::string& name, const Type* type, Expr* value = nullptr) {
+    Variable* local = program_.add(Variable{.name = name, .type = assignable(type), .inlineDepth = 1});
+    top_.push_back(program_.declare(local, value));
+    return local;
+  }
+
+  bool isSaved(const Stmt* call, const Variable* variable) {
+    return variable != call->variable && live_[call].variables.contains(variable);
+  }
+
+  void declareVariables(unsigned limit) {
+    Record& record = *program_.record("Pending");
+    record.nameHint = function_.name;
+    if (std::ranges::count_if(calls_, [&](const Stmt* call) { return live_[call].doesMore; }) > 1)
+      callField_ = program_.addField(record, "call", program_.intType());
+    for (Variable* variable : hoisted_) {
+      const Type* type = variable->type;
+      const bool isParameter = variable->storage == Storage::Parameter;
+      Variable* home = variable;
+      if (!isParameter || type->isReference() || type->isConst) {
+        const bool isObject = !isParameter && variable->name == "self" && type->withoutReference()->record;
+        Expr* first = isParameter ? asValue(asPlaceOrLoad(variable)) : nullptr;
+        home = addLocal(isObject ? lowerFirst(type->withoutReference()->record->name) : variable->name, type,
+                        first);
+        home->inlineDepth = variable->inlineDepth;
+        if (isParameter) variable->name = "first_" + variable->name;
+      }
+      const bool needsField =
+          std::ranges::any_of(calls_, [&](const Stmt* call) { return isSaved(call, variable); });
+      homes_[variable] = {home, needsField ? program_.addField(record, home->name, home->type) : nullptr};
+    }
+    if (!hasStack_) return;
+    pending_ = addLocal(
+        "pending",
+        program_.intern({.kind = TypeKind::Array, .element = program_.typeOf(&record), .count = limit}));
+    waiting_ = addLocal("waiting", program_.intType(), number(0));
+    isReturning_ = addLocal("isReturning", program_.boolType(), program_.boolean(false));
+    if (!function_.result->is(TypeKind::Void)) result_ = addLocal("result", function_.result);
+  }
+
+  Expr* asPlaceOrLoad(Variable* variable) {
+    return variable->type->isReference() ? program_.place(variable) : program_.value(variable);
+  }
+
+  Expr* slot(Field* field) {
+    return program_.member(program_.index(program_.place(pending_), program_.value(waiting_)), field);
+  }
+
+  /// The stores into the parameters. A value that one of them, or the saving before, could spoil goes to
+  /// `early`.
+  Block passArguments(const Expr& call, Block& early) {
+    Usage usage(function_, &summaries_);
+    const bool arePure = std::ranges::all_of(
+        call.operands, [&](const Expr* argument) { return usage.effects(argument).isPure(); });
+    Block stores;
+    std::vector<const Variable*> changed;
+    for (std::size_t i = 0; i < call.operands.size(); ++i) {
+      const auto found = homes_.find(function_.parameters[i]);
+      if (found == homes_.end()) continue;
+      Variable* home = found->second.variable;
+      Expr* value = asValue(call.operand(i));
+      const auto isMentioned = [&](const Variable* earlier) { return mentions(value, earlier); };
+      if (!arePure || std::ranges::any_of(changed, isMentioned)) {
+        Variable* next = program_.incidental("next_" + home->name, home->type);
+        early.push_back(program_.declare(next, value));
+        value = program_.value(next);
+      }
+      changed.push_back(home);
+      stores.push_back(set(program_.place(home), value));
+    }
+    return stores;
+  }
+
+  Block jumpFor(const Stmt* call) {
+    Block before;
+    const Block stores = passArguments(*call->expr, before);
+    Block after;
+    if (live_[call].doesMore) {
+      resumptions_.push_back(label("after_call" + std::to_string(resumptions_.size() + 1)));
+      after.push_back(program_.labelled(StmtKind::Label, resumptions_.back()));
+      if (callField_ != nullptr) before.push_back(set(slot(callField_), number(resumptions_.size())));
+      for (const auto& [variable, home] : homes_) {
+        if (!isSaved(call, variable)) continue;
+        before.push_back(set(slot(home.field), program_.value(home.variable)));
+        after.push_back(set(program_.place(home.variable), program_.load(slot(home.field))));
+      }
+      before.push_back(program_.evaluate(program_.increment(program_.place(waiting_))));
+      if (call->variable != nullptr)
+        after.push_back(set(program_.place(homes_[call->variable].variable), program_.value(result_)));
+    }
+    append(before, stores);
+    before.push_back(program_.labelled(StmtKind::Goto, start_));
+    after.insert(after.begin(), program_.scope(std::move(before)));
+    return after;
+  }
+
+  Block rewritten(Stmt* stmt) {
+    if (isOnlySelfCall(stmt)) return jumpFor(stmt);
+    if (stmt->is(StmtKind::Return) && hasStack_) {
+      Stmt* jump = program_.labelled(StmtKind::Goto, returned_);
+      if (stmt->expr == nullptr) return {jump};
+      return {result_ != nullptr ? set(program_.place(result_), asValue(stmt->expr))
+                                 : program_.evaluate(stmt->expr),
+              jump};
+    }
+    const auto home = homes_.find(stmt->variable);
+    if (home == homes_.end()) return {stmt};
+    // It may be saved before it is set.
+    Expr* value = stmt->expr->is(ExprKind::Uninitialized)
+                      ? program_.node(ExprKind::Zero, home->second.variable->type, {})
+                      : asValue(stmt->expr);
+    Stmt* store = set(program_.place(home->second.variable), value);
+    store->location = stmt->location;
+    return {store};
+  }
+
+  Stmt* setReturning(bool value) { return set(program_.place(isReturning_), program_.boolean(value)); }
+
+  /// Goes on with the call that has waited the shortest. It is reached through the start, since ptxas lets a
+  /// warp's threads join up again only in a loop that has one entrance.
+  Stmt* resumption() {
+    Expr* pop = program_.increment(program_.place(waiting_));
+    pop->op = Operator::PreDecrement;
+    Block jumps;
+    for (std::size_t i = 1; i <= resumptions_.size(); ++i) {
+      if (callField_ != nullptr)
+        jumps.push_back(program_.statement(StmtKind::Case, i < resumptions_.size() ? number(i) : nullptr));
+      jumps.push_back(program_.labelled(StmtKind::Goto, resumptions_[i - 1]));
+    }
+    Stmt* jump = callField_ != nullptr
+                     ? program_.statement(StmtKind::Switch, program_.load(slot(callField_)), jumps)
+                     : jumps.front();
+    return program_.branch(program_.value(isReturning_), {setReturning(false), program_.evaluate(pop), jump});
+  }
+
+  Block ending() {
+    Expr* result = result_ != nullptr ? asPlaceOrValue(result_, function_.result->isReference()) : nullptr;
+    Expr* isLast = program_.binary(Operator::Equal, program_.value(waiting_), number(0));
+    return {program_.labelled(StmtKind::Label, returned_),
+            program_.branch(isLast, {program_.statement(StmtKind::Return, result)}), setReturning(true),
+            program_.labelled(StmtKind::Goto, start_)};
+  }
+
+  void rewriteBody() {
+    Block body = function_.body;
+    forEachExpr(body, [&](Expr*& expr) {
+      const auto home = homes_.find(expr->variable);
+      if (home == homes_.end()) return;
+      expr = expr->variable->type->isReference() ? asPlaceOrValue(home->second.variable, true)
+                                                 : program_.place(home->second.variable, expr->location);
+    });
+    forEachBlock(body, [&](Block& block) {
+      // So that what sets a hoisted counter is still printed in its loop's header.
+      for (std::size_t i = 0; i < block.size(); ++i) {
+        if (headerLength(block, i) != 0) block[i - 1]->location = block[i]->location;
+      }
+      for (Stmt* stmt : std::exchange(block, {})) append(block, rewritten(stmt));
+    });
+    function_.body = {program_.comment(
+        hasStack_
+            ? "It jumps in the place of calling itself; `pending` holds what each such call has left to do."
+            : "It jumps in the place of calling itself.")};
+    append(function_.body, top_);
+    function_.body.push_back(program_.labelled(StmtKind::Label, start_));
+    if (hasStack_) function_.body.push_back(resumption());
+    function_.body.push_back(program_.scope(std::move(body)));
+    if (hasStack_) append(function_.body, ending());
+  }
+
+  struct Home {
+    Variable* variable;
+    Field* field;  // null if no call needs it afterwards
+  };
+
+  Program& program_;
+  Summaries& summaries_;
+  Function& function_;
+  const Function& original_;
+  Block calls_;
+  bool hasStrayCall_ = false;  // one that is not a whole statement
+  bool hasStack_ = false;
+  llvm::SetVector<const Stmt*> declarations_;
+  std::vector<Variable*> hoisted_;
+  std::map<const Stmt*, Live> live_;
+  llvm::MapVector<const Variable*, Home> homes_;
+  Block top_;
+  Variable* pending_ = nullptr;
+  Variable* waiting_ = nullptr;
+  Variable* isReturning_ = nullptr;
+  Variable* result_ = nullptr;
+  Field* callField_ = nullptr;
+  Label* start_ = label("start");
+  Label* returned_ = label("returned");
+  std::vector<Label*> resumptions_;
+};
+
+}  // namespace
+
+Jumps jumpForSelfCalls(Program& program, Summaries& summaries, Function& copy, const Function& original,
+                       unsigned limit) {
+  return Rewriter(program, summaries, copy, original).run(limit);
+}
+
+}  // namespace inlay
