@@ -26,6 +26,7 @@ constexpr std::array kOptions = {
     // Loops over many arrays vectorise too. The checks run once for each thread's range. `ivdep` would drop
     // them, but GCC then lets the lanes share an array that is local to the iteration.
     "--param=vect-max-version-for-alias-checks=64",
+    "-fopenmp-simd",  // for INLAY_FOR_IN_STEP; it needs no library
     // Each function's frame, from which the threads' stacks are sized.
     "-fstack-usage",
     // A function that the .cu lacks must not be taken from the host program.

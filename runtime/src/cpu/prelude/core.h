@@ -130,24 +130,27 @@ struct inlay_rows {
 // is. The narrowest type decides how many iterations go together: counting in bytes makes that four vectors
 // of floats, which hide each other's latency.
 static thread_local unsigned char inlay_counts[256];
-#define INLAY_FOR_IN_STEP(T, i, n, enters)                                                                 \
-  _Pragma("GCC unroll 2") for (int inlay_copy = 0; inlay_copy < 2;                                         \
-                               ++inlay_copy) if (bool(enters) ==                                           \
-                                                 bool(inlay_copy)) for (inlay_batches<T> inlay_batch((n)); \
-                                                                        inlay_batch.next();)               \
-      _Pragma("GCC ivdep") for (T inlay_first = inlay_batch.begin, inlay_end = inlay_batch.end,            \
-                                i = inlay_first;                                                           \
-                                i < inlay_end; ++inlay_counts[i - inlay_first], ++i)
+// clang-format off
+#define INLAY_FOR_IN_STEP(T, i, n, enters)                            \
+  _Pragma("GCC unroll 2")                                             \
+  for (int inlay_copy = 0; inlay_copy < 2; ++inlay_copy)              \
+    if (bool(enters) == bool(inlay_copy))                             \
+      for (inlay_batches<T> inlay_batch((n)); inlay_batch.next();)    \
+        _Pragma("omp simd")                                           \
+        for (T i = inlay_batch.begin; i < inlay_batch.end; ++i)       \
+          if (++inlay_counts[i - inlay_batch.begin]; true)
+// clang-format on
 
-// The same range, in pieces that inlay_counts can hold.
+// A thread's range, in pieces that inlay_counts can hold.
 template <class T>
 struct inlay_batches {
   explicit inlay_batches(T n) : range(n) {}
 
   bool next() {
+    if (end >= range.end) return false;
     begin = end;
     end = range.end - begin > T(sizeof(inlay_counts)) ? begin + T(sizeof(inlay_counts)) : range.end;
-    return begin < end;
+    return true;
   }
 
   inlay_iterations<T> range;
