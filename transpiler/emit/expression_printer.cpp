@@ -202,6 +202,7 @@ ExpressionPrinter::Text ExpressionPrinter::intrinsic(const Expr& expr) {
   const std::string& text = callee.intrinsic->text;
   needs_.printf |= text == "printf";
   needs_.lanes |= text == "INLAY_LANES";
+  needs_.readAhead |= text == "INLAY_READ_AHEAD";
   needs_.failed |= text == "INLAY_FAILED";
   needs_.dynamicShared |= std::ranges::count(identifiersIn(text), kDynamicShared) != 0;
   if (callee.intrinsic->kind == Intrinsic::Kind::Constant) {

@@ -15,6 +15,7 @@ struct Needs {
   bool printf = false;
   bool failed = false;
   bool lanes = false;
+  bool readAhead = false;
   bool tags = false;
   bool tagged = false;
   bool dynamicShared = false;

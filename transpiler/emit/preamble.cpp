@@ -19,6 +19,9 @@ __device__ inline void inlay_shift_down(T& value, unsigned distance) {
 #endif
 )";
 
+constexpr std::string_view kReadAhead =
+    "#ifndef INLAY_READ_AHEAD  // a hint that only a CPU needs\n#define INLAY_READ_AHEAD(place) void()\n#endif\n";
+
 constexpr std::string_view kFailure =
     R"(#ifndef INLAY_FAIL  // notes which check failed and ends the thread; a trap would ruin the context
 __device__ int inlay_failure;
@@ -75,6 +78,7 @@ std::vector<std::string> printPreamble(const CallGraph& graph, const Inventory& 
   const LoopDefinitions loops = defineLoops(graph);
   top.insert(top.end(), loops.macros.begin(), loops.macros.end());
   if (needs.lanes) top.emplace_back(kLanes);
+  if (needs.readAhead) top.emplace_back(kReadAhead);
   if (!needs.failures.empty()) top.emplace_back(kFailure);
   if (needs.failed) top.emplace_back(kFailed);
   if (std::ranges::any_of(inventory.records, &Record::isSpan)) top.emplace_back(kSpan);

@@ -64,6 +64,8 @@ template <class T>
 INLAY_INTRINSIC_FUNCTION("inlay_shift_down")
 void shiftDown(T& value, unsigned distance);
 
+INLAY_INTRINSIC_FUNCTION("INLAY_READ_AHEAD") void readAhead(const void* place);
+
 constexpr unsigned kRun = 4;
 
 /// Neighbouring numbers, which a GPU loads at once.
@@ -85,6 +87,7 @@ bool isInRuns(Array array) {
 template <class T, class Number, class Op>
 INLAY_ANNOTATE("inlay:native")
 T foldRun(const Number* numbers, Op& op) {
+  readAhead(numbers);
   const Run<Number> whole = *reinterpret_cast<const Run<Number>*>(numbers);
   T run = whole.items[0];
   for (unsigned k = 1; k < kRun; ++k) {

@@ -161,6 +161,8 @@ struct inlay_batches {
 #define INLAY_LANES 1u
 template <class T>
 void inlay_shift_down(T&, unsigned) {}
+// A fold takes so many instructions for each line of the cache that the core would not ask for the next in time.
+#define INLAY_READ_AHEAD(place) __builtin_prefetch(static_cast<const char*>(place) + 2048)
 
 // A thread's own copy of a kernel parameter. A reference is passed as a pointer.
 template <class T>
