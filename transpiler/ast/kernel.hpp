@@ -9,6 +9,7 @@
 
 #include <map>
 #include "ast/sources.hpp"
+#include <set>
 
 namespace inlay {
 
@@ -116,9 +117,13 @@ struct Kernel {
 
 using Kernels = std::vector<Kernel>;
 
-inline bool isKernel(const Kernels& kernels, const Function* function) {
-  return std::ranges::any_of(
-      kernels, [&](const Kernel& kernel) { return std::ranges::count(kernel.functions(), function) != 0; });
+inline std::set<const Function*> globalFunctionsOf(const Kernels& kernels) {
+  std::set<const Function*> all;
+  for (const Kernel& kernel : kernels) {
+    all.insert(kernel.function);
+    all.insert(kernel.loops.begin(), kernel.loops.end());
+  }
+  return all;
 }
 
 }  // namespace inlay

@@ -22,6 +22,7 @@ class FilePrinter {
       : kernels_(kernels), graph_(kernels), inventory_(takeInventory(graph_)) {}
 
   CudaFile print(const std::string& title, const std::vector<std::string>& includes) {
+    for (Function* function : graph_.functions()) members_[ownerOf(*function)].push_back(function);
     for (const Enum* enumeration : inventory_.enums) printEnum(*enumeration);
     // A set holds nothing, and most records that point to one come before it.
     for (const bool sets : {true, false}) {
@@ -135,8 +136,7 @@ class FilePrinter {
           isMarked ? "{};  // an initialiser lets derived structs use the padding, as on the host\n" : ";\n";
     }
     std::string functions = defaultedMembers(record);
-    for (Function* function : graph_.functions()) {
-      if (ownerOf(*function) != &record) continue;
+    for (Function* function : members_[&record]) {
       for (const Variable* parameter : function->parameters) ahead += declareAhead(parameter->type);
       ahead += declareAhead(function->result);
       functions += printSignature(*function, false) + ";\n";
@@ -231,14 +231,15 @@ class FilePrinter {
   }
 
   void printFunctions() {
+    const std::set<const Function*> globals = globalFunctionsOf(kernels_);
     std::string prototypes;
     for (Function* function : graph_.functions()) {
-      if (graph_.isRecursive(function) && ownerOf(*function) == nullptr && !isKernel(kernels_, function))
+      if (graph_.isRecursive(function) && ownerOf(*function) == nullptr && !globals.contains(function))
         prototypes += printSignature(*function, true) + ";\n";
     }
     if (!prototypes.empty()) parts_.push_back(prototypes);
     for (Function* function : graph_.functions()) {
-      if (isKernel(kernels_, function)) continue;
+      if (globals.contains(function)) continue;
       const bool hasOrigin =
           (function->location.file != nullptr && !function->isNative) || function->isDispatcher;
       const std::string text =
@@ -275,6 +276,7 @@ class FilePrinter {
   const Kernels& kernels_;
   CallGraph graph_;
   Inventory inventory_;
+  std::map<const Record*, std::vector<Function*>> members_;
   Needs needs_;
   std::vector<std::string> parts_;
   std::set<const Record*> declared_;

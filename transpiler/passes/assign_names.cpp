@@ -269,8 +269,9 @@ class Namer {
     std::vector<Function*> functions;
     std::ranges::remove_copy_if(graph_.functions(), std::back_inserter(functions), &Function::isLibrary);
     std::ranges::copy_if(graph_.functions(), std::back_inserter(functions), &Function::isLibrary);
+    const std::set<const Function*> kernels = globalFunctionsOf(kernels_);
     std::erase_if(functions, [&](const Function* function) {
-      return function->self != nullptr || !function->symbol.empty() || isKernel(kernels_, function);
+      return function->self != nullptr || !function->symbol.empty() || kernels.contains(function);
     });
     std::map<std::string, int> namesakes;
     for (const Function* function : functions) ++namesakes[function->name];

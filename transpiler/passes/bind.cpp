@@ -12,26 +12,17 @@ namespace {
 constexpr int kMostRounds = 1000;
 constexpr int kDeepestNesting = 200;
 
-std::vector<const Type*> typesOf(const std::vector<Variable*>& variables) {
-  std::vector<const Type*> types;
-  types.reserve(variables.size());
-  for (const Variable* variable : variables) types.push_back(variable->type);
-  return types;
-}
-
 /// One kernel for each variant that makes a difference to this entry point.
 void addKernels(BindingRound& round, Function& entry, Kernels& kernels) {
   round.sources.define(entry);
   const std::size_t first = kernels.size();
+  std::set<std::vector<const Type*>> signatures;
   for (std::size_t i = 0; i < round.hosts.size(); ++i) {
     std::vector<const Type*> parameters;
     parameters.reserve(entry.parameters.size());
     for (const Variable* parameter : entry.parameters)
       parameters.push_back(round.shapes.resolve(round.hosts[i].ofParameter(entry, *parameter)));
-    const auto isSame = [&](const Kernel& kernel) {
-      return typesOf(kernel.function->parameters) == parameters;
-    };
-    if (std::any_of(kernels.begin() + static_cast<std::ptrdiff_t>(first), kernels.end(), isSame)) continue;
+    if (!signatures.insert(parameters).second) continue;
     Kernel& kernel = kernels.emplace_back();
     kernel.entry = &entry;
     kernel.variant = round.sources.settings().variants[i].name;
