@@ -40,6 +40,7 @@ class Summaries {
     const Variable* returned = nullptr;       // the one that every return statement yields
   };
   const Summary& of(Function& function);
+  void assumeWorst(const Function& function) { known_[&function] = {.mayFail = true}; }
   void forget(const Function& function) { known_.erase(&function); }
 
  private:

@@ -88,8 +88,9 @@ void turnRecursionIntoLoops(Program& program, Kernels& kernels, unsigned limit) 
     const auto sharesCycle = [&](const Function* other) { return graph.shareCycle(head, other); };
     if (!head->isDispatcher || !graph.isRecursive(head) || std::ranges::any_of(done, sharesCycle)) continue;
     Function* copy = withMembersInlined(program, summaries, graph, *head);
-    const Jumps jumps =
-        copy != nullptr ? jumpForSelfCalls(program, summaries, *copy, *head, limit) : Jumps::None;
+    const std::optional<SelfCalls> found =
+        copy != nullptr ? findSelfCalls(program, summaries, *copy, *head) : std::nullopt;
+    const Jumps jumps = found ? jumpForSelfCalls(program, summaries, *copy, *found, limit) : Jumps::None;
     if (jumps == Jumps::None) continue;
     head->parameters = copy->parameters;
     head->body = copy->body;

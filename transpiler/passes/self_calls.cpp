@@ -1,14 +1,11 @@
 #include "passes/self_calls.hpp"
 
 #include <llvm/ADT/MapVector.h>
-#include <llvm/ADT/SetVector.h>
 
 #include "ast/flow.hpp"
 #include "ast/layout.hpp"
 #include "ast/walk.hpp"
 #include "passes/liveness.hpp"
-#include "passes/split_statements.hpp"
-#include "passes/tidy.hpp"
 #include "support/text.hpp"
 
 namespace inlay {
@@ -17,20 +14,16 @@ namespace {
 // In bytes. A GPU reserves the array for every thread that it can hold.
 constexpr std::size_t kLargestStack = std::size_t{32} * 1024;
 
-bool hasTemporary(const Expr* root) {
-  return anyExpr(root, [](const Expr* expr) { return expr->is(ExprKind::Temporary); });
-}
-
 class Rewriter {
  public:
-  Rewriter(Program& program, Summaries& summaries, Function& function, const Function& original)
-      : program_(program), summaries_(summaries), function_(function), original_(original) {}
+  Rewriter(Program& program, Summaries& summaries, Function& function, const SelfCalls& found)
+      : program_(program),
+        summaries_(summaries),
+        function_(function),
+        calls_(found.calls),
+        hoisted_(found.perLevel) {}
 
   Jumps run(unsigned limit) {
-    isolateCalls();
-    Block inScope;
-    findCalls(function_.body, inScope);
-    if (!findVaryingParameters() || !canShareVariables()) return Jumps::None;
     live_ = liveAfter(function_.body, calls_);
     hasStack_ = std::ranges::any_of(calls_, [&](const Stmt* call) { return live_[call].doesMore; });
     if (!hasStack_) std::erase_if(hoisted_, [](const Variable* it) { return it->storage == Storage::Local; });
@@ -41,98 +34,6 @@ class Rewriter {
   }
 
  private:
-  bool isSelfCall(const Expr* expr) const { return expr != nullptr && expr->function == &original_; }
-  bool isOnlySelfCall(const Stmt* stmt) const {
-    return isSelfCall(stmt->expr) &&
-           (stmt->is(StmtKind::Expression) || stmt->is(StmtKind::Declare) || stmt->is(StmtKind::Return));
-  }
-
-  /// Gives each call a statement of its own, by wrapping it in a function and inlining that.
-  void isolateCalls() {
-    Usage usage(function_, &summaries_);
-    std::set<const Function*> wrappers;
-    const auto wrap = [&](Expr*& call) {
-      if (!isSelfCall(call)) return;
-      Function* wrapper = program_.nativeFunction("inner", function_.result);
-      wrapper->body = {call->type->is(TypeKind::Void) ? program_.evaluate(call)
-                                                      : program_.statement(StmtKind::Return, call)};
-      wrappers.insert(wrapper);
-      call = program_.call(wrapper, {}, call->location);
-    };
-    forEachStmt(function_.body, [&](Stmt* stmt) {
-      forEachExpr(stmt->step, wrap);
-      if (!isOnlySelfCall(stmt)) return forEachExpr(stmt->expr, wrap);
-      for (Expr*& argument : stmt->expr->operands) forEachExpr(argument, wrap);
-    });
-    const auto isWrapped = [&](const Expr* call) { return wrappers.contains(call->function); };
-    // One round for each call that is an argument of another.
-    for (std::size_t round = 0; round < wrappers.size() && anyExpr(function_.body, isWrapped); ++round)
-      splitStatements(program_, usage, function_, [&](const Expr& call) { return isWrapped(&call); });
-    hasStrayCall_ = anyExpr(function_.body, isWrapped);
-    // Tidying must not put the calls back.
-    forEachStmt(function_.body, [&](const Stmt* stmt) {
-      if (stmt->variable != nullptr && isOnlySelfCall(stmt)) stmt->variable->isIncidental = false;
-    });
-    if (!wrappers.empty() && !hasStrayCall_) tidy(program_, summaries_, function_);
-  }
-
-  /// The jump back from a call must skip no declaration, so all that are in scope are hoisted.
-  void findCalls(const Block& block, Block& inScope) {
-    const std::size_t outer = inScope.size();
-    for (Stmt* stmt : block) {
-      const auto hasCall = [&](const Expr* root) {
-        return anyExpr(root, [&](const Expr* expr) { return isSelfCall(expr); });
-      };
-      if (stmt->is(StmtKind::Declare)) inScope.push_back(stmt);
-      if (isOnlySelfCall(stmt)) {
-        calls_.push_back(stmt);
-        declarations_.insert(inScope.begin(), inScope.end());
-        hasStrayCall_ |= std::ranges::any_of(stmt->expr->operands, hasCall);
-      } else {
-        hasStrayCall_ |= hasCall(stmt->expr) || hasCall(stmt->step);
-      }
-      findCalls(stmt->body, inScope);
-      findCalls(stmt->orElse, inScope);
-    }
-    inScope.resize(outer);
-  }
-
-  static bool passesOn(const Expr* argument, const Variable* parameter) {
-    return (argument->is(ExprKind::Load) && !parameter->type->isReference() ? argument->operand() : argument)
-               ->variable == parameter;
-  }
-
-  bool findVaryingParameters() {
-    Usage usage(function_, &summaries_);
-    for (std::size_t i = 0; i < function_.parameters.size(); ++i) {
-      Variable* parameter = function_.parameters[i];
-      const Usage::Facts& facts = usage.of(parameter);
-      const auto isKept = [&](const Stmt* call) { return passesOn(call->expr->operand(i), parameter); };
-      if (!std::ranges::all_of(calls_, isKept) ||
-          (!parameter->type->isReference() && (facts.isModified || facts.escapes)))
-        hoisted_.push_back(parameter);
-    }
-    for (const Stmt* declaration : declarations_) hoisted_.push_back(declaration->variable);
-    return !hasStrayCall_;
-  }
-
-  bool canShareVariables() {
-    Usage usage(function_, &summaries_);
-    const auto canMove = [&](const Variable* variable) {
-      const Type* type = variable->type;
-      return type->isReference() || (isSimple(type) && !type->is(TypeKind::Array) && !type->isVolatile &&
-                                     !usage.of(variable).escapes);
-    };
-    const auto refersToTemporary = [](const Expr* value) {
-      return hasCleanup(value) || ((value->isPlace || holdsPointers(value->type)) && hasTemporary(value));
-    };
-    const auto passesTemporary = [&](const Stmt* call) {
-      return std::ranges::any_of(call->expr->operands, refersToTemporary);
-    };
-    return std::ranges::all_of(hoisted_, canMove) && std::ranges::none_of(calls_, passesTemporary) &&
-           std::ranges::none_of(declarations_, refersToTemporary, &Stmt::expr);
-  }
-
   /// A reference becomes a pointer.
   const Type* assignable(const Type* type) {
     return type->isReference() ? program_.pointerTo(type->element) : program_.unqualified(type);
@@ -165,12 +66,13 @@ class Rewriter {
       const bool isParameter = variable->storage == Storage::Parameter;
       Variable* home = variable;
       if (!isParameter || type->isReference() || type->isConst) {
-        const bool isObject = !isParameter && variable->name == "self" && type->withoutReference()->record;
+        const bool isObject =
+            !isParameter && variable->name == "self" && type->withoutReference()->record != nullptr;
         Expr* first = isParameter ? asValue(asPlaceOrLoad(variable)) : nullptr;
         home = addLocal(isObject ? lowerFirst(type->withoutReference()->record->name) : variable->name, type,
                         first);
         home->inlineDepth = variable->inlineDepth;
-        if (isParameter) variable->name = "first_" + variable->name;
+        if (isParameter) variable->name = variable->name == "self" ? "first" : "first_" + variable->name;
       }
       const bool needsField =
           std::ranges::any_of(calls_, [&](const Stmt* call) { return isSaved(call, variable); });
@@ -242,7 +144,7 @@ class Rewriter {
   }
 
   Block rewritten(Stmt* stmt) {
-    if (isOnlySelfCall(stmt)) return jumpFor(stmt);
+    if (live_.contains(stmt)) return jumpFor(stmt);
     if (stmt->is(StmtKind::Return) && hasStack_) {
       Stmt* jump = program_.labelled(StmtKind::Goto, returned_);
       if (stmt->expr == nullptr) return {jump};
@@ -322,11 +224,8 @@ class Rewriter {
   Program& program_;
   Summaries& summaries_;
   Function& function_;
-  const Function& original_;
   Block calls_;
-  bool hasStrayCall_ = false;  // one that is not a whole statement
   bool hasStack_ = false;
-  llvm::SetVector<const Stmt*> declarations_;
   std::vector<Variable*> hoisted_;
   std::map<const Stmt*, Live> live_;
   llvm::MapVector<const Variable*, Home> homes_;
@@ -343,9 +242,9 @@ class Rewriter {
 
 }  // namespace
 
-Jumps jumpForSelfCalls(Program& program, Summaries& summaries, Function& copy, const Function& original,
+Jumps jumpForSelfCalls(Program& program, Summaries& summaries, Function& function, const SelfCalls& found,
                        unsigned limit) {
-  return Rewriter(program, summaries, copy, original).run(limit);
+  return Rewriter(program, summaries, function, found).run(limit);
 }
 
 }  // namespace inlay

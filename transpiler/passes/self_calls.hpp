@@ -1,17 +1,15 @@
 // Replaces a function's calls of itself with jumps.
 #pragma once
 
-#include "ast/program.hpp"
-#include "passes/effects.hpp"
+#include "passes/find_self_calls.hpp"
 
 namespace inlay {
 
 enum class Jumps : std::uint8_t { None, AtEnd, WithStack };
 
-/// `copy` is the function, and calls itself as `original`, at most `limit` deep. A call that leaves work
-/// behind first notes what that work needs in an array. All levels then share one set of variables, so it
-/// gives up, and leaves `copy` useless, if a pointer may lead to one that is alive during a call.
-Jumps jumpForSelfCalls(Program& program, Summaries& summaries, Function& copy, const Function& original,
+/// The calls go at most `limit` deep. One that leaves work behind first notes what that work needs in an
+/// array. If that would be too large, it gives up and leaves `function` useless.
+Jumps jumpForSelfCalls(Program& program, Summaries& summaries, Function& function, const SelfCalls& found,
                        unsigned limit);
 
 }  // namespace inlay

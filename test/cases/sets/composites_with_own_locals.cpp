@@ -17,6 +17,7 @@ struct Node {
   virtual int shifted(const int& by) const = 0;
   virtual void unwind(long long& log) const = 0;
   virtual int table(int index) const = 0;
+  virtual void fill(int& target) const = 0;
 };
 
 struct Leaf : Node {
@@ -28,6 +29,7 @@ struct Leaf : Node {
   int shifted(const int& by) const override { return by; }
   void unwind(long long& log) const override { log = log * 10 + 9; }
   int table(int index) const override { return index; }
+  void fill(int& target) const override { target = 7; }
 };
 
 struct Wrap : Node {
@@ -47,6 +49,11 @@ struct Wrap : Node {
     const int entries[] = {number, 2 * number, 3 * number};
     return entries[inner->table(index + 1) % 3] + index;
   }
+  void fill(int& target) const override {
+    int own = 0;
+    inner->fill(own);
+    target = 10 * own + number;
+  }
 };
 
 INLAY_ENTRY_POINT void probe(long long* out) {
@@ -58,5 +65,8 @@ INLAY_ENTRY_POINT void probe(long long* out) {
     out[3 + i] = all[i]->shifted(i);
     all[i]->unwind(out[6 + i]);
     out[9 + i] = all[i]->table(i);
+    int filled = 0;
+    all[i]->fill(filled);
+    out[12 + i] = filled;
   }
 }
