@@ -74,12 +74,23 @@ set_tests_properties(runtime.device.stand_in PROPERTIES
   ENVIRONMENT "INLAY_DEVICE=cuda;LD_PRELOAD=$<TARGET_FILE_NAME:inlay_preloaded_driver>"
   ENVIRONMENT_MODIFICATION LD_LIBRARY_PATH=path_list_prepend:$<TARGET_FILE_DIR:inlay_preloaded_driver>)
 
-add_executable(inlay_cuda_test cuda_test.cpp cuda_kernels_test.cpp cuda_streams_test.cpp cuda_tiling_test.cpp)
-target_sources(inlay_cuda_test PRIVATE cuda_deployment_test.cpp)
+add_executable(inlay_cuda_test cuda_test.cpp cuda_deployment_test.cpp cuda_failures_test.cpp cuda_kernels_test.cpp
+  cuda_streams_test.cpp cuda_tiling_test.cpp)
 target_link_libraries(inlay_cuda_test PRIVATE inlay_launch_tests inlay_play_on_cpu)
 add_test(NAME runtime.cuda COMMAND inlay_cuda_test)
 set_tests_properties(runtime.cuda PROPERTIES
   ENVIRONMENT_MODIFICATION LD_LIBRARY_PATH=path_list_prepend:$<TARGET_FILE_DIR:inlay_stand_in_driver>)
+
+add_library(inlay_stand_in_nvrtc SHARED stand_in_nvrtc.cpp)
+set_target_properties(inlay_stand_in_nvrtc PROPERTIES
+  OUTPUT_NAME nvrtc SOVERSION ${CUDAToolkit_VERSION_MAJOR}
+  LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/stand_in_nvrtc)
+target_include_directories(inlay_stand_in_nvrtc SYSTEM PUBLIC ${CUDAToolkit_INCLUDE_DIRS})
+add_executable(inlay_nvrtc_test cuda_nvrtc_test.cpp)
+target_link_libraries(inlay_nvrtc_test PRIVATE inlay_stand_in_nvrtc inlay_runtime_internals GTest::gmock_main)
+add_test(NAME runtime.nvrtc_failures COMMAND inlay_nvrtc_test)
+set_tests_properties(runtime.nvrtc_failures PROPERTIES
+  ENVIRONMENT_MODIFICATION LD_LIBRARY_PATH=path_list_prepend:$<TARGET_FILE_DIR:inlay_stand_in_nvrtc>)
 
 add_executable(inlay_nvrtc_check nvrtc_check.cpp)
 target_link_libraries(inlay_nvrtc_check PRIVATE inlay_runtime_internals)

@@ -173,6 +173,14 @@ TEST(Cuda, RaisesTheStackAndNeverLowersIt) {
   EXPECT_EQ(standInDriver().stackBytes, raised);
 }
 
+TEST(Cuda, AStackThatTheDriverClampsIsAnError) {
+  StandInDriver& driver = standInDriver();
+  driver.stackBytes = 1024;
+  driver.clampedStackBytes = 2048;
+  EXPECT_THAT(errorOf([] { launch<mutual<10>>(0, {}); }), HasSubstr("(the driver gives 2048)"));
+  driver.clampedStackBytes = StandInDriver::kMaxStackBytes;
+}
+
 TEST(Cuda, AStackThatTheDriverRefusesNamesTheSetting) {
   EXPECT_THAT(
       errorOf([] { launch<mutual<250>>(0, {}); }),

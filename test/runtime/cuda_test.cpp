@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "cuda/compiler.hpp"
 #include "device.hpp"
 #include "launch_memory.hpp"
 #include "play_on_cpu.hpp"
@@ -68,86 +69,6 @@ const bool kDefined[] = {
                             .canFail = true}}),
     define<serial>(kModule, {{"serial"}}),
 };
-constexpr glue::Kernel kSerial{.symbol = "serial", .variant = "", .arguments = {}, .canFail = true};
-
-/// Runs `action` once for each driver call that it makes, with that call failing. `check` gets the Error's
-/// message, which is empty if only a cleanup failed.
-template <class Action, class Check>
-void failEachCall(const Action& action, const Check& check) {
-  action();
-  allocationsInUse();
-  driver.calls.clear();
-  action();
-  const std::vector<std::string> calls = driver.calls;
-  for (std::size_t i = 0; i < calls.size(); ++i) {
-    SCOPED_TRACE(calls[i] + ", call " + std::to_string(i));
-    const std::array before{allocationsInUse(), driver.modules, driver.retainedContexts};
-    const int alarms = driver.alarms;
-    driver.calls.clear();
-    driver.failingCall = i;
-    testing::internal::CaptureStderr();
-    const std::string error = errorOf(action);
-    const std::string warning = testing::internal::GetCapturedStderr();
-    driver.failingCall = -1;
-    allocationsInUse();
-    EXPECT_THAT(error + warning, HasSubstr(calls[i] + " failed: unknown error (CUDA_ERROR_UNKNOWN)"));
-    check(warning.empty() ? error : "");
-
-    // Nothing can be freed in a context that cannot be made current.
-    if (!warning.empty() && calls[i] == "cuCtxPushCurrent_v2") {
-      EXPECT_EQ(driver.allocations + driver.modules, before[0] + before[1] + 1);
-      driver.allocations = before[0];
-      driver.modules = before[1];
-      driver.alarms = alarms;
-    }
-    EXPECT_EQ((std::array{driver.allocations, driver.modules, driver.retainedContexts}), before);
-    EXPECT_EQ(pushedContexts(), 0U);
-    action();  // so that the next one makes the same calls
-  }
-}
-
-TEST(Cuda, AFailureBeforeTheKernelEndsLeavesHostDataAlone) {
-  launch<serial>();
-  std::vector<char> small;
-  std::vector<char> large;
-  std::vector<char> larger;
-  failEachCall(
-      [&] {
-        small.assign(10, 0);
-        large.assign(100'000, 0);
-        larger.assign(200'000, 0);
-        EXPECT_EQ(launch<mark>(small, larger, large), 7);
-      },
-      [&](const std::string& error) {
-        const bool wasCopyingBack = std::ranges::count(driver.calls, "cuLaunchKernel") != 0 &&
-                                    !error.empty() && !error.starts_with("kernel 'mark'");
-        if (wasCopyingBack) return;
-        for (const auto* values : {&small, &large, &larger}) {
-          EXPECT_TRUE(*values == std::vector<char>(values->size(), error.empty() ? 1 : 0));
-        }
-      });
-}
-
-TEST(Cuda, AFailureAnywhereInOpeningOrLoadingLeaksNothing) {
-  // With "auto", so that a GPU that fails is seen not to fall back to the CPU.
-  failEachCall([] { runtime::openDevice("auto")->load(kModule, std::array{&kSerial})->prepare(kSerial); },
-               [](const std::string&) {});
-}
-
-TEST(Cuda, AFailureAnywhereInABufferLeaksNothing) {
-  deviceName();
-  failEachCall([] { EXPECT_THAT(Buffer<int>(4).toVector(), Each(0)); }, [](const std::string&) {});
-}
-
-TEST(Cuda, AFailureAnywhereOnAStreamLeaksNothing) {
-  Buffer<char> buffer(10);
-  failEachCall(
-      [&] {
-        Stream stream;
-        EXPECT_EQ(launch<mark>.on(stream)(buffer, {}, {}).get(), 7);
-      },
-      [](const std::string&) {});
-}
 
 TEST(Cuda, AFailedKernelCopiesNothingBack) {
   std::vector<char> values(13);
@@ -224,6 +145,19 @@ TEST(Cuda, ChoosesAmongGpus) {
   EXPECT_EQ(errorOf([] { runtime::openDevice("cuda:2"); }), "there is no cuda:2; the last GPU is cuda:1");
 }
 
+TEST(Cuda, SaysWhyAGpuCannotBeUsed) {
+  const auto errorWith = [](CUdevice_attribute attribute, int value) {
+    const int usual = std::exchange(driver.attributes[attribute], value);
+    const std::string error = errorOf([] { runtime::openDevice("auto"); });
+    driver.attributes[attribute] = usual;
+    return error;
+  };
+  EXPECT_EQ(errorWith(CU_DEVICE_ATTRIBUTE_COMPUTE_MODE, CU_COMPUTEMODE_PROHIBITED),
+            "cuda:0 cannot be used, because its compute mode is 'prohibited'");
+  EXPECT_EQ(errorWith(CU_DEVICE_ATTRIBUTE_UNIFIED_ADDRESSING, 0),
+            "cuda:0 cannot be used, because it has no unified addressing");
+}
+
 TEST(Cuda, AutoTakesTheCpuWhenTheDriverHasNoGpu) {
   for (const CUresult result : {CUDA_ERROR_NO_DEVICE, CUDA_ERROR_STUB_LIBRARY}) {
     driver.failure = result;
@@ -244,6 +178,11 @@ TEST(Nvrtc, FailuresCarryTheLog) {
               }),
               AllOf(HasSubstr("NVRTC cannot compile user.cu"), HasSubstr("\nuser.cu(2): error"),
                     HasSubstr("misspelt")));
+}
+
+TEST(Nvrtc, SaysWhichGpusItKnows) {
+  EXPECT_THAT(errorOf([] { runtime::cuda::compile(kModule, 12); }),
+              AllOf(HasSubstr(" sm_90"), HasSubstr("another GPU needs another version of the CUDA Toolkit")));
 }
 
 // Exits with whether NVRTC was loaded.

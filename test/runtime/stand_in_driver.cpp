@@ -83,7 +83,7 @@ struct InCall {
 
 enum class Needs { Nothing, Init, Context };
 
-/// One driver call. A call that cleans up, or waits, does its work even when it is made to fail.
+/// One driver call. A call that cleans up does its work even when it is made to fail.
 template <class Body>
 CUresult call(const char* name, Needs needs, const Body& body, bool cleansUp = false) {
   const std::scoped_lock lock(gpu.mutex);
@@ -213,6 +213,16 @@ StandInDriver& standInDriver() {
 
 std::size_t pushedContexts() { return contextStack.size(); }
 
+bool isDeviceBusy() {
+  const std::scoped_lock lock(gpu.mutex);
+  return std::ranges::any_of(gpu.streams, [](const auto& stream) { return !stream.second->work.empty(); });
+}
+
+std::size_t liveEvents() {
+  const std::scoped_lock lock(gpu.mutex);
+  return gpu.events.size();
+}
+
 bool isInStandInDriver() { return isInCall; }
 
 }  // namespace inlay::test
@@ -252,8 +262,7 @@ CUresult cuDeviceGetName(char* name, int length, CUdevice device) {
 }
 
 CUresult cuDeviceGetAttribute(int* value, CUdevice_attribute attribute, CUdevice) {
-  return call(__func__, Needs::Init,
-              [&] { *value = attribute == CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR ? 9 : 0; });
+  return call(__func__, Needs::Init, [&] { *value = standInDriver().attributes[attribute]; });
 }
 
 CUresult cuDeviceTotalMem(size_t* bytes, CUdevice) {
@@ -304,7 +313,7 @@ CUresult cuCtxSetLimit(CUlimit limit, size_t value) {
   return call(__func__, Needs::Context, [&] {
     require(limit == CU_LIMIT_STACK_SIZE, "an unexpected limit");
     require(value >= standInDriver().stackBytes, "it lowers the limit under other kernels");
-    standInDriver().stackBytes = value;
+    standInDriver().stackBytes = std::min(value, standInDriver().clampedStackBytes);
   });
 }
 
@@ -484,7 +493,7 @@ CUresult cuStreamDestroy(CUstream stream) {
 }
 
 CUresult cuStreamSynchronize(CUstream stream) {
-  return call(__func__, Needs::Context, [&] { synchronise(stream); }, true);
+  return call(__func__, Needs::Context, [&] { synchronise(stream); });
 }
 
 CUresult cuStreamWaitEvent(CUstream stream, CUevent event, unsigned) {
@@ -519,6 +528,6 @@ CUresult cuEventQuery(CUevent event) {
 }
 
 CUresult cuEventSynchronize(CUevent event) {
-  return call(__func__, Needs::Context, [&] { live(event).reach(); }, true);
+  return call(__func__, Needs::Context, [&] { live(event).reach(); });
 }
 // NOLINTEND(readability-*-naming,readability-*-parameter-name,performance-no-int-to-ptr)

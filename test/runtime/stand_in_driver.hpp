@@ -36,7 +36,11 @@ struct StandInDriver {
   std::function<std::function<int()>(const DriverModule&, const DriverLaunch&, void** parameters)> play;
   std::size_t freeBytes = kMemoryBytes;
   int gpuCount = 2;
+  std::map<CUdevice_attribute, int> attributes = {
+      {CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, 9},
+      {CU_DEVICE_ATTRIBUTE_UNIFIED_ADDRESSING, 1}};  // others are 0
   std::size_t stackBytes = 1024;
+  std::size_t clampedStackBytes = kMaxStackBytes;  // a higher limit succeeds, but is lowered to this
 
   /// The call with this index in `calls` returns `failure`.
   std::size_t failingCall = -1;
@@ -57,6 +61,11 @@ StandInDriver& standInDriver();
 
 /// The depth of this thread's context stack.
 std::size_t pushedContexts();
+
+/// Whether any stream has work that nothing has waited for.
+bool isDeviceBusy();
+
+std::size_t liveEvents();
 
 /// Makes the primary context current, as a program that uses CUDA itself does.
 class UsersContext {

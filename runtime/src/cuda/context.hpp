@@ -1,7 +1,11 @@
 #pragma once
 
+#include <atomic>
 #include <bit>
+#include <functional>
 #include <memory>
+#include <mutex>
+#include <vector>
 
 #include "cuda/driver.hpp"
 #include "inlay/error.hpp"
@@ -18,12 +22,16 @@ class Context {
   }
   Context(const Context&) = delete;
   Context& operator=(const Context&) = delete;
-  ~Context() { driver_.primaryCtxRelease.cleanUp(device_); }
+  ~Context() {
+    releasePostponed();
+    driver_.primaryCtxRelease.cleanUp(device_);
+  }
 
   /// Makes the context current on this thread, and then puts back whichever was.
   class Scope {
    public:
     explicit Scope(const Context& context) : driver_(context.driver_) {
+      if (context.hasPostponed_.load(std::memory_order_relaxed)) context.releasePostponed();
       CUcontext current = nullptr;
       driver_.ctxGetCurrent(&current);
       pushed_ = current != context.handle_;
@@ -35,6 +43,7 @@ class Context {
       if (pushed_) pop(driver_);
     }
 
+    const Driver& operator*() const { return driver_; }
     const Driver* operator->() const { return &driver_; }
 
    private:
@@ -42,15 +51,31 @@ class Context {
     bool pushed_;
   };
 
-  /// For destructors: frees `handle` with `call` in this context.
+  /// For destructors: frees `handle` with `call` in this context, or later if that cannot be made current.
   template <class Handle>
   void release(DriverCall<CUresult (*)(Handle)> Driver::* call, Handle handle) const noexcept {
-    if (!driver_.ctxPushCurrent.cleanUp(handle_)) return;
+    if (!driver_.ctxPushCurrent.cleanUp(handle_)) return postpone([=, this] { release(call, handle); });
     (driver_.*call).cleanUp(handle);
     pop(driver_);
   }
 
  private:
+  void postpone(std::function<void()> action) const {
+    const std::scoped_lock lock(mutex_);
+    postponed_.push_back(std::move(action));
+    hasPostponed_ = true;
+  }
+
+  void releasePostponed() const noexcept {
+    std::vector<std::function<void()>> actions;
+    {
+      const std::scoped_lock lock(mutex_);
+      actions.swap(postponed_);
+      hasPostponed_ = false;
+    }
+    for (const auto& action : actions) action();
+  }
+
   static void pop(const Driver& driver) noexcept {
     CUcontext popped = nullptr;
     driver.ctxPopCurrent.cleanUp(&popped);
@@ -59,6 +84,9 @@ class Context {
   const Driver& driver_;
   CUdevice device_;
   CUcontext handle_ = nullptr;
+  mutable std::mutex mutex_;
+  mutable std::vector<std::function<void()>> postponed_;
+  mutable std::atomic<bool> hasPostponed_ = false;
 };
 
 template <auto call>

@@ -28,7 +28,7 @@ class CudaDevice final : public Device {
   bool isHost() const override { return false; }
   std::size_t bytesToKeep() const override { return memoryBytes_ / 16; }
 
-  // With unified addressing, which every 64-bit process has, mapped memory has one address on both sides.
+  // With unified addressing, mapped memory has one address on both sides.
   std::byte* allocate(Space space, std::size_t size) override {
     const Context::Scope driver(gpu_.context);
     CUdeviceptr allocation = 0;
@@ -74,7 +74,10 @@ class CudaDevice final : public Device {
     const Context::Scope driver(gpu_.context);
     if (stream == nullptr) return driver->memcpyDtoH(host, onDevice(source), size);
     driver->memcpyDtoHAsync(host, onDevice(source), size, stream);
-    driver->streamSynchronize(stream);
+    const CUresult waited = driver->streamSynchronize.attempt(stream);
+    // The caller is about to free `host`, and the copy may still be running.
+    if (waited != CUDA_SUCCESS) static_cast<void>(driver->streamSynchronize.attempt(stream));
+    driver->check("cuStreamSynchronize", waited);
   }
 
   std::unique_ptr<Program> load(const glue::Module& module,
@@ -105,6 +108,20 @@ std::size_t localRank() {
   return 0;
 }
 
+void requireUsable(const Driver& driver, CUdevice device, int ordinal) {
+  const auto attribute = [&](CUdevice_attribute name) {
+    int value = 0;
+    driver.deviceGetAttribute(&value, name, device);
+    return value;
+  };
+  const std::string name = "cuda:" + std::to_string(ordinal);
+  // Retaining its context would fail with only "unknown error".
+  if (attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_MODE) == CU_COMPUTEMODE_PROHIBITED)
+    throw Error(name + " cannot be used, because its compute mode is 'prohibited'");
+  if (attribute(CU_DEVICE_ATTRIBUTE_UNIFIED_ADDRESSING) == 0)
+    throw Error(name + " cannot be used, because it has no unified addressing");
+}
+
 }  // namespace
 
 std::unique_ptr<Device> openDevice(int ordinal) {
@@ -124,6 +141,7 @@ std::unique_ptr<Device> openDevice(int ordinal) {
   }
   CUdevice device = 0;
   driver.deviceGet(&device, ordinal);
+  requireUsable(driver, device, ordinal);
   return std::make_unique<CudaDevice>(driver, device, ordinal);
 }
 

@@ -17,19 +17,28 @@ class Events::EventMarker final : public Marker {
 
   CUevent event() const { return event_.get(); }
 
-  bool isReached() const noexcept override {
+  bool isReached() const noexcept override { return attempt(&Driver::eventQuery) != CUDA_ERROR_NOT_READY; }
+
+  void wait() const override {
     try {
-      return Context::Scope(events_.context_)->eventQuery.attempt(event()) != CUDA_ERROR_NOT_READY;
+      callFor(symbol_, Context::Scope(events_.context_)->eventSynchronize, event());
     } catch (const Error&) {
-      return true;  // `wait` will tell
+      // The launch's memory is about to be reused, and the kernel may still be running.
+      attempt(&Driver::eventSynchronize);
+      throw;
     }
   }
 
-  void wait() const override {
-    callFor(symbol_, Context::Scope(events_.context_)->eventSynchronize, event());
+ private:
+  CUresult attempt(DriverCall<CUresult (*)(CUevent)> Driver::* call) const noexcept {
+    try {
+      const Context::Scope driver(events_.context_);
+      return (*driver.*call).attempt(event());
+    } catch (const Error&) {
+      return CUDA_ERROR_INVALID_CONTEXT;
+    }
   }
 
- private:
   Events& events_;
   Event event_;
   const char* symbol_;

@@ -75,6 +75,17 @@ std::vector<std::string> Nvrtc::optionsFor(int architecture) {
   return options;
 }
 
+// Each toolkit knows a range of GPUs, and the architecture is the option that falls outside it.
+std::string Nvrtc::describeArchitectures() const {
+  int count = 0;
+  INLAY_NVRTC_CALL(nvrtcGetNumSupportedArchs, &count);
+  std::vector<int> architectures(count);
+  INLAY_NVRTC_CALL(nvrtcGetSupportedArchs, architectures.data());
+  std::string text = "note: " + nvrtcFile().string() + " compiles for";
+  for (const int architecture : architectures) text += " sm_" + std::to_string(architecture);
+  return text + "; another GPU needs another version of the CUDA Toolkit\n";
+}
+
 Nvrtc::Output Nvrtc::compile(const glue::Module& module, std::span<const std::string> options) const {
   const SourceTree sources(module);
   std::vector<const char*> words;
@@ -98,8 +109,11 @@ Nvrtc::Output Nvrtc::compile(const glue::Module& module, std::span<const std::st
   INLAY_NVRTC_CALL(nvrtcGetProgramLog, program, log.data());
   output.log = sources.tidy(log.data());
   if (result != NVRTC_SUCCESS) {
-    throw CompileError(std::string("NVRTC cannot compile ") + module.name + " (" +
-                       INLAY_NVRTC(nvrtcGetErrorString)(result) + "):\n" + output.log);
+    const std::string message = std::string("NVRTC cannot compile ") + module.name + " (" +
+                                INLAY_NVRTC(nvrtcGetErrorString)(result) + "):\n" + output.log;
+    // Only this one is the fault of the text.
+    if (result == NVRTC_ERROR_COMPILATION) throw CompileError(message);
+    throw Error(result == NVRTC_ERROR_INVALID_OPTION ? message + describeArchitectures() : message);
   }
 
   INLAY_NVRTC_CALL(nvrtcGetCUBINSize, program, &size);
@@ -108,6 +122,7 @@ Nvrtc::Output Nvrtc::compile(const glue::Module& module, std::span<const std::st
   INLAY_NVRTC_CALL(nvrtcGetPTXSize, program, &size);
   output.ptx.resize(size);
   INLAY_NVRTC_CALL(nvrtcGetPTX, program, output.ptx.data());
+  if (output.ptx.ends_with('\0')) output.ptx.pop_back();  // the size counts it
   return output;
 }
 

@@ -34,6 +34,8 @@ class Nvrtc {
  private:
   Nvrtc();
 
+  std::string describeArchitectures() const;
+
   SharedLibrary library_;
   std::optional<SharedLibrary> builtins_;
   bool hasOwnCache_;

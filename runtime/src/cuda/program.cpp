@@ -118,6 +118,9 @@ class CudaSession final : public Session {
     } catch (const Error& error) {
       throw stackError(table_, bytes, error.what());
     }
+    // The driver is free to clamp the value and still succeed.
+    driver_->ctxGetLimit(&present, CU_LIMIT_STACK_SIZE);
+    if (present < bytes) throw stackError(table_, bytes, "the driver gives " + std::to_string(present));
   }
 
   // An alarm that a launch on a stream has left costs the next plain launch one needless read.

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cstring>
+#include <iterator>
+#include <optional>
 
 #include "device.hpp"
 #include "inlay/error.hpp"
@@ -14,6 +16,12 @@ namespace {
 
 // Glue reads every object as const; only what the entry point itself may write is marked as written.
 std::byte* writable(const std::byte* host) { return const_cast<std::byte*>(host); }
+
+/// A vector of these is not filled when it is made.
+struct UnsetByte {
+  UnsetByte() {}  // NOLINT(modernize-use-equals-default): that would zero it
+  std::byte value;
+};
 
 }  // namespace
 
@@ -54,16 +62,38 @@ void Transfer::copyBack(StreamHandle stream) {
   staging_.resize(stagedOutputSize());
   if (!staging_.empty()) device().download(stream, staging_.data(), memory_.address(), staging_.size());
   rejectLostWrites();
+  downloadArrays(stream);
   for (const Copy& copy : placement_.copiesOut) {
-    if (placement_.stages(copy)) {
-      std::memcpy(writable(copy.host), &staging_[copy.offset], copy.size);
-    } else {
-      device().download(stream, writable(copy.host), memory_.address() + copy.offset, copy.size);
-    }
+    if (placement_.stages(copy)) std::memcpy(writable(copy.host), &staging_[copy.offset], copy.size);
   }
   forEachWrittenLeaf(true, [](const Leaf& leaf, Place, const std::byte* staged) {
     std::memcpy(writable(leaf.host), staged, leaf.size());
   });
+}
+
+// All or none: the large arrays wait in host memory until the last call that can fail. On the default stream
+// a download is one call, so there the largest can go straight to its place.
+void Transfer::downloadArrays(StreamHandle stream) const {
+  Scratch<Copy> held;
+  std::ranges::remove_copy_if(placement_.copiesOut, std::back_inserter(held),
+                              [&](const Copy& copy) { return placement_.stages(copy); });
+  if (held.empty()) return;
+  std::optional<Copy> direct;
+  if (stream == nullptr) {
+    const auto largest = std::ranges::max_element(held, {}, &Copy::size);
+    direct = *largest;
+    held.erase(largest);
+  }
+
+  Scratch<Scratch<UnsetByte>> rooms;
+  rooms.reserve(held.size());
+  for (const Copy& copy : held)
+    device().download(stream, rooms.emplace_back(copy.size).data(), memory_.address() + copy.offset,
+                      copy.size);
+  if (direct)
+    device().download(stream, writable(direct->host), memory_.address() + direct->offset, direct->size);
+  for (std::size_t i = 0; i < held.size(); ++i)
+    std::memcpy(writable(held[i].host), rooms[i].data(), held[i].size);
 }
 
 std::size_t Transfer::stagedOutputSize() const {

@@ -20,11 +20,13 @@ class Transfer {
   bool readsHostInPlace() const;
 
   bool writesHost() const;
+  /// If it throws, host memory is as it was.
   void copyBack(StreamHandle stream);
 
  private:
   template <class Visitor>
   void forEachWrittenLeaf(bool own, const Visitor& visit) const;
+  void downloadArrays(StreamHandle stream) const;
   std::size_t stagedOutputSize() const;
   void rejectLostWrites() const;
 
