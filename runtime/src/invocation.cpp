@@ -39,6 +39,10 @@ std::size_t alignmentFor(std::size_t size) { return size & -size; }
 std::string describeFailure(const glue::EntryPoint& entry, int site) {
   const auto& failures = entry.module->failures;
   if (site >= 1 && std::cmp_less_equal(site, failures.size())) return failures[site - 1];
+  if (entry.module->standaloneKernel != nullptr) {
+    return "kernel '" + std::string(entry.name) + "' in " + entry.module->name + " reached INLAY_FAIL(" +
+           std::to_string(site) + ")";
+  }
   return "'" + std::string(entry.name) + "' failed at the unknown site " + std::to_string(site);
 }
 

@@ -24,11 +24,7 @@ std::shared_ptr<Outcome> launchOn(StreamState& stream, const glue::EntryKey& key
                                   std::span<const HostArgument> arguments, std::size_t resultSize,
                                   std::span<const Body> bodies) {
   const NextRandomStream atExit;
-  stream.retire();
-  auto outcome = std::allocate_shared<Outcome>(runtime::ScratchAllocator<Outcome>());
-  outcome->begin(stream.handle(), key, grid, arguments, resultSize, bodies);
-  stream.add(outcome);
-  return outcome;
+  return stream.launch(key, grid, arguments, resultSize, bodies);
 }
 
 }  // namespace inlay::detail

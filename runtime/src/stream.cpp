@@ -89,9 +89,14 @@ StreamState::~StreamState() {
   if (isOwn_) device().destroyStream(handle_);
 }
 
-void StreamState::add(std::shared_ptr<Outcome> outcome) {
+std::shared_ptr<Outcome> StreamState::launch(const glue::EntryKey& key, const Grid* grid,
+                                             std::span<const HostArgument> arguments, std::size_t resultSize,
+                                             std::span<const Body> bodies) {
+  retire();
+  auto outcome = std::allocate_shared<Outcome>(runtime::ScratchAllocator<Outcome>());
+  outcome->begin(handle_, key, grid, arguments, resultSize, bodies);
   const std::scoped_lock lock(mutex_);
-  running_.push_back(std::move(outcome));
+  return running_.emplace_back(std::move(outcome));
 }
 
 void StreamState::retire() {

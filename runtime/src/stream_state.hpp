@@ -54,13 +54,16 @@ class StreamState {
 
   runtime::StreamHandle handle() const { return handle_; }
 
-  void add(std::shared_ptr<Outcome> outcome);
-  /// Lets go of the launches that have ended.
-  void retire();
+  std::shared_ptr<Outcome> launch(const glue::EntryKey& key, const Grid* grid,
+                                  std::span<const HostArgument> arguments, std::size_t resultSize,
+                                  std::span<const Body> bodies);
   void wait();
 
  private:
   using Outcomes = std::deque<std::shared_ptr<Outcome>>;
+
+  /// Lets go of the launches that have ended.
+  void retire();
 
   runtime::StreamHandle handle_;
   bool isOwn_;

@@ -16,7 +16,8 @@ TEST(Nvrtc, AFailureAtAnyCallLeavesNoProgramAndNoFile) {
   for (nvrtc.failingCall = 0;; ++nvrtc.failingCall) {
     nvrtc.calls.clear();
     try {
-      EXPECT_EQ(runtime::cuda::compile({.name = "a.cu", .text = ""}, 90).cubin, StandInNvrtc::kOutput);
+      EXPECT_EQ(runtime::cuda::compile({.name = "a.cu", .text = "", .standaloneKernel = "a"}, 90).cubin,
+                StandInNvrtc::kOutput);
       break;
     } catch (const runtime::CompileError& error) {
       ADD_FAILURE() << "the text is blamed: " << error.what();

@@ -3,6 +3,7 @@
 #include <thread>
 
 #include "stream_kernels.hpp"
+#include "system.hpp"
 
 namespace inlay::test {
 namespace {
@@ -65,6 +66,17 @@ TEST(HostThreads, HaveStreamsOfTheirOwn) {
     EXPECT_EQ(results[2].get(), n);
     EXPECT_EQ(results[1].get(), 3 * n);
     EXPECT_EQ(errorOf([&] { stream.wait(); }), kStreamFailures[1]);
+  });
+}
+
+TEST(HostThreads, LoadOneStandaloneKernel) {
+  const runtime::TemporaryDirectory folder;
+  const std::string file = folder.path() / "set.cu";
+  runtime::writeFile(file, "extern \"C\" __global__ void set(int* out, int n) { out[blockIdx.x] = n; }");
+  onEachThread([&](int n) {
+    Buffer<int> out(4);
+    StandaloneKernel(file, "set")(Grid{4}, out, n);
+    EXPECT_THAT(out.toVector(), Each(n));
   });
 }
 

@@ -17,9 +17,17 @@ struct Player {
   std::shared_ptr<runtime::Program> program;
 };
 
+/// What the source's tables call the driver's `symbol`.
+std::string nameIn(const runtime::Source& source, const std::string& symbol) {
+  const char* name = source.module->standaloneKernel;
+  const bool isMangled = name != nullptr && symbol.starts_with("_Z");
+  return isMangled && runtime::cuda::compile(*source.module, 90).standalone.symbol == symbol ? name : symbol;
+}
+
 const glue::Kernel* findKernel(const runtime::Source& source, const std::string& symbol) {
+  const std::string name = nameIn(source, symbol);
   for (const glue::Kernel* kernel : source.kernels) {
-    if (std::ranges::count(runtime::symbolsOf(*kernel), symbol) != 0) return kernel;
+    if (std::ranges::count(runtime::symbolsOf(*kernel), name) != 0) return kernel;
   }
   return nullptr;
 }
@@ -104,7 +112,7 @@ std::function<int()> playOnCpu(const DriverModule& module, const DriverLaunch& l
 
   const glue::Kernel& kernel = *findKernel(player.source, launch.symbol);
   const std::vector<const char*> symbols = runtime::symbolsOf(kernel);
-  const std::size_t loop = std::ranges::find(symbols, launch.symbol) - symbols.begin();
+  const std::size_t loop = std::ranges::find(symbols, nameIn(player.source, launch.symbol)) - symbols.begin();
   return [&module, &kernel, loop, launch, program = player.program,
           copies = copyParameters(kernel, loop, parameters)] {
     return play(*program, kernel, loop, module, launch, copies);

@@ -497,7 +497,10 @@ CUresult cuStreamSynchronize(CUstream stream) {
 }
 
 CUresult cuStreamWaitEvent(CUstream stream, CUevent event, unsigned) {
-  return call(__func__, Needs::Context, [&] { enqueue(stream, live(event).reach); });
+  return call(__func__, Needs::Context, [&] {
+    live(stream);
+    if (!*live(event).isReached) enqueue(stream, event->reach);
+  });
 }
 
 CUresult cuEventCreate(CUevent* handle, unsigned) {

@@ -198,6 +198,8 @@ struct Module {
   std::span<const char* const> includeDirectories = {};  // relative, like Header::path
   std::span<const char* const> failures = {};  // INLAY_FAIL(n) means failures[n - 1]: "file:line: what"
   std::string_view wholeText = text;  // stays when a copy's `text` loses the kernels of other variants
+  /// In a .cu that has no glue: the kernel whose `symbol` is its name in C++, and need not be extern "C".
+  const char* standaloneKernel = nullptr;
 };
 
 /// A module that was compiled for a GPU when the program was built.

@@ -90,6 +90,12 @@ std::set<std::string> dynamicSharedNames(std::string_view text) {
 std::string epilogueFor(const glue::Module& module, std::span<const glue::Kernel* const> kernels) {
   std::set<std::string> lines;  // kernels may share constants and loops
   for (const glue::Kernel* kernel : kernels) {
+    if (module.standaloneKernel != nullptr && std::string_view(kernel->symbol) == module.standaloneKernel) {
+      // Its parameters are learnt from this compilation, and its name may have commas.
+      lines.insert("constexpr auto inlay_kernel = &" + std::string(kernel->symbol) + ";\nINLAY_RUNNER(" +
+                   exportedName(kernel->symbol) + ", inlay_kernel, decltype(inlay_sizes_of(inlay_kernel)))");
+      continue;
+    }
     for (const char* symbol : symbolsOf(*kernel)) {
       lines.insert("INLAY_RUNNER(" + exportedName(symbol) + ", " + symbol + ", inlay_sizes<" +
                    parameterSizes(*kernel, symbol) + ">)");
@@ -161,7 +167,12 @@ std::string runCompiler(std::vector<std::string> command, const glue::Module& mo
 
 }  // namespace
 
-std::string exportedName(const char* symbol) { return std::string("inlay_export_") + symbol; }
+std::string exportedName(const char* symbol) {
+  std::string name = std::string("inlay_export_") + symbol;
+  // Only a standalone kernel's name has such characters, and a module has one at most.
+  std::ranges::replace_if(name, [](unsigned char c) { return std::ispunct(c) != 0 || c == ' '; }, '_');
+  return name;
+}
 
 Compiled compile(const glue::Module& module, std::span<const glue::Kernel* const> kernels) {
   std::vector<std::string> command = {findCompiler()};

@@ -20,18 +20,27 @@ __device__ volatile int* inlay_alarm;
 #line 1
 )";
 
-// A cache entry, or a binary's code, is a line for each kernel's stack, a zero byte and the CUBIN.
-std::string pack(const Nvrtc::Output& output) {
+// A cache entry, or a binary's code, is a line for each kernel's stack, a zero byte and the CUBIN. For a
+// standalone kernel, the lines end with "=symbol name".
+std::string pack(const glue::Module& module, const Nvrtc::Output& output) {
   std::string entry;
   for (const auto& [symbol, use] : measureStacks(output.log, output.ptx))
     entry += symbol + ' ' + std::to_string(use.once) + ' ' + std::to_string(use.perLevel) + '\n';
+  if (module.standaloneKernel != nullptr)
+    entry += '=' + output.standaloneSymbol + ' ' + module.standaloneKernel;
   return entry + '\0' + output.cubin;
 }
 
 Compiled unpack(const std::string& entry) {
   const std::size_t split = entry.find('\0');
   Compiled compiled{.cubin = entry.substr(split + 1), .stackUses = {}};
-  std::istringstream lines(entry.substr(0, split));
+  const std::size_t endOfStacks = std::min(entry.find('='), split);
+  if (endOfStacks != split) {
+    const std::size_t space = entry.find(' ', endOfStacks);
+    compiled.standalone = {.name = entry.substr(space + 1, split - space - 1),
+                           .symbol = entry.substr(endOfStacks + 1, space - endOfStacks - 1)};
+  }
+  std::istringstream lines(entry.substr(0, endOfStacks));
   lines.imbue(std::locale::classic());
   StackUse use;
   for (std::string symbol; lines >> symbol >> use.once >> use.perLevel;) compiled.stackUses[symbol] = use;
@@ -50,7 +59,7 @@ struct Job {
   Job(const Job&) = delete;
   Job& operator=(const Job&) = delete;
 
-  std::string run() const { return pack(Nvrtc::get().compile(module, options)); }
+  std::string run() const { return pack(module, Nvrtc::get().compile(module, options)); }
 
   std::string text;
   glue::Module module;

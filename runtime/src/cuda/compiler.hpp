@@ -9,8 +9,14 @@
 namespace inlay::runtime::cuda {
 
 struct Compiled {
+  struct Standalone {
+    std::string name;    // Module::standaloneKernel
+    std::string symbol;  // its mangled name
+  };
+
   std::string cubin;
   StackUses stackUses;
+  Standalone standalone = {};
 };
 
 /// `architecture` is 90 for sm_90. Uses the disk cache.

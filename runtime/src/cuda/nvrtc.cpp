@@ -99,6 +99,8 @@ Nvrtc::Output Nvrtc::compile(const glue::Module& module, std::span<const std::st
   INLAY_NVRTC_CALL(nvrtcCreateProgram, &program, std::string(module.text).c_str(), sources.mainFile().c_str(),
                    0, nullptr, nullptr);
   const std::unique_ptr<nvrtcProgram, decltype(&nvrtcDestroyProgram)> owner(&program, destroy);
+  if (module.standaloneKernel != nullptr)
+    INLAY_NVRTC_CALL(nvrtcAddNameExpression, program, module.standaloneKernel);
   const nvrtcResult result =
       INLAY_NVRTC(nvrtcCompileProgram)(program, static_cast<int>(words.size()), words.data());
 
@@ -116,6 +118,11 @@ Nvrtc::Output Nvrtc::compile(const glue::Module& module, std::span<const std::st
     throw Error(result == NVRTC_ERROR_INVALID_OPTION ? message + describeArchitectures() : message);
   }
 
+  if (module.standaloneKernel != nullptr) {
+    const char* lowered = nullptr;
+    INLAY_NVRTC_CALL(nvrtcGetLoweredName, program, module.standaloneKernel, &lowered);
+    output.standaloneSymbol = lowered;
+  }
   INLAY_NVRTC_CALL(nvrtcGetCUBINSize, program, &size);
   output.cubin.resize(size);
   INLAY_NVRTC_CALL(nvrtcGetCUBIN, program, output.cubin.data());

@@ -16,7 +16,8 @@ class Nvrtc {
   struct Output {
     std::string cubin;  // not PTX, which a driver older than the toolkit refuses
     std::string ptx;
-    std::string log;  // the warnings
+    std::string log;               // the warnings
+    std::string standaloneSymbol;  // the mangled name of Module::standaloneKernel
   };
 
   /// Loads the library on first use.

@@ -26,6 +26,7 @@ struct Function {
   CUfunction handle;
   unsigned maxThreads;
   Geometry fullOccupancy;
+  bool isStandalone;
 };
 
 struct CudaKernel final : Launchable {
@@ -136,6 +137,11 @@ class CudaSession final : public Session {
     if (size.threads.count() <= function.maxThreads) return size;
     if (table_.perThread) {
       const std::string wanted = std::to_string(size.threads.count());
+      if (function.isStandalone) {
+        throw Error("the Grid has " + wanted +
+                    " threads per block, but the registers or the __launch_bounds__ of '" + table_.symbol +
+                    "' allow " + std::to_string(function.maxThreads));
+      }
       throw Error("the Grid has " + wanted + " threads per block, but the registers that '" + table_.symbol +
                   "' uses allow " + std::to_string(function.maxThreads) +
                   "; launch fewer, or mark the entry point INLAY_LAUNCH_BOUNDS(" + wanted + ")");
@@ -193,7 +199,8 @@ std::unique_ptr<Session> CudaKernel::begin(StreamHandle stream) const {
 
 class CudaProgram final : public Program {
  public:
-  CudaProgram(Gpu& gpu, const Compiled& compiled) : gpu_(gpu), stackUses_(compiled.stackUses) {
+  CudaProgram(Gpu& gpu, const Compiled& compiled)
+      : gpu_(gpu), stackUses_(compiled.stackUses), standalone_(compiled.standalone) {
     const Context::Scope driver(gpu_.context);
     CUmodule module = nullptr;
     driver->moduleLoadData(&module, compiled.cubin.data());
@@ -218,7 +225,8 @@ class CudaProgram final : public Program {
  private:
   Function findFunction(const Context::Scope& driver, const char* symbol, const glue::Kernel& kernel) const {
     CUfunction handle = nullptr;
-    driver->moduleGetFunction(&handle, module_.get(), symbol);
+    const bool isStandalone = symbol == standalone_.name;
+    driver->moduleGetFunction(&handle, module_.get(), isStandalone ? standalone_.symbol.c_str() : symbol);
     int maxThreads = 0;
     driver->funcGetAttribute(&maxThreads, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, handle);
     if (kernel.maxThreads != 0) maxThreads = std::min(maxThreads, static_cast<int>(kernel.maxThreads));
@@ -229,7 +237,8 @@ class CudaProgram final : public Program {
     return {.handle = handle,
             .maxThreads = static_cast<unsigned>(maxThreads),
             .fullOccupancy = {.blocks = {static_cast<unsigned>(blocks)},
-                              .threads = {static_cast<unsigned>(threads)}}};
+                              .threads = {static_cast<unsigned>(threads)}},
+            .isStandalone = isStandalone};
   }
 
   CUdeviceptr findVariable(const Context::Scope& driver, const char* symbol, std::size_t size) const {
@@ -256,6 +265,7 @@ class CudaProgram final : public Program {
   Variables variables_;
   Module module_;
   StackUses stackUses_;
+  Compiled::Standalone standalone_;
 };
 
 }  // namespace
