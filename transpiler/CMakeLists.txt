@@ -28,7 +28,7 @@ target_precompile_headers(inlay_frontend PRIVATE frontend/clang_ast.hpp)
 # Clang does the heavy work here, and optimising its inline functions again would double the build time.
 target_compile_options(inlay_frontend PRIVATE -O0)
 
-file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
+file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp review/*.cpp)
 add_executable(inlay ${cli_sources})
 add_executable(inlay::inlay ALIAS inlay)
 target_link_libraries(inlay PRIVATE inlay_frontend CLI11::CLI11)

@@ -84,7 +84,7 @@ class Program {
  private:
   std::tuple<std::deque<Expr>, std::deque<Stmt>, std::deque<Variable>, std::deque<Label>,
              std::deque<Function>, std::deque<Record>, std::deque<Field>, std::deque<Enum>,
-             std::deque<Diagnostic>, std::deque<SourceFile>>
+             std::deque<Diagnostic>, std::deque<SourceFile>, std::deque<Inlining>>
       nodes_;
   std::map<Type, Type> types_;
 };

@@ -15,8 +15,10 @@ struct Binding {
   std::vector<Record*> classes = {};
   std::vector<Function*> functions = {};
   Location location = {};
-  bool isSet = false;  // a list, even of one
-  bool isAll = false;  // whatever the sources have
+  bool isSet = false;    // a list, even of one
+  bool isAll = false;    // whatever the sources have
+  std::string key = {};  // as it is written
+  Location keyLocation = {};
 
   [[nodiscard]] bool isNull() const { return classes.empty() && functions.empty() && !isAll; }
 };
@@ -66,6 +68,14 @@ struct HostType {
   std::vector<HostType> element;  // one, unless it is a Value
 };
 
+/// An entry point in the words of the source.
+struct EntryDeclaration {
+  std::string name;
+  std::string parameters;  // with their parentheses
+  Location location;
+  bool lacksInstance = false;  // a template, which so gets no kernel
+};
+
 class Sources {
  public:
   Sources() = default;
@@ -75,6 +85,12 @@ class Sources {
 
   [[nodiscard]] virtual const std::vector<Function*>& entryPoints() const = 0;
   [[nodiscard]] virtual const Settings& settings() const = 0;
+  /// Takes the place of what the sources and the configuration said. Outdates the kernels made before.
+  virtual void reconfigure(std::vector<Function*> entryPoints, Settings settings) = 0;
+
+  virtual std::vector<EntryDeclaration> entryDeclarations() = 0;
+  /// The user's classes that have virtual functions, and their bases that do.
+  virtual std::vector<Record*> polymorphicClasses() = 0;
 
   /// Imports the body, or sets `function.problem`.
   virtual void define(Function& function) = 0;

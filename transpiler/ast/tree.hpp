@@ -123,6 +123,14 @@ enum class ExprKind : std::uint8_t {
   SelectedMember,  // a place, then the Selector
 };
 
+/// The inlined calls that code came through: those of `outer`, then this one, then those of `inner`.
+struct Inlining {
+  const Inlining* outer;
+  Location call;
+  const Function* callee;
+  const Inlining* inner;
+};
+
 struct Expr {
   ExprKind kind = ExprKind::Literal;
   const Type* type = nullptr;  // never a reference
@@ -134,10 +142,13 @@ struct Expr {
   bool isImplicit = false;       // a Cast that the source does not spell, or the Construct of `return local;`
   bool isDispatched = false;     // a Call through an interface or to a passed-in callable
   bool runsRightToLeft = false;  // a Call that is written as an assignment
+  bool wasVirtual = false;       // a Call, before binding
+  bool wasIndirect = false;      // likewise
   Variable* variable = nullptr;
   Field* field = nullptr;
   Function* function = nullptr;
   const Diagnostic* problem = nullptr;
+  const Inlining* inlining = nullptr;
   std::string text = {};
   Int integer = 0;
   double floating = 0;

@@ -4,11 +4,15 @@
 #include <filesystem>
 #include <iostream>
 
+#include "cli/init.hpp"
 #include "cli/outputs.hpp"
 #include "cli/pipeline.hpp"
+#include "cli/select_entries.hpp"
 #include "emit/glue.hpp"
 #include "emit/header_list.hpp"
 #include "frontend/flags.hpp"
+#include "review/check.hpp"
+#include "review/listing.hpp"
 #include "support/text.hpp"
 
 namespace inlay {
@@ -50,6 +54,10 @@ std::vector<CompileCommand> commandsFor(const Options& options, Diagnostics& dia
       if (std::ranges::none_of(commands, isSame)) commands.push_back(std::move(command));
     }
   }
+  if (options.coloursErrors) {
+    for (CompileCommand& command : commands)
+      command.flags.insert(command.flags.end(), {"-Xclang", "-fcolor-diagnostics"});
+  }
   return commands;
 }
 
@@ -57,10 +65,14 @@ void transpile(const Options& options, Diagnostics& diagnostics) {
   Program program;
   const std::vector<CompileCommand> commands = commandsFor(options, diagnostics);
   const bool hasAllSources = !diagnostics.failed();
+  if (options.action == Action::Init)
+    return hasAllSources ? initialise(options, commands, diagnostics) : void();
   const config::Config config = readConfig(options, program, diagnostics);
   const std::unique_ptr<Sources> sources =
       hasAllSources && !config.isUnreadable ? parseSources(commands, config, program, diagnostics) : nullptr;
   if (sources == nullptr) return;
+  selectEntries(*sources, options.entries, diagnostics);
+  if (options.action == Action::List) return writeOutputs({{"", listSources(*sources)}}, {}, diagnostics);
   if (sources->entryPoints().empty() && !diagnostics.failed()) {
     diagnostics.error({}, "the sources have no entry point",
                       "mark a function INLAY_ENTRY_POINT, or list it under 'entry_points'; a template must "
@@ -69,7 +81,14 @@ void transpile(const Options& options, Diagnostics& diagnostics) {
   const std::optional<Translation> translation = translate(program, *sources, options, diagnostics);
   if (!translation) return;
 
-  std::vector<Output> outputs = {{options.output, translation->cuda.text}};
+  std::vector<Output> outputs;
+  if (options.explains) outputs.push_back({"", translation->explanation});
+  if (options.action == Action::Check) {
+    writeOutputs(outputs, {}, diagnostics);
+    return checkCurrent(options.output, translation->cuda.text, options.coloursOutput, diagnostics);
+  }
+  if (!options.explains || !options.output.empty())
+    outputs.push_back({options.output, translation->cuda.text});
   if (!options.glue.empty()) {
     const std::string name =
         std::filesystem::path(options.output.empty() ? "kernels.cu" : options.output).filename();
@@ -93,6 +112,7 @@ int run(const std::vector<std::string>& words) {
   try {
     const std::variant<Options, int> parsed = parseOptions(expandResponseFiles(words, ".", diagnostics));
     if (const int* status = std::get_if<int>(&parsed)) return *status;
+    diagnostics.useColour(std::get<Options>(parsed).coloursErrors);
     if (!diagnostics.failed()) transpile(std::get<Options>(parsed), diagnostics);
     return diagnostics.failed() ? kInputAtFault : 0;
   } catch (const std::exception& error) {

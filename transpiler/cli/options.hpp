@@ -8,19 +8,27 @@
 
 namespace inlay {
 
+enum class Action : std::uint8_t { Write, Check, List, Init };
+
 struct Options {
+  Action action = Action::Write;
   std::vector<std::string> sources;
   std::vector<std::string> flags;
   std::vector<std::string> libraries;
   std::string database;
   std::string config;
   std::vector<std::string> bindings;
+  std::vector<std::string> entries;
   InlineMode inlineMode = InlineMode::Bound;
+  bool mapsLines = false;
+  bool explains = false;
   std::string output;
   std::vector<std::string> glue;
   std::string headerList;
   std::string depfile;
   std::string dumpAfter;
+  bool coloursOutput = false;
+  bool coloursErrors = false;
 };
 
 /// The options, or the status to exit with once help or a complaint has been printed.

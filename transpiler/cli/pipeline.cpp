@@ -26,24 +26,13 @@
 #include "passes/step_together.hpp"
 #include "passes/thread_model.hpp"
 #include "passes/tile_loops.hpp"
+#include "review/explanation.hpp"
 
 namespace inlay {
 
-std::optional<Translation> translate(Program& program, Sources& sources, const Options& options,
-                                     Diagnostics& diagnostics) {
+Kernels bindAndCheck(Program& program, Sources& sources, Diagnostics& diagnostics) {
   Kernels kernels;
-  const auto passes = [&](const std::string& stage) {
-    if (diagnostics.failed()) return false;
-    const CallGraph graph(kernels);
-    for (const Function* function : graph.functions()) {
-      if (stage == options.dumpAfter) std::cerr << dump(*function) << '\n';
-      verify(*function);
-    }
-    return true;
-  };
-
-  // The checks come before inlining, so that every mode accepts the same programs. They may find that a bound
-  // object needs an address of its own, which changes types.
+  // The checks may find that a bound object needs an address of its own, which changes types.
   OutOfLine outOfLine;
   for (std::size_t known = SIZE_MAX; std::exchange(known, outOfLine.size()) != outOfLine.size();) {
     kernels = bindKernels(program, sources, outOfLine, diagnostics);
@@ -59,16 +48,36 @@ std::optional<Translation> translate(Program& program, Sources& sources, const O
       checkAccesses(kernel, sources.settings(), outOfLine, diagnostics);
     }
   }
+  return kernels;
+}
+
+std::optional<Translation> translate(Program& program, Sources& sources, const Options& options,
+                                     Diagnostics& diagnostics) {
+  Kernels kernels;
+  const auto passes = [&](const std::string& stage) {
+    if (diagnostics.failed()) return false;
+    const CallGraph graph(kernels);
+    for (const Function* function : graph.functions()) {
+      if (stage == options.dumpAfter) std::cerr << dump(*function) << '\n';
+      verify(*function);
+    }
+    return true;
+  };
+
+  // The checks come before inlining, so that every mode accepts the same programs.
+  kernels = bindAndCheck(program, sources, diagnostics);
   // Before inlining too, which would hide that a declaration is used.
   Headers headers = gatherHeaders(CallGraph(kernels), sources, diagnostics);
   for (Kernel& kernel : kernels) listSubstitutions(kernel);
   if (!passes("bind")) return std::nullopt;
+  std::optional<Explanation> explanation;
+  if (options.explains) explanation.emplace(kernels, sources.settings());
 
   lowerConstructors(program, kernels, diagnostics);
   for (Kernel& kernel : kernels) passByValue(program, kernel);
   if (!passes("lower")) return std::nullopt;
 
-  inlineCalls(program, kernels, options.inlineMode, diagnostics);
+  const Verdicts verdicts = inlineCalls(program, kernels, options.inlineMode, diagnostics);
   if (!passes("inline")) return std::nullopt;
 
   prune(program, kernels);
@@ -92,8 +101,9 @@ std::optional<Translation> translate(Program& program, Sources& sources, const O
   if (!passes("split")) return std::nullopt;
 
   assignNames(kernels, headers.identifiers);
-  CudaFile cuda = printCuda(kernels, options.sources, headers.includes);
-  return Translation{std::move(kernels), std::move(headers), std::move(cuda)};
+  CudaFile cuda = printCuda(kernels, options.sources, headers.includes, options.mapsLines);
+  std::string explained = explanation ? explanation->text(verdicts) : "";
+  return Translation{std::move(kernels), std::move(headers), std::move(cuda), std::move(explained)};
 }
 
 }  // namespace inlay

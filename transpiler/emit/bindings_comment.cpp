@@ -17,7 +17,20 @@ std::string listOf(const std::vector<Named*>& choices) {
   return names.size() == 1 ? names[0] : "[" + join(names) + "]";
 }
 
-/// Empty if nothing is bound there.
+void listBindings(const Transfer& transfer, std::set<const void*>& seen,
+                  std::map<std::string, std::string>& bindings) {
+  if (!seen.insert(&transfer).second) return;
+  // A set is listed where it is first met.
+  const bool isNews = transfer.form != Form::Set || seen.insert(setIn(transfer.type)).second;
+  if (std::string bound = boundAt(transfer); isNews && !bound.empty())
+    bindings[transfer.path.substr(transfer.path.find('.') + 1)] = std::move(bound);
+  if (transfer.element != nullptr) listBindings(*transfer.element, seen, bindings);
+  for (const Transfer* member : transfer.cases) listBindings(*member->element, seen, bindings);
+  for (const Transfer::Member& member : transfer.members) listBindings(*member.transfer, seen, bindings);
+}
+
+}  // namespace
+
 std::string boundAt(const Transfer& transfer) {
   switch (transfer.form) {
     case Form::Null: return "null";
@@ -36,20 +49,6 @@ std::string boundAt(const Transfer& transfer) {
     default: return "";
   }
 }
-
-void listBindings(const Transfer& transfer, std::set<const void*>& seen,
-                  std::map<std::string, std::string>& bindings) {
-  if (!seen.insert(&transfer).second) return;
-  // A set is listed where it is first met.
-  const bool isNews = transfer.form != Form::Set || seen.insert(setIn(transfer.type)).second;
-  if (std::string bound = boundAt(transfer); isNews && !bound.empty())
-    bindings[transfer.path.substr(transfer.path.find('.') + 1)] = std::move(bound);
-  if (transfer.element != nullptr) listBindings(*transfer.element, seen, bindings);
-  for (const Transfer* member : transfer.cases) listBindings(*member->element, seen, bindings);
-  for (const Transfer::Member& member : transfer.members) listBindings(*member.transfer, seen, bindings);
-}
-
-}  // namespace
 
 std::string describeBindings(const Kernel& kernel) {
   std::string text = kernel.variant.empty() ? "" : "// Variant " + commentText(kernel.variant) + "\n";

@@ -8,6 +8,7 @@
 #include "emit/bindings_comment.hpp"
 #include "emit/format.hpp"
 #include "emit/function_printer.hpp"
+#include "emit/line_directives.hpp"
 #include "emit/preamble.hpp"
 #include "emit/spell.hpp"
 #include "support/installation.hpp"
@@ -18,8 +19,8 @@ namespace {
 
 class FilePrinter {
  public:
-  explicit FilePrinter(const Kernels& kernels)
-      : kernels_(kernels), graph_(kernels), inventory_(takeInventory(graph_)) {}
+  FilePrinter(const Kernels& kernels, bool mapsLines)
+      : kernels_(kernels), mapsLines_(mapsLines), graph_(kernels), inventory_(takeInventory(graph_)) {}
 
   CudaFile print(const std::string& title, const std::vector<std::string>& includes) {
     for (Function* function : graph_.functions()) members_[ownerOf(*function)].push_back(function);
@@ -33,7 +34,7 @@ class FilePrinter {
     printConstants();
     printDeviceVariables();
     printSupplied();
-    printFunctions();
+    const std::vector<std::string> functions = printFunctions();
     std::vector<std::string> kernels;
     std::ranges::transform(kernels_, std::back_inserter(kernels),
                            [&](const Kernel& kernel) { return printKernel(kernel); });
@@ -41,15 +42,26 @@ class FilePrinter {
     std::vector<std::string> top = {title};
     std::ranges::move(printPreamble(graph_, inventory_, needs_, includes), std::back_inserter(top));
     if (!parts_.empty()) top.push_back(formatCuda(join(parts_, "\n")));
+    if (!functions.empty()) top.push_back(layOut(join(functions, "\n")));
     CudaFile file{join(top, "\n"), needs_.failures, {}};
     for (std::size_t i = 0; i < kernels.size(); ++i) {
       const std::size_t begin = (file.text += "\n").size();
-      file.extents[&kernels_[i]] = {begin, (file.text += formatCuda(kernels[i])).size()};
+      file.extents[&kernels_[i]] = {begin, (file.text += layOut(kernels[i])).size()};
     }
     return file;
   }
 
  private:
+  /// A directive cannot stand inside a macro's arguments, so a statement that has one stays on one line.
+  std::string layOut(const std::string& functions) const {
+    return mapsLines_ ? withoutNeedlessDirectives(formatCuda(functions, false)) : formatCuda(functions);
+  }
+
+  std::string define(Function& function, const std::string& signature) {
+    return (mapsLines_ ? lineDirective(sourceLine(function)) : "") + signature +
+           printBody(function, needs_, declarations_[&function], mapsLines_);
+  }
+
   void printEnum(const Enum& enumeration) {
     std::vector<std::string> enumerators;
     Int next = 0;
@@ -230,7 +242,7 @@ class FilePrinter {
     }
   }
 
-  void printFunctions() {
+  std::vector<std::string> printFunctions() {
     const std::set<const Function*> globals = globalFunctionsOf(kernels_);
     std::string prototypes;
     for (Function* function : graph_.functions()) {
@@ -238,6 +250,7 @@ class FilePrinter {
         prototypes += printSignature(*function, true) + ";\n";
     }
     if (!prototypes.empty()) parts_.push_back(prototypes);
+    std::vector<std::string> definitions;
     for (Function* function : graph_.functions()) {
       if (globals.contains(function)) continue;
       const bool hasOrigin =
@@ -249,9 +262,9 @@ class FilePrinter {
                     commentText(function->displayName +
                                 (function->isLibrary() ? "" : " (" + function->location.brief() + ")")) +
                     "\n";
-      parts_.push_back(text + commentOf(*function) + printSignature(*function, true) +
-                       printBody(*function, needs_, declarations_[function]));
+      definitions.push_back(text + commentOf(*function) + define(*function, printSignature(*function, true)));
     }
+    return definitions;
   }
 
   std::string printKernel(const Kernel& kernel) {
@@ -261,9 +274,8 @@ class FilePrinter {
       text +=
           "// Runs on one thread. It returns to have the loop `frame.due` run, and is then launched "
           "again.\n";
-    text += printKernelSignature(function) + printBody(function, needs_, declarations_[&function]);
-    for (Function* loop : kernel.loops)
-      text += "\n" + printKernelSignature(*loop) + printBody(*loop, needs_, "");
+    text += define(function, printKernelSignature(function));
+    for (Function* loop : kernel.loops) text += "\n" + define(*loop, printKernelSignature(*loop));
     return text;
   }
 
@@ -274,6 +286,7 @@ class FilePrinter {
   }
 
   const Kernels& kernels_;
+  bool mapsLines_;
   CallGraph graph_;
   Inventory inventory_;
   std::map<const Record*, std::vector<Function*>> members_;
@@ -298,14 +311,14 @@ std::vector<const Function*> suppliedIn(const CallGraph& graph) {
 std::string macroOf(const Function& supplied) { return "INLAY_BODY_" + supplied.intrinsic->text; }
 
 CudaFile printCuda(const Kernels& kernels, const std::vector<std::string>& sourceFiles,
-                   const std::vector<std::string>& includes) {
+                   const std::vector<std::string>& includes, bool mapsLines) {
   std::vector<std::string> names;
   names.reserve(sourceFiles.size());
   for (const std::string& file : sourceFiles) names.push_back(std::filesystem::path(file).filename());
   const std::string title = commentText("// Generated by inlay " + findInstallation().version + " from " +
                                         join(names) + ". Do not edit.") +
                             "\n";
-  return FilePrinter(kernels).print(title, includes);
+  return FilePrinter(kernels, mapsLines).print(title, includes);
 }
 
 }  // namespace inlay

@@ -21,7 +21,8 @@ std::vector<const Function*> suppliedIn(const CallGraph& graph);
 std::string macroOf(const Function& supplied);
 
 /// Prints the kernels and all that they reach. Names must have been assigned.
+/// `mapsLines` adds #line directives.
 CudaFile printCuda(const Kernels& kernels, const std::vector<std::string>& sourceFiles,
-                   const std::vector<std::string>& includes);
+                   const std::vector<std::string>& includes, bool mapsLines = false);
 
 }  // namespace inlay

@@ -4,10 +4,10 @@
 
 namespace inlay {
 
-std::string formatCuda(const std::string& code) {
+std::string formatCuda(const std::string& code, bool wraps) {
   clang::format::FormatStyle style = clang::format::getGoogleStyle(clang::format::FormatStyle::LK_Cpp);
   style.Standard = clang::format::FormatStyle::LS_Cpp17;
-  style.ColumnLimit = 100;
+  style.ColumnLimit = wraps ? 100 : 2 * code.size();
   style.DerivePointerAlignment = false;
   style.ReflowComments = clang::format::FormatStyle::RCS_Never;
   style.CommentPragmas = ".*";

@@ -5,6 +5,7 @@
 namespace inlay {
 
 /// Lays code out with clang-format's library.
-std::string formatCuda(const std::string& code);
+/// Unless it `wraps`, no statement takes more than one line.
+std::string formatCuda(const std::string& code, bool wraps = true);
 
 }  // namespace inlay

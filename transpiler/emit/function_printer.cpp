@@ -7,6 +7,7 @@
 #include "ast/spans.hpp"
 #include "ast/thread_words.hpp"
 #include "ast/walk.hpp"
+#include "emit/line_directives.hpp"
 #include "emit/loop_macros.hpp"
 #include "emit/spell.hpp"
 #include "passes/effects.hpp"
@@ -47,19 +48,31 @@ bool startsLoop(const Stmt& stmt, const Stmt& loop) {
 
 class BodyPrinter {
  public:
-  BodyPrinter(Function& function, Needs& needs)
-      : function_(function), expressions_(needs, &function), usage_(function, nullptr) {}
+  BodyPrinter(Function& function, Needs& needs, bool mapsLines)
+      : function_(function), expressions_(needs, &function), usage_(function, nullptr) {
+    if (mapsLines) lines_.emplace(function);
+  }
 
   std::string print(const std::string& declarations) {
     if (function_.initializer != nullptr) printInitializers(*function_.initializer);
     out_ += " {\n" + declarations;
     statements(function_.body);
     const bool returnsValue = function_.self == nullptr && !function_.result->is(TypeKind::Void);
-    if (returnsValue && fallsThrough(function_.body)) out_ += "__builtin_unreachable();\n";
-    return std::move(out_) + "}\n";
+    const std::string end = lines_ ? lineDirective(sourceLine(function_)) : "";
+    if (returnsValue && fallsThrough(function_.body)) out_ += end + "__builtin_unreachable();\n";
+    return std::move(out_) + end + "}\n";
   }
 
  private:
+  void mapLine(const Stmt& stmt) {
+    if (lines_) out_ += lines_->before(stmt, out_.back() != '\n');
+  }
+
+  /// For the `else if` or `while` that follows the closing brace.
+  void mapLastBrace(const Stmt& stmt) {
+    if (lines_) out_.insert(out_.size() - std::string_view("}\n").size(), lines_->before(stmt, false));
+  }
+
   void printInitializers(const Expr& whole) {
     const Record& record = *function_.result->record;
     std::vector<std::string> list;
@@ -125,9 +138,11 @@ class BodyPrinter {
     out_ += "if (" + expressions_.condition(*stmt.expr) + ")";
     body(stmt.body, stmt.orElse.empty() && !isChained);
     if (stmt.orElse.empty()) return;
+    const bool goesOn = stmt.orElse.size() == 1 && stmt.orElse[0]->is(StmtKind::If);
+    if (goesOn) mapLastBrace(*stmt.orElse[0]);
     out_.back() = ' ';
     out_ += "else ";
-    if (stmt.orElse.size() == 1 && stmt.orElse[0]->is(StmtKind::If)) return branch(*stmt.orElse[0], true);
+    if (goesOn) return branch(*stmt.orElse[0], true);
     body(stmt.orElse, false);
   }
 
@@ -211,10 +226,12 @@ class BodyPrinter {
 
   void statement(const Stmt& stmt, std::span<Stmt* const> header) {
     if (stmt.isLoop() && !stmt.text.empty()) out_ += stmt.text + "\n";
+    if (stmt.is(StmtKind::Expression) && stmt.expr->is(ExprKind::Fail) &&
+        stmt.expr->text.size() > kLongestTrailingComment)
+      out_ += "// " + commentText(stmt.expr->text) + "\n";
+    if (!stmt.is(StmtKind::DoWhile)) mapLine(stmt);
     switch (stmt.kind) {
       case StmtKind::Expression:
-        if (stmt.expr->is(ExprKind::Fail) && stmt.expr->text.size() > kLongestTrailingComment)
-          out_ += "// " + commentText(stmt.expr->text) + "\n";
         out_ += expressions_.statement(*stmt.expr);
         endStatement(*stmt.expr);
         break;
@@ -228,6 +245,7 @@ class BodyPrinter {
       case StmtKind::DoWhile:
         out_ += "do";
         body(stmt.body, false);
+        mapLastBrace(stmt);
         out_ += "while (" + expressions_.condition(*stmt.expr) + ");\n";
         break;
       case StmtKind::ParallelFor: parallelLoop(stmt); break;
@@ -255,6 +273,7 @@ class BodyPrinter {
   const Type* resultType_ = function_.result;
   ExpressionPrinter expressions_;
   Usage usage_;
+  std::optional<LineMapper> lines_;
   std::string out_;
   bool endsInComment_ = false;
 };
@@ -289,8 +308,8 @@ std::string printKernelSignature(Function& function) {
          parameterList(function);
 }
 
-std::string printBody(Function& function, Needs& needs, const std::string& declarations) {
-  return BodyPrinter(function, needs).print(declarations);
+std::string printBody(Function& function, Needs& needs, const std::string& declarations, bool mapsLines) {
+  return BodyPrinter(function, needs, mapsLines).print(declarations);
 }
 
 }  // namespace inlay

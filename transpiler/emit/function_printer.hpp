@@ -11,7 +11,7 @@ std::string printSignature(Function& function, bool isQualified);
 std::string printKernelSignature(Function& function);
 
 /// A constructor's list and the body, with its braces. The body starts with `declarations`.
-std::string printBody(Function& function, Needs& needs, const std::string& declarations);
+std::string printBody(Function& function, Needs& needs, const std::string& declarations, bool mapsLines);
 
 /// The struct that a function is printed as a member of, or null.
 const Record* ownerOf(const Function& function);

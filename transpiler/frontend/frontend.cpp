@@ -1,6 +1,7 @@
 #include "frontend/frontend.hpp"
 
 #include "frontend/algorithms.hpp"
+#include "frontend/catalogue.hpp"
 #include "frontend/host.hpp"
 #include "frontend/lookup.hpp"
 
@@ -26,6 +27,15 @@ class ClangSources final : public Sources {
 
   const std::vector<Function*>& entryPoints() const override { return resolved_.entryPoints; }
   const Settings& settings() const override { return resolved_.settings; }
+  void reconfigure(std::vector<Function*> entryPoints, Settings settings) override {
+    resolved_.entryPoints = std::move(entryPoints);
+    resolved_.settings = std::move(settings);
+  }
+
+  std::vector<EntryDeclaration> entryDeclarations() override {
+    return frontend::entryDeclarations(linker_, resolved_.entryPoints);
+  }
+  std::vector<Record*> polymorphicClasses() override { return frontend::polymorphicClasses(linker_); }
 
   void define(Function& function) override {
     if (function.isDefined) return;

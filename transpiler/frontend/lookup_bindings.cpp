@@ -71,7 +71,9 @@ class BindingLookup {
   std::optional<Binding> targets(bool mayBeFunctions) {
     Binding binding{
         .location = written_.classes.empty() ? written_.key.location : written_.classes[0].location,
-        .isSet = written_.isList};
+        .isSet = written_.isList,
+        .key = written_.key.text,
+        .keyLocation = written_.key.location};
     bool isValid = true;
     for (const config::Text& name : written_.classes) {
       if (name.text == "*") {

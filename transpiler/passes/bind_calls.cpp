@@ -93,6 +93,8 @@ Expr* BodyBinder::call(const Expr& source, Function& named, std::vector<Expr*> a
   call->isImplicit = source.isImplicit;
   call->runsRightToLeft = source.runsRightToLeft;
   call->isDispatched = source.isDispatched || isVirtual || source.is(ExprKind::IndirectCall);
+  call->wasVirtual = isVirtual;
+  call->wasIndirect = source.is(ExprKind::IndirectCall);
   const bool mayBeCovariant = callee != &named && (call->isPlace || call->type->is(TypeKind::Pointer));
   return mayBeCovariant ? view(source, call) : call;
 }

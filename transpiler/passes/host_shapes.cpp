@@ -106,18 +106,22 @@ const Type* HostShapes::shape(const Type* source, const Holder& holder) {
 
 const Binding* HostShapes::bindingFor(const Record* interface, const Holder& holder) {
   for (const std::string& path : holder.paths) paths_[path] = interface;
-  for (const std::string& path : holder.paths) {
-    if (const auto found = variant_.paths.find(path); found != variant_.paths.end()) return &found->second;
+  return findBinding(variant_, holder.paths, holder.field, interface);
+}
+
+const Binding* findBinding(const Variant& variant, const std::vector<std::string>& paths, const Field* field,
+                           const Record* interface) {
+  for (const std::string& path : paths) {
+    if (const auto found = variant.paths.find(path); found != variant.paths.end()) return &found->second;
   }
-  if (const auto found = variant_.members.find(holder.field); found != variant_.members.end())
-    return &found->second;
+  if (const auto found = variant.members.find(field); found != variant.members.end()) return &found->second;
   if (interface == nullptr) return nullptr;
-  if (const auto found = variant_.interfaces.find(interface); found != variant_.interfaces.end())
+  if (const auto found = variant.interfaces.find(interface); found != variant.interfaces.end())
     return &found->second;
   const auto implements = [&](const Record* record) { return record->derivesFrom(*interface); };
   for (const Record* ancestor : interface->ancestors) {
-    const auto found = variant_.interfaces.find(ancestor);
-    if (found != variant_.interfaces.end() &&
+    const auto found = variant.interfaces.find(ancestor);
+    if (found != variant.interfaces.end() &&
         (found->second.isAll || std::ranges::any_of(found->second.classes, implements)))
       return &found->second;
   }

@@ -85,6 +85,11 @@ class HostShapes {
   std::map<std::string, const Record*> paths_;
 };
 
+/// The binding that decides a pointer or reference from the host, if any does. `field` is null unless it is a
+/// member, and `interface` is null for a function pointer.
+const Binding* findBinding(const Variant& variant, const std::vector<std::string>& paths, const Field* field,
+                           const Record* interface);
+
 /// How paths name the object of a member function, and each other parameter.
 std::string pathName(const Function& entry, const Variable& parameter);
 

@@ -41,8 +41,13 @@ Copy copyOf(Program& program, const Expr& call) {
   forEachStmt(copy.body, [](const Stmt* stmt) {
     if (stmt->variable != nullptr) ++stmt->variable->inlineDepth;
   });
-  // A check that fails inside a library, or a barrier there, is reported at the user's call.
+  std::unordered_map<const Inlining*, const Inlining*> inlinings;
   forEachExpr(copy.body, [&](Expr* expr) {
+    const Inlining*& inlining = inlinings[expr->inlining];
+    if (inlining == nullptr)
+      inlining = program.add(Inlining{call.inlining, call.location, call.function, expr->inlining});
+    expr->inlining = inlining;
+    // A check that fails inside a library, or a barrier there, is reported at the user's call.
     if (!expr->location.inUserCode() &&
         (expr->is(ExprKind::Fail) || threadUseOf(*expr) == ThreadUse::Synchronisation))
       expr->location = call.location;

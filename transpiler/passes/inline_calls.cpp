@@ -87,14 +87,20 @@ class Inliner {
           return;
         // That a composite's switch stays a function is no news.
         if (function->isDispatcher || call->function->isDispatcher) return;
-        const char* why = obstacle(*call->function);
         diagnostics.remark(
-            {call->location,
-             "the call of " + quote(call->function->displayName) + " stays a direct call: " +
-                 (why != nullptr ? why
-                                 : "inlining it here would change when an object is made or destroyed")});
+            {call->location, "the call of " + quote(call->function->displayName) +
+                                 " stays a direct call: " + judge(*call->function, true).whyNot});
       });
     }
+  }
+
+  Verdicts verdicts() const {
+    Verdicts all;
+    for (const Function* function : graph_.functions()) {
+      for (const bool isDispatched : {false, true})
+        all[{function, isDispatched}] = judge(*function, isDispatched);
+    }
+    return all;
   }
 
  private:
@@ -128,18 +134,39 @@ class Inliner {
                : "it takes by value an object with a copy constructor or destructor";
   }
 
-  bool isWanted(const Expr& call) const {
-    if (!call.is(ExprKind::Call) || obstacle(*call.function) != nullptr) return false;
-    const Function& callee = *call.function;
-    if (callee.isNative || required_.contains(&callee)) return true;
-    if (mode_ != InlineMode::Bound) return mode_ == InlineMode::All;
+  Verdict judge(const Function& callee, bool isDispatched) const {
+    const auto keep = [](const char* why) { return Verdict{false, why, why}; };
+    const auto take = [&](const char* why) {
+      return Verdict{true, why,
+                     isSimple(callee.result)
+                         ? "inlining it here would change when an object is made or destroyed"
+                         : "it returns an object with a copy constructor or destructor"};
+    };
+    if (callee.self != nullptr) return keep("C++ runs it by its own rules");
+    if (const char* why = obstacle(callee)) return keep(why);
+    if (callee.isNative) return take("it is built in");
+    if (required_.contains(&callee)) return take("it leads to the loop of a phase");
+    if (mode_ != InlineMode::Bound)
+      return mode_ == InlineMode::All ? take("--inline=all") : keep("--inline=none");
+    if (isDispatched) {
+      const bool isOfInterface = callee.parent != nullptr && callee.parent->isPolymorphic;
+      return take(callee.isDispatcher ? "its switch is small or needed once"
+                  : isOfInterface
+                      ? (callee.isVirtual ? "a virtual function" : "a member of a polymorphic class")
+                      : "a callable");
+    }
     const bool isBraces = callee.origin->kind == FunctionKind::Constructor && callee.body.size() == 1;
     const bool isDetail = callee.isLibrary() && callee.body.size() <= 1 &&
                           !contains(callee.body, StmtKind::Loop) &&
                           sizes_.at(&callee) <= kLargestLibraryDetail;
     const bool isLayer = callee.isLibrary() && callee.origin->body.size() == 1 && callee.body.size() <= 2 &&
                          !contains(callee.body, StmtKind::Loop) && graph_.callCount(&callee) == 1;
-    return call.isDispatched || isBraces || isDetail || isLayer;
+    if (isBraces) return take("it only fills in members");
+    return isDetail || isLayer ? take("a short library function") : keep("an ordinary call");
+  }
+
+  bool isWanted(const Expr& call) const {
+    return call.is(ExprKind::Call) && judge(*call.function, call.isDispatched).isInlined;
   }
 
   /// Inlines the calls that need no statements.
@@ -187,11 +214,12 @@ class Inliner {
 
 }  // namespace
 
-void inlineCalls(Program& program, const Kernels& kernels, InlineMode mode, Diagnostics& diagnostics) {
+Verdicts inlineCalls(Program& program, const Kernels& kernels, InlineMode mode, Diagnostics& diagnostics) {
   Inliner inliner(program, kernels, mode);
   inliner.run();
   inliner.expandLate(kernels);
   inliner.explainKept(kernels, diagnostics);
+  return inliner.verdicts();
 }
 
 }  // namespace inlay

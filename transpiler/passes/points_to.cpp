@@ -253,6 +253,8 @@ class Follower {
     }
     Context* outer = std::exchange(context_, inner);
     if (callee.self != nullptr) point(*variable(callee.self), self);
+    listener_.call({outer == &contexts_.front() ? nullptr : outer, inner, expr, callee,
+                    callee.parameters.empty() ? self : variable(callee.parameters[0])->targets});
     if (std::exchange(inner->lastPass, pass_) != pass_) {
       if (callee.initializer != nullptr) {
         for (const Object::Ref object : Refs(variable(callee.self)->targets))

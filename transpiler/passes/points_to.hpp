@@ -46,6 +46,16 @@ struct Site {
   std::function<Diagnostic(Diagnostic)> explain;
 };
 
+/// One function calls another. Each is named by its context, which stands for the chains of calls that lead
+/// there; the kernel's is null.
+struct CallEdge {
+  const void* from;
+  const void* to;
+  const Expr& expr;
+  const Function& callee;
+  const Refs& object;  // what the first parameter may refer to
+};
+
 /// Told of each access, perhaps many times.
 class AccessListener {
  public:
@@ -62,6 +72,7 @@ class AccessListener {
   virtual void compare(const Site& site, Object& left, Object& right) = 0;
   /// An intrinsic does something that inlay cannot see.
   virtual void effect(const Site& site) = 0;
+  virtual void call(const CallEdge& /*edge*/) {}
   /// Nothing more follows, and the objects are about to go.
   virtual void finish() = 0;
 };

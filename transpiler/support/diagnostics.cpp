@@ -1,12 +1,25 @@
 #include "support/diagnostics.hpp"
 
 #include <filesystem>
+#include <map>
 #include <ostream>
 
 namespace inlay {
 namespace {
 
 constexpr std::size_t kLongestQuotedLine = 400;
+
+/// ANSI's codes for bold text, in the colours that Clang gives each part.
+std::string_view styleOf(std::string_view part) {
+  static const std::map<std::string_view, std::string_view> kStyles = {
+      {"error", "1;31"}, {"warning", "1;35"}, {"remark", "1;34"},
+      {"note", "1;36"},  {"caret", "1;32"},   {"text", "1"}};
+  return kStyles.at(part);
+}
+
+std::string paint(const std::string& text, std::string_view part, bool usesColour) {
+  return usesColour && !text.empty() ? "\033[" + std::string(styleOf(part)) + "m" + text + "\033[0m" : text;
+}
 
 std::string place(Location location) {
   if (location.file == nullptr) return "";
@@ -15,7 +28,7 @@ std::string place(Location location) {
          ": ";
 }
 
-std::string quoteLine(Location location) {
+std::string quoteLine(Location location, bool usesColour) {
   if (location.file == nullptr || location.line == 0) return "";
   std::string_view rest = location.file->text;
   for (unsigned line = 1; line < location.line; ++line) {
@@ -30,7 +43,7 @@ std::string quoteLine(Location location) {
     const bool continuesCharacter = (c & 0xC0) == 0x80;
     if (!continuesCharacter) indent += c == '\t' ? '\t' : ' ';
   }
-  return "  " + std::string(line) + "\n  " + indent + "^\n";
+  return "  " + std::string(line) + "\n  " + indent + paint("^", "caret", usesColour) + "\n";
 }
 
 }  // namespace
@@ -42,6 +55,7 @@ std::string Location::brief() const {
 
 void Diagnostics::error(const Diagnostic& diagnostic) {
   ++errorCount_;
+  if (firstError_.empty()) firstError_ = diagnostic.text;
   if (!diagnostic.text.empty()) print("error", diagnostic);
 }
 
@@ -55,10 +69,13 @@ void Diagnostics::print(std::string_view severity, const Diagnostic& diagnostic)
   Location line = diagnostic.location;
   line.column = 0;
   if (!printed_.insert(place(line) + diagnostic.text).second) return;
-  out_ << (diagnostic.location.file == nullptr ? "inlay: " : place(diagnostic.location)) << severity << ": "
-       << diagnostic.text << '\n'
-       << quoteLine(diagnostic.location);
-  for (const Note& note : diagnostic.notes) out_ << place(note.location) << "note: " << note.text << '\n';
+  const auto head = [&](const std::string& where, std::string_view kind) {
+    return paint(where, "text", usesColour_) + paint(std::string(kind) + ": ", kind, usesColour_);
+  };
+  out_ << head(diagnostic.location.file == nullptr ? "inlay: " : place(diagnostic.location), severity)
+       << paint(diagnostic.text, "text", usesColour_) << '\n'
+       << quoteLine(diagnostic.location, usesColour_);
+  for (const Note& note : diagnostic.notes) out_ << head(place(note.location), "note") << note.text << '\n';
 }
 
 }  // namespace inlay

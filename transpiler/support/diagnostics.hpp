@@ -42,6 +42,8 @@ class Diagnostics {
  public:
   explicit Diagnostics(std::ostream& out) : out_(out) {}
 
+  void useColour(bool isWanted) { usesColour_ = isWanted; }
+
   void error(const Diagnostic& diagnostic);
   void error(Location location, std::string text, std::string advice = {});
   void warning(const Diagnostic& diagnostic) { print("warning", diagnostic); }
@@ -49,6 +51,8 @@ class Diagnostics {
   /// For errors that Clang has printed itself.
   void countError() { ++errorCount_; }
   [[nodiscard]] std::size_t errorCount() const { return errorCount_; }
+  /// Its text, without the place.
+  [[nodiscard]] const std::string& firstError() const { return firstError_; }
   [[nodiscard]] bool failed() const { return errorCount_ > 0; }
 
  private:
@@ -57,6 +61,8 @@ class Diagnostics {
   std::ostream& out_;
   std::set<std::string> printed_;
   std::size_t errorCount_ = 0;
+  std::string firstError_;
+  bool usesColour_ = false;
 };
 
 /// A bug in inlay, as opposed to a fault in its input.

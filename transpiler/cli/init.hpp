@@ -1,0 +1,12 @@
+#pragma once
+
+#include "cli/options.hpp"
+#include "frontend/frontend.hpp"
+
+namespace inlay {
+
+/// Writes a starting configuration to a file that does not exist, and warns if it is not yet enough.
+void initialise(const Options& options, const std::vector<CompileCommand>& commands,
+                Diagnostics& diagnostics);
+
+}  // namespace inlay

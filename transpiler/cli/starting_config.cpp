@@ -1,0 +1,224 @@
+#include "cli/starting_config.hpp"
+
+#include <llvm/Support/YAMLParser.h>
+
+#include <sstream>
+
+#include "cli/pipeline.hpp"
+#include "review/host_data.hpp"
+#include "review/listing.hpp"
+#include "support/text.hpp"
+
+namespace inlay {
+namespace {
+
+// Each binds the whole program again.
+constexpr int kMostTrials = 200;
+
+std::string yamlText(const std::string& text) {
+  const bool isPlain = std::ranges::all_of(text, [](char c) { return isIdentifierCharacter(c) || c == ':'; });
+  return isPlain ? text : "\"" + llvm::yaml::escape(text, false) + "\"";
+}
+
+std::vector<std::string> namesIn(const Binding& binding) {
+  std::vector<std::string> names;
+  std::ranges::transform(binding.classes, std::back_inserter(names), &Record::displayName);
+  std::ranges::transform(binding.functions, std::back_inserter(names), &Function::displayName);
+  return names;
+}
+
+/// The binding to each of the candidates alone.
+std::vector<Binding> singles(const Binding& candidates) {
+  std::vector<Binding> all;
+  all.reserve(candidates.classes.size() + candidates.functions.size());
+  for (Record* record : candidates.classes) all.push_back({.classes = {record}});
+  for (Function* function : candidates.functions) all.push_back({.functions = {function}});
+  return all;
+}
+
+Binding without(Binding binding, const Binding& single) {
+  for (Record* record : single.classes) std::erase(binding.classes, record);
+  for (Function* function : single.functions) std::erase(binding.functions, function);
+  binding.isAll = false;
+  binding.isSet = namesIn(binding).size() > 1;
+  return binding;
+}
+
+class Chooser {
+ public:
+  Chooser(Program& program, Sources& sources)
+      : program_(program), sources_(sources), bindables_(findBindables(sources)) {
+    std::erase_if(bindables_, [](const Bindable& bindable) { return bindable.candidates.isNull(); });
+    for (const Bindable& bindable : bindables_) {
+      Binding& binding = chosen_.emplace_back(bindable.candidates);
+      binding.isSet = binding.isAll = namesIn(binding).size() > 1;
+    }
+    outcome_ = attempt(chosen_);
+    const auto widest = std::pair(chosen_, outcome_);
+    while (outcome_.errors != 0 && improve()) {
+    }
+    // If the bindings are not what is wrong, leaving classes out would only hide it.
+    if (outcome_.errors != 0) std::tie(chosen_, outcome_) = widest;
+  }
+
+  std::string text() {
+    std::string bindings;
+    std::string variants;
+    for (std::size_t i = 0; i < bindables_.size(); ++i) {
+      const Bindable& bindable = bindables_[i];
+      // An interface's binding also holds for the classes below it, unless they have their own.
+      const auto wouldInherit = [&](const Record* ancestor) {
+        return outcome_.used.contains(ancestor->displayName);
+      };
+      if (!bindable.isInterface() &&
+          (!outcome_.used.contains(bindable.key) ||
+           (!chosen_[i].isSet && std::ranges::none_of(bindable.record->ancestors, wouldInherit))))
+        continue;
+      const bool isNeeded = outcome_.used.contains(bindable.key) && (chosen_[i].isAll || canName(chosen_[i]));
+      bindings += std::string(isNeeded ? "  " : "  # ") + yamlText(bindable.key) + ": " + valueOf(chosen_[i]);
+      if (!outcome_.used.contains(bindable.key)) {
+        bindings += "  # no kernel takes one from the host";
+      } else if (chosen_[i].isAll) {
+        bindings += "  # " + commentText(join(namesIn(chosen_[i])));
+      }
+      bindings += "\n";
+      if (isNeeded && !chosen_[i].isAll) addLeftOut(i, bindings, variants);
+    }
+    return "# Says which classes stand behind each interface. One class is the fastest: its code is "
+           "inlined.\n"
+           "# A list, or \"*\" for all, lets a launch pass any of them, at the cost of a switch.\n"
+           "bindings:\n" +
+           bindings + (variants.empty() ? "" : "variants:\n" + variants) +
+           (sources_.entryPoints().empty()
+                ? "# No function is marked INLAY_ENTRY_POINT. Mark one, or name it here.\n"
+                  "entry_points: []\n"
+                : "");
+  }
+
+ private:
+  struct Outcome {
+    std::size_t errors = 0;
+    std::string firstError;
+    std::set<std::string> used;  // the keys
+  };
+
+  Outcome attempt(const std::vector<Binding>& bindings) {
+    ++trials_;
+    Settings settings = sources_.settings();
+    Variant& variant = settings.variants.at(0);
+    for (std::size_t i = 0; i < bindables_.size(); ++i) {
+      const Bindable& bindable = bindables_[i];
+      (bindable.record != nullptr ? variant.interfaces[bindable.record] : variant.signatures[bindable.key]) =
+          bindings[i];
+    }
+    sources_.reconfigure(sources_.entryPoints(), std::move(settings));
+    std::ostringstream log;
+    Diagnostics diagnostics(log);
+    Outcome outcome;
+    for (const Kernel& kernel : bindAndCheck(program_, sources_, diagnostics)) {
+      const HostData data(kernel, sources_.settings());
+      for (const auto& value : data.values()) {
+        if (const Type* type = value->interface)
+          outcome.used.insert(type->record != nullptr ? type->record->displayName : type->name);
+      }
+    }
+    outcome.errors = diagnostics.errorCount();
+    outcome.firstError = diagnostics.firstError();
+    return outcome;
+  }
+
+  Outcome attempt(std::size_t position, const Binding& binding) {
+    std::vector<Binding> bindings = chosen_;
+    bindings[position] = binding;
+    return attempt(bindings);
+  }
+
+  /// The widest first.
+  std::vector<Binding> alternativesTo(const Binding& binding) {
+    const std::vector<Binding> each = singles(binding);
+    if (each.size() == 1) {
+      // An object that holds another of its class needs a set.
+      Binding set = binding;
+      set.isSet = true;
+      return binding.isSet || !canName(set) ? std::vector<Binding>() : std::vector{set};
+    }
+    std::vector<Binding> all;
+    all.reserve(2 * each.size());
+    for (const Binding& single : each) all.push_back(without(binding, single));
+    if (each.size() > 2) all.insert(all.end(), each.begin(), each.end());
+    std::erase_if(all, [&](const Binding& other) { return !canName(other); });
+    return all;
+  }
+
+  /// Makes the change to one binding that leaves the fewest errors, if any leaves fewer.
+  bool improve() {
+    const std::set<std::string> used = outcome_.used;
+    std::optional<std::pair<std::size_t, Binding>> best;
+    for (std::size_t i = 0; i < bindables_.size(); ++i) {
+      if (!used.contains(bindables_[i].key)) continue;
+      for (const Binding& binding : alternativesTo(chosen_[i])) {
+        if (trials_ >= kMostTrials || outcome_.errors == 0) break;
+        if (Outcome outcome = attempt(i, binding); outcome.errors < outcome_.errors) {
+          outcome_ = std::move(outcome);
+          best = {i, binding};
+        }
+      }
+    }
+    if (best) chosen_[best->first] = best->second;
+    return best.has_value();
+  }
+
+  /// A candidate that cannot join the others may still get a kernel of its own.
+  void addLeftOut(std::size_t position, std::string& comments, std::string& variants) {
+    Binding rest = bindables_[position].candidates;
+    for (const Binding& single : singles(chosen_[position])) rest = without(rest, single);
+    for (const Binding& single : singles(rest)) {
+      const std::string name = namesIn(single)[0];
+      const Outcome outcome = attempt(position, single);
+      if (outcome.errors != 0 || !canName(single)) {
+        comments += "  # " +
+                    commentText(name + " is left out: " +
+                                (outcome.errors != 0 ? outcome.firstError : "no name leads to it")) +
+                    "\n";
+        continue;
+      }
+      std::string variant = join(identifiersIn(name), "_");
+      while (variant.empty() || !variantNames_.insert(variant).second) variant += "_";
+      variants += "  " + variant + ":\n    bindings:\n      " + yamlText(bindables_[position].key) + ": " +
+                  valueOf(single) + "\n";
+    }
+  }
+
+  bool canName(const Binding& binding) {
+    const auto isAmbiguous = [&](const Record* record) {
+      return std::ranges::any_of(bindables_, [&](const Bindable& other) {
+        return other.key == record->displayName && other.record != record;
+      });
+    };
+    return std::ranges::count(namesIn(binding), "lambda") == 0 &&
+           std::ranges::none_of(binding.classes, [&](const Record* record) {
+             return isAmbiguous(record) || sources_.hostName(*record).spelling.empty();
+           });
+  }
+
+  static std::string valueOf(const Binding& binding) {
+    if (binding.isAll) return "\"*\"";
+    std::vector<std::string> names = namesIn(binding);
+    std::ranges::transform(names, names.begin(), yamlText);
+    return binding.isSet ? "[" + join(names) + "]" : names[0];
+  }
+
+  Program& program_;
+  Sources& sources_;
+  std::vector<Bindable> bindables_;
+  std::vector<Binding> chosen_;  // for each of them
+  Outcome outcome_;
+  int trials_ = 0;
+  std::set<std::string> variantNames_;
+};
+
+}  // namespace
+
+std::string startingConfig(Program& program, Sources& sources) { return Chooser(program, sources).text(); }
+
+}  // namespace inlay

@@ -1,0 +1,102 @@
+#include "review/calls.hpp"
+
+#include "passes/parallel_loops.hpp"
+#include "passes/points_to.hpp"
+#include "support/text.hpp"
+
+namespace inlay {
+namespace {
+
+using Form = Transfer::Form;
+
+class CallFinder final : public AccessListener {
+ public:
+  CallFinder(const Kernel& kernel, const HostData& data)
+      : data_(data), parallel_(CallGraph({kernel.function}).reaching(hasParallelLoop)) {}
+
+  void read(const Site& /*site*/, Object::Ref /*place*/) override {}
+  void write(const Site& /*site*/, Object::Ref /*place*/, const Type* /*type*/, bool /*isUpdate*/) override {}
+  void step(const Site& /*site*/, Object& /*object*/) override {}
+  void compare(const Site& /*site*/, Object& /*left*/, Object& /*right*/) override {}
+  void effect(const Site& /*site*/) override {}
+
+  void call(const CallEdge& edge) override {
+    std::vector<BoundCall>& siblings = calls_[edge.from];
+    if (!known_.emplace(edge.from, &edge.expr, &edge.callee).second) return;
+    const bool isCallOfIt = edge.expr.function == &edge.callee;  // not of the result's destructor
+    if (isCallOfIt && (edge.expr.wasVirtual || edge.expr.wasIndirect || edge.callee.isDispatcher))
+      choices_.push_back({edge, siblings.size()});
+    siblings.push_back({edge.to, &edge.callee, edge.expr.location, isCallOfIt && edge.expr.isDispatched,
+                        parallel_.contains(&edge.callee), ""});
+  }
+
+  // Only now is it known what each object may be.
+  void finish() override {
+    for (const auto& [edge, position] : choices_) {
+      std::set<std::string> decisions;
+      if (edge.expr.wasVirtual || edge.callee.isDispatcher) {
+        for (const Object::Ref ref : edge.object) decisions.merge(decide(*ref.object, *edge.expr.operand()));
+      } else {
+        decisions = decide(edge.callee);
+      }
+      calls_[edge.from][position].decision = join({decisions.begin(), decisions.end()}, ", or ");
+    }
+  }
+
+  BoundCalls take() { return std::move(calls_); }
+
+ private:
+  std::set<std::string> decide(const Function& target) const {
+    const std::set<std::string> found = data_.decisions([&](const Transfer& transfer) {
+      return transfer.form == Form::Choice &&
+             std::ranges::count(transfer.type->function->group, target.origin) != 0;
+    });
+    return !found.empty() ? found : std::set<std::string>{"no binding: device code names the function"};
+  }
+
+  std::set<std::string> decide(const Object& object, const Expr& operand) const {
+    if (object.argument == nullptr) return {"no binding: device code makes the object"};
+    const Transfer* holder = holderOf(object);
+    std::set<std::string> found =
+        data_.decisions([&](const Transfer& transfer) { return &transfer == holder; });
+    // One object stands for all of a set's, and for all the pointers to them.
+    const Record* set = setIn(operand.type);
+    if (holder == nullptr && object.parent == nullptr && set != nullptr) {
+      found = data_.decisions([&](const Transfer& transfer) { return setIn(transfer.type) == set; });
+      const auto isMixedIn = [&](const Transfer& transfer) {
+        return transfer.form == Form::Set &&
+               std::ranges::find_first_of(setIn(transfer.type)->cases, set->cases) !=
+                   setIn(transfer.type)->cases.end();
+      };
+      if (found.empty()) found = data_.decisions(isMixedIn);
+    }
+    return !found.empty() ? found : std::set<std::string>{"no binding: the class is evident"};
+  }
+
+  /// The pointer or reference that leads to the object, unless that is part of another.
+  static const Transfer* holderOf(const Object& object) {
+    if (object.embedded != nullptr &&
+        (object.parent == nullptr || object.parent->embedded != object.embedded))
+      return object.embedded;
+    if (object.parent != nullptr) return nullptr;
+    return object.upload != nullptr     ? object.upload
+           : object.variable != nullptr ? object.argument->transfer
+                                        : nullptr;
+  }
+
+  const HostData& data_;
+  std::set<const Function*> parallel_;
+  BoundCalls calls_;
+  std::set<std::tuple<const void*, const Expr*, const Function*>> known_;
+  std::vector<std::pair<CallEdge, std::size_t>> choices_;
+};
+
+}  // namespace
+
+BoundCalls findCalls(Kernel& kernel, const HostData& data) {
+  CallFinder finder(kernel, data);
+  followAccesses(kernel, finder, Among::All);
+  return finder.take();
+}
+
+}  // namespace inlay

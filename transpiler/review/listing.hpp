@@ -1,0 +1,30 @@
+// What the sources offer to a configuration.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "ast/sources.hpp"
+
+namespace inlay {
+
+/// A class with virtual functions, a std::function or a pointer to a function.
+struct Bindable {
+  const Record* record = nullptr;  // null for a pointer
+  std::string key;                 // as a configuration names it
+  Binding candidates;
+
+  [[nodiscard]] bool isCallable() const { return record == nullptr || record->isCallable; }
+  /// False for a class that only stands for itself.
+  [[nodiscard]] bool isInterface() const {
+    return isCallable() || candidates.classes.size() != 1 || candidates.classes[0] != record;
+  }
+};
+
+/// The user's polymorphic classes, and the callables that they and the entry points' parameters hold.
+std::vector<Bindable> findBindables(Sources& sources);
+
+/// The text of --list.
+std::string listSources(Sources& sources);
+
+}  // namespace inlay
