@@ -16,7 +16,11 @@ target_link_libraries(inlay_core PUBLIC inlay_llvm)
 target_compile_options(inlay_core PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O1>)
 
 set(builtins_directory ${CMAKE_INSTALL_DATADIR}/inlay/builtins)
-cmake_path(RELATIVE_PATH CMAKE_INSTALL_INCLUDEDIR BASE_DIRECTORY ${CMAKE_INSTALL_BINDIR} OUTPUT_VARIABLE headers_from_bin)
+# It holds only a link to inlay's headers. The prefix's own folder may be /usr/include, which must not be searched
+# before the C++ library's.
+set(headers_directory ${CMAKE_INSTALL_DATADIR}/inlay/include)
+cmake_path(RELATIVE_PATH CMAKE_INSTALL_INCLUDEDIR BASE_DIRECTORY ${headers_directory} OUTPUT_VARIABLE link_target)
+cmake_path(RELATIVE_PATH headers_directory BASE_DIRECTORY ${CMAKE_INSTALL_BINDIR} OUTPUT_VARIABLE headers_from_bin)
 cmake_path(RELATIVE_PATH builtins_directory BASE_DIRECTORY ${CMAKE_INSTALL_BINDIR} OUTPUT_VARIABLE builtins_from_bin)
 set_source_files_properties(support/installation.cpp PROPERTIES COMPILE_DEFINITIONS
   "INLAY_VERSION=\"${PROJECT_VERSION}\";INLAY_HEADERS_FROM_BIN=\"${headers_from_bin}\";INLAY_BUILTINS_FROM_BIN=\"${builtins_from_bin}\";INLAY_CLANG_DRIVER=\"${LLVM_TOOLS_BINARY_DIR}/clang\";INLAY_CLANG_RESOURCES=\"${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR}\"")
@@ -41,6 +45,9 @@ set_target_properties(inlay PROPERTIES
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/${CMAKE_INSTALL_INCLUDEDIR} ${PROJECT_BINARY_DIR}/${builtins_directory})
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/runtime/include/inlay ${PROJECT_BINARY_DIR}/${CMAKE_INSTALL_INCLUDEDIR}/inlay SYMBOLIC)
 file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/builtins/inlay ${PROJECT_BINARY_DIR}/${builtins_directory}/inlay SYMBOLIC)
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/${headers_directory})
+file(CREATE_LINK ${link_target}/inlay ${PROJECT_BINARY_DIR}/${headers_directory}/inlay SYMBOLIC)
 
 install(TARGETS inlay EXPORT inlayTargets)
+install(DIRECTORY ${PROJECT_BINARY_DIR}/${headers_directory}/ DESTINATION ${headers_directory})
 install(DIRECTORY builtins/ DESTINATION ${builtins_directory})

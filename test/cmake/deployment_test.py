@@ -31,6 +31,15 @@ class MovedPrefix(DeploymentTest):
     def test(self) -> None:
         self.check_sample(self.project.install_inlay())
 
+    @unittest.skipUnless(PACKAGE_HAS_TRANSPILER, "the package has no transpiler")
+    def test_other_headers_of_the_prefix_keep_their_place(self) -> None:
+        """As those of /usr/include must, behind the C++ library's."""
+        prefix = self.project.install_inlay()
+        (prefix / "include/stdlib.h").write_text("#error found too early\n")
+        sample = SOURCE / "samples/sum"
+        cuda = self.project.run(prefix / "bin/inlay", sample / "sum.cpp", "-c", sample / "inlay.yaml")
+        self.assertEqual(cuda, (sample / "sum.cu").read_text())
+
 
 class Deb(DeploymentTest):
     def test(self) -> None:
