@@ -17,6 +17,10 @@ __device__ inline void inlay_shift_down(T& value, unsigned distance) {
 }
 #endif
 
+#ifndef INLAY_READ_AHEAD  // a hint that only a CPU needs
+#define INLAY_READ_AHEAD(place) void()
+#endif
+
 template <class T>
 struct Span {
   T* data;
@@ -252,7 +256,9 @@ extern "C" __global__ void reduce_plus_loop1(Span<const float> values, float ini
                       : 0UL;
       float run = init;
       if (left >= 4 && reinterpret_cast<size_t>(values.data) % 16 == 0) {
-        const Run whole = *reinterpret_cast<const Run*>(values.data + first);
+        const float* numbers = values.data + first;
+        INLAY_READ_AHEAD(static_cast<const void*>(numbers));
+        const Run whole = *reinterpret_cast<const Run*>(numbers);
         float run2 = whole.items[0];
         for (unsigned k = 1; k < 4; ++k) run2 = run2 + whole.items[k];
         run = run2;
