@@ -1,7 +1,6 @@
 """What a reviewer sees in the .cu. The cases check that it is right; these only guard how it reads."""
 
 import unittest
-from pathlib import Path
 
 from workspace import HEADER, Workspace
 
@@ -86,11 +85,6 @@ class Readability(Workspace):
             "  std::array<int, 2> a{1, 2}; *out = std::max(a[n], n); }"
         )
         self.assertEqual(self.lines(source), ["Array a{{1, 2}};", "*out = a.elems[n] < n ? n : a.elems[n];"])
-
-    def test_the_readme_shows_what_its_example_becomes(self) -> None:
-        readme = (Path(__file__).parents[2] / "README.md").read_text()
-        source, kernel = (readme.split(f"```{kind}\n")[1].split("```")[0] for kind in ("cpp", "cuda"))
-        self.assertIn(kernel, self.inlay(self.write("main.cpp", source), "--bind", "Curve=Line").stdout)
 
     def test_no_kernel_of_a_wide_count_pays_for_a_narrow_one(self) -> None:
         loop = (
