@@ -33,6 +33,11 @@ target_compile_definitions(inlay_runtime PRIVATE INLAY_HOST_COMPILER="${CMAKE_CX
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
   target_compile_options(inlay_runtime PRIVATE -Wno-restrict)  # fires inside libstdc++ on "text" + std::string
 endif()
+if(CMAKE_CXX_FLAGS MATCHES "-fsanitize=thread")
+  # Fibers are dropped halfway, and calls that never return would overflow ThreadSanitizer's record of the stack.
+  set_property(SOURCE src/cpu/block.cpp src/cpu/fiber.cpp PROPERTY COMPILE_OPTIONS
+    $<IF:$<CXX_COMPILER_ID:GNU>,--param=,-mllvm=->tsan-instrument-func-entry-exit=0)
+endif()
 target_link_libraries(inlay_runtime PRIVATE Boost::context Threads::Threads ${CMAKE_DL_LIBS})
 # The pool's threads outlive a plugin that brought the runtime in.
 target_link_options(inlay_runtime PRIVATE LINKER:-z,nodelete)

@@ -177,10 +177,10 @@ TEST_P(DriverFailure, InALaunchWhoseKernelFails) {
 TEST_P(DriverFailure, InAFirstLaunch) {
   launch<checked>(1);
   Stream stream;
-  const std::array<Chars, 3> none;
+  const Chars none;
   const std::span<Pair> noPairs;
   const int step = 1;
-  const detail::HostArgument arguments[] = {{&step}, {&none[0]}, {&none[1]}, {&none[2]}, {&noPairs}};
+  const detail::HostArgument arguments[] = {{&step}, {&none}, {&none}, {&none}, {&noPairs}};
   for (std::size_t i = 0, count = 1; i < count; ++i) {
     SCOPED_TRACE("call " + std::to_string(i));
     const std::string name = "first launch " + std::to_string(2 * i + GetParam());

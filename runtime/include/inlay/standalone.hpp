@@ -59,7 +59,7 @@ StandaloneArgument standaloneArgument(T& value) {
             static_cast<const void*>(value.data()), value.size()};
   } else {
     // A std::array holds its elements, and any other range leads to them.
-    constexpr bool kIsRange = requires { value.begin(); } && !requires { std::tuple_size<Plain>::value; };
+    constexpr bool kIsRange = requires { value.begin(); } && !requires { sizeof(std::tuple_size<Plain>); };
     static_assert(
         std::is_trivially_copyable_v<T> && !std::is_pointer_v<T> && !std::is_array_v<T> && !kIsRange,
         "a StandaloneKernel takes numbers, plain structs, nullptr and Buffers; copy host memory into "
