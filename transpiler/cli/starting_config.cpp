@@ -78,6 +78,8 @@ class Chooser {
       bindings += std::string(isNeeded ? "  " : "  # ") + yamlText(bindable.key) + ": " + valueOf(chosen_[i]);
       if (!outcome_.used.contains(bindable.key)) {
         bindings += "  # no kernel takes one from the host";
+      } else if (!isNeeded) {
+        bindings += "  # no name leads to it, and the only one needs no binding";
       } else if (chosen_[i].isAll) {
         bindings += "  # " + commentText(join(namesIn(chosen_[i])));
       }
@@ -88,7 +90,8 @@ class Chooser {
            "inlined.\n"
            "# A list, or \"*\" for all, lets a launch pass any of them, at the cost of a switch.\n"
            "bindings:\n" +
-           bindings + (variants.empty() ? "" : "variants:\n" + variants) +
+           (bindings.empty() ? "  # The sources have no interface.\n" : bindings) +
+           (variants.empty() ? "" : "variants:\n" + variants) +
            (sources_.entryPoints().empty()
                 ? "# No function is marked INLAY_ENTRY_POINT. Mark one, or name it here.\n"
                   "entry_points: []\n"

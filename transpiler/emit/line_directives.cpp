@@ -8,10 +8,11 @@
 namespace inlay {
 namespace {
 
-/// The innermost.
+/// The innermost place of the user's that code without one came through.
 Location usersCall(const Inlining* inlining) {
   if (inlining == nullptr) return {};
   if (const Location inner = usersCall(inlining->inner); inner.inUserCode()) return inner;
+  if (!inlining->callee->isLibrary()) return inlining->callee->location;
   return inlining->call.inUserCode() ? inlining->call : usersCall(inlining->outer);
 }
 

@@ -85,7 +85,9 @@ std::string printedName(const Function& function) {
 std::string titleOf(const Function& callee) {
   if (callee.isDispatcher) return "switch for " + callee.displayName;
   const bool isLambda = callee.displayName == "lambda" && !callee.isLibrary();
-  return callee.displayName + (isLambda ? " (" + callee.location.brief() + ")" : "");
+  const bool isConversion = isLambda && callee.origin->name == "convert";
+  return (isConversion ? "pointer to " : "") + callee.displayName +
+         (isLambda ? " (" + callee.location.brief() + ")" : "");
 }
 
 std::string placesOf(const Line& line) {

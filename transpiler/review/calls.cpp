@@ -25,7 +25,7 @@ class CallFinder final : public AccessListener {
     if (!known_.emplace(edge.from, &edge.expr, &edge.callee).second) return;
     const bool isCallOfIt = edge.expr.function == &edge.callee;  // not of the result's destructor
     if (isCallOfIt && (edge.expr.wasVirtual || edge.expr.wasIndirect || edge.callee.isDispatcher))
-      choices_.push_back({edge, siblings.size()});
+      choices_.emplace_back(edge, siblings.size());
     siblings.push_back({edge.to, &edge.callee, edge.expr.location, isCallOfIt && edge.expr.isDispatched,
                         parallel_.contains(&edge.callee), ""});
   }

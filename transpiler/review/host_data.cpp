@@ -70,7 +70,9 @@ std::string fateOf(const Value& value) {
   std::string fate = "uploaded";
   if (last.form == Form::Record && !last.members.empty())
     fate += value.twin != nullptr ? " as " + value.twin->path + " is" : " member by member";
-  if (last.form == Form::Bytes && last.type->withoutArrays()->record != nullptr) fate += " whole";
+  if (last.form == Form::Bytes && first.form != Form::Sequence &&
+      last.type->withoutArrays()->record != nullptr)
+    fate += " whole";
   if (first.extent != nullptr) fate += " with the extent " + quote(first.extent->expression);
   if (isWritten) fate += ", and copied back";
   if (isArgument && argument.isScratch) fate += "; the kernel writes a copy";
@@ -100,6 +102,12 @@ HostData::HostData(const Kernel& kernel, const Settings& settings)
     if (argument.source->storage != Storage::Host)
       paths = {kernel.entry->displayName + "." + name, kernel.entry->name + "." + name};
     visit(add({name, &argument}, argument.transfer), argument.source->type, paths);
+    for (; !cases_.empty(); cases_.pop()) {
+      const Case& next = cases_.front();
+      const std::string& title = next.pointer->element->type->record->displayName;
+      visitMembers(add({.path = "each " + title, .argument = &argument, .owner = next.set}, next.pointer),
+                   title + "::", next.paths);
+    }
   }
 }
 
@@ -149,9 +157,7 @@ void HostData::visitMembers(Value& value, const std::string& prefix, const std::
   const Transfer& object = *value.chain.back();
   for (const Transfer* pointer : object.cases) {
     if (!mayDiffer && !listed_.emplace(pointer, &value).second) continue;
-    const std::string& name = pointer->element->type->record->displayName;
-    visitMembers(add({.path = "each " + name, .argument = value.argument, .owner = &value}, pointer),
-                 name + "::", paths);
+    cases_.push({&value, pointer, paths});
   }
   const Record* record = object.type->record;
   if (object.form != Form::Record || record == nullptr || record->isHolder || record->isArray) return;

@@ -3,6 +3,7 @@
 
 #include <functional>
 #include <map>
+#include <queue>
 #include <set>
 #include <string>
 #include <vector>
@@ -42,6 +43,13 @@ class HostData {
   [[nodiscard]] std::vector<std::string> describe() const;
 
  private:
+  /// A class of a set. It waits its turn, so that the members of each object stay together.
+  struct Case {
+    const Value* set;
+    const Transfer* pointer;
+    std::vector<std::string> paths;
+  };
+
   Value& add(Value value, const Transfer* transfer);
   void visit(Value& value, const Type* declared, const std::vector<std::string>& paths);
   void visitMembers(Value& value, const std::string& prefix, const std::vector<std::string>& paths);
@@ -51,6 +59,7 @@ class HostData {
   const Variant& variant_;
   std::vector<std::unique_ptr<Value>> values_;
   std::map<const Transfer*, const Value*> listed_;
+  std::queue<Case> cases_;
 };
 
 }  // namespace inlay
