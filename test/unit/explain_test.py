@@ -168,6 +168,21 @@ class Explain(Workspace):
             "up at a.cpp:5: inlined (a callable); bound by 'k.g' (inlay.yaml:1)",
         )
 
+    def test_a_set_of_callables_names_each_function(self) -> None:
+        text = self.explain(
+            HEADER + "#include <functional>\n"
+            "int up(int x) { return x + 1; }\nint down(int x) { return x - 1; }\n"
+            "struct Times { int by; int operator()(int x) const { return by * x; } };\n"
+            "INLAY_ENTRY_POINT int k(const std::function<int(int)>& g) { return g(1); }\n",
+            "bindings:\n  k.g: [Times, up, down]",
+        )
+        self.assertEqual(
+            text.partition("data:\n")[2],
+            "    g = [Times, up, down]: uploaded; bound by 'k.g' (inlay.yaml:2)\n"
+            "    each Times: uploaded whole\n",
+        )
+        self.assert_lines(text, "case up: inlined (a callable)", "case down: inlined (a callable)")
+
     def test_calls_that_double_at_each_level_stay_short(self) -> None:
         levels = "".join(f"int f{i + 1}(int* x) {{ return f{i}(x) ^ f{i}(x + 1); }}\n" for i in range(40))
         text = self.explain(

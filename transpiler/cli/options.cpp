@@ -98,7 +98,7 @@ std::variant<Options, int> parseOptions(std::vector<std::string> words) {
   app.add_option("-o", options.output, "The .cu; standard output by default")->type_name("FILE");
   app.add_option("-p", options.database, "Take flags from DIR/compile_commands.json")->type_name("DIR");
   app.add_option("--inline", mode, "Inline calls through interfaces and callables, all calls, or none")
-      ->type_name("")
+      ->type_name("MODE")
       ->check(CLI::IsMember({"bound", "all", "none"}));
   repeatable(app.add_option("--glue", options.glue,
                             "Host code to compile in a source's place; once for each source"))
@@ -111,10 +111,10 @@ std::variant<Options, int> parseOptions(std::vector<std::string> words) {
       app.add_option("--library", options.libraries, "Read bodies from the 'SOURCE... -- flags' in FILE"))
       ->type_name("FILE");
   app.add_option("--dump", options.dumpAfter, "Print the tree after this pass to standard error")
-      ->type_name("")
+      ->type_name("PASS")
       ->check(CLI::IsMember({"bind", "lower", "inline", "prune", "split"}));
   app.add_option("--color", colour, "Colour messages; auto does on a terminal, unless NO_COLOR is set")
-      ->type_name("")
+      ->type_name("WHEN")
       ->check(CLI::IsMember({"auto", "always", "never"}));
   addReviewOptions(app, options);
   try {

@@ -24,13 +24,29 @@ void addFields(const Record& record, std::vector<const Field*>& fields) {
                        [](const Field* field) { return !field->isVirtualBase && !field->name.empty(); });
 }
 
+std::string casesOf(const Transfer& set) {
+  std::vector<std::string> names;
+  for (const Transfer* pointer : set.cases) {
+    const Record& record = *pointer->element->type->record;
+    const Transfer* target = record.isHolder ? nextInChain(*pointer->element) : nullptr;
+    if (target == nullptr || target->form != Form::Choice) {
+      names.push_back(record.displayName);
+    } else {
+      std::ranges::transform(target->type->function->group, std::back_inserter(names),
+                             &Function::displayName);
+    }
+  }
+  return "[" + join(names) + "]";
+}
+
 /// What the value is bound to. A std::function that holds a pointer is named after the function.
 std::string boundTo(const Value& value) {
   std::string bound;
   if (value.owner == nullptr && value.argument->boundClass() != nullptr)
     bound = value.argument->boundClass()->displayName;
   for (const Transfer* transfer : value.chain) {
-    if (std::string own = boundAt(*transfer); !own.empty()) bound = std::move(own);
+    if (std::string own = transfer->form == Form::Set ? casesOf(*transfer) : boundAt(*transfer); !own.empty())
+      bound = std::move(own);
   }
   return bound;
 }
@@ -196,7 +212,9 @@ std::vector<std::string> HostData::describe() const {
   for (const auto& value : values_) {
     // The members of a set's class speak for it.
     const bool isCase = value->owner != nullptr && value->member == nullptr && !value->chain.empty();
-    if (isCase && value->chain.back()->form == Form::Record && value->twin == nullptr) continue;
+    const Transfer* object = isCase ? value->chain.back() : nullptr;
+    if (isCase && value->twin == nullptr && (object->form != Form::Bytes || !hasState(object->type)))
+      continue;
     std::string bound = value->decision.empty() ? "" : boundTo(*value);
     if (bound.starts_with('[')) {
       if (const auto [first, isNew] = lists.emplace(bound, value->path); !isNew)
