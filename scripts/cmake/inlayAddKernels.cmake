@@ -1,5 +1,5 @@
 # inlay_add_kernels(target SOURCES file... [CONFIG file] [INLINE mode] [BODIES_FROM target...] [OUTPUT file.cu]
-#                   [PRECOMPILE architecture...])
+#                   [PRECOMPILE architecture...] [OPTIONS option...])
 #
 # Flags are read back from CMake's compile database, the one place that has the host compiler's exact command.
 cmake_policy(VERSION 3.25)
@@ -10,7 +10,7 @@ if(INLAY_TRANSPILER AND NOT TARGET inlay::inlay)
 endif()
 
 function(inlay_add_kernels target)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "CONFIG;INLINE;OUTPUT" "SOURCES;BODIES_FROM;PRECOMPILE")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "CONFIG;INLINE;OUTPUT" "SOURCES;BODIES_FROM;PRECOMPILE;OPTIONS")
   _inlay_check_arguments()
 
   get_property(multi_config GLOBAL PROPERTY GENERATOR_IS_MULTI_CONFIG)
@@ -50,7 +50,7 @@ function(inlay_add_kernels target)
     list(APPEND glue_files "${glue}")
   endforeach()
   set(written "${glue_files}")
-  set(options "")
+  set(options ${arg_OPTIONS})
   if(DEFINED arg_PRECOMPILE)
     list(POP_FRONT written first_glue)
     list(PREPEND written "${work}/glue.inc")

@@ -186,7 +186,8 @@ class RelativeSources(ConsumerTest):
             add_custom_command(OUTPUT made.cpp VERBATIM
               COMMAND "${CMAKE_COMMAND}" -E copy "${CMAKE_CURRENT_SOURCE_DIR}/made.in" made.cpp)
             add_executable(app main.cpp ./kernel.cpp made.cpp)
-            inlay_add_kernels(app SOURCES "../my source/kernel.cpp" kernel.cpp configured.cpp made.cpp)
+            inlay_add_kernels(app SOURCES "../my source/kernel.cpp" kernel.cpp configured.cpp made.cpp
+              OPTIONS --line-directives --entry total)
             """,
         )
         project.write("configured.in", "int configured() { return 10; }\n")
@@ -211,6 +212,7 @@ class RelativeSources(ConsumerTest):
         log = project.build()
         self.assertEqual(log.count("Building CXX"), 4, f"each source is compiled once:\n{log}")
         self.assertEqual(project.run(project.binary / "app"), "213")
+        self.assertRegex((project.binary / "app.cu").read_text(), r'#line 3 ".*/kernel\.cpp"')
 
 
 class Mistakes(ConsumerTest):

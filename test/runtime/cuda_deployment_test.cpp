@@ -20,6 +20,13 @@ std::string deviceUnder(const char* variable, const char* value, const char* cho
   return name + error;
 }
 
+TEST(Binary, NamesTheSourcesOfAModuleWithLineDirectives) {
+  const glue::Module module{
+      .name = "mapped.cu",
+      .text = "\n#line 7 \"original.cpp\"\n__global__ void set(int* out) { *out = 1; }\n"};
+  EXPECT_NE(runtime::cuda::compile(module, 90).cubin.find("original.cpp"), std::string::npos);
+}
+
 TEST(LocalRank, PicksTheGpuUnlessOneIsNamed) {
   for (const char* variable :
        {"OMPI_COMM_WORLD_LOCAL_RANK", "MV2_COMM_WORLD_LOCAL_RANK", "MPI_LOCALRANKID", "SLURM_LOCALID"})

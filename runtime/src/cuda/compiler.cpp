@@ -55,6 +55,8 @@ struct Job {
         options(Nvrtc::optionsFor(architecture)) {
     module.text = text;
     options.emplace_back("--ptxas-options=-v");
+    // Whoever asked for --line-directives wants a profiler to see them.
+    if (original.text.find("\n#line ") != std::string_view::npos) options.emplace_back("-lineinfo");
   }
   Job(const Job&) = delete;
   Job& operator=(const Job&) = delete;
