@@ -1,5 +1,15 @@
-set(INLAY_LLVM_ROOT /usr/lib/llvm-22 CACHE PATH "The Clang and LLVM installation to build against")
-find_package(LLVM 22.1 REQUIRED CONFIG HINTS ${INLAY_LLVM_ROOT})
+find_path(INLAY_LLVM_ROOT include/clang/AST/ASTContext.h PATHS /usr/lib/llvm-22 /usr/lib/llvm-19 NO_DEFAULT_PATH
+  DOC "The Clang and LLVM installation to build against")
+if(INLAY_LLVM_ROOT)
+  find_package(LLVM CONFIG PATHS ${INLAY_LLVM_ROOT} NO_DEFAULT_PATH QUIET)
+endif()
+if(NOT LLVM_FOUND)
+  find_package(LLVM CONFIG QUIET)
+endif()
+if(NOT LLVM_VERSION_MAJOR MATCHES "^(22|19)$")
+  message(FATAL_ERROR "The transpiler needs the libraries and headers of Clang 22 or 19, and found LLVM '${LLVM_VERSION}'. "
+    "Run scripts/setup, or name an installation with -DINLAY_LLVM_ROOT=DIR in a new build folder.")
+endif()
 find_library(INLAY_CLANG_LIBRARY clang-cpp HINTS ${LLVM_LIBRARY_DIR} NO_DEFAULT_PATH REQUIRED)
 find_package(CLI11 REQUIRED)
 

@@ -5,12 +5,12 @@ add_executable(inlay_unit_tests config_test.cpp passes_test.cpp tree_test.cpp)
 target_link_libraries(inlay_unit_tests PRIVATE inlay_frontend GTest::gtest_main)
 add_test(NAME unit.parts COMMAND inlay_unit_tests)
 
-foreach(suite command_line explain line_directives readability review)
+foreach(suite command_line explain limits line_directives readability review user_text)
   add_test(NAME unit.${suite} COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/${suite}_test.py)
   set_tests_properties(unit.${suite} PROPERTIES ENVIRONMENT "INLAY=$<TARGET_FILE:inlay>")
 endforeach()
 
-set_property(TEST unit.line_directives APPEND PROPERTY ENVIRONMENT
+set_property(TEST unit.line_directives unit.user_text APPEND PROPERTY ENVIRONMENT
   INLAY_HOST_CXX=${CMAKE_CXX_COMPILER} INLAY_RUNTIME=$<TARGET_FILE:inlay::runtime>)
 if(TARGET inlay_nvrtc_check)
   find_package(CUDAToolkit REQUIRED)

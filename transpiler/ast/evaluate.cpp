@@ -5,6 +5,11 @@ namespace {
 
 using Unsigned = __uint128_t;
 
+// The passes ask at each node, which in a long expression would take quadratic time.
+constexpr int kDeepestConstant = 256;
+
+std::optional<Int> valueAt(int depth, const Expr* expr, const KnownValues& known);
+
 const Type* representation(const Type* type) {
   return type->is(TypeKind::Enum) ? type->enumeration->underlying : type;
 }
@@ -33,8 +38,8 @@ std::optional<Int> applyBinary(const Expr& expr, Int left, Int right) {
   }
 }
 
-std::optional<Int> evaluate(const Expr& expr, const KnownValues& known) {
-  const auto valueOf = [&](const Expr* operand) { return constantValue(operand, known); };
+std::optional<Int> evaluate(int depth, const Expr& expr, const KnownValues& known) {
+  const auto valueOf = [&](const Expr* operand) { return valueAt(depth + 1, operand, known); };
   switch (expr.kind) {
     case ExprKind::Literal: return expr.integer;
     case ExprKind::Zero: return 0;
@@ -71,6 +76,14 @@ std::optional<Int> evaluate(const Expr& expr, const KnownValues& known) {
   }
 }
 
+std::optional<Int> valueAt(int depth, const Expr* expr, const KnownValues& known) {
+  const Type* type = representation(expr->type);
+  if (expr->isPlace || !type->isIntegral() || type->count > 64 || depth > kDeepestConstant)
+    return std::nullopt;
+  const std::optional<Int> value = evaluate(depth, *expr, known);
+  return value ? std::optional(wrapTo(type, *value)) : std::nullopt;
+}
+
 }  // namespace
 
 Int wrapTo(const Type* type, Int value) {
@@ -99,10 +112,7 @@ bool isEvidentlyUndefined(const Expr* expr) {
 }
 
 std::optional<Int> constantValue(const Expr* expr, const KnownValues& known) {
-  const Type* type = representation(expr->type);
-  if (expr->isPlace || !type->isIntegral() || type->count > 64) return std::nullopt;
-  const std::optional<Int> value = evaluate(*expr, known);
-  return value ? std::optional(wrapTo(type, *value)) : std::nullopt;
+  return valueAt(0, expr, known);
 }
 
 }  // namespace inlay

@@ -1,6 +1,9 @@
 #include "ast/program.hpp"
 
 #include <array>
+#include <ranges>
+
+#include "support/limits.hpp"
 
 namespace inlay {
 
@@ -64,6 +67,13 @@ const Type* Program::withElement(const Type* type, const Type* element) {
 
 Expr* Program::node(ExprKind kind, const Type* type, std::vector<Expr*> operands, Location location) {
   if (location.file == nullptr && !operands.empty()) location = operands.front()->location;
+  if (const auto& made = std::get<std::deque<Expr>>(nodes_); made.size() > limits::kNodes) {
+    const auto recent = made | std::views::reverse;
+    const auto last = std::ranges::find_if(recent, &Location::inUserCode, &Expr::location);
+    throw LimitError(last != recent.end() ? last->location : location, "transpiling this takes",
+                     limits::kNodes, "nodes",
+                     "divide the entry points or the variants between several runs, or use --inline=none");
+  }
   return add(Expr{.kind = kind, .type = type, .location = location, .operands = std::move(operands)});
 }
 

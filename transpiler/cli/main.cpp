@@ -1,5 +1,4 @@
 #include <llvm/Support/MemoryBuffer.h>
-#include <llvm/Support/thread.h>
 
 #include <filesystem>
 #include <iostream>
@@ -13,6 +12,8 @@
 #include "frontend/flags.hpp"
 #include "review/check.hpp"
 #include "review/listing.hpp"
+#include "support/limits.hpp"
+#include "support/stack.hpp"
 #include "support/text.hpp"
 
 namespace inlay {
@@ -20,8 +21,6 @@ namespace {
 
 constexpr int kInputAtFault = 1;
 constexpr int kInternalError = 70;
-// Clang and the passes recurse once for each level of an expression or a chain of calls.
-constexpr unsigned kStackBytes = 1U << 30;
 
 config::Config readConfig(const Options& options, Program& program, Diagnostics& diagnostics) {
   config::Config config;
@@ -115,6 +114,9 @@ int run(const std::vector<std::string>& words) {
     diagnostics.useColour(std::get<Options>(parsed).coloursErrors);
     if (!diagnostics.failed()) transpile(std::get<Options>(parsed), diagnostics);
     return diagnostics.failed() ? kInputAtFault : 0;
+  } catch (const LimitError& error) {
+    diagnostics.error(error.diagnostic);
+    return kInputAtFault;
   } catch (const std::exception& error) {
     std::cerr << "inlay: internal error: " << error.what()
               << "\nnote: this is a bug in inlay, not in the sources\n";
@@ -127,8 +129,6 @@ int run(const std::vector<std::string>& words) {
 
 int main(int argc, char** argv) {
   int status = 0;
-  llvm::thread(std::optional(inlay::kStackBytes), [&] {
-    status = inlay::run({argv + 1, argv + argc});
-  }).join();
+  inlay::runOnLargeStack([&] { status = inlay::run({argv + 1, argv + argc}); });
   return status;
 }

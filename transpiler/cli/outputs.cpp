@@ -14,12 +14,15 @@ namespace {
 
 namespace fs = llvm::sys::fs;
 
-std::string escapeForMake(const std::string& path) {
+// What Make and Ninja have no common escape for becomes a wildcard. Make then finds the file all the same,
+// and Ninja runs the command every time.
+std::string escapeForMake(std::string_view path) {
+  const bool hasWildcard = path.find_first_of("\n\r\t;|\\") != std::string_view::npos;
   std::string escaped;
   for (const char c : path) {
-    if (c == ' ' || c == '#') escaped += '\\';
+    if (llvm::StringRef(" #:").contains(c)) escaped += '\\';
     if (c == '$') escaped += '$';
-    escaped += c;
+    escaped += hasWildcard && llvm::StringRef("\n\r\t;|\\[").contains(c) ? '?' : c;
   }
   return escaped;
 }
@@ -84,9 +87,14 @@ void writeOutputs(const std::vector<Output>& outputs, const std::vector<std::str
 }
 
 std::string depfileText(const std::string& target, std::vector<std::string> inputs) {
-  for (std::string& input : inputs) input = escapeForMake(std::filesystem::canonical(input));
+  // A configuration may have come through a pipe.
+  std::erase_if(inputs, [](const std::string& input) { return !fs::is_regular_file(input); });
+  for (std::string& input : inputs) input = escapeForMake(std::filesystem::canonical(input).string());
   std::ranges::sort(inputs);
   inputs.erase(std::ranges::unique(inputs).begin(), inputs.end());
+  // With '=' in the first, Make would read an assignment.
+  std::ranges::partition(inputs,
+                         [](const std::string& input) { return input.find('=') == std::string::npos; });
   return escapeForMake(target) + ": \\\n  " + join(inputs, " \\\n  ") + "\n";
 }
 

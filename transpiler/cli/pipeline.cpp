@@ -8,6 +8,7 @@
 #include "passes/assign_names.hpp"
 #include "passes/bind.hpp"
 #include "passes/check_accesses.hpp"
+#include "passes/check_growth.hpp"
 #include "passes/check_layouts.hpp"
 #include "passes/kernel_signatures.hpp"
 #include "passes/limit_recursion.hpp"
@@ -38,6 +39,7 @@ Kernels bindAndCheck(Program& program, Sources& sources, Diagnostics& diagnostic
     kernels = bindKernels(program, sources, outOfLine, diagnostics);
     reportErrors(kernels, diagnostics);
     placeParallelLoops(program, kernels, diagnostics);
+    checkGrowth(kernels);
     for (Kernel& kernel : kernels)
       classifyThreads(kernel, gatherHeaders(CallGraph({kernel.function}), sources, diagnostics).identifiers,
                       diagnostics);

@@ -1,6 +1,7 @@
 #include "config/config.hpp"
 
 #include <llvm/ADT/SmallString.h>
+#include <llvm/Support/JSON.h>
 #include <llvm/Support/SourceMgr.h>
 #include <llvm/Support/YAMLParser.h>
 
@@ -8,6 +9,7 @@
 #include <map>
 #include <set>
 
+#include "support/stack.hpp"
 #include "support/text.hpp"
 
 namespace inlay::config {
@@ -16,6 +18,13 @@ namespace {
 namespace yaml = llvm::yaml;
 
 bool meansNull(const std::string& text) { return text == "null" || text == "~" || text == "nullptr"; }
+
+/// JSON writes null where YAML writes nothing.
+bool isEmpty(const yaml::Node* node) {
+  const auto* scalar = llvm::dyn_cast_or_null<yaml::ScalarNode>(node);
+  return node == nullptr || llvm::isa<yaml::NullNode>(node) ||
+         (scalar != nullptr && meansNull(scalar->getRawValue().trim().str()));
+}
 
 /// A set may always hold null, so a list need not say so.
 void dropNull(Binding& binding) {
@@ -38,7 +47,20 @@ class Reader {
   Config read() {
     Config config;
     yaml::Stream stream(file_.text, manager_);
-    for (yaml::Document& document : stream) readTopLevel(document.getRoot(), config);
+    if (std::size_t offset = 0; !llvm::json::isUTF8(file_.text, &offset)) {
+      diagnostics_.error(locate(llvm::SMLoc::getFromPointer(&file_.text[offset])), "this is not UTF-8 text",
+                         "save the configuration as UTF-8");
+      return {.isUnreadable = true};
+    }
+    const StackBlame blame([&] { return lastKey_; });
+    bool isFirst = true;
+    for (yaml::Document& document : stream) {
+      yaml::Node* root = document.getRoot();
+      if (isEmpty(root)) continue;
+      if (!std::exchange(isFirst, false))
+        error(locate(root), "a second YAML document starts here; remove the '---' before it");
+      readTopLevel(root, config);
+    }
     return isBroken_ ? Config{.isUnreadable = true} : config;
   }
 
@@ -48,13 +70,13 @@ class Reader {
   void readTopLevel(yaml::Node* root, Config& config) {
     readKeys(root, {{"bindings", [&](yaml::Node* node) { readBindings(node, config.bindings); }},
                     {"variants", [&](yaml::Node* node) { readVariants(node, config.variants); }},
-                    {"entry_points", [&](yaml::Node* node) { config.entryPoints = readList(node); }},
+                    {"entry_points", [&](yaml::Node* node) { config.entryPoints = readNames(node); }},
                     {"intrinsics", [&](yaml::Node* node) { readIntrinsics(node, config.intrinsics); }},
                     {"replace", [&](yaml::Node* node) { readPairs(node, config.replacements); }},
                     {"extents", [&](yaml::Node* node) { readPairs(node, config.extents); }},
                     {"constants", [&](yaml::Node* node) { readPairs(node, config.constants); }},
                     {"recursion_limit", [&](yaml::Node* node) { readLimit(node, config.recursionLimit); }},
-                    {"per_thread", [&](yaml::Node* node) { config.perThread = readList(node); }}});
+                    {"per_thread", [&](yaml::Node* node) { config.perThread = readNames(node); }}});
   }
 
   void readBindings(yaml::Node* node, std::vector<Binding>& bindings) {
@@ -71,6 +93,7 @@ class Reader {
 
   void readVariants(yaml::Node* node, std::vector<Variant>& variants) {
     readMapping(node, [&](const Text& name, yaml::Node* value) {
+      if (name.text.empty()) error(name.location, "a variant needs a name");
       Variant& variant = variants.emplace_back(name);
       readKeys(value, {{"bindings", [&](yaml::Node* inner) { readBindings(inner, variant.bindings); }},
                        {"constants", [&](yaml::Node* inner) { readPairs(inner, variant.constants); }}});
@@ -129,7 +152,7 @@ class Reader {
   }
 
   bool readMapping(yaml::Node* node, const std::function<void(const Text&, yaml::Node*)>& readEntry) {
-    if (node == nullptr || llvm::isa<yaml::NullNode>(node)) return true;
+    if (isEmpty(node)) return true;
     auto* mapping = llvm::dyn_cast<yaml::MappingNode>(node);
     if (mapping == nullptr) {
       error(locate(node), llvm::isa<yaml::AliasNode>(node) ? "YAML aliases are not supported"
@@ -145,6 +168,10 @@ class Reader {
       readEntry(*key, entry.getValue());
     }
     return true;
+  }
+
+  std::vector<Text> readNames(yaml::Node* node) {
+    return isEmpty(node) ? std::vector<Text>() : readList(node);
   }
 
   /// One name counts as a list of one.
@@ -176,7 +203,10 @@ class Reader {
 
   // After a syntax error the parser's nodes say nothing about the file.
   void error(Location location, std::string text) {
-    if (!isBroken_) diagnostics_.error(location, std::move(text));
+    if (isBroken_) return;
+    const bool hasNoBreakSpace = file_.text.find("\u00a0") != std::string::npos;
+    diagnostics_.error(location, std::move(text),
+                       hasNoBreakSpace ? "the file has a no-break space, which is no space to YAML" : "");
   }
 
   Location locate(const yaml::Node* node) const { return locate(node->getSourceRange().Start); }
@@ -190,7 +220,7 @@ class Reader {
   const SourceFile& file_;
   Diagnostics& diagnostics_;
   llvm::SourceMgr manager_;
-  Location lastKey_;
+  Location lastKey_{&file_};
   bool isBroken_ = false;
 };
 

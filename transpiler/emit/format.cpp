@@ -9,7 +9,7 @@ std::string formatCuda(const std::string& code, bool wraps) {
   style.Standard = clang::format::FormatStyle::LS_Cpp17;
   style.ColumnLimit = wraps ? 100 : 2 * code.size();
   style.DerivePointerAlignment = false;
-  style.ReflowComments = clang::format::FormatStyle::RCS_Never;
+  style.ReflowComments = {};  // never
   style.CommentPragmas = ".*";
   style.AllowShortFunctionsOnASingleLine = clang::format::FormatStyle::SFS_Empty;
   style.ForEachMacros = {"INLAY_FOR", "INLAY_FOR_2D", "INLAY_FOR_CELLS", "INLAY_FOR_IN_STEP"};

@@ -172,10 +172,9 @@ std::vector<std::string> printGlue(const GlueRequest& request, const Kernels& ke
   std::vector<std::string> files;
   for (std::size_t i = 0; i < request.sourceFiles.size(); ++i) {
     const std::string path = std::filesystem::absolute(request.sourceFiles[i]);
-    if (path.find_first_of("\"\n") != std::string::npos)
-      diagnostics.error({}, "no #include can name " + quote(path) + "; rename it");
+    if (!canBeIncluded(path)) diagnostics.error({}, "no #include can name " + quote(path) + "; rename it");
     std::string& text = files.emplace_back(
-        std::string(kStart) + sources.rewrittenSource(i).value_or("#include \"" + path + "\"\n") +
+        std::string(kStart) + sources.rewrittenSource(i).value_or("#include " + headerName(path) + "\n") +
         "\n#include <inlay/glue_names.hpp>\n\n");
     // The user's warnings are about the user's code.
     for (const char* warning : {"-Wpragmas", "-Wunknown-warning-option", "-Woverlength-strings", "-Wshadow",

@@ -146,12 +146,13 @@ void GlueNames::checkLayout(const Record& record) {
 }
 
 // The host's compiler then reports a mistake at its place in the configuration.
+// The blank line ends a comment in the expression, even one with a final backslash.
 std::string GlueNames::evaluation(const Extent& extent) {
   const SourceFile* file = extent.location.file;
   const std::string place = file != nullptr ? "#line " + std::to_string(extent.location.line) + " " +
                                                   stringLiteral(file->path) + "\n"
                                             : "";
-  return place + "  return static_cast<std::size_t>(" + commentText(extent.expression) + ");\n";
+  return place + "  return static_cast<std::size_t>(" + extent.expression + "\n\n  );\n";
 }
 
 std::string GlueNames::memberExtent(const Extent& extent, const Field& field, std::size_t baseOffset) {
@@ -185,11 +186,12 @@ std::string GlueNames::parameterExtent(const Extent& extent, const Function& ent
   std::string body;
   for (std::size_t i = 0; i < entry.parameters.size(); ++i) {
     const Variable& parameter = *entry.parameters[i];
-    if (std::ranges::find(mentioned, parameter.name) == mentioned.end()) continue;
+    const auto name = std::ranges::find(mentioned, parameter.name, inAscii);
+    if (name == mentioned.end()) continue;
     const HostType host = sources_.hostType(parameter);
     HostName type = (host.kind == HostType::Kind::Reference ? host.element.at(0) : host).name;
     type.source = source;
-    body += "  const auto& " + parameter.name + " = *static_cast<const " + typeOf(type) +
+    body += "  [[maybe_unused]] const auto& " + *name + " = *static_cast<const " + typeOf(type) +
             "*>(static_cast<const void* const*>(inlay_arguments)[" + std::to_string(i) + "]);\n";
   }
   return defineFunction(source, "std::size_t", "[[maybe_unused]] const void* inlay_arguments",

@@ -25,11 +25,13 @@ class Gatherer {
   explicit Gatherer(Diagnostics& diagnostics) : diagnostics_(diagnostics) {}
 
   void include(const Include& include, std::vector<std::string> searchPath) {
-    const bool isSpellable = include.header.find_first_of("\"\n\\") == std::string::npos;
+    if (!canBeIncluded(include.header))
+      return diagnostics_.error(include.location, "no #include can name " + stringLiteral(include.header),
+                                "rename the header");
     const fs::path home = fs::absolute(include.location.file->path).parent_path();
     searchPath.insert(searchPath.begin(), home);
-    const fs::path found = isSpellable ? find(include.header, searchPath) : fs::path();
-    if (found.empty() && (!isSpellable || !isToolkits(include.header))) {
+    const fs::path found = find(include.header, searchPath);
+    if (found.empty() && !isToolkits(include.header)) {
       return diagnostics_.error(include.location, "cannot find the header " + quote(include.header),
                                 "it is looked for beside this file and on the include path");
     }

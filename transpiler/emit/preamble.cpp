@@ -2,6 +2,7 @@
 
 #include "ast/thread_words.hpp"
 #include "emit/loop_macros.hpp"
+#include "support/text.hpp"
 
 namespace inlay {
 namespace {
@@ -20,7 +21,8 @@ __device__ inline void inlay_shift_down(T& value, unsigned distance) {
 )";
 
 constexpr std::string_view kReadAhead =
-    "#ifndef INLAY_READ_AHEAD  // a hint that only a CPU needs\n#define INLAY_READ_AHEAD(place) void()\n#endif\n";
+    "#ifndef INLAY_READ_AHEAD  // a hint that only a CPU needs\n#define INLAY_READ_AHEAD(place) "
+    "void()\n#endif\n";
 
 constexpr std::string_view kFailure =
     R"(#ifndef INLAY_FAIL  // notes which check failed and ends the thread; a trap would ruin the context
@@ -73,7 +75,7 @@ std::vector<std::string> printPreamble(const CallGraph& graph, const Inventory& 
   std::vector<std::string> top;
   if (needs.printf) top.emplace_back(kPrintf);
   std::string included;
-  for (const std::string& header : includes) included += "#include \"" + header + "\"\n";
+  for (const std::string& header : includes) included += "#include " + headerName(header) + "\n";
   if (!included.empty()) top.push_back(included);
   const LoopDefinitions loops = defineLoops(graph);
   top.insert(top.end(), loops.macros.begin(), loops.macros.end());

@@ -132,6 +132,7 @@ class BodyImporter {
   /// While a local's initialiser is imported: where the temporaries that it keeps alive are declared.
   Block* extended_ = nullptr;
   const clang::Expr* leadingTemporary_ = nullptr;
+  std::size_t expressions_ = 0;
   bool zeroesFirst_ = false;
 };
 

@@ -92,7 +92,7 @@ Expr* BodyImporter::memoryCall(const clang::CallExpr* source, llvm::StringRef na
     return context_.getBaseElementType(pointer->getType()->getPointeeType()).getUnqualifiedType();
   };
   const clang::QualType element = pointee(0);
-  if (element->isIncompleteType() || !clang::ASTContext::hasSameType(element, pointee(1))) return nullptr;
+  if (element->isIncompleteType() || !isSameType(element, pointee(1))) return nullptr;
   const std::int64_t size = context_.getTypeSizeInChars(element).getQuantity();
   const std::optional<llvm::APSInt> bytes = source->getArg(2)->getIntegerConstantExpr(context_);
   const bool isWhole = !function_.location.inUserCode() || (bytes && bytes->getExtValue() % size == 0);

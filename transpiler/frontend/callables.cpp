@@ -33,7 +33,7 @@ clang::QualType Importer::functionTypeOf(const Record& interface) {
          unit->lookUp(llvm::cast<clang::NamespaceDecl>(standard), "function")) {
       for (const clang::CXXRecordDecl* instance :
            llvm::cast<clang::ClassTemplateDecl>(found)->specializations()) {
-        const clang::QualType function = context().getCanonicalTagType(instance);
+        const clang::QualType function = tagType(instance);
         if (spell(function) == interface.displayName && callableOf(function) == &interface) return function;
       }
     }

@@ -75,13 +75,13 @@ Expr* BodyImporter::call(const clang::CallExpr* source) {
   const auto* asOperator = dyn_cast<clang::CXXOperatorCallExpr>(source);
   if (method == nullptr || !method->isImplicitObjectMemberFunction()) {
     const clang::Expr* ignored = access != nullptr ? access->getBase() : nullptr;
-    if (asOperator != nullptr && method != nullptr && method->isStatic()) ignored = arguments.consume_front();
+    if (asOperator != nullptr && method != nullptr && method->isStatic()) ignored = takeFirst(arguments);
     Expr* call = directCall(importer_.function(callee), exprs(arguments), source);
     call->runsRightToLeft = asOperator != nullptr && asOperator->isAssignmentOp();
     return ignored != nullptr ? after(ignored, call) : call;
   }
 
-  Expr* object = asOperator != nullptr ? asPlace(expr(arguments.consume_front()))
+  Expr* object = asOperator != nullptr ? asPlace(expr(takeFirst(arguments)))
                                        : objectOf(access->getBase(), access->isArrow());
   if (object->type->is(TypeKind::Opaque)) return error(source, *object->type->problem);
   if (isa<clang::CXXDestructorDecl>(method))

@@ -39,6 +39,11 @@ bool isSafe(std::string_view text) {
 
 std::size_t findPathDot(std::string_view text) { return findOutside(text, "."); }
 
+std::string pathInTree(std::string_view path) {
+  const std::size_t dot = findPathDot(path);
+  return std::string(path.substr(0, dot)) + inAscii(llvm::StringRef(path).substr(dot));
+}
+
 std::optional<ConfigName> splitName(std::string_view whole) {
   llvm::StringRef text = llvm::StringRef(whole).trim();
   text.consume_front("::");

@@ -27,4 +27,7 @@ std::optional<ConfigName> splitName(std::string_view whole);
 /// Where the first '.' of a path such as `compute.algorithm.fun_` is, or npos.
 std::size_t findPathDot(std::string_view text);
 
+/// The path with its parameter and members as the tree names them.
+std::string pathInTree(std::string_view path);
+
 }  // namespace inlay::frontend

@@ -29,6 +29,14 @@ bool isPrintableConstant(const Expr* root) {
   });
 }
 
+/// Evaluating a number takes a step for each node, those of the constants that it names included.
+bool takesTooLong(const Expr* number, std::size_t& steps) {
+  constexpr std::size_t kMostSteps = 256;
+  return anyExpr(number, [&](const Expr* expr) {
+    return ++steps > kMostSteps || (expr->variable != nullptr && takesTooLong(expr->variable->value, steps));
+  });
+}
+
 Variable* makeShared(Variable& variable, const clang::VarDecl* decl, Diagnostics& diagnostics) {
   variable.storage = Storage::Shared;
   variable.alignment = decl->getMaxAlignment() / 8;
@@ -96,7 +104,10 @@ Variable* Importer::global(const clang::VarDecl* decl) {
   Function scratch;
   scratch.location = variable->location;
   Expr* asWritten = BodyImporter(*home.importer, scratch).expr(initializer);
-  if (isPrintableConstant(asWritten) && scratch.warnings.empty()) variable->value = asWritten;
+  std::size_t steps = 0;
+  if (isPrintableConstant(asWritten) && scratch.warnings.empty() &&
+      !(variable->type->isScalar() && takesTooLong(asWritten, steps)))
+    variable->value = asWritten;
   variable->storage = Storage::Constant;
   variable->mayChangeOnHost = !isConst && !decl->isLocalVarDecl();
   variable->type = program.qualified(variable->type, true);
@@ -138,8 +149,7 @@ Expr* Importer::address(const clang::APValue& value, clang::QualType type, Locat
       placeType = member->getType();
       if (aliasedNumber(member->getParent()) == nullptr) place = program.member(place, field(member));
     } else {
-      placeType = context().getCanonicalTagType(
-          llvm::cast<clang::CXXRecordDecl>(step.getAsBaseOrMember().getPointer()));
+      placeType = tagType(llvm::cast<clang::CXXRecordDecl>(step.getAsBaseOrMember().getPointer()));
       place = program.cast(CastKind::ToBase, place, this->type(placeType.withConst()));
     }
   }

@@ -35,8 +35,7 @@ Expr* BodyImporter::libraryMethod(const clang::CallExpr* source, const clang::CX
   if (op == clang::OO_Equal && arguments[0]->getType()->isNullPtrType())
     return after(arguments[0], program_.assign(object, program_.literal(object->type, 0)));
   if (simpleName(method) == "swap" && kind == LibraryClass::SmartPointer)
-    return callBuiltin("swap",
-                       context_.getPointerType(elementOf(context_.getCanonicalTagType(method->getParent()))),
+    return callBuiltin("swap", context_.getPointerType(elementOf(tagType(method->getParent()))),
                        {object, asPlace(expr(arguments[0]))}, source);
   if (simpleName(method) == "reset" && (arguments.empty() || arguments[0]->isDefaultArgument()))
     return program_.convert(program_.assign(object, program_.literal(object->type, 0)), type);
@@ -100,8 +99,7 @@ Expr* BodyImporter::spanMethod(const clang::CallExpr* source, const clang::CXXMe
     for (const clang::TemplateArgument& count : counts->asArray())
       operands.push_back(program_.literal(program_.sizeType(), count.getAsIntegral().getZExtValue()));
   }
-  Expr* result = callBuiltin(name, elementOf(context_.getCanonicalTagType(method->getParent())),
-                             std::move(operands), source);
+  Expr* result = callBuiltin(name, elementOf(tagType(method->getParent())), std::move(operands), source);
 
   // A reverse iterator is a record round the iterator at which it starts.
   const Type* type = importer_.type(source->getType());
@@ -170,7 +168,7 @@ Expr* BodyImporter::sharedArray(const clang::VarDecl* decl) {
 }
 
 Expr* BodyImporter::spanConstruct(const clang::CXXConstructExpr* source) {
-  const clang::QualType spanType = context_.getCanonicalTagType(source->getConstructor()->getParent());
+  const clang::QualType spanType = tagType(source->getConstructor()->getParent());
   const Type* type = importer_.type(spanType);
   const clang::QualType element = elementOf(spanType);
   if (source->getNumArgs() == 0) return blank(type, true);

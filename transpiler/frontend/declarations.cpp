@@ -1,7 +1,9 @@
 // Functions: their signatures, attributes, and where their bodies are.
 #include "ast/thread_words.hpp"
 #include "frontend/body.hpp"
+#include "frontend/intrinsic_text.hpp"
 #include "frontend/library.hpp"
+#include "frontend/limits.hpp"
 #include "support/text.hpp"
 
 namespace inlay::frontend {
@@ -148,6 +150,7 @@ Configured Importer::markings(const clang::NamedDecl* decl) {
     for (const Annotation& annotation : annotations(decl, prefix)) {
       marked.intrinsic = Intrinsic{kind, annotation.text};
       marked.location = unit->locate(annotation.location);
+      checkIntrinsicText(*marked.intrinsic, marked.location, linker.diagnostics);
     }
   }
   for (const Annotation& annotation : annotations(decl, "supplied")) {
@@ -170,6 +173,7 @@ Function* Importer::function(const clang::FunctionDecl* decl, ConstructorVersion
     return found->second;
   Function*& slot = linker.functions[unit->linkName(decl) + suffix];
   if (slot != nullptr) return slot;
+  checkNameLength(*unit, decl);
   Function& function = *(slot = program.create<Function>());
   if (suffix.empty()) functions_[decl] = &function;
   linker.versions[&function] = version;
@@ -183,7 +187,7 @@ Function* Importer::function(const clang::FunctionDecl* decl, ConstructorVersion
   if (function.isLibrary()) function.role = roleOf(decl);
 
   if (const auto* method = dyn_cast<clang::CXXMethodDecl>(decl)) {
-    const Type* object = type(context().getCanonicalTagType(method->getParent()));
+    const Type* object = type(tagType(method->getParent()));
     if (version.buildsBase) object = program.typeOf(asBase(object->record));
     const bool isConst =
         method->isConst() && !isa<clang::CXXConstructorDecl, clang::CXXDestructorDecl>(method);

@@ -2,6 +2,7 @@
 #include "ast/evaluate.hpp"
 #include "frontend/body.hpp"
 #include "frontend/library.hpp"
+#include "support/limits.hpp"
 #include "support/text.hpp"
 
 namespace inlay::frontend {
@@ -47,6 +48,11 @@ const clang::VarDecl* firstStream(const Stmt* source) {
 }  // namespace
 
 Expr* BodyImporter::expr(const clang::Expr* source) {
+  // Default arguments and `a ?: b` repeat what is written once.
+  if (++expressions_ > limits::kFunctionNodes && definition_ != nullptr) {
+    throw LimitError(function_.location, quote(function_.displayName) + " has", limits::kFunctionNodes,
+                     "operations", "split it into several functions");
+  }
   if (const auto* rewritten = dyn_cast<clang::CXXRewrittenBinaryOperator>(source))
     return comparison(rewritten);
   if (const clang::Expr* inner = unwrap(source)) return expr(inner);

@@ -90,8 +90,7 @@ class ClangSources final : public Sources {
     const auto [home, decl] = linker_.recordDecls.at(&functor);
     for (const auto [importer, twin] : home->everywhere(decl)) {
       const clang::QualType function = importer->functionTypeOf(interface);
-      if (!function.isNull())
-        return importer->holderOf(function, importer->context().getCanonicalTagType(twin));
+      if (!function.isNull()) return importer->holderOf(function, tagType(twin));
     }
     return nullptr;
   }
@@ -123,15 +122,14 @@ class ClangSources final : public Sources {
       return hostTypeOf(found->second);
     const auto [importer, decl] =
         linker_.recordDecls.at(variable.type->element->record->origin);  // the object of a method
-    return frontend::hostType(
-        *importer, importer->context().getLValueReferenceType(importer->context().getCanonicalTagType(decl)));
+    return frontend::hostType(*importer, importer->context().getLValueReferenceType(tagType(decl)));
   }
 
   HostName hostName(const Record& record) override {
     const auto found = linker_.recordDecls.find(record.origin);
     if (found == linker_.recordDecls.end()) return {};
     const auto [importer, decl] = found->second;
-    if (!record.isHolder) return frontend::hostName(*importer, importer->context().getCanonicalTagType(decl));
+    if (!record.isHolder) return frontend::hostName(*importer, tagType(decl));
     const clang::QualType target = decl->field_begin()->getType();
     HostName name = frontend::hostName(*importer, target);
     if (const clang::CXXRecordDecl* functor = target->getAsCXXRecordDecl();
@@ -142,7 +140,7 @@ class ClangSources final : public Sources {
 
   HostName hostOwner(const Record& holder) override {
     const auto [importer, decl] = linker_.holderOwners.at(holder.origin);
-    return frontend::hostName(*importer, importer->context().getCanonicalTagType(decl));
+    return frontend::hostName(*importer, tagType(decl));
   }
 
   std::string hostIdentity(const Function& function) override {

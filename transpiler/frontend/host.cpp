@@ -98,7 +98,7 @@ HostType hostType(Importer& importer, clang::QualType type) {
       if (const auto found = importer.linker.recordDecls.find(importer.record(record));
           found != importer.linker.recordDecls.end()) {
         Importer& home = *found->second.importer;
-        host.element = {hostType(home, home.context().getCanonicalTagType(found->second.decl))};
+        host.element = {hostType(home, tagType(found->second.decl))};
         return host;
       }
     }
@@ -128,8 +128,7 @@ Sources::HostAddress hostAddress(Importer& importer, const clang::ValueDecl* dec
   const bool isMember =
       llvm::isa<clang::FieldDecl>(decl) || (method != nullptr && method->isImplicitObjectMemberFunction());
   const clang::QualType pointer =
-      isMember ? context.getMemberPointerType(decl->getType(), std::nullopt,
-                                              llvm::cast<clang::CXXRecordDecl>(decl->getDeclContext()))
+      isMember ? memberPointerType(decl, llvm::cast<clang::CXXRecordDecl>(decl->getDeclContext()))
                : context.getPointerType(decl->getType().getNonReferenceType());
   return {hostName(importer, decl), importer.spell(pointer), decl->getType()->isFunctionType()};
 }

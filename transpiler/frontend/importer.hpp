@@ -3,6 +3,7 @@
 #include <map>
 #include <unordered_map>
 
+#include "ast/record_sizes.hpp"
 #include "ast/sources.hpp"
 #include "frontend/index.hpp"
 #include "frontend/lambdas.hpp"
@@ -41,6 +42,7 @@ struct Linker {
   std::map<const Type*, Record*> complexes = {};
   std::map<const Type*, Record*> arrayHolders = {};
   std::map<const Record*, Record*> baseForms = {};
+  RecordSizes recordSizes = {};
 
   std::unordered_map<const Record*, Found<clang::CXXRecordDecl>> recordDecls = {};
   std::unordered_map<const Field*, Found<clang::ValueDecl>> fieldDecls = {};

@@ -215,7 +215,7 @@ Expr* BodyImporter::list(const clang::Expr* source, Arguments elements, const cl
   elements = elements.drop_front(type->record->bases.size());
   for (const Field* field : type->record->fields) {
     const bool takesElement = !field->name.empty() && !elements.empty();
-    aggregate->operands.push_back(takesElement ? initializer(field, elements.consume_front())
+    aggregate->operands.push_back(takesElement ? initializer(field, takeFirst(elements))
                                                : blank(field->type, true));
   }
   return aggregate;
@@ -248,9 +248,9 @@ Expr* BodyImporter::listWithDefaults(const clang::Expr* source, Arguments elemen
     return program_.value(constructor->parameters.emplace_back(program_.parameter("value", value->type)));
   };
   std::vector<Expr*>& parts = constructor->initializer->operands;
-  for (std::size_t i = 0; i < record.bases.size(); ++i) parts.push_back(pass(expr(elements.consume_front())));
+  for (std::size_t i = 0; i < record.bases.size(); ++i) parts.push_back(pass(expr(takeFirst(elements))));
   for (const Field* field : record.fields) {
-    const clang::Expr* element = field->name.empty() ? nullptr : elements.consume_front();
+    const clang::Expr* element = field->name.empty() ? nullptr : takeFirst(elements);
     if (element == nullptr) {
       parts.push_back(blank(field->type, true));
     } else {

@@ -287,7 +287,7 @@ void Lambdas::makeIncludesAbsolute(const std::string& path, std::string& text) c
 std::optional<std::string> Lambdas::rewrittenSource() {
   if (insertions_.empty() && trailers_.empty()) return std::nullopt;
   const std::string path = importer_.unit->path();
-  std::string text = "#include \"" + path + "\"\n";
+  std::string text = "#include " + headerName(path) + "\n";
   if (!insertions_.empty()) {
     text = importer_.unit->text();
     for (const auto& [offset, insertion] : llvm::reverse(insertions_)) text.insert(offset, insertion);

@@ -82,8 +82,8 @@ const clang::FieldDecl* aliasedNumber(const clang::RecordDecl* record) {
     return nullptr;
   const clang::FieldDecl* first = *record->field_begin();
   const auto isAlias = [&](const clang::FieldDecl* field) {
-    return clang::ASTContext::hasSameType(field->getType(), first->getType()) && !field->isBitField() &&
-           !field->hasAttrs() && !field->isMutable();
+    return isSameType(field->getType(), first->getType()) && !field->isBitField() && !field->hasAttrs() &&
+           !field->isMutable();
   };
   const bool isNumber = first->getType()->isBuiltinType() && !first->getType().hasQualifiers() &&
                         !first->getType()->isSpecificBuiltinType(clang::BuiltinType::LongDouble);

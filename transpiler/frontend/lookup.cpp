@@ -2,6 +2,7 @@
 
 #include "ast/evaluate.hpp"
 #include "frontend/algorithms.hpp"
+#include "frontend/intrinsic_text.hpp"
 #include "frontend/lookup_bindings.hpp"
 #include "support/text.hpp"
 
@@ -26,6 +27,7 @@ class Resolver {
     result_.settings.recursionLimit = config.recursionLimit;
 
     Variant common;
+    checkDistinct(linker_, config.bindings);
     for (const config::Binding& binding : config.bindings) bind(binding, common);
     for (const config::Binding& binding : config.overrides) bind(binding, common);
     for (const config::Pair& constant : config.constants) addConstant(constant, common);
@@ -33,6 +35,7 @@ class Resolver {
     for (const config::Variant& written : config.variants) {
       Variant& variant = result_.settings.variants.emplace_back(common);
       variant.name = written.name.text;
+      checkDistinct(linker_, written.bindings);
       for (const config::Binding& binding : written.bindings) bind(binding, variant);
       for (const config::Binding& binding : config.overrides) bind(binding, variant);
       for (const config::Pair& constant : written.constants) addConstant(constant, variant);
@@ -68,6 +71,7 @@ class Resolver {
     } else {
       found = names_.require<clang::CXXRecordDecl, clang::FunctionDecl>(written.name, "class or function");
     }
+    if (configured.intrinsic) checkIntrinsicText(*configured.intrinsic, configured.location, diagnostics_);
     for (const auto [importer, decl] : found) {
       if (written.include)
         configured.includes = {{written.include->text, written.include->location, importer->unit->index()}};
@@ -125,7 +129,8 @@ class Resolver {
     for (const Function* entry : result_.entryPoints) {
       for (const Variable* parameter : entry->parameters) {
         for (const std::string& name : {entry->displayName, entry->name}) {
-          if (paths.emplace_back(name + "." + parameter->name) == key.text) found.push_back(parameter);
+          if (paths.emplace_back(name + "." + parameter->name) == pathInTree(key.text))
+            found.push_back(parameter);
         }
       }
     }

@@ -34,7 +34,7 @@ class BindingLookup {
     if (findPathDot(key.text) != std::string::npos) {
       if (std::optional<Binding> binding = targets(true)) {
         binding->location = key.location;
-        variant.paths[key.text] = *binding;
+        variant.paths[pathInTree(key.text)] = *binding;
       }
       return;
     }
@@ -55,7 +55,7 @@ class BindingLookup {
       }
       const auto* record = llvm::cast<clang::CXXRecordDecl>(decl);
       const Type* interface = classify(record) == LibraryClass::Function
-                                  ? targetOf(importer->type(importer->context().getCanonicalTagType(record)))
+                                  ? targetOf(importer->type(tagType(record)))
                                   : linker_.program.typeOf(importer->record(record));
       bind(interface, variant.interfaces, interface->record);
     }
@@ -162,6 +162,22 @@ class BindingLookup {
 };
 
 }  // namespace
+
+void checkDistinct(Linker& linker, const std::vector<config::Binding>& bindings) {
+  for (const auto& importer : linker.importers) {
+    std::map<const clang::Type*, const config::Text*> keys;
+    for (const config::Binding& binding : bindings) {
+      const clang::QualType type = probedType(*importer, binding.key.text);
+      if (type.isNull()) continue;
+      const auto [first, isNew] = keys.try_emplace(type.getCanonicalType().getTypePtr(), &binding.key);
+      if (isNew || first->second->text == binding.key.text) continue;
+      linker.diagnostics.error(
+          {binding.key.location,
+           "duplicate key: " + quote(binding.key.text) + " is another name for " + quote(first->second->text),
+           {{first->second->location, "that is bound here"}}});
+    }
+  }
+}
 
 void addBinding(Linker& linker, const config::Binding& written, Variant& variant) {
   BindingLookup(linker, written).addTo(variant);

@@ -31,7 +31,7 @@ bool hasSignature(const Importer& importer, const clang::NamedDecl* decl, const 
   const auto* given = wanted->castAs<clang::FunctionProtoType>();
   const auto* actual = function->getType()->castAs<clang::FunctionProtoType>();
   return (!given->isConst() || actual->isConst()) &&
-         llvm::equal(given->param_types(), actual->param_types(), clang::ASTContext::hasSameUnqualifiedType);
+         llvm::equal(given->param_types(), actual->param_types(), isSameUnqualifiedType);
 }
 
 }  // namespace

@@ -1,6 +1,5 @@
 // Names for messages, for the .cu and for the host glue.
 #include <llvm/ADT/StringExtras.h>
-#include <llvm/Support/ConvertUTF.h>
 
 #include "frontend/importer.hpp"
 #include "frontend/library.hpp"
@@ -35,29 +34,6 @@ std::string operatorName(const clang::FunctionDecl* function) {
   if (const auto found = kNames.find(symbol); found != kNames.end()) return found->second;
   const auto compound = kNames.find(symbol.substr(0, symbol.size() - 1));
   return compound != kNames.end() ? std::string(compound->second) + "Assign" : "apply";
-}
-
-/// NVRTC takes only ASCII in names, so a Greek letter is spelled out and any other is numbered.
-std::string inAscii(llvm::StringRef name) {
-  static const std::vector<std::string> kGreek = identifiersIn(
-      "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi omicron pi rho varsigma "
-      "sigma tau "
-      "upsilon phi chi psi omega");
-  llvm::SmallVector<llvm::UTF16> units;
-  llvm::convertUTF8ToUTF16String(name, units);
-  std::string result;
-  for (const llvm::UTF16 unit : units) {
-    const bool isCapital = unit >= u'Α' && unit <= u'Ω';
-    if (unit < 0x80 && isIdentifierCharacter(static_cast<char>(unit))) {
-      result += static_cast<char>(unit);
-    } else if (isCapital || (unit >= u'α' && unit <= u'ω')) {
-      const std::string& letter = kGreek[unit - (isCapital ? u'Α' : u'α')];
-      result += (isCapital ? llvm::toUpper(letter[0]) : letter[0]) + letter.substr(1);
-    } else {
-      result += "u" + llvm::utohexstr(unit, false, 4);
-    }
-  }
-  return result;
 }
 
 }  // namespace

@@ -130,8 +130,7 @@ Expr* BodyImporter::complexBinary(const clang::BinaryOperator* source) {
   const bool isReal = !source->getRHS()->getType()->isAnyComplexType();
   if (isReal) {
     right = program_.convert(right, importer_.type(part));
-  } else if (!clang::ASTContext::hasSameUnqualifiedType(source->getLHS()->getType(),
-                                                        source->getRHS()->getType())) {
+  } else if (!isSameUnqualifiedType(source->getLHS()->getType(), source->getRHS()->getType())) {
     right = callBuiltin("cconvert",
                         {part, source->getRHS()->getType()->castAs<clang::ComplexType>()->getElementType()},
                         {right}, source);

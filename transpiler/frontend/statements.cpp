@@ -3,6 +3,7 @@
 #include "frontend/body.hpp"
 #include "frontend/compiler_tests.hpp"
 #include "frontend/library.hpp"
+#include "frontend/limits.hpp"
 #include "support/text.hpp"
 
 namespace inlay::frontend {
@@ -12,13 +13,17 @@ using llvm::cast;
 using llvm::dyn_cast;
 using llvm::isa;
 
-std::vector<std::string> commentLines(llvm::StringRef text) {
+std::vector<std::string> commentLines(llvm::StringRef written) {
+  std::string text = written.str();
+  std::ranges::replace(text, '\r', '\n');
   std::vector<std::string> lines;
   for (llvm::StringRef line : llvm::split(text, '\n')) {
     line = line.trim();
     line.consume_back("*/");
     line = line.starts_with("//") ? line.ltrim("/!") : line.ltrim("/").ltrim("*!");
-    if (!line.trim().empty()) lines.push_back(commentText(line.trim()));
+    std::string safe = commentText(line.trim());
+    // The formatter of the .cu would obey it.
+    if (!safe.empty() && !safe.starts_with("clang-format o")) lines.push_back(std::move(safe));
   }
   return lines;
 }
@@ -48,6 +53,7 @@ void makeLoopParallel(Block& block) {
 }  // namespace
 
 void BodyImporter::importBody(const clang::FunctionDecl* definition) {
+  checkNesting(*importer_.unit, *definition);
   definition_ = definition;
   const clang::FunctionDecl* pattern = definition->getTemplateInstantiationPattern();
   function_.location = importer_.locate(pattern != nullptr ? pattern : definition);
@@ -136,8 +142,8 @@ void BodyImporter::comments(clang::SourceLocation after, clang::SourceLocation b
     for (const std::string& line : lines) {
       Stmt* comment = out.emplace_back(program_.comment(line));
       comment->isWritten = true;
-      comment->isTrailing =
-          followsStatement && lines.size() == 1 && !text.slice(begin, offset).contains('\n');
+      comment->isTrailing = followsStatement && lines.size() == 1 &&
+                            text.slice(begin, offset).find_first_of("\r\n") == llvm::StringRef::npos;
     }
   }
 }
@@ -232,7 +238,7 @@ void BodyImporter::statement(const clang::Stmt* source, Block& out) {
       return add(refuse(source, "a coroutine is not supported on the device"));
     case clang::Stmt::GCCAsmStmtClass: {
       const auto* assembly = cast<clang::GCCAsmStmt>(source);
-      const std::string text = assembly->getAsmString();
+      const std::string text = textOf(assembly);
       const bool isComment = (text.empty() || text.starts_with("#")) && text.find('\n') == std::string::npos;
       if (!isComment || assembly->getNumOutputs() + assembly->getNumInputs() > 0)
         add(refuse(source, "the host's assembly code cannot run on the device"));
@@ -311,7 +317,7 @@ void BodyImporter::declaration(const clang::VarDecl* decl, Block& out) {
   }
   out.emplace_back(program_.declare(variable, value))->location = location;
   if (const auto* parts = dyn_cast<clang::DecompositionDecl>(decl)) {
-    for (const clang::BindingDecl* binding : parts->flat_bindings()) {
+    for (const clang::BindingDecl* binding : bindingsOf(parts)) {
       if (binding->getHoldingVar() != nullptr) declaration(binding->getHoldingVar(), out);
     }
   }

@@ -1,5 +1,7 @@
 #include "frontend/importer.hpp"
 #include "frontend/library.hpp"
+#include "frontend/limits.hpp"
+#include "support/limits.hpp"
 #include "support/text.hpp"
 
 namespace inlay::frontend {
@@ -35,6 +37,15 @@ bool canBeCopied(const clang::CXXRecordDecl* decl) {
          llvm::any_of(decl->ctors(), isUsable);
 }
 
+bool isTooDeep(clang::QualType type) {
+  for (std::size_t depth = 0; depth <= limits::kTypeDepth; ++depth) {
+    const clang::ArrayType* array = type->getAsArrayTypeUnsafe();
+    type = array != nullptr ? array->getElementType() : type->getPointeeType();
+    if (type.isNull()) return false;
+  }
+  return true;
+}
+
 }  // namespace
 
 const Type* Importer::type(clang::QualType type) {
@@ -63,6 +74,11 @@ const Type* Importer::storedType(clang::QualType type) {
 }
 
 const Type* Importer::unqualifiedType(clang::QualType type) {
+  if (isTooDeep(type)) {
+    return program.opaque("deep", {{},
+                                   "this type nests pointers and arrays more than " +
+                                       std::to_string(limits::kTypeDepth) + " levels deep"});
+  }
   if (type->isFunctionType() || type->isFunctionPointerType() || type->isFunctionReferenceType())
     return program.intern({.kind = TypeKind::Selector, .name = signatureOf(type)});
   if (type->isMemberPointerType()) return program.intern({.kind = TypeKind::Selector});
@@ -148,6 +164,7 @@ const Type* Importer::enumType(const clang::EnumDecl* decl) {
 
 const Type* Importer::classType(clang::QualType type) {
   const clang::CXXRecordDecl* decl = type->getAsCXXRecordDecl();
+  checkNameLength(*unit, decl);
   if (const clang::FieldDecl* number = aliasedNumber(decl)) return this->type(number->getType());
   switch (classify(decl)) {
     case LibraryClass::Span:
@@ -218,6 +235,7 @@ Record* Importer::asBase(Record* record) {
 Record* Importer::record(const clang::CXXRecordDecl* decl) {
   Record*& slot = linker.records[unit->linkName(decl)];
   if (slot == nullptr) {
+    checkNameLength(*unit, decl);
     slot = program.create<Record>();
     slot->name = identifier(decl, decl->isLambda() ? "Lambda" : decl->isUnion() ? "Union" : "Struct");
     if (unit->isLibrary(decl))
@@ -251,12 +269,12 @@ void Importer::completeRecord(Record& record, const clang::CXXRecordDecl* decl) 
   if (decl->hasAttr<clang::PackedAttr>()) record.packing = 1;
   if (const auto* pack = decl->getAttr<clang::MaxFieldAlignmentAttr>())
     record.packing = pack->getAlignment() / 8;
-  record.isArray = classify(context().getCanonicalTagType(decl)) == LibraryClass::Array;
+  record.isArray = classify(tagType(decl)) == LibraryClass::Array;
   record.isClosure = decl->isLambda();
   record.isPolymorphic = decl->isPolymorphic();
   record.isAbstract = decl->isAbstract();
   record.isFinal = decl->isEffectivelyFinal();
-  record.hasTrivialCopy = copiesTrivially(context().getCanonicalTagType(decl)) && canBeCopied(decl);
+  record.hasTrivialCopy = copiesTrivially(tagType(decl)) && canBeCopied(decl);
 
   const auto isTrivialCopy = [](const clang::CXXConstructorDecl* constructor) {
     return constructor->isCopyConstructor() && constructor->isTrivial() && !constructor->isDeleted();
@@ -281,7 +299,7 @@ void Importer::completeRecord(Record& record, const clang::CXXRecordDecl* decl) 
   decl->forallBases([&](const clang::CXXRecordDecl* base) {
     record.ancestors.push_back(this->record(base));
     clang::CXXBasePaths paths;
-    if (decl->isDerivedFrom(base, paths) && paths.isAmbiguous(context().getCanonicalTagType(base)))
+    if (decl->isDerivedFrom(base, paths) && paths.isAmbiguous(tagType(base)))
       record.repeatedAncestors.push_back(record.ancestors.back());
     if (llvm::none_of(paths, [](const clang::CXXBasePath& path) { return path.Access == clang::AS_public; }))
       record.hiddenAncestors.push_back(record.ancestors.back());
@@ -305,7 +323,7 @@ void Importer::completeRecord(Record& record, const clang::CXXRecordDecl* decl) 
     field->type = program.voidType();  // until the next loop, which may come back to this record
     field->isSizedByOwner =
         written->isPointerType() && decl->isInStdNamespace() && simpleName(decl) == "basic_string_view";
-    if (member->isBitField()) field->bitWidth = member->getBitWidthValue();
+    if (member->isBitField()) field->bitWidth = bitWidthOf(member);
     linker.fieldDecls[field] = {this, member};
   }
   for (const clang::FieldDecl* member : decl->fields()) {
@@ -315,6 +333,7 @@ void Importer::completeRecord(Record& record, const clang::CXXRecordDecl* decl) 
     field->type = field->isReference ? program.pointerTo(stored->element)
                                      : program.qualified(stored, false, stored->withoutArrays()->isVolatile);
   }
+  linker.recordSizes.add(record);
   if (decl->isLambda()) {
     auto field = record.fields.begin();
     for (const clang::LambdaCapture& capture : decl->captures()) {
@@ -337,7 +356,7 @@ void Importer::completeRecord(Record& record, const clang::CXXRecordDecl* decl) 
              return !markings(member).isConstant && isBytes(member->getType());
            });
   };
-  record.isPlain = isBytes(context().getCanonicalTagType(decl));
+  record.isPlain = isBytes(tagType(decl));
   if (decl->isLambda() && survey().operations.contains(decl)) lambdas.passCaptures(record, decl);
   const clang::CXXDestructorDecl* destructor = decl->getDestructor();
   if (destructor != nullptr && destructor->isUserProvided() && !hasEmptyBody(destructor)) {
@@ -366,7 +385,7 @@ void Importer::checkSameDefinition(const clang::CXXRecordDecl* decl) {
 }
 
 Field* Importer::field(const clang::FieldDecl* decl) {
-  const Record* parent = type(context().getCanonicalTagType(decl->getParent()))->record;
+  const Record* parent = type(tagType(decl->getParent()))->record;
   const bool isKnown = parent != nullptr && decl->getFieldIndex() < parent->fields.size();
   return isKnown ? parent->fields[decl->getFieldIndex()] : nullptr;
 }

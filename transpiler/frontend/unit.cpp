@@ -3,7 +3,6 @@
 #include <clang/AST/ASTConsumer.h>
 #include <clang/AST/Mangle.h>
 #include <clang/Basic/TargetInfo.h>
-#include <clang/Driver/CreateInvocationFromArgs.h>
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/FrontendActions.h>
 #include <clang/Lex/HeaderSearch.h>
@@ -15,7 +14,9 @@
 
 #include <filesystem>
 
+#include "frontend/limits.hpp"
 #include "support/installation.hpp"
+#include "support/stack.hpp"
 
 namespace inlay::frontend {
 namespace {
@@ -61,30 +62,31 @@ std::shared_ptr<clang::CompilerInvocation> invocationFor(const CompileCommand& c
 }  // namespace
 
 struct Unit::Compiler {
-  explicit Compiler(std::shared_ptr<clang::CompilerInvocation> invocation)
-      : instance(std::move(invocation)) {}
+  explicit Compiler(std::unique_ptr<clang::CompilerInstance> instance) : instance(std::move(instance)) {}
   Compiler(const Compiler&) = delete;
   Compiler& operator=(const Compiler&) = delete;
   ~Compiler() {
     mangler.reset();
+    if (parser != nullptr) instance->getPreprocessor().setTokenWatcher(nullptr);
     parser.reset();
     if (isOpen) action.EndSourceFile();
   }
 
-  clang::Sema& sema() const { return instance.getSema(); }
+  clang::Sema& sema() const { return instance->getSema(); }
   clang::SourceLocation end() const {
-    const clang::SourceManager& sources = instance.getSourceManager();
+    const clang::SourceManager& sources = instance->getSourceManager();
     return sources.getLocForEndOfFile(sources.getMainFileID());
   }
 
   /// Most probes are expected to fail, and may name private members.
   void parseAll() {
-    instance.createSema(clang::TU_Complete, nullptr);
-    parser = std::make_unique<clang::Parser>(instance.getPreprocessor(), sema(), false);
-    instance.getPreprocessor().EnterMainSourceFile();
+    instance->createSema(clang::TU_Complete, nullptr);
+    parser = std::make_unique<clang::Parser>(instance->getPreprocessor(), sema(), false);
+    limitParsing(*parser);
+    instance->getPreprocessor().EnterMainSourceFile();
     parser->Initialize();
     clang::Scope* fileScope = sema().TUScope;
-    const bool checksAccess = instance.getLangOpts().AccessControl;
+    const bool checksAccess = instance->getLangOpts().AccessControl;
     clang::Parser::DeclGroupPtrTy group;
     clang::Sema::ModuleImportState state{};
     for (bool atEnd = parser->ParseFirstTopLevelDecl(group, state); !atEnd;
@@ -95,15 +97,15 @@ struct Unit::Compiler {
       if (marker == nullptr || (marker->getName() != kProbesBegin && marker->getName() != kProbesEnd))
         continue;
       const bool inProbes = marker->getName() == kProbesBegin;
-      instance.getDiagnostics().setSuppressAllDiagnostics(inProbes);
-      instance.getLangOpts().AccessControl = checksAccess && !inProbes;
+      instance->getDiagnostics().setSuppressAllDiagnostics(inProbes);
+      instance->getLangOpts().AccessControl = checksAccess && !inProbes;
     }
-    instance.getDiagnostics().setSuppressAllDiagnostics(false);
+    instance->getDiagnostics().setSuppressAllDiagnostics(false);
     sema().TUScope = fileScope;  // Sema forgets it at the end of the file, but instantiation needs it
-    mangler.reset(instance.getASTContext().createMangleContext());
+    mangler.reset(instance->getASTContext().createMangleContext());
   }
 
-  clang::CompilerInstance instance;
+  std::unique_ptr<clang::CompilerInstance> instance;
   clang::SyntaxOnlyAction action;
   std::unique_ptr<clang::Parser> parser;
   std::unique_ptr<clang::MangleContext> mangler;
@@ -121,6 +123,11 @@ std::unique_ptr<Unit> Unit::parse(const CompileCommand& command, std::size_t ind
     llvm::errs() << "inlay: error: cannot read '" << command.file << "': " << text.getError().message()
                  << '\n';
   if (invocation == nullptr || !text) return nullptr;
+  // Clang checks the files that it reads itself.
+  if (const char* encoding = clang::SrcMgr::ContentCache::getInvalidBOM((*text)->getBuffer())) {
+    llvm::errs() << command.file << ":1:1: error: this is " << encoding << " text; save it as UTF-8\n";
+    return nullptr;
+  }
   invocation->getPreprocessorOpts().addRemappedFile(
       command.file,
       llvm::MemoryBuffer::getMemBufferCopy((*text)->getBuffer().str() + probeText(probes), command.file)
@@ -131,19 +138,19 @@ std::unique_ptr<Unit> Unit::parse(const CompileCommand& command, std::size_t ind
   unit->path_ = std::filesystem::absolute(command.file);
   unit->text_ = (*text)->getBuffer();
   unit->hasGlue_ = command.hasGlue;
-  unit->compiler_ = std::make_unique<Compiler>(std::move(invocation));
-  Compiler& compiler = *unit->compiler_;
-  clang::CompilerInstance& instance = compiler.instance;
   const llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> files(llvm::vfs::createPhysicalFileSystem());
   if (const std::error_code error = files->setCurrentWorkingDirectory(command.directory)) {
     llvm::errs() << "inlay: error: cannot enter '" << command.directory << "': " << error.message() << '\n';
     return nullptr;
   }
-  instance.createVirtualFileSystem(files);
-  instance.createDiagnostics();
+  unit->compiler_ =
+      std::make_unique<Compiler>(makeCompiler<clang::CompilerInstance>(std::move(invocation), files));
+  Compiler& compiler = *unit->compiler_;
+  clang::CompilerInstance& instance = *compiler.instance;
   compiler.isOpen = instance.createTarget() &&
                     compiler.action.BeginSourceFile(instance, instance.getFrontendOpts().Inputs[0]);
   if (!compiler.isOpen) return nullptr;
+  const StackBlame blame([&] { return unit->locate(compiler.parser->getCurToken().getLocation()); });
   compiler.parseAll();
   if (unit->hasErrors()) return nullptr;
 
@@ -155,9 +162,9 @@ std::unique_ptr<Unit> Unit::parse(const CompileCommand& command, std::size_t ind
   return unit;
 }
 
-clang::ASTContext& Unit::context() const { return compiler_->instance.getASTContext(); }
+clang::ASTContext& Unit::context() const { return compiler_->instance->getASTContext(); }
 
-bool Unit::hasErrors() const { return compiler_->instance.getDiagnostics().getClient()->getNumErrors() > 0; }
+bool Unit::hasErrors() const { return compiler_->instance->getDiagnostics().getClient()->getNumErrors() > 0; }
 
 std::string Unit::absolute(llvm::StringRef path) const {
   return (std::filesystem::path(directory_) / path.str()).lexically_normal();
@@ -165,7 +172,7 @@ std::string Unit::absolute(llvm::StringRef path) const {
 
 std::vector<std::string> Unit::includeDirectories() const {
   std::vector<std::string> directories;
-  for (const auto& entry : compiler_->instance.getHeaderSearchOpts().UserEntries) {
+  for (const auto& entry : compiler_->instance->getHeaderSearchOpts().UserEntries) {
     const bool isCompilers = entry.Group != clang::frontend::Quoted &&
                              entry.Group != clang::frontend::Angled &&
                              (entry.Group != clang::frontend::System || entry.IgnoreSysRoot == 0);
@@ -214,7 +221,7 @@ std::string Unit::linkName(const clang::NamedDecl* decl) {
   if (!decl->isExternallyVisible()) {
     out << index_ << ':' << static_cast<const void*>(decl->getCanonicalDecl());
   } else if (tag != nullptr) {
-    mangler.mangleCXXRTTIName(context().getCanonicalTagType(tag), out);
+    mangler.mangleCXXRTTIName(tagType(tag), out);
   } else if (const auto* constructor = llvm::dyn_cast<clang::CXXConstructorDecl>(decl)) {
     mangler.mangleName(clang::GlobalDecl(constructor, clang::Ctor_Complete), out);
   } else if (const auto* destructor = llvm::dyn_cast<clang::CXXDestructorDecl>(decl)) {

@@ -63,7 +63,7 @@ std::string choose(const std::vector<std::string>& wishes, const IsTaken& isTake
 /// Joins the words and numbers of `text` with underscores.
 std::string asIdentifier(const std::string& text) {
   std::string name;
-  for (const char c : text) {
+  for (const char c : inAscii(text)) {
     if (isIdentifierCharacter(c)) {
       name += c;
     } else if (!name.empty() && !name.ends_with('_')) {

@@ -4,6 +4,7 @@
 #include "ast/flow.hpp"
 #include "ast/walk.hpp"
 #include "passes/binder.hpp"
+#include "support/limits.hpp"
 #include "support/text.hpp"
 
 namespace inlay {
@@ -106,6 +107,10 @@ std::size_t BindingRound::number(const Function& source, const std::vector<const
 
 void BindingRound::fill(Function& copy, Function& source, const std::vector<const Type*>& parameters,
                         std::size_t number) {
+  if (instances_.size() > nesting_.size() + limits::kCopies) {
+    throw LimitError(source.location, quote(source.displayName) + " and its callers need", limits::kCopies,
+                     "copies, one for each combination of classes", "bind the interface to a closed set");
+  }
   ++nesting_[&source];
   BodyBinder(*this, copy, number).bindFunction(source, parameters);
   --nesting_[&source];

@@ -251,10 +251,9 @@ void Usage::walk(const Expr& expr, Use use, const Visit& visit) {
   }
 }
 
-std::size_t sizeOf(const Expr* expr) {
+bool isLargerThan(const Expr* expr, std::size_t nodes) {
   std::size_t size = 0;
-  forEachExpr(expr, [&](const Expr*) { ++size; });
-  return size;
+  return anyExpr(expr, [&](const Expr*) { return ++size > nodes; });
 }
 
 }  // namespace inlay

@@ -91,6 +91,6 @@ class Usage {
   std::unordered_map<const Variable*, Facts> facts_;
 };
 
-std::size_t sizeOf(const Expr* expr);
+bool isLargerThan(const Expr* expr, std::size_t nodes);
 
 }  // namespace inlay

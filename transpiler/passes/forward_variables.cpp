@@ -1,6 +1,7 @@
 #include "passes/forward_variables.hpp"
 
 #include <span>
+#include <unordered_set>
 
 #include "ast/clone.hpp"
 #include "ast/evaluate.hpp"
@@ -12,7 +13,8 @@ namespace {
 
 // Beyond this many nodes, a named variable reads better.
 constexpr std::size_t kLargestMovedExpression = 60;
-constexpr std::size_t kLongestPath = 8;  // in members
+constexpr std::size_t kLargestReceiver = 500;  // or a long sum would be searched again for each term
+constexpr std::size_t kLongestPath = 8;        // in members
 
 int usesIn(const Expr* root, const Variable* variable) {
   int uses = 0;
@@ -85,12 +87,19 @@ class Forwarder {
  private:
   /// The effects that may come before a use of `variable` in `expr`. An operator acts after its operands.
   Effects effectsBefore(const Expr* expr, const Variable* variable) {
-    const auto hasUse = [&](const Expr* operand) { return mentions(operand, variable); };
-    const bool isEndOfPath = std::ranges::count_if(expr->operands, hasUse) != 1;
+    std::unordered_set<const Expr*> holders;
+    const auto hasUse = [&](const Expr* part) { return holders.contains(part); };
+    forEachExpr(expr, [&](const Expr* part) {
+      if (part->variable == variable || std::ranges::any_of(part->operands, hasUse)) holders.insert(part);
+    });
     Effects effects;
-    for (const Expr* operand : expr->operands) {
-      effects.add(hasUse(operand) && !isEndOfPath ? effectsBefore(operand, variable)
-                                                  : usage_.effects(operand));
+    while (expr != nullptr) {
+      const bool isEndOfPath = std::ranges::count_if(expr->operands, hasUse) != 1;
+      const Expr* next = isEndOfPath ? nullptr : *std::ranges::find_if(expr->operands, hasUse);
+      for (const Expr* operand : expr->operands) {
+        if (operand != next) effects.add(usage_.effects(operand));
+      }
+      expr = next;
     }
     return effects;
   }
@@ -146,7 +155,7 @@ class Forwarder {
         isStable && own.isPure() && isCheap(value, isReference || isOneExpression_ || uses == 1);
     if (!isRepeatable &&
         (uses > 1 || mayJumpBack_ ||
-         (!isOneExpression_ && (hasCleanup(value) || sizeOf(value) > kLargestMovedExpression))))
+         (!isOneExpression_ && (hasCleanup(value) || isLargerThan(value, kLargestMovedExpression)))))
       return false;
 
     // The statements from here to the last use must not disturb the value, nor it them.
@@ -155,6 +164,8 @@ class Forwarder {
     for (int remaining = uses; end < block_.size() && (remaining > 0 || mayJumpBack_); ++end) {
       Stmt* stmt = block_[end];
       const int here = usesIn(stmt, variable);
+      if (here > 0 && !isRepeatable && !isOneExpression_ && isLargerThan(stmt->expr, kLargestReceiver))
+        return false;
       remaining -= here;
       const bool isEvaluatedOnce = here > 0 && remaining == 0 && !stmt->isLoop() && !mayJumpBack_ &&
                                    usesIn(stmt->expr, variable) == here;

@@ -13,6 +13,7 @@ namespace inlay {
 namespace {
 
 constexpr std::size_t kLargestCollapsedCall = 400;
+constexpr std::size_t kMostNestedReturns = 64;  // later ones jump
 
 std::size_t lvaluesMissing(const Expr* root) {
   std::size_t count = 0;
@@ -72,7 +73,8 @@ std::string resultName(const Function& callee) {
 }
 
 /// Moves what follows `if (...) return` into the other branch, so that returning becomes falling off the end.
-void nestAfterReturns(Program& program, Block& block) {
+void nestAfterReturns(Program& program, Block& block, std::size_t depth = 0) {
+  if (depth == kMostNestedReturns) return;
   for (auto position = block.begin(); position != block.end(); ++position) {
     Stmt& stmt = **position;
     if (!stmt.is(StmtKind::If) || !contains(Block{&stmt}, StmtKind::Return) ||
@@ -92,8 +94,8 @@ void nestAfterReturns(Program& program, Block& block) {
   }
   const auto last = std::ranges::find_if_not(block.rbegin(), block.rend(), isComment);
   if (last == block.rend() || (!(*last)->is(StmtKind::If) && !(*last)->is(StmtKind::Scope))) return;
-  nestAfterReturns(program, (*last)->body);
-  nestAfterReturns(program, (*last)->orElse);
+  nestAfterReturns(program, (*last)->body, depth + 1);
+  nestAfterReturns(program, (*last)->orElse, depth + 1);
 }
 
 class ReturnRewriter {
@@ -167,7 +169,7 @@ Expr* inlineAsExpression(Program& program, Usage& usage, const Expr& call, bool 
       (code.size() == 1 && (code[0]->is(StmtKind::Return) ||
                             (code[0]->is(StmtKind::Expression) && call.type->is(TypeKind::Void))));
   if (!isOneExpression || (code.empty() && !call.type->is(TypeKind::Void)) ||
-      sizeOf(&call) > kLargestCollapsedCall)
+      isLargerThan(&call, kLargestCollapsedCall))
     return nullptr;
   if (!code.empty() &&
       (hasCleanup(code[0]->expr) ||
@@ -190,7 +192,7 @@ Expr* inlineAsExpression(Program& program, Usage& usage, const Expr& call, bool 
   // An argument that is not used may still have to be evaluated.
   const auto isOnlyEffect = [](const Stmt* stmt) { return stmt->is(StmtKind::Expression); };
   if (!std::all_of(trial.begin(), trial.end() - 1, isOnlyEffect) ||
-      sizeOf(result->expr) > kLargestCollapsedCall)
+      isLargerThan(result->expr, kLargestCollapsedCall))
     return nullptr;
   for (auto effect = trial.rbegin() + 1; effect != trial.rend(); ++effect) {
     result->expr = program.comma(program.convert((*effect)->expr, program.voidType()), result->expr);

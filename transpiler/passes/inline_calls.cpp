@@ -13,6 +13,7 @@ namespace {
 
 // In nodes. Without a limit, calls that double at each level would grow without bound.
 constexpr std::size_t kLargestRepeatedBody = 5000;
+constexpr std::size_t kMostRepeatedNodes = 100000;  // in all copies of one body
 constexpr std::size_t kLargestEarlyBody = 600;
 constexpr std::size_t kLargestRepeatedSwitch = 150;
 constexpr std::size_t kLargestLibraryDetail = 24;
@@ -117,7 +118,9 @@ class Inliner {
   }
 
   std::size_t largestRepeated(const Function& callee) const {
-    return callee.isDispatcher && mode_ == InlineMode::Bound ? kLargestRepeatedSwitch : kLargestRepeatedBody;
+    if (callee.isDispatcher && mode_ == InlineMode::Bound) return kLargestRepeatedSwitch;
+    return std::clamp(kMostRepeatedNodes / std::max<std::size_t>(graph_.callCount(&callee), 1),
+                      kLargestRepeatedSwitch, kLargestRepeatedBody);
   }
 
   const char* obstacle(const Function& callee) const {

@@ -2,6 +2,7 @@
 
 #include "ast/call_graph.hpp"
 #include "passes/host_shapes.hpp"
+#include "support/limits.hpp"
 #include "support/text.hpp"
 
 namespace inlay {
@@ -57,6 +58,12 @@ class Planner {
  private:
   Transfer* add(Form form, const Type* type, const HostType& host, const std::string& path,
                 const void* declaration) {
+    if (kernel_.transfers.size() > limits::kTypeParts) {
+      throw LimitError(kernel_.entry->location,
+                       "the arguments of " + quote(kernel_.entry->displayName) + " lead along",
+                       limits::kTypeParts, "different paths of members",
+                       "keep the parts in an array, or give the nodes of a tree one type");
+    }
     Transfer* transfer = kernel_.transfers.emplace_back(std::make_unique<Transfer>()).get();
     transfer->form = form;
     transfer->type = type;

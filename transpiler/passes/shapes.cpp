@@ -71,6 +71,7 @@ void Shapes::fill(Record& reserved, const std::vector<const Type*>& parts) {
                         reserved.nameHint == source.nameHint;
     if (isNews) reserved.nameHint += (source.nameHint.empty() ? "" : "_") + target->record->name;
   }
+  sizes_.add(reserved);
 }
 
 Record* Shapes::specialise(Record& source, const std::vector<const Type*>& parts) {

@@ -13,6 +13,7 @@
 #include <vector>
 
 #include "ast/program.hpp"
+#include "ast/record_sizes.hpp"
 
 namespace inlay {
 
@@ -100,6 +101,7 @@ class Shapes {
 
   Program& program_;
   Lessons& lessons_;
+  RecordSizes sizes_;
   std::unordered_map<const Type*, bool> isOpen_;
   std::map<std::pair<const Record*, std::vector<const Type*>>, Record*> specialised_;
   std::unordered_map<const Record*, Record*> sources_;

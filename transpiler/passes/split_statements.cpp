@@ -109,6 +109,7 @@ class Splitter {
   }
 
   bool markTemporaries(Expr* expr) {
+    if (!searched_.insert(expr).second) return marked_.contains(expr);
     for (Expr* operand : std::span(expr->operands).first(isGuard(expr) ? 1 : expr->operands.size())) {
       if (markTemporaries(operand)) marked_.insert(expr);
     }
@@ -322,6 +323,7 @@ class Splitter {
   const std::function<bool(const Expr&)>& isWanted_;
   std::unordered_set<const Expr*> marked_;
   std::unordered_set<const Expr*> lifted_;
+  std::unordered_set<const Expr*> searched_;   // for temporaries
   std::unordered_set<const Expr*> hasWrites_;  // in an operand
 };
 

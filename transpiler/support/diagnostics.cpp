@@ -1,5 +1,7 @@
 #include "support/diagnostics.hpp"
 
+#include <llvm/Support/JSON.h>
+
 #include <filesystem>
 #include <map>
 #include <ostream>
@@ -37,7 +39,7 @@ std::string quoteLine(Location location, bool usesColour) {
     rest.remove_prefix(end + 1);
   }
   const std::string_view line = rest.substr(0, rest.find_first_of("\r\n"));
-  if (line.empty() || line.size() > kLongestQuotedLine) return "";
+  if (line.empty() || line.size() > kLongestQuotedLine || !llvm::json::isUTF8(line)) return "";
   std::string indent;
   for (const char c : line.substr(0, location.column - 1)) {
     const bool continuesCharacter = (c & 0xC0) == 0x80;

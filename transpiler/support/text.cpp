@@ -2,6 +2,8 @@
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/ADT/StringRef.h>
+#include <llvm/Support/ConvertUTF.h>
+#include <llvm/Support/JSON.h>
 
 #include <algorithm>
 
@@ -35,10 +37,47 @@ std::string stringLiteral(std::string_view bytes) {
 }
 
 std::string commentText(std::string_view text) {
-  // A final backslash would continue the comment on the next line.
-  std::string safe = llvm::StringRef(text).rtrim("\\ \t\r\n").str();
+  std::string safe = llvm::json::isUTF8(text) ? std::string(text) : llvm::json::fixUTF8(text);
   std::ranges::replace_if(safe, [](unsigned char c) { return c < ' '; }, ' ');
+  // A final backslash, or its trigraph, would continue the comment on the next line.
+  safe.erase(safe.find_last_not_of("\\ ") + 1);
+  if (safe.ends_with("?\?/")) safe.insert(safe.size() - 1, " ");
   return safe;
+}
+
+bool canBeIncluded(std::string_view path) {
+  return path.find_first_of("\"\r\n") == std::string_view::npos && !path.ends_with('\\');
+}
+
+std::string headerName(std::string_view path) {
+  std::string name = "\"";
+  for (const char c : path) {
+    // There are no escapes here, but a line break parts a trigraph too.
+    if (c == '?' && name.back() == '?') name += "\\\n";
+    name += c;
+  }
+  return name + '"';
+}
+
+std::string inAscii(std::string_view text) {
+  static const std::vector<std::string> kGreek = identifiersIn(
+      "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi omicron pi rho varsigma "
+      "sigma tau upsilon phi chi psi omega");
+  llvm::SmallVector<llvm::UTF16> units;
+  llvm::convertUTF8ToUTF16String(text, units);
+  std::string result;
+  for (const llvm::UTF16 unit : units) {
+    const bool isCapital = unit >= u'Α' && unit <= u'Ω';
+    if (unit < 0x80 && unit != '$') {
+      result += static_cast<char>(unit);
+    } else if (isCapital || (unit >= u'α' && unit <= u'ω')) {
+      const std::string& letter = kGreek[unit - (isCapital ? u'Α' : u'α')];
+      result += (isCapital ? llvm::toUpper(letter[0]) : letter[0]) + letter.substr(1);
+    } else {
+      result += "u" + llvm::utohexstr(unit, false, 4);
+    }
+  }
+  return result;
 }
 
 std::string lowerFirst(std::string name) {
@@ -54,10 +93,11 @@ bool isIdentifier(std::string_view text) {
 
 std::vector<std::string> identifiersIn(std::string_view text) {
   std::vector<std::string> identifiers;
+  const auto isInWord = [](char c) { return isIdentifierCharacter(c) || !llvm::isASCII(c); };
   for (llvm::StringRef rest = text; !rest.empty();) {
-    rest = rest.drop_until(isIdentifierCharacter);
-    const llvm::StringRef word = rest.take_while(isIdentifierCharacter);
-    if (isIdentifier(word)) identifiers.push_back(word.str());
+    rest = rest.drop_until(isInWord);
+    const llvm::StringRef word = rest.take_while(isInWord);
+    if (!word.empty() && !llvm::isDigit(word.front())) identifiers.push_back(word.str());
     rest = rest.drop_front(word.size());
   }
   return identifiers;

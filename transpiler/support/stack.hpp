@@ -1,0 +1,26 @@
+#pragma once
+
+#include <functional>
+
+#include "support/diagnostics.hpp"
+
+namespace inlay {
+
+/// Runs `work` on a stack that is ample for all that the limits allow. Clang and the YAML parser recurse
+/// before any limit can be checked: if they use it up, this reports an error and ends the process with
+/// status 1.
+void runOnLargeStack(const std::function<void()>& work);
+
+/// While it lives, says which place is at fault if the stack runs out.
+class StackBlame {
+ public:
+  explicit StackBlame(std::function<Location()> place);
+  StackBlame(const StackBlame&) = delete;
+  StackBlame& operator=(const StackBlame&) = delete;
+  ~StackBlame();
+
+ private:
+  std::function<Location()> outer_;
+};
+
+}  // namespace inlay
