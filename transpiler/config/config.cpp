@@ -213,8 +213,11 @@ class Reader {
 
   Location locate(llvm::SMLoc position) const {
     if (!position.isValid()) return {&file_};
-    const auto [line, column] = manager_.getLineAndColumn(position);
-    return {&file_, line, column};
+    // getLineAndColumn would search back through the line, which may be the whole file.
+    const auto& buffer = manager_.getBufferInfo(manager_.getMainFileID());
+    const unsigned line = buffer.getLineNumber(position.getPointer());
+    return {&file_, line,
+            static_cast<unsigned>(position.getPointer() - buffer.getPointerForLineNumber(line) + 1)};
   }
 
   const SourceFile& file_;
