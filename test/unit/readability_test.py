@@ -102,7 +102,7 @@ class Readability(Workspace):
             "struct Add : Step { const Step* next; int of(int x) const override { return BODY; } };\n"
             "INLAY_ENTRY_POINT void k(const Step& step, int* out) { *out = step.of(1); }"
         )
-        for body, has_stack in (("next->of(x + 1)", False), ("next->of(x) + 1", True)):
+        for body, has_stack in (("next->of(x + 1)", False), ("next->of(x + 1) * x", True)):
             self.lines(source, "--bind", "Step=*", "--", f"-DBODY={body}")
             self.assertIn("goto start;", self.text)
             self.assertNotIn("__noinline__", self.text)

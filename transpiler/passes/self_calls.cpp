@@ -205,10 +205,10 @@ class Rewriter {
       }
       for (Stmt* stmt : std::exchange(block, {})) append(block, rewritten(stmt));
     });
-    function_.body = {program_.comment(
-        hasStack_
-            ? "It jumps in the place of calling itself; `pending` holds what each such call has left to do."
-            : "It jumps in the place of calling itself.")};
+    const bool savesAny = hasStack_ && !pending_->type->element->record->fields.empty();
+    function_.body = {
+        program_.comment(std::string("It jumps in the place of calling itself") +
+                         (savesAny ? "; `pending` holds what each such call has left to do." : "."))};
     append(function_.body, top_);
     function_.body.push_back(program_.labelled(StmtKind::Label, start_));
     if (hasStack_) function_.body.push_back(resumption());

@@ -131,7 +131,7 @@ class CpuSession final : public Session {
     failure_ = runGrid(kernel_.machine, job);
     if (failure_ == inlay_trap_site) {
       throw Error("kernel '" + std::string(job.kernel.symbol) +
-                  "' reached a trap or failed an assertion in an intrinsic");
+                  "' reached a trap or failed an assertion in CUDA code");
     }
   }
 
