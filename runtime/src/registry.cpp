@@ -164,14 +164,16 @@ const glue::EntryPoint& findEntryPoint(const glue::EntryKey& key) {
   }
   if (key.identity == nullptr) {
     throw Error("the launched function, of type '" + typeName(*key.type) +
-                "', has no kernel; mark it INLAY_ENTRY_POINT and list its source in inlay_add_kernels");
+                "', has no kernel; mark it INLAY_ENTRY_POINT and list its source in inlay_add_kernels, and "
+                "do not leave it out with --entry");
   }
   const auto found = registry().identities.find(key.identity);
   if (found == registry().identities.end()) {
     throw Error(
         "this inlay::map or inlay::reduce has no kernel; the call must be in a source listed in "
         "inlay_add_kernels or in a header that one includes, and a capturing lambda must be written in such "
-        "a source as the argument, or else be replaced with a named functor");
+        "a source as the argument, or else be replaced with a named functor; --entry leaves these kernels "
+        "out too");
   }
   if (found->second == nullptr) {
     throw Error("this inlay::map or inlay::reduce is ambiguous: two kernels were made for '" + found->first +

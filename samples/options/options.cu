@@ -234,9 +234,9 @@ __device__ inline const double* Min_element_fn::operator()(const double* first, 
 }
 
 // Payoff::on
-__device__ inline double on(const Payoff& first_self, const Array& path, int depth) {
+__device__ inline double on(const Payoff& first, const Array& path, int depth) {
   // It jumps in the place of calling itself; `pending` holds what each such call has left to do.
-  const Payoff* self = &first_self;
+  const Payoff* self = &first;
   const UpAndOut* upAndOut;
   int i;
   double total;

@@ -404,10 +404,10 @@ __device__ inline bool isCrossedBy(const Bounds& self, const Ray& ray, float wit
 }
 
 // Shape::intersect
-__device__ __noinline__ void intersect(const Shape& first_self, const Ray& ray, Hit& nearest,
+__device__ __noinline__ void intersect(const Shape& first, const Ray& ray, Hit& nearest,
                                        int depth) {
   // It jumps in the place of calling itself; `pending` holds what each such call has left to do.
-  const Shape* self = &first_self;
+  const Shape* self = &first;
   Span<Shape*> view;
   size_t i;
   Shape* const* member;
@@ -520,9 +520,9 @@ __device__ inline Vec3 mix(Vec3 a, Vec3 b, float share) {
 }
 
 // Texture::at
-__device__ inline Vec3 Texture_at(const Texture& first_self, Vec3 point, int depth) {
+__device__ inline Vec3 Texture_at(const Texture& first, Vec3 point, int depth) {
   // It jumps in the place of calling itself.
-  const Texture* self = &first_self;
+  const Texture* self = &first;
 start:
   switch (tagOf<Kind>(self)) {
     case Kind::Plain:
@@ -588,10 +588,10 @@ __device__ inline float reflectance(float cosine) {
 }
 
 // Material::bounce
-__device__ inline Optional bounce(const Material& first_self, Vec3 incoming, const Hit& hit,
+__device__ inline Optional bounce(const Material& first, Vec3 incoming, const Hit& hit,
                                   RandomStream& randomStream, int depth) {
   // It jumps in the place of calling itself.
-  const Material* self = &first_self;
+  const Material* self = &first;
 start:
   switch (tagOf<Kind>(self)) {
     case Kind::Matte: {

@@ -1,5 +1,6 @@
 """Tests inlay_add_kernels as a user meets it. CTest runs one class at a time."""
 
+import os
 import shutil
 import unittest
 from pathlib import Path
@@ -212,6 +213,10 @@ class RelativeSources(ConsumerTest):
         log = project.build()
         self.assertEqual(log.count("Building CXX"), 4, f"each source is compiled once:\n{log}")
         self.assertEqual(project.run(project.binary / "app"), "213")
+        transpiler = os.environ["INLAY_TEST_TRANSPILER"]
+        self.assertIn(
+            "total()", project.run(transpiler, project.source / "kernel.cpp", "-p", project.binary, "--list")
+        )
         self.assertRegex((project.binary / "app.cu").read_text(), r'#line 3 ".*/kernel\.cpp"')
 
 

@@ -395,3 +395,16 @@ TEST(SuppliedFunctions, MustBeGivenAndCorrect) {
       errorOf([&] { launch<scoreAll>.with(right, inlay::body<adjust>("\n  value = typo;"))(values); }),
       AllOf(HasSubstr("adjust:2:11"), HasSubstr("typo")));
 }
+
+INLAY_ENTRY_POINT void markFewCells(int rows, int columns, Out out) {
+  inlay::sync_block();
+  parallel_for(rows, columns, [&](int row, int column) { out[row * columns + column] += 1; });
+}
+
+TEST(Threads, MayOutnumberTheCellsOfALoop) {
+  for (const int rows : {0, 2}) {
+    Ints out(3);
+    launch<markFewCells>(inlay::Grid{2, 32}, rows, rows / 2, out);
+    EXPECT_EQ(out, (Ints{rows / 2, rows / 2, 0}));
+  }
+}

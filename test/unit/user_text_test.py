@@ -65,6 +65,13 @@ class SavedFiles(Workspace):
         source = (HEADER + EMPTY_KERNEL % "// café").encode("latin-1")
         self.assertIn("// caf\ufffd\n", self.transpile(source, b"").stdout)
 
+    def test_broken_yaml_is_an_error_wherever_it_stands(self) -> None:
+        for key in ("bindings", "variants", "intrinsics", "constants", "per_thread"):
+            for value in ("*", "&", "@a", '"A', "[*", "{a: *}"):
+                self.assertIn("inlay.yaml:", self.refusal(f"{key}:\n  Form: {value}\n".encode()))
+        self.assertIn('write "*" in quotes', self.refusal(b"bindings: {Form: *}"))
+        self.assertIn("inlay.yaml:2:3: error", self.refusal(b"bindings:\n  Form: *x\n"))
+
     def test_nothing_is_said_twice(self) -> None:
         for config, message in (
             ('{"bindings": {"Form": "Kugel",\n"Form": "Würfel"}}', "2:1: error: duplicate key 'Form'"),
@@ -115,7 +122,7 @@ class Intrinsics(Workspace):
         self.assertIn("(g(';') + 1)", self.transpile("constant", "g(';') + 1", 0).stdout)
 
     def test_what_would_reach_past_its_place_is_refused(self) -> None:
-        for text in ("1 + g", "g, h", "größe"):
+        for text in ("1 + g", "g h", "g, h", "größe"):
             self.assertIn("is not a name", self.transpile("function", text, 1).stderr, text)
         for text in ("1) + (2", "1; g()", "1 // one", "1 /* one", "1 \\", "1\n#define A", '"1', "1 %:"):
             refusal = self.transpile("constant", text, 1).stderr

@@ -5,6 +5,7 @@
 #include <CLI/CLI.hpp>
 #include <algorithm>
 #include <cstdlib>
+#include <iostream>
 
 #include "config/config.hpp"
 #include "support/installation.hpp"
@@ -122,6 +123,7 @@ std::variant<Options, int> parseOptions(std::vector<std::string> words) {
     app.parse(words);
     requireFit(app, options);
   } catch (const CLI::ParseError& error) {
+    if (dynamic_cast<const CLI::ExtrasError*>(&error) != nullptr) std::cerr << "Compiler flags follow --.\n";
     return app.exit(error) == 0 ? 0 : kWrongUsage;
   }
   options.inlineMode = mode == "all"    ? InlineMode::All

@@ -37,8 +37,9 @@ class Reader {
     manager_.setDiagHandler(
         [](const llvm::SMDiagnostic& problem, void* context) {
           auto& reader = *static_cast<Reader*>(context);
-          reader.diagnostics_.error(reader.locate(problem.getLoc()),
-                                    "invalid YAML: " + problem.getMessage().str());
+          reader.diagnostics_.error(
+              reader.locate(problem.getLoc()), "invalid YAML: " + problem.getMessage().str(),
+              problem.getMessage().contains("alias") ? "to bind every class, write \"*\" in quotes" : "");
           reader.isBroken_ = true;
         },
         this);
@@ -81,7 +82,7 @@ class Reader {
 
   void readBindings(yaml::Node* node, std::vector<Binding>& bindings) {
     readMapping(node, [&](const Text& key, yaml::Node* value) {
-      Binding binding{key, readList(value), llvm::isa<yaml::SequenceNode>(value)};
+      Binding binding{key, readList(value), llvm::isa_and_nonnull<yaml::SequenceNode>(value)};
       if (binding.classes.empty()) {
         error(key.location, quote(key.text) + " is bound to nothing; name a class, or write null");
         return;
@@ -196,8 +197,8 @@ class Reader {
       llvm::SmallString<64> storage;
       return Text{scalar->getValue(storage).trim().str(), locate(node)};
     }
-    const bool isMissing = node == nullptr || llvm::isa<yaml::NullNode>(node);
-    error(isMissing ? lastKey_ : locate(node), "expected a name or other text");
+    const bool hasNoPlace = node == nullptr || llvm::isa<yaml::NullNode, yaml::AliasNode>(node);
+    error(hasNoPlace ? lastKey_ : locate(node), "expected a name or other text");
     return std::nullopt;
   }
 

@@ -3,6 +3,7 @@
 #include <clang/Tooling/JSONCompilationDatabase.h>
 #include <llvm/Support/CommandLine.h>
 #include <llvm/Support/FileSystem.h>
+#include <llvm/Support/MemoryBuffer.h>
 
 #include <algorithm>
 #include <array>
@@ -66,6 +67,20 @@ std::vector<std::string> keepMeaningful(std::vector<std::string> flags) {
   return kept;
 }
 
+/// inlay_add_kernels compiles a source through its glue, and notes beside that which source it stands for.
+std::vector<clang::tooling::CompileCommand> entriesFor(const clang::tooling::CompilationDatabase& database,
+                                                       const std::string& file) {
+  if (auto entries = database.getCompileCommands(file); !entries.empty()) return entries;
+  std::vector<std::string> listed = database.getAllFiles();
+  std::ranges::sort(listed);
+  for (const std::string& glue : listed) {
+    const auto source = llvm::MemoryBuffer::getFile(glue + ".source");
+    if (source && llvm::sys::fs::equivalent((*source)->getBuffer(), file))
+      return database.getCompileCommands(glue);
+  }
+  return {};
+}
+
 }  // namespace
 
 std::vector<std::string> expandResponseFiles(const std::vector<std::string>& words,
@@ -102,13 +117,14 @@ std::vector<CompileCommand> compileCommands(const std::vector<std::string>& file
   std::vector<CompileCommand> commands;
   for (const std::string& file : files) {
     if (!llvm::sys::fs::is_regular_file(file)) {
-      diagnostics.error({}, "cannot read the source " + quote(file) + ": no such file");
+      diagnostics.error({}, "cannot read the source " + quote(file) +
+                                (llvm::sys::fs::is_directory(file) ? ": it is a folder" : ": no such file"));
       continue;
     }
     CompileCommand command{file, fs::current_path(), {}};
     if (database != nullptr) {
       command.file = fs::absolute(file).lexically_normal();
-      const auto entries = database->getCompileCommands(command.file);
+      const auto entries = entriesFor(*database, command.file);
       if (entries.empty()) {
         diagnostics.error({}, quote(file) + " is not listed in " + quote(databasePath));
         continue;

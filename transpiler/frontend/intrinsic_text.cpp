@@ -11,7 +11,8 @@ namespace {
 namespace tok = clang::tok;
 
 /// Outside its brackets and template arguments, a name has no operators.
-bool staysInPlace(const std::string& text, bool isName) {
+bool staysInPlace(const std::string& text, Intrinsic::Kind kind) {
+  const bool isName = kind != Intrinsic::Kind::Constant;
   if (llvm::StringRef(text).trim().empty() || !llvm::all_of(text, llvm::isPrint)) return false;
   clang::LangOptions language;
   language.CPlusPlus = language.CPlusPlus11 = language.CPlusPlus14 = language.LineComment =
@@ -22,9 +23,13 @@ bool staysInPlace(const std::string& text, bool isName) {
       {tok::l_paren, tok::r_paren}, {tok::l_square, tok::r_square}, {tok::l_brace, tok::r_brace}};
   std::vector<tok::TokenKind> awaited;
   int angles = 0;
+  bool followsWord = false;
   for (clang::Token token{}; !lexer.LexFromRawLexer(token) || token.isNot(tok::eof);) {
     if (token.isOneOf(tok::unknown, tok::comment, tok::hash, tok::hashhash)) return false;
     if (token.is(tok::semi) && !llvm::is_contained(awaited, tok::r_brace)) return false;
+    // Only a type, such as `unsigned int`, has two words in a row.
+    const bool isWord = token.is(tok::raw_identifier) && awaited.empty() && angles <= 0;
+    if (std::exchange(followsWord, isWord) && isWord && kind == Intrinsic::Kind::Function) return false;
     if (kClosers.contains(token.getKind())) {
       awaited.push_back(kClosers.at(token.getKind()));
     } else if (token.isOneOf(tok::r_paren, tok::r_square, tok::r_brace)) {
@@ -47,10 +52,11 @@ bool staysInPlace(const std::string& text, bool isName) {
 
 void checkIntrinsicText(const Intrinsic& intrinsic, Location location, Diagnostics& diagnostics) {
   const bool isName = intrinsic.kind != Intrinsic::Kind::Constant;
-  if (staysInPlace(intrinsic.text, isName)) return;
+  if (staysInPlace(intrinsic.text, intrinsic.kind)) return;
   diagnostics.error(
       location,
-      "the intrinsic " + stringLiteral(intrinsic.text) + " is not " + (isName ? "a name" : "one expression"),
+      "the intrinsic " + quote(commentText(intrinsic.text)) + " is not " +
+          (isName ? "a name" : "one expression"),
       "write it in ASCII, on one line and without comments; longer code belongs in an intrinsic header");
 }
 

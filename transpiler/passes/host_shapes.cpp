@@ -141,6 +141,11 @@ const Type* HostShapes::unbound(const Holder& holder, const std::string& what, c
   };
   std::ranges::for_each(candidates.classes, add);
   std::ranges::for_each(candidates.functions, add);
+  if (constexpr std::size_t kMostShown = 20; notes.size() > kMostShown) {
+    const std::size_t others = notes.size() - kMostShown;
+    notes.resize(kMostShown);
+    notes.push_back({{}, "or one of " + std::to_string(others) + " more, which --list shows"});
+  }
   if (notes.empty()) {
     notes.push_back({{},
                      what.ends_with("class")

@@ -180,6 +180,7 @@ Compiled compile(const glue::Module& module, std::span<const glue::Kernel* const
   // A supplied body turns some warnings into errors, which -w would prevent.
   if (std::ranges::all_of(kernels, [](const glue::Kernel* kernel) { return kernel->supplied.empty(); }))
     command.emplace_back("-w");
+  if (module.standaloneKernel != nullptr) command.emplace_back("-DINLAY_STANDALONE");
   const std::string epilogue = epilogueFor(module, kernels);
 
   std::vector<std::string> toolchain = command;
