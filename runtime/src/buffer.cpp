@@ -1,6 +1,7 @@
 #include "inlay/buffer.hpp"
 
 #include <cstdint>
+#include <functional>
 #include <limits>
 #include <string>
 
@@ -26,7 +27,11 @@ DeviceMemory::DeviceMemory(std::size_t count, std::size_t elementSize, std::size
   address_ = allocation_ + (-reinterpret_cast<std::uintptr_t>(allocation_) % alignment);
 }
 
-DeviceMemory DeviceMemory::borrow(void* address, std::size_t count, std::size_t elementSize) {
+DeviceMemory DeviceMemory::borrow(void* address, std::size_t count, std::size_t elementSize,
+                                  std::size_t alignment) {
+  if (reinterpret_cast<std::uintptr_t>(address) % alignment != 0)
+    throw Error("inlay::Buffer::wrap was given a pointer that is not aligned to " +
+                std::to_string(alignment) + " bytes");
   if (count != 0 && address == nullptr)
     throw Error("inlay::Buffer::wrap was given a null pointer for " + std::to_string(count) + " elements");
   if (count > std::numeric_limits<std::ptrdiff_t>::max() / elementSize) {
@@ -72,6 +77,16 @@ void requireSameLength(std::size_t in, std::size_t out) {
   if (in == out) return;
   throw Error("the input of inlay::map has " + std::to_string(in) + " elements, but its output has " +
               std::to_string(out));
+}
+
+void requireSameOrApart(std::span<const std::byte> in, std::span<const std::byte> out) {
+  const std::less<> isBefore;
+  const bool overlap =
+      isBefore(in.data(), out.data() + out.size()) && isBefore(out.data(), in.data() + in.size());
+  if (!overlap || (in.data() == out.data() && in.size() == out.size())) return;
+  throw Error(
+      "the input and the output of inlay::map overlap in part, so one call would read what another writes; "
+      "pass the same range, or separate ones");
 }
 
 }  // namespace inlay::detail

@@ -320,6 +320,15 @@ TEST(Map, MayWriteItsInputButNeedsEqualLengths) {
   EXPECT_THAT(errorOf([&] { inlay::map(Ints(3), values, AddTo{1}); }), AllOf(HasSubstr("3"), HasSubstr("2")));
 }
 
+TEST(Map, RefusesRangesThatOverlapInPart) {
+  Ints values = {1, 2, 3, 4};
+  const Out all = values;
+  EXPECT_THAT(errorOf([&] { inlay::map(all.first(3), all.last(3), AddTo{1}); }),
+              HasSubstr("overlap in part"));
+  inlay::map(all.first(2), all.last(2), AddTo{10});
+  EXPECT_THAT(values, ElementsAre(1, 2, 11, 12));
+}
+
 /// x -> scale * x + offset. Composing these is associative, but not commutative.
 struct Affine {
   std::uint32_t scale;

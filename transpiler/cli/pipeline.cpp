@@ -90,7 +90,7 @@ std::optional<Translation> translate(Program& program, Sources& sources, const O
   limitRecursion(program, kernels, sources.settings().recursionLimit, diagnostics);
   if (!passes("prune")) return std::nullopt;
   if (options.inlineMode != InlineMode::None)
-    turnRecursionIntoLoops(program, kernels, sources.settings().recursionLimit);
+    turnRecursionIntoLoops(program, kernels, sources.settings().recursionLimit, diagnostics);
 
   // Last, since the passes above take a kernel for one function that runs from top to bottom.
   for (Kernel& kernel : kernels) {

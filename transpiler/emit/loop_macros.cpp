@@ -57,7 +57,7 @@ constexpr std::string_view kTiledLoop =
 )";
 
 constexpr std::string_view kLoopInStep =
-    R"(#ifndef INLAY_FOR_IN_STEP  // tells a CPU that if `enters`, all iterations run an equally long inner loop
+    R"(#ifndef INLAY_FOR_IN_STEP  // lets a CPU run neighbours together; `enters` is their inner loop's first test
 #define INLAY_FOR_IN_STEP(T, i, n, enters) INLAY_FOR(T, i, n)
 #endif
 )";

@@ -21,6 +21,7 @@ class Finder {
   std::optional<SelfCalls> run() {
     // A variable that a call only borrows is still one that the next level must not share.
     summaries_.assumeWorst(original_);
+    separateReturns(function_.body);
     isolateCalls();
     Block inScope;
     findCalls(function_.body, inScope);
@@ -34,6 +35,26 @@ class Finder {
   bool isOnlySelfCall(const Stmt* stmt) const {
     return isSelfCall(stmt->expr) &&
            (stmt->is(StmtKind::Expression) || stmt->is(StmtKind::Declare) || stmt->is(StmtKind::Return));
+  }
+
+  /// `return c ? f(a) : f(b);` becomes two returns, which leave no work behind.
+  void separateReturns(const Block& block) {
+    forEachStmt(block, [&](Stmt* stmt) {
+      const Expr* choice = stmt->is(StmtKind::Return) ? stmt->expr : nullptr;
+      if (choice == nullptr || !choice->is(ExprKind::Conditional) || hasTemporary(choice) ||
+          hasCleanup(choice) || !anyExpr(choice, [&](const Expr* expr) { return isSelfCall(expr); }))
+        return;
+      const auto returning = [&](Expr* value) {
+        Stmt* own =
+            program_.statement(value->is(ExprKind::Fail) ? StmtKind::Expression : StmtKind::Return, value);
+        own->location = stmt->location;
+        return own;
+      };
+      stmt->body = {returning(choice->operand(1))};
+      stmt->orElse = {returning(choice->operand(2))};
+      stmt->kind = StmtKind::If;
+      stmt->expr = choice->operand(0);
+    });
   }
 
   /// Gives each call a statement of its own, by wrapping it in a function and inlining that.

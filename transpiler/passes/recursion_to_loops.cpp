@@ -6,6 +6,7 @@
 #include "passes/self_calls.hpp"
 #include "passes/split_statements.hpp"
 #include "passes/tidy.hpp"
+#include "support/text.hpp"
 
 namespace inlay {
 namespace {
@@ -79,24 +80,48 @@ void keepStacksOutOfRecursion(Kernels& kernels, const std::set<const Function*>&
 
 }  // namespace
 
-void turnRecursionIntoLoops(Program& program, Kernels& kernels, unsigned limit) {
+void turnRecursionIntoLoops(Program& program, Kernels& kernels, unsigned limit, Diagnostics& diagnostics) {
   const CallGraph graph(kernels);
   Summaries summaries;
   std::set<const Function*> withStacks;
   std::vector<const Function*> done;
+  std::vector<std::pair<const Function*, const char*>> kept;
   for (Function* head : graph.functions()) {
     const auto sharesCycle = [&](const Function* other) { return graph.shareCycle(head, other); };
     if (!head->isDispatcher || !graph.isRecursive(head) || std::ranges::any_of(done, sharesCycle)) continue;
+    const auto keep = [&](const char* why) { kept.emplace_back(head, why); };
     Function* copy = withMembersInlined(program, summaries, graph, *head);
-    const std::optional<SelfCalls> found =
-        copy != nullptr ? findSelfCalls(program, summaries, *copy, *head) : std::nullopt;
+    if (copy == nullptr) {
+      keep(
+          "a function of the cycle is called from two places in it, or passes an object with a copy "
+          "constructor or destructor");
+      continue;
+    }
+    const std::optional<SelfCalls> found = findSelfCalls(program, summaries, *copy, *head);
     const Jumps jumps = found ? jumpForSelfCalls(program, summaries, *copy, *found, limit) : Jumps::None;
-    if (jumps == Jumps::None) continue;
+    if (jumps == Jumps::None) {
+      keep(found ? "its levels would take too much memory; lower 'recursion_limit'"
+                 : "a local or a temporary that is alive during a call is pointed to, is an array or has a "
+                   "destructor");
+      continue;
+    }
     head->parameters = copy->parameters;
     head->body = copy->body;
     tidy(program, summaries, *head);
     done.push_back(head);
     if (jumps == Jumps::WithStack) withStacks.insert(head);
+  }
+  for (const auto& [head, why] : kept) {
+    const auto sharesCycle = [&graph, head = head](const Function* other) {
+      return graph.shareCycle(head, other);
+    };
+    const auto member = std::ranges::find_if(graph.functions(), [&](const Function* function) {
+      return sharesCycle(function) && function->countsDepth && function->location.inUserCode();
+    });
+    if (member == graph.functions().end() || std::ranges::any_of(done, sharesCycle)) continue;
+    diagnostics.remark({(*member)->location,
+                        quote((*member)->displayName) + " stays recursive, which is slow on a GPU: " + why});
+    done.push_back(head);
   }
   if (!done.empty()) keepStacksOutOfRecursion(kernels, withStacks);
 }

@@ -108,6 +108,7 @@ class Rewriter {
       if (found == homes_.end()) continue;
       Variable* home = found->second.variable;
       Expr* value = asValue(call.operand(i));
+      if (value->is(ExprKind::Load) && value->operand()->variable == home && arePure) continue;
       const auto isMentioned = [&](const Variable* earlier) { return mentions(value, earlier); };
       if (!arePure || std::ranges::any_of(changed, isMentioned)) {
         Variable* next = program_.incidental("next_" + home->name, home->type);

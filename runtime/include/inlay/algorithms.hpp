@@ -93,6 +93,17 @@ class Gathered {
     }
   }
 
+  /// Empty for a copy, which overlaps nothing.
+  std::span<const std::byte> bytesInPlace() const {
+    if constexpr (!kIsInPlace) {
+      return {};
+    } else if constexpr (std::ranges::contiguous_range<Range>) {
+      return std::as_bytes(std::span(std::ranges::data(range_), size()));
+    } else {
+      return std::as_bytes(std::span(range_.data(), size()));
+    }
+  }
+
   void scatter() {
     if constexpr (!kIsInPlace) {
       auto source = copy_.begin();
@@ -175,6 +186,7 @@ void map(In&& in, Out&& out, const F& f) {
   detail::Gathered<std::remove_reference_t<In>, const T> inputs(in);
   detail::Gathered<std::remove_reference_t<Out>, U> outputs(out);
   detail::requireSameLength(inputs.size(), outputs.size());
+  detail::requireSameOrApart(inputs.bytesInPlace(), outputs.bytesInPlace());
   detail::launchWith<&detail::algorithms::transform<T, U, Op>, glue::Types<T, U, Op>>(
       "transform", f, {}, inputs.argument(), outputs.argument());
   outputs.scatter();

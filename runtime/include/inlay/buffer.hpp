@@ -23,7 +23,8 @@ class DeviceMemory {
   }
   ~DeviceMemory();
 
-  static DeviceMemory borrow(void* address, std::size_t count, std::size_t elementSize);
+  static DeviceMemory borrow(void* address, std::size_t count, std::size_t elementSize,
+                             std::size_t alignment);
 
   /// Null if the size is 0.
   std::byte* address() const { return address_; }
@@ -50,6 +51,7 @@ void requireSameCount(std::size_t held, std::size_t wanted);
 
 /// Throws unless the output of `map` has as many elements as its input.
 void requireSameLength(std::size_t in, std::size_t out);
+void requireSameOrApart(std::span<const std::byte> in, std::span<const std::byte> out);
 
 }  // namespace detail
 
@@ -84,7 +86,8 @@ class Buffer {
   /// `count` elements of device memory that the program owns, and that must outlive the result.
   static Buffer wrap(T* devicePointer, std::size_t count) {
     Buffer buffer;
-    buffer.memory_ = detail::DeviceMemory::borrow(static_cast<void*>(devicePointer), count, sizeof(T));
+    buffer.memory_ =
+        detail::DeviceMemory::borrow(static_cast<void*>(devicePointer), count, sizeof(T), alignof(T));
     return buffer;
   }
 

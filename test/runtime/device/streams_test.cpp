@@ -164,6 +164,8 @@ TEST(Buffer, WrapsMemoryWithoutOwningIt) {
   EXPECT_TRUE(Buffer<int>::wrap(nullptr, 0).empty());
   EXPECT_THAT(errorOf([] { Buffer<int>::wrap(nullptr, 1); }), HasSubstr("a null pointer"));
   EXPECT_THAT(errorOf([&] { Buffer<int>::wrap(owner.data(), -1); }), HasSubstr("no memory holds"));
+  auto* const odd = reinterpret_cast<int*>(reinterpret_cast<char*>(owner.data()) + 1);
+  EXPECT_THAT(errorOf([&] { Buffer<int>::wrap(odd, 1); }), HasSubstr("not aligned to 4 bytes"));
 }
 
 }  // namespace
