@@ -32,19 +32,19 @@ def jobs(timer: Timer, programs: Path, has_gpu: bool) -> list[Job]:
         Job(
             "gpu/fill",
             [("GPU, 64 MiB host span, only written: against cudaMemcpy", NO_TARGET)],
-            partial(timer.compare, "fill", "cuda", ["cuda"]),
+            partial(timer.compare, "fill", "cuda", [("inlay", "cuda")]),
             has_gpu,
         ),
         Job(
             "gpu/update",
             [("GPU, 64 MiB host span, updated: against cudaMemcpy", NO_TARGET)],
-            partial(timer.compare, "update", "cuda", ["cuda"]),
+            partial(timer.compare, "update", "cuda", [("inlay", "cuda")]),
             has_gpu,
         ),
         Job(
             "gpu/launch/warm",
             [("GPU, warm launch: against a bare driver launch", at_most_more(2e-6, "2 µs"))],
-            partial(timer.compare, "launch", "cuda", ["cuda"]),
+            partial(timer.compare, "launch", "cuda", [("inlay", "cuda")]),
             has_gpu,
         ),
         Job(

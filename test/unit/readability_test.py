@@ -112,7 +112,8 @@ class Readability(Workspace):
         source = (
             "struct Step { virtual int of(const int& x) const = 0; };\n"
             "struct End : Step { int of(const int& x) const override { return x; } };\n"
-            "struct Add : Step { Step* next; int of(const int& x) const override { return next->of(x + 1); } };\n"
+            "struct Add : Step { Step* next;"
+            "  int of(const int& x) const override { return next->of(x + 1); } };\n"
             "INLAY_ENTRY_POINT void k(const Step& step, int* out) { *out = step.of(1); }"
         )
         remarks = self.inlay(self.write("a.cpp", HEADER + source), "--bind", "Step=*").stderr

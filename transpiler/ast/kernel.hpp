@@ -3,13 +3,13 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <map>
 #include <memory>
+#include <set>
 #include <string>
 #include <vector>
 
-#include <map>
 #include "ast/sources.hpp"
-#include <set>
 
 namespace inlay {
 

@@ -1,4 +1,4 @@
-// Recognises uses of a variable that is a span.
+// Questions about spans and their elements.
 #pragma once
 
 #include "ast/tree.hpp"
@@ -25,6 +25,16 @@ inline const Variable* spanSetBy(const Stmt& stmt, const Variable* index) {
   const bool assigns =
       stmt.is(StmtKind::Expression) && stmt.expr->is(ExprKind::Assign) && stmt.expr->op == Operator::None;
   return assigns ? spanAt(stmt.expr->operand(), index) : nullptr;
+}
+
+/// The class or function that a member, parameter or global of this type leads to.
+inline const Type* targetOf(const Type* type) {
+  const auto isContainer = [](const Record* record) {
+    return record != nullptr && (record->isSpan || record->isArray) && !record->fields.empty();
+  };
+  while (type->element != nullptr || isContainer(type->record))
+    type = type->element != nullptr ? type->element : type->record->fields[0]->type;
+  return type;
 }
 
 }  // namespace inlay

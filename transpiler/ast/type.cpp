@@ -1,6 +1,7 @@
 #include "ast/type.hpp"
 
 #include <algorithm>
+
 #include "ast/tree.hpp"
 
 namespace inlay {

@@ -1,8 +1,8 @@
 #include "emit/function_printer.hpp"
 
 #include <span>
-
 #include <utility>
+
 #include "ast/flow.hpp"
 #include "ast/spans.hpp"
 #include "ast/thread_words.hpp"

@@ -2,6 +2,7 @@
 
 #include <map>
 #include <string_view>
+
 #include "frontend/index.hpp"
 
 namespace inlay::frontend {

@@ -1,5 +1,6 @@
 #include "frontend/lookup_bindings.hpp"
 
+#include "ast/spans.hpp"
 #include "frontend/library.hpp"
 #include "support/text.hpp"
 
@@ -7,16 +8,6 @@ namespace inlay::frontend {
 namespace {
 
 using llvm::dyn_cast;
-
-/// The class or function that a member, parameter or global of this type leads to.
-const Type* targetOf(const Type* type) {
-  const auto isContainer = [](const Record* record) {
-    return record != nullptr && (record->isSpan || record->isArray) && !record->fields.empty();
-  };
-  while (type->element != nullptr || isContainer(type->record))
-    type = type->element != nullptr ? type->element : type->record->fields[0]->type;
-  return type;
-}
 
 bool takesFunctions(const Type* target) {
   return (target->is(TypeKind::Selector) && !target->name.empty()) ||

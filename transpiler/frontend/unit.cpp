@@ -150,7 +150,11 @@ std::unique_ptr<Unit> Unit::parse(const CompileCommand& command, std::size_t ind
   compiler.isOpen = instance.createTarget() &&
                     compiler.action.BeginSourceFile(instance, instance.getFrontendOpts().Inputs[0]);
   if (!compiler.isOpen) return nullptr;
-  const StackBlame blame([&] { return unit->locate(compiler.parser->getCurToken().getLocation()); });
+  const StackBlame blame([&] {
+    // The stack may run out as a token is read, before it has its place.
+    const clang::SourceLocation current = compiler.parser->getCurToken().getLocation();
+    return unit->locate(current.isValid() ? current : compiler.parser->getEndOfPreviousToken());
+  });
   compiler.parseAll();
   if (unit->hasErrors()) return nullptr;
 

@@ -1,11 +1,11 @@
 #pragma once
 
+#include <functional>
 #include <map>
 #include <optional>
 #include <set>
 #include <string>
 
-#include <functional>
 #include "ast/sources.hpp"
 #include "passes/shapes.hpp"
 

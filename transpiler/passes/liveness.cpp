@@ -1,8 +1,8 @@
 #include "passes/liveness.hpp"
 
 #include <ranges>
-
 #include <utility>
+
 #include "ast/walk.hpp"
 
 namespace inlay {

@@ -2,6 +2,7 @@
 
 #include <span>
 #include <utility>
+
 #include "ast/call_graph.hpp"
 #include "ast/spans.hpp"
 #include "ast/walk.hpp"

@@ -1,6 +1,7 @@
 #include "review/host_data.hpp"
 
 #include "ast/layout.hpp"
+#include "ast/spans.hpp"
 #include "emit/bindings_comment.hpp"
 #include "passes/host_shapes.hpp"
 #include "support/text.hpp"
@@ -96,15 +97,6 @@ std::string fateOf(const Value& value) {
 }
 
 }  // namespace
-
-const Type* targetOf(const Type* type) {
-  const auto isContainer = [](const Record* record) {
-    return record != nullptr && (record->isSpan || record->isArray) && !record->fields.empty();
-  };
-  while (type->element != nullptr || isContainer(type->record))
-    type = type->element != nullptr ? type->element : type->record->fields[0]->type;
-  return type;
-}
 
 std::string placeOf(Location location) {
   return location.file != nullptr && location.line == 0 ? location.file->path : location.brief();

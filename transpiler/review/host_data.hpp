@@ -12,9 +12,6 @@
 
 namespace inlay {
 
-/// The class or function that a member, parameter or global of this type leads to.
-const Type* targetOf(const Type* type);
-
 /// "file.cpp:12", or the option that a setting came from.
 std::string placeOf(Location location);
 

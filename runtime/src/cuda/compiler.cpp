@@ -56,7 +56,8 @@ struct Job {
     module.text = text;
     options.emplace_back("--ptxas-options=-v");
     // Whoever asked for --line-directives wants a profiler to see them.
-    if (original.text.find("\n#line ") != std::string_view::npos) options.emplace_back("-lineinfo");
+    if (original.standaloneKernel == nullptr && original.text.find("\n#line ") != std::string_view::npos)
+      options.emplace_back("-lineinfo");
   }
   Job(const Job&) = delete;
   Job& operator=(const Job&) = delete;
