@@ -8,11 +8,7 @@
 
 #include "compare.hpp"
 
-using std::make_shared;
-using std::make_unique;
-
 constexpr int kMillion = 1'000'000;
-constexpr int kRecursionLimit = 20;
 
 namespace cells {
 

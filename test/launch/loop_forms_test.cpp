@@ -81,7 +81,7 @@ TEST(Tiled, VisitsEachCellOnceForAnyShapeAndGrid) {
 
 template <class T, class U>
 void expectMapsAtEveryAlignment() {
-  const auto f = [](T x) { return static_cast<U>(x / 2 + 3); };
+  const auto f = [](T x) { return static_cast<U>(x * 2 + 3); };
   for (const std::size_t size : kSizes) {
     for (const auto& [inSkip, outSkip] : {std::pair{0, 0}, {1, 0}, {0, 1}, {2, 2}}) {
       const std::vector<T> in = ramp<T>(size + inSkip);
@@ -89,7 +89,7 @@ void expectMapsAtEveryAlignment() {
       std::vector<U> launched = ordinary;
       std::transform(in.begin() + inSkip, in.end(), ordinary.begin() + outSkip, f);
       inlay::map(std::span(in).subspan(inSkip), std::span(launched).subspan(outSkip, size),
-                 [](T x) { return static_cast<U>(x / 2 + 3); });
+                 [](T x) { return static_cast<U>(x * 2 + 3); });
       EXPECT_EQ(launched, ordinary) << size << " elements from " << inSkip << " to " << outSkip;
     }
   }

@@ -33,7 +33,8 @@ bool isPrintableConstant(const Expr* root) {
 bool takesTooLong(const Expr* number, std::size_t& steps) {
   constexpr std::size_t kMostSteps = 256;
   return anyExpr(number, [&](const Expr* expr) {
-    return ++steps > kMostSteps || (expr->variable != nullptr && takesTooLong(expr->variable->value, steps));
+    ++steps;
+    return steps > kMostSteps || (expr->variable != nullptr && takesTooLong(expr->variable->value, steps));
   });
 }
 

@@ -104,7 +104,7 @@ class Rewriter {
     Block stores;
     std::vector<const Variable*> changed;
     for (std::size_t i = 0; i < call.operands.size(); ++i) {
-      const auto found = homes_.find(function_.parameters[i]);
+      auto* const found = homes_.find(function_.parameters[i]);
       if (found == homes_.end()) continue;
       Variable* home = found->second.variable;
       Expr* value = asValue(call.operand(i));
@@ -153,7 +153,7 @@ class Rewriter {
                                  : program_.evaluate(stmt->expr),
               jump};
     }
-    const auto home = homes_.find(stmt->variable);
+    auto* const home = homes_.find(stmt->variable);
     if (home == homes_.end()) return {stmt};
     // It may be saved before it is set.
     Expr* value = stmt->expr->is(ExprKind::Uninitialized)
@@ -194,7 +194,7 @@ class Rewriter {
   void rewriteBody() {
     Block body = function_.body;
     forEachExpr(body, [&](Expr*& expr) {
-      const auto home = homes_.find(expr->variable);
+      auto* const home = homes_.find(expr->variable);
       if (home == homes_.end()) return;
       expr = expr->variable->type->isReference() ? asPlaceOrValue(home->second.variable, true)
                                                  : program_.place(home->second.variable, expr->location);
