@@ -25,7 +25,7 @@ ROUNDS = 3
 # Each with its smaller size.
 GROWTH: dict[str, tuple[str, Generator, int]] = {
     "set": ("classes in a closed set", generated.closed_set, 200),
-    "chain": ("classes in a chain of single bindings", generated.chain, 50),
+    "chain": ("classes in a chain of single bindings", generated.chain, 25),
     "variants": ("variants", generated.variants, 100),
     "inlined": ("inlined calls", generated.inlined_code, 200),
 }
