@@ -15,6 +15,7 @@ else()
     COMMAND sh -c "echo 'nvcc and NVRTC need the CUDA Toolkit' && test \"$CI\" != true && exit 77")
   set_tests_properties(differential.cuda PROPERTIES SKIP_RETURN_CODE 77)
 endif()
+set(differential_cuda_options ${cuda_options} PARENT_SCOPE)  # for test/programs
 
 add_differential_test(cases run_cases.py ${cuda_options})
 add_differential_test(generated generate.py --seeds 0:36 ${cuda_options})

@@ -13,15 +13,13 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 
-from batch import find_faults
 from case import Case, load_case
 from harness import Failure, Harness, argument_parser, open_harness, seed_range
-from process import StepError, run
+from launch_check import check_launched
 from random_code import PRELUDE, indent
 from random_graph import FUEL, GraphProgram
-from reference import RUNTIME_INCLUDE, SANITIZING_CXX
+from reference import SANITIZING_CXX
 from report import print_failures, print_total
-from transpile import Unit, check_text
 
 SEEDS_PER_FILE = 12
 # These checks would double the time to compile.
@@ -81,29 +79,15 @@ def check_local(harness: Harness, seeds: Sequence[int]) -> list[Failure]:
     return list(harness.check([write_case(harness.work / "local", local_text, seeds)]))
 
 
-def check_launched(harness: Harness, runtime: Path, mode: str, seeds: Sequence[int]) -> list[Failure]:
-    case = write_case(harness.work / "launched", launched_text, seeds)
-    folder = harness.work / case.name
-    folder.mkdir(exist_ok=True)
-    cu, glue, program = folder / f"{mode}.cu", folder / "glue.cpp", folder / "program"
-    try:
-        run("transpile", harness.inlay, f"--inline={mode}", "--glue", glue, *case.inlay_arguments(folder, cu))
-        unit = Unit(case, mode, cu, cu.read_text())
-        check_text(unit)
-        linking = (runtime, f"-Wl,-rpath,{runtime.parent}")
-        run("build", "g++", "-w", *case.flags, f"-I{RUNTIME_INCLUDE}", glue, *linking, "-o", program)
-        run("launch", "env", f"INLAY_CACHE_DIR={harness.work / 'cache'}", program)
-    except StepError as error:
-        return [Failure(case, mode, error)]
-    faults = [fault for check in harness.cuda_checks for fault in find_faults(check, [unit])]
-    return [Failure(case, mode, error) for _, error in faults]
+def check_host_graph(harness: Harness, runtime: Path, mode: str, seeds: Sequence[int]) -> list[Failure]:
+    return check_launched(harness, runtime, mode, write_case(harness.work / "launched", launched_text, seeds))
 
 
 def failing_seeds(harness: Harness, runtime: Path, seeds: range) -> set[int]:
     # A launch costs a whole build, so the files take turns at the inline modes.
     mode = harness.modes[seeds[0] // SEEDS_PER_FILE % len(harness.modes)]
     failed: set[int] = set()
-    for check in (partial(check_local, harness), partial(check_launched, harness, runtime, mode)):
+    for check in (partial(check_local, harness), partial(check_host_graph, harness, runtime, mode)):
         if failures := check(seeds):
             singly = {seed for seed in seeds if len(seeds) > 1 and print_failures(check([seed]))}
             if not singly:  # a fault that shows only in company is reported for the whole file

@@ -1,0 +1,30 @@
+"""Builds a whole program with its glue and runs it. It compares its own launches with the ordinary calls."""
+
+from pathlib import Path
+
+from batch import find_faults
+from case import Case
+from harness import Failure, Harness
+from process import StepError, run
+from reference import RUNTIME_INCLUDE
+from transpile import Unit, check_text
+
+_COMPILER = Path(__file__).resolve().with_name("trap_misaligned_cxx")
+
+
+def check_launched(harness: Harness, runtime: Path, mode: str, case: Case) -> list[Failure]:
+    folder = harness.work / case.name
+    folder.mkdir(parents=True, exist_ok=True)
+    cu, glue, program = folder / f"{mode}.cu", folder / "glue.cpp", folder / "program"
+    try:
+        run("transpile", harness.inlay, f"--inline={mode}", "--glue", glue, *case.inlay_arguments(folder, cu))
+        unit = Unit(case, mode, cu, cu.read_text())
+        check_text(unit)
+        linking = (runtime, f"-Wl,-rpath,{runtime.parent}")
+        run("build", "g++", "-w", *case.flags, f"-I{RUNTIME_INCLUDE}", glue, *linking, "-o", program)
+        run("launch", "env", f"INLAY_CXX={_COMPILER}", f"INLAY_CACHE_DIR={harness.work / 'cache'}", program)
+        program.unlink()
+    except StepError as error:
+        return [Failure(case, mode, error)]
+    faults = [fault for check in harness.cuda_checks for fault in find_faults(check, [unit])]
+    return [Failure(case, mode, error) for _, error in faults]
