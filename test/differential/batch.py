@@ -11,8 +11,12 @@ Faults = Iterator[tuple[Unit, StepError]]
 BatchCheck = Callable[[Sequence[Unit]], Faults]
 
 
+def namespace_name(index: int) -> str:
+    return f"unit{index}"
+
+
 def kernel_name(units: Sequence[Unit], index: int) -> str:
-    return "probe" if len(units) == 1 else f"unit{index}::probe{index}"
+    return "probe" if len(units) == 1 else f"{namespace_name(index)}::probe{index}"
 
 
 def combine(units: Sequence[Unit], before: str = "", after: str = "") -> str:
@@ -24,7 +28,7 @@ def combine(units: Sequence[Unit], before: str = "", after: str = "") -> str:
             lines += include
         else:
             macros = ["probe", *re.findall(r"^\s*#\s*define\s+(\w+)", unit.text, re.MULTILINE)]
-            lines += [f"#define probe probe{index}", f"namespace unit{index} {{", *include, "}"]
+            lines += [f"#define probe probe{index}", f"namespace {namespace_name(index)} {{", *include, "}"]
             lines += [f"#undef {macro}" for macro in macros]
     return "\n".join(lines) + "\n"
 

@@ -4,7 +4,8 @@ A case is one .cpp file, or a folder of sources and headers with a main.cpp. It 
 
     INLAY_ENTRY_POINT void probe([const Interface&,] long long* out)  // out has 32 zeroed elements
 
-The object has no state that the kernel reads, so the kernel's only parameter is `out`.
+The object has no state that the kernel reads, so the kernel's only parameter is `out`. A case
+must print something or leave a number other than zero, or else a kernel that does nothing would pass.
 Comment lines of the file (or of main.cpp) say how to treat it:
 
     // bind: KEY=TYPE   passed as --bind; the ordinary call gets an object of the first TYPE

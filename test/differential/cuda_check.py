@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from batch import Faults, combine
+from call_graph import calls_in_ptx, find_recursion
 from process import StepError, run
 from transpile import Unit
 
@@ -15,9 +16,10 @@ def check_with_nvcc(nvcc: Path, units: Sequence[Unit]) -> Faults:
     source.write_text(combine(units, "#pragma nv_diagnostic push", "#pragma nv_diagnostic pop"))
     warnings = "-w" if units[0].case.warns else "-Werror=all-warnings"
     run("nvcc", nvcc, "-arch=sm_90", warnings, "-ptx", source, "-o", ptx)
-    if ".callprototype" in ptx.read_text():
+    text = ptx.read_text()
+    if ".callprototype" in text:
         raise StepError("nvcc", f"{ptx} has an indirect call")
-    yield from ()
+    yield from find_recursion(calls_in_ptx(text), units)
 
 
 def check_with_nvrtc(tool: Path, units: Sequence[Unit]) -> Faults:

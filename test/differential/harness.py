@@ -93,7 +93,8 @@ def _modes(text: str) -> list[str]:
     modes = text.split(",")
     if not set(modes) <= set(MODES):
         raise argparse.ArgumentTypeError(f"choose from {','.join(MODES)}")
-    return modes
+    # Modes that give the same text are checked once, as the first of them, and `none` is the laxest.
+    return [mode for mode in MODES if mode in modes]
 
 
 def seed_range(text: str) -> range:

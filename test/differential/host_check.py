@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from batch import Faults, combine, kernel_name
+from call_graph import calls_from_gcc, find_recursion
 from case import Case
 from process import StepError, run
 from reference import RUN_SECONDS
@@ -15,17 +16,32 @@ _FAIL = '#define INLAY_FAIL(...) (fputs("error: reached INLAY_FAIL\\n", stderr),
 
 
 def check_on_host(compiler: Sequence[str], expected: Mapping[Case, str], units: Sequence[Unit]) -> Faults:
-    source = units[0].path.with_suffix(".host.cpp")
-    program = source.with_suffix("")
-    source.write_text(f'#include "{_HEADER}"\n' + combine(units, _FAIL, "#undef INLAY_FAIL") + _main(units))
-    # Without the case's flags: the .cu must carry the meaning of one such as -fwrapv by itself.
-    run("host build", *compiler, "-std=c++20", source, "-o", program)
+    program = units[0].path.with_suffix(".host")
+    recursion = _compile(units, _main(units), *compiler, "-o", program)
     for index, unit in enumerate(units):
         try:
             _compare(expected[unit.case], run("host run", program, index, timeout=RUN_SECONDS))
         except StepError as error:
             yield unit, error
+        else:
+            if unit in recursion:
+                yield unit, recursion[unit]
     program.unlink()
+
+
+def check_calls_on_host(units: Sequence[Unit]) -> Faults:
+    """Only looks for recursion, in files whose kernels take more than `out`."""
+    yield from _compile(units, "", "g++", "-w", "-S", "-o", units[0].path.with_suffix(".host.s")).items()
+
+
+def _compile(units: Sequence[Unit], main: str, *command: object) -> dict[Unit, StepError]:
+    """Returns the units that recurse. Unoptimised, g++ keeps every cycle that nvcc might."""
+    source = units[0].path.with_suffix(".host.cpp")
+    source.write_text(f'#include "{_HEADER}"\n' + combine(units, _FAIL, "#undef INLAY_FAIL") + main)
+    listing = ("-fcallgraph-info", "-dumpdir", f"{source.parent}/")
+    # Without the case's flags: the .cu must carry the meaning of one such as -fwrapv by itself.
+    run("host build", *command, "-std=c++20", *listing, source)
+    return dict(find_recursion(calls_from_gcc(source.with_suffix(".ci").read_text()), units))
 
 
 def _main(units: Sequence[Unit]) -> str:

@@ -5,6 +5,7 @@ from pathlib import Path
 from batch import find_faults
 from case import Case
 from harness import Failure, Harness
+from host_check import check_calls_on_host
 from process import StepError, run
 from reference import RUNTIME_INCLUDE
 from transpile import Unit, check_text
@@ -26,5 +27,6 @@ def check_launched(harness: Harness, runtime: Path, mode: str, case: Case) -> li
         program.unlink()
     except StepError as error:
         return [Failure(case, mode, error)]
-    faults = [fault for check in harness.cuda_checks for fault in find_faults(check, [unit])]
+    checks = harness.cuda_checks or [check_calls_on_host]
+    faults = [fault for check in checks for fault in find_faults(check, [unit])]
     return [Failure(case, mode, error) for _, error in faults]

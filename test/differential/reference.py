@@ -1,10 +1,12 @@
 """What a case prints when g++ builds it as ordinary C++."""
 
 import hashlib
+import re
+from collections.abc import Sequence
 from pathlib import Path
 
 from case import TEST_FOLDER, Case
-from process import run
+from process import StepError, run
 
 RUNTIME_INCLUDE = TEST_FOLDER.parent / "runtime" / "include"
 SANITIZING_CXX = (
@@ -27,6 +29,7 @@ int main() {{
   for (int i = 0; i < 32; ++i) __builtin_printf("\\nout[%d] = %lld", i, out[i]);
 }}
 """
+_UNTOUCHED = "".join(f"\nout[{i}] = 0" for i in range(32))
 
 
 def reference_output(
@@ -35,17 +38,29 @@ def reference_output(
     """Builds and runs the case, unless `work` already holds the result for the same content."""
     arguments = f"{case.object_type}{{}}, out" if case.object_type else "out"
     main = _MAIN.format(source=case.sources[0], arguments=arguments)
-    command = [*compiler, f"-I{RUNTIME_INCLUDE}", *case.flags]
-    inputs = [*case.sources, *case.headers(), RUNTIME_INCLUDE / "inlay" / "inlay.hpp"]
-    key = hashlib.sha256(repr([main, command, [path.read_bytes() for path in inputs]]).encode())
-
     folder = work / case.name
+    folder.mkdir(parents=True, exist_ok=True)
+    source, program = folder / "reference.cpp", folder / "reference"
+    source.write_text(main)
+    build = [*compiler, f"-I{RUNTIME_INCLUDE}", *case.flags, source, *case.sources[1:]]
+    key = hashlib.sha256(repr(build).encode())
+    for path in _files_read(build):
+        key.update(hashlib.sha256(path.read_bytes()).digest())
+
     cached = folder / f"reference-{key.hexdigest()[:16]}.txt"
     if not cached.exists():
-        folder.mkdir(parents=True, exist_ok=True)
-        source, program = folder / "reference.cpp", folder / "reference"
-        source.write_text(main)
-        run("reference build", *command, source, *case.sources[1:], "-o", program)
+        run("reference build", *build, "-o", program)
         cached.write_text(run("reference run", program, timeout=timeout))
         program.unlink()
-    return cached.read_text()
+    output = cached.read_text()
+    if output == _UNTOUCHED:
+        raise StepError("reference", "the case prints nothing and leaves only zeros, so it checks nothing")
+    return output
+
+
+def _files_read(build: Sequence[object]) -> list[Path]:
+    """The sources and all their headers, from the rules that the compiler writes for Make."""
+    rules = run("reference build", *build, "-M").replace("\\\n", " ")
+    words = re.findall(r"(?:\\ |\S)+", rules)
+    names = (re.sub(r"\\([ #])|\$(\$)", r"\1\2", word) for word in words if not word.endswith(":"))
+    return [Path(name) for name in names]

@@ -3,7 +3,8 @@
 
 The reference is the case built by g++ as ordinary C++. In each inline mode the .cu must have no
 virtual function, #include or indirect call, compile without warnings under nvcc and NVRTC, and print
-what the reference prints when built for the host under sanitizers. case.py describes a case.
+what the reference prints when built for the host under sanitizers. Only --inline=none may leave a
+cycle of calls. case.py describes a case.
 """
 
 import sys

@@ -5,5 +5,6 @@
 #include <cstddef>
 
 INLAY_ENTRY_POINT void probe(long long* out) {
+  out[31] = 7;
   inlay::parallel_for(std::size_t{0}, [&](std::size_t i) { out[i] = 1; });
 }
