@@ -13,17 +13,27 @@ endif()
 find_library(INLAY_CLANG_LIBRARY clang-cpp HINTS ${LLVM_LIBRARY_DIR} NO_DEFAULT_PATH REQUIRED)
 find_package(CLI11 REQUIRED)
 
-# Both shared: mixing a static LLVM with Clang's library registers every option twice.
-add_library(inlay_llvm INTERFACE)
-target_include_directories(inlay_llvm SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})
-target_link_libraries(inlay_llvm INTERFACE ${INLAY_CLANG_LIBRARY} LLVM)
-
-file(GLOB core_sources CONFIGURE_DEPENDS support/*.cpp config/*.cpp ast/*.cpp passes/*.cpp emit/*.cpp)
-add_library(inlay_core STATIC ${core_sources})
+# Everything from the tree to the text. It knows nothing of Clang.
+set(core_folders support ir analysis bind check lower inline simplify resumable schedule emit/cuda emit/glue)
+list(TRANSFORM core_folders APPEND /*.[ch]pp OUTPUT_VARIABLE patterns)
+file(GLOB core_sources CONFIGURE_DEPENDS ${patterns})
+add_custom_command(OUTPUT layers.checked
+  COMMAND ${CMAKE_COMMAND} "-DFOLDERS=${core_folders}" -P ${CMAKE_CURRENT_SOURCE_DIR}/check_layers.cmake
+  COMMAND ${CMAKE_COMMAND} -E touch layers.checked
+  DEPENDS ${core_sources} check_layers.cmake
+  COMMENT "Checking what each stage includes"
+  VERBATIM)
+add_library(inlay_core STATIC ${core_sources} pipeline.cpp layers.checked)
 target_include_directories(inlay_core PUBLIC .)
-target_link_libraries(inlay_core PUBLIC inlay_llvm)
+target_include_directories(inlay_core SYSTEM PUBLIC ${LLVM_INCLUDE_DIRS})
+# Shared: mixing a static LLVM with Clang's library registers every option twice.
+target_link_libraries(inlay_core PUBLIC LLVM)
 # Parsing takes most of a run, so more optimisation would cost build time and gain little.
 target_compile_options(inlay_core PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O1>)
+
+add_library(inlay_config STATIC config/config.cpp)
+target_link_libraries(inlay_config PUBLIC inlay_core)
+target_compile_options(inlay_config PRIVATE -O0)
 
 set(builtins_directory ${CMAKE_INSTALL_DATADIR}/inlay/builtins)
 # It holds only a link to inlay's headers. The prefix's own folder may be /usr/include, which must not be searched
@@ -35,9 +45,9 @@ cmake_path(RELATIVE_PATH builtins_directory BASE_DIRECTORY ${CMAKE_INSTALL_BINDI
 set_source_files_properties(support/installation.cpp PROPERTIES COMPILE_DEFINITIONS
   "INLAY_VERSION=\"${PROJECT_VERSION}\";INLAY_HEADERS_FROM_BIN=\"${headers_from_bin}\";INLAY_BUILTINS_FROM_BIN=\"${builtins_from_bin}\";INLAY_CLANG_DRIVER=\"${LLVM_TOOLS_BINARY_DIR}/clang\";INLAY_CLANG_RESOURCES=\"${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR}\"")
 
-file(GLOB frontend_sources CONFIGURE_DEPENDS frontend/*.cpp)
+file(GLOB_RECURSE frontend_sources CONFIGURE_DEPENDS frontend/*.cpp)
 add_library(inlay_frontend STATIC ${frontend_sources})
-target_link_libraries(inlay_frontend PUBLIC inlay_core)
+target_link_libraries(inlay_frontend PUBLIC inlay_config ${INLAY_CLANG_LIBRARY})
 target_precompile_headers(inlay_frontend PRIVATE frontend/clang_ast.hpp)
 # Clang does the heavy work here, and optimising its inline functions again would double the build time.
 target_compile_options(inlay_frontend PRIVATE -O0)

@@ -2,7 +2,7 @@ find_package(GTest REQUIRED)
 find_package(Python3 3.11 REQUIRED COMPONENTS Interpreter)
 
 add_executable(inlay_unit_tests config_test.cpp passes_test.cpp tree_test.cpp)
-target_link_libraries(inlay_unit_tests PRIVATE inlay_frontend GTest::gtest_main)
+target_link_libraries(inlay_unit_tests PRIVATE inlay_config GTest::gtest_main)
 add_test(NAME unit.parts COMMAND inlay_unit_tests)
 
 foreach(suite command_line explain limits line_directives readability review user_text)

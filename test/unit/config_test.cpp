@@ -4,7 +4,7 @@
 
 #include <sstream>
 
-#include "frontend/config_name.hpp"
+#include "frontend/lookup/config_name.hpp"
 #include "support/text.hpp"
 
 namespace inlay {

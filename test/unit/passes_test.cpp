@@ -3,10 +3,10 @@
 
 #include <sstream>
 
-#include "ast/dump.hpp"
-#include "ast/verify.hpp"
-#include "passes/inline_calls.hpp"
-#include "passes/tidy.hpp"
+#include "inline/inline_calls.hpp"
+#include "inline/tidy.hpp"
+#include "ir/dump.hpp"
+#include "ir/verify.hpp"
 
 namespace inlay {
 namespace {
@@ -28,7 +28,7 @@ class Passes : public testing::Test {
   }
 
   std::string body() const {
-    verify(*caller);
+    verify(*caller, Stage::Inline);
     const std::string text = dump(*caller);
     return text.substr(text.find('\n'));
   }

@@ -2,13 +2,13 @@
 
 #include <limits>
 
-#include "ast/evaluate.hpp"
-#include "ast/flow.hpp"
-#include "ast/layout.hpp"
-#include "ast/program.hpp"
-#include "ast/verify.hpp"
-#include "emit/expression_printer.hpp"
-#include "emit/spell.hpp"
+#include "emit/cuda/expression_printer.hpp"
+#include "emit/cuda/spell.hpp"
+#include "ir/evaluate.hpp"
+#include "ir/flow.hpp"
+#include "ir/layout.hpp"
+#include "ir/program.hpp"
+#include "ir/verify.hpp"
 
 namespace inlay {
 namespace {
@@ -29,7 +29,7 @@ class Tree : public testing::Test {
   }
 
   static std::string print(const Expr* expr) {
-    Needs needs;
+    PreambleNeeds needs;
     return ExpressionPrinter(needs, nullptr).value(*expr);
   }
 
@@ -65,14 +65,14 @@ TEST_F(Tree, TheVerifierFindsMalformedTrees) {
   Variable* local = program.incidental("x", program.intType());
   const auto returning = [&](Expr* value) { return program.statement(StmtKind::Return, value); };
   function->body = {program.declare(local, number(1)), returning(program.value(local))};
-  EXPECT_NO_THROW(verify(*function));
+  EXPECT_NO_THROW(verify(*function, Stage::Inline));
   function->body = {program.scope({program.declare(local, number(1))}), returning(program.value(local))};
-  EXPECT_THROW(verify(*function), InternalError);
+  EXPECT_THROW(verify(*function, Stage::Inline), InternalError);
   Expr* shared = number(1);
   function->body = {returning(program.binary(Operator::Add, shared, shared))};
-  EXPECT_THROW(verify(*function), InternalError);
+  EXPECT_THROW(verify(*function, Stage::Inline), InternalError);
   function->body = {returning(program.boolean(true))};
-  EXPECT_THROW(verify(*function), InternalError);
+  EXPECT_THROW(verify(*function, Stage::Inline), InternalError);
 }
 
 TEST_F(Tree, ParenthesesFollowTheTree) {

@@ -8,9 +8,9 @@
 #include <sstream>
 
 #include "cli/outputs.hpp"
-#include "cli/pipeline.hpp"
 #include "cli/select_entries.hpp"
 #include "cli/starting_config.hpp"
+#include "pipeline.hpp"
 #include "support/text.hpp"
 
 namespace inlay {
@@ -43,7 +43,7 @@ std::string tryOut(const SourceFile& file, const Options& options,
           parseSources(commands, config::parse(file, quiet), program, quiet)) {
     if (sources->entryPoints().empty() && !quiet.failed()) return "the sources have no entry point";
     selectEntries(*sources, options.entries, quiet);
-    translate(program, *sources, options, quiet);
+    translate(program, sources->input(), {options.inlineMode}, quiet);
   }
   return quiet.failed() && quiet.firstError().empty() ? "Clang rejects the sources" : quiet.firstError();
 }

@@ -3,15 +3,19 @@
 #include <filesystem>
 #include <iostream>
 
+#include "cli/format.hpp"
 #include "cli/init.hpp"
 #include "cli/outputs.hpp"
-#include "cli/pipeline.hpp"
 #include "cli/select_entries.hpp"
-#include "emit/glue.hpp"
-#include "emit/header_list.hpp"
+#include "emit/glue/glue.hpp"
+#include "emit/glue/header_list.hpp"
 #include "frontend/flags.hpp"
+#include "ir/dump.hpp"
+#include "pipeline.hpp"
 #include "review/check.hpp"
+#include "review/explanation.hpp"
 #include "review/listing.hpp"
+#include "support/installation.hpp"
 #include "support/limits.hpp"
 #include "support/stack.hpp"
 #include "support/text.hpp"
@@ -77,11 +81,22 @@ void transpile(const Options& options, Diagnostics& diagnostics) {
                       "mark a function INLAY_ENTRY_POINT, or list it under 'entry_points'; a template must "
                       "also be launched or listed with its arguments");
   }
-  const std::optional<Translation> translation = translate(program, *sources, options, diagnostics);
+  std::optional<Explanation> explanation;
+  InlineDecisions decisions;
+  const auto afterStage = [&](Stage stage, Kernels& kernels) {
+    if (stage == Stage::Check && options.explains) explanation.emplace(kernels, sources->settings());
+    if (stage != options.dumpAfter) return;
+    const CallGraph graph(kernels);
+    for (const Function* function : graph.functions()) std::cerr << dump(*function) << '\n';
+  };
+  const PrintOptions printing{findInstallation().version, options.sources, options.mapsLines, formatCuda};
+  const std::optional<Translation> translation = translate(
+      program, sources->input(),
+      {options.inlineMode, printing, afterStage, options.explains ? &decisions : nullptr}, diagnostics);
   if (!translation) return;
 
   std::vector<Output> outputs;
-  if (options.explains) outputs.push_back({"", translation->explanation});
+  if (options.explains) outputs.push_back({"", explanation->text(translation->kernels, decisions)});
   if (options.action == Action::Check) {
     writeOutputs(outputs, {}, diagnostics);
     return checkCurrent(options.output, translation->cuda.text, options.coloursOutput, diagnostics);
@@ -93,7 +108,7 @@ void transpile(const Options& options, Diagnostics& diagnostics) {
         std::filesystem::path(options.output.empty() ? "kernels.cu" : options.output).filename();
     const std::vector<std::string> texts =
         printGlue({options.sources, name, std::filesystem::absolute(options.glue[0])}, translation->kernels,
-                  translation->cuda, translation->headers, *sources, diagnostics);
+                  translation->cuda, translation->headers, sources->input(), diagnostics);
     for (std::size_t i = 0; i < texts.size(); ++i) outputs.push_back({options.glue[i], texts[i], true});
   }
   if (!options.headerList.empty())

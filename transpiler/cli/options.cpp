@@ -111,9 +111,16 @@ std::variant<Options, int> parseOptions(std::vector<std::string> words) {
   repeatable(
       app.add_option("--library", options.libraries, "Read bodies from the 'SOURCE... -- flags' in FILE"))
       ->type_name("FILE");
-  app.add_option("--dump", options.dumpAfter, "Print the tree after this pass to standard error")
+  static const std::map<std::string, Stage> kStages = {{"bind", Stage::Check},
+                                                       {"lower", Stage::Lower},
+                                                       {"inline", Stage::Inline},
+                                                       {"prune", Stage::Simplify},
+                                                       {"split", Stage::Schedule}};
+  app.add_option_function<std::string>(
+         "--dump", [&](const std::string& name) { options.dumpAfter = kStages.at(name); },
+         "Print the tree after this pass to standard error")
       ->type_name("PASS")
-      ->check(CLI::IsMember({"bind", "lower", "inline", "prune", "split"}));
+      ->check(CLI::IsMember(kStages));
   app.add_option("--color", colour, "Colour messages; auto does on a terminal, unless NO_COLOR is set")
       ->type_name("WHEN")
       ->check(CLI::IsMember({"auto", "always", "never"}));

@@ -4,7 +4,8 @@
 #include <variant>
 #include <vector>
 
-#include "passes/inline_calls.hpp"
+#include "inline/inline_calls.hpp"
+#include "ir/verify.hpp"
 
 namespace inlay {
 
@@ -26,7 +27,7 @@ struct Options {
   std::vector<std::string> glue;
   std::string headerList;
   std::string depfile;
-  std::string dumpAfter;
+  std::optional<Stage> dumpAfter;
   bool coloursOutput = false;
   bool coloursErrors = false;
 };

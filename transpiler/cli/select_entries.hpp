@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "ast/sources.hpp"
+#include "frontend/sources.hpp"
 
 namespace inlay {
 

@@ -4,7 +4,7 @@
 
 #include <sstream>
 
-#include "cli/pipeline.hpp"
+#include "pipeline.hpp"
 #include "review/host_data.hpp"
 #include "review/listing.hpp"
 #include "support/text.hpp"
@@ -118,7 +118,7 @@ class Chooser {
     std::ostringstream log;
     Diagnostics diagnostics(log);
     Outcome outcome;
-    for (const Kernel& kernel : bindAndCheck(program_, sources_, diagnostics)) {
+    for (const Kernel& kernel : bindAndCheck(program_, sources_.input(), diagnostics)) {
       const HostData data(kernel, sources_.settings());
       for (const auto& value : data.values()) {
         if (const Type* type = value->interface)

@@ -2,8 +2,8 @@
 
 #include <string>
 
-#include "ast/program.hpp"
-#include "ast/sources.hpp"
+#include "frontend/sources.hpp"
+#include "ir/program.hpp"
 
 namespace inlay {
 

@@ -1,9 +1,9 @@
 #include "frontend/frontend.hpp"
 
-#include "frontend/algorithms.hpp"
-#include "frontend/catalogue.hpp"
-#include "frontend/host.hpp"
-#include "frontend/lookup.hpp"
+#include "frontend/host/host.hpp"
+#include "frontend/library/algorithms.hpp"
+#include "frontend/lookup/catalogue.hpp"
+#include "frontend/lookup/lookup.hpp"
 
 namespace inlay {
 namespace frontend {

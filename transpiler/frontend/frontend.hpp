@@ -4,9 +4,9 @@
 #include <string>
 #include <vector>
 
-#include "ast/program.hpp"
-#include "ast/sources.hpp"
 #include "config/config.hpp"
+#include "frontend/sources.hpp"
+#include "ir/program.hpp"
 
 namespace inlay {
 

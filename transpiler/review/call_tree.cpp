@@ -1,8 +1,8 @@
 #include "review/call_tree.hpp"
 
-#include "ast/call_graph.hpp"
-#include "ast/walk.hpp"
-#include "emit/function_printer.hpp"
+#include "analysis/call_graph.hpp"
+#include "emit/cuda/function_printer.hpp"
+#include "ir/walk.hpp"
 #include "support/text.hpp"
 
 namespace inlay {
@@ -22,7 +22,7 @@ struct Trace {
 
 class Tracer {
  public:
-  explicit Tracer(const Verdicts& verdicts) : verdicts_(verdicts) {}
+  explicit Tracer(const InlineDecisions& decisions) : decisions_(decisions) {}
 
   void add(Function& home, Trace& root) {
     home_ = &home;
@@ -44,7 +44,7 @@ class Tracer {
   Trace& follow(Trace& from, const Inlining* inlining) {
     if (inlining == nullptr) return from;
     // Later passes wrap code in functions of their own, only to inline them.
-    if (!verdicts_.contains({inlining->callee, false}))
+    if (!decisions_.contains({inlining->callee, false}))
       return follow(follow(from, inlining->outer), inlining->inner);
     Trace*& end = known_[{&from, inlining}];
     if (end == nullptr)
@@ -52,7 +52,7 @@ class Tracer {
     return *end;
   }
 
-  const Verdicts& verdicts_;
+  const InlineDecisions& decisions_;
   const Function* home_ = nullptr;
   std::map<std::pair<const Trace*, const Inlining*>, Trace*> known_;
 };
@@ -102,12 +102,12 @@ std::string placesOf(const Line& line) {
 
 class TreePrinter {
  public:
-  TreePrinter(const Kernel& kernel, const BoundCalls& calls, const Verdicts& verdicts)
-      : kernel_(kernel), calls_(calls), verdicts_(verdicts), graph_(kernel.functions()) {
+  TreePrinter(const Kernel& kernel, const BoundCalls& calls, const InlineDecisions& decisions)
+      : kernel_(kernel), calls_(calls), decisions_(decisions), graph_(kernel.functions()) {
     const std::vector<Function*> parts = kernel.functions();
     for (Function* function : graph_.functions())
-      Tracer(verdicts).add(*function,
-                           traces_[std::ranges::count(parts, function) != 0 ? kernel.function : function]);
+      Tracer(decisions).add(*function,
+                            traces_[std::ranges::count(parts, function) != 0 ? kernel.function : function]);
   }
 
   std::vector<std::string> print() {
@@ -190,15 +190,15 @@ class TreePrinter {
 
   std::string fateOf(const BoundCall& call, const Trace* trace, bool isKept) const {
     const Function& callee = *call.callee;
-    const auto found = verdicts_.find({&callee, call.isDispatched});
-    const Verdict verdict = found != verdicts_.end() ? found->second : Verdict();
-    if (isKept) return "kept as " + printedName(callee) + " (" + verdict.whyNot + ")";
+    const auto found = decisions_.find({&callee, call.isDispatched});
+    const InlineDecision decision = found != decisions_.end() ? found->second : InlineDecision();
+    if (isKept) return "kept as " + printedName(callee) + " (" + decision.whyNot + ")";
     if (callee.isReplaced) return "replaced";
     if (&callee == current_) return "a jump back to the start of " + printedName(callee);
-    if (trace != nullptr && !verdict.isInlined) return "inlined (its recursion becomes a loop)";
+    if (trace != nullptr && !decision.isInlined) return "inlined (its recursion becomes a loop)";
     if (trace == nullptr)
-      return verdict.isInlined ? "inlined, and no code of its own is left" : "dropped (nothing needs it)";
-    return callee.isNative ? "runs in parallel" : "inlined (" + std::string(verdict.why) + ")";
+      return decision.isInlined ? "inlined, and no code of its own is left" : "dropped (nothing needs it)";
+    return callee.isNative ? "runs in parallel" : "inlined (" + std::string(decision.why) + ")";
   }
 
   /// The kernels that hold the code, if the entry point has several.
@@ -226,7 +226,7 @@ class TreePrinter {
 
   const Kernel& kernel_;
   const BoundCalls& calls_;
-  const Verdicts& verdicts_;
+  const InlineDecisions& decisions_;
   CallGraph graph_;
   const Function* current_ = nullptr;        // the kept function whose calls are being listed
   std::map<const Function*, Trace> traces_;  // the loops of a kernel share its own
@@ -240,8 +240,8 @@ class TreePrinter {
 }  // namespace
 
 std::vector<std::string> describeCalls(const Kernel& kernel, const BoundCalls& calls,
-                                       const Verdicts& verdicts) {
-  return TreePrinter(kernel, calls, verdicts).print();
+                                       const InlineDecisions& decisions) {
+  return TreePrinter(kernel, calls, decisions).print();
 }
 
 }  // namespace inlay

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "passes/inline_calls.hpp"
+#include "inline/inline_calls.hpp"
 #include "review/calls.hpp"
 
 namespace inlay {
@@ -11,6 +11,6 @@ namespace inlay {
 /// An indented line for each call. What became of it is read from the finished kernel, whose names are
 /// assigned.
 std::vector<std::string> describeCalls(const Kernel& kernel, const BoundCalls& calls,
-                                       const Verdicts& verdicts);
+                                       const InlineDecisions& decisions);
 
 }  // namespace inlay

@@ -1,7 +1,7 @@
 #include "review/calls.hpp"
 
-#include "passes/parallel_loops.hpp"
-#include "passes/points_to.hpp"
+#include "analysis/points_to.hpp"
+#include "ir/walk.hpp"
 #include "support/text.hpp"
 
 namespace inlay {
@@ -13,12 +13,6 @@ class CallFinder final : public AccessListener {
  public:
   CallFinder(const Kernel& kernel, const HostData& data)
       : data_(data), parallel_(CallGraph({kernel.function}).reaching(hasParallelLoop)) {}
-
-  void read(const Site& /*site*/, Object::Ref /*place*/) override {}
-  void write(const Site& /*site*/, Object::Ref /*place*/, const Type* /*type*/, bool /*isUpdate*/) override {}
-  void step(const Site& /*site*/, Object& /*object*/) override {}
-  void compare(const Site& /*site*/, Object& /*left*/, Object& /*right*/) override {}
-  void effect(const Site& /*site*/) override {}
 
   void call(const CallEdge& edge) override {
     std::vector<BoundCall>& siblings = calls_[edge.from];
@@ -49,7 +43,7 @@ class CallFinder final : public AccessListener {
   std::set<std::string> decide(const Function& target) const {
     const std::set<std::string> found = data_.decisions([&](const Transfer& transfer) {
       return transfer.form == Form::Choice &&
-             std::ranges::count(transfer.type->function->group, target.origin) != 0;
+             std::ranges::count(transfer.choices, target.origin, &FunctionChoice::function) != 0;
     });
     return !found.empty() ? found : std::set<std::string>{"no binding: device code names the function"};
   }
@@ -95,7 +89,7 @@ class CallFinder final : public AccessListener {
 
 BoundCalls findCalls(Kernel& kernel, const HostData& data) {
   CallFinder finder(kernel, data);
-  followAccesses(kernel, finder, Among::All);
+  followAccesses(kernel, finder, Iterations::All);
   return finder.take();
 }
 

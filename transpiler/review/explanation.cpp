@@ -19,7 +19,7 @@ std::string headingOf(const Kernel& kernel) {
   std::vector<std::string> loops;
   std::ranges::transform(kernel.loops, std::back_inserter(loops), &Function::name);
   text += !loops.empty()               ? "runs on one thread, in phases between the kernels " + join(loops)
-          : kernel.isPerThread         ? "runs on every thread of the grid"
+          : kernel.threads.isPerThread ? "runs on every thread of the grid"
           : kernel.repeatsSerialCode() ? "runs on every thread; they share out its parallel loop"
                                        : "runs on one thread";
   if (kernel.recursionLimit != 0)
@@ -29,15 +29,15 @@ std::string headingOf(const Kernel& kernel) {
 
 }  // namespace
 
-Explanation::Explanation(Kernels& kernels, const Settings& settings) : kernels_(kernels) {
+Explanation::Explanation(Kernels& kernels, const Settings& settings) {
   for (Kernel& kernel : kernels) calls_.push_back(findCalls(kernel, data_.emplace_back(kernel, settings)));
 }
 
-std::string Explanation::text(const Verdicts& verdicts) const {
+std::string Explanation::text(const Kernels& kernels, const InlineDecisions& decisions) const {
   std::vector<std::string> parts;
-  for (std::size_t i = 0; i < kernels_.size(); ++i) {
-    const Kernel& kernel = kernels_[i];
-    parts.push_back(headingOf(kernel) + section("calls", describeCalls(kernel, calls_[i], verdicts)) +
+  for (std::size_t i = 0; i < kernels.size(); ++i) {
+    const Kernel& kernel = kernels[i];
+    parts.push_back(headingOf(kernel) + section("calls", describeCalls(kernel, calls_[i], decisions)) +
                     section("substitutions", kernel.substitutions) + section("data", data_[i].describe()));
   }
   return join(parts, "\n");

@@ -14,10 +14,9 @@ class Explanation {
   Explanation(Kernels& kernels, const Settings& settings);
 
   /// Once their names are assigned.
-  [[nodiscard]] std::string text(const Verdicts& verdicts) const;
+  [[nodiscard]] std::string text(const Kernels& kernels, const InlineDecisions& decisions) const;
 
  private:
-  const Kernels& kernels_;
   std::deque<HostData> data_;
   std::vector<BoundCalls> calls_;
 };

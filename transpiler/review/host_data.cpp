@@ -1,9 +1,8 @@
 #include "review/host_data.hpp"
 
-#include "ast/layout.hpp"
-#include "ast/spans.hpp"
-#include "emit/bindings_comment.hpp"
-#include "passes/host_shapes.hpp"
+#include "emit/cuda/bindings_comment.hpp"
+#include "ir/layout.hpp"
+#include "ir/spans.hpp"
 #include "support/text.hpp"
 
 namespace inlay {
@@ -33,8 +32,7 @@ std::string casesOf(const Transfer& set) {
     if (target == nullptr || target->form != Form::Choice) {
       names.push_back(record.displayName);
     } else {
-      std::ranges::transform(target->type->function->group, std::back_inserter(names),
-                             &Function::displayName);
+      for (const FunctionChoice& choice : target->choices) names.push_back(choice.function->displayName);
     }
   }
   return "[" + join(names) + "]";

@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "ast/kernel.hpp"
+#include "ir/kernel.hpp"
 
 namespace inlay {
 

@@ -2,7 +2,7 @@
 
 #include <set>
 
-#include "ast/spans.hpp"
+#include "ir/spans.hpp"
 #include "review/host_data.hpp"
 #include "support/text.hpp"
 

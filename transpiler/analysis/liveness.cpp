@@ -1,0 +1,109 @@
+#include "analysis/liveness.hpp"
+
+#include <ranges>
+#include <utility>
+
+#include "ir/walk.hpp"
+
+namespace inlay {
+namespace {
+
+Live joined(Live one, const Live& other) {
+  one.variables.insert(other.variables.begin(), other.variables.end());
+  one.doesMore |= other.doesMore;
+  return one;
+}
+
+Live evaluating(const Expr* expr, Live after) {
+  if (expr == nullptr) return after;
+  if (expr->is(ExprKind::Fail)) after.variables.clear();
+  if (expr->is(ExprKind::Assign) && expr->op == Operator::None && expr->operand()->is(ExprKind::Variable) &&
+      !expr->operand()->variable->type->isReference()) {
+    after.variables.erase(expr->operand()->variable);
+    expr = expr->operand(1);
+  }
+  forEachExpr(expr, [&](const Expr* part) {
+    if (part->variable != nullptr) after.variables.insert(part->variable);
+  });
+  after.doesMore = true;
+  return after;
+}
+
+/// Walks backwards, again and again until the targets of backward jumps have settled.
+class Analysis {
+ public:
+  Analysis(const Block& body, const Block& wanted) {
+    for (const Stmt* stmt : wanted) found[stmt];
+    while (std::exchange(hasChanged_, false)) before(body, {}, {});
+  }
+
+  std::map<const Stmt*, Live> found;
+
+ private:
+  struct Targets {
+    const Live* onBreak = nullptr;
+    const Live* onContinue = nullptr;
+    Live* cases = nullptr;
+  };
+
+  const Live& note(const void* target, const Live& live) {
+    Live& known = atTarget_[target];
+    Live grown = joined(known, live);
+    hasChanged_ |= grown != known;
+    return known = std::move(grown);
+  }
+
+  Live before(const Block& block, Live live, const Targets& targets) {
+    for (const Stmt* stmt : block | std::views::reverse) live = before(*stmt, std::move(live), targets);
+    return live;
+  }
+
+  Live beforeLoop(const Stmt& loop, const Live& after, Live* cases) {
+    const Live test = evaluating(loop.expr, joined(after, atTarget_[&loop]));
+    const Live next = evaluating(loop.step, test);
+    return joined(test, note(&loop, before(loop.body, next, {&after, &next, cases})));
+  }
+
+  Live beforeSwitch(const Stmt& choice, const Live& after, const Live* onContinue) {
+    const auto isDefault = [](const Stmt* stmt) { return stmt->is(StmtKind::Case) && stmt->expr == nullptr; };
+    Live cases = std::ranges::any_of(choice.body, isDefault) ? Live() : after;
+    before(choice.body, after, {&after, onContinue, &cases});
+    return evaluating(choice.expr, std::move(cases));
+  }
+
+  Live before(const Stmt& stmt, Live after, const Targets& targets) {
+    if (found.contains(&stmt)) found[&stmt] = stmt.is(StmtKind::Return) ? Live() : after;
+    switch (stmt.kind) {
+      case StmtKind::Declare: after.variables.erase(stmt.variable); [[fallthrough]];
+      case StmtKind::Expression: return evaluating(stmt.expr, std::move(after));
+      case StmtKind::Return: return evaluating(stmt.expr, {});
+      case StmtKind::Scope: return before(stmt.body, std::move(after), targets);
+      case StmtKind::If:
+        return evaluating(stmt.expr,
+                          joined(before(stmt.body, after, targets), before(stmt.orElse, after, targets)));
+      case StmtKind::Loop:
+      case StmtKind::DoWhile:
+      case StmtKind::ParallelFor: return beforeLoop(stmt, after, targets.cases);
+      case StmtKind::Switch: return beforeSwitch(stmt, after, targets.onContinue);
+      case StmtKind::Case: *targets.cases = joined(*targets.cases, after); break;
+      case StmtKind::Label: note(stmt.label, after); break;
+      case StmtKind::Goto: return atTarget_[stmt.label];
+      case StmtKind::Break: return *targets.onBreak;
+      case StmtKind::Continue: return *targets.onContinue;
+      case StmtKind::Suspend:
+      case StmtKind::Comment: break;
+    }
+    return after;
+  }
+
+  std::map<const void*, Live> atTarget_;  // a label, or the start of a loop's body
+  bool hasChanged_ = true;
+};
+
+}  // namespace
+
+std::map<const Stmt*, Live> liveAfter(const Block& body, const Block& wanted) {
+  return Analysis(body, wanted).found;
+}
+
+}  // namespace inlay

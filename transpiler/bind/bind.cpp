@@ -1,0 +1,224 @@
+#include "bind/bind.hpp"
+
+#include "analysis/call_graph.hpp"
+#include "bind/binder.hpp"
+#include "ir/flow.hpp"
+#include "ir/walk.hpp"
+#include "support/limits.hpp"
+#include "support/text.hpp"
+
+namespace inlay {
+namespace {
+
+constexpr int kMostRounds = 1000;
+constexpr int kDeepestNesting = 200;
+
+/// One kernel for each variant that makes a difference to this entry point.
+void addKernels(BindingRound& round, Function& entry, Kernels& kernels) {
+  round.input.bodies.define(entry);
+  const std::size_t first = kernels.size();
+  std::set<std::vector<const Type*>> signatures;
+  for (std::size_t i = 0; i < round.hosts.size(); ++i) {
+    std::vector<const Type*> parameters;
+    parameters.reserve(entry.parameters.size());
+    for (const Variable* parameter : entry.parameters)
+      parameters.push_back(round.shapes.resolve(round.hosts[i].ofParameter(entry, *parameter)));
+    if (!signatures.insert(parameters).second) continue;
+    Kernel& kernel = kernels.emplace_back();
+    kernel.entry = &entry;
+    kernel.variant = round.input.settings.variants[i].name;
+    kernel.function = round.copy(entry, parameters);
+    for (std::size_t position = 0; position < parameters.size(); ++position) {
+      kernel.arguments.push_back({entry.parameters[position], kernel.function->parameters[position]});
+    }
+  }
+  // The top-level bindings may leave to the variants what differs between them.
+  const auto isUnbound = [&](const Function* function) { return round.usesUnbound.contains(function); };
+  if (kernels.size() > first + 1 &&
+      std::ranges::any_of(CallGraph({kernels[first].function}).functions(), isUnbound)) {
+    kernels.erase(kernels.begin() + static_cast<std::ptrdiff_t>(first));
+  }
+}
+
+void checkPaths(const std::vector<Variant>& variants, const std::vector<HostShapes>& hosts,
+                Diagnostics& diagnostics) {
+  std::map<std::string, std::vector<const Record*>> interfaces;
+  std::vector<std::string> known;
+  for (const HostShapes& host : hosts) {
+    for (const auto& [path, interface] : host.paths())
+      interfaces[known.emplace_back(path)].push_back(interface);
+  }
+  for (const Variant& variant : variants) {
+    for (const auto& [path, binding] : variant.paths) {
+      if (!interfaces.contains(path)) {
+        diagnostics.error(binding.location,
+                          "the path " + quote(path) + " leads to no interface" + suggestNearest(path, known),
+                          "a path is an entry point, one of its parameters, and members of the classes that "
+                          "those are bound to");
+        continue;
+      }
+      const std::vector<const Record*>& met = interfaces[path];
+      // Whether a callable fits is known only once it is used.
+      if (std::ranges::any_of(
+              met, [](const Record* interface) { return interface == nullptr || interface->isCallable; }))
+        continue;
+      const auto refuse = [&](const std::string& name) {
+        diagnostics.error(binding.location,
+                          quote(name) + " does not derive from " + quote(met[0]->displayName));
+      };
+      for (const Function* function : binding.functions) refuse(function->displayName);
+      for (const Record* bound : binding.classes) {
+        if (std::ranges::none_of(met,
+                                 [&](const Record* interface) { return bound->derivesFrom(*interface); }))
+          refuse(bound->displayName);
+      }
+    }
+  }
+}
+
+/// The kernels, unless a discovery outdates them.
+std::optional<BoundKernels> bindWith(Discoveries& discoveries, Program& program, const Input& input,
+                                     const AddressedObjects& addressed, Diagnostics& diagnostics) {
+  Shapes shapes(program, discoveries);
+  BindingRound::Numbering numbering;
+  std::vector<HostShapes> hosts;
+  for (const Variant& variant : input.settings.variants)
+    hosts.emplace_back(program, input, shapes, variant, addressed);
+  for (int attempt = 0; attempt < kMostRounds; ++attempt) {
+    BindingRound round(program, input, shapes, discoveries, numbering, hosts);
+    Kernels kernels;
+    for (Function* entry : input.entryPoints) addKernels(round, *entry, kernels);
+    if (std::exchange(discoveries.hasGrown, false)) return std::nullopt;
+    if (shapes.takeProgress()) continue;
+    BoundKernels bound = round.finish(std::move(kernels));
+    checkPaths(input.settings.variants, hosts, diagnostics);
+    return bound;
+  }
+  throw InternalError("binding does not settle");
+}
+
+}  // namespace
+
+std::size_t BindingRound::number(const Function& source, const std::vector<const Type*>& parameters,
+                                 Shapes::Site site) {
+  return numbering_.instances.try_emplace({&source, parameters, site}, numbering_.instances.size() + 1)
+      .first->second;
+}
+
+void BindingRound::fill(Function& copy, Function& source, const std::vector<const Type*>& parameters,
+                        std::size_t number) {
+  if (instances_.size() > nesting_.size() + limits::kCopies) {
+    throw LimitError(source.location, quote(source.displayName) + " and its callers need", limits::kCopies,
+                     "copies, one for each combination of classes", "bind the interface to a closed set");
+  }
+  ++nesting_[&source];
+  BodyBinder(*this, copy, number).bindFunction(source, parameters);
+  --nesting_[&source];
+}
+
+Function* BindingRound::copy(Function& source, const std::vector<const Type*>& parameters) {
+  Function* copy = program.add(source);
+  fill(*copy, source, parameters, number(source, parameters));
+  return copy;
+}
+
+Function* BindingRound::instance(Function& source, const std::vector<const Type*>& parameters,
+                                 Shapes::Site site) {
+  const std::size_t own = number(source, parameters, nesting_[&source] == 0 ? site : Shapes::Site());
+  Function*& copy = instances_[own];
+  if (copy == nullptr && nesting_[&source] < kDeepestNesting)
+    fill(*(copy = program.add(source)), source, parameters, own);
+  return copy;
+}
+
+const Type* BindingRound::fixed(const Variable& parameter, Int value) {
+  Variable*& constant = numbering_.arguments[{&parameter, value}];
+  if (constant == nullptr) {
+    const Type* type = program.qualified(parameter.type->withoutReference(), true);
+    constant = program.add(Variable{.name = parameter.name,
+                                    .type = type,
+                                    .location = parameter.location,
+                                    .storage = Storage::Constant,
+                                    .value = program.literal(type, value)});
+  }
+  return program.intern({.kind = TypeKind::Fixed, .constant = constant});
+}
+
+Variable* BindingRound::sharedArray(Variable& source, std::size_t length) {
+  Variable*& copy = globals_[{&source, length}];
+  if (copy != nullptr) return copy;
+  Type type = *source.type;
+  if (length != 0) type.count = length;
+  copy = program.add(source);
+  copy->global = &source;
+  copy->value = nullptr;
+  copy->type = shapes.undecided(program.intern(type), {&source, 0});
+  return copy;
+}
+
+Variable* BindingRound::global(Variable& source) {
+  if (source.storage == Storage::Shared) return sharedArray(source, 0);
+  Variable*& copy = globals_[{&source, 0}];
+  if (copy != nullptr) return copy;
+  copy = program.add(source);
+  copy->global = &source;
+  if (source.storage == Storage::Constant) {
+    Function scratch;
+    copy->value = BodyBinder(*this, scratch, 0).bind(*source.value);
+    copy->type = shapes.adopt(source.type, copy->value->type);
+    return copy;
+  }
+  copy->type = shapes.resolve(hosts.front().ofGlobal(source));
+  if (std::ranges::any_of(
+          hosts, [&](HostShapes& host) { return shapes.resolve(host.ofGlobal(source)) != copy->type; })) {
+    copy->type = program.opaque(
+        source.name,
+        {{}, "the global " + quote(source.name) + " must have the same bindings in all variants"});
+  }
+  return copy;
+}
+
+Expr* BindingRound::loadOf(Expr* place) {
+  Expr*& load = numbering_.loads[place];
+  if (load == nullptr) {
+    load = place->is(ExprKind::Conditional)
+               ? program.conditional(place->operand(0), loadOf(place->operand(1)), loadOf(place->operand(2)))
+               : program.load(place);
+  }
+  return load;
+}
+
+void BindingRound::requireDestructors(const Type* shape) {
+  Record* record = shape->withoutArrays()->record;
+  if (record == nullptr || !destructors_.try_emplace(record).second) return;
+  if (Function* written = record->writtenDestructor) {
+    input.bodies.define(*written);
+    Function* destructor = instance(*written, {program.referenceTo(program.typeOf(record))});
+    if (destructor != nullptr && hasStatements(destructor->body)) destructors_[record] = destructor;
+  }
+  if (record->isUnion) return;
+  for (const Type* part : shapes.partsOf(*record)) requireDestructors(part);
+}
+
+BoundKernels BindingRound::finish(Kernels kernels) {
+  for (const auto& [record, destructor] : destructors_) record->destructor = destructor;
+  BoundKernels bound{std::move(kernels), {}, shapes.publish()};
+  for (const Kernel& kernel : bound.kernels) {
+    std::set<const Field*>& used = bound.membersUsed.emplace_back();
+    const CallGraph graph({kernel.function});
+    for (const Function* function : graph.functions())
+      used.insert(membersUsed[function].begin(), membersUsed[function].end());
+  }
+  return bound;
+}
+
+BoundKernels bindKernels(Program& program, const Input& input, const AddressedObjects& addressed,
+                         Diagnostics& diagnostics) {
+  // It ends, since there is only so much to learn.
+  for (Discoveries discoveries;;) {
+    if (std::optional<BoundKernels> kernels = bindWith(discoveries, program, input, addressed, diagnostics))
+      return std::move(*kernels);
+  }
+}
+
+}  // namespace inlay

@@ -1,0 +1,176 @@
+// What the files of the bind pass share.
+#pragma once
+
+#include <functional>
+#include <map>
+#include <unordered_map>
+
+#include "bind/bind.hpp"
+#include "bind/host_shapes.hpp"
+
+namespace inlay {
+
+/// What a place is, or what a pointer points to.
+inline const Type* objectType(const Expr& expr) {
+  return !expr.isPlace && expr.type->is(TypeKind::Pointer) ? expr.type->element : expr.type;
+}
+
+/// One attempt at copying the program with shapes. It is repeated until `shapes` learns nothing from it.
+class BindingRound {
+ public:
+  /// A function with the shapes of its parameters. Numbered across rounds, so that sites keep their identity.
+  using Signature = std::tuple<const Function*, std::vector<const Type*>, Shapes::Site>;
+  struct Numbering {
+    std::map<Signature, std::size_t> instances;
+    std::map<std::pair<const Variable*, Int>, Variable*> arguments;
+    std::unordered_map<const Expr*, Expr*> loads;
+  };
+
+  BindingRound(Program& program, const Input& input, Shapes& shapes, Discoveries& discoveries,
+               Numbering& numbering, std::vector<HostShapes>& hosts)
+      : program(program),
+        input(input),
+        shapes(shapes),
+        discoveries(discoveries),
+        hosts(hosts),
+        numbering_(numbering) {}
+
+  /// For a destructor, `parameters` holds the object. Null if the copies would never end.
+  /// Calls from different sites share it unless they give their site.
+  Function* instance(Function& source, const std::vector<const Type*>& parameters, Shapes::Site site = {});
+  /// A copy that no other call shares.
+  Function* copy(Function& source, const std::vector<const Type*>& parameters);
+  std::size_t number(const Function& source, const std::vector<const Type*>& parameters,
+                     Shapes::Site site = {});
+  Variable* global(Variable& source);
+  /// The array in shared memory of this length.
+  Variable* sharedArray(Variable& source, std::size_t length);
+  /// The type of a parameter that has this value in one instance.
+  const Type* fixed(const Variable& parameter, Int value);
+  /// The value of this place in the source, read in the branches of a conditional. The same in each round.
+  Expr* loadOf(Expr* place);
+  void requireDestructors(const Type* shape);
+  /// Hands the destructors to their records, once the round has turned out to be the last.
+  BoundKernels finish(Kernels kernels);
+
+  Program& program;
+  const Input& input;
+  Shapes& shapes;
+  Discoveries& discoveries;
+  std::vector<HostShapes>& hosts;
+  std::set<const Function*> usesUnbound;
+  std::unordered_map<const Function*, std::vector<const Field*>> membersUsed;
+  /// The functions that only return an expression without effects, and its value if that is constant.
+  std::unordered_map<const Function*, std::optional<Int>> accessors;
+  std::unordered_map<std::size_t, Function*> dispatchers;  // by number
+
+ private:
+  void fill(Function& copy, Function& source, const std::vector<const Type*>& parameters, std::size_t number);
+
+  Numbering& numbering_;
+  std::unordered_map<std::size_t, Function*> instances_;
+  std::unordered_map<const Function*, int> nesting_;
+  std::map<std::pair<const Variable*, std::size_t>, Variable*> globals_;  // by length too, if that is open
+  std::unordered_map<Record*, Function*> destructors_;
+};
+
+/// Copies the body of one function.
+class BodyBinder {
+ public:
+  BodyBinder(BindingRound& round, Function& target, std::size_t number)
+      : round_(round), program_(round.program), shapes_(round.shapes), target_(target), number_(number) {}
+
+  void bindFunction(const Function& source, const std::vector<const Type*>& parameters);
+  Expr* bind(const Expr& source);
+
+ private:
+  // bind_statements.cpp
+  Variable* redeclare(const Variable& source, const Type* shape);
+  Block bind(const Block& source);
+  void bind(const Stmt& source, Block& out);
+  Expr* returned(Expr* value);
+  std::optional<Int> knownValue(const Expr* expr);
+  bool isInert(const Expr* expr) const;
+  void noteIfAccessor();
+
+  // bind_expressions.cpp
+  /// Like `bind`, but a pointer keeps its class even if its interface is mixed.
+  Expr* bindExactly(const Expr& source);
+  /// An error in the place of a member or parameter that could not be bound.
+  Expr* usable(const Expr& source, Expr* bound);
+  Expr* loadMember(const Expr& source);
+  Expr* bindNode(const Expr& source, Expr* copy);
+  Expr* leaf(const Expr& source, Expr* copy);
+  Expr* sizedArray(const Expr& source);
+  /// The value of a number that gives shared memory its size. Learns which parameters it would take.
+  std::optional<Int> knownSize(const Expr* bound);
+  Expr* constructInBytes(const Expr& source);
+  Expr* choice(const Expr& source);
+  Expr* assign(const Expr& source, Expr* copy);
+  Expr* compare(const Expr& source, Expr* copy);
+  Expr* nullTest(Expr* pointer);
+  Expr* cast(const Expr& source, Expr* copy);
+  Expr* aggregate(const Expr& source, Expr* copy);
+  Expr* after(Expr* discarded, Expr* value);
+  Expr* poison(const Expr& source, ExprKind kind);
+  Expr* fail(const Expr& source, std::string why);
+  Expr* error(const Expr& source, Diagnostic problem);
+  Expr* conflict(const Expr& source, const Type* left, const Type* right);
+
+  // bind_objects.cpp
+  Expr* upcast(const Expr& source, Expr* operand, const Record& base);
+  Expr* view(const Expr& source, Expr* operand);
+  Expr* member(const Expr& source, Expr* object, const Field& field);
+  Expr* load(const Expr& source, Expr* place);
+  Expr* copyOut(const Expr& source, const Type* sourceType, const std::function<Expr*()>& place);
+
+  // bind_calls.cpp
+  Expr* call(const Expr& source, Function& named, std::vector<Expr*> arguments, bool isVirtual);
+  Expr* indirectCall(const Expr& source, std::vector<Expr*> operands);
+  Expr* dispatch(const Expr& source, const std::vector<Function*>& targets, std::vector<Expr*> operands);
+  /// An empty function whose parameters take these operands. Null if one cannot be passed on.
+  Function* forwarder(const std::string& name, const std::vector<Expr*>& operands);
+  std::vector<Expr*> parametersOf(const Function& function);
+  Expr* cannotForward(const Expr& source, const std::vector<Expr*>& operands);
+
+  // bind_sets.cpp
+  /// A pointer or place as one of the mixed set of `type`, which is what the source says that it is or points
+  /// to.
+  Expr* widen(const Type* type, Expr* operand);
+  Expr* toSet(Expr* pointer, Record& set);
+  Expr* fromSet(Expr* operand, const Type* object);
+  Expr* callOnSet(const Expr& source, Function& named, std::vector<Expr*> arguments);
+  Expr* castSet(const Expr& source, Expr* operand);
+  /// What `select` makes of whichever object `operand` leads to, given that it has this base.
+  Expr* selectInSet(const Expr& source, Expr* operand, const Record& base,
+                    const std::function<Expr*(Expr*)>& select);
+  /// Classes that start with the same record.
+  using Group = std::pair<Record*, std::vector<Record*>>;
+  Expr* selectAmong(const Expr& source, Expr* operand, const std::string& name, std::vector<Group> groups,
+                    const std::function<Expr*(Expr*)>& select);
+  Expr* destroy(const Expr& source, Expr* object);
+  struct Branch {
+    std::vector<Record*> classes;
+    Expr* result;
+    Stmt* declaration = nullptr;  // that `result` needs
+  };
+  /// Gives `function` a body that switches on the class of its first parameter. Returns an error, or null.
+  Expr* fillSwitch(const Expr& source, Function& function, const std::vector<Branch>& branches,
+                   Expr* otherwise);
+
+  const Type* undecided(const Type* source, const void* site) {
+    return shapes_.undecided(source, {site, number_});
+  }
+
+  BindingRound& round_;
+  Program& program_;
+  Shapes& shapes_;
+  Function& target_;
+  std::size_t number_;
+  std::unordered_map<const Variable*, Variable*> variables_;
+  std::unordered_map<const Label*, Label*> labels_;
+  std::unordered_map<const Variable*, Int> numbers_;  // the locals that keep a known value
+  std::unordered_map<const Variable*, const Expr*> initializers_;
+};
+
+}  // namespace inlay

@@ -1,0 +1,165 @@
+#include "bind/binder.hpp"
+#include "ir/walk.hpp"
+#include "support/text.hpp"
+
+namespace inlay {
+namespace {
+
+bool canBeForwarded(const Expr* operand) {
+  const Record* record = operand->type->record;
+  return operand->isPlace || record == nullptr ||
+         (record->hasTrivialCopy && record->writtenDestructor == nullptr);
+}
+
+Function* chooseOverrider(const std::vector<Function*>& candidates, const Record* via) {
+  if (candidates.size() == 1) return candidates[0];
+  Function* best = nullptr;
+  for (Function* candidate : candidates) {
+    const Record& owner = *candidate->parent;
+    if (via == nullptr || (!owner.derivesFrom(*via) && !via->derivesFrom(owner))) continue;
+    if (best == nullptr || owner.derivesFrom(*best->parent)) best = candidate;
+  }
+  return best;
+}
+
+}  // namespace
+
+Expr* BodyBinder::call(const Expr& source, Function& named, std::vector<Expr*> arguments, bool isVirtual) {
+  const auto instead = [&](Expr* result) {
+    for (Expr* argument : arguments) result = after(argument, result);
+    return result;
+  };
+  Function* callee = &named;
+  if (isVirtual) {
+    const Record* record = arguments[0]->type->record;
+    if (record == nullptr)
+      return instead(fail(source, "called " + quote(named.displayName) + " through a null pointer"));
+    if (record->isSet) return callOnSet(source, named, std::move(arguments));
+    callee = chooseOverrider(round_.input.bodies.overriders(*record, named), arguments[0]->type->via);
+    if (callee == nullptr) {
+      return instead(error(source, {{},
+                                    quote(record->displayName) + " inherits " + quote(named.displayName) +
+                                        " along two paths with different bodies, which is not supported"}));
+    }
+  }
+  round_.input.bodies.define(*callee);
+  if (callee->problem != nullptr) return instead(error(source, *callee->problem));
+  if (callee->kind == FunctionKind::Method && arguments[0]->type->record != nullptr &&
+      callee->parent != nullptr) {
+    Expr object = source;
+    object.type = callee->parameters[0]->type->element;
+    object.isPlace = true;
+    if (!shapes_.keepsCompleteClass(*callee->parent) || arguments[0]->type->via != nullptr)
+      arguments[0] = view(object, arguments[0]);
+  }
+
+  Function* instance = callee;
+  if (callee->intrinsic) {
+    if (callee->intrinsic->effect != Effect::Shuffle && std::ranges::any_of(arguments, setIn, &Expr::type))
+      return instead(
+          error(source, {{}, "an intrinsic cannot take an object whose class is chosen at run time"}));
+    const bool dropsObject = callee->intrinsic->kind == Intrinsic::Kind::Constant && !arguments.empty();
+    if (dropsObject) return instead(program_.call(callee, {}, source.location));
+    if (shapes_.isOpen(callee->result))
+      return instead(
+          error(source, {{}, "an intrinsic cannot return a pointer to an interface or a function"}));
+  } else {
+    std::vector<const Type*> parameters;
+    parameters.reserve(callee->parameters.size());
+    for (std::size_t i = 0; i < callee->parameters.size(); ++i) {
+      const Variable& parameter = *callee->parameters[i];
+      parameters.push_back(shapes_.adopt(parameter.type, arguments.at(i)->type));
+      if (!round_.discoveries.sizing.contains(&parameter)) continue;
+      const Expr* value = arguments[i]->is(ExprKind::Temporary) ? arguments[i]->operand()
+                          : arguments[i]->isPlace               ? program_.load(arguments[i])
+                                                                : arguments[i];
+      if (const std::optional<Int> size = knownSize(value))
+        arguments[i] = program_.node(ExprKind::Zero, parameters[i] = round_.fixed(parameter, *size), {});
+    }
+    // What the object will point to is not the same for all who make one.
+    const bool isOwnToSite = callee->kind == FunctionKind::Constructor && shapes_.isOpen(callee->result) &&
+                             std::ranges::none_of(callee->parameters, [&](const Variable* parameter) {
+                               return shapes_.isOpen(parameter->type);
+                             });
+    instance =
+        round_.instance(*callee, parameters, isOwnToSite ? Shapes::Site(&source, number_) : Shapes::Site());
+    if (instance == nullptr)
+      return instead(error(
+          source, {{}, quote(callee->displayName) + " calls itself with ever deeper nestings of classes"}));
+    if (instance->result == nullptr)
+      instance->result = shapes_.undecided(callee->result, {callee, round_.number(*callee, parameters)});
+  }
+  Expr* call = program_.call(instance, std::move(arguments), source.location);
+  call->isImplicit = source.isImplicit;
+  call->runsRightToLeft = source.runsRightToLeft;
+  call->isDispatched = source.isDispatched || isVirtual || source.is(ExprKind::IndirectCall);
+  call->wasVirtual = isVirtual;
+  call->wasIndirect = source.is(ExprKind::IndirectCall);
+  const bool mayBeCovariant = callee != &named && (call->isPlace || call->type->is(TypeKind::Pointer));
+  return mayBeCovariant ? view(source, call) : call;
+}
+
+Expr* BodyBinder::indirectCall(const Expr& source, std::vector<Expr*> operands) {
+  Expr* selector = operands.front();
+  if (selector->type->function == nullptr)
+    return after(selector, fail(source, "called a null function pointer"));
+  const std::vector<Function*> targets = shapes_.targetsOf(selector->type);
+  if (targets.size() > 1) return dispatch(source, targets, std::move(operands));
+  operands.erase(operands.begin());
+  return after(selector, call(source, *targets[0], std::move(operands), targets[0]->isVirtual));
+}
+
+Function* BodyBinder::forwarder(const std::string& name, const std::vector<Expr*>& operands) {
+  if (!std::ranges::all_of(operands, canBeForwarded)) return nullptr;
+  Function* function = program_.nativeFunction(name, nullptr);
+  for (const Expr* operand : operands)
+    function->parameters.push_back(program_.parameter(
+        "argument", operand->isPlace ? program_.referenceTo(operand->type) : operand->type));
+  return function;
+}
+
+std::vector<Expr*> BodyBinder::parametersOf(const Function& function) {
+  std::vector<Expr*> values;
+  values.reserve(function.parameters.size());
+  for (Variable* parameter : function.parameters)
+    values.push_back(parameter->type->isReference() ? program_.place(parameter) : program_.value(parameter));
+  return values;
+}
+
+Expr* BodyBinder::cannotForward(const Expr& source, const std::vector<Expr*>& operands) {
+  const Record& record = *(*std::ranges::find_if_not(operands, canBeForwarded))->type->record;
+  return error(source, {{},
+                        "a call that chooses between several functions cannot pass " +
+                            quote(record.displayName) + " by value on the device",
+                        {{{}, "it has a copy constructor or destructor; take it by reference"}}});
+}
+
+// A function that switches on the pointer's number and makes each call directly.
+Expr* BodyBinder::dispatch(const Expr& source, const std::vector<Function*>& targets,
+                           std::vector<Expr*> operands) {
+  Function* chooser = forwarder("callChosen", operands);
+  if (chooser == nullptr) return cannotForward(source, operands);
+  chooser->parameters[0]->name = "function";
+  Block cases;
+  for (Function* target : targets) {
+    std::vector<Expr*> arguments = parametersOf(*chooser);
+    arguments.erase(arguments.begin());
+    Expr* result = widen(source.type, call(source, *target, std::move(arguments), target->isVirtual));
+    if (chooser->result == nullptr)
+      chooser->result = result->isPlace ? program_.referenceTo(result->type) : result->type;
+    if (!shapes_.unify(chooser->result->withoutReference(), result->type))
+      return conflict(source, chooser->result->withoutReference(), result->type);
+    Expr* number = program_.literal(operands[0]->type, shapes_.numberOf(target));
+    number->text = target->name;
+    cases.push_back(program_.statement(StmtKind::Case, number));
+    if (result->type->is(TypeKind::Void)) cases.push_back(program_.evaluate(std::exchange(result, nullptr)));
+    cases.push_back(program_.statement(StmtKind::Return, result));
+  }
+  Expr* failure = program_.failure("called a null function pointer", source.location);
+  append(cases, {program_.statement(StmtKind::Case), program_.evaluate(failure)});
+  chooser->body = {
+      program_.statement(StmtKind::Switch, program_.value(chooser->parameters[0]), std::move(cases))};
+  return program_.call(chooser, std::move(operands), source.location);
+}
+
+}  // namespace inlay

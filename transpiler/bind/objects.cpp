@@ -1,0 +1,179 @@
+// Finds bases and members within complete objects, and copies objects.
+#include "bind/binder.hpp"
+#include "support/text.hpp"
+
+namespace inlay {
+namespace {
+
+void findBase(Record& record, const Record& wanted, std::vector<Record*>& path,
+              std::vector<std::vector<Record*>>& found) {
+  if (record.origin == wanted.origin) return found.push_back(path);
+  for (const Base& base : record.bases) {
+    path.push_back(base.record);
+    findBase(*base.record, wanted, path, found);
+    path.pop_back();
+  }
+}
+
+/// Whether a value of this shape holds what only the host's objects may: a bound object in the place of a
+/// pointer, a constant, or a pointer to a mixed interface that is not to its set.
+bool hasEmbedded(Shapes& shapes, const Type* source, const Type* shape) {
+  if (source->is(TypeKind::Array) && shape->is(TypeKind::Array))
+    return hasEmbedded(shapes, source->element, shape->element);
+  if (shape->is(TypeKind::Fixed)) return true;
+  if (source->is(TypeKind::Pointer)) {
+    const Record* set = shapes.mixedSet(source->element->record);
+    return shape->record != nullptr || shape->is(TypeKind::Null) ||
+           (set != nullptr && shape->is(TypeKind::Pointer) && shape->element->record != set);
+  }
+  if (source->is(TypeKind::Selector)) return shape->is(TypeKind::Null);
+  if (shape->record == nullptr || &shapes.sourceOf(*shape->record) == shape->record) return false;
+  return !std::ranges::equal(
+      shapes.partsOf(shapes.sourceOf(*shape->record)), shapes.partsOf(*shape->record),
+      [&](const Type* from, const Type* to) { return !hasEmbedded(shapes, from, to); });
+}
+
+}  // namespace
+
+Expr* BodyBinder::upcast(const Expr& source, Expr* operand, const Record& base) {
+  const Type* object = objectType(*operand);
+  if (object->record->isSet)
+    return selectInSet(source, operand, base, [&](Expr* member) { return upcast(source, member, base); });
+  std::vector<Record*> path;
+  std::vector<std::vector<Record*>> paths;
+  findBase(*object->record, base, path, paths);
+  if (paths.size() > 1 && object->via != nullptr) {
+    std::erase_if(paths, [&](const std::vector<Record*>& way) {
+      return std::ranges::find(way, object->via, &Record::origin) == way.end();
+    });
+  }
+  if (paths.size() > 1) {
+    return error(source, {{},
+                          quote(object->record->displayName) + " contains " + quote(base.displayName) +
+                              " more than once, which is not supported here",
+                          {{{}, "make it a virtual base"}}});
+  }
+  if (paths.empty()) {
+    for (Field* field : object->record->fields) {
+      if (!field->isVirtualBase || field->type->element->record == nullptr ||
+          !field->type->element->record->derivesFrom(base))
+        continue;
+      Expr* pointer =
+          program_.load(program_.member(operand->isPlace ? operand : program_.deref(operand), field));
+      return upcast(source, operand->isPlace ? program_.deref(pointer) : pointer, base);
+    }
+    return nullptr;
+  }
+  for (Record* step : paths[0]) {
+    const Type* type = program_.qualifiedLike(program_.typeOf(step), object);
+    operand = program_.cast(CastKind::ToBase, operand, operand->isPlace ? type : program_.pointerTo(type));
+  }
+  return operand;
+}
+
+// The object as the class that `source` has. It stays the complete object wherever that is still needed.
+Expr* BodyBinder::view(const Expr& source, Expr* operand) {
+  const Record* wanted = objectType(source)->record;
+  const Type* actual = objectType(*operand);
+  if (wanted == nullptr || operand->is(ExprKind::Error)) return operand;
+  if (actual->record == nullptr) {
+    if (shapes_.keepsCompleteClass(*wanted)) return operand;
+    return after(operand,
+                 source.isPlace ? fail(source, "used a null pointer") : program_.literal(source.type, 0));
+  }
+  if (!actual->record->isSet && !actual->record->derivesFrom(*wanted)) {
+    return after(operand, fail(source, "cast a " + quote(actual->record->displayName) + " to " +
+                                           quote(wanted->displayName)));
+  }
+  if (!actual->record->repeatedAncestors.empty()) {
+    const Record* from = source.isCast(CastKind::ToBase) ? objectType(*source.operand())->record : nullptr;
+    Type marked = *actual;
+    marked.via = !actual->record->repeats(wanted)                    ? nullptr
+                 : from != nullptr && !actual->record->repeats(from) ? from
+                                                                     : actual->via;
+    operand->type = operand->isPlace ? program_.intern(marked) : program_.pointerTo(program_.intern(marked));
+  }
+  if (shapes_.keepsCompleteClass(*wanted) && source.cast != CastKind::ToVirtualBase) return operand;
+  Expr* base = upcast(source, operand, *wanted);
+  if (base != nullptr) return base;
+  return error(source, {{},
+                        quote(actual->record->displayName) + " cannot be used as " +
+                            quote(wanted->displayName) + " on the device"});
+}
+
+Expr* BodyBinder::member(const Expr& source, Expr* object, const Field& field) {
+  if (object->type->record == nullptr) return after(object, fail(source, "used a null pointer"));
+  // A bit-field has no address for a switch to choose, so that goes as far as its class.
+  if (object->type->record->isSet && !field.bitWidth)
+    return selectInSet(source, object, *field.parent, [&](Expr* one) { return member(source, one, field); });
+  object = upcast(source, object, *field.parent);
+  if (object == nullptr)
+    return error(source, {{}, quote(field.name) + " cannot be reached from here on the device"});
+  if (object->is(ExprKind::Error) || object->type->record == nullptr) return object;  // a set may be empty
+  Expr* place =
+      program_.member(object, *std::ranges::find(object->type->record->fields, field.origin, &Field::origin));
+  place->location = source.location;
+  round_.membersUsed[&target_].push_back(place->field);
+  return place->type->is(TypeKind::Fixed) ? after(object, program_.place(place->type->constant)) : place;
+}
+
+Expr* BodyBinder::copyOut(const Expr& source, const Type* sourceType, const std::function<Expr*()>& place) {
+  const Type* shape = program_.unqualified(place()->type);
+  if (shape->is(TypeKind::Opaque)) return program_.node(ExprKind::Zero, shape, {});
+  if (shape->is(TypeKind::Fixed)) {
+    round_.membersUsed[&target_].push_back(place()->field);
+    return program_.value(shape->constant);
+  }
+  if (shape->is(TypeKind::Null) && !sourceType->is(TypeKind::Null))
+    return program_.literal(undecided(sourceType, &source), 0);
+  if (sourceType->is(TypeKind::Pointer))
+    return widen(sourceType, shape->record != nullptr ? program_.addressOf(place()) : program_.load(place()));
+  if (!shape->is(TypeKind::Array) && !hasEmbedded(shapes_, sourceType, shape)) return program_.load(place());
+
+  Expr* copy = program_.node(ExprKind::Aggregate, shape, {});
+  if (shape->is(TypeKind::Array)) {
+    for (std::size_t i = 0; i < shape->count; ++i) {
+      copy->operands.push_back(copyOut(source, sourceType->element, [&] {
+        return program_.index(place(), program_.literal(program_.intType(), i));
+      }));
+    }
+    copy->type =
+        shapes_.adopt(program_.unqualified(sourceType), program_.withElement(shape, copy->operand()->type));
+    return copy;
+  }
+  Record& record = shapes_.sourceOf(*shape->record);
+  std::vector<const Type*> parts = shapes_.partsOf(record);
+  for (std::size_t i = 0; i < parts.size(); ++i) {
+    copy->operands.push_back(copyOut(source, parts[i], [&] {
+      if (i >= record.bases.size())
+        return program_.member(place(), shape->record->fields[i - record.bases.size()]);
+      return program_.cast(CastKind::ToBase, place(),
+                           program_.qualified(program_.typeOf(shape->record->bases[i].record), true));
+    }));
+    parts[i] = shapes_.adopt(parts[i], copy->operands.back()->type);
+  }
+  copy->type = program_.typeOf(shapes_.specialise(record, parts));
+  return copy;
+}
+
+Expr* BodyBinder::load(const Expr& source, Expr* place) {
+  if (place->type->is(TypeKind::Unknown)) return after(place, fail(source, "used a null pointer"));
+  if (!source.type->is(TypeKind::Null) && place->type->is(TypeKind::Null))
+    return after(place, program_.literal(undecided(source.type, &source), 0));
+  if (source.type->is(TypeKind::Pointer) && place->type->record != nullptr) return program_.addressOf(place);
+  if (source.type->record == nullptr || place->type->record == nullptr) return program_.load(place);
+
+  Expr* sliced = upcast(source, place, *source.type->record);
+  if (sliced == nullptr) return after(place, program_.node(ExprKind::Zero, source.type, {}));
+  if (!hasEmbedded(shapes_, source.type, sliced->type)) return program_.load(sliced);
+  // A copy must share the bound objects with the original, so it gets pointers to them.
+  Function* copier = program_.nativeFunction("copyOf", nullptr);
+  Variable* original = copier->parameters.emplace_back(
+      program_.parameter("original", program_.referenceTo(program_.qualified(sliced->type, true))));
+  Expr* copy = copyOut(source, source.type, [&] { return program_.place(original, source.location); });
+  copier->result = copy->type;
+  copier->body = {program_.statement(StmtKind::Return, copy)};
+  return program_.call(copier, {sliced}, source.location);
+}
+
+}  // namespace inlay

@@ -1,0 +1,228 @@
+// Works with pointers whose class is chosen at run time.
+#include <algorithm>
+
+#include "bind/binder.hpp"
+#include "ir/walk.hpp"
+#include "support/text.hpp"
+
+namespace inlay {
+namespace {
+
+/// The part of this class that lies at its start and is `base`, if there is one.
+Record* leadingBase(Record* record, const Record& base) {
+  if (record->origin == base.origin) return record;
+  return record->bases.empty() ? nullptr : leadingBase(record->bases.front().record, base);
+}
+
+/// Null for an interface that takes no room.
+const Record* partOf(const Record* record, const Record& base) {
+  if (record->origin == base.origin) return record;
+  for (const Base& inner : record->bases) {
+    if (const Record* part = partOf(inner.record, base)) return part;
+  }
+  return nullptr;
+}
+
+bool haveSamePart(const std::vector<Record*>& classes, const Record& base) {
+  return std::ranges::all_of(
+      classes, [&](const Record* record) { return partOf(record, base) == partOf(classes[0], base); });
+}
+
+/// Classes that run the same function share one copy of it, which gets the pointer as it is. The function is
+/// null for a class that cannot share.
+std::vector<std::pair<Function*, std::vector<Record*>>> groupByOverrider(BindingRound& round, Record& set,
+                                                                         const Function& named) {
+  std::vector<std::pair<Function*, std::vector<Record*>>> groups;
+  std::map<const Function*, std::optional<std::size_t>> positions;  // none if it cannot be shared
+  std::set<const Function*> checked;
+  for (Record* member : round.shapes.casesOf(set, *named.parent)) {
+    const std::vector<Function*> overriders = round.input.bodies.overriders(*member, named);
+    Function* runs = overriders.size() == 1 && member->repeatedAncestors.empty() ? overriders[0] : nullptr;
+    const auto [position, isFirst] = positions.try_emplace(runs, groups.size());
+    const bool isSecond = runs != nullptr && !isFirst && checked.insert(runs).second;
+    if (isSecond && !haveSamePart(round.shapes.casesOf(set, *runs->parent), *runs->parent))
+      position->second.reset();
+    const std::optional<std::size_t> shared = runs != nullptr && !isFirst ? position->second : std::nullopt;
+    (shared ? groups[*shared] : groups.emplace_back(runs, std::vector<Record*>())).second.push_back(member);
+  }
+  return groups;
+}
+
+}  // namespace
+
+Expr* BodyBinder::toSet(Expr* pointer, Record& set) {
+  const Type* object = pointer->type->element;
+  if (object == nullptr || object->record == &set) return pointer;
+  const Type* type = program_.pointerTo(program_.qualifiedLike(program_.typeOf(&set), object));
+  if (object->record == nullptr) return after(pointer, program_.literal(type, 0));
+  if (object->record->isSet) return program_.cast(CastKind::Reinterpret, pointer, type, false);
+  Expr* tagged = program_.cast(CastKind::ToSet, pointer, type);
+  tagged->operands.push_back(shapes_.tagOf(*shapes_.resolve(object)->record));
+  return tagged;
+}
+
+Expr* BodyBinder::fromSet(Expr* operand, const Type* object) {
+  const Type* type = program_.pointerTo(program_.qualifiedLike(object, objectType(*operand)));
+  Expr* pointer =
+      program_.cast(CastKind::FromSet, operand->isPlace ? program_.addressOf(operand) : operand, type);
+  return operand->isPlace ? program_.deref(pointer) : pointer;
+}
+
+Expr* BodyBinder::widen(const Type* type, Expr* operand) {
+  if (type->is(TypeKind::Pointer) == operand->isPlace || operand->is(ExprKind::Error)) return operand;
+  Record* set = shapes_.mixedSet(operand->isPlace ? type->record : type->element->record);
+  const Type* object = objectType(*operand);
+  // A tag cannot say which of two copies of a base is meant.
+  if (set == nullptr || object->via != nullptr) return operand;
+  if (object->record != nullptr) shapes_.admit(*set, *object->record);
+  return operand->isPlace ? program_.deref(toSet(program_.addressOf(operand), *set)) : toSet(operand, *set);
+}
+
+Expr* BodyBinder::fillSwitch(const Expr& source, Function& function, const std::vector<Branch>& branches,
+                             Expr* otherwise) {
+  Block cases;
+  for (const Branch& branch : branches) {
+    Expr* result = branch.result;
+    if (function.result == nullptr)
+      function.result = result->isPlace ? program_.referenceTo(result->type) : result->type;
+    if (!shapes_.unify(function.result->withoutReference(), result->type))
+      return anyExpr(result, std::mem_fn(&Expr::problem))
+                 ? result
+                 : conflict(source, function.result->withoutReference(), result->type);
+    for (Record* member : branch.classes)
+      cases.push_back(program_.statement(StmtKind::Case, shapes_.tagOf(*member)));
+    Block body;
+    if (branch.declaration != nullptr) body.push_back(branch.declaration);
+    if (result->type->is(TypeKind::Void)) body.push_back(program_.evaluate(std::exchange(result, nullptr)));
+    body.push_back(program_.statement(StmtKind::Return, result));
+    cases.push_back(program_.scope(std::move(body)));
+  }
+  if (otherwise == nullptr) otherwise = program_.literal(function.result, 0);
+  append(cases, {program_.statement(StmtKind::Case),
+                 program_.statement(otherwise->is(ExprKind::Fail) ? StmtKind::Expression : StmtKind::Return,
+                                    otherwise)});
+  Expr* object = parametersOf(function).front();
+  Expr* tag = program_.cast(CastKind::TagOf, object->isPlace ? program_.addressOf(object) : object,
+                            shapes_.tagType());
+  function.body = {program_.statement(StmtKind::Switch, tag, std::move(cases))};
+  return nullptr;
+}
+
+Expr* BodyBinder::callOnSet(const Expr& source, Function& named, std::vector<Expr*> arguments) {
+  Record& set = *arguments[0]->type->record;
+  if (std::ranges::none_of(set.cases,
+                           [&](const Record* member) { return member->derivesFrom(*named.parent); }))
+    return after(arguments[0],
+                 fail(source, "called " + quote(named.displayName) + " through a null pointer"));
+
+  std::vector<const Type*> types;
+  types.reserve(arguments.size());
+  for (std::size_t i = 0; i < arguments.size(); ++i)
+    types.push_back(shapes_.adopt(named.parameters[i]->type, arguments[i]->type));
+  const std::size_t number = round_.number(named, types, {&set, 0});
+  Function* dispatcher = round_.dispatchers[number];
+  if (dispatcher == nullptr) {
+    dispatcher = forwarder(named.name, arguments);
+    if (dispatcher == nullptr) return cannotForward(source, arguments);
+    round_.dispatchers[number] = dispatcher;
+    dispatcher->isNative = false;
+    dispatcher->isDispatcher = true;
+    dispatcher->displayName = set.isCallable ? set.displayName : named.displayName;
+    dispatcher->parent = &set;
+    dispatcher->result = shapes_.undecided(named.result, {&named, number});
+    for (std::size_t i = 0; i < types.size(); ++i) {
+      dispatcher->parameters[i]->name = named.parameters[i]->name;
+      dispatcher->parameters[i]->type = types[i];
+    }
+    std::vector<Branch> branches;
+    for (auto& [runs, classes] : groupByOverrider(round_, set, named)) {
+      std::vector<Expr*> passed = parametersOf(*dispatcher);
+      Stmt* declaration = nullptr;
+      const bool isShared = classes.size() > 1;
+      if (!isShared) {
+        Expr* object = fromSet(passed[0], program_.typeOf(classes[0]));
+        Variable* local =
+            program_.incidental(lowerFirst(classes[0]->name), program_.referenceTo(object->type));
+        declaration = program_.declare(local, object);
+        passed[0] = program_.place(local);
+      }
+      Expr* result = call(source, isShared ? *runs : named, std::move(passed), !isShared);
+      result->isDispatched = result->is(ExprKind::Call);
+      if (isShared && (result->isPlace || result->type->is(TypeKind::Pointer))) result = view(source, result);
+      branches.push_back({std::move(classes), widen(source.type, result), declaration});
+    }
+    // Many calls may share it, so the place is the function's.
+    Expr* failure = program_.failure("called " + quote(dispatcher->displayName) + " through a null pointer",
+                                     named.location.inUserCode() ? named.location : source.location);
+    if (Expr* refusal = fillSwitch(source, *dispatcher, branches, failure))
+      dispatcher->body = {program_.evaluate(refusal)};
+  }
+  Expr* call = program_.call(dispatcher, std::move(arguments), source.location);
+  call->isDispatched = true;
+  return call;
+}
+
+Expr* BodyBinder::selectInSet(const Expr& source, Expr* operand, const Record& base,
+                              const std::function<Expr*(Expr*)>& select) {
+  // Classes that start with the same base are alike here.
+  std::vector<Group> groups;
+  for (Record* member : shapes_.casesOf(*objectType(*operand)->record, base)) {
+    Record* part = leadingBase(member, base) != nullptr ? leadingBase(member, base) : member;
+    const auto group = std::ranges::find(groups, part, &decltype(groups)::value_type::first);
+    (group != groups.end() ? *group : groups.emplace_back(part, std::vector<Record*>()))
+        .second.push_back(member);
+  }
+  return selectAmong(source, operand, lowerFirst(base.name) + "In", std::move(groups), select);
+}
+
+Expr* BodyBinder::selectAmong(const Expr& source, Expr* operand, const std::string& name,
+                              std::vector<Group> groups, const std::function<Expr*(Expr*)>& select) {
+  if (groups.empty()) return after(operand, fail(source, "used a null pointer"));
+  if (groups.size() == 1) return select(fromSet(operand, program_.typeOf(groups[0].first)));
+
+  Function* finder = forwarder(name, {operand});
+  finder->parameters[0]->name = "object";
+  std::vector<Branch> branches;
+  for (auto& [part, classes] : groups) {
+    Expr* result = select(fromSet(parametersOf(*finder).front(), program_.typeOf(part)));
+    if (result == nullptr) return nullptr;
+    branches.push_back({std::move(classes), result});
+  }
+  Expr* otherwise = operand->isPlace ? program_.failure("used a null pointer", source.location) : nullptr;
+  if (Expr* refusal = fillSwitch(source, *finder, branches, otherwise)) return refusal;
+  return program_.call(finder, {operand}, source.location);
+}
+
+Expr* BodyBinder::destroy(const Expr& source, Expr* object) {
+  if (Record* set = object->type->record; set != nullptr && set->isSet) {
+    std::vector<Group> groups;
+    for (Record* member : shapes_.casesOf(*set, *source.operand()->type->record))
+      groups.push_back({member, {member}});
+    return selectAmong(source, object, "destroy", std::move(groups),
+                       [&](Expr* one) { return destroy(source, one); });
+  }
+  round_.requireDestructors(object->type);
+  return program_.node(ExprKind::Destroy, source.type, {object}, source.location);
+}
+
+Expr* BodyBinder::castSet(const Expr& source, Expr* operand) {
+  Record& set = *objectType(*operand)->record;
+  const Record& wanted = *objectType(source)->record;
+  std::vector<Record*> classes = shapes_.casesOf(set, wanted);
+  std::erase_if(classes, [&](const Record* member) {
+    return !member->castsDynamically(*objectType(*source.operand())->record, wanted);
+  });
+  if (classes.size() == set.cases.size()) return view(source, operand);
+  if (classes.empty())
+    return after(operand, source.isPlace ? fail(source, "threw 'std::bad_cast'")
+                                         : program_.literal(undecided(source.type, &source), 0));
+  Function* caster = forwarder("as" + wanted.name, {operand});
+  caster->parameters[0]->name = "object";
+  Expr* object = parametersOf(*caster).front();
+  if (classes.size() == 1) object = fromSet(object, program_.typeOf(classes[0]));
+  fillSwitch(source, *caster, {{classes, object}},
+             source.isPlace ? program_.failure("threw 'std::bad_cast'", source.location) : nullptr);
+  return view(source, program_.call(caster, {operand}, source.location));
+}
+
+}  // namespace inlay

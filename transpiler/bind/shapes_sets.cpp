@@ -1,0 +1,98 @@
+// The part of Shapes that keeps closed sets.
+#include <algorithm>
+
+#include <unordered_set>
+#include "bind/shapes.hpp"
+
+namespace inlay {
+
+Record* Shapes::newSet(const Record& interface) {
+  Record* set = sets_.emplace_back(program_.record(interface.name));
+  set->displayName = interface.displayName;
+  set->location = interface.location;
+  set->ancestors = interface.origin->ancestors;
+  set->ancestors.push_back(interface.origin);
+  set->isSet = set->isPolymorphic = true;
+  set->isCallable = interface.isCallable;
+  return set;
+}
+
+Record* Shapes::mixedSet(const Record* interface) {
+  if (!discoveries_.mixed.contains(interface)) return nullptr;
+  Record*& set = mixedSets_[interface];
+  return set != nullptr ? set : set = newSet(*interface);
+}
+
+void Shapes::admit(Record& set, Record& object) {
+  const Record& interface = *set.ancestors.back();
+  for (Record* member :
+       object.isSet ? casesOf(object, interface) : std::vector{resolve(program_.typeOf(&object))->record}) {
+    if (member->isAbstract || !admitted_.emplace(&set, member).second) continue;
+    set.cases.push_back(member);
+    hasProgressed_ = true;
+  }
+}
+
+std::vector<Record*> Shapes::casesOf(Record& set, const Record& base) {
+  // What was learnt since they were admitted may have made two of them one.
+  std::vector<Record*> cases;
+  std::unordered_set<const Record*> seen;
+  for (Record* member : set.cases) {
+    if (sources_.contains(member)) member = resolve(program_.typeOf(member))->record;
+    if (seen.insert(member).second) cases.push_back(member);
+  }
+  set.cases = cases;
+  std::erase_if(cases, [&](const Record* member) { return !member->derivesFrom(base); });
+  return cases;
+}
+
+const Type* Shapes::tagType() {
+  if (tagType_ == nullptr)
+    tagType_ = program_.intern(
+        {.kind = TypeKind::Enum, .enumeration = program_.add(Enum{"Kind", program_.intType(), {}})});
+  return tagType_;
+}
+
+// Tags are the same in all sets, so a pointer moves from one to another as it is.
+Expr* Shapes::tagOf(Record& object) {
+  const auto [entry, isNew] = tags_.try_emplace(&object, tags_.size() + 1);
+  object.tag = entry->second;
+  if (isNew)
+    tagType()->enumeration->enumerators.push_back(
+        {object.isHolder ? object.origin->nameHint : object.name, object.tag});
+  return program_.literal(tagType(), object.tag);
+}
+
+bool Shapes::mix(const Type* source, const Type* left, const Type* right) {
+  std::set<std::pair<const Record*, const Record*>> seen;
+  return mix(source, resolve(left), resolve(right), seen);
+}
+
+bool Shapes::mix(const Type* source, const Type* left, const Type* right,
+                 std::set<std::pair<const Record*, const Record*>>& seen) {
+  if (isSimilar(left, right) || !isOpen(source)) return false;
+  if (source->element != nullptr) {
+    const Record* target = source->is(TypeKind::Array) ? nullptr : source->element->record;
+    if (target != nullptr && (target->isPolymorphic || discoveries_.tracked.contains(target))) {
+      const bool isNew = discoveries_.mixed.insert(target).second;
+      discoveries_.hasGrown |= isNew;
+      return isNew;
+    }
+    return left->element != nullptr && right->element != nullptr &&
+           mix(source->element, left->element, right->element, seen);
+  }
+  if (source->record == nullptr || !seen.emplace(left->record, right->record).second) return false;
+  // One side may be unknown, because the other holds it.
+  const auto partsOrOwn = [&](const Type* shape) {
+    return partsOf(shape->record != nullptr && &sourceOf(*shape->record) == source->record ? *shape->record
+                                                                                           : *source->record);
+  };
+  const std::vector<const Type*> sources = partsOf(*source->record);
+  const std::vector<const Type*> lefts = partsOrOwn(left);
+  const std::vector<const Type*> rights = partsOrOwn(right);
+  bool isNew = false;
+  for (std::size_t i = 0; i < sources.size(); ++i) isNew |= mix(sources[i], lefts[i], rights[i], seen);
+  return isNew;
+}
+
+}  // namespace inlay

@@ -1,0 +1,324 @@
+#include "check/accesses.hpp"
+
+#include "analysis/points_to.hpp"
+#include "ir/flow.hpp"
+#include "ir/walk.hpp"
+#include "support/text.hpp"
+
+namespace inlay {
+namespace {
+
+using Form = Transfer::Form;
+
+template <class Test>
+bool anyEnclosingField(const Object* object, const Test& test) {
+  for (; object != nullptr; object = object->parent) {
+    if (object->field != nullptr && test(*object->field)) return true;
+  }
+  return false;
+}
+
+bool isConstant(const Object& object) {
+  return object.variable != nullptr && object.variable->storage == Storage::Constant;
+}
+
+bool isRandomStream(const Object& object) {
+  return object.argument != nullptr && object.argument->source->isRandomStream;
+}
+
+bool isPartOf(const Object* part, const Object* whole) {
+  return part != nullptr && (part == whole || isPartOf(part->parent, whole));
+}
+
+bool holds(const Type* whole, const Type* part) {
+  whole = whole->withoutArrays();
+  if (whole->unqualified == part->withoutArrays()->unqualified) return true;
+  if (whole->record == nullptr) return false;
+  return (part->record != nullptr && whole->record->derivesFrom(*part->record)) ||
+         std::ranges::any_of(whole->record->fields,
+                             [&](const Field* field) { return holds(field->type, part); });
+}
+
+std::string nameOf(const Object& object) {
+  if (object.field != nullptr && !object.field->parent->isSpan && object.field->location.inUserCode()) {
+    return quote(object.field->parent->isClosure
+                     ? object.field->name
+                     : object.field->parent->displayName + "::" + object.field->name);
+  }
+  if (object.parent != nullptr) return nameOf(*object.parent);
+  if (object.upload != nullptr) return quote(object.upload->path.substr(object.upload->path.find('.') + 1));
+  return object.variable != nullptr ? quote(object.variable->name) : "a temporary";
+}
+
+class Checker final : public AccessListener {
+ public:
+  Checker(Kernel& kernel, const Settings& settings, AccessFindings& found, Diagnostics& diagnostics,
+          Iterations iterations)
+      : kernel_(kernel),
+        settings_(settings),
+        found_(found),
+        diagnostics_(diagnostics),
+        iterations_(iterations) {}
+
+  void read(const Site& site, Object::Ref place) override {
+    if (place.object->upload != nullptr) place.object->upload->read = true;
+    // Each iteration copies the whole, and uses that copy.
+    if (site.isInLoop && isRandomStream(*place.object) && place.object->parent != nullptr)
+      return refuseOuterStream(site);
+    if (!repeatsSerialCode() || site.isInLoop) return;
+    repeatedReads_.insert(place.object);
+  }
+
+  void write(const Site& site, Object::Ref place, const Type* type, bool isUpdate) override {
+    Object& object = *place.object;
+    if (isConstant(object) && settings_.constantKeys.contains(object.variable))
+      return refuse(site,
+                    quote(settings_.constantKeys.at(object.variable)) +
+                        " is listed under 'constants', so it cannot be written",
+                    "work on a local copy");
+    if (isConstant(object)) return refuseGlobal(site, *object.variable);
+    if (isRandomStream(object)) {
+      if (site.isInLoop) refuseOuterStream(site);
+      object.argument->isScratch = true;
+      return;
+    }
+    const bool isScratch = anyEnclosingField(
+        &object, [&](const Field& field) { return settings_.perThread.contains(field.origin); });
+    if (isScratch && object.upload != nullptr) {
+      return refuse(site, nameOf(object) +
+                              " is listed under 'per_thread', but its object is reached through a pointer or "
+                              "a container, which all threads share");
+    }
+    if (object.argument != nullptr && (isScratch || !object.isHosts())) object.argument->isScratch = true;
+    if (isScratch && site.isInLoop && object.argument != nullptr)
+      object.argument->scratchInLoop = object.argument->parameter;
+    if (isScratch) return;
+    if (object.isHosts()) return writeHosts(site, place, type, isUpdate);
+    if (!site.isInLoop || object.isInLoop || kernel_.threads.isPerThread) return;
+    // With phases, a local is in the frame, where all threads reach it. Only inlay's own are written in
+    // parts.
+    const bool isAtomic =
+        site.expr.is(ExprKind::Intrinsic) && site.expr.function->intrinsic->effect == Effect::Atomic;
+    const bool isOwnRoom = object.variable != nullptr && object.variable->type->is(TypeKind::Array) &&
+                           !object.variable->location.inUserCode();
+    if (object.argument != nullptr || (!isAtomic && !isOwnRoom)) return refuseShared(site, object);
+    found_.parallelism = Parallelism::Phases;
+  }
+
+  void step(const Site& site, Object& object) override {
+    Transfer* pointer = object.upload;
+    const bool isReferent =
+        pointer == nullptr && object.parent == nullptr && object.argument->source->type->isReference();
+    if (isReferent && !object.argument->transfer->type->is(TypeKind::Array)) {
+      refuse(site,
+             "this steps away from " + nameOf(object) + ", but a reference from the host leads to one object",
+             "pass a std::span");
+    }
+    if (pointer == nullptr || pointer->form != Form::Pointer || object.parent != nullptr ||
+        pointer->element->type->is(TypeKind::Array))
+      return;
+    pointer->indexed = true;
+    if (pointer->extent != nullptr || pointer == object.argument->transfer)
+      return;  // a launch may pass a span
+    const auto owner = std::ranges::find_if(kernel_.transfers, [&](const auto& transfer) {
+      return std::ranges::find(transfer->members, pointer, &Transfer::Member::transfer) !=
+             transfer->members.end();
+    });
+    std::string advice = "hold the elements in a std::span or std::vector";
+    if (owner != kernel_.transfers.end()) {
+      const Field& field = *std::ranges::find((*owner)->members, pointer, &Transfer::Member::transfer)->field;
+      if (!field.parent->isClosure)
+        advice = "add this under 'extents' in inlay.yaml:  " + field.parent->displayName + "::" + field.name +
+                 ": <the number of elements>";
+    }
+    refuse(site, nameOf(object) + " is indexed, but a pointer from the host is taken to point to one object",
+           advice);
+  }
+
+  // Copies of one host object in two places would compare unequal.
+  void compare(const Site& site, Object& left, Object& right) override {
+    for (const auto& [constant, other] : {std::pair{&left, &right}, {&right, &left}}) {
+      if (isConstant(*constant) && other->isHosts()) constantComparisons_.push_back({constant, other, site});
+    }
+    const auto home = [](const Object& object) {
+      return std::tuple(object.argument, object.upload, object.embedded);
+    };
+    if (!left.isHosts() || !right.isHosts()) return;
+    const bool areElements = left.embedded != nullptr && left.upload != nullptr;
+    if (home(left) == home(right) && !areElements) return;
+    for (const Object* part : {&left, &right}) {
+      const Transfer& whole = part->upload != nullptr ? *part->upload->element : *part->argument->transfer;
+      const bool isInside = part->parent != nullptr && whole.form != Form::Bytes &&
+                            (part->embedded == nullptr || part->embedded->declaration != part->field->origin);
+      const bool mayBePointedTo = (part == &left ? right : left).upload != nullptr &&
+                                  (part == &left ? right : left).parent == nullptr;
+      if (isInside && mayBePointedTo && home(left) != home(right)) {
+        refuse(site,
+               "this compares the address of " + nameOf(*part) +
+                   " with a pointer from the host, which on the device leads to a copy",
+               "use an index or a flag instead");
+      }
+    }
+    giveAddress(left);
+    giveAddress(right);
+  }
+
+  void effect(const Site& site) override { takesEffectOnce(site); }
+
+  void finish() override {
+    for (const Comparison& comparison : constantComparisons_) {
+      // What the kernel writes is not a constant on the host either, as in a test for self-assignment.
+      if (std::ranges::any_of(written_, [&](const Object* part) { return isPartOf(part, comparison.hosts); }))
+        continue;
+      refuse(comparison.site,
+             "this compares an address from the host with that of " +
+                 quote(comparison.constant->variable->name) + ", of which the device has its own copy",
+             "compare the values, or pass the constant as an argument too");
+    }
+    for (const Object* read : repeatedReads_) {
+      const auto overlaps = [&](const Object* other) {
+        return isPartOf(read, other) || isPartOf(other, read);
+      };
+      if (std::ranges::any_of(written_, overlaps)) found_.parallelism = Parallelism::Phases;
+    }
+    for (const Object* read : repeatedReads_)
+      (read->upload != nullptr ? read->upload->repeated : read->argument->repeated) = repeatsSerialCode();
+    for (Argument& argument : kernel_.arguments) {
+      if (argument.transfer == nullptr || !argument.isReference() || argument.transfer->form != Form::Bytes)
+        continue;
+      // It may be one of the very elements that the kernel writes.
+      const auto mayHoldIt = [&](const Object* object) {
+        return holds((object->upload != nullptr ? object->upload->element : object->argument->transfer)->type,
+                     argument.transfer->type);
+      };
+      if (argument.source->storage != Storage::Host && std::ranges::any_of(written_, mayHoldIt))
+        argument.byAddress = true;
+    }
+  }
+
+ private:
+  struct Comparison {
+    const Object* constant;
+    const Object* hosts;
+    Site site;
+  };
+
+  [[nodiscard]] bool repeatsSerialCode() const {
+    return found_.parallelism == Parallelism::OneLoop && !kernel_.threads.isPerThread;
+  }
+
+  void takesEffectOnce(const Site& site) {
+    if (repeatsSerialCode() && !site.isInLoop) found_.parallelism = Parallelism::Phases;
+  }
+
+  void giveAddress(Object& object) {
+    if (object.embedded != nullptr) {
+      found_.addressed.insert(object.embedded->declaration);
+    } else if (object.upload == nullptr) {
+      object.argument->byAddress = true;
+    }
+  }
+
+  void writeHosts(const Site& site, Object::Ref place, const Type* type, bool isUpdate) {
+    Object& object = *place.object;
+    Argument& argument = *object.argument;
+    const Transfer& root = object.upload != nullptr ? *object.upload->element : *argument.transfer;
+    const bool isInArray =
+        root.type->is(TypeKind::Array) ||
+        anyEnclosingField(&object, [](const Field& field) { return field.type->is(TypeKind::Array); });
+    const bool isExact = object.upload != nullptr &&
+                         (object.upload->form == Form::Sequence || object.upload->extent != nullptr);
+    const bool isBound = object.embedded != nullptr ||
+                         (!isExact && root.type->record != nullptr && root.type->record->isPolymorphic);
+    const std::string remedies =
+        std::string(object.upload == nullptr ? "list it under 'per_thread' if it is scratch space, " : "") +
+        "give the function a device version under 'replace', or work on a local copy";
+    if (object.upload == nullptr && argument.source->storage == Storage::Host)
+      return refuseGlobal(site, *argument.source);
+    if (isBound && !isInArray)
+      return refuse(site,
+                    nameOf(object) + " is a member of a bound object, which cannot be written on the device",
+                    remedies);
+    if (!isPlain(type) && !type->is(TypeKind::Void)) {
+      return refuse(site,
+                    nameOf(object) + " is the host's, and " + quote(describe(type->unqualified)) +
+                        " is not plain data that could be copied back",
+                    type->record != nullptr ? "assign the numbers in it one by one, or work on a local copy"
+                                            : "use a local pointer, or an index");
+    }
+    takesEffectOnce(site);
+    // Storing to a fixed element may be guarded, or be a flag; updating it loses updates.
+    const bool isElement = isInArray || (object.upload != nullptr &&
+                                         (object.upload->form == Form::Sequence || object.parent == nullptr));
+    if (site.isInLoop && !place.varies && (isUpdate || !isElement)) return refuseShared(site, object);
+    giveAddress(object);
+    (object.upload != nullptr ? object.upload->written : argument.written) = true;
+    written_.insert(&object);
+  }
+
+  void refuseGlobal(const Site& site, const Variable& global) {
+    refuse(site, "the global " + quote(global.name) + " cannot be written on the device",
+           "give the function a device version under 'replace', work on a local copy, or make it a member "
+           "and list it under 'per_thread'");
+  }
+
+  void refuseOuterStream(const Site& site) {
+    refuse(site, "this generator comes from inlay::random_stream() outside the parallel_for",
+           "call inlay::random_stream() in the body, where each iteration has its own");
+  }
+
+  void refuseShared(const Site& site, const Object& object) {
+    if (iterations_ != Iterations::All) {
+      return refuse(site,
+                    nameOf(object) + " is written at one index by all iterations in a " +
+                        (iterations_ == Iterations::WithinRow ? "row" : "column") + " of the parallel_for",
+                    "use a one-dimensional parallel_for with an ordinary loop inside, or an atomic");
+    }
+    refuse(
+        site,
+        nameOf(object) + " is shared by all iterations of the parallel_for, so its body cannot write it",
+        object.field != nullptr && object.field->location.inUserCode() && !object.field->parent->isClosure
+            ? "work on a local copy in the body, or list the member under 'per_thread' if it is scratch space"
+            : "declare it in the body, write one element of a span for each iteration, or sum with "
+              "inlay::parallel_reduce");
+  }
+
+  void refuse(const Site& site, std::string text, const std::string& advice = "") {
+    Diagnostic problem{{}, std::move(text)};
+    if (!advice.empty()) problem.notes.push_back({{}, advice});
+    report(site, std::move(problem));
+  }
+
+  void report(const Site& site, Diagnostic problem) {
+    problem.location = site.expr.location;
+    diagnostics_.error(site.explain(std::move(problem)));
+  }
+
+  Kernel& kernel_;
+  const Settings& settings_;
+  AccessFindings& found_;
+  Diagnostics& diagnostics_;
+  Iterations iterations_;
+  std::set<const Object*> repeatedReads_;
+  std::vector<Comparison> constantComparisons_;
+  std::set<const Object*> written_;
+};
+
+}  // namespace
+
+AccessFindings checkAccesses(Kernel& kernel, Parallelism loops, const Settings& settings,
+                             Diagnostics& diagnostics) {
+  AccessFindings found{loops, {}};
+  const CallGraph graph({kernel.function});
+  const bool hasTwoDimensions = std::ranges::any_of(graph.functions(), [](const Function* function) {
+    return anyStmt(function->body, [](const Stmt* stmt) { return columnsOf(*stmt) != nullptr; });
+  });
+  for (const Iterations iterations : {Iterations::All, Iterations::WithinRow, Iterations::WithinColumn}) {
+    Checker checker(kernel, settings, found, diagnostics, iterations);
+    followAccesses(kernel, checker, iterations);
+    if (!hasTwoDimensions || diagnostics.failed()) break;
+  }
+  return found;
+}
+
+}  // namespace inlay

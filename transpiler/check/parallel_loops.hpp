@@ -1,0 +1,15 @@
+#pragma once
+
+#include "ir/kernel.hpp"
+#include "ir/program.hpp"
+
+namespace inlay {
+
+/// Makes the parallel loops that run inside another one serial.
+void serialiseNestedLoops(Program& program, const Kernels& kernels);
+
+/// Phases if the kernel could run more than one parallel loop. Refuses one under recursion or in a
+/// destructor.
+Parallelism countParallelLoops(const Kernel& kernel, Diagnostics& diagnostics);
+
+}  // namespace inlay

@@ -1,0 +1,236 @@
+#include "check/plan_transfers.hpp"
+
+#include "analysis/call_graph.hpp"
+#include "support/limits.hpp"
+#include "support/text.hpp"
+
+namespace inlay {
+namespace {
+
+using Form = Transfer::Form;
+
+/// Compilers lay out a lambda's captures as they like.
+bool holdsCaptures(const Type* type) {
+  const Record* record = type->withoutArrays()->record;
+  return record != nullptr && std::ranges::any_of(record->fields, [&](const Field* field) {
+           return record->isClosure || holdsCaptures(field->type);
+         });
+}
+
+class Planner {
+ public:
+  Planner(Program& program, Kernel& kernel, const std::set<const Field*>& membersUsed,
+          const FunctionChoices& choices, const Input& input, Diagnostics& diagnostics)
+      : program_(program),
+        kernel_(kernel),
+        input_(input),
+        choices_(choices),
+        diagnostics_(diagnostics),
+        used_(membersUsed.begin(), membersUsed.end()) {
+    const CallGraph graph({kernel.function});
+    graph.forEachExpr([&](const Expr* expr) {
+      if (expr->is(ExprKind::Member)) used_.insert(expr->field);
+      if (expr->is(ExprKind::Variable)) used_.insert(expr->variable);
+    });
+  }
+
+  void plan(Argument& argument) {
+    const Variable& source = *argument.source;
+    const bool isGlobal = source.storage == Storage::Host;
+    const Type* type = argument.parameter->type->withoutReference();
+    HostType host = input_.host.hostType(source);
+    if (host.kind == HostType::Kind::Reference) host = HostType(host.element.at(0));
+    if (type->is(TypeKind::Opaque)) return;
+    location_ = source.location.inUserCode() ? source.location : kernel_.entry->location;
+    const std::string path =
+        isGlobal ? source.name : kernel_.entry->displayName + "." + pathName(*kernel_.entry, source);
+    usersPath_ = path;
+    if (!used_.contains(argument.parameter) && type->is(TypeKind::Pointer) && setIn(type) == nullptr) {
+      argument.transfer = add(Form::Record, type, host, path, &source);  // keeps its place, and is null
+      return;
+    }
+    argument.transfer = type->record != nullptr && type->record->isSet ? planSet(type, host, path, &source)
+                                                                       : plan(type, host, path, &source);
+    if (source.type->isReference() && argument.transfer->form != Form::Set)
+      checkVirtualBases(*argument.transfer);
+    const auto& extents = input_.settings.parameterExtents;
+    if (const auto extent = extents.find(&source); extent != extents.end())
+      argument.transfer->extent = &extent->second;
+  }
+
+ private:
+  Transfer* add(Form form, const Type* type, const HostType& host, const std::string& path,
+                const void* declaration) {
+    if (kernel_.transfers.size() > limits::kTypeParts) {
+      throw LimitError(kernel_.entry->location,
+                       "the arguments of " + quote(kernel_.entry->displayName) + " lead along",
+                       limits::kTypeParts, "different paths of members",
+                       "keep the parts in an array, or give the nodes of a tree one type");
+    }
+    Transfer* transfer = kernel_.transfers.emplace_back(std::make_unique<Transfer>()).get();
+    transfer->form = form;
+    transfer->type = type;
+    transfer->host = host;
+    transfer->path = path;
+    transfer->declaration = declaration;
+    if (form == Form::Choice) transfer->choices = choices_.at(type->function);
+    return transfer;
+  }
+
+  /// One for each class, so that the runtime knows an object that it reaches again.
+  Transfer* planObject(const Type* type, const HostType& host, const std::string& path,
+                       const void* declaration) {
+    if (const auto known = objects_.find(type->record); known != objects_.end()) return known->second;
+    return objects_[type->record] = plan(type, host, path, declaration);
+  }
+
+  Transfer* planSet(const Type* type, const HostType& host, const std::string& path,
+                    const void* declaration) {
+    Transfer* set = add(Form::Set, type, host, path, declaration);
+    for (Record* member : setIn(type)->cases) {
+      const auto [known, isNew] = cases_.try_emplace(member);
+      const HostType object{.name = {}, .standIn = "", .size = member->hostSize, .element = {}};
+      if (isNew)
+        known->second =
+            add(Form::Pointer, program_.pointerTo(program_.typeOf(member)), object, path, declaration);
+      Transfer* pointer = set->cases.emplace_back(known->second);
+      if (isNew)
+        pointer->element = planObject(program_.typeOf(member), object,
+                                      path.substr(0, path.find('.') + 1) + member->displayName, declaration);
+    }
+    return set;
+  }
+
+  Transfer* plan(const Type* type, const HostType& host, const std::string& path, const void* declaration) {
+    if (setIn(type) != nullptr) return planSet(type, host, path, declaration);
+    if (type->is(TypeKind::Fixed)) return add(Form::Constant, type, host, path, declaration);
+    if (type->is(TypeKind::Selector)) return add(Form::Choice, type, host, path, declaration);
+    if (type->is(TypeKind::Null)) return add(Form::Null, type, host, path, declaration);
+    const bool leadsElsewhere = host.kind != HostType::Kind::Value && host.kind != HostType::Kind::Array;
+    if (!leadsElsewhere && type->record != nullptr && !type->record->isPlain) {
+      if (const auto ancestor = open_.find(type->record); ancestor != open_.end()) return ancestor->second;
+    }
+    Transfer* transfer = add(Form::Bytes, type, host, path, declaration);
+    const auto leadsTo = [&](Form form, const Type* element) {
+      transfer->form = form;
+      if (element->is(TypeKind::Void) || element->is(TypeKind::Opaque) ||
+          (element->record != nullptr && !element->record->isComplete)) {
+        refuse(quote(usersPath_) + " points to " + quote(describe(element->unqualified)) +
+               ", which cannot be copied to the device");
+      } else {
+        const bool isObject = form == Form::Pointer && element->record != nullptr &&
+                              element->record->isPolymorphic &&
+                              host.element.at(0).kind == HostType::Kind::Value;
+        transfer->element = isObject ? planObject(element, host.element.at(0), path, declaration)
+                                     : plan(element, host.element.at(0), path, declaration);
+        if (form == Form::Pointer) checkVirtualBases(*transfer->element);
+      }
+    };
+    if (host.kind == HostType::Kind::Container) {
+      leadsTo(Form::Sequence, type->record->fields[0]->type->element);
+    } else if (leadsElsewhere) {
+      leadsTo(type->record != nullptr ? Form::Embedded : Form::Pointer,
+              type->record != nullptr ? type : type->element);
+    } else if (isPlain(type) && !holdsCaptures(type)) {
+      if (type->record == nullptr && type->is(TypeKind::Floating) && host.size * 8 != type->count)
+        refuse("'long double' does not exist on the device");
+    } else if (type->is(TypeKind::Array)) {
+      leadsTo(Form::Array, type->element);
+    } else {
+      transfer->form = Form::Record;
+      if (type->record == nullptr) return transfer;
+      open_[type->record] = transfer;
+      addMembers(*transfer, *type->record, {}, 0);
+      open_.erase(type->record);
+    }
+    return transfer;
+  }
+
+  void addMembers(Transfer& whole, const Record& record, std::vector<const Record*> bases,
+                  std::size_t hostOffset) {
+    if (record.isSpan || record.isUnion ||
+        (record.isClosure && !record.hasHostCaptures && !record.fields.empty())) {
+      const std::string why = record.isSpan ? "derives from a container"
+                              : record.isUnion
+                                  ? "holds pointers or containers in a union, optional or variant"
+                                  : "is a lambda with captures";
+      return refuse(
+          quote(usersPath_) + " " + why + ", which cannot be copied to the device",
+          record.isClosure
+              ? "use a named functor, a struct with members and an operator(), which works everywhere"
+              : "");
+    }
+    for (const Base& base : record.bases) {
+      bases.push_back(base.record);
+      addMembers(whole, *base.record, bases, hostOffset + base.hostOffset);
+      bases.pop_back();
+    }
+    for (const Field* field : record.fields) {
+      if (!used_.contains(field) || field->isVirtualBase || field->type->is(TypeKind::Opaque)) continue;
+      if (field->location.inUserCode()) {
+        location_ = field->location;
+        usersPath_ = whole.path + "." + field->name;
+      }
+      Transfer* member = plan(field->type, input_.host.hostType(*field),
+                              record.isHolder || record.isArray ? whole.path : whole.path + "." + field->name,
+                              field->origin);
+      const auto& extents = input_.settings.memberExtents;
+      if (const auto extent = extents.find(field->origin); extent != extents.end())
+        member->extent = &extent->second;
+      static const Extent kOwnersSize{"size()", {}};
+      if (field->isSizedByOwner) member->extent = &kOwnersSize;
+      whole.members.push_back({field, bases, hostOffset, member});
+    }
+  }
+
+  /// Where a virtual base lies depends on the complete object, whose class only a virtual function reveals.
+  void checkVirtualBases(const Transfer& object) {
+    const Record* record = object.type->record;
+    const auto isInVirtualBase = [&](const Transfer::Member& member) {
+      return !member.bases.empty() &&
+             std::ranges::find(record->bases, member.bases[0], &Base::record)->isVirtual;
+    };
+    if (record == nullptr || record->isPolymorphic || record->isFinal ||
+        std::ranges::none_of(object.members, isInVirtualBase))
+      return;
+    refuse(quote(object.path) + " has a virtual base that a launch cannot find; make " +
+           quote(record->displayName) + " final, or give it a virtual destructor");
+  }
+
+  void refuse(std::string text, const std::string& advice = "") {
+    Diagnostic problem{location_, std::move(text)};
+    if (!advice.empty()) problem.notes.push_back({{}, advice});
+    diagnostics_.error(withCallChain(std::move(problem), {{kernel_.function, {}}}));
+  }
+
+  Program& program_;
+  Kernel& kernel_;
+  const Input& input_;
+  const FunctionChoices& choices_;
+  Diagnostics& diagnostics_;
+  std::set<const void*> used_;
+  std::map<const Record*, Transfer*> open_;
+  std::map<const Record*, Transfer*> objects_;
+  std::map<const Record*, Transfer*> cases_;
+  Location location_;      // of the last member on the way that is the user's own
+  std::string usersPath_;  // likewise
+};
+
+}  // namespace
+
+void planTransfers(Program& program, Kernel& kernel, const std::set<const Field*>& membersUsed,
+                   const FunctionChoices& choices, const Input& input, Diagnostics& diagnostics) {
+  Planner planner(program, kernel, membersUsed, choices, input, diagnostics);
+  for (Argument& argument : kernel.arguments) planner.plan(argument);
+  const Type* result = kernel.function->result;
+  if (!result->is(TypeKind::Void) &&
+      (!isPlain(result) || (result->record != nullptr && !result->record->hasTrivialCopy))) {
+    diagnostics.error(
+        kernel.entry->location, "an entry point cannot return " + quote(describe(kernel.entry->result)),
+        result->record != nullptr && std::ranges::any_of(result->record->fields, &Field::isConstant)
+            ? "it has a member under 'constants'; return another struct"
+            : "return numbers or a struct of plain data, or write to a parameter");
+  }
+}
+
+}  // namespace inlay

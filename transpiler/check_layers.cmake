@@ -1,0 +1,16 @@
+# Fails if a folder of the core includes Clang, or anything but itself and the FOLDERS before it.
+cmake_minimum_required(VERSION 3.25)
+
+set(allowed "")
+foreach(folder IN LISTS FOLDERS)
+  list(APPEND allowed ${folder})
+  list(JOIN allowed | choices)
+  file(GLOB files ${CMAKE_CURRENT_LIST_DIR}/${folder}/*.[ch]pp)
+  foreach(file IN LISTS files)
+    file(STRINGS ${file} includes REGEX "^#include (\"|<clang)")
+    list(FILTER includes EXCLUDE REGEX "^#include \"(${choices})/")
+    foreach(include IN LISTS includes)
+      message(SEND_ERROR "${file} has '${include}', but ${folder}/ may only include: ${allowed}")
+    endforeach()
+  endforeach()
+endforeach()

@@ -1,0 +1,75 @@
+#include "emit/cuda/bindings_comment.hpp"
+
+#include <set>
+
+#include "emit/cuda/spell.hpp"
+#include "support/text.hpp"
+
+namespace inlay {
+namespace {
+
+using Form = Transfer::Form;
+
+template <class Choice, class Name>
+std::string listOf(const std::vector<Choice>& choices, const Name& nameOf) {
+  std::vector<std::string> names;
+  std::ranges::transform(choices, std::back_inserter(names), nameOf);
+  return names.size() == 1 ? names[0] : "[" + join(names) + "]";
+}
+
+void listBindings(const Transfer& transfer, std::set<const void*>& seen,
+                  std::map<std::string, std::string>& bindings) {
+  if (!seen.insert(&transfer).second) return;
+  // A set is listed where it is first met.
+  const bool isNews = transfer.form != Form::Set || seen.insert(setIn(transfer.type)).second;
+  if (std::string bound = boundAt(transfer); isNews && !bound.empty())
+    bindings[transfer.path.substr(transfer.path.find('.') + 1)] = std::move(bound);
+  if (transfer.element != nullptr) listBindings(*transfer.element, seen, bindings);
+  for (const Transfer* member : transfer.cases) listBindings(*member->element, seen, bindings);
+  for (const Transfer::Member& member : transfer.members) listBindings(*member.transfer, seen, bindings);
+}
+
+}  // namespace
+
+std::string boundAt(const Transfer& transfer) {
+  switch (transfer.form) {
+    case Form::Null: return "null";
+    case Form::Set: return listOf(setIn(transfer.type)->cases, &Record::displayName);
+    case Form::Choice:
+      return listOf(transfer.choices,
+                    [](const FunctionChoice& choice) { return choice.function->displayName; });
+    case Form::Constant: {
+      const Expr& value = *transfer.type->constant->value;
+      return value.type->is(TypeKind::Floating) ? spellFloating(value.type, value.floating)
+                                                : decimal(value.integer);
+    }
+    case Form::Embedded:
+    case Form::Pointer: {
+      const Record* target = transfer.element != nullptr ? transfer.element->type->record : nullptr;
+      return target != nullptr && target->isPolymorphic ? target->displayName : "";
+    }
+    default: return "";
+  }
+}
+
+std::string describeBindings(const Kernel& kernel) {
+  std::string text = kernel.variant.empty() ? "" : "// Variant " + commentText(kernel.variant) + "\n";
+  std::vector<std::pair<std::string, std::string>> lines;
+  for (const Argument& argument : kernel.arguments) {
+    if (argument.transfer == nullptr) continue;
+    std::set<const void*> seen;
+    std::map<std::string, std::string> bindings;
+    const std::string& path = argument.transfer->path;
+    if (const Record* record = argument.boundClass())
+      bindings[path.substr(path.find('.') + 1)] = record->displayName;
+    listBindings(*argument.transfer, seen, bindings);
+    lines.insert(lines.end(), bindings.begin(), bindings.end());
+  }
+  std::size_t width = 0;
+  for (const auto& line : lines) width = std::max(width, line.first.size());
+  for (const auto& [path, bound] : lines)
+    text += "// " + commentText(path + std::string(width - path.size(), ' ') + " = " + bound) + "\n";
+  return text;
+}
+
+}  // namespace inlay

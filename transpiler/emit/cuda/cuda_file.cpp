@@ -1,0 +1,337 @@
+#include "emit/cuda/cuda_file.hpp"
+
+#include <llvm/ADT/StringExtras.h>
+
+#include <filesystem>
+
+#include "analysis/inventory.hpp"
+#include "emit/cuda/bindings_comment.hpp"
+#include "emit/cuda/function_printer.hpp"
+#include "emit/cuda/line_directives.hpp"
+#include "emit/cuda/preamble.hpp"
+#include "emit/cuda/spell.hpp"
+#include "ir/layout.hpp"
+#include "ir/walk.hpp"
+#include "support/text.hpp"
+
+namespace inlay {
+namespace {
+
+class FilePrinter {
+ public:
+  FilePrinter(const Kernels& kernels, const PrintOptions& options)
+      : kernels_(kernels), options_(options), graph_(kernels), inventory_(takeInventory(graph_)) {}
+
+  CudaFile print(const std::string& title, const std::vector<std::string>& includes) {
+    for (Function* function : graph_.functions()) members_[ownerOf(*function)].push_back(function);
+    for (const Enum* enumeration : inventory_.enums) printEnum(*enumeration);
+    // A set holds nothing, and most records that point to one come before it.
+    for (const bool sets : {true, false}) {
+      for (const Record* record : inventory_.records) {
+        if (record->isSet == sets) printRecord(*record);
+      }
+    }
+    printConstants();
+    printDeviceVariables();
+    printSupplied();
+    const std::vector<std::string> functions = printFunctions();
+    std::vector<std::string> kernels;
+    std::ranges::transform(kernels_, std::back_inserter(kernels),
+                           [&](const Kernel& kernel) { return printKernel(kernel); });
+
+    std::vector<std::string> top = {title};
+    std::ranges::move(printPreamble(graph_, inventory_, needs_, includes), std::back_inserter(top));
+    if (!parts_.empty()) top.push_back(options_.format(join(parts_, "\n"), true));
+    if (!functions.empty()) top.push_back(layOut(join(functions, "\n")));
+    CudaFile file{join(top, "\n"), needs_.failures, {}};
+    for (std::size_t i = 0; i < kernels.size(); ++i) {
+      const std::size_t begin = (file.text += "\n").size();
+      file.extents[&kernels_[i]] = {begin, (file.text += layOut(kernels[i])).size()};
+    }
+    return file;
+  }
+
+ private:
+  /// A directive cannot stand inside a macro's arguments, so a statement that has one stays on one line.
+  std::string layOut(const std::string& functions) const {
+    return options_.mapsLines ? withoutNeedlessDirectives(options_.format(functions, false))
+                              : options_.format(functions, true);
+  }
+
+  std::string define(Function& function, const std::string& signature) {
+    return (options_.mapsLines ? lineDirective(sourceLine(function)) : "") + signature +
+           printBody(function, needs_, declarations_[&function], options_.mapsLines);
+  }
+
+  void printEnum(const Enum& enumeration) {
+    std::vector<std::string> enumerators;
+    Int next = 0;
+    for (const auto& [name, value] : enumeration.enumerators) {
+      const bool isLarge = value > INT32_MAX || value <= INT32_MIN;
+      enumerators.push_back(
+          value == next
+              ? name
+              : name + " = " + (isLarge ? spellInteger(enumeration.underlying, value) : decimal(value)));
+      next = value + 1;
+    }
+    const std::string underlying =
+        enumeration.underlying->name == "int" ? "" : " : " + spell(enumeration.underlying);
+    parts_.push_back("enum class " + enumeration.name + underlying + " {" + join(enumerators) + "};\n");
+  }
+
+  static std::string keywordOf(const Record& record) { return record.isUnion ? "union " : "struct "; }
+
+  std::string declareAhead(const Type* type) {
+    if (type->element != nullptr) return declareAhead(type->element);
+    const Record* record = type->record;
+    if (record != nullptr && record->isSpan) return declareAhead(record->fields[0]->type);
+    return record != nullptr && !record->intrinsic && declared_.insert(record).second
+               ? keywordOf(*record) + record->name + ";\n"
+               : "";
+  }
+
+  /// The constructors that C++ would no longer supply, now that the struct has some.
+  static std::string defaultedMembers(const Record& record) {
+    const std::string& name = record.name;
+    const auto has = [&](const auto& test) { return std::ranges::any_of(record.constructors, test); };
+    const auto copies = [](const Function* constructor) {
+      return constructor->copiesObject && constructor->parameters[0]->type->is(TypeKind::Reference);
+    };
+    const bool holdsObjects = record.isUnion && !std::ranges::all_of(record.fields, isSimple, &Field::type);
+    std::string text;
+    if (!record.constructors.empty() && !has([](const Function* constructor) {
+          return constructor->parameters.empty() && constructor->overloadTag == 0;
+        })) {
+      text += holdsObjects ? "__device__ " + name + "() {}\n" : name + "() = default;\n";
+    }
+    if (has(&Function::copiesObject) && !has(copies)) text += name + "(const " + name + "&) = default;\n";
+    // Otherwise the compiler could move it to another address as it is passed or returned.
+    if (!record.constructors.empty() && !has(&Function::copiesObject) && !record.copiesBitwise &&
+        record.destructor == nullptr) {
+      text += name + "(const " + name + "&) = delete;\n";
+    }
+    for (std::size_t i = 0; record.setsLaterMembers && i < record.fields.size(); ++i) {
+      const Field& field = *record.fields[i];
+      if (i == 0) text += name + "() = default;\n";
+      if (field.type->is(TypeKind::Array) || field.name.empty()) continue;
+      text += "__device__ constexpr " + name + "(Overload<" + std::to_string(i) + ">, " +
+              spell(field.type, "value") + ") : " + field.name + "(value) {}\n";
+    }
+    if (has(&Function::copiesObject)) text += name + "& operator=(const " + name + "&) = default;\n";
+    if (record.isUnion && record.destructor == nullptr &&
+        std::ranges::any_of(record.fields, needsDestruction, &Field::type))
+      text += "__device__ ~" + name + "() {}\n";
+    return text;
+  }
+
+  void printRecord(const Record& record) {
+    const std::string& name = record.name;
+    const auto sizeCheck = [&](std::size_t size, std::size_t alignment) {
+      return "static_assert(sizeof(" + name + ") == " + std::to_string(size) + " && alignof(" + name +
+             ") == " + std::to_string(alignment) + ", " +
+             stringLiteral(record.displayName + " must be laid out as the host expects") + ");\n";
+    };
+    if (record.intrinsic) return parts_.push_back(sizeCheck(record.hostSize, record.hostAlignment));
+    if (record.isSpan) return;
+    const bool isKnown = !declared_.insert(&record).second;
+    if (!record.isComplete) return isKnown ? void() : parts_.push_back(keywordOf(record) + name + ";\n");
+
+    std::string ahead;
+    std::string members;
+    bool lendsPadding = record.lendsTailPadding;
+    for (const Field* field : record.fields) {
+      ahead += declareAhead(field->type);
+      members += (field->alignment != 0 ? "alignas(" + std::to_string(field->alignment) + ") " : "") +
+                 (field->isMutable ? "mutable " : "") + spell(field->type, field->name) +
+                 (field->bitWidth ? " : " + std::to_string(*field->bitWidth) : "");
+      const bool isMarked = !field->bitWidth && std::exchange(lendsPadding, false);
+      members +=
+          isMarked ? "{};  // an initialiser lets derived structs use the padding, as on the host\n" : ";\n";
+    }
+    std::string functions = defaultedMembers(record);
+    for (Function* function : members_[&record]) {
+      for (const Variable* parameter : function->parameters) ahead += declareAhead(parameter->type);
+      ahead += declareAhead(function->result);
+      functions += printSignature(*function, false) + ";\n";
+    }
+    std::vector<std::string> bases;
+    bases.reserve(record.bases.size());
+    for (const Base& base : record.bases) bases.push_back(spell(*base.record));
+    if (record.isSet) {
+      std::vector<std::string> names;
+      std::ranges::transform(record.cases, std::back_inserter(names), &Record::name);
+      ahead += "// Stands for one of: " + join(names) + ".\n";
+    }
+    std::string text = keywordOf(record) +
+                       (record.alignment != 0 ? "alignas(" + std::to_string(record.alignment) + ") " : "") +
+                       name + (bases.empty() ? "" : " : " + join(bases)) + " {\n" + members +
+                       (members.empty() || functions.empty() ? "" : "\n") + functions + "};\n";
+    if (record.packing != 0)
+      text = "#pragma pack(push, " + std::to_string(record.packing) + ")\n" + text + "#pragma pack(pop)\n";
+    if (isFilledByHost(record) && (!bases.empty() || record.packing != 0))
+      text += sizeCheck(layoutOf(record).size, layoutOf(record).alignment);
+    parts_.push_back(ahead + text);
+  }
+
+  bool isFilledByHost(const Record& record) const {
+    return std::ranges::any_of(kernels_, [&](const Kernel& kernel) {
+      return std::ranges::any_of(kernel.transfers, [&](const auto& transfer) {
+        return transfer->type->withoutArrays()->record == &record;
+      });
+    });
+  }
+
+  void printConstants() {
+    // A number that is only read needs no place in device memory.
+    std::map<const Variable*, int> addressUses;
+    graph_.forEachExpr([&](const Expr* expr) {
+      if (expr->variable != nullptr) ++addressUses[expr->variable];
+      if (expr->is(ExprKind::Load)) --addressUses[expr->operand()->variable];
+    });
+    std::string text;
+    for (const Variable* constant : graph_.constants()) {
+      const Type* type = constant->type;
+      const bool isNumber = type->isScalar() && !type->is(TypeKind::Pointer) && addressUses[constant] == 0;
+      const std::string declaration = spell(type, constant->name);
+      const bool saysConst =
+          declaration.starts_with("const ") && !type->withoutArrays()->is(TypeKind::Pointer);
+      if (constant->isInConstantMemory && !isNumber) {
+        text += "__constant__ " + declaration +
+                ExpressionPrinter(needs_, nullptr).initializer(*constant->value, type) + ";\n";
+        continue;
+      }
+      text += (isNumber ? "constexpr " : "__device__ constexpr ") +
+              declaration.substr(saysConst ? std::string_view("const ").size() : 0) +
+              ExpressionPrinter(needs_, nullptr).initializer(*constant->value, type) + ";\n";
+    }
+    if (!text.empty()) parts_.push_back(text);
+  }
+
+  /// Shared memory that only one function uses is declared there.
+  void printDeviceVariables() {
+    std::string text;
+    for (const Variable* variable : graph_.deviceVariables()) {
+      const std::string alignment =
+          variable->alignment != 0 ? "alignas(" + std::to_string(variable->alignment) + ") " : "";
+      const std::string declaration = spell(variable->type, variable->name);
+      if (variable->storage == Storage::Uploaded) {
+        text += "__constant__ " + declaration.substr(std::string_view("const ").size()) + ";\n";
+        continue;
+      }
+      std::vector<const Function*> users;
+      std::ranges::copy_if(graph_.functions(), std::back_inserter(users), [&](const Function* function) {
+        return mentions(function->body, variable) || mentions(function->initializer, variable);
+      });
+      (users.size() == 1 && users[0]->initializer == nullptr ? declarations_[users[0]] : text) +=
+          alignment + "__shared__ " + declaration + ";\n";
+    }
+    if (!text.empty()) parts_.push_back(text);
+  }
+
+  void printSupplied() {
+    for (const Function* function : suppliedIn(graph_)) {
+      std::vector<std::string> parameters;
+      parameters.reserve(function->parameters.size());
+      for (const Variable* parameter : function->parameters)
+        parameters.push_back(spell(parameter->type, parameter->name == "unnamed" ? "" : parameter->name));
+      const std::string macro = macroOf(*function);
+      parts_.push_back("// " + commentText(function->displayName) +
+                       ": each launch supplies the body.\n__device__ inline " +
+                       spell(function->result, function->intrinsic->text + "(" + join(parameters) + ")") +
+                       " {\n#ifdef " + macro + "\n#include " + macro +
+                       "\n#else\n__trap();\n__builtin_unreachable();\n#endif\n}\n");
+    }
+  }
+
+  std::vector<std::string> printFunctions() {
+    const std::set<const Function*> globals = globalFunctionsOf(kernels_);
+    std::string prototypes;
+    for (Function* function : graph_.functions()) {
+      if (graph_.isRecursive(function) && ownerOf(*function) == nullptr && !globals.contains(function))
+        prototypes += printSignature(*function, true) + ";\n";
+    }
+    if (!prototypes.empty()) parts_.push_back(prototypes);
+    std::vector<std::string> definitions;
+    for (Function* function : graph_.functions()) {
+      if (globals.contains(function)) continue;
+      const bool hasOrigin =
+          (function->location.file != nullptr && !function->isNative) || function->isDispatcher;
+      const std::string text =
+          !hasOrigin
+              ? ""
+              : "// " +
+                    commentText(function->displayName +
+                                (function->isLibrary() ? "" : " (" + function->location.brief() + ")")) +
+                    "\n";
+      definitions.push_back(text + commentOf(*function) + define(*function, printSignature(*function, true)));
+    }
+    return definitions;
+  }
+
+  std::string printKernel(const Kernel& kernel) {
+    Function& function = *kernel.function;
+    std::string text = commentOf(function) + describeBindings(kernel);
+    if (!kernel.loops.empty())
+      text +=
+          "// Runs on one thread. It returns to have the loop `frame.due` run, and is then launched "
+          "again.\n";
+    text += define(function, printKernelSignature(function));
+    for (Function* loop : kernel.loops) text += "\n" + define(*loop, printKernelSignature(*loop));
+    return text;
+  }
+
+  static std::string commentOf(const Function& function) {
+    std::string text;
+    for (const std::string& line : function.comment) text += "// " + line + "\n";
+    return text;
+  }
+
+  const Kernels& kernels_;
+  const PrintOptions& options_;
+  CallGraph graph_;
+  Inventory inventory_;
+  std::map<const Record*, std::vector<Function*>> members_;
+  PreambleNeeds needs_;
+  std::vector<std::string> parts_;
+  std::set<const Record*> declared_;
+  std::map<const Function*, std::string> declarations_;
+};
+
+}  // namespace
+
+std::vector<const Function*> suppliedIn(const CallGraph& graph) {
+  std::vector<const Function*> found;
+  graph.forEachExpr([&](const Expr* expr) {
+    if (expr->is(ExprKind::Intrinsic) && expr->function->intrinsic->isSupplied &&
+        std::ranges::count(found, expr->function) == 0)
+      found.push_back(expr->function);
+  });
+  return found;
+}
+
+std::string macroOf(const Function& supplied) { return "INLAY_BODY_" + supplied.intrinsic->text; }
+
+std::string indentCode(const std::string& code, bool /*wraps*/) {
+  std::string text;
+  std::size_t depth = 0;
+  for (llvm::StringRef line : llvm::split(llvm::StringRef(code).rtrim('\n'), '\n')) {
+    line = line.trim(' ');
+    if (line.starts_with("}") && depth > 0) --depth;
+    text += std::string(line.empty() || line.starts_with("#") ? 0 : 2 * depth, ' ') + line.str() + "\n";
+    if (line.ends_with("{") && !line.contains("// ")) ++depth;
+  }
+  return text;
+}
+
+CudaFile printCuda(const Kernels& kernels, const std::vector<std::string>& includes,
+                   const PrintOptions& options) {
+  std::vector<std::string> names;
+  names.reserve(options.sourceFiles.size());
+  for (const std::string& file : options.sourceFiles) names.push_back(std::filesystem::path(file).filename());
+  const std::string title =
+      commentText("// Generated by inlay " + options.version + " from " + join(names) + ". Do not edit.") +
+      "\n";
+  return FilePrinter(kernels, options).print(title, includes);
+}
+
+}  // namespace inlay

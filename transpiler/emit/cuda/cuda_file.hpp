@@ -1,0 +1,40 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "analysis/call_graph.hpp"
+#include "ir/kernel.hpp"
+
+namespace inlay {
+
+/// Lays code out. Unless it `wraps`, no statement may take more than one line.
+using Formatter = std::function<std::string(const std::string& code, bool wraps)>;
+
+/// The Formatter that only indents.
+std::string indentCode(const std::string& code, bool wraps);
+
+struct PrintOptions {
+  std::string version;
+  std::vector<std::string> sourceFiles;
+  bool mapsLines = false;  // with #line directives
+  Formatter format = indentCode;
+};
+
+struct CudaFile {
+  std::string text;
+  std::vector<std::string> failures;  // what INLAY_FAIL(n + 1) stands for
+  std::map<const Kernel*, std::pair<std::size_t, std::size_t>>
+      extents;  // where each begins and ends in `text`
+};
+
+/// The functions whose bodies a launch supplies.
+std::vector<const Function*> suppliedIn(const CallGraph& graph);
+/// The macro that names the file with such a body.
+std::string macroOf(const Function& supplied);
+
+/// Prints the kernels and all that they reach. Names must have been assigned.
+CudaFile printCuda(const Kernels& kernels, const std::vector<std::string>& includes,
+                   const PrintOptions& options);
+
+}  // namespace inlay

@@ -1,0 +1,99 @@
+#include "emit/cuda/preamble.hpp"
+
+#include "emit/cuda/loop_macros.hpp"
+#include "support/text.hpp"
+
+namespace inlay {
+namespace {
+
+constexpr std::string_view kLanes =
+    R"(#ifndef INLAY_LANES  // the threads that fold a chunk together, and how each gets the value of a later one
+#define INLAY_LANES 32u
+template <class T>
+__device__ inline void inlay_shift_down(T& value, unsigned distance) {
+  unsigned words[(sizeof(T) + 3) / 4] = {};
+  memcpy(words, &value, sizeof(T));
+  for (unsigned& word : words) word = __shfl_down_sync(0xffffffffu, word, distance);
+  memcpy(&value, words, sizeof(T));
+}
+#endif
+)";
+
+constexpr std::string_view kReadAhead =
+    "#ifndef INLAY_READ_AHEAD  // a hint that only a CPU needs\n#define INLAY_READ_AHEAD(place) "
+    "void()\n#endif\n";
+
+constexpr std::string_view kFailure =
+    R"(#ifndef INLAY_FAIL  // notes which check failed and ends the thread; a trap would ruin the context
+__device__ int inlay_failure;
+#define INLAY_FAIL(site)           \
+  []() __attribute__((noreturn)) { \
+    inlay_failure = site;          \
+    asm volatile("exit;");         \
+    __builtin_unreachable();       \
+  }()
+#endif
+)";
+
+constexpr std::string_view kFailed =
+    "#ifndef INLAY_FAILED\n#define INLAY_FAILED (inlay_failure != 0)\n#endif\n";
+
+// nvcc declares it only in <cstdio>, which NVRTC lacks.
+constexpr std::string_view kPrintf = "extern \"C\" __device__ int printf(const char* format, ...);\n";
+constexpr std::string_view kSpan = "template <class T>\nstruct Span {\n  T* data;\n  size_t size;\n};\n";
+constexpr std::string_view kNothing =
+    "// What a pointer that is always null points to.\nstruct Nothing {};\n";
+constexpr std::string_view kOverload =
+    "// Tells apart constructors that have the same parameters.\ntemplate <int>\nstruct Overload {};\n";
+constexpr std::string_view kAsLvalue =
+    "template <class T>\n__device__ inline T& asLvalue(T&& temporary) {\n  return temporary;\n}\n";
+
+constexpr std::string_view kTags =
+    R"(// A pointer that may lead to one of several classes holds the tag of the class in its upper 12 bits.
+template <class Tag>
+__device__ inline Tag tagOf(const volatile void* pointer) {
+  return Tag(reinterpret_cast<size_t>(pointer) >> 52);
+}
+
+template <class Class>
+__device__ inline Class* untagged(const volatile void* pointer) {
+  return reinterpret_cast<Class*>(reinterpret_cast<size_t>(pointer) << 12 >> 12);
+}
+)";
+
+constexpr std::string_view kTagged = R"(template <class Set, class Tag>
+__device__ inline Set* tagged(const volatile void* object, Tag tag) {
+  return object ? reinterpret_cast<Set*>(reinterpret_cast<size_t>(object) | size_t(tag) << 52) : nullptr;
+}
+)";
+
+}  // namespace
+
+std::vector<std::string> printPreamble(const CallGraph& graph, const Inventory& inventory,
+                                       const PreambleNeeds& needs, const std::vector<std::string>& includes) {
+  std::vector<std::string> top;
+  if (needs.printf) top.emplace_back(kPrintf);
+  std::string included;
+  for (const std::string& header : includes) included += "#include " + headerName(header) + "\n";
+  if (!included.empty()) top.push_back(included);
+  const LoopDefinitions loops = defineLoops(graph);
+  top.insert(top.end(), loops.macros.begin(), loops.macros.end());
+  if (needs.lanes) top.emplace_back(kLanes);
+  if (needs.readAhead) top.emplace_back(kReadAhead);
+  if (!needs.failures.empty()) top.emplace_back(kFailure);
+  if (needs.failed) top.emplace_back(kFailed);
+  if (std::ranges::any_of(inventory.records, &Record::isSpan)) top.emplace_back(kSpan);
+  if (!loops.map.empty()) top.emplace_back(loops.map);
+  if (inventory.usesUnknown) top.emplace_back(kNothing);
+  if (std::ranges::any_of(graph.functions(), &Function::overloadTag) ||
+      std::ranges::any_of(inventory.records, &Record::setsLaterMembers))
+    top.emplace_back(kOverload);
+  if (needs.asLvalue) top.emplace_back(kAsLvalue);
+  if (needs.tags) top.emplace_back(kTags);
+  if (needs.tagged) top.emplace_back(kTagged);
+  if (needs.dynamicShared)
+    top.push_back("extern __shared__ __align__(16) unsigned char " + std::string(kDynamicShared) + "[];\n");
+  return top;
+}
+
+}  // namespace inlay

@@ -1,0 +1,13 @@
+// The intrinsic headers as a file, from which inlay-precompile builds the module that the glue describes.
+#pragma once
+
+#include <string>
+
+#include "emit/cuda/headers.hpp"
+
+namespace inlay {
+
+/// Records of the forms `directory "PATH"` and `header "PATH" "TEXT"`, in the quoting of std::quoted.
+std::string headerListText(const Headers& headers);
+
+}  // namespace inlay

@@ -1,0 +1,220 @@
+#include "emit/glue/layouts.hpp"
+
+#include <array>
+#include "emit/cuda/spell.hpp"
+#include "ir/layout.hpp"
+#include "support/text.hpp"
+
+namespace inlay {
+namespace {
+
+using Form = Transfer::Form;
+using std::to_string;
+
+std::string sizes(const char* form, std::size_t hostSize, const Layout& device) {
+  return std::string(".form = inlay::glue::Form::") + form + ", .hostSize = " + to_string(hostSize) +
+         ", .deviceSize = " + to_string(device.size) + ", .deviceAlignment = " + to_string(device.alignment);
+}
+
+const char* nameOf(Form form) {
+  constexpr std::array kNames = {"Bytes",   "Record",   "Array",    "Embedded", "Null",
+                                 "Pointer", "Sequence", "Constant", "Choice",   "Set"};
+  return kNames.at(static_cast<std::size_t>(form));
+}
+
+std::string accessFlags(const Transfer& pointer) {
+  return flag("written", pointer.written) + flag("repeated", pointer.repeated && !pointer.written);
+}
+
+/// A set is never there itself: a reference to one is a pointer too.
+Layout deviceLayout(const Transfer& transfer) {
+  return transfer.form == Form::Set ? Layout{.size = sizeof(void*), .alignment = sizeof(void*)}
+                                    : layoutOf(transfer.type);
+}
+
+std::size_t bytesOfBitField(const Field& field) {
+  return (field.hostBitOffset % 8 + field.bitWidth.value_or(0) + 7) / 8;
+}
+
+}  // namespace
+
+std::string LayoutPrinter::contents(const Type* type) {
+  const auto define = [&](const char* kind, std::size_t size, const std::string& more = "") {
+    return tables_.object("inlay::glue::Contents", std::string(".kind = inlay::glue::Contents::Kind::") +
+                                                       kind + ", .size = " + to_string(size) + more);
+  };
+  if (type->is(TypeKind::Enum)) return contents(type->enumeration->underlying);
+  const Layout device = layoutOf(type);
+  if (type->is(TypeKind::Array))
+    return define("Array", device.size, ", .element = " + contents(type->element));
+  if (type->record == nullptr)
+    return define(type->is(TypeKind::Floating) ? "Floating"
+                  : type->is(TypeKind::Bool)   ? "Bool"
+                  : type->isSigned             ? "Signed"
+                                               : "Unsigned",
+                  device.size);
+  if (type->record->isUnion) return define("Opaque", device.size);
+  std::vector<std::string> parts;
+  for (const Base& base : type->record->bases) {
+    const Type baseType{.kind = TypeKind::Record, .record = base.record};
+    if (hasState(&baseType))
+      parts.push_back("{\"\", " + to_string(base.hostOffset) + ", " + contents(&baseType) + "}");
+  }
+  for (const Field* field : type->record->fields) {
+    if (field->name.empty() || !hasState(field->type)) continue;
+    parts.push_back("{" + stringLiteral(field->name) + ", " + to_string(field->hostBitOffset / 8) + ", " +
+                    (field->bitWidth ? define("Opaque", bytesOfBitField(*field)) : contents(field->type)) +
+                    "}");
+  }
+  return define("Record", device.size, ", .parts = " + tables_.list("inlay::glue::Contents::Part", parts));
+}
+
+std::string LayoutPrinter::ofArgument(const Argument& argument, const Function& entry) {
+  entry_ = &entry;
+  location_ = argument.source->location;
+  const Transfer& transfer = *argument.transfer;
+  const bool isPassed = argument.parameter != nullptr;
+  const Record* bound = argument.boundClass();
+  const bool isHandle = transfer.form == Form::Set && !transfer.type->is(TypeKind::Pointer);
+  if (isHandle || (!argument.byAddress && bound == nullptr)) return layout(transfer, isPassed);
+
+  const bool isPointer = transfer.form == Form::Embedded;
+  const Transfer& object = isPointer ? *transfer.element : transfer;
+  if (isPointer && object.type->record->isPolymorphic) bound = object.type->record;
+  const Layout device = !isPassed            ? Layout{}
+                        : argument.byAddress ? layoutOf(argument.parameter->type)
+                                             : layoutOf(object.type);
+  const std::string element = layout(object, isPassed);
+  const std::string holder =
+      isPointer ? names_.reader(transfer.host, location_) : names_.objectReader(transfer.host);
+  return define(sizes(argument.byAddress ? "Pointer" : "Embedded", transfer.host.size, device) +
+                ", .element = " + element + ", .holder = " + holder +
+                (bound != nullptr ? ", .bound = " + names_.typeId(*bound) : "") +
+                flag("written", argument.written) +
+                flag("repeated", argument.byAddress && argument.repeated && !argument.written));
+}
+
+std::string LayoutPrinter::members(const Transfer& transfer, bool isOnDevice) {
+  std::vector<std::string> rows;
+  for (const Transfer::Member& member : transfer.members) {
+    const Field& field = *member.field;
+    // Pruning may have dropped the member, or a base on the way to it.
+    bool isKept = isOnDevice;
+    std::size_t offset = 0;
+    const Record* record = transfer.type->record;
+    for (const Record* base : member.bases) {
+      const Layout outer = layoutOf(*std::exchange(record, base));
+      isKept = isKept && outer.baseOffsets.contains(base);
+      if (isKept) offset += outer.baseOffsets.at(base);
+    }
+    const Layout inner = layoutOf(*record);
+    isKept = isKept && inner.fieldBits.contains(&field) && hasState(field.type);
+    if (!isKept && member.transfer->form == Form::Bytes) continue;
+
+    const Extent* extent = member.transfer->extent;
+    const std::string count = extent != nullptr ? names_.memberExtent(*extent, field, member.hostOffset) : "";
+    location_ = field.location;
+    const std::size_t bitBytes = bytesOfBitField(field);
+    std::string value = field.bitWidth ? define(sizes("Bytes", bitBytes, {.size = bitBytes}))
+                                       : layout(*member.transfer, isKept, count);
+    if (field.isIndirect) {
+      value = define(sizes("Indirect", sizeof(void*), isKept ? deviceLayout(*member.transfer) : Layout{}) +
+                     ", .element = " + value + ", .holder = " +
+                     (record->isHolder ? names_.targetReader(*record) : names_.captureReader()));
+    }
+    // A std::function's target and a std::array's elements have the path of their owner.
+    rows.push_back("{" + stringLiteral(record->isHolder || record->isArray ? "" : field.name) + ", " +
+                   to_string(member.hostOffset + field.hostBitOffset / 8) + ", " +
+                   to_string(isKept ? offset + inner.fieldBits.at(&field) / 8 : 0) + ", " + value + "}");
+  }
+  return tables_.list("inlay::glue::Member", rows);
+}
+
+std::string LayoutPrinter::layout(const Transfer& transfer, bool isOnDevice, const std::string& extent) {
+  const auto [entry, isNew] = states_.try_emplace({&transfer, isOnDevice});
+  State& state = entry->second;
+  if (!isNew && state.address.empty())
+    state.address = "&" + (state.cycle = tables_.declare("inlay::glue::Layout"));
+  if (!isNew) return state.address;
+  const std::string initializer = fields(transfer, isOnDevice, extent);
+  if (state.cycle.empty()) return state.address = define(initializer);
+  tables_.define("inlay::glue::Layout", state.cycle, initializer);
+  return state.address;
+}
+
+std::string LayoutPrinter::constantFields(const Transfer& transfer) {
+  const Variable* constant = transfer.type->constant;
+  const Expr& value = *constant->value;
+  const Type* type = value.type->is(TypeKind::Enum) ? value.type->enumeration->underlying : value.type;
+  const std::string number = type->is(TypeKind::Floating)
+                                 ? spellFloating(type, value.floating)
+                                 : decimal(value.integer) + (type->isSigned ? "LL" : "ULL");
+  const std::string expected = tables_.object(
+      type->name == "size_t" ? "std::size_t" : type->name,
+      "static_cast<" + (type->name == "size_t" ? "std::size_t" : type->name) + ">(" + number + ")");
+  return sizes("Constant", transfer.host.size, {}) + ", .contents = " + contents(type) +
+         ", .expected = " + expected + ", .key = " + stringLiteral(settings_.constantKeys.at(constant));
+}
+
+std::string LayoutPrinter::choices(const Transfer& transfer) {
+  const std::vector<FunctionChoice>& group = transfer.choices;
+  std::vector<std::string> rows;
+  for (const auto& [function, number] : group) {
+    if (const std::string id = names_.functionId(*function, group.size() == 1); !id.empty())
+      rows.push_back("{" + id + ", " + decimal(number) + "}");
+  }
+  // Only a switch tests for null before it calls. A std::function never holds it, so there it only makes a
+  // list.
+  if (group.size() > 1 || isInSet_) rows.emplace_back("{nullptr, 0}");
+  return tables_.list("inlay::glue::Case", rows);
+}
+
+std::string LayoutPrinter::cases(const Transfer& transfer, bool isOnDevice) {
+  std::vector<std::string> rows;
+  for (const Transfer* pointer : transfer.cases) {
+    const Record& record = *pointer->element->type->record;
+    isInSet_ = record.isHolder && std::ranges::any_of(pointer->element->members, [](const auto& member) {
+                 return member.transfer->form == Form::Choice;
+               });
+    rows.push_back("{.bound = " + names_.typeId(record) + ", .tag = " + to_string(record.tag) +
+                   ", .element = " + layout(*pointer->element, isOnDevice) + accessFlags(*pointer) + "}");
+  }
+  isInSet_ = false;
+  return tables_.list("inlay::glue::Case", rows);
+}
+
+std::string LayoutPrinter::fields(const Transfer& transfer, bool isOnDevice, std::string extent) {
+  if (transfer.form == Form::Constant) return constantFields(transfer);
+  const Record* record = transfer.form == Form::Bytes || transfer.form == Form::Record
+                             ? transfer.type->withoutArrays()->record
+                             : nullptr;
+  if (record != nullptr && !record->isHolder) names_.checkLayout(*record);
+  const bool isConverted = record != nullptr && transfer.form == Form::Record;
+  std::string text = sizes(nameOf(transfer.form), isConverted ? record->hostSize : transfer.host.size,
+                           isOnDevice ? deviceLayout(transfer) : Layout{});
+  if (transfer.form == Form::Bytes) return text + ", .contents = " + contents(transfer.type);
+  if (transfer.form == Form::Record) return text + ", .members = " + members(transfer, isOnDevice);
+  if (transfer.form == Form::Choice) return text + ", .cases = " + choices(transfer);
+  const Location location = location_;
+  if (transfer.element != nullptr) text += ", .element = " + layout(*transfer.element, isOnDevice);
+  if (transfer.form == Form::Array) return text + ", .count = " + to_string(transfer.type->count);
+
+  const bool isObject = transfer.form == Form::Set && transfer.host.kind == HostType::Kind::Value;
+  text += ", .holder = " +
+          (isObject ? names_.objectReader(transfer.host) : names_.reader(transfer.host, location));
+  if (transfer.form == Form::Set) return text + ", .cases = " + cases(transfer, isOnDevice);
+  // What a pointer to a pointer leads to is not the bound object.
+  const Record* target = transfer.element != nullptr && transfer.form != Form::Sequence &&
+                                 transfer.element->form != Form::Embedded
+                             ? transfer.element->type->record
+                             : nullptr;
+  if (target != nullptr && target->isPolymorphic) text += ", .bound = " + names_.typeId(*target);
+  if (extent.empty() && transfer.extent != nullptr)
+    extent = names_.parameterExtent(*transfer.extent, *entry_);
+  return text + (extent.empty() ? "" : ", .extent = " + extent) + flag("indexed", transfer.indexed) +
+         accessFlags(transfer) +
+         flag("unread", transfer.form == Form::Sequence && transfer.element->form == Form::Bytes &&
+                            !transfer.read && (!transfer.written || transfer.overwritten));
+}
+
+}  // namespace inlay

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "emit/glue/names.hpp"
+#include "emit/glue/tables.hpp"
+#include "ir/kernel.hpp"
+
+namespace inlay {
+
+/// Prints the glue::Layout of each Transfer. Equal layouts are one object, by which the runtime knows that
+/// two paths lead to the same upload.
+class LayoutPrinter {
+ public:
+  LayoutPrinter(GlueTables& tables, GlueNames& names, const Settings& settings)
+      : tables_(tables), names_(names), settings_(settings) {}
+
+  std::string ofArgument(const Argument& argument, const Function& entry);
+  /// The glue::Contents of plain data.
+  std::string contents(const Type* type);
+
+ private:
+  std::string define(const std::string& fields) { return tables_.object("inlay::glue::Layout", fields); }
+  std::string layout(const Transfer& transfer, bool isOnDevice, const std::string& extent = "");
+  std::string fields(const Transfer& transfer, bool isOnDevice, std::string extent);
+  std::string members(const Transfer& transfer, bool isOnDevice);
+  std::string constantFields(const Transfer& transfer);
+  std::string choices(const Transfer& transfer);
+  std::string cases(const Transfer& transfer, bool isOnDevice);
+
+  struct State {
+    std::string address;
+    std::string cycle;  // its name, if it was needed while under way
+  };
+
+  GlueTables& tables_;
+  GlueNames& names_;
+  const Settings& settings_;
+  const Function* entry_ = nullptr;
+  Location location_;
+  bool isInSet_ = false;  // at the function pointer in one of the std::functions of a set
+  std::map<std::pair<const Transfer*, bool>, State> states_;
+};
+
+}  // namespace inlay

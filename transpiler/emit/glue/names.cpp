@@ -1,0 +1,261 @@
+#include "emit/glue/names.hpp"
+
+#include "support/text.hpp"
+
+namespace inlay {
+
+std::string GlueNames::expose(std::size_t source, const char* kind, const std::string& argument) {
+  File& file = files_.at(source);
+  const std::string key =
+      space_ + "::Source" + std::to_string(source) + ", " + std::to_string(file.exposed.size());
+  const auto [entry, isNew] = file.exposed.try_emplace(argument, "exposed(inlay::glue::Key<" + key + ">{})");
+  if (isNew)
+    file.exposures +=
+        std::string("template struct inlay::glue::") + kind + "<" + key + ", " + argument + ">;\n";
+  return entry->second;
+}
+
+std::string GlueNames::typeOf(const HostName& name) {
+  return "decltype(" + expose(name.source, "ExposeType", name.spelling) + ")::type";
+}
+
+std::string GlueNames::addressOf(const HostAddress& target) {
+  return expose(target.name.source, "ExposeAddress",
+                "static_cast<" + target.pointerType + ">(&" + target.name.spelling + ")");
+}
+
+std::string GlueNames::addressOf(const HostName& name) {
+  return name.isMember ? expose(name.source, "ExposeAddress", "&" + name.spelling)
+                       : "std::addressof(::" + name.spelling + ")";
+}
+
+std::string GlueNames::defineHostType(std::size_t source, const std::string& initializer) {
+  const auto [entry, isNew] =
+      defined_.try_emplace({source, initializer}, "type" + std::to_string(defined_.size()));
+  if (isNew) {
+    const std::string declaration = "extern const inlay::glue::HostType " + entry->second;
+    declarations_ += declaration + ";\n";
+    files_.at(source).definitions +=
+        "constinit const inlay::glue::HostType " + entry->second + "{" + initializer + "};\n";
+  }
+  return "&" + entry->second;
+}
+
+std::string GlueNames::defineFunction(std::size_t source, const std::string& result,
+                                      const std::string& parameters, const std::string& body) {
+  const auto [entry, isNew] =
+      defined_.try_emplace({source, body}, "function" + std::to_string(defined_.size()));
+  if (isNew) {
+    const std::string declaration = result + " " + entry->second + "(" + parameters + ")";
+    declarations_ += declaration + ";\n";
+    files_.at(source).definitions += declaration + " {\n" + body + "}\n";
+  }
+  return entry->second;
+}
+
+void GlueNames::refuseUnnamed(const std::string& name, Location location) {
+  if (name == "lambda") {
+    return diagnostics_.error(location, "the host cannot identify this lambda, so a launch cannot check it",
+                              "write it in a listed source or give it a name outside any function, or use a "
+                              "named functor, which works everywhere");
+  }
+  diagnostics_.error(location, "the host glue cannot name " + quote(name),
+                     "declare it outside any function, where a listed source sees it");
+}
+
+std::string GlueNames::targetReader(const Record& holder) {
+  const HostName owner = hostNames_.hostOwner(holder);
+  const HostName target = hostNames_.hostName(holder);
+  if (owner.spelling.empty() || target.spelling.empty()) refuseUnnamed(holder.displayName, holder.location);
+  return defineHostType(owner.source,
+                        ".read = inlay::glue::readTarget<" + typeOf(owner) + ", " + typeOf(target) + ">");
+}
+
+std::string GlueNames::functionId(const Function& function, bool isNeeded) {
+  if (const std::string identity = hostNames_.hostIdentity(function); !identity.empty())
+    return defineHostType(0, ".name = " + stringLiteral(identity));
+  const HostAddress address = hostNames_.hostFunction(function);
+  if (address.name.spelling.empty()) {
+    if (isNeeded) refuseUnnamed(function.displayName, function.location);
+    return "";
+  }
+  const std::string getter = defineFunction(
+      address.name.source, "inlay::glue::FunctionAddress", "",
+      "  return reinterpret_cast<inlay::glue::FunctionAddress>(" + addressOf(address) + ");\n");
+  return defineHostType(address.name.source,
+                        ".name = " + stringLiteral(function.displayName) + ", .address = " + getter);
+}
+
+std::string GlueNames::keyOf(const Function& function) {
+  const HostAddress address = hostNames_.hostFunction(function);
+  if (address.name.spelling.empty()) refuseUnnamed(function.displayName, function.location);
+  return defineFunction(address.name.source, "inlay::glue::EntryKey", "",
+                        "  return inlay::glue::keyOf(" + addressOf(address) + ");\n");
+}
+
+std::string GlueNames::reader(const HostType& host, Location location) {
+  if (host.kind == HostType::Kind::Function) {
+    if (host.name.spelling.empty()) refuseUnnamed("this std::function's type", location);
+    return defineHostType(host.name.source, ".read = inlay::glue::readFunction<" + typeOf(host.name) + ">");
+  }
+  if (host.kind == HostType::Kind::Value) return captureReader();  // a pointer to a function
+  const bool isRaw = host.kind == HostType::Kind::Pointer || host.kind == HostType::Kind::Reference;
+  const HostType& named = isRaw ? host.element.at(0) : host;
+  if (named.name.spelling.empty() && named.standIn.empty()) {
+    diagnostics_.error(location, "the host glue cannot name this type, whose allocator or deleter has state",
+                       "declare it in a header that a listed source includes");
+  }
+  const char* function = isRaw                                    ? "readPointer"
+                         : host.kind == HostType::Kind::Container ? "readContainer"
+                                                                  : "readSmartPointer";
+  // A class that this source only declares is defined in another, whose glue can tell whether it is
+  // polymorphic.
+  const bool isIncomplete =
+      host.kind == HostType::Kind::SmartPointer && host.element.at(0).name.source != host.name.source;
+  const bool usesStandIn =
+      named.name.spelling.empty() || (host.kind == HostType::Kind::SmartPointer && !named.standIn.empty() &&
+                                      (isIncomplete || host.element.at(0).name.spelling.empty()));
+  return defineHostType(named.name.source, std::string(".read = inlay::glue::") + function + "<" +
+                                               (usesStandIn ? named.standIn : typeOf(named.name)) + ">");
+}
+
+std::string GlueNames::objectReader(const HostType& host) {
+  return defineHostType(host.name.source,
+                        ".read = inlay::glue::readObject<" +
+                            (host.name.spelling.empty() ? host.standIn : typeOf(host.name)) + ">");
+}
+
+std::string GlueNames::typeId(const Record& record) {
+  const HostName name = hostNames_.hostName(record);
+  if (name.mangled.empty()) refuseUnnamed(record.displayName, record.location);
+  if (name.spelling.empty()) return defineHostType(name.source, ".name = " + stringLiteral(name.mangled));
+  return defineHostType(
+      name.source, ".type = &typeid(" + typeOf(name) + ")" + (name.isInternal ? ", .internal = true" : ""));
+}
+
+void GlueNames::checkLayout(const Record& record) {
+  const HostName name = hostNames_.hostName(record);
+  if (name.spelling.empty() || !defined_.try_emplace({name.source, name.spelling}).second) return;
+  const std::string type = typeOf(name);
+  files_.at(name.source).definitions += "static_assert(sizeof(" + type +
+                                        ") == " + std::to_string(record.hostSize) + " && alignof(" + type +
+                                        ") == " + std::to_string(record.hostAlignment) + ",\n              " +
+                                        stringLiteral("this compiler lays out " + quote(record.displayName) +
+                                                      " differently from how inlay parsed it") +
+                                        ");\n";
+}
+
+// The host's compiler then reports a mistake at its place in the configuration.
+// The blank line ends a comment in the expression, even one with a final backslash.
+std::string GlueNames::evaluation(const Extent& extent) {
+  const SourceFile* file = extent.location.file;
+  const std::string place = file != nullptr ? "#line " + std::to_string(extent.location.line) + " " +
+                                                  stringLiteral(file->path) + "\n"
+                                            : "";
+  return place + "  return static_cast<std::size_t>(" + extent.expression + "\n\n  );\n";
+}
+
+std::string GlueNames::memberExtent(const Extent& extent, const Field& field, std::size_t baseOffset) {
+  const HostName owner = hostNames_.hostName(*field.parent);
+  if (owner.spelling.empty()) {
+    diagnostics_.error(extent.location,
+                       "the host glue cannot name " + quote(field.parent->displayName) +
+                           ", so it cannot evaluate this extent",
+                       "define the class in a header that a listed source includes");
+    return "nullptr";
+  }
+  std::string body = "  [[maybe_unused]] const auto& inlay_self = *static_cast<const " + typeOf(owner) +
+                     "*>(static_cast<const void*>(static_cast<const char*>(inlay_owner) + " +
+                     std::to_string(baseOffset) + "));\n";
+  for (auto [name, member] : hostNames_.hostMembers(*field.parent, identifiersIn(extent.expression))) {
+    member.name.source = owner.source;
+    const bool isStatic = member.pointerType.find("::*") == std::string::npos;
+    const std::string access =
+        isStatic ? "(*" + addressOf(member) + ")" : "(inlay_self.*" + addressOf(member) + ")";
+    body += member.isFunction ? "  [[maybe_unused]] const auto " + name +
+                                    " = [&](auto... inlay_arguments) -> decltype(auto) { return " + access +
+                                    "(inlay_arguments...); };\n"
+                              : "  [[maybe_unused]] const auto& " + name + " = " + access + ";\n";
+  }
+  return defineFunction(owner.source, "std::size_t", "const void* inlay_owner", body + evaluation(extent));
+}
+
+std::string GlueNames::parameterExtent(const Extent& extent, const Function& entry) {
+  const std::vector<std::string> mentioned = identifiersIn(extent.expression);
+  const std::size_t source = hostNames_.hostFunction(entry).name.source;
+  std::string body;
+  for (std::size_t i = 0; i < entry.parameters.size(); ++i) {
+    const Variable& parameter = *entry.parameters[i];
+    const auto name = std::ranges::find(mentioned, parameter.name, inAscii);
+    if (name == mentioned.end()) continue;
+    const HostType host = hostNames_.hostType(parameter);
+    HostName type = (host.kind == HostType::Kind::Reference ? host.element.at(0) : host).name;
+    type.source = source;
+    body += "  [[maybe_unused]] const auto& " + *name + " = *static_cast<const " + typeOf(type) +
+            "*>(static_cast<const void* const*>(inlay_arguments)[" + std::to_string(i) + "]);\n";
+  }
+  return defineFunction(source, "std::size_t", "[[maybe_unused]] const void* inlay_arguments",
+                        body + evaluation(extent));
+}
+
+std::string GlueNames::address(const Variable& global) {
+  const HostName name = hostNames_.hostName(global);
+  if (!name.spelling.empty())
+    return defineFunction(
+        name.source, "const void*", "",
+        "  return const_cast<const void*>(static_cast<const volatile void*>(" + addressOf(name) + "));\n");
+  diagnostics_.error(
+      global.location,
+      "the host glue cannot name " + quote(global.name) + ", whose value a kernel needs at each launch",
+      "make it constexpr, or declare it in a header that a listed source includes");
+  return "nullptr";
+}
+
+std::string GlueNames::checkedAddress(const Variable& global) {
+  const HostName name = hostNames_.hostName(global);
+  if (name.spelling.empty() || name.isInternal) return "";
+  const auto [entry, isNew] =
+      defined_.try_emplace({name.source, "&" + name.spelling}, "initial" + std::to_string(defined_.size()));
+  if (isNew) {
+    File& file = files_.at(name.source);
+    file.definitions += "constinit static inlay::glue::InitialValue<sizeof(*" + addressOf(name) + ")> " +
+                        entry->second + ";\n";
+    file.atStartup += "  " + entry->second + ".remember(" + addressOf(name) + ");\n";
+  }
+  return defineFunction(name.source, "const void*", "",
+                        "  return " + entry->second + ".check(" + addressOf(name) + ", " +
+                            stringLiteral(name.spelling) + ");\n");
+}
+
+void GlueNames::registerEntry(const Function& entry, const std::string& table) {
+  declarations_ += "extern const inlay::glue::EntryPoint " + table + ";\n";
+  const HostAddress function = hostNames_.hostFunction(entry);
+  if (const std::string identity = function.name.spelling.empty() ? hostNames_.hostIdentity(entry) : "";
+      !identity.empty()) {
+    files_.at(0).atStartup +=
+        "  inlay::glue::registerEntryPoint(" + stringLiteral(identity) + ", " + table + ");\n";
+    return;
+  }
+  if (function.name.spelling.empty()) {
+    return diagnostics_.error(
+        entry.location, "the host glue cannot name the entry point " + quote(entry.displayName),
+        "declare it, and its template arguments, outside any function, where a listed source sees them; "
+        "in place of a lambda's type, use a named functor");
+  }
+  const std::string address = addressOf(function);
+  files_.at(function.name.source).atStartup +=
+      "  inlay::glue::registerEntryPoint(inlay::glue::keyOf(" + address + "), " + table + ");\n";
+}
+
+std::string GlueNames::definitions(std::size_t source) const {
+  const File& file = files_.at(source);
+  std::string text = "namespace " + space_ + " {\nstruct Source" + std::to_string(source) + ";\n" +
+                     declarations_ + "}\n\n" + file.exposures + "\nnamespace " + space_ + " {\n";
+  text += file.definitions;
+  // Before the program's own constructors, any of which may launch a kernel.
+  if (!file.atStartup.empty())
+    text += "__attribute__((constructor(101))) static void start() {\n" + file.atStartup + "}\n";
+  return text + "}\n";
+}
+
+}  // namespace inlay

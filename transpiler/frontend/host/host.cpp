@@ -1,0 +1,166 @@
+#include "frontend/host/host.hpp"
+
+#include "frontend/library/library.hpp"
+#include "support/text.hpp"
+
+namespace inlay::frontend {
+
+namespace {
+
+std::string standInFor(Importer& importer, clang::QualType type) {
+  clang::ASTContext& context = importer.context();
+  const LibraryClass kind = classify(type);
+  const clang::CXXRecordDecl* record = type->getAsCXXRecordDecl();
+  if (!isSpanLike(kind) && kind != LibraryClass::SmartPointer) {
+    if (type->isIncompleteType() || type->isFunctionType()) return "char";
+    if (record != nullptr && record->isPolymorphic()) return "inlay::glue::Polymorphic";
+    return "inlay::glue::Bytes<" + std::to_string(context.getTypeSizeInChars(type).getQuantity()) + ">";
+  }
+  const auto& arguments = llvm::cast<clang::ClassTemplateSpecializationDecl>(record)->getTemplateArgs();
+  const clang::QualType element = elementOf(type);
+  std::string list = standInFor(importer, element);
+  if (isSpanLike(kind) && !element->isIncompleteType())
+    list = "inlay::glue::Bytes<" + std::to_string(context.getTypeSizeInChars(element).getQuantity()) + ">";
+  if (arguments.size() > 1 && arguments[1].getKind() == clang::TemplateArgument::Integral) {
+    list += ", " + std::to_string(arguments[1].getAsIntegral().getZExtValue()) + "U";
+  } else if (arguments.size() > 1) {
+    const clang::CXXRecordDecl* policy =
+        arguments[1].getAsType()->getAsCXXRecordDecl();  // an allocator or a deleter
+    if (policy == nullptr || !policy->hasDefinition() || !policy->isEmpty()) return "";
+  }
+  return "std::" + record->getNameAsString() + "<" + list + ">";
+}
+
+bool isLocal(clang::QualType type);
+
+bool isLocal(llvm::ArrayRef<clang::TemplateArgument> arguments) {
+  return llvm::any_of(arguments, [](const clang::TemplateArgument& argument) {
+    if (argument.getKind() == clang::TemplateArgument::Pack) return isLocal(argument.pack_elements());
+    return argument.getKind() == clang::TemplateArgument::Type && isLocal(argument.getAsType());
+  });
+}
+
+/// Whether its name, at the end of the source, would have to mention something that has none there.
+bool isLocal(const clang::Decl* decl) {
+  const clang::FunctionDecl* function = decl->getAsFunction();
+  const auto* instance = llvm::dyn_cast<clang::ClassTemplateSpecializationDecl>(decl);
+  const auto* tag = llvm::dyn_cast<clang::TagDecl>(decl);
+  const auto* owner = llvm::dyn_cast<clang::CXXRecordDecl>(decl->getDeclContext());
+  const clang::TemplateArgumentList* arguments = instance != nullptr ? &instance->getTemplateArgs()
+                                                 : function != nullptr
+                                                     ? function->getTemplateSpecializationArgs()
+                                                     : nullptr;
+  return decl->getParentFunctionOrMethod() != nullptr || (tag != nullptr && !tag->hasNameForLinkage()) ||
+         (arguments != nullptr && isLocal(arguments->asArray())) || (owner != nullptr && isLocal(owner));
+}
+
+bool isLocal(clang::QualType type) {
+  const clang::Type* inner = type->getBaseElementTypeUnsafe();
+  if (!inner->getPointeeType().isNull()) return isLocal(inner->getPointeeType());
+  if (const auto* function = inner->getAs<clang::FunctionProtoType>())
+    return isLocal(function->getReturnType()) ||
+           llvm::any_of(function->param_types(),
+                        [](clang::QualType parameter) { return isLocal(parameter); });
+  return inner->getAsTagDecl() != nullptr && isLocal(inner->getAsTagDecl());
+}
+
+}  // namespace
+
+HostName hostName(Importer& importer, clang::QualType type) {
+  type = type.getCanonicalType();
+  const bool hasName = importer.unit->hasGlue() && !isLocal(type);
+  return {hasName ? importer.spell(type) : "", importer.unit->hasGlue() ? importer.unit->index() : 0,
+          !clang::isExternallyVisible(type->getLinkage()), true,
+          type->isRecordType() || type->isFunctionPointerType() ? importer.unit->typeIdName(type) : ""};
+}
+
+HostName hostName(Importer& importer, const clang::NamedDecl* decl) {
+  const auto [home, twin] =
+      llvm::isa<clang::FieldDecl>(decl) ? Found{&importer, decl} : importer.everywhere(decl).front();
+  const std::string name = home->qualifiedName(twin);
+  const bool hasName = home->unit->hasGlue() && !isLocal(twin);
+  return {hasName ? name : "", home->unit->index(), !twin->isExternallyVisible(), twin->isCXXClassMember()};
+}
+
+HostType hostType(Importer& importer, clang::QualType type) {
+  using enum HostType::Kind;
+  const clang::ASTContext& context = importer.context();
+  HostType host;
+  host.name = hostName(importer, type.getUnqualifiedType());
+  if (!type->isIncompleteType() && !type->isFunctionType())
+    host.size = type->isReferenceType() ? sizeof(void*) : context.getTypeSizeInChars(type).getQuantity();
+  host.standIn = standInFor(importer, type);
+  const auto leadsTo = [&](HostType::Kind kind, clang::QualType element) {
+    host.kind = kind;
+    // A class that is only declared here may be defined in another source.
+    const clang::CXXRecordDecl* record = element->getAsCXXRecordDecl();
+    if (record != nullptr && !importer.unit->complete(element)) {
+      if (const auto found = importer.linker.recordDecls.find(importer.record(record));
+          found != importer.linker.recordDecls.end()) {
+        Importer& home = *found->second.importer;
+        host.element = {hostType(home, tagType(found->second.decl))};
+        return host;
+      }
+    }
+    host.element = {hostType(importer, element)};
+    return host;
+  };
+  if (type->isFunctionPointerType() || type->isFunctionReferenceType()) return host;
+  if (type->isReferenceType()) return leadsTo(Reference, type->getPointeeType());
+  if (type->isPointerType()) return leadsTo(Pointer, type->getPointeeType());
+  if (const clang::ArrayType* array = context.getAsArrayType(type))
+    return leadsTo(Array, array->getElementType());
+  const LibraryClass kind = classify(type);
+  if (kind == LibraryClass::Iterator) return hostType(importer, elementOf(type));
+  if (kind == LibraryClass::Function) {
+    host.kind = Function;
+    host.standIn.clear();
+    host.element = {{.name = {}, .standIn = "", .size = host.size, .element = {}}};
+    return host;
+  }
+  if (kind == LibraryClass::SmartPointer) return leadsTo(SmartPointer, elementOf(type));
+  return isSpanLike(kind) ? leadsTo(Container, elementOf(type)) : host;
+}
+
+HostAddress hostAddress(Importer& importer, const clang::ValueDecl* decl) {
+  clang::ASTContext& context = importer.context();
+  const auto* method = llvm::dyn_cast<clang::CXXMethodDecl>(decl);
+  const bool isMember =
+      llvm::isa<clang::FieldDecl>(decl) || (method != nullptr && method->isImplicitObjectMemberFunction());
+  const clang::QualType pointer =
+      isMember ? memberPointerType(decl, llvm::cast<clang::CXXRecordDecl>(decl->getDeclContext()))
+               : context.getPointerType(decl->getType().getNonReferenceType());
+  return {hostName(importer, decl), importer.spell(pointer), decl->getType()->isFunctionType()};
+}
+
+std::vector<std::string> bodilessIntrinsics(Importer& importer) {
+  std::vector<std::string> definitions;
+  const auto isDefined = [](const Found<clang::FunctionDecl>& twin) { return twin.decl->isDefined(); };
+  for (const clang::FunctionDecl* decl : importer.index.functions) {
+    const bool isIntrinsic =
+        isAnnotated(decl, "function:") || isAnnotated(decl, "constant:") || isAnnotated(decl, "supplied");
+    // The C library has the definition of a function such as erf.
+    if (!isIntrinsic || !decl->isFirstDecl() || decl->getBuiltinID() != 0 ||
+        decl->isTemplateInstantiation() || decl->isPureVirtual() ||
+        llvm::any_of(importer.everywhere(decl), isDefined)) {
+      continue;
+    }
+    std::vector<std::string> parameters;
+    for (const clang::ParmVarDecl* parameter : decl->parameters())
+      parameters.push_back(importer.spell(parameter->getType()));
+    if (decl->isVariadic()) parameters.emplace_back("...");
+    const auto* prototype = decl->getType()->castAs<clang::FunctionProtoType>();
+    const std::string name = importer.qualifiedName(decl);
+    const std::string linkage = decl->isInlined()             ? "inline "
+                                : decl->isExternallyVisible() ? "__attribute__((weak)) "
+                                                              : "";
+    std::string definition =
+        linkage + "auto " + name + "(" + join(parameters) + ")" + (prototype->isConst() ? " const" : "") +
+        (prototype->isNothrow() ? " noexcept" : "") + " -> " + importer.spell(decl->getReturnType()) +
+        " { ::inlay::glue::throwDeviceOnly(" + stringLiteral(name) + "); }";
+    definitions.push_back(decl->isInAnonymousNamespace() ? "namespace { " + definition + " }" : definition);
+  }
+  return definitions;
+}
+
+}  // namespace inlay::frontend

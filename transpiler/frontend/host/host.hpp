@@ -1,0 +1,16 @@
+// How the host glue can name what the sources declare.
+#pragma once
+
+#include "frontend/import/importer.hpp"
+
+namespace inlay::frontend {
+
+HostName hostName(Importer& importer, clang::QualType type);
+HostName hostName(Importer& importer, const clang::NamedDecl* decl);
+HostType hostType(Importer& importer, clang::QualType type);
+HostAddress hostAddress(Importer& importer, const clang::ValueDecl* decl);
+
+/// Definitions that throw, for the intrinsics that this source declares and that no source defines.
+std::vector<std::string> bodilessIntrinsics(Importer& importer);
+
+}  // namespace inlay::frontend

@@ -1,0 +1,139 @@
+#pragma once
+
+#include <functional>
+#include <unordered_map>
+
+#include "frontend/import/importer.hpp"
+
+namespace inlay::frontend {
+
+/// The refusal of anything that takes memory from the heap.
+inline Diagnostic allocationError(const std::string& what) {
+  return {{},
+          what + " allocates or frees memory, which device code cannot do",
+          {{{}, "use a local std::array, or size the storage on the host and pass it as a std::span"}}};
+}
+
+/// The temporary that an initialiser makes before it does anything else, if it is that simple.
+const clang::Expr* leadingTemporary(const clang::Expr* source);
+
+/// Imports the body of one function. What it cannot import becomes an Error node.
+class BodyImporter {
+ public:
+  BodyImporter(Importer& importer, Function& function)
+      : importer_(importer), program_(importer.program), context_(importer.context()), function_(function) {}
+
+  void importBody(const clang::FunctionDecl* definition);
+  Expr* expr(const clang::Expr* source);
+
+ private:
+  using Arguments = llvm::ArrayRef<const clang::Expr*>;
+
+  // statements.cpp
+  void statement(const clang::Stmt* source, Block& out);
+  Block block(const clang::Stmt* source);
+  void compound(const clang::CompoundStmt* source, Block& out);
+  void comments(clang::SourceLocation after, clang::SourceLocation before, bool followsStatement, Block& out);
+  void declaration(const clang::VarDecl* decl, Block& out);
+  void branch(const clang::IfStmt* source, Block& out);
+  Stmt* loop(const clang::DeclStmt* conditionVariable, const clang::Expr* condition, const clang::Stmt* body);
+  void forLoop(const clang::ForStmt* source, Block& out);
+  void rangeLoop(const clang::CXXForRangeStmt* source, Block& out);
+  void returnStatement(const clang::ReturnStmt* source, Block& out);
+  void callLambdaWithoutObject(const clang::CXXMethodDecl* invoker);
+  Label* label(const clang::LabelDecl* decl);
+  Stmt* refuse(const clang::Stmt* source, std::string text, const std::string& advice = "");
+
+  // expressions.cpp
+  Expr* importExpr(const clang::Expr* source, const Type* type);
+  Expr* literal(const clang::Expr* source, const Type* type);
+  Expr* evaluated(const clang::Expr* source);
+  Expr* reference(const clang::ValueDecl* decl, const clang::Expr* source);
+  Expr* globalReference(const clang::VarDecl* decl, const clang::Expr* source);
+  Expr* member(const clang::MemberExpr* source);
+  Expr* memberOf(Expr* object, const clang::FieldDecl* decl, const clang::Expr* source);
+  Expr* self();
+  Expr* objectOf(const clang::Expr* source, bool isArrow);
+  Expr* after(const clang::Expr* discarded, Expr* value);
+  Expr* asPlace(Expr* value) { return value->isPlace ? value : program_.temporary(value); }
+  Expr* asValue(Expr* place);
+  Expr* fail(const clang::Expr* source, std::string why);
+  Expr* error(const clang::Expr* source, Diagnostic problem);
+  Expr* error(const clang::Expr* source, std::string text, const std::string& advice = "");
+  Expr* checkLongDouble(clang::QualType type, Location location);
+  Location locate(const clang::Expr* source) { return importer_.unit->locate(source->getExprLoc()); }
+
+  // operators.cpp
+  Expr* unary(const clang::UnaryOperator* source, const Type* type);
+  Expr* binary(const clang::BinaryOperator* source, const Type* type);
+  Expr* complexBinary(const clang::BinaryOperator* source);
+  Expr* threeWay(const clang::BinaryOperator* source, const Type* type);
+  Expr* conditional(const clang::AbstractConditionalOperator* source, const Type* type);
+  Expr* wrapping(Expr* arithmetic);
+  Expr* comparison(const clang::CXXRewrittenBinaryOperator* source);
+
+  // casts.cpp
+  Expr* conversion(const clang::CastExpr* source, const Type* type);
+  Expr* hierarchyCast(const clang::CastExpr* source, Expr* operand);
+
+  // initializers.cpp
+  Expr* constructorInitializer(const clang::CXXConstructorDecl* definition);
+  Expr* construct(const clang::CXXConstructExpr* source, clang::QualType type);
+  Expr* callConstructor(const clang::CXXConstructorDecl* constructor, clang::CXXConstructionKind kind,
+                        bool zeroesFirst, std::vector<Expr*> arguments, const clang::Expr* source);
+  Expr* inheritedConstruct(const clang::CXXInheritedCtorInitExpr* source);
+  Expr* list(const clang::Expr* source, Arguments elements, const clang::Expr* filler,
+             const clang::FieldDecl* unionMember);
+  Expr* listWithDefaults(const clang::Expr* source, Arguments elements);
+  Expr* initializer(const Field* field, const clang::Expr* source);
+  Expr* closure(const clang::LambdaExpr* source, const Type* type);
+  Expr* arrayCopy(const clang::ArrayInitLoopExpr* source, const Type* type);
+  Expr* temporary(const clang::MaterializeTemporaryExpr* source);
+  Expr* placementNew(const clang::CXXNewExpr* source);
+  Expr* blank(const Type* type, bool isZeroed = false);
+
+  // calls.cpp
+  Expr* call(const clang::CallExpr* source);
+  Expr* indirectCall(const clang::CallExpr* source);
+  Expr* directCall(Function* callee, std::vector<Expr*> arguments, const clang::Expr* source);
+  std::vector<Expr*> exprs(Arguments sources);
+
+  // builtins.cpp and containers.cpp: each returns null for what is not its business
+  Expr* builtinCall(const clang::CallExpr* source, const clang::FunctionDecl* callee);
+  Expr* memoryCall(const clang::CallExpr* source, llvm::StringRef name);
+  Expr* libraryMethod(const clang::CallExpr* source, const clang::CXXMethodDecl* method, Expr* object,
+                      Arguments arguments);
+  Expr* spanMethod(const clang::CallExpr* source, const clang::CXXMethodDecl* method, Expr* object,
+                   Arguments arguments);
+  Expr* callTarget(const clang::CallExpr* source, Expr* function, Arguments arguments);
+  Expr* pointerIn(const clang::Expr* from, clang::QualType parameter, const Type* type,
+                  const clang::Expr* source);
+  Expr* sharedArray(const clang::VarDecl* decl);
+  Expr* libraryConstruct(const clang::CXXConstructExpr* source);
+  Expr* spanConstruct(const clang::CXXConstructExpr* source);
+  Expr* pointerFrom(const clang::Expr* source, clang::QualType wanted);
+  Expr* callBuiltin(const std::string& name, llvm::ArrayRef<clang::QualType> types,
+                    std::vector<Expr*> arguments, const clang::Expr* source);
+
+  Importer& importer_;
+  Program& program_;
+  clang::ASTContext& context_;
+  Function& function_;
+  const clang::FunctionDecl* definition_ = nullptr;
+  Variable* self_ = nullptr;
+  std::unordered_map<const clang::ValueDecl*, Variable*> locals_;
+  llvm::DenseMap<const clang::ValueDecl*, clang::FieldDecl*> captures_;
+  clang::FieldDecl* capturedThis_ = nullptr;
+  /// Declarations and opaque values that stand for an expression, which each use copies.
+  std::unordered_map<const void*, const Expr*> aliases_;
+  std::unordered_map<const clang::LabelDecl*, Label*> labels_;
+  std::set<const clang::ValueDecl*> refused_;  // locals whose type has been reported
+  std::vector<std::size_t> arrayIndices_;
+  /// While a local's initialiser is imported: where the temporaries that it keeps alive are declared.
+  Block* extended_ = nullptr;
+  const clang::Expr* leadingTemporary_ = nullptr;
+  std::size_t expressions_ = 0;
+  bool zeroesFirst_ = false;
+};
+
+}  // namespace inlay::frontend

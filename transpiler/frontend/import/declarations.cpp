@@ -1,0 +1,331 @@
+// Functions: their signatures, attributes, and where their bodies are.
+#include "frontend/import/body.hpp"
+#include "frontend/import/intrinsic_text.hpp"
+#include "frontend/library/library.hpp"
+#include "frontend/limits.hpp"
+#include "support/text.hpp"
+
+namespace inlay::frontend {
+namespace {
+
+using llvm::dyn_cast;
+using llvm::isa;
+
+/// Operators that CUDA C++ can overload to the same effect. Assignment is left to the compiler.
+std::string printableSymbol(const clang::FunctionDecl* decl) {
+  static const std::set<std::string_view> kNamedInstead = {"=",   "->", "->*", ",",
+                                                           "<=>", "&&", "||",  "co_await"};
+  if (!decl->isOverloadedOperator() || decl->isStatic()) return "";
+  const std::string symbol = clang::getOperatorSpelling(decl->getOverloadedOperator());
+  const std::size_t operands = decl->getNumParams() + (decl->isCXXInstanceMember() ? 1 : 0);
+  const bool hidesAddress = symbol == "&" && operands == 1;
+  const bool needsCxx23 = (symbol == "[]" && operands != 2) || decl->hasCXXExplicitFunctionObjectParameter();
+  return kNamedInstead.contains(symbol) || hidesAddress || needsCxx23 || isIdentifier(symbol.substr(0, 3))
+             ? ""
+             : symbol;
+}
+
+/// Library functions whose call would only be noise in the .cu.
+bool isVocabulary(const clang::FunctionDecl* decl) {
+  const auto isThinClass = [](clang::QualType type) {
+    const LibraryClass kind = classify(type.getNonReferenceType());
+    return kind == LibraryClass::Iterator || kind == LibraryClass::SmartPointer ||
+           kind == LibraryClass::Function;
+  };
+  if (isAnnotated(decl, "native") || isAnnotated(decl, "parallel_for") || isAnnotated(decl, "random_hook"))
+    return true;
+  if (const auto* method = dyn_cast<clang::CXXMethodDecl>(decl)) {
+    if (isInlays(method) && (method->getParent()->isLambda() || method->isVirtual())) return true;
+    const LibraryClass kind = classify(method->getParent());
+    return kind == LibraryClass::Iterator || kind == LibraryClass::Array ||
+           simpleName(method->getParent()) == "__array_traits";
+  }
+  if (decl->isOverloadedOperator()) {
+    return llvm::any_of(decl->parameters(),
+                        [&](const auto* parameter) { return isThinClass(parameter->getType()); });
+  }
+  const auto* scope = dyn_cast<clang::NamespaceDecl>(decl->getDeclContext());
+  const auto takesSpan = [](const auto* parameter) {
+    return isSpanLike(classify(parameter->getType().getNonReferenceType()));
+  };
+  if (scope != nullptr && scope->getName() == "builtins") return llvm::any_of(decl->parameters(), takesSpan);
+  const auto isNumber = [](const auto* parameter) { return parameter->getType()->isScalarType(); };
+  return decl->isInStdNamespace() && builtinIntrinsic(simpleName(decl)) &&
+         llvm::all_of(decl->parameters(), isNumber);
+}
+
+/// An intrinsic that names a function of <cmath> with that function's own signature.
+bool isMathFunction(const Function& function) {
+  const std::string& name = function.intrinsic->text;
+  const std::optional<Intrinsic> known = builtinIntrinsic(name);
+  const bool takesFloats = name.ends_with('f') && builtinIntrinsic(name.substr(0, name.size() - 1));
+  const bool yieldsInteger = name.starts_with("is") || name.starts_with("ilogb") || name.starts_with("lr") ||
+                             name.starts_with("ll") || name == "signbit";
+  return known && known->isPure() && known->text == name && !yieldsInteger &&
+         function.result->is(TypeKind::Floating) && (!takesFloats || function.result->count == 32) &&
+         !function.parameters.empty() &&
+         std::ranges::all_of(function.parameters, [&](const Variable* parameter) {
+           return parameter->type->unqualified == function.result;
+         });
+}
+
+/// An intrinsic constant that is made of what the table knows to be pure, such as the indices of a thread.
+bool neverChanges(const std::string& expression) {
+  return std::ranges::all_of(identifiersIn(expression), [](const std::string& word) {
+    return operationSpelled(word).effect == Effect::None || llvm::is_contained({"x", "y", "z"}, word);
+  });
+}
+
+/// A declaration need not have the signature of the pure function that it names, so that is not trusted here.
+Effect effectOf(const Intrinsic& declared) {
+  if (declared.kind == Intrinsic::Kind::Constant)
+    return neverChanges(declared.text) ? Effect::None : Effect::Unknown;
+  const Effect effect = operationSpelled(declared.text).effect;
+  const bool isTrusted = effect == Effect::Atomic || effect == Effect::Prints ||
+                         (effect == Effect::Shuffle && declared.isInlays);
+  return isTrusted && !declared.isSupplied ? effect : Effect::Unknown;
+}
+
+Role roleOf(const clang::FunctionDecl* decl) {
+  if (isAnnotated(decl, "random_hook")) return Role::RandomHook;
+  if (isAnnotated(decl, "nested")) return Role::IsNested;
+  return isAnnotated(decl, "entry") && isInlays(decl) ? Role::Algorithm : Role::None;
+}
+
+Diagnostic missingBody(const Function& function, const clang::FunctionDecl* decl, bool isLibrary) {
+  const auto isFile = [](const clang::ParmVarDecl* parameter) {
+    const clang::CXXRecordDecl* pointee = parameter->getType()->getPointeeCXXRecordDecl();
+    return pointee != nullptr && simpleName(pointee) == "_IO_FILE";
+  };
+  const std::string name = quote(simpleName(decl) == "__errno_location" ? "errno" : function.displayName);
+  if (decl->isReplaceableGlobalAllocationFunction() ||
+      llvm::is_contained({"malloc", "calloc", "realloc", "free", "aligned_alloc"}, simpleName(decl))) {
+    return allocationError(name);
+  }
+  if (isLibrary) {
+    const bool isInputOutput = llvm::any_of(decl->parameters(), isFile);
+    return {{},
+            name + " does not exist on the device",
+            {{{},
+              std::string(isInputOutput ? "use printf, or " : "") +
+                  "name a device version under 'replace' in inlay.yaml"}}};
+  }
+  return {{},
+          name + " has no body in the sources",
+          {{function.location, "it is declared here"},
+           {{},
+            "add the file that defines it to the sources, or name a device version under 'intrinsics' or "
+            "'replace' in inlay.yaml"}}};
+}
+
+}  // namespace
+
+std::vector<Found<clang::NamedDecl>> Importer::twinsOf(const clang::NamedDecl* decl) {
+  std::vector<Found<clang::NamedDecl>> twins = {{this, decl}};
+  if (linker.importers.size() == 1 || !decl->isExternallyVisible()) return twins;
+  const std::string linkName = unit->linkName(decl);
+  for (const auto& other : linker.importers) {
+    if (other.get() == this) continue;
+    for (const auto& [name, candidate] :
+         llvm::make_range(other->index.byName.equal_range(decl->getNameAsString()))) {
+      if (isa<clang::VarDecl>(candidate) != isa<clang::VarDecl>(decl) ||
+          other->unit->linkName(candidate) != linkName)
+        continue;
+      twins.push_back({other.get(), candidate});
+      break;
+    }
+  }
+  std::ranges::sort(twins, {}, [&](const auto& twin) {
+    return std::tuple(!twin.importer->unit->hasGlue(), twin.importer != this, twin.importer->unit->index());
+  });
+  return twins;
+}
+
+Configured Importer::markings(const clang::NamedDecl* decl) {
+  std::vector<const clang::Decl*> keys = {decl->getCanonicalDecl()};
+  if (const auto* function = dyn_cast<clang::FunctionDecl>(decl);
+      function && function->getPrimaryTemplate()) {
+    keys.push_back(function->getPrimaryTemplate()->getCanonicalDecl());
+  }
+  Configured marked;
+  for (const clang::Decl* key : keys) {
+    const auto found = configured.find(key);
+    if (found == configured.end()) continue;
+    marked = found->second;
+    if (marked.intrinsic && marked.intrinsic->kind == Intrinsic::Kind::Function)
+      marked.intrinsic->effect = effectOf(*marked.intrinsic);
+    return marked;
+  }
+  using enum Intrinsic::Kind;
+  for (const auto& [prefix, kind] :
+       {std::pair{"function:", Function}, {"type:", Type}, {"constant:", Constant}}) {
+    for (const Annotation& annotation : annotations(decl, prefix)) {
+      marked.intrinsic = Intrinsic{kind, annotation.text};
+      marked.location = unit->locate(annotation.location);
+      checkIntrinsicText(*marked.intrinsic, marked.location, linker.diagnostics);
+    }
+  }
+  for (const Annotation& annotation : annotations(decl, "supplied")) {
+    marked.intrinsic = Intrinsic{.kind = Function, .text = identifier(decl, "supplied"), .isSupplied = true};
+    marked.location = unit->locate(annotation.location);
+  }
+  if (marked.intrinsic) marked.intrinsic->isInlays = isInlays(decl);
+  if (marked.intrinsic) marked.intrinsic->effect = effectOf(*marked.intrinsic);
+  for (const Annotation& annotation : annotations(decl, "include:")) {
+    marked.includes.push_back({annotation.text, unit->locate(annotation.location), unit->index()});
+  }
+  return marked;
+}
+
+Function* Importer::function(const clang::FunctionDecl* decl, ConstructorVersion version) {
+  const std::string suffix =
+      std::string(version.zeroesFirst ? "/zeroed" : "") + (version.buildsBase ? "/base" : "");
+  if (const auto found = functions_.find(decl); suffix.empty() && found != functions_.end())
+    return found->second;
+  Function*& slot = linker.functions[unit->linkName(decl) + suffix];
+  if (slot != nullptr) return slot;
+  checkNameLength(*unit, decl);
+  Function& function = *(slot = program.create<Function>());
+  if (suffix.empty()) functions_[decl] = &function;
+  linker.versions[&function] = version;
+  linker.functionDecls[&function] = {this, decl};
+  function.name = identifier(decl, "function");
+  function.displayName = displayName(decl);
+  function.symbol = printableSymbol(decl);
+  function.location = locate(decl);
+  function.isNative = unit->isLibrary(decl) && isVocabulary(decl);
+  function.result = type(decl->getReturnType());
+  if (function.isLibrary()) function.role = roleOf(decl);
+
+  if (const auto* method = dyn_cast<clang::CXXMethodDecl>(decl)) {
+    const Type* object = type(tagType(method->getParent()));
+    if (version.buildsBase) object = program.typeOf(asBase(object->record));
+    const bool isConst =
+        method->isConst() && !isa<clang::CXXConstructorDecl, clang::CXXDestructorDecl>(method);
+    Variable* self = program.parameter(
+        "self", program.referenceTo(program.qualified(object, isConst, method->isVolatile())));
+    function.parent = object->record;
+    function.isVirtual = method->isVirtual();
+    if (const auto* constructor = dyn_cast<clang::CXXConstructorDecl>(method)) {
+      function.kind = FunctionKind::Constructor;
+      function.result = object;
+      function.self = self;
+      function.copiesObject =
+          constructor->isCopyOrMoveConstructor() && constructor->getNumParams() == 1 && !version.buildsBase;
+      function.isNative = constructor->isDefaulted() || constructor->isInheritingConstructor();
+    } else if (isa<clang::CXXDestructorDecl>(method)) {
+      function.kind = FunctionKind::Destructor;
+      function.self = self;
+    } else if (method->isImplicitObjectMemberFunction()) {
+      function.kind = FunctionKind::Method;
+      function.parameters.push_back(self);
+    }
+  }
+  for (const clang::ParmVarDecl* parameter : decl->parameters()) {
+    Variable* variable = function.parameters.emplace_back(program.parameter(
+        identifier(parameter, decl->isImplicit() ? "other" : "unnamed"), type(parameter->getType())));
+    variable->location = locate(parameter);
+    linker.variableDecls[variable] = {this, parameter};
+  }
+  if (!version.buildsBase) return &function;
+  for (const Field* field : function.parent->fields) {
+    if (field->isVirtualBase) function.parameters.push_back(program.parameter(field->name, field->type));
+  }
+  return &function;
+}
+
+void Importer::forwardTo(Function& function, const Configured& markings) {
+  Function* target = markings.replacement.importer->function(markings.replacement.decl);
+  const auto refuse = [&](const std::string& why) {
+    linker.diagnostics.error(markings.location, quote(target->displayName) + " cannot replace " +
+                                                    quote(function.displayName) + ": " + why);
+  };
+  const auto fits = [](const Type* from, const Type* to) {
+    const bool keepsConst =
+        to->element == nullptr ||
+        !losesQualifiers(from->isReference() ? from->element : from, to->withoutReference());
+    const Record* derived = from->withoutReference()->record;
+    const Record* base = to->withoutReference()->record;
+    const bool isCopied = !to->isReference() && base != nullptr && !base->hasTrivialCopy;
+    return keepsConst && !isCopied &&
+           (isSimilar(from->withoutReference(), to->withoutReference()) ||
+            (derived && base && base->isPolymorphic && derived->derivesFrom(*base)));
+  };
+  if (function.self != nullptr) return refuse("constructors and destructors cannot be replaced");
+  if (target->parameters.size() != function.parameters.size()) {
+    std::vector<std::string> types;
+    types.reserve(function.parameters.size());
+    for (const Variable* parameter : function.parameters) types.push_back(describe(parameter->type));
+    return refuse("it must take (" + join(types) + ")" +
+                  (function.kind == FunctionKind::Method ? ", the first being the object" : ""));
+  }
+  if (!isSimilar(target->result, function.result))
+    return refuse("it must return " + quote(describe(function.result)));
+  std::vector<Expr*> arguments;
+  for (std::size_t i = 0; i < function.parameters.size(); ++i) {
+    Variable* parameter = function.parameters[i];
+    const Type* wanted = target->parameters[i]->type;
+    if (!fits(parameter->type, wanted)) {
+      return refuse("parameter " + std::to_string(i + 1) + " must accept " +
+                    quote(describe(parameter->type)));
+    }
+    arguments.push_back(wanted->isReference() ? program.place(parameter) : program.value(parameter));
+  }
+  Expr* call = program.call(target, std::move(arguments), markings.location);
+  function.body = {
+      program.statement(call->type->is(TypeKind::Void) ? StmtKind::Expression : StmtKind::Return, call)};
+  function.isNative = function.isReplaced = true;
+}
+
+void Importer::define(Function& function, const clang::FunctionDecl* decl) {
+  function.isDefined = true;
+  if (function.role == Role::IsNested) {
+    function.intrinsic = Intrinsic{Intrinsic::Kind::Constant, "false"};
+    return;
+  }
+  const std::vector<Found<clang::FunctionDecl>> declarations = everywhere(decl);
+  for (const auto [importer, twin] : declarations) {
+    for (const Annotation& bounds : annotations(twin, "launch_bounds"))
+      function.launchBounds = bounds.numbers;
+    const Configured marked = importer->markings(twin);
+    if (function.includes.empty()) function.includes = marked.includes;
+    if (marked.replacement) return forwardTo(function, marked);
+    if (!marked.intrinsic) continue;
+    function.intrinsic = marked.intrinsic;
+    if (isMathFunction(function)) function.intrinsic = builtinIntrinsic(function.intrinsic->text);
+    if (const auto* method = dyn_cast<clang::CXXMethodDecl>(twin)) {
+      llvm::append_range(function.includes, importer->markings(method->getParent()).includes);
+    }
+    const bool isConstant = marked.intrinsic->kind == Intrinsic::Kind::Constant;
+    if (marked.intrinsic->kind == Intrinsic::Kind::Type || function.self != nullptr) {
+      linker.diagnostics.error(marked.location,
+                               quote(function.displayName) + " cannot be this kind of intrinsic");
+    } else if (isConstant && !twin->param_empty()) {
+      linker.diagnostics.error(marked.location, "the intrinsic constant " + quote(function.displayName) +
+                                                    " must have no parameters");
+    }
+    return;
+  }
+  if (decl->isVariadic() && !unit->isLibrary(decl)) {
+    function.problem =
+        program.add(Diagnostic{{},
+                               quote(function.displayName) + " takes '...', which device functions cannot",
+                               {{{}, "use a parameter pack"}}});
+    return;
+  }
+  for (const auto [importer, twin] : declarations) {
+    const clang::FunctionDecl* definition = importer->unit->definition(twin);
+    if (importer->unit->hasErrors()) linker.diagnostics.countError();
+    if (definition != nullptr) return BodyImporter(*importer, function).importBody(definition);
+  }
+  // A pointer may lead to a function of the C library, which a direct call would have mapped.
+  if (std::optional<Intrinsic> builtin =
+          unit->isLibrary(decl) && decl->isExternC() ? builtinIntrinsic(simpleName(decl)) : std::nullopt;
+      builtin && builtin->isPure()) {
+    function.intrinsic = std::move(builtin);
+    return;
+  }
+  function.problem = program.add(missingBody(function, decl, unit->isLibrary(decl)));
+}
+
+}  // namespace inlay::frontend

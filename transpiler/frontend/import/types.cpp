@@ -1,0 +1,393 @@
+#include "frontend/import/importer.hpp"
+#include "frontend/library/library.hpp"
+#include "frontend/limits.hpp"
+#include "support/limits.hpp"
+#include "support/text.hpp"
+
+namespace inlay::frontend {
+namespace {
+
+using llvm::dyn_cast;
+
+bool hasEmptyBody(const clang::FunctionDecl* function) {
+  const auto* body = llvm::dyn_cast_or_null<clang::CompoundStmt>(function->getBody());
+  return body != nullptr && body->body_empty();
+}
+
+/// An interface: on the device it has no state and runs no code, so derived classes need not contain it.
+bool isWeightless(const clang::CXXRecordDecl* decl) {
+  const auto isIdle = [](const clang::CXXMethodDecl* method) {
+    return method == nullptr || !method->isUserProvided() || (method->param_empty() && hasEmptyBody(method));
+  };
+  const auto isTemplate = [](const clang::Decl* member) {
+    return llvm::isa_and_nonnull<clang::CXXConstructorDecl>(member->getAsFunction()) &&
+           member->isTemplateDecl();
+  };
+  return decl->isPolymorphic() && decl->field_empty() && llvm::all_of(decl->ctors(), isIdle) &&
+         llvm::none_of(decl->decls(), isTemplate) && isIdle(decl->getDestructor()) &&
+         llvm::all_of(decl->bases(),
+                      [](const auto& base) { return isWeightless(base.getType()->getAsCXXRecordDecl()); });
+}
+
+bool canBeCopied(const clang::CXXRecordDecl* decl) {
+  const auto isUsable = [](const clang::CXXConstructorDecl* constructor) {
+    return constructor->isCopyOrMoveConstructor() && !constructor->isDeleted();
+  };
+  return decl->hasSimpleCopyConstructor() || decl->hasSimpleMoveConstructor() ||
+         llvm::any_of(decl->ctors(), isUsable);
+}
+
+bool isTooDeep(clang::QualType type) {
+  for (std::size_t depth = 0; depth <= limits::kTypeDepth; ++depth) {
+    const clang::ArrayType* array = type->getAsArrayTypeUnsafe();
+    type = array != nullptr ? array->getElementType() : type->getPointeeType();
+    if (type.isNull()) return false;
+  }
+  return true;
+}
+
+}  // namespace
+
+const Type* Importer::type(clang::QualType type) {
+  type = type.getCanonicalType();
+  const Type* imported = types_[type.getTypePtr()];
+  if (imported == nullptr) {
+    imported = unqualifiedType(clang::QualType(type.getTypePtr(), 0));
+    types_[type.getTypePtr()] = imported;
+  }
+  if (const Record* record = imported->record; record != nullptr && !record->isComplete) {
+    this->record(type->getAsCXXRecordDecl());  // instantiation may have defined it since
+  }
+  return program.qualified(imported, type.isConstQualified(), type.isVolatileQualified());
+}
+
+const Type* Importer::unsupported(clang::QualType type, const std::string& why, const std::string& advice) {
+  Diagnostic problem{{}, quote(spell(type)) + " " + why};
+  if (!advice.empty()) problem.notes.push_back({{}, advice});
+  return program.opaque(spell(type), std::move(problem));
+}
+
+// A long double value can be computed as a double, but one in memory has another size.
+const Type* Importer::storedType(clang::QualType type) {
+  if (!type->isSpecificBuiltinType(clang::BuiltinType::LongDouble)) return this->type(type);
+  return unsupported(type.getUnqualifiedType(), "does not exist on the device", "use double");
+}
+
+const Type* Importer::unqualifiedType(clang::QualType type) {
+  if (isTooDeep(type)) {
+    return program.opaque("deep", {{},
+                                   "this type nests pointers and arrays more than " +
+                                       std::to_string(limits::kTypeDepth) + " levels deep"});
+  }
+  if (type->isFunctionType() || type->isFunctionPointerType() || type->isFunctionReferenceType())
+    return program.intern({.kind = TypeKind::Selector, .name = signatureOf(type)});
+  if (type->isMemberPointerType()) return program.intern({.kind = TypeKind::Selector});
+  if (const auto* builtin = type->getAs<clang::BuiltinType>()) return builtinType(builtin);
+  if (type->isPointerType()) return program.pointerTo(storedType(type->getPointeeType()));
+  if (type->isReferenceType()) {
+    return program.intern(
+        {.kind = type->isLValueReferenceType() ? TypeKind::Reference : TypeKind::RvalueReference,
+         .element = this->type(type->getPointeeType())});
+  }
+  if (const clang::ArrayType* array = context().getAsArrayType(type); array && !type->isVariableArrayType()) {
+    const auto* sized = dyn_cast<clang::ConstantArrayType>(array);
+    const Type* element = storedType(array->getElementType());
+    if (element->is(TypeKind::Opaque)) return element;
+    return program.intern(
+        {.kind = TypeKind::Array, .element = element, .count = sized ? sized->getZExtSize() : 0});
+  }
+  if (const auto* complex = type->getAs<clang::ComplexType>()) {
+    const Type* part = storedType(complex->getElementType());
+    if (part->is(TypeKind::Floating)) {
+      Record*& record = linker.complexes[part];
+      if (record == nullptr) record = program.record("Complex", {{"re", part}, {"im", part}});
+      record->nameHint = part->name;
+      record->fields[1]->hostBitOffset = part->count;
+      record->hostAlignment = part->count / 8;
+      record->hostSize = 2 * record->hostAlignment;
+      record->isPlain = true;
+      return program.typeOf(record);
+    }
+  }
+  if (const auto* decl = llvm::dyn_cast_or_null<clang::EnumDecl>(type->getAsTagDecl())) return enumType(decl);
+  if (type->isRecordType()) return classType(type);
+  if (type->isVariableArrayType())
+    return unsupported(type, "has no fixed size", "give the array a constant size");
+  if (type->isVectorType()) {
+    return unsupported(type, "is a vector type of the host's processor",
+                       "turn the library's vectorisation off, as -DEIGEN_DONT_VECTORIZE does for Eigen");
+  }
+  return unsupported(type, "is not supported on the device");
+}
+
+const Type* Importer::builtinType(const clang::BuiltinType* type) {
+  const auto named = [&](TypeKind kind, std::size_t bits, const char* name, bool isSigned) {
+    return program.intern({.kind = kind, .isSigned = isSigned, .count = bits, .name = name});
+  };
+  switch (type->getKind()) {
+    case clang::BuiltinType::Void: return program.voidType();
+    case clang::BuiltinType::Bool: return program.boolType();
+    case clang::BuiltinType::NullPtr: return program.nullType();
+    case clang::BuiltinType::Float: return named(TypeKind::Floating, 32, "float", true);
+    case clang::BuiltinType::Double:
+    case clang::BuiltinType::LongDouble: return named(TypeKind::Floating, 64, "double", true);
+    case clang::BuiltinType::LongLong: return named(TypeKind::Integer, 64, "long long", true);
+    case clang::BuiltinType::ULongLong: return named(TypeKind::Integer, 64, "unsigned long long", false);
+    case clang::BuiltinType::Char_S:
+    case clang::BuiltinType::Char_U:
+      if (type->isSignedInteger() == std::is_signed_v<char>)
+        return named(TypeKind::Integer, 8, "char", std::is_signed_v<char>);
+      return unsupported({type, 0}, "cannot change its sign on the device",
+                         "build without -funsigned-char and -fsigned-char, or write the sign out");
+    default:
+      if (type->isInteger()) return program.integerType(context().getTypeSize(type), type->isSignedInteger());
+      return unsupported({type, 0}, "is not supported on the device");
+  }
+}
+
+const Type* Importer::enumType(const clang::EnumDecl* decl) {
+  const Type* underlying = type(decl->getIntegerType());
+  if (unit->isLibrary(decl) || !decl->hasNameForLinkage()) return underlying;
+  const Type*& imported = linker.enums[unit->linkName(decl)];
+  if (imported == nullptr) {
+    Enum* enumeration = program.add(Enum{identifier(decl, "Enum"), underlying, {}});
+    for (const clang::EnumConstantDecl* enumerator : decl->enumerators()) {
+      const llvm::APSInt value = enumerator->getInitVal();
+      enumeration->enumerators.push_back({identifier(enumerator, "value"), value.isSigned()
+                                                                               ? Int{value.getSExtValue()}
+                                                                               : Int{value.getZExtValue()}});
+    }
+    imported = program.intern({.kind = TypeKind::Enum, .enumeration = enumeration});
+  }
+  return imported;
+}
+
+const Type* Importer::classType(clang::QualType type) {
+  const clang::CXXRecordDecl* decl = type->getAsCXXRecordDecl();
+  checkNameLength(*unit, decl);
+  if (const clang::FieldDecl* number = aliasedNumber(decl)) return this->type(number->getType());
+  switch (classify(decl)) {
+    case LibraryClass::Span:
+    case LibraryClass::Vector: return spanOf(storedType(elementOf(type)));
+    case LibraryClass::SmartPointer: return program.pointerTo(storedType(elementOf(type)));
+    case LibraryClass::Iterator: return this->type(elementOf(type));
+    case LibraryClass::Stream:
+      return unsupported(type, "does not exist on the device",
+                         "use printf, or name a device version under 'replace' in inlay.yaml");
+    case LibraryClass::Allocating:
+      return unsupported(type, "cannot be used on the device",
+                         "keep the data that the kernel needs in a std::vector, std::span or std::array of "
+                         "numbers or structs");
+    case LibraryClass::Function:
+      if (Record* interface = callableOf(type))
+        return program.pointerTo(program.qualified(program.typeOf(interface), true));
+      return unsupported(type, "is not supported on the device");
+    case LibraryClass::Array:
+    case LibraryClass::None: break;
+  }
+  if (simpleName(decl) == "Complex" && decl->getQualifiedNameAsString().starts_with("inlay::builtins::")) {
+    return this->type(context().getComplexType(elementOf(type)));
+  }
+  return program.typeOf(record(decl));
+}
+
+const Type* Importer::spanOf(const Type* element) {
+  if (element->is(TypeKind::Opaque)) return element->unqualified;
+  Record*& record = linker.spans[element];
+  if (record == nullptr) {
+    record = program.record("Span", {{"data", program.pointerTo(element)}, {"size", program.sizeType()}});
+    record->displayName = "Span<" + describe(element) + ">";
+    record->isSpan = true;
+  }
+  return program.typeOf(record);
+}
+
+const Type* Importer::holderOf(const Type* array) {
+  array = program.unqualified(array);
+  Record*& record = linker.arrayHolders[array];
+  if (record == nullptr) record = program.record("List", {{"items", array}});
+  record->nameHint = std::to_string(array->count);
+  record->hasTrivialCopy =
+      array->withoutArrays()->record == nullptr || array->withoutArrays()->record->hasTrivialCopy;
+  return program.typeOf(record);
+}
+
+Record* Importer::asBase(Record* record) {
+  if (!record->hasVirtualBases()) return record;
+  Record*& part = linker.baseForms[record];
+  if (part != nullptr) return part;
+  part = program.add(*record);
+  part->nameHint = "base";
+  // The pointers come first, since the other members' initialisers may use them.
+  std::erase_if(part->bases, std::mem_fn(&Base::isVirtual));
+  for (const Base& base : record->bases) {
+    if (!base.isVirtual) continue;
+    Field* field =
+        *part->fields.insert(part->fields.end() - std::ssize(record->fields), program.create<Field>());
+    field->name = "virtual" + base.record->name;
+    field->type = program.pointerTo(program.typeOf(base.record));
+    field->parent = part;
+    field->isVirtualBase = true;
+  }
+  return part;
+}
+
+Record* Importer::record(const clang::CXXRecordDecl* decl) {
+  Record*& slot = linker.records[unit->linkName(decl)];
+  if (slot == nullptr) {
+    checkNameLength(*unit, decl);
+    slot = program.create<Record>();
+    slot->name = identifier(decl, decl->isLambda() ? "Lambda" : decl->isUnion() ? "Union" : "Struct");
+    if (unit->isLibrary(decl))
+      slot->name[0] = llvm::toUpper(slot->name[0]);  // leaves `pair` to the user's variables
+    slot->displayName = displayName(decl);
+    slot->nameHint = argumentHint(decl);
+    slot->location = locate(decl);
+    slot->isUnion = decl->isUnion();
+  }
+  if (slot->isComplete) return slot;
+  for (const auto [importer, twin] : everywhere(decl)) {
+    if (!twin->hasDefinition()) continue;
+    importer->completeRecord(*slot, twin->getDefinition());
+    break;
+  }
+  return slot;
+}
+
+void Importer::completeRecord(Record& record, const clang::CXXRecordDecl* decl) {
+  linker.recordDecls[&record] = {this, decl};
+  checkSameDefinition(decl);
+  const clang::ASTRecordLayout& layout = context().getASTRecordLayout(decl);
+  const Configured marked = markings(decl);
+  record.isComplete = true;
+  record.location = locate(decl);
+  record.intrinsic = marked.intrinsic;
+  record.includes = marked.includes;
+  record.hostSize = layout.getSize().getQuantity();
+  record.hostAlignment = layout.getAlignment().getQuantity();
+  record.alignment = decl->getMaxAlignment() / 8;
+  if (decl->hasAttr<clang::PackedAttr>()) record.packing = 1;
+  if (const auto* pack = decl->getAttr<clang::MaxFieldAlignmentAttr>())
+    record.packing = pack->getAlignment() / 8;
+  record.isArray = classify(tagType(decl)) == LibraryClass::Array;
+  record.isClosure = decl->isLambda();
+  record.isPolymorphic = decl->isPolymorphic();
+  record.isAbstract = decl->isAbstract();
+  record.isFinal = decl->isEffectivelyFinal();
+  record.hasTrivialCopy = copiesTrivially(tagType(decl)) && canBeCopied(decl);
+
+  const auto isTrivialCopy = [](const clang::CXXConstructorDecl* constructor) {
+    return constructor->isCopyConstructor() && constructor->isTrivial() && !constructor->isDeleted();
+  };
+  record.copiesBitwise = record.hasTrivialCopy || llvm::any_of(decl->ctors(), isTrivialCopy);
+
+  const auto addBase = [&](const clang::CXXBaseSpecifier& specifier, bool isVirtual) {
+    const clang::CXXRecordDecl* base = specifier.getType()->getAsCXXRecordDecl();
+    Record* imported = this->record(base);
+    record.ancestors.push_back(imported);
+    if (isWeightless(base)) return;
+    const clang::CharUnits offset =
+        isVirtual ? layout.getVBaseClassOffset(base) : layout.getBaseClassOffset(base);
+    // A base such as std::vector is laid out as its device form.
+    if (const Type* form = type(specifier.getType()); form->record != nullptr) imported = form->record;
+    record.bases.push_back({asBase(imported), static_cast<std::size_t>(offset.getQuantity()), isVirtual});
+  };
+  for (const clang::CXXBaseSpecifier& base : decl->vbases()) addBase(base, true);
+  for (const clang::CXXBaseSpecifier& base : decl->bases()) {
+    if (!base.isVirtual()) addBase(base, false);
+  }
+  decl->forallBases([&](const clang::CXXRecordDecl* base) {
+    record.ancestors.push_back(this->record(base));
+    clang::CXXBasePaths paths;
+    if (decl->isDerivedFrom(base, paths) && paths.isAmbiguous(tagType(base)))
+      record.repeatedAncestors.push_back(record.ancestors.back());
+    if (llvm::none_of(paths, [](const clang::CXXBasePath& path) { return path.Access == clang::AS_public; }))
+      record.hiddenAncestors.push_back(record.ancestors.back());
+    return true;
+  });
+
+  for (const clang::FieldDecl* member : decl->fields()) {
+    Field* field = record.fields.emplace_back(program.create<Field>());
+    const clang::QualType written = member->getType();
+    field->name =
+        member->isUnnamedBitField() ? "" : identifier(member, written->isUnionType() ? "as" : "parts");
+    if (const clang::FieldDecl* number = aliasedNumber(written->getAsRecordDecl()))
+      field->name = identifier(number, "number");
+    field->parent = &record;
+    field->location = locate(member);
+    field->hostBitOffset = layout.getFieldOffset(member->getFieldIndex());
+    field->alignment = member->getMaxAlignment() / 8;
+    field->isMutable = member->isMutable();
+    field->isConstant = markings(member).isConstant;
+    field->isReference = written->isReferenceType() && !written->isFunctionReferenceType();
+    field->type = program.voidType();  // until the next loop, which may come back to this record
+    field->isSizedByOwner =
+        written->isPointerType() && decl->isInStdNamespace() && simpleName(decl) == "basic_string_view";
+    if (member->isBitField()) field->bitWidth = bitWidthOf(member);
+    linker.fieldDecls[field] = {this, member};
+  }
+  for (const clang::FieldDecl* member : decl->fields()) {
+    Field* field = record.fields[member->getFieldIndex()];
+    const Type* stored = storedType(member->getType());
+    // Without const members every record can be assigned, which inlining relies on.
+    field->type = field->isReference ? program.pointerTo(stored->element)
+                                     : program.qualified(stored, false, stored->withoutArrays()->isVolatile);
+  }
+  linker.recordSizes.add(record);
+  if (decl->isLambda()) {
+    auto field = record.fields.begin();
+    for (const clang::LambdaCapture& capture : decl->captures()) {
+      (*field++)->name =
+          capture.capturesVariable() ? identifier(capture.getCapturedVar(), "captured") : "owner";
+    }
+  }
+
+  // Asked of Clang's types, as a member's record may still be under way.
+  const std::function<bool(clang::QualType)> isBytes = [&](clang::QualType part) {
+    part = context().getBaseElementType(part);
+    const clang::CXXRecordDecl* inner = part->getAsCXXRecordDecl();
+    if (inner == nullptr) return isPlain(storedType(part));
+    const LibraryClass kind = classify(inner);
+    const clang::CXXDestructorDecl* destructor = inner->getDestructor();
+    return (kind == LibraryClass::None || kind == LibraryClass::Array) && !inner->isDynamicClass() &&
+           (inner->hasTrivialDestructor() || (destructor != nullptr && hasEmptyBody(destructor))) &&
+           llvm::all_of(inner->bases(), [&](const auto& base) { return isBytes(base.getType()); }) &&
+           llvm::all_of(inner->fields(), [&](const auto* member) {
+             return !markings(member).isConstant && isBytes(member->getType());
+           });
+  };
+  record.isPlain = isBytes(tagType(decl));
+  if (decl->isLambda() && survey().operations.contains(decl)) lambdas.passCaptures(record, decl);
+  const clang::CXXDestructorDecl* destructor = decl->getDestructor();
+  if (destructor != nullptr && destructor->isUserProvided() && !hasEmptyBody(destructor)) {
+    record.writtenDestructor = function(destructor);
+  }
+}
+
+void Importer::checkSameDefinition(const clang::CXXRecordDecl* decl) {
+  const auto outline = [](Importer& importer, const clang::CXXRecordDecl* definition) {
+    std::string text =
+        std::to_string(importer.context().getASTRecordLayout(definition).getSize().getQuantity());
+    for (const auto& base : definition->bases()) text += ":" + importer.spell(base.getType());
+    for (const auto* field : definition->fields())
+      text += ";" + importer.spell(field->getType()) + " " + field->getNameAsString();
+    return text;
+  };
+  for (const auto [importer, twin] : everywhere(decl)) {
+    if (importer == this || !twin->hasDefinition()) continue;
+    const clang::CXXRecordDecl* other = twin->getDefinition();
+    if (outline(*importer, other) == outline(*this, decl)) continue;
+    linker.diagnostics.error({importer->locate(other),
+                              quote(displayName(decl)) + " has two different definitions",
+                              {{locate(decl), "the other definition is here"},
+                               {{}, "rename one, or put it in an anonymous namespace"}}});
+  }
+}
+
+Field* Importer::field(const clang::FieldDecl* decl) {
+  const Record* parent = type(tagType(decl->getParent()))->record;
+  const bool isKnown = parent != nullptr && decl->getFieldIndex() < parent->fields.size();
+  return isKnown ? parent->fields[decl->getFieldIndex()] : nullptr;
+}
+
+}  // namespace inlay::frontend

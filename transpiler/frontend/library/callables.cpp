@@ -1,0 +1,108 @@
+// std::function and the pointers to functions that the host chooses.
+#include "frontend/import/importer.hpp"
+#include "frontend/library/library.hpp"
+
+namespace inlay::frontend {
+namespace {
+
+using llvm::dyn_cast;
+
+/// The class that this function of builtins.hpp points to, or null if there is none for these arguments.
+const clang::CXXRecordDecl* classBehind(Unit& unit, const std::string& name,
+                                        llvm::ArrayRef<clang::QualType> arguments) {
+  const clang::FunctionDecl* function = unit.builtin(name, arguments);
+  const clang::QualType type =
+      function != nullptr ? function->getReturnType()->getPointeeType() : clang::QualType();
+  return !type.isNull() && unit.complete(type) ? type->getAsCXXRecordDecl() : nullptr;
+}
+
+}  // namespace
+
+Record* Importer::callableOf(clang::QualType function) {
+  const clang::CXXRecordDecl* decl = classBehind(*unit, "callable", elementOf(function));
+  if (decl == nullptr) return nullptr;
+  Record* interface = record(decl);
+  interface->isCallable = true;
+  interface->displayName = spell(function.getUnqualifiedType());
+  return interface;
+}
+
+clang::QualType Importer::functionTypeOf(const Record& interface) {
+  for (const clang::NamedDecl* standard : unit->lookUp(context().getTranslationUnitDecl(), "std")) {
+    for (const clang::NamedDecl* found :
+         unit->lookUp(llvm::cast<clang::NamespaceDecl>(standard), "function")) {
+      for (const clang::CXXRecordDecl* instance :
+           llvm::cast<clang::ClassTemplateDecl>(found)->specializations()) {
+        const clang::QualType function = tagType(instance);
+        if (spell(function) == interface.displayName && callableOf(function) == &interface) return function;
+      }
+    }
+  }
+  return {};
+}
+
+Record* Importer::holderOf(clang::QualType function, clang::QualType target) {
+  const clang::CXXRecordDecl* decl = classBehind(*unit, "holder", {elementOf(function), target});
+  if (decl == nullptr) return nullptr;
+  Record* holder = record(decl);
+  if (std::exchange(holder->isHolder, true)) return holder;
+  // On the host it is the std::function itself, which is asked for its target.
+  linker.holderOwners[holder] = {this, function->getAsCXXRecordDecl()};
+  const Record* functor = holder->fields[0]->type->record;
+  holder->name = "Function";
+  holder->nameHint = functor != nullptr ? functor->name : "pointer";
+  holder->displayName = functor != nullptr ? functor->displayName : "a function";
+  holder->location = functor != nullptr ? functor->location : Location();
+  holder->hostSize = unit->complete(function) ? context().getTypeSizeInChars(function).getQuantity() : 1;
+  holder->fields[0]->hostBitOffset = 0;
+  holder->fields[0]->isIndirect = true;
+  return holder;
+}
+
+std::string Importer::signatureOf(clang::QualType function) const {
+  if (!function->getPointeeType().isNull()) function = function->getPointeeType();
+  return spell(context().getFunctionTypeWithExceptionSpec(function.getCanonicalType(), clang::EST_None));
+}
+
+Function* Importer::boundFunction(const clang::FunctionDecl* decl) {
+  Function* imported = function(decl);
+  imported->signature = signatureOf(decl->getType());
+  return imported;
+}
+
+void Importer::addFunctions(const std::string& signature, Binding& found) {
+  const auto add = [&](const clang::FunctionDecl* decl) {
+    if (signatureOf(decl->getType()) == signature && !llvm::is_contained(found.functions, function(decl)))
+      found.functions.push_back(boundFunction(decl));
+  };
+  llvm::for_each(survey().addressTaken, add);
+  for (const auto& [closure, lambda] : survey().lambdas) {
+    const auto isUsed = [](const clang::CXXMethodDecl* method) {
+      return llvm::isa<clang::CXXConversionDecl>(method) && method->isReferenced();
+    };
+    if (llvm::any_of(closure->methods(), isUsed)) add(closure->getLambdaStaticInvoker());
+  }
+}
+
+void Importer::addCallables(const Type& holder, Binding& found) {
+  if (holder.is(TypeKind::Selector)) return addFunctions(holder.name, found);
+  const clang::QualType function = functionTypeOf(*holder.record);
+  if (function.isNull() || !unit->complete(function)) return;
+  for (const clang::Decl* member : function->getAsCXXRecordDecl()->decls()) {
+    const auto* pattern = dyn_cast<clang::FunctionTemplateDecl>(member);
+    if (pattern == nullptr || !llvm::isa<clang::CXXConstructorDecl>(pattern->getTemplatedDecl())) continue;
+    for (const clang::FunctionDecl* constructor : pattern->specializations()) {
+      if (!constructor->isUsed()) continue;
+      const clang::QualType target =
+          context().getSignatureParameterType(constructor->getParamDecl(0)->getType().getNonReferenceType());
+      if (target->isFunctionPointerType()) {
+        addFunctions(signatureOf(target), found);
+      } else if (const clang::CXXRecordDecl* functor = target->getAsCXXRecordDecl();
+                 functor != nullptr && !llvm::is_contained(found.classes, record(functor))) {
+        found.classes.push_back(record(functor));
+      }
+    }
+  }
+}
+
+}  // namespace inlay::frontend

@@ -1,0 +1,205 @@
+// The members of the library classes that have a device form of their own.
+#include "frontend/import/body.hpp"
+#include "frontend/library/library.hpp"
+#include "ir/clone.hpp"
+#include "support/text.hpp"
+
+namespace inlay::frontend {
+namespace {
+
+Diagnostic resizeError(const std::string& what) {
+  return {{},
+          what + " would allocate or free a vector's elements, which device code cannot do",
+          {{{},
+            "size the vector on the host and take it by reference or as a std::span, or use a local "
+            "std::array"}}};
+}
+
+}  // namespace
+
+Expr* BodyImporter::libraryMethod(const clang::CallExpr* source, const clang::CXXMethodDecl* method,
+                                  Expr* object, Arguments arguments) {
+  const LibraryClass kind = classify(method->getParent());
+  if (isSpanLike(kind)) return spanMethod(source, method, object, arguments);
+  if (kind != LibraryClass::SmartPointer && kind != LibraryClass::Function) return nullptr;
+  const Type* type = importer_.type(source->getType());
+  const clang::OverloadedOperatorKind op = method->getOverloadedOperator();
+  if (op == clang::OO_Call) return callTarget(source, object, arguments);
+  if (op == clang::OO_Arrow || simpleName(method) == "get") return program_.load(object);
+  if (op == clang::OO_Star) return program_.deref(program_.load(object));
+  if (op == clang::OO_Subscript) return program_.index(program_.load(object), expr(arguments[0]));
+  if (llvm::isa<clang::CXXConversionDecl>(method)) return program_.convert(program_.load(object), type);
+  const bool copies = op == clang::OO_Equal && method->getParamDecl(0)->getType()->isLValueReferenceType();
+  if (copies && isSimilar(importer_.type(arguments[0]->getType()), object->type))
+    return program_.assign(object, asValue(expr(arguments[0])));
+  if (op == clang::OO_Equal && arguments[0]->getType()->isNullPtrType())
+    return after(arguments[0], program_.assign(object, program_.literal(object->type, 0)));
+  if (simpleName(method) == "swap" && kind == LibraryClass::SmartPointer)
+    return callBuiltin("swap", context_.getPointerType(elementOf(tagType(method->getParent()))),
+                       {object, asPlace(expr(arguments[0]))}, source);
+  if (simpleName(method) == "reset" && (arguments.empty() || arguments[0]->isDefaultArgument()))
+    return program_.convert(program_.assign(object, program_.literal(object->type, 0)), type);
+  // Moving, or converting to a base.
+  const clang::QualType from = op == clang::OO_Equal ? arguments[0]->getType() : clang::QualType();
+  if (kind == LibraryClass::SmartPointer && !from.isNull() && classify(from) == kind)
+    return program_.assign(object, pointerIn(arguments[0], method->getParamDecl(0)->getType(),
+                                             object->type->unqualified, source));
+  if (kind == LibraryClass::Function)
+    return error(source, quote(importer_.displayName(method)) + " is not supported on the device");
+  return error(source,
+               quote(importer_.displayName(method)) +
+                   " is not supported on the device, where smart pointers own nothing",
+               "use get() and a raw pointer");
+}
+
+Expr* BodyImporter::callTarget(const clang::CallExpr* source, Expr* function, Arguments arguments) {
+  const auto [importer, interface] = importer_.linker.recordDecls.at(function->type->element->record);
+  std::vector<Expr*> operands = {program_.deref(program_.load(function))};
+  llvm::append_range(operands, exprs(arguments));
+  Expr* call =
+      directCall(importer->function(importer->unit->lookUp(interface, "operator()").at(0)->getAsFunction()),
+                 std::move(operands), source);
+  if (call->is(ExprKind::Call)) call->kind = ExprKind::VirtualCall;
+  return call;
+}
+
+Expr* BodyImporter::spanMethod(const clang::CallExpr* source, const clang::CXXMethodDecl* method,
+                               Expr* object, Arguments arguments) {
+  static const std::map<std::string_view, const char*> kBuiltins = {{"size", "size"},
+                                                                    {"size_bytes", "size_bytes"},
+                                                                    {"empty", "empty"},
+                                                                    {"data", "begin"},
+                                                                    {"begin", "begin"},
+                                                                    {"cbegin", "begin"},
+                                                                    {"rend", "begin"},
+                                                                    {"crend", "begin"},
+                                                                    {"end", "end"},
+                                                                    {"cend", "end"},
+                                                                    {"rbegin", "end"},
+                                                                    {"crbegin", "end"},
+                                                                    {"operator[]", "element"},
+                                                                    {"at", "at"},
+                                                                    {"front", "front"},
+                                                                    {"back", "back"},
+                                                                    {"first", "first"},
+                                                                    {"last", "last"},
+                                                                    {"subspan", "subspan"}};
+  const bool isVector = classify(method->getParent()) == LibraryClass::Vector;
+  std::string name = method->getNameAsString();
+  if (name == "operator=" && !isVector) return program_.assign(object, asValue(expr(arguments[0])));
+  if (!kBuiltins.contains(name)) {
+    const std::string what = quote(importer_.displayName(method));
+    return isVector && !method->isConst() ? error(source, resizeError(what))
+                                          : error(source, what + " is not supported on the device");
+  }
+  name = kBuiltins.at(name);
+  std::vector<Expr*> operands = {object};
+  llvm::append_range(operands, exprs(arguments));
+  if (const clang::TemplateArgumentList* counts = method->getTemplateSpecializationArgs()) {
+    for (const clang::TemplateArgument& count : counts->asArray())
+      operands.push_back(program_.literal(program_.sizeType(), count.getAsIntegral().getZExtValue()));
+  }
+  Expr* result = callBuiltin(name, elementOf(tagType(method->getParent())), std::move(operands), source);
+
+  // A reverse iterator is a record round the iterator at which it starts.
+  const Type* type = importer_.type(source->getType());
+  if (result->type->is(TypeKind::Pointer) && !result->isPlace && type->record != nullptr) {
+    Expr* reversed = program_.node(ExprKind::Aggregate, type->unqualified, {});
+    for (const Base& base : type->record->bases)
+      reversed->operands.push_back(blank(program_.typeOf(base.record), true));
+    reversed->operands.push_back(result);
+    return reversed;
+  }
+  return result;
+}
+
+Expr* BodyImporter::libraryConstruct(const clang::CXXConstructExpr* source) {
+  const LibraryClass kind = classify(source->getConstructor()->getParent());
+  if (kind == LibraryClass::Vector) return error(source, resizeError("making or copying a std::vector"));
+  if (kind == LibraryClass::Span) return spanConstruct(source);
+  if (kind != LibraryClass::Iterator && kind != LibraryClass::SmartPointer && kind != LibraryClass::Function)
+    return nullptr;
+
+  const Type* type =
+      importer_.type(source->getType()->getBaseElementTypeUnsafe()->getCanonicalTypeInternal());
+  if (source->getNumArgs() == 0) return program_.literal(type, 0);
+  const clang::Expr* from = source->getArg(0);
+  if (from->getType()->isNullPtrType()) return after(from, program_.literal(type, 0));
+  if (kind == LibraryClass::Iterator) return asValue(expr(from));
+  if (kind == LibraryClass::Function) {
+    if (source->getConstructor()->isCopyOrMoveConstructor()) return asValue(expr(from));
+    return error(source, "device code cannot make a std::function, only use one from the host",
+                 "take the callable as a template parameter, or as auto");
+  }
+  if (classify(from->getType()) != LibraryClass::SmartPointer || source->getNumArgs() > 1) {
+    return error(source, allocationError("a smart pointer that takes ownership"));
+  }
+  return pointerIn(from, source->getConstructor()->getParamDecl(0)->getType(), type, source);
+}
+
+Expr* BodyImporter::pointerIn(const clang::Expr* from, clang::QualType parameter, const Type* type,
+                              const clang::Expr* source) {
+  Expr* pointer = expr(from);
+  const bool moves = parameter->isRValueReferenceType() && !pointer->is(ExprKind::Temporary);
+  pointer = moves
+                ? callBuiltin("take", context_.getPointerType(elementOf(from->getType())), {pointer}, source)
+                : asValue(pointer);
+  return isSimilar(pointer->type, type) || pointer->is(ExprKind::Error)
+             ? pointer
+             : program_.cast(CastKind::ToBase, pointer, type);
+}
+
+Expr* BodyImporter::sharedArray(const clang::VarDecl* decl) {
+  const auto* source = llvm::dyn_cast<clang::CXXConstructExpr>(decl->getInit()->IgnoreImplicit());
+  if (source == nullptr) return expr(decl->getInit());
+  const Type* type = program_.unqualified(importer_.type(decl->getType()));
+  const Type* element = type->record->fields[0]->type->element;
+  Expr* count = expr(source->getArg(0));
+  Variable* array =
+      program_.add(Variable{.name = importer_.identifier(decl, "shared"),
+                            .type = program_.intern({.kind = TypeKind::Array, .element = element}),
+                            .location = importer_.locate(decl),
+                            .storage = Storage::Shared,
+                            .value = clone(program_, count)});
+  return program_.node(
+      ExprKind::Aggregate, type,
+      {program_.cast(CastKind::Decay, program_.place(array, array->location), program_.pointerTo(element)),
+       count});
+}
+
+Expr* BodyImporter::spanConstruct(const clang::CXXConstructExpr* source) {
+  const clang::QualType spanType = tagType(source->getConstructor()->getParent());
+  const Type* type = importer_.type(spanType);
+  const clang::QualType element = elementOf(spanType);
+  if (source->getNumArgs() == 0) return blank(type, true);
+  if (isSharedArray(source->getConstructor()->getParent()))
+    return error(source, "an inlay::SharedArray must be declared as a local variable",
+                 "declare it as  inlay::SharedArray<T> name(count);");
+  const auto spanOver = [&](Expr* data, Expr* size) {
+    return program_.node(ExprKind::Aggregate, type, {data, size});
+  };
+  const clang::QualType fromType = source->getArg(0)->getType();
+  Expr* from = expr(source->getArg(0));
+  if (from->is(ExprKind::Error)) return error(source, *from->problem);
+
+  if (source->getNumArgs() == 2 && from->type->is(TypeKind::Pointer)) {
+    Expr* limit = asValue(expr(source->getArg(1)));
+    if (limit->type->is(TypeKind::Pointer))
+      return callBuiltin("between", element, {asValue(from), limit}, source);
+    if (limit->type->isIntegral()) return spanOver(asValue(from), limit);
+  } else if (isSpanLike(classify(fromType))) {
+    if (from->type->unqualified == type) return asValue(from);
+    return callBuiltin("view", {element, elementOf(fromType)}, {from}, source);
+  } else if (classify(fromType) == LibraryClass::Array) {
+    from = program_.member(asPlace(from), from->type->record->fields.at(0));
+    if (!from->type->is(TypeKind::Array)) return after(source->getArg(0), blank(type, true));
+  }
+  if (from->type->is(TypeKind::Array) && source->getNumArgs() == 1) {
+    return spanOver(program_.cast(CastKind::Decay, from, program_.pointerTo(from->type->element)),
+                    program_.literal(program_.sizeType(), from->type->count));
+  }
+  return error(source, "a span cannot be made from " + quote(importer_.spell(fromType)) + " on the device",
+               "pass its data() and size()");
+}
+
+}  // namespace inlay::frontend

@@ -1,0 +1,13 @@
+// What the sources offer, whether a kernel reaches it or not.
+#pragma once
+
+#include "frontend/import/importer.hpp"
+
+namespace inlay::frontend {
+
+/// Those of `entryPoints`, then the marked templates that have no instance among them.
+std::vector<EntryDeclaration> entryDeclarations(Linker& linker, const std::vector<Function*>& entryPoints);
+
+std::vector<Record*> polymorphicClasses(Linker& linker);
+
+}  // namespace inlay::frontend

@@ -1,0 +1,153 @@
+// Kernels, and how their arguments get from the host to the device.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "ir/input.hpp"
+
+namespace inlay {
+
+/// Imported members and parameters whose bound object must have an address of its own on the device.
+using AddressedObjects = std::set<const void*>;
+
+/// A function that a pointer may lead to, and the number that stands for it on the device.
+struct FunctionChoice {
+  const Function* function;
+  Int number;
+};
+/// By the function that a Selector's type names.
+using FunctionChoices = std::map<const Function*, std::vector<FunctionChoice>>;
+
+/// How one host value becomes a device value. The forms are those of glue::Form.
+struct Transfer {
+  enum class Form : std::uint8_t {
+    Bytes,
+    Record,
+    Array,
+    Embedded,
+    Null,
+    Pointer,
+    Sequence,
+    Constant,
+    Choice,
+    Set
+  };
+  struct Member {
+    const Field* field;
+    std::vector<const Record*> bases;  // the way from the record to the base that has the field
+    std::size_t hostOffset;            // of that base
+    Transfer* transfer;
+  };
+
+  Form form = Form::Bytes;
+  const Type* type = nullptr;  // on the device
+  HostType host;
+  std::string path;                   // as bindings spell it
+  const void* declaration = nullptr;  // the imported member or parameter that it is, or is part of
+  std::vector<Member> members;
+  Transfer* element = nullptr;          // behind a Pointer or a Sequence it may be an ancestor
+  std::vector<Transfer*> cases;         // of a Set: a Pointer for each class, which all sets share
+  std::vector<FunctionChoice> choices;  // of a Choice
+  const Extent* extent = nullptr;
+  bool indexed = false;
+  bool read = false;
+  bool overwritten = false;  // every element is written
+  bool written = false;
+  bool repeated = false;
+};
+
+struct Argument {
+  Variable* source = nullptr;     // the entry point's parameter, or a global
+  Variable* parameter = nullptr;  // the kernel's; null once it is known to need none
+  Transfer* transfer = nullptr;   // of a reference, what it refers to; null if the device has no form for it
+  bool byAddress = false;         // the object goes to device memory instead of into the parameters
+  bool written = false;
+  bool repeated = false;
+  bool isScratch = false;                   // each thread writes a copy of its own
+  const Variable* scratchInLoop = nullptr;  // that copy, if a parallel loop writes it
+  Variable* uploaded = nullptr;             // what it is in constant memory, in the place of a parameter
+
+  /// For a reference to an interface, the class that the kernel was made for.
+  [[nodiscard]] const Record* boundClass() const {
+    const Record* record = source->type->isReference() && transfer->form == Transfer::Form::Record
+                               ? transfer->type->record
+                               : nullptr;
+    return record != nullptr && record->isPolymorphic ? record : nullptr;
+  }
+  [[nodiscard]] bool isReference() const {
+    return source->type->isReference() || source->storage == Storage::Host;
+  }
+};
+
+/// About how many rows or columns a loop has: a constant, or an integer within a parameter of its kernel.
+struct LoopCount {
+  std::size_t parameter = 0;
+  std::size_t offset = 0;
+  std::size_t size = 0;  // 0 for a constant
+  std::size_t constant = 0;
+};
+
+/// How an entry point uses CUDA's own model of threads.
+struct ThreadModel {
+  bool isPerThread = false;
+  bool needsGrid = false;
+  bool synchronises = false;
+};
+
+enum class Parallelism : std::uint8_t {
+  None,
+  OneLoop,  // all threads run the kernel, and share out its loop
+  Phases,   // threads must wait for each other, so each loop becomes a kernel, and one thread runs the rest
+};
+
+/// An entry point under one set of bindings.
+struct Kernel {
+  Function* entry = nullptr;  // as imported
+  std::string variant;
+  Function* function = nullptr;
+  std::vector<Argument> arguments;
+  std::vector<std::unique_ptr<Transfer>> transfers;
+  std::vector<Variable*> assumedConstant;  // globals that a launch must find unchanged
+  const Type* result = nullptr;
+  std::vector<std::string> substitutions;  // the intrinsics and replacements in effect, in words
+  unsigned recursionLimit = 0;             // if real calls recurse
+  ThreadModel threads;
+  Parallelism parallelism = Parallelism::None;
+
+  // With phases, `function` is the serial part.
+  std::vector<Function*> loops;
+  const Type* frame = nullptr;  // what lasts from one to the next
+  bool isInOrder = false;       // no loop runs twice, nor after a later one
+
+  std::map<const Function*, std::pair<LoopCount, LoopCount>> tiled;  // the rows and columns of each such loop
+
+  /// Every thread runs the code round the parallel loop, which must then do nothing that could tell.
+  [[nodiscard]] bool repeatsSerialCode() const {
+    return parallelism == Parallelism::OneLoop && !threads.isPerThread;
+  }
+  [[nodiscard]] bool hasPhases() const { return parallelism == Parallelism::Phases; }
+  [[nodiscard]] std::vector<Function*> functions() const {
+    std::vector<Function*> all = loops;
+    all.push_back(function);
+    return all;
+  }
+};
+
+using Kernels = std::vector<Kernel>;
+
+inline std::set<const Function*> globalFunctionsOf(const Kernels& kernels) {
+  std::set<const Function*> all;
+  for (const Kernel& kernel : kernels) {
+    all.insert(kernel.function);
+    all.insert(kernel.loops.begin(), kernel.loops.end());
+  }
+  return all;
+}
+
+}  // namespace inlay

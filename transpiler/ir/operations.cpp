@@ -1,0 +1,99 @@
+#include "ir/operations.hpp"
+
+#include <map>
+
+#include "support/text.hpp"
+
+namespace inlay {
+namespace {
+
+class Table {
+ public:
+  Table() {
+    addMath(
+        Effect::None,
+        "acos acosh asin asinh atan atan2 atanh cbrt ceil copysign cos cosh erf erfc exp exp10 exp2 expm1 "
+        "fabs fdim floor fma fmax fmin fmod hypot ilogb j0 j1 jn ldexp lgamma llrint llround log log10 "
+        "log1p log2 logb lrint lround nearbyint nextafter pow remainder rint round scalbln scalbn sin sinh "
+        "sqrt tan tanh tgamma trunc y0 y1 yn");
+    addMath(Effect::Outputs, "frexp modf remquo sincos");
+    addLibrary(Effect::None, "abs labs llabs isnan isinf isfinite signbit");
+    addLibrary(Effect::Bytes, "memcpy memset");
+    addLibrary(Effect::Prints, "printf");
+    addBitCount("popcount", "__popc");
+    addBitCount("clz", "__clz");
+    addBitCount("ffs", "__ffs");
+
+    for (const std::string& update : identifiersIn("Add Sub Exch Min Max Inc Dec CAS And Or Xor")) {
+      for (const char* scope : {"", "_block", "_system"}) add(Effect::Atomic, "atomic" + update + scope);
+    }
+    add(Effect::Prints, "vprintf");
+    add(Effect::Shuffle, "inlay_shift_down");
+    add(Effect::None, "INLAY_LANES");
+    add(Effect::None, "threadIdx blockIdx blockDim gridDim", ThreadUse::Index);
+    add(Effect::None, kDynamicShared, ThreadUse::SharedMemory);
+    add(Effect::Unknown, "__shared__", ThreadUse::SharedMemory);
+    add(Effect::Unknown,
+        "__syncthreads __syncthreads_count __syncthreads_and __syncthreads_or __syncwarp __barrier_sync "
+        "__barrier_sync_count __activemask __ballot_sync __all_sync __any_sync __uni_sync __match_any_sync "
+        "__match_all_sync __shfl __shfl_up __shfl_down __shfl_xor __shfl_sync __shfl_up_sync "
+        "__shfl_down_sync "
+        "__shfl_xor_sync __reduce_add_sync __reduce_min_sync __reduce_max_sync __reduce_and_sync "
+        "__reduce_or_sync __reduce_xor_sync",
+        ThreadUse::Synchronisation);
+  }
+
+  std::map<std::string, Operation, std::less<>> bySpelling;
+  std::map<std::string, const Operation*, std::less<>> byLibraryName;
+
+ private:
+  void add(Effect effect, std::string_view spellings, ThreadUse use = ThreadUse::None) {
+    for (const std::string& spelling : identifiersIn(spellings))
+      bySpelling[spelling] = {spelling, effect, use};
+  }
+
+  void addAs(Effect effect, const std::string& name, const std::string& spelling) {
+    add(effect, spelling);
+    byLibraryName[name] = &bySpelling.at(spelling);
+  }
+
+  void addLibrary(Effect effect, std::string_view names) {
+    for (const std::string& name : identifiersIn(names)) addAs(effect, name, name);
+  }
+
+  /// The device computes `long double` as `double`.
+  void addMath(Effect effect, std::string_view names) {
+    for (const std::string& name : identifiersIn(names)) {
+      addLibrary(effect, name + " " + name + "f");
+      addAs(effect, name + "l", name);
+    }
+  }
+
+  void addBitCount(const std::string& name, const std::string& spelling) {
+    addAs(Effect::None, name, spelling);
+    for (const char* suffix : {"l", "ll"}) addAs(Effect::None, name + suffix, spelling + "ll");
+  }
+};
+
+const Table& table() {
+  static const Table kTable;
+  return kTable;
+}
+
+}  // namespace
+
+const Operation& operationSpelled(std::string_view spelling) {
+  static const Operation kUnknown;
+  for (const std::string_view scope : {"::", "std::"}) {
+    if (spelling.starts_with(scope)) spelling.remove_prefix(scope.size());
+  }
+  const auto found = table().bySpelling.find(spelling);
+  return found != table().bySpelling.end() ? found->second : kUnknown;
+}
+
+const Operation* operationForLibrary(std::string_view name) {
+  const auto found = table().byLibraryName.find(name);
+  return found != table().byLibraryName.end() ? found->second : nullptr;
+}
+
+}  // namespace inlay

@@ -1,0 +1,39 @@
+// The one table of the operations that CUDA and the top of a .cu define, and of what each does.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+namespace inlay {
+
+enum class Effect : std::uint8_t {
+  None,     // the result depends on the arguments alone
+  Outputs,  // also stores results through its pointers
+  Bytes,    // reads or writes as many bytes as its last argument says
+  Atomic,   // updates what its first argument points to, safely among threads
+  Shuffle,  // replaces its first argument, of any type, with that of another thread
+  Prints,
+  Unknown,
+};
+
+/// How something belongs to CUDA's model of threads, from the weakest to the strongest.
+enum class ThreadUse : std::uint8_t { None, Index, SharedMemory, Synchronisation };
+
+/// The name of the block's dynamic shared memory in the .cu.
+constexpr std::string_view kDynamicShared = "inlay_shared";
+
+struct Operation {
+  std::string spelling;  // in the .cu
+  Effect effect = Effect::Unknown;
+  ThreadUse threadUse = ThreadUse::None;
+};
+
+/// Intrinsics are known by their spelling, whoever declared them. One that is not in the table may do
+/// anything.
+const Operation& operationSpelled(std::string_view spelling);
+
+/// What computes the C library's or the compiler's function of this name, or null.
+const Operation* operationForLibrary(std::string_view name);
+
+}  // namespace inlay

@@ -1,0 +1,158 @@
+// The stages, top to bottom.
+#include "pipeline.hpp"
+
+#include "analysis/call_graph.hpp"
+#include "analysis/regions.hpp"
+#include "analysis/substitutions.hpp"
+#include "bind/bind.hpp"
+#include "check/accesses.hpp"
+#include "check/growth.hpp"
+#include "check/parallel_loops.hpp"
+#include "check/pass_globals.hpp"
+#include "check/plan_transfers.hpp"
+#include "check/random_stream.hpp"
+#include "check/report_errors.hpp"
+#include "check/thread_model.hpp"
+#include "emit/cuda/assign_names.hpp"
+#include "lower/constructors.hpp"
+#include "lower/kernel_parameters.hpp"
+#include "resumable/limit_recursion.hpp"
+#include "resumable/phases.hpp"
+#include "resumable/recursion.hpp"
+#include "schedule/grid_constants.hpp"
+#include "schedule/pack_maps.hpp"
+#include "schedule/step_together.hpp"
+#include "schedule/tile_loops.hpp"
+#include "simplify/kernel_signatures.hpp"
+#include "simplify/layouts.hpp"
+#include "simplify/overwritten_arrays.hpp"
+#include "simplify/prune.hpp"
+
+namespace inlay {
+namespace {
+
+/// Runs passes, and the verifier after each. A tree with errors need not be well formed.
+class Passes {
+ public:
+  Passes(Kernels& kernels, const Diagnostics& diagnostics, Stage finished)
+      : kernels_(kernels), diagnostics_(diagnostics), finished_(finished) {}
+
+  void run(const std::function<void()>& pass) {
+    pass();
+    verifyAll();
+  }
+
+  void runOnEach(const std::function<void(Kernel&)>& pass) {
+    run([&] { std::ranges::for_each(kernels_, pass); });
+  }
+
+  /// False if the input is at fault.
+  bool finish(Stage stage, const PipelineOptions& options) {
+    finished_ = stage;
+    verifyAll();
+    if (options.afterStage && !diagnostics_.failed()) options.afterStage(stage, kernels_);
+    return !diagnostics_.failed();
+  }
+
+ private:
+  void verifyAll() const {
+    if (diagnostics_.failed()) return;
+    const CallGraph graph(kernels_);
+    for (const Function* function : graph.functions()) verify(*function, finished_);
+  }
+
+  Kernels& kernels_;
+  const Diagnostics& diagnostics_;
+  Stage finished_;
+};
+
+/// Returns the objects whose address matters.
+AddressedObjects check(Program& program, BoundKernels& bound, const Input& input, Diagnostics& diagnostics) {
+  Kernels& kernels = bound.kernels;
+  Passes passes(kernels, diagnostics, Stage::Bind);
+  passes.run([&] { reportErrors(kernels, diagnostics); });
+  passes.run([&] { serialiseNestedLoops(program, kernels); });
+  checkCallDepth(kernels);
+  std::vector<Parallelism> loops;
+  for (Kernel& kernel : kernels) {
+    const Headers headers = gatherHeaders(CallGraph({kernel.function}), input.host, diagnostics);
+    loops.push_back(countParallelLoops(kernel, diagnostics));
+    kernel.threads = findThreadModel(kernel, loops.back(), headers.identifiers, diagnostics);
+  }
+  passes.run([&] { keyRandomStreams(program, kernels); });
+  passes.run([&] { passGlobals(program, kernels, diagnostics); });
+  AddressedObjects addressed;
+  for (std::size_t i = 0; i < kernels.size(); ++i) {
+    Kernel& kernel = kernels[i];
+    planTransfers(program, kernel, bound.membersUsed[i], bound.choices, input, diagnostics);
+    AccessFindings found = checkAccesses(kernel, loops[i], input.settings, diagnostics);
+    addressed.merge(found.addressed);
+    kernel.parallelism = found.parallelism;
+    if (kernel.hasPhases()) checkGrowthOfPhases(kernel);
+  }
+  return addressed;
+}
+
+void markRegions(Kernels& kernels) {
+  auto regions = findRegions(kernels);
+  CallGraph(kernels).forEachExpr([&](Expr* expr) { expr->regions = regions[expr]; });
+}
+
+}  // namespace
+
+Kernels bindAndCheck(Program& program, const Input& input, Diagnostics& diagnostics) {
+  // The checks may find that a bound object needs an address of its own, which changes types.
+  for (AddressedObjects addressed;;) {
+    BoundKernels bound = bindKernels(program, input, addressed, diagnostics);
+    const std::size_t known = addressed.size();
+    addressed.merge(check(program, bound, input, diagnostics));
+    if (addressed.size() == known) return std::move(bound.kernels);
+  }
+}
+
+std::optional<Translation> translate(Program& program, const Input& input, const PipelineOptions& options,
+                                     Diagnostics& diagnostics) {
+  // The checks come before inlining, so that every mode accepts the same programs.
+  Kernels kernels = bindAndCheck(program, input, diagnostics);
+  Passes passes(kernels, diagnostics, Stage::Check);
+  // Before inlining too, which would hide that a declaration is used.
+  Headers headers = gatherHeaders(CallGraph(kernels), input.host, diagnostics);
+  for (Kernel& kernel : kernels) kernel.substitutions = listSubstitutions(kernel);
+  if (!passes.finish(Stage::Check, options)) return std::nullopt;
+
+  markRegions(kernels);
+  passes.run([&] { lowerConstructors(program, kernels, diagnostics); });
+  passes.runOnEach([&](Kernel& kernel) { passByValue(program, kernel); });
+  if (!passes.finish(Stage::Lower, options)) return std::nullopt;
+
+  inlineCalls(program, kernels, options.inlineMode, diagnostics, options.decisions);
+  if (!passes.finish(Stage::Inline, options)) return std::nullopt;
+
+  passes.run([&] { prune(program, kernels); });
+  checkLayouts(kernels, diagnostics);
+  for (Kernel& kernel : kernels) findOverwrittenArrays(kernel);
+  passes.runOnEach([&](Kernel& kernel) { finishSignature(program, kernel, diagnostics); });
+  useConstantMemory(program, kernels, diagnostics);
+  if (!passes.finish(Stage::Simplify, options)) return std::nullopt;
+
+  // This late, since the passes above take a kernel for one function that runs from top to bottom.
+  const unsigned limit = input.settings.recursionLimit;
+  passes.run([&] { limitRecursion(program, kernels, limit, diagnostics); });
+  if (options.inlineMode != InlineMode::None && !diagnostics.failed())
+    passes.run([&] { turnRecursionIntoLoops(program, kernels, limit, diagnostics); });
+  passes.runOnEach([&](Kernel& kernel) { splitPhases(program, kernel, diagnostics); });
+  settleCalls(kernels, limit);
+  if (!passes.finish(Stage::Resumable, options)) return std::nullopt;
+
+  passes.runOnEach(markGridConstants);
+  passes.runOnEach(tileLoops);
+  passes.runOnEach([&](Kernel& kernel) { stepTogether(program, kernel); });
+  for (Kernel& kernel : kernels) packMap(program, kernel);
+  passes.finish(Stage::Schedule, options);
+
+  assignNames(kernels, headers.identifiers);
+  CudaFile cuda = printCuda(kernels, headers.includes, options.printing);
+  return Translation{std::move(kernels), std::move(headers), std::move(cuda)};
+}
+
+}  // namespace inlay

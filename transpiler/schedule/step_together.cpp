@@ -1,0 +1,87 @@
+#include "schedule/step_together.hpp"
+
+#include "analysis/call_graph.hpp"
+#include "analysis/effects.hpp"
+#include "ir/clone.hpp"
+#include "ir/evaluate.hpp"
+#include "ir/flow.hpp"
+#include "ir/walk.hpp"
+
+namespace inlay {
+namespace {
+
+bool needsOnlyRegisters(Function& function, Summaries& summaries) {
+  Usage usage(function, &summaries);
+  return !anyExpr(function.body, [&](const Expr* expr) {
+    const Variable* variable = expr->variable;
+    if (variable == nullptr) return (!expr->isPlace && holdsArrays(expr->type)) || !isSimple(expr->type);
+    if (variable->storage > Storage::Parameter || variable->type->isReference() || variable->isGridConstant)
+      return false;
+    return holdsArrays(variable->type) || usage.of(variable).escapes;
+  });
+}
+
+/// The test with which `for (T k = constant; k < bound; ...)` starts, if no iteration of `parallel` changes
+/// the bound.
+Expr* entryTest(Program& program, Usage& usage, const Stmt& parallel, std::size_t position) {
+  const Stmt& loop = *parallel.body[position];
+  const Stmt* counter = position > 0 ? parallel.body[position - 1] : nullptr;
+  if (counter == nullptr || !counter->is(StmtKind::Declare) || !constantValue(counter->expr) ||
+      loop.expr == nullptr || !isComparison(loop.expr->op) || !mentions(loop.expr, counter->variable))
+    return nullptr;
+  Expr* test = clone(program, loop.expr);
+  forEachExpr(test, [&](Expr*& expr) {
+    if (expr->is(ExprKind::Load) && expr->operand()->variable == counter->variable)
+      expr = clone(program, counter->expr);
+  });
+  // It is evaluated even if there is no iteration.
+  const auto isUnsafe = [&](const Expr* expr) {
+    return expr->function != nullptr || expr->op == Operator::Divide || expr->op == Operator::Remainder ||
+           expr->is(ExprKind::Index) ||
+           (expr->variable != nullptr &&
+            (expr->variable == parallel.variable || declares(parallel.body, expr->variable)));
+  };
+  const Effects effects = usage.effects(test);
+  return effects.isPure() && !effects.readsMemory && !anyExpr(test, isUnsafe) && !constantValue(test)
+             ? test
+             : nullptr;
+}
+
+void mark(Program& program, Usage& usage, Stmt& parallel) {
+  const auto inner = std::ranges::find(parallel.body, StmtKind::Loop, &Stmt::kind);
+  std::size_t loops = 0;
+  forEachStmt(parallel.body, [&](const Stmt* stmt) { loops += stmt->isLoop() ? 1 : 0; });
+  if (inner == parallel.body.end() || loops != 1) return;
+  const Effects effects = usage.effects(**inner);
+  if (effects.readsMemory || effects.writesMemory || !ownJumps((*inner)->body, StmtKind::Break).empty())
+    return;
+  const auto isOwn = [&](const Variable* variable) { return declares(parallel.body, variable); };
+  const Effects all = usage.effects(parallel);
+  if (all.mayFail || !std::ranges::all_of(all.writes, isOwn)) return;
+  parallel.step = entryTest(program, usage, parallel, inner - parallel.body.begin());
+  if (parallel.step != nullptr) parallel.schedule = Schedule::InStep;
+}
+
+}  // namespace
+
+void stepTogether(Program& program, const Kernel& kernel) {
+  if (kernel.threads.isPerThread) return;
+  Summaries summaries;
+  for (Function* function : kernel.functions()) {
+    Block loops;
+    forEachStmt(function->body, [&](Stmt* stmt) {
+      if (stmt->is(StmtKind::ParallelFor) && contains(stmt->body, StmtKind::Loop)) loops.push_back(stmt);
+    });
+    // The columns of a loop in two dimensions have no macro of their own.
+    if (loops.empty() ||
+        std::ranges::any_of(loops, [](const Stmt* loop) { return columnsOf(*loop) != nullptr; }))
+      continue;
+    const CallGraph graph({function});
+    const auto isFit = [&](Function* reached) { return needsOnlyRegisters(*reached, summaries); };
+    if (!std::ranges::all_of(graph.functions(), isFit)) continue;
+    Usage usage(*function, &summaries);
+    for (Stmt* loop : loops) mark(program, usage, *loop);
+  }
+}
+
+}  // namespace inlay
