@@ -46,8 +46,7 @@ class BvhNode : public Hittable {
   explicit BvhNode(std::span<std::shared_ptr<Hittable>> objects) {
     for (const auto& object : objects) box_.include(object->boundingBox());
     const int axis = box_.longestAxis();
-    std::ranges::stable_sort(objects, {},
-                             [=](const auto& object) { return object->boundingBox().along(axis).min; });
+    std::ranges::sort(objects, {}, [=](const auto& object) { return object->boundingBox().along(axis).min; });
     left_ = over(objects.first(objects.size() / 2));
     right_ = over(objects.subspan(objects.size() / 2));
   }

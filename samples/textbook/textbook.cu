@@ -434,7 +434,7 @@ __device__ inline bool Aabb_hit(const Aabb& self, const Ray& ray, Interval range
   return true;
 }
 
-// textbook::BvhNode::hit (groups.hpp:55)
+// textbook::BvhNode::hit (groups.hpp:54)
 __device__ __noinline__ bool BvhNode_hit(const BvhNode& self, const Ray& ray, Interval range,
                                          HitRecord& record, RandomStream& randomStream, int depth) {
   if (depth >= 20) {
