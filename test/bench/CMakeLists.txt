@@ -4,16 +4,16 @@ find_package(Python3 3.11 REQUIRED COMPONENTS Interpreter)
 find_package(CUDAToolkit 12 QUIET)
 set(INLAY_BENCH_ARCHITECTURE sm_90 CACHE STRING "The oldest GPU that the benchmark's CUDA baselines run on")
 
-include_directories(. ${PROJECT_SOURCE_DIR}/samples)
+include_directories(. ${PROJECT_SOURCE_DIR}/samples ${PROJECT_SOURCE_DIR}/test)
 
-file(GLOB harness CONFIGURE_DEPENDS harness/*.cpp launch/inlay.cpp pathtracer/layout.cpp)
+file(GLOB harness CONFIGURE_DEPENDS harness/*.cpp launch/inlay.cpp */layout.cpp)
 add_executable(inlay_bench EXCLUDE_FROM_ALL ${harness})
 # The OpenMP library calls back into the program.
 set_target_properties(inlay_bench PROPERTIES ENABLE_EXPORTS ON)
 target_link_libraries(inlay_bench PRIVATE benchmark::benchmark)
 
 # bench.py compiles these where they run. The target puts them in the compile database, for clang-tidy.
-file(GLOB openmp CONFIGURE_DEPENDS */openmp.cpp)
+file(GLOB openmp CONFIGURE_DEPENDS */openmp.cpp */ordinary.cpp)
 add_library(inlay_bench_openmp OBJECT EXCLUDE_FROM_ALL ${openmp})
 target_compile_options(inlay_bench_openmp PRIVATE -fopenmp)
 
@@ -32,7 +32,7 @@ function(add_cuda_baseline source)
 endfunction()
 
 # Each has its own .cu, so that a process compiles only what it measures.
-foreach(workload pipeline ode reduction heat options pathtracer transfer)
+foreach(workload pipeline ode reduction heat options pathtracer textbook solids transfer)
   set(config "")
   if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${workload}/inlay.yaml)
     set(config CONFIG ${workload}/inlay.yaml)
@@ -75,7 +75,12 @@ install(TARGETS ${programs} RUNTIME DESTINATION bench ${carried})
 install(TARGETS inlay_runtime LIBRARY DESTINATION lib ${carried} NAMELINK_SKIP)
 install(PROGRAMS ${PROJECT_SOURCE_DIR}/scripts/gpu-check-run DESTINATION . RENAME run ${carried})
 install(DIRECTORY ./ DESTINATION bench ${carried}
-  FILES_MATCHING PATTERN *.py PATTERN *.hpp PATTERN openmp.cpp PATTERN __pycache__ EXCLUDE)
+  FILES_MATCHING PATTERN *.py PATTERN *.hpp PATTERN openmp.cpp PATTERN ordinary.cpp PATTERN __pycache__ EXCLUDE)
+# The classes that ordinary.cpp includes.
+foreach(sample options pathtracer textbook)
+  install(DIRECTORY ${PROJECT_SOURCE_DIR}/samples/${sample} DESTINATION bench ${carried} FILES_MATCHING PATTERN *.hpp)
+endforeach()
+install(FILES ${PROJECT_SOURCE_DIR}/test/programs/solids.hpp DESTINATION bench/programs ${carried})
 get_target_property(library_type benchmark::benchmark TYPE)
 if(library_type STREQUAL SHARED_LIBRARY)
   install(IMPORTED_RUNTIME_ARTIFACTS benchmark::benchmark LIBRARY DESTINATION lib ${carried})

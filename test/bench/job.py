@@ -11,6 +11,9 @@ from pathlib import Path
 from table import Figure, Row, Target
 
 HERE = Path(__file__).resolve().parent
+ROOT = HERE.parent.parent
+# The folder that goes to a GPU has all these headers in the first.
+INCLUDES = [f"-I{HERE}", f"-I{ROOT}/samples", f"-I{ROOT}/test"]
 TIME_LIMIT = 300  # seconds for one process
 
 # inlay's figure and the baseline's. None stands for one whose measurement failed.

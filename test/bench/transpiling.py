@@ -12,15 +12,14 @@ from functools import partial
 from pathlib import Path
 
 import generated
-from job import HERE, TIME_LIMIT, Job, JobError, Pair
+from job import HERE, INCLUDES, ROOT, TIME_LIMIT, Job, JobError, Pair
 from table import at_most_times, mebibytes, seconds
 from workloads import TITLES
 
 Command = Sequence[str | Path]
 Generator = Callable[[int], tuple[str, str]]
 
-ROOT = HERE.parent.parent
-FLAGS = ["-std=c++20", "-DNDEBUG", f"-I{ROOT}/runtime/include", f"-I{HERE}", f"-I{ROOT}/samples"]
+FLAGS = ["-std=c++20", "-DNDEBUG", f"-I{ROOT}/runtime/include", *INCLUDES]
 ROUNDS = 3
 # Each with its smaller size.
 GROWTH: dict[str, tuple[str, Generator, int]] = {

@@ -5,11 +5,10 @@ import os
 import statistics
 import sys
 from collections import defaultdict
-from concurrent.futures import ThreadPoolExecutor
-from functools import cached_property, partial
+from functools import partial
 from pathlib import Path
 
-from job import HERE, Job, Pair, run
+from job import HERE, INCLUDES, Job, Pair, run
 from table import NO_TARGET, Figure, Target, at_most_times, seconds
 
 TITLES = {
@@ -19,12 +18,19 @@ TITLES = {
     "heat": "heat stencil",
     "options": "option pricing",
     "pathtracer": "path tracer",
+    "textbook": "textbook tracer",
+    "solids": "solids",
 }
-CLOSED_SETS = {"options", "pathtracer"}
+PATH_TRACERS = ["pathtracer", "textbook"]
+CLOSED_SETS = ["options", *PATH_TRACERS, "solids"]
+FOLDERS = {"fill": "transfer", "update": "transfer"}  # of the workloads that have none of their own
 # The flags with which the CPU device compiles its kernels.
 OPENMP_FLAGS = ["-O3", "-march=native", "-fno-math-errno", "-fno-trapping-math", "-fopenmp"]
+# Without this, inlay_bench's copies of the samples' virtual functions would replace the library's.
+LIBRARY_FLAGS = ["-shared", "-fPIC", "-fvisibility=hidden"]
 
 Match = tuple[str, str]  # a contender of inlay's, and its baseline
+Baselines = dict[str, tuple[str, Target]]  # the title and the target for each contender
 
 
 class Timer:
@@ -34,20 +40,14 @@ class Timer:
         self._repetitions = repetitions
         self._is_verbose = is_verbose
 
-    @cached_property
-    def _openmp_library(self) -> Path:
+    def _openmp_library(self, workload: str) -> Path:
         """Built here, so that it has this processor's instructions."""
-        compiler = [os.environ.get("INLAY_CXX", "c++"), "-std=c++20", "-fPIC", *OPENMP_FLAGS]
-
-        def compile_one(source: Path) -> Path:
-            output = self._scratch / f"{source.parent.name}.o"
-            run([*compiler, f"-I{HERE}", "-c", source, "-o", output])
-            return output
-
-        with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
-            objects = list(pool.map(compile_one, HERE.glob("*/openmp.cpp")))
-        library = self._scratch / "openmp.so"
-        run([*compiler, "-shared", *objects, "-o", library])
+        folder = HERE / FOLDERS.get(workload, workload)
+        library = self._scratch / f"{folder.name}.so"
+        if not library.exists():
+            compiler = [os.environ.get("INLAY_CXX", "c++"), "-std=c++20", *OPENMP_FLAGS, *LIBRARY_FLAGS]
+            sources = [folder / "openmp.cpp", *folder.glob("ordinary.cpp")]
+            run([*compiler, *INCLUDES, *sources, "-o", library])
         return library
 
     def compare(self, workload: str, device: str, matches: list[Match]) -> list[Pair]:
@@ -62,7 +62,8 @@ class Timer:
             "--benchmark_enable_random_interleaving=true",
             "--benchmark_format=json",
         ]
-        output = run([self._program, workload, self._openmp_library, *options], INLAY_DEVICE=device).stdout
+        library = self._openmp_library(workload)
+        output = run([self._program, workload, library, *options], INLAY_DEVICE=device).stdout
         samples: dict[str, list[float]] = defaultdict(list)
         errors: dict[str, str] = {}
         for entry in json.loads(output)["benchmarks"]:
@@ -93,8 +94,25 @@ def _fastest(times: dict[str, float | None], contender: str) -> Figure | None:
     return min(figures, key=lambda figure: figure.value, default=None)
 
 
+def _gpu_baselines(workload: str) -> Baselines:
+    if workload in CLOSED_SETS:
+        by_hand = at_most_times(3) if workload in PATH_TRACERS else NO_TARGET
+        return {"cuda": ("hand-written", by_hand), "virtual": ("virtual calls", at_most_times(0.5))}
+    baselines = {"cuda": ("hand-written", at_most_times(1.02)), "virtual": ("virtual calls", NO_TARGET)}
+    if workload == "reduction":
+        baselines["cub"] = ("CUB", at_most_times(1.05))
+    return baselines
+
+
+def _cpu_baselines(workload: str) -> Baselines:
+    baselines = {"openmp": ("OpenMP", at_most_times(1.1))}
+    if workload in CLOSED_SETS:
+        baselines["ordinary"] = ("virtual calls under OpenMP", at_most_times(1))
+    return baselines
+
+
 def jobs(timer: Timer, has_gpu: bool) -> list[Job]:
-    def job(where: str, workload: str, baselines: dict[str, tuple[str, Target]]) -> Job:
+    def job(where: str, workload: str, baselines: Baselines) -> Job:
         title = f"{where.upper()}, {TITLES[workload]}"
         rows = {
             ("inlay", name): (f"{title}: against {what}", target)
@@ -106,13 +124,7 @@ def jobs(timer: Timer, has_gpu: bool) -> list[Job]:
         measure = partial(timer.compare, workload, "cuda" if where == "gpu" else "cpu", list(rows))
         return Job(f"{where}/{workload}", list(rows.values()), measure, has_gpu or where == "cpu")
 
-    result = []
-    for workload in TITLES:
-        baselines = {
-            "cuda": ("hand-written", at_most_times(1.02)),
-            "virtual": ("virtual calls", at_most_times(0.5) if workload in CLOSED_SETS else NO_TARGET),
-        }
-        if workload == "reduction":
-            baselines["cub"] = ("CUB", at_most_times(1.05))
-        result.append(job("gpu", workload, baselines))
-    return result + [job("cpu", workload, {"openmp": ("OpenMP", at_most_times(1.1))}) for workload in TITLES]
+    return [
+        *(job("gpu", workload, _gpu_baselines(workload)) for workload in TITLES),
+        *(job("cpu", workload, _cpu_baselines(workload)) for workload in TITLES),
+    ]

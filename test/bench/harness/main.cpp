@@ -73,7 +73,7 @@ void enterAll(const Workload& workload, Device device) {
   const Contender reference = workload.factories.at("openmp")(device);
   reference.run();
   for (const auto& [name, factory] : workload.factories) {
-    const bool isOpenMp = name.starts_with("openmp");
+    const bool isOpenMp = name.starts_with("openmp") || name == "ordinary";
     const bool isInlays = name == "inlay" || name == "map";
     if (name == "openmp" || (!isInlays && isOpenMp != (device == Device::Cpu))) continue;
     try {

@@ -28,4 +28,36 @@ BENCH_FLAT RandomWords philox(std::uint64_t seed, std::uint32_t iteration, std::
   return words;
 }
 
+BENCH_FLAT double uniform(std::uint64_t high, std::uint32_t low) {
+  return static_cast<double>(high << 21 | low >> 11) * 0x1p-53;
+}
+
+/// The numbers that inlay::random_stream() gives in one iteration.
+class RandomStream {
+ public:
+  BENCH_FLAT constexpr RandomStream(std::uint64_t seed, std::uint32_t iteration)
+      : seed_(seed), iteration_(iteration) {}
+
+  BENCH_FLAT float uniformFloat() { return static_cast<float>(next() >> 8) * 0x1p-24f; }
+
+  BENCH_FLAT double uniformDouble() {
+    const std::uint32_t high = next();
+    return uniform(high, next());
+  }
+
+ private:
+  BENCH_FLAT std::uint32_t next() {
+    if (drawn_ % 4 == 0) words_ = philox(seed_, iteration_, drawn_ / 4);
+    const std::uint32_t bits = words_.a;
+    words_ = {words_.b, words_.c, words_.d, 0};
+    ++drawn_;
+    return bits;
+  }
+
+  std::uint64_t seed_;
+  std::uint32_t iteration_;
+  std::uint32_t drawn_ = 0;
+  RandomWords words_ = {};
+};
+
 }  // namespace bench

@@ -38,10 +38,6 @@ constexpr Contract kPortfolio[] = {
     {5, Kind::Lookback},   {30, Kind::Call, 100, 140}, {-30, Kind::Call, 120, 140},
 };
 
-BENCH_FLAT double uniform(std::uint64_t high, std::uint32_t low) {
-  return static_cast<double>(high << 21 | low >> 11) * 0x1p-53;
-}
-
 BENCH_FLAT double normal(std::uint64_t seed, int path, int month) {
   const RandomWords words = philox(seed, path, month);
   return std::sqrt(-2 * std::log(1 - uniform(words.a, words.b))) *

@@ -2,12 +2,11 @@
 #include <inlay/runtime.hpp>
 
 #include <memory>
-#include <vector>
 
 #include "harness/host.hpp"
 #include "options/flat.hpp"
 #include "options/models.hpp"
-#include "options/payoffs.hpp"
+#include "options/objects.hpp"
 
 namespace bench::options {
 
@@ -23,20 +22,6 @@ INLAY_ENTRY_POINT Moments simulate(const PriceModel& model, const Market& market
 }
 
 namespace {
-
-Strategy makePortfolio() {
-  using std::make_shared;
-  const auto call = make_shared<EuropeanCall>(100);
-  const auto spread =
-      make_shared<Strategy>(std::vector<Strategy::Leg>{{1, call}, {-1, make_shared<EuropeanCall>(120)}});
-  return Strategy({{10, call},
-                   {25, make_shared<EuropeanPut>(90)},
-                   {-40, make_shared<DigitalCall>(110)},
-                   {15, spread},
-                   {-20, make_shared<AsianCall>(100)},
-                   {5, make_shared<LookbackCall>()},
-                   {30, make_shared<UpAndOut>(140, spread)}});
-}
 
 Contender make(Device device) {
   const Settings s;

@@ -65,7 +65,7 @@ BENCH_FLAT int nearestSphere(const World& world, const Beam& beam, float& distan
   return nearest;
 }
 
-BENCH_FLAT Float3 trace(const World& world, Beam beam, Sampler& sampler) {
+BENCH_FLAT Float3 trace(const World& world, Beam beam, RandomStream& stream) {
   Float3 filter = {1, 1, 1};
   for (int bounces = 0;; ++bounces) {
     float distance = kFar;
@@ -79,21 +79,21 @@ BENCH_FLAT Float3 trace(const World& world, Beam beam, Sampler& sampler) {
 
     const Float3 point = beam.at(distance);
     const Float3 normal = sphere < 0 ? Float3{0, 1, 0} : normalized(point - world.nodes[sphere].low);
-    while (surface->kind == Surface::Varnished && !glancesOffVarnish(beam.direction, normal, sampler)) {
+    while (surface->kind == Surface::Varnished && !glancesOffVarnish(beam.direction, normal, stream)) {
       surface = &world.surfaces[surface->inner];
     }
     Float3 direction = mirrored(beam.direction, normal);
     switch (surface->kind) {
       case Surface::Matte:
-        direction = normal + 0.999f * sampler.direction();
+        direction = normal + 0.999f * randomDirection(stream);
         filter = filter * colourAt(world, surface->inner, point);
         break;
       case Surface::Metal:
-        direction = direction + surface->number * sampler.direction();
+        direction = direction + surface->number * randomDirection(stream);
         if (dot(direction, normal) <= 0) return {};
         filter = filter * surface->colour;
         break;
-      case Surface::Glass: direction = throughGlass(surface->number, beam.direction, normal, sampler); break;
+      case Surface::Glass: direction = throughGlass(surface->number, beam.direction, normal, stream); break;
       case Surface::Varnished: break;
       case Surface::Lamp: return {};
     }
@@ -102,19 +102,23 @@ BENCH_FLAT Float3 trace(const World& world, Beam beam, Sampler& sampler) {
 }
 
 struct Exposure {
-  /// Adds the light of `trace(beam, sampler)` to one pixel's three floats.
+  static constexpr int kChannels = 3;
+
+  /// Adds the light of `trace(beam, stream)` to one pixel's three floats.
   template <class Trace>
-  BENCH_FLAT void addTo(float* film, int row, int column, Trace trace) const {
+  BENCH_FLAT void shade(float* film, int row, int column, Trace trace) const {
     const int index = row * lens.columns + column;
-    Sampler sampler(seed, index);
+    RandomStream stream(seed, index);
     float* pixel = &film[static_cast<std::size_t>(index) * 3];
     Float3 sum = {pixel[0], pixel[1], pixel[2]};
-    for (int i = 0; i < samples; ++i) sum = sum + trace(lens.randomBeam(row, column, sampler), sampler);
+    for (int i = 0; i < samples; ++i) sum = sum + trace(lens.randomBeam(row, column, stream), stream);
     pixel[0] = sum.x;
     pixel[1] = sum.y;
     pixel[2] = sum.z;
   }
 
+  BENCH_FLAT int rows() const { return lens.rows; }
+  BENCH_FLAT int columns() const { return lens.columns; }
   std::size_t pixels() const { return static_cast<std::size_t>(lens.rows) * lens.columns; }
 
   Lens lens;
@@ -123,8 +127,8 @@ struct Exposure {
 };
 
 struct FlatTracer {
-  BENCH_FLAT Float3 operator()(const Beam& beam, Sampler& sampler) const {
-    return trace(world, beam, sampler);
+  BENCH_FLAT Float3 operator()(const Beam& beam, RandomStream& stream) const {
+    return trace(world, beam, stream);
   }
 
   World world;

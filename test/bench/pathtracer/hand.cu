@@ -4,9 +4,11 @@
 namespace bench::tracer {
 namespace {
 
-Contender make(dim3 threads) { return exposeOnGpu(FlatTracer{uploadWorld()}, threads); }
+Contender make(dim3 threads) {
+  return shadeOnGpu(exposureFor(Device::Gpu), FlatTracer{uploadWorld()}, threads);
+}
 
-[[maybe_unused]] const bool kAdded = addWithBothShapes("cuda", make);
+[[maybe_unused]] const bool kAdded = addWithBothShapes("pathtracer", "cuda", make);
 
 }  // namespace
 }  // namespace bench::tracer

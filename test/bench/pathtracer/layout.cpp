@@ -3,14 +3,10 @@
 #include <algorithm>
 #include <span>
 
+#include "harness/append.hpp"
+
 namespace bench::tracer {
 namespace {
-
-template <class T>
-int append(std::vector<T>& list, const T& item) {
-  list.push_back(item);
-  return static_cast<int>(list.size()) - 1;
-}
 
 Node sphere(Float3 centre, float radius, int surface) {
   return {centre, 0, {radius, radius, radius}, surface};
@@ -19,10 +15,8 @@ Node sphere(Float3 centre, float radius, int surface) {
 Node boxRound(std::span<const Node> spheres) {
   Node box = {{kFar, kFar, kFar}, 0, {-kFar, -kFar, -kFar}, -1};
   for (const Node& ball : spheres) {
-    const Float3 low = ball.low - ball.high;
-    const Float3 high = ball.low + ball.high;
-    box.low = {lesser(box.low.x, low.x), lesser(box.low.y, low.y), lesser(box.low.z, low.z)};
-    box.high = {greater(box.high.x, high.x), greater(box.high.y, high.y), greater(box.high.z, high.z)};
+    box.low = lesser(box.low, ball.low - ball.high);
+    box.high = greater(box.high, ball.low + ball.high);
   }
   return box;
 }
@@ -31,10 +25,7 @@ Node boxRound(std::span<const Node> spheres) {
 void appendTree(std::vector<Node>& nodes, std::span<Node> spheres) {
   const int root = append(nodes, spheres.size() == 1 ? spheres.front() : boxRound(spheres));
   if (spheres.size() > 1) {
-    const Float3 size = nodes[root].high - nodes[root].low;
-    const auto axis = size.x > size.y && size.x > size.z ? &Float3::x
-                      : size.y > size.z                  ? &Float3::y
-                                                         : &Float3::z;
+    const auto axis = longestAxis(nodes[root].high - nodes[root].low);
     std::ranges::sort(spheres, {}, [=](const Node& ball) { return ball.low.*axis; });
     appendTree(nodes, spheres.first(spheres.size() / 2));
     appendTree(nodes, spheres.subspan(spheres.size() / 2));
@@ -79,10 +70,6 @@ Layout makeLayout() {
   return result;
 }
 
-Float3 cross(Float3 a, Float3 b) {
-  return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
-}
-
 }  // namespace
 
 World Layout::world() const {
@@ -92,7 +79,7 @@ World Layout::world() const {
           .nodeCount = static_cast<int>(nodes.size()),
           .floorRadius = 200,
           .floorSurface = floorSurface,
-          .sun = normalized({-1, 0.75f, 0.35f})};
+          .sun = normalized(Float3{-1, 0.75f, 0.35f})};
 }
 
 const Layout& layout() {

@@ -2,11 +2,11 @@
 #pragma once
 
 #include <cmath>
-#include <cstdint>
 #include <numbers>
 
 #include "harness/flat.hpp"
 #include "harness/philox.hpp"
+#include "harness/vector.hpp"
 
 namespace bench::tracer {
 
@@ -14,56 +14,17 @@ constexpr int kBounces = 8;
 constexpr float kClearance = 2e-3f;
 constexpr float kFar = 1e9f;
 
-struct Float3 {
-  float x = 0, y = 0, z = 0;
-};
-
-BENCH_FLAT Float3 operator+(Float3 a, Float3 b) { return {a.x + b.x, a.y + b.y, a.z + b.z}; }
-BENCH_FLAT Float3 operator-(Float3 a, Float3 b) { return {a.x - b.x, a.y - b.y, a.z - b.z}; }
-BENCH_FLAT Float3 operator*(Float3 a, Float3 b) { return {a.x * b.x, a.y * b.y, a.z * b.z}; }
-BENCH_FLAT Float3 operator*(float s, Float3 v) { return {s * v.x, s * v.y, s * v.z}; }
-BENCH_FLAT float dot(Float3 a, Float3 b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
-BENCH_FLAT float length(Float3 v) { return std::sqrt(dot(v, v)); }
-BENCH_FLAT Float3 normalized(Float3 v) { return (1 / length(v)) * v; }
 BENCH_FLAT Float3 mix(Float3 a, Float3 b, float share) { return a + share * (b - a); }
 
-// Each is one instruction where it is used.
-#ifdef __CUDA_ARCH__
-BENCH_FLAT float lesser(float a, float b) { return fminf(a, b); }
-BENCH_FLAT float greater(float a, float b) { return fmaxf(a, b); }
-#else
-BENCH_FLAT float lesser(float a, float b) { return b < a ? b : a; }
-BENCH_FLAT float greater(float a, float b) { return a < b ? b : a; }
-#endif
+BENCH_FLAT Float3 randomOnCircle(float radius, RandomStream& stream) {
+  const float angle = 2 * std::numbers::pi_v<float> * stream.uniformFloat();
+  return {radius * std::cos(angle), radius * std::sin(angle), 0};
+}
 
-class Sampler {
- public:
-  BENCH_FLAT Sampler(std::uint64_t seed, std::uint32_t pixel) : seed_(seed), pixel_(pixel) {}
-
-  BENCH_FLAT float unit() {
-    if (drawn_ % 4 == 0) words_ = philox(seed_, pixel_, drawn_ / 4);
-    const std::uint32_t bits = words_.a;
-    words_ = {words_.b, words_.c, words_.d, 0};
-    ++drawn_;
-    return static_cast<float>(bits >> 8) * 0x1p-24f;
-  }
-
-  BENCH_FLAT Float3 onCircle(float radius) {
-    const float angle = 2 * std::numbers::pi_v<float> * unit();
-    return {radius * std::cos(angle), radius * std::sin(angle), 0};
-  }
-
-  BENCH_FLAT Float3 direction() {
-    const float z = 2 * unit() - 1;
-    return onCircle(std::sqrt(1 - z * z)) + Float3{0, 0, z};
-  }
-
- private:
-  std::uint64_t seed_;
-  std::uint32_t pixel_;
-  std::uint32_t drawn_ = 0;
-  RandomWords words_ = {};
-};
+BENCH_FLAT Float3 randomDirection(RandomStream& stream) {
+  const float z = 2 * stream.uniformFloat() - 1;
+  return randomOnCircle(std::sqrt(1 - z * z), stream) + Float3{0, 0, z};
+}
 
 struct Beam {
   BENCH_FLAT Beam(Float3 from, Float3 towards)
@@ -105,10 +66,10 @@ struct Beam {
 };
 
 struct Lens {
-  BENCH_FLAT Beam randomBeam(int row, int column, Sampler& sampler) const {
-    const float x = static_cast<float>(2 * column - columns) / 2 + sampler.unit();
-    const float y = static_cast<float>(rows - 2 * row) / 2 - sampler.unit();
-    const Float3 offset = aperture * sampler.onCircle(std::sqrt(sampler.unit()));
+  BENCH_FLAT Beam randomBeam(int row, int column, RandomStream& stream) const {
+    const float x = static_cast<float>(2 * column - columns) / 2 + stream.uniformFloat();
+    const float y = static_cast<float>(rows - 2 * row) / 2 - stream.uniformFloat();
+    const Float3 offset = aperture * randomOnCircle(std::sqrt(stream.uniformFloat()), stream);
     const Float3 origin = eye + offset.x * right + offset.y * up;
     return {origin, target + pixelSize * (x * right + y * up) - origin};
   }
@@ -118,27 +79,23 @@ struct Lens {
   int columns, rows;
 };
 
-BENCH_FLAT Float3 mirrored(Float3 incoming, Float3 normal) {
-  return incoming - 2 * dot(incoming, normal) * normal;
-}
-
 BENCH_FLAT float reflectance(float cosine) {
   const float m = 1 - cosine;
   return 0.04f + 0.96f * m * m * m * m * m;
 }
 
-BENCH_FLAT Float3 throughGlass(float index, Float3 incoming, Float3 outward, Sampler& sampler) {
+BENCH_FLAT Float3 throughGlass(float index, Float3 incoming, Float3 outward, RandomStream& stream) {
   const bool isEntering = dot(incoming, outward) < 0;
   const Float3 normal = isEntering ? outward : -1 * outward;
   const float ratio = isEntering ? 1 / index : index;
   const float cosine = -dot(incoming, normal);
   const float squared = 1 - ratio * ratio * (1 - cosine * cosine);
-  if (squared < 0 || sampler.unit() < reflectance(cosine)) return mirrored(incoming, normal);
+  if (squared < 0 || stream.uniformFloat() < reflectance(cosine)) return mirrored(incoming, normal);
   return ratio * incoming + (ratio * cosine - std::sqrt(squared)) * normal;
 }
 
-BENCH_FLAT bool glancesOffVarnish(Float3 incoming, Float3 normal, Sampler& sampler) {
-  return sampler.unit() < reflectance(std::abs(dot(incoming, normal)));
+BENCH_FLAT bool glancesOffVarnish(Float3 incoming, Float3 normal, RandomStream& stream) {
+  return stream.uniformFloat() < reflectance(std::abs(dot(incoming, normal)));
 }
 
 BENCH_FLAT bool isInEvenRing(float width, Float3 point) {

@@ -51,21 +51,21 @@ struct Bounce {
 
 struct Material {
   __device__ virtual Float3 glow() const { return {}; }
-  __device__ virtual Bounce bounce(Float3 incoming, const Hit& hit, Sampler& sampler) const = 0;
+  __device__ virtual Bounce bounce(Float3 incoming, const Hit& hit, RandomStream& stream) const = 0;
 };
 
 struct Matte : Material {
   __device__ explicit Matte(const Texture* texture) : texture(texture) {}
-  __device__ Bounce bounce(Float3, const Hit& hit, Sampler& sampler) const override {
-    return {hit.normal + 0.999f * sampler.direction(), texture->at(hit.point)};
+  __device__ Bounce bounce(Float3, const Hit& hit, RandomStream& stream) const override {
+    return {hit.normal + 0.999f * randomDirection(stream), texture->at(hit.point)};
   }
   const Texture* texture;
 };
 
 struct Metal : Material {
   __device__ Metal(Float3 tint, float roughness) : tint(tint), roughness(roughness) {}
-  __device__ Bounce bounce(Float3 incoming, const Hit& hit, Sampler& sampler) const override {
-    const Float3 direction = mirrored(incoming, hit.normal) + roughness * sampler.direction();
+  __device__ Bounce bounce(Float3 incoming, const Hit& hit, RandomStream& stream) const override {
+    const Float3 direction = mirrored(incoming, hit.normal) + roughness * randomDirection(stream);
     return {direction, tint, dot(direction, hit.normal) > 0};
   }
   Float3 tint;
@@ -74,17 +74,17 @@ struct Metal : Material {
 
 struct Glass : Material {
   __device__ explicit Glass(float index) : index(index) {}
-  __device__ Bounce bounce(Float3 incoming, const Hit& hit, Sampler& sampler) const override {
-    return {throughGlass(index, incoming, hit.normal, sampler), {1, 1, 1}};
+  __device__ Bounce bounce(Float3 incoming, const Hit& hit, RandomStream& stream) const override {
+    return {throughGlass(index, incoming, hit.normal, stream), {1, 1, 1}};
   }
   float index;
 };
 
 struct Varnished : Material {
   __device__ explicit Varnished(const Material* base) : base(base) {}
-  __device__ Bounce bounce(Float3 incoming, const Hit& hit, Sampler& sampler) const override {
-    if (glancesOffVarnish(incoming, hit.normal, sampler)) return {mirrored(incoming, hit.normal), {1, 1, 1}};
-    return base->bounce(incoming, hit, sampler);
+  __device__ Bounce bounce(Float3 incoming, const Hit& hit, RandomStream& stream) const override {
+    if (glancesOffVarnish(incoming, hit.normal, stream)) return {mirrored(incoming, hit.normal), {1, 1, 1}};
+    return base->bounce(incoming, hit, stream);
   }
   const Material* base;
 };
@@ -92,7 +92,7 @@ struct Varnished : Material {
 struct Lamp : Material {
   __device__ explicit Lamp(Float3 light) : light(light) {}
   __device__ Float3 glow() const override { return light; }
-  __device__ Bounce bounce(Float3, const Hit&, Sampler&) const override { return {{}, {}, false}; }
+  __device__ Bounce bounce(Float3, const Hit&, RandomStream&) const override { return {{}, {}, false}; }
   Float3 light;
 };
 
@@ -146,16 +146,16 @@ struct Tree : Shape {
 };
 
 struct VirtualTracer {
-  __device__ Float3 operator()(const Beam& beam, Sampler& sampler, int bouncesLeft = kBounces) const {
+  __device__ Float3 operator()(const Beam& beam, RandomStream& stream, int bouncesLeft = kBounces) const {
     Hit hit;
     shapes->intersect(beam, hit);
     if (hit.material == nullptr) return sky->at(beam.direction);
 
     const Float3 glow = hit.material->glow();
     if (bouncesLeft == 0) return glow;
-    const Bounce bounce = hit.material->bounce(beam.direction, hit, sampler);
+    const Bounce bounce = hit.material->bounce(beam.direction, hit, stream);
     if (!bounce.goesOn) return glow;
-    return glow + bounce.filter * (*this)(Beam(hit.point, bounce.direction), sampler, bouncesLeft - 1);
+    return glow + bounce.filter * (*this)(Beam(hit.point, bounce.direction), stream, bouncesLeft - 1);
   }
 
   const Shape* shapes;
@@ -204,10 +204,10 @@ Contender make(dim3 threads) {
   const World world = uploadWorld();
   const VirtualTracer tracer = {buildOnGpu(buildShapes, world, layout().surfaces.size()),
                                 buildOnGpu(buildSky, world.sun)};
-  return exposeOnGpu(tracer, threads);
+  return shadeOnGpu(exposureFor(Device::Gpu), tracer, threads);
 }
 
-[[maybe_unused]] const bool kAdded = addWithBothShapes("virtual", make);
+[[maybe_unused]] const bool kAdded = addWithBothShapes("pathtracer", "virtual", make);
 
 }  // namespace
 }  // namespace bench::tracer
