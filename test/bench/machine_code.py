@@ -1,20 +1,21 @@
-"""The rows that compare inlay's machine code with that of the hand-written kernel. They need no GPU."""
+"""The rows on inlay's machine code, beside that of the hand-written kernel. They need no GPU."""
 
 import re
-import struct
-from collections.abc import Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
 from job import HERE, Job, JobError, Pair, run
-from table import Figure, at_most, at_most_more, at_most_times, count
+from table import NO_TARGET, Figure, Target, at_most, at_most_more, at_most_times, count
 from transpiling import transpile_command
-from workloads import TITLES
+from workloads import CLOSED_SETS, TITLES
 
 SINGLE_BINDINGS = ["pipeline", "ode", "heat"]
 INSTRUCTION_BYTES = 16
 NOP = 0x918  # the low 12 bits of an instruction
+CUDAS_OWN = ("__internal_", "vprintf")  # the slow paths of its mathematics, and its printf
+STATE_SPACES = {"const", "global", "local", "param", "shared"}
 
 
 @dataclass(frozen=True)
@@ -23,47 +24,80 @@ class Code:
 
     instructions: int  # of the longest
     registers: int  # the most
-    stack_bytes: int
-    spilled_bytes: int
+    stack_bytes: int  # the most; a recursive function counts once
+    spilled_bytes: int  # the most in one function
+    functions: int  # that were not inlined
     indirect_calls: int
+    generic_loads: int
 
 
-def _code_sections(cubin: bytes) -> Iterator[bytes]:
-    """Reads the ELF headers itself, since not every toolkit has cuobjdump."""
-    (table,) = struct.unpack_from("<Q", cubin, 0x28)
-    entry_size, entries = struct.unpack_from("<HH", cubin, 0x3A)
-    for index in range(entries):
-        flags, _, offset, size = struct.unpack_from("<QQQQ", cubin, table + index * entry_size + 8)
-        if flags & 4:  # SHF_EXECINSTR
-            yield cubin[offset : offset + size]
+Measures = dict[str, tuple[Callable[[Code], Figure], Target]]
 
 
-def _instructions(code: bytes) -> int:
-    """Without the padding at the end."""
+def _instructions(cubin: Path, kernel: str) -> int:
+    """Without the padding at the end. Not every toolkit has cuobjdump, but nvcc needs binutils."""
+    section = cubin.with_suffix(".text")
+    run(["objcopy", "-I", "elf64-little", "-O", "binary", "-j", f".text.{kernel}", cubin, section])
+    code = section.read_bytes()
+    if not code:
+        raise JobError(f"objcopy found no code for {kernel}")
     opcodes = [code[i] | (code[i + 1] & 0xF) << 8 for i in range(0, len(code), INSTRUCTION_BYTES)]
     while opcodes and opcodes[-1] == NOP:
         opcodes.pop()
     return len(opcodes)
 
 
-def compile_code(nvcc: Path, source: Path, scratch: Path) -> Code:
+def compile_code(nvcc: Path, source: Path, scratch: Path, *flags: str) -> Code:
     ptx, cubin = scratch / "kernel.ptx", scratch / "kernel.cubin"
-    run([nvcc, "-arch=sm_90", f"-I{HERE}", "-x", "cu", "-ptx", source, "-o", ptx])
+    run([nvcc, "-arch=sm_90", *flags, "-x", "cu", "-ptx", source, "-o", ptx])
     report = run([nvcc, "-arch=sm_90", "-cubin", "--resource-usage", ptx, "-o", cubin])
+    text = ptx.read_text()
 
-    def most(pattern: str) -> int:
-        numbers = re.findall(pattern, report.stdout + report.stderr)
-        if not numbers:
+    def reported(pattern: str) -> list[str]:
+        found = re.findall(pattern, report.stdout + report.stderr)
+        if not found:
             raise JobError(f"ptxas printed nothing like '{pattern}' for {source}")
-        return max(map(int, numbers))
+        return found
 
+    spills = reported(rf"properties for (?!{'|'.join(CUDAS_OWN)}).*\n.* (\d+) bytes spill stores")
+    functions = set(re.findall(r"\.func\s+(?:\([^)]*\)\s*)?([\w$]+)", text))
+    loads = re.findall(r"\sld(\.\S+)", text)
     return Code(
-        instructions=max(map(_instructions, _code_sections(cubin.read_bytes()))),
-        registers=most(r"Used (\d+) registers"),
-        stack_bytes=most(r"(\d+) bytes stack frame"),
-        spilled_bytes=most(r"(\d+) bytes spill stores"),
-        indirect_calls=len(re.findall(r"\.(?:callprototype|calltargets)\b", ptx.read_text())),
+        instructions=max(_instructions(cubin, kernel) for kernel in reported(r"entry function '(.+?)'")),
+        registers=max(map(int, reported(r"Used (\d+) registers"))),
+        stack_bytes=max(map(int, reported(r"(\d+) bytes (?:stack frame|cumulative stack size)"))),
+        spilled_bytes=max(map(int, spills)),
+        functions=sum(not name.startswith(CUDAS_OWN) for name in functions),
+        indirect_calls=len(re.findall(r"\.(?:callprototype|calltargets)\b", text)),
+        generic_loads=sum(STATE_SPACES.isdisjoint(re.split(r"[.:]", load)) for load in loads),
     )
+
+
+def _together(*parts: int) -> Figure:
+    return Figure(sum(parts), ", ".join(map(str, parts)))
+
+
+def _measures(workload: str) -> Measures:
+    none = at_most(0, "0")
+    if workload in SINGLE_BINDINGS:
+        return {
+            "instructions": (lambda code: count(code.instructions), at_most_times(1.05)),
+            "registers": (lambda code: count(code.registers), at_most_more(2, "2")),
+            "stack bytes, spilled bytes, indirect calls": (
+                lambda code: _together(code.stack_bytes, code.spilled_bytes, code.indirect_calls),
+                none,
+            ),
+        }
+    stack = at_most(512, "≤ 512") if workload == "pathtracer" else NO_TARGET
+    return {
+        "other functions, spilled bytes, indirect calls": (
+            lambda code: _together(code.functions, code.spilled_bytes, code.indirect_calls),
+            none,
+        ),
+        "registers": (lambda code: count(code.registers), NO_TARGET),
+        "stack bytes": (lambda code: count(code.stack_bytes), stack),
+        "generic loads": (lambda code: count(code.generic_loads), NO_TARGET),
+    }
 
 
 def _compare(inlay: Path | None, nvcc: Path | None, workload: str, scratch: Path) -> list[Pair]:
@@ -71,31 +105,22 @@ def _compare(inlay: Path | None, nvcc: Path | None, workload: str, scratch: Path
     generated = scratch / f"{workload}.cu"
     run(transpile_command(inlay, HERE / workload / "inlay.cpp", generated))
     ours = compile_code(nvcc, generated, scratch)
-    theirs = compile_code(nvcc, HERE / workload / "kernel.cuh", scratch)
-
-    def overhead(code: Code) -> Figure:
-        parts = (code.stack_bytes, code.spilled_bytes, code.indirect_calls)
-        return Figure(sum(parts), ", ".join(map(str, parts)))
-
-    return [
-        (count(ours.instructions), count(theirs.instructions)),
-        (count(ours.registers), count(theirs.registers)),
-        (overhead(ours), overhead(theirs)),
-    ]
+    # A closed set's hand-written kernel is a template, which only hand.cu instantiates.
+    by_hand = HERE / workload / ("hand.cu" if workload in CLOSED_SETS else "kernel.cuh")
+    theirs = compile_code(nvcc, by_hand, scratch, "-std=c++20", f"-I{HERE}")
+    return [(figure(ours), figure(theirs)) for figure, _ in _measures(workload).values()]
 
 
 def jobs(inlay: Path | None, nvcc: Path | None, scratch: Path) -> list[Job]:
-    targets = {
-        "instructions": at_most_times(1.05),
-        "registers": at_most_more(2, "2"),
-        "stack bytes, spilled bytes, indirect calls": at_most(0, "0"),
-    }
     return [
         Job(
             f"code/{workload}",
-            [(f"sm_90, {TITLES[workload]}: {what}", target) for what, target in targets.items()],
+            [
+                (f"sm_90, {TITLES[workload]}: {what}", target)
+                for what, (_, target) in _measures(workload).items()
+            ],
             partial(_compare, inlay, nvcc, workload, scratch),
             inlay is not None and nvcc is not None,
         )
-        for workload in SINGLE_BINDINGS
+        for workload in SINGLE_BINDINGS + CLOSED_SETS
     ]
