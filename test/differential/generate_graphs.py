@@ -4,12 +4,14 @@
 Each seed gives two programs. One builds its graph in `probe`, and is checked as run_cases.py does. The
 other builds it on the host, binds closed sets, and compares a real launch with the ordinary call.
 Several seeds share a file, and those of a file that fails are checked again singly; with --keep DIR,
-seed N is then DIR/local/seed_N.cpp or DIR/launched/seed_N.cpp.
+seed N is then DIR/local/seed_N.cpp or DIR/launched/seed_N.cpp. The files take turns at the inline
+modes, so repeat a failure with --modes.
 """
 
 import sys
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -21,7 +23,7 @@ from random_graph import FUEL, GraphProgram
 from reference import SANITIZING_CXX
 from report import print_failures, print_total
 
-SEEDS_PER_FILE = 12
+SEEDS_PER_FILE = 24
 # These checks would double the time to compile.
 _CXX = (*SANITIZING_CXX, "-fno-sanitize=vptr,null,alignment,pointer-overflow", "-fno-exceptions")
 _LIMIT = f"// config: recursion_limit: {FUEL + 1}"
@@ -41,14 +43,22 @@ def local_text(seeds: Sequence[int]) -> str:
 
 def launched_text(seeds: Sequence[int]) -> str:
     config = [_LIMIT, "// config: bindings:"]
-    lines = ["#include <inlay/runtime.hpp>", "", "#include <cstdio>", "#include <vector>", "", PRELUDE]
+    lines = [
+        "#include <inlay/runtime.hpp>",
+        "",
+        "#include <cstdio>",
+        "#include <memory>",
+        "#include <vector>",
+        "",
+        PRELUDE,
+    ]
     for seed in seeds:
         program = GraphProgram(seed, on_host=True)
         body = [
             *program.construction(),
             "std::vector<unsigned> ordinary(4), launched(4);",
             f"walk{seed}(nodes, ordinary);",
-            f"inlay::launch<walk{seed}>(nodes, launched);",
+            f"inlay::launch<walk{seed}>(std::span(nodes), launched);",
             f'if (launched != ordinary) std::puts("error: the launch of seed {seed} differs");',
             "return launched == ordinary;",
         ]
@@ -56,8 +66,8 @@ def launched_text(seeds: Sequence[int]) -> str:
         lines += [
             f"namespace program{seed} {{",
             *program.lines,
-            "using Nodes = std::vector<const Node*>;",
-            f"INLAY_ENTRY_POINT void walk{seed}(const Nodes& nodes, std::span<unsigned> out) {{",
+            "using Nodes = std::span<const Node* const>;",
+            f"INLAY_ENTRY_POINT void walk{seed}(Nodes nodes, std::span<unsigned> out) {{",
             "  inlay::parallel_for(4u, [&](unsigned n) { out[n] = walk(nodes, n); });",
             "}",
             *["bool agrees() {", *indent(body), "}"],
@@ -75,19 +85,22 @@ def write_case(folder: Path, text: Callable[[Sequence[int]], str], seeds: Sequen
     return load_case(path)
 
 
-def check_local(harness: Harness, seeds: Sequence[int]) -> list[Failure]:
-    return list(harness.check([write_case(harness.work / "local", local_text, seeds)]))
+def check_local(harness: Harness, mode: str, seeds: Sequence[int]) -> list[Failure]:
+    return list(replace(harness, modes=[mode]).check([write_case(harness.work / "local", local_text, seeds)]))
 
 
 def check_host_graph(harness: Harness, runtime: Path, mode: str, seeds: Sequence[int]) -> list[Failure]:
     return check_launched(harness, runtime, mode, write_case(harness.work / "launched", launched_text, seeds))
 
 
-def failing_seeds(harness: Harness, runtime: Path, seeds: range) -> set[int]:
-    # A launch costs a whole build, so the files take turns at the inline modes.
-    mode = harness.modes[seeds[0] // SEEDS_PER_FILE % len(harness.modes)]
+def failing_seeds(harness: Harness, runtime: Path, turn: int, seeds: range) -> set[int]:
+    # Each mode costs a whole build, so a program gets one, and a seed's other program the next.
+    launched, local = (harness.modes[k % len(harness.modes)] for k in (turn, turn + 1))
     failed: set[int] = set()
-    for check in (partial(check_local, harness), partial(check_host_graph, harness, runtime, mode)):
+    for check in (
+        partial(check_local, harness, local),
+        partial(check_host_graph, harness, runtime, launched),
+    ):
         if failures := check(seeds):
             singly = {seed for seed in seeds if len(seeds) > 1 and print_failures(check([seed]))}
             if not singly:  # a fault that shows only in company is reported for the whole file
@@ -102,9 +115,12 @@ def main() -> int:
     parser.add_argument("--seeds", type=seed_range, required=True, metavar="A:B", help="A up to B - 1, or A")
     arguments = parser.parse_args()
     seeds: range = arguments.seeds
-    groups = [seeds[first : first + SEEDS_PER_FILE] for first in range(0, len(seeds), SEEDS_PER_FILE)]
+    # A short run too has a file for each mode.
+    size = max(1, min(SEEDS_PER_FILE, len(seeds) // len(arguments.modes)))
+    groups = [seeds[first : first + size] for first in range(0, len(seeds), size)]
     with open_harness(arguments, _CXX) as harness, ThreadPoolExecutor(harness.jobs) as pool:
-        failed = sum(map(len, pool.map(partial(failing_seeds, harness, arguments.runtime.resolve()), groups)))
+        check = partial(failing_seeds, harness, arguments.runtime.resolve())
+        failed = sum(map(len, pool.map(check, range(len(groups)), groups)))
     return print_total(len(seeds), failed)
 
 
