@@ -19,10 +19,12 @@
 #include "resumable/limit_recursion.hpp"
 #include "resumable/phases.hpp"
 #include "resumable/recursion.hpp"
+#include "schedule/global_memory.hpp"
 #include "schedule/grid_constants.hpp"
 #include "schedule/pack_maps.hpp"
 #include "schedule/step_together.hpp"
 #include "schedule/tile_loops.hpp"
+#include "schedule/unroll_loops.hpp"
 #include "simplify/kernel_signatures.hpp"
 #include "simplify/layouts.hpp"
 #include "simplify/overwritten_arrays.hpp"
@@ -137,8 +139,10 @@ std::optional<Translation> translate(Program& program, const Input& input, const
 
   // This late, since the passes above take a kernel for one function that runs from top to bottom.
   const unsigned limit = input.settings.recursionLimit;
+  const bool keepsCalls = options.inlineMode == InlineMode::None;
+  passes.run([&] { prepareRecursion(program, kernels, keepsCalls); });
   passes.run([&] { limitRecursion(program, kernels, limit, diagnostics); });
-  if (options.inlineMode != InlineMode::None && !diagnostics.failed())
+  if (!keepsCalls && !diagnostics.failed())
     passes.run([&] { turnRecursionIntoLoops(program, kernels, limit, diagnostics); });
   passes.runOnEach([&](Kernel& kernel) { splitPhases(program, kernel, diagnostics); });
   settleCalls(kernels, limit);
@@ -147,7 +151,9 @@ std::optional<Translation> translate(Program& program, const Input& input, const
   passes.runOnEach(markGridConstants);
   passes.runOnEach(tileLoops);
   passes.runOnEach([&](Kernel& kernel) { stepTogether(program, kernel); });
-  for (Kernel& kernel : kernels) packMap(program, kernel);
+  passes.runOnEach([&](Kernel& kernel) { packMap(program, kernel); });
+  passes.run([&] { unrollLoopsOverArrays(kernels); });
+  markGlobalPointers(program, kernels);
   passes.finish(Stage::Schedule, options);
 
   assignNames(kernels, headers.identifiers);

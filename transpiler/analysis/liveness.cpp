@@ -8,23 +8,38 @@
 namespace inlay {
 namespace {
 
+std::optional<Part> partAt(const Expr* place) {
+  if (place->is(ExprKind::Variable)) return Part{place->variable};
+  if (!place->is(ExprKind::Member) || place->field->parent->isUnion || place->field->bitWidth ||
+      place->type->is(TypeKind::Array))
+    return std::nullopt;
+  std::optional<Part> whole = partAt(place->operand());
+  if (!whole || whole->variable->type->isReference()) return std::nullopt;
+  whole->members.push_back(place->field);
+  return whole;
+}
+
+void kill(const Part& dead, Parts& parts) {
+  auto next = parts.lower_bound(dead);
+  while (next != parts.end() && dead.contains(*next)) next = parts.erase(next);
+}
+
 Live joined(Live one, const Live& other) {
-  one.variables.insert(other.variables.begin(), other.variables.end());
+  one.parts.insert(other.parts.begin(), other.parts.end());
   one.doesMore |= other.doesMore;
   return one;
 }
 
 Live evaluating(const Expr* expr, Live after) {
   if (expr == nullptr) return after;
-  if (expr->is(ExprKind::Fail)) after.variables.clear();
-  if (expr->is(ExprKind::Assign) && expr->op == Operator::None && expr->operand()->is(ExprKind::Variable) &&
-      !expr->operand()->variable->type->isReference()) {
-    after.variables.erase(expr->operand()->variable);
+  if (expr->is(ExprKind::Fail)) after.parts.clear();
+  const bool sets = expr->is(ExprKind::Assign) && expr->op == Operator::None;
+  if (const std::optional<Part> target = sets ? partAt(expr->operand()) : std::nullopt;
+      target && !target->variable->type->isReference()) {
+    kill(*target, after.parts);
     expr = expr->operand(1);
   }
-  forEachExpr(expr, [&](const Expr* part) {
-    if (part->variable != nullptr) after.variables.insert(part->variable);
-  });
+  addParts(expr, after.parts);
   after.doesMore = true;
   return after;
 }
@@ -74,7 +89,7 @@ class Analysis {
   Live before(const Stmt& stmt, Live after, const Targets& targets) {
     if (found.contains(&stmt)) found[&stmt] = stmt.is(StmtKind::Return) ? Live() : after;
     switch (stmt.kind) {
-      case StmtKind::Declare: after.variables.erase(stmt.variable); [[fallthrough]];
+      case StmtKind::Declare: kill({stmt.variable}, after.parts); [[fallthrough]];
       case StmtKind::Expression: return evaluating(stmt.expr, std::move(after));
       case StmtKind::Return: return evaluating(stmt.expr, {});
       case StmtKind::Scope: return before(stmt.body, std::move(after), targets);
@@ -101,6 +116,33 @@ class Analysis {
 };
 
 }  // namespace
+
+bool Part::contains(const Part& other) const {
+  return variable == other.variable && std::ranges::mismatch(members, other.members).in1 == members.end();
+}
+
+void addParts(const Expr* expr, Parts& parts) {
+  const bool isLoad = expr->is(ExprKind::Load);
+  std::optional<Part> part = partAt(isLoad ? expr->operand() : expr);
+  if (!part) {
+    for (const Expr* operand : expr->operands) addParts(operand, parts);
+    return;
+  }
+  // Code steps from the address of one number to its neighbours.
+  if (!isLoad && !part->members.empty() && part->type()->isScalar()) part->members.pop_back();
+  parts.insert(std::move(*part));
+}
+
+std::vector<Part> partsOf(const Parts& parts, Variable* variable) {
+  std::vector<Part> found;
+  for (auto next = parts.lower_bound({variable}); next != parts.end() && next->variable == variable; ++next) {
+    if (found.empty() || !found.back().contains(*next)) found.push_back(*next);
+  }
+  std::ranges::sort(found, [](const Part& one, const Part& other) {
+    return std::ranges::lexicographical_compare(one.members, other.members, {}, &Field::name, &Field::name);
+  });
+  return found;
+}
 
 std::map<const Stmt*, Live> liveAfter(const Block& body, const Block& wanted) {
   return Analysis(body, wanted).found;

@@ -71,32 +71,6 @@ std::string resultName(const Function& callee) {
   return isOperator ? "result" : callee.name;
 }
 
-/// Moves what follows `if (...) return` into the other branch, so that returning becomes falling off the end.
-void nestAfterReturns(Program& program, Block& block, std::size_t depth = 0) {
-  if (depth == kMostNestedReturns) return;
-  for (auto position = block.begin(); position != block.end(); ++position) {
-    Stmt& stmt = **position;
-    if (!stmt.is(StmtKind::If) || !contains(Block{&stmt}, StmtKind::Return) ||
-        fallsThrough(stmt.body) == fallsThrough(stmt.orElse))
-      continue;
-    const auto next =
-        std::find_if(position + 1, block.end(), [](const Stmt* later) { return !later->isTrailing; });
-    const Block rest(next, block.end());
-    if (std::ranges::all_of(rest, isComment) ||
-        std::ranges::any_of(rest, [](const Stmt* later) { return isJumpTarget(*later); }))
-      continue;
-    Block& open = fallsThrough(stmt.body) ? stmt.body : stmt.orElse;
-    if (!open.empty()) open = {program.scope(open)};
-    append(open, rest);
-    block.erase(next, block.end());
-    break;
-  }
-  const auto last = std::ranges::find_if_not(block.rbegin(), block.rend(), isComment);
-  if (last == block.rend() || (!(*last)->is(StmtKind::If) && !(*last)->is(StmtKind::Scope))) return;
-  nestAfterReturns(program, (*last)->body, depth + 1);
-  nestAfterReturns(program, (*last)->orElse, depth + 1);
-}
-
 class ReturnRewriter {
  public:
   using Deliver = std::function<Stmt*(Expr*)>;
@@ -152,6 +126,31 @@ Expr* mergedReturn(Program& program, std::span<Stmt* const> block) {
 }
 
 }  // namespace
+
+void nestAfterReturns(Program& program, Block& block, std::size_t depth) {
+  if (depth == kMostNestedReturns) return;
+  for (auto position = block.begin(); position != block.end(); ++position) {
+    Stmt& stmt = **position;
+    if (!stmt.is(StmtKind::If) || !contains(Block{&stmt}, StmtKind::Return) ||
+        fallsThrough(stmt.body) == fallsThrough(stmt.orElse))
+      continue;
+    const auto next =
+        std::find_if(position + 1, block.end(), [](const Stmt* later) { return !later->isTrailing; });
+    const Block rest(next, block.end());
+    if (std::ranges::all_of(rest, isComment) ||
+        std::ranges::any_of(rest, [](const Stmt* later) { return isJumpTarget(*later); }))
+      continue;
+    Block& open = fallsThrough(stmt.body) ? stmt.body : stmt.orElse;
+    if (!open.empty()) open = {program.scope(open)};
+    append(open, rest);
+    block.erase(next, block.end());
+    break;
+  }
+  const auto last = std::ranges::find_if_not(block.rbegin(), block.rend(), isComment);
+  if (last == block.rend() || (!(*last)->is(StmtKind::If) && !(*last)->is(StmtKind::Scope))) return;
+  nestAfterReturns(program, (*last)->body, depth + 1);
+  nestAfterReturns(program, (*last)->orElse, depth + 1);
+}
 
 void mergeReturns(Program& program, Function& function) {
   if (!isSimple(function.result)) return;

@@ -16,24 +16,20 @@ bool isGuard(const Expr* expr) { return expr->is(ExprKind::Logical) || expr->is(
 bool isTemporary(const Expr* expr) { return expr->is(ExprKind::Temporary); }
 bool isComplexValue(const Expr* expr) { return !expr->isPlace && !isSimple(expr->type); }
 
-/// Whether every temporary in `expr` can become a local that lives until the statement's end.
-bool canLiftTemporaries(const Expr* expr) {
-  for (std::size_t i = 0; i < expr->operands.size(); ++i) {
-    const Expr* operand = expr->operand(i);
-    if (isGuard(expr) && i > 0) {
-      const bool mayOutliveBranch = expr->isPlace || holdsPointers(expr->type);
-      if (anyExpr(operand, isComplexValue) || (mayOutliveBranch && hasTemporary(operand))) return false;
-      if (operand->isPlace && operand->field != nullptr && operand->field->bitWidth) return false;
-    }
-    if ((isComplexValue(operand) && !isTemporary(expr)) || !canLiftTemporaries(operand)) return false;
-  }
-  return true;
+bool isComplexTemporary(const Expr* expr) { return isTemporary(expr) && isComplexValue(expr->operand()); }
+
+/// Such an operand makes no object that ends with the statement.
+bool goesStraightToPlace(const Expr* operand, const Expr* parent) {
+  if (parent->is(ExprKind::Assign)) return operand->is(ExprKind::Load);
+  return parent->is(ExprKind::ConstructAt) &&
+         (operand->function != nullptr || operand->is(ExprKind::Load) || operand->operands.empty());
 }
 
 /// Says what a spilled value is.
 std::string nameFor(const Expr* expr) {
   if (expr->variable != nullptr)
     return expr->variable->name + (expr->variable->name.ends_with('_') ? "value" : "_value");
+  if (expr->is(ExprKind::Load)) return nameFor(expr->operand());
   if (expr->is(ExprKind::Member)) return expr->field->name;
   if (expr->is(ExprKind::Index)) return "element";
   if (expr->type->record != nullptr && !expr->isPlace) return lowerFirst(expr->type->record->name);
@@ -44,8 +40,8 @@ std::string nameFor(const Expr* expr) {
 class Splitter {
  public:
   Splitter(Program& program, Usage& usage, const Function& function,
-           const std::function<bool(const Expr&)>& isWanted)
-      : program_(program), usage_(usage), function_(function), isWanted_(isWanted) {}
+           const std::function<bool(const Expr&)>& isWanted, WantedCalls fate)
+      : program_(program), usage_(usage), function_(function), isWanted_(isWanted), fate_(fate) {}
 
   void visit(Block& block) {
     Block out;
@@ -132,6 +128,7 @@ class Splitter {
 
   Expr* spill(Expr* expr, Block& out) {
     if (expr->operands.empty() && expr->function == nullptr && !expr->is(ExprKind::Fail)) return expr;
+    if (isComplexValue(expr) && expr->is(ExprKind::Load)) return program_.load(spill(expr->operand(), out));
     Variable* variable = program_.incidental(
         nameFor(expr), expr->isPlace ? program_.referenceTo(expr->type) : expr->type, expr->location);
     declare(variable, expr, out);
@@ -145,7 +142,32 @@ class Splitter {
     if (rest != nullptr) out.push_back(program_.evaluate(rest));
   }
 
-  Expr* expand(const Expr& call, Destination destination, Block& out) {
+  Expr* isolate(Expr& call, Destination destination, Block& out) {
+    for (Expr* operand : call.operands) {
+      if (operand->isPlace || holdsPointers(operand->type) || hasCleanup(operand)) markTemporaries(operand);
+    }
+    splitOperands(call, out);
+    if (destination.isReturned) {
+      out.push_back(program_.statement(StmtKind::Return, &call));
+      return nullptr;
+    }
+    if (destination.isDiscarded || call.type->is(TypeKind::Void)) {
+      out.push_back(program_.evaluate(&call));
+      return destination.isDiscarded ? nullptr : program_.nothing();
+    }
+    Variable* result =
+        destination.variable != nullptr
+            ? destination.variable
+            : program_.incidental("inner", call.isPlace ? program_.referenceTo(call.type) : call.type,
+                                  call.location);
+    out.push_back(program_.declare(result, &call));
+    return destination.variable != nullptr ? nullptr
+           : call.isPlace                  ? program_.place(result)
+                                           : program_.value(result);
+  }
+
+  Expr* expand(Expr& call, Destination destination, Block& out) {
+    if (fate_ == WantedCalls::Isolated) return isolate(call, destination, out);
     return inlineAsStatements(program_, call, destination, out,
                               [&](Variable* parameter, std::size_t position) {
                                 Expr* argument = call.operand(position);
@@ -207,15 +229,19 @@ class Splitter {
       declare(variable, expr->operand(), out);
       return program_.place(variable, expr->location);
     }
+    splitOperands(*expr, out);
+    return expr;
+  }
+
+  void splitOperands(Expr& expr, Block& out) {
     std::vector<Expr**> slots;
-    collectSlots(*expr, slots);
-    std::size_t spilled = unordered(*expr);
+    collectSlots(expr, slots);
+    std::size_t spilled = unordered(expr);
     for (std::size_t i = spilled; i < slots.size(); ++i) {
       if (marked_.contains(*slots[i])) spilled = i;
     }
     for (std::size_t i = 0; i < slots.size(); ++i)
       *slots[i] = i < spilled ? spill(*slots[i], out) : split(*slots[i], out);
-    return expr;
   }
 
   /// Fixes the order of arguments within one expression, through variables that are declared in `out`.
@@ -320,6 +346,7 @@ class Splitter {
   Usage& usage_;
   const Function& function_;
   const std::function<bool(const Expr&)>& isWanted_;
+  WantedCalls fate_;
   std::unordered_set<const Expr*> marked_;
   std::unordered_set<const Expr*> lifted_;
   std::unordered_set<const Expr*> searched_;   // for temporaries
@@ -328,9 +355,23 @@ class Splitter {
 
 }  // namespace
 
+bool canLiftTemporaries(const Expr* expr) {
+  for (std::size_t i = 0; i < expr->operands.size(); ++i) {
+    const Expr* operand = expr->operand(i);
+    if (isGuard(expr) && i > 0) {
+      const bool mayOutliveBranch = expr->isPlace || holdsPointers(expr->type);
+      if (anyExpr(operand, mayOutliveBranch ? isTemporary : isComplexTemporary)) return false;
+      if (operand->isPlace && operand->field != nullptr && operand->field->bitWidth) return false;
+    }
+    if (isComplexValue(operand) && !isTemporary(expr) && !goesStraightToPlace(operand, expr)) return false;
+    if (!canLiftTemporaries(operand)) return false;
+  }
+  return true;
+}
+
 void splitStatements(Program& program, Usage& usage, Function& function,
-                     const std::function<bool(const Expr&)>& isWanted) {
-  Splitter(program, usage, function, isWanted).visit(function.body);
+                     const std::function<bool(const Expr&)>& isWanted, WantedCalls fate) {
+  Splitter(program, usage, function, isWanted, fate).visit(function.body);
 }
 
 bool inlineRepeatedly(Program& program, Summaries& summaries, Function& function,

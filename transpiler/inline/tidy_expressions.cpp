@@ -37,6 +37,7 @@ class Simplifier {
     if (better == nullptr) return expr;
     changed = true;
     if (better->location.file == nullptr) better->location = expr->location;
+    if (better->regions == Regions()) better->regions = expr->regions;
     return settle(better);
   }
 

@@ -128,6 +128,7 @@ class Simplifier {
       case StmtKind::Switch:
         switchOnEnum(*stmt);
         dropCasesThatFailAlike(stmt->body);
+        endCasesInsideBraces(stmt->body);
         break;
       case StmtKind::Label:
         if (jumps_[stmt->label] == 0) return replace(program_.scope({}), out);
@@ -179,6 +180,17 @@ class Simplifier {
     choice.expr = choice.expr->operand();
     for (Stmt* stmt : choice.body) {
       if (stmt->is(StmtKind::Case) && stmt->expr != nullptr) stmt->expr = stmt->expr->operand();
+    }
+  }
+
+  /// `case 1: {...} break;` reads better as `case 1: {... break;}`.
+  static void endCasesInsideBraces(Block& cases) {
+    for (std::size_t i = cases.size(); i-- > 2;) {
+      if (!cases[i]->is(StmtKind::Break) || !cases[i - 1]->is(StmtKind::Scope) ||
+          !cases[i - 2]->is(StmtKind::Case))
+        continue;
+      cases[i - 1]->body.push_back(cases[i]);
+      cases.erase(cases.begin() + static_cast<std::ptrdiff_t>(i));
     }
   }
 

@@ -7,6 +7,12 @@ Variable* Cloner::redeclare(const Variable* original) {
   return variables_[original] = program_.add(*original);
 }
 
+void Cloner::renewLabels(const Block& block) {
+  forEachStmt(block, [&](const Stmt* stmt) {
+    if (stmt->is(StmtKind::Label)) labels_.erase(stmt->label);
+  });
+}
+
 Expr* Cloner::clone(const Expr* expr) {
   if (expr == nullptr) return nullptr;
   Expr* copy = program_.add(*expr);

@@ -15,6 +15,11 @@ class Cloner {
 
   /// Later copies use the returned variable in the place of `original`.
   Variable* redeclare(const Variable* original);
+  /// Later copies use `variable` in the place of `original`.
+  void substitute(const Variable* original, Variable* variable) { variables_[original] = variable; }
+  /// The next copy of `block` gets other labels than the last.
+  void renewLabels(const Block& block);
+
   Expr* clone(const Expr* expr);
   Block clone(const Block& block);
   Function* clone(const Function& function);

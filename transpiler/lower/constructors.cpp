@@ -5,6 +5,7 @@
 #include "ir/clone.hpp"
 #include "ir/flow.hpp"
 #include "ir/layout.hpp"
+#include "ir/parts.hpp"
 #include "ir/walk.hpp"
 #include "support/text.hpp"
 
@@ -143,16 +144,6 @@ class Lowering {
            std::ranges::any_of(value->operands, [&](const Expr* part) { return needsPlace(part); });
   }
 
-  Expr* partOf(const Expr* place, const Expr& aggregate, std::size_t position) {
-    Expr* whole = clone(program_, place);
-    const Record* record = aggregate.type->record;
-    if (record == nullptr) return program_.index(whole, program_.literal(program_.intType(), position));
-    if (aggregate.field != nullptr) return program_.member(whole, aggregate.field);
-    if (position >= record->bases.size())
-      return program_.member(whole, record->fields[position - record->bases.size()]);
-    return program_.cast(CastKind::ToBase, whole, program_.typeOf(record->bases[position].record));
-  }
-
   Expr* buildAt(Expr* place, const Expr& construct) {
     Expr* call = program_.add(construct);
     call->kind = ExprKind::Call;
@@ -166,8 +157,8 @@ class Lowering {
     if (!needsPlace(value)) return value;
     if (value->is(ExprKind::Construct)) return program_.load(buildAt(clone(program_, place), *value));
     for (std::size_t i = 0; i < value->operands.size(); ++i) {
-      value->operands[i] =
-          placedAt(value->is(ExprKind::Conditional) ? place : partOf(place, *value, i), value->operands[i]);
+      value->operands[i] = placedAt(
+          value->is(ExprKind::Conditional) ? place : partOf(program_, place, *value, i), value->operands[i]);
     }
     return value;
   }
@@ -201,7 +192,7 @@ class Lowering {
       return out.push_back(program_.evaluate(program_.assign(place, value)));
     }
     for (std::size_t i = 0; i < value->operands.size(); ++i) {
-      Expr* part = partOf(place, *value, i);
+      Expr* part = partOf(program_, place, *value, i);
       if (part->field == nullptr || !part->field->name.empty()) assignTo(part, value->operand(i), out);
     }
     if (isArray) zeroElements(place, value->operands.size(), out);
@@ -317,8 +308,8 @@ class Lowering {
       Expr*& part = whole.operands[i];
       if (setsLaterMember(part) && !isSimple(part->operand()->type) &&
           isSimple(part->type->record->fields[0]->type)) {
-        Expr* address =
-            program_.addressOf(partOf(partOf(program_.place(constructor.self), whole, i), *part, 0));
+        Expr* address = program_.addressOf(
+            partOf(program_, partOf(program_, program_.place(constructor.self), whole, i), *part, 0));
         constructor.body.insert(constructor.body.begin(),
                                 program_.evaluate(program_.node(ExprKind::ConstructAt, address->type,
                                                                 {address, part->operand()})));

@@ -5,10 +5,13 @@
 
 namespace inlay {
 
-/// Inlines a closed set's composites into the switch that they call back, and makes it jump in the place of
-/// calling itself. On a GPU a real call saves many registers to memory, and keeps a warp's threads apart
-/// until it returns. A cycle that does not qualify stays as it is, with a remark. Needs calls that count
-/// their depth.
-void turnRecursionIntoLoops(Program& program, Kernels& kernels, unsigned limit, Diagnostics& diagnostics);
+/// Gives recursive functions a form in which they can be suspended: see `spellOutLifetimes`. Where calls stay
+/// real, only constructors need that, to count their depth before their members are built.
+void prepareRecursion(Program& program, const Kernels& kernels, bool keepsCalls);
+
+/// Makes each cycle of calls a loop with a stack of frames. On a GPU a real call saves many registers to
+/// memory, and keeps a warp's threads apart until it returns. Needs calls that count their depth.
+void turnRecursionIntoLoops(Program& program, const Kernels& kernels, unsigned limit,
+                            Diagnostics& diagnostics);
 
 }  // namespace inlay

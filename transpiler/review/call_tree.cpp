@@ -22,7 +22,8 @@ struct Trace {
 
 class Tracer {
  public:
-  explicit Tracer(const InlineDecisions& decisions) : decisions_(decisions) {}
+  /// The functions whose code it has met.
+  std::set<const Function*> callees;
 
   void add(Function& home, Trace& root) {
     home_ = &home;
@@ -38,21 +39,18 @@ class Tracer {
     std::unique_ptr<Trace>& next = from.below[Trace::siteOf(call, callee)];
     if (next == nullptr) next = std::make_unique<Trace>();
     next->homes.insert(home_);
+    callees.insert(callee);
     return *next;
   }
 
   Trace& follow(Trace& from, const Inlining* inlining) {
     if (inlining == nullptr) return from;
-    // Later passes wrap code in functions of their own, only to inline them.
-    if (!decisions_.contains({inlining->callee, false}))
-      return follow(follow(from, inlining->outer), inlining->inner);
     Trace*& end = known_[{&from, inlining}];
     if (end == nullptr)
       end = &follow(enter(follow(from, inlining->outer), inlining->call, inlining->callee), inlining->inner);
     return *end;
   }
 
-  const InlineDecisions& decisions_;
   const Function* home_ = nullptr;
   std::map<std::pair<const Trace*, const Inlining*>, Trace*> known_;
 };
@@ -105,9 +103,11 @@ class TreePrinter {
   TreePrinter(const Kernel& kernel, const BoundCalls& calls, const InlineDecisions& decisions)
       : kernel_(kernel), calls_(calls), decisions_(decisions), graph_(kernel.functions()) {
     const std::vector<Function*> parts = kernel.functions();
-    for (Function* function : graph_.functions())
-      Tracer(decisions).add(*function,
-                            traces_[std::ranges::count(parts, function) != 0 ? kernel.function : function]);
+    for (Function* function : graph_.functions()) {
+      Tracer tracer;
+      tracer.add(*function, traces_[std::ranges::count(parts, function) != 0 ? kernel.function : function]);
+      for (const Function* callee : tracer.callees) looped_.emplace(function, callee);
+    }
   }
 
   std::vector<std::string> print() {
@@ -146,7 +146,7 @@ class TreePrinter {
     const bool isFirst = isKept && named_.insert(&callee).second;
     // Spelling out each way round a cycle would say little, at great length.
     const bool isKnownCycle = isKept && !isFirst && (callee.isDispatcher || graph_.isRecursive(&callee));
-    const bool isJump = !isKept && &callee == current_;
+    const bool isJump = !isKept && (&callee == current_ || isJumpedTo(call, trace));
     const Function* caller = std::exchange(current_, isKept ? &callee : current_);
     const Lines* below = isJump         ? &*lists_.emplace().first
                          : isKnownCycle ? nullptr
@@ -188,6 +188,12 @@ class TreePrinter {
     return callee.isLibrary() && !callee.isDispatcher && (!call.location.inUserCode() || trace == nullptr);
   }
 
+  /// Its code is in the loop that took the place of its recursion, by way of another call.
+  bool isJumpedTo(const BoundCall& call, const Trace* trace) const {
+    return trace == nullptr && call.isRecursive && current_ != nullptr &&
+           looped_.contains({current_, call.callee});
+  }
+
   std::string fateOf(const BoundCall& call, const Trace* trace, bool isKept) const {
     const Function& callee = *call.callee;
     const auto found = decisions_.find({&callee, call.isDispatched});
@@ -195,6 +201,7 @@ class TreePrinter {
     if (isKept) return "kept as " + printedName(callee) + " (" + decision.whyNot + ")";
     if (callee.isReplaced) return "replaced";
     if (&callee == current_) return "a jump back to the start of " + printedName(callee);
+    if (isJumpedTo(call, trace)) return "a jump within the loop of " + printedName(*current_);
     if (trace != nullptr && !decision.isInlined) return "inlined (its recursion becomes a loop)";
     if (trace == nullptr)
       return decision.isInlined ? "inlined, and no code of its own is left" : "dropped (nothing needs it)";
@@ -231,6 +238,8 @@ class TreePrinter {
   const Function* current_ = nullptr;        // the kept function whose calls are being listed
   std::map<const Function*, Trace> traces_;  // the loops of a kernel share its own
   std::map<std::pair<const void*, const Trace*>, const Lines*> built_;
+  std::set<std::pair<const Function*, const Function*>>
+      looped_;  // a kept function, and one whose code it holds
   std::set<Lines> lists_;
   std::set<const Function*> named_;
   std::set<const Lines*> printed_;

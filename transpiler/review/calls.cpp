@@ -12,7 +12,7 @@ using Form = Transfer::Form;
 class CallFinder final : public AccessListener {
  public:
   CallFinder(const Kernel& kernel, const HostData& data)
-      : data_(data), parallel_(CallGraph({kernel.function}).reaching(hasParallelLoop)) {}
+      : data_(data), graph_({kernel.function}), parallel_(graph_.reaching(hasParallelLoop)) {}
 
   void call(const CallEdge& edge) override {
     std::vector<BoundCall>& siblings = calls_[edge.from];
@@ -21,7 +21,7 @@ class CallFinder final : public AccessListener {
     if (isCallOfIt && (edge.expr.wasVirtual || edge.expr.wasIndirect || edge.callee.isDispatcher))
       choices_.emplace_back(edge, siblings.size());
     siblings.push_back({edge.to, &edge.callee, edge.expr.location, isCallOfIt && edge.expr.isDispatched,
-                        parallel_.contains(&edge.callee), ""});
+                        parallel_.contains(&edge.callee), graph_.isRecursive(&edge.callee), ""});
   }
 
   // Only now is it known what each object may be.
@@ -79,6 +79,7 @@ class CallFinder final : public AccessListener {
   }
 
   const HostData& data_;
+  CallGraph graph_;
   std::set<const Function*> parallel_;
   BoundCalls calls_;
   std::set<std::tuple<const void*, const Expr*, const Function*>> known_;

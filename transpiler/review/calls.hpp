@@ -15,6 +15,7 @@ struct BoundCall {
   Location location;
   bool isDispatched = false;
   bool leadsToLoop = false;  // a parallel one
+  bool isRecursive = false;  // of the callee
   std::string decision;      // why it goes to this callee, if C++ would choose at run time
 };
 

@@ -141,16 +141,22 @@ ExpressionPrinter::Text ExpressionPrinter::cast(const Expr& expr) {
     case CastKind::Qualify: return named("const_cast");
     case CastKind::Bits: return {"__builtin_bit_cast(" + spell(expr.type) + ", " + value(operand) + ")"};
     case CastKind::Decay: return lvalue(operand);
-    case CastKind::ToSet:
-    case CastKind::FromSet:
-    case CastKind::TagOf: {
-      needs_.tags = true;
-      needs_.tagged |= expr.cast == CastKind::ToSet;
+    case CastKind::InGlobalMemory:
+      needs_.inGlobalMemory = true;
+      return {"inGlobalMemory(" + value(operand) + ")"};
+    case CastKind::TagOf:
+      needs_.tagOf = true;
+      return {"tagOf<" + spell(expr.type) + ">(" + value(operand) + ")"};
+    case CastKind::ToSet: {
+      needs_.tagged = true;
       const std::string pointer = value(operand);
-      if (expr.cast == CastKind::TagOf) return {"tagOf<" + spell(expr.type) + ">(" + pointer + ")"};
-      const std::string start = "tagged<" + spell(expr.type->element) + ">(" + pointer;
-      return {expr.cast == CastKind::ToSet ? start + ", " + value(*expr.operand(1)) + ")"
-                                           : "un" + start + ")"};
+      return {"tagged<" + spell(expr.type->element) + ">(" + pointer + ", " + value(*expr.operand(1)) + ")"};
+    }
+    case CastKind::FromSet: {
+      const bool isHosts = expr.regions.isGlobalMemory();
+      (isHosts ? needs_.uploaded : needs_.untagged) = true;
+      return {(isHosts ? "uploaded<" : "untagged<") + spell(expr.type->element) + ">(" + value(operand) +
+              ")"};
     }
     case CastKind::Reinterpret: {
       if (losesQualifiers(operand.type, expr.type) && expr.type->kind == operand.type->kind)

@@ -201,6 +201,7 @@ ExpressionPrinter::Text ExpressionPrinter::intrinsic(const Expr& expr) {
   const std::string& text = callee.intrinsic->text;
   needs_.printf |= text == "printf";
   needs_.lanes |= text == "INLAY_LANES";
+  needs_.frames |= text.starts_with("INLAY_FRAMES(");
   needs_.readAhead |= text == "INLAY_READ_AHEAD";
   needs_.failed |= text == "INLAY_FAILED";
   needs_.dynamicShared |= std::ranges::count(identifiersIn(text), kDynamicShared) != 0;

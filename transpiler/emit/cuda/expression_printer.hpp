@@ -14,9 +14,13 @@ struct PreambleNeeds {
   bool asLvalue = false;
   bool printf = false;
   bool failed = false;
+  bool frames = false;
   bool lanes = false;
   bool readAhead = false;
-  bool tags = false;
+  bool inGlobalMemory = false;
+  bool tagOf = false;
+  bool untagged = false;
+  bool uploaded = false;
   bool tagged = false;
   bool dynamicShared = false;
 };

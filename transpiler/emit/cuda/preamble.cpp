@@ -23,6 +23,12 @@ constexpr std::string_view kReadAhead =
     "#ifndef INLAY_READ_AHEAD  // a hint that only a CPU needs\n#define INLAY_READ_AHEAD(place) "
     "void()\n#endif\n";
 
+constexpr std::string_view kFrames =
+    R"(#ifndef INLAY_FRAMES  // a GPU reserves a stack for every thread that it can hold, so it gets a shorter one
+#define INLAY_FRAMES(fitting, wanted) fitting
+#endif
+)";
+
 constexpr std::string_view kFailure =
     R"(#ifndef INLAY_FAIL  // notes which check failed and ends the thread; a trap would ruin the context
 __device__ int inlay_failure;
@@ -48,14 +54,35 @@ constexpr std::string_view kOverload =
 constexpr std::string_view kAsLvalue =
     "template <class T>\n__device__ inline T& asLvalue(T&& temporary) {\n  return temporary;\n}\n";
 
-constexpr std::string_view kTags =
+constexpr std::string_view kTagOf =
     R"(// A pointer that may lead to one of several classes holds the tag of the class in its upper 12 bits.
 template <class Tag>
 __device__ inline Tag tagOf(const volatile void* pointer) {
   return Tag(reinterpret_cast<size_t>(pointer) >> 52);
 }
+)";
 
+constexpr std::string_view kInGlobalMemory =
+    R"(// Spares each access from finding out which memory the pointer leads to.
+template <class T>
+__device__ inline T* inGlobalMemory(T* pointer) {
+#ifdef __CUDA_ARCH__
+  return static_cast<T*>(__cvta_global_to_generic(reinterpret_cast<size_t>(pointer)));
+#else
+  return pointer;
+#endif
+}
+)";
+
+constexpr std::string_view kUploaded =
+    R"(// The object that a tagged pointer leads to, which came from the host.
 template <class Class>
+__device__ inline Class* uploaded(const volatile void* pointer) {
+  return inGlobalMemory(reinterpret_cast<Class*>(reinterpret_cast<size_t>(pointer) << 12 >> 12));
+}
+)";
+
+constexpr std::string_view kUntagged = R"(template <class Class>
 __device__ inline Class* untagged(const volatile void* pointer) {
   return reinterpret_cast<Class*>(reinterpret_cast<size_t>(pointer) << 12 >> 12);
 }
@@ -79,6 +106,7 @@ std::vector<std::string> printPreamble(const CallGraph& graph, const Inventory& 
   const LoopDefinitions loops = defineLoops(graph);
   top.insert(top.end(), loops.macros.begin(), loops.macros.end());
   if (needs.lanes) top.emplace_back(kLanes);
+  if (needs.frames) top.emplace_back(kFrames);
   if (needs.readAhead) top.emplace_back(kReadAhead);
   if (!needs.failures.empty()) top.emplace_back(kFailure);
   if (needs.failed) top.emplace_back(kFailed);
@@ -89,7 +117,10 @@ std::vector<std::string> printPreamble(const CallGraph& graph, const Inventory& 
       std::ranges::any_of(inventory.records, &Record::setsLaterMembers))
     top.emplace_back(kOverload);
   if (needs.asLvalue) top.emplace_back(kAsLvalue);
-  if (needs.tags) top.emplace_back(kTags);
+  if (needs.inGlobalMemory || needs.uploaded) top.emplace_back(kInGlobalMemory);
+  if (needs.tagOf) top.emplace_back(kTagOf);
+  if (needs.uploaded) top.emplace_back(kUploaded);
+  if (needs.untagged) top.emplace_back(kUntagged);
   if (needs.tagged) top.emplace_back(kTagged);
   if (needs.dynamicShared)
     top.push_back("extern __shared__ __align__(16) unsigned char " + std::string(kDynamicShared) + "[];\n");

@@ -22,7 +22,10 @@ std::string spell(const Type* type, const std::string& name) {
     case TypeKind::Reference: return pointing("&" + name);
     case TypeKind::RvalueReference: return pointing("&&" + name);
     case TypeKind::Array:
-      return spell(type->element, name + "[" + (type->count != 0 ? std::to_string(type->count) : "") + "]");
+      return spell(type->element,
+                   name + "[" +
+                       (type->name.empty() && type->count != 0 ? std::to_string(type->count) : type->name) +
+                       "]");
     case TypeKind::Enum: base = type->enumeration->name; break;
     case TypeKind::Record: base = spell(*type->record); break;
     case TypeKind::Selector: base = "int"; break;

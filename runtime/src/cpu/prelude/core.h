@@ -59,6 +59,7 @@ extern "C" __attribute__((used)) void inlay_nothing() {}
   __builtin_unreachable();
 }
 #define INLAY_FAIL(site) inlay_fail(site)
+#define INLAY_FRAMES(fitting, wanted) wanted
 #define INLAY_FAILED false  // nothing runs after a failure
 
 [[noreturn]] inline void __trap() { inlay_fail(inlay_trap_site); }
