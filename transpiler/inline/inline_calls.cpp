@@ -71,8 +71,9 @@ class Inliner {
         if (mode_ == InlineMode::None || !call->is(ExprKind::Call) || !call->isDispatched ||
             !call->location.inUserCode())
           return;
-        // That a composite's switch stays a function is no news.
-        if (function->isDispatcher || call->function->isDispatcher) return;
+        // That a switch stays a function is no news, and recursion becomes a loop.
+        if (function->isDispatcher || call->function->isDispatcher || after.isRecursive(call->function))
+          return;
         diagnostics.remark(
             {call->location, "the call of " + quote(call->function->displayName) +
                                  " stays a direct call: " + judge(*call->function, true).whyNot});

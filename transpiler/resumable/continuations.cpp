@@ -25,6 +25,15 @@ bool hasIrregularJumps(const Function& function) {
          });
 }
 
+/// Threads that wait for each other must do so at one place, not at copies of it.
+bool synchronises(Function& function) {
+  bool found = false;
+  CallGraph({&function}).forEachExpr([&](const Expr* expr) {
+    found |= threadUseOf(*expr) == ThreadUse::Synchronisation;
+  });
+  return found;
+}
+
 bool jumpsOut(const Block& code) {
   std::set<const Label*> open;
   forEachStmt(code, [&](const Stmt* stmt) {
@@ -162,7 +171,7 @@ std::optional<Continuations> byCopying(Program& program, const std::vector<Funct
                                        const std::vector<Resumption>& resumptions) {
   std::size_t room = kFreeNodes;
   for (Function* function : functions) {
-    if (hasIrregularJumps(*function)) return std::nullopt;
+    if (hasIrregularJumps(*function) || synchronises(*function)) return std::nullopt;
     room += 2 * sizeOf(*function);
   }
   Copier copier(program, functions);

@@ -19,8 +19,8 @@ struct Continuations {
 };
 
 /// Makes each statement a Suspend node, and ends each function with a return. A continuation is a copy of the
-/// code that follows. Where labels forbid that, or the copies would be too large, it is a jump into the body,
-/// which is always right.
+/// code that follows. Where labels or barriers forbid that, or the copies would be too large, it is a jump
+/// into the body, which is always right.
 Continuations splitAtSuspensions(Program& program, const std::vector<Function*>& functions,
                                  const std::vector<Resumption>& resumptions);
 
