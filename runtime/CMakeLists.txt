@@ -15,7 +15,8 @@ foreach(part host core loops vectors math special intrinsics atomics barriers)
 endforeach()
 configure_file(src/cpu/prelude.cpp.in prelude.cpp @ONLY)
 
-file(GLOB sources CONFIGURE_DEPENDS src/*.cpp src/cpu/*.cpp src/marshal/*.cpp src/standalone/*.cpp src/supplied/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS
+  src/*.cpp src/compile/*.cpp src/cpu/*.cpp src/launch/*.cpp src/marshal/*.cpp src/standalone/*.cpp src/supplied/*.cpp)
 # Always shared, so that a process has one registry and one device however many libraries hold kernels.
 add_library(inlay_runtime SHARED ${sources} ${CMAKE_CURRENT_BINARY_DIR}/prelude.cpp)
 add_library(inlay::runtime ALIAS inlay_runtime)

@@ -8,10 +8,10 @@
 #include <string>
 #include <string_view>
 
-#include "geometry.hpp"
 #include "inlay/error.hpp"
 #include "inlay/glue.hpp"
 #include "inlay/stream.hpp"
+#include "launch/geometry.hpp"
 #include "scratch.hpp"
 
 namespace inlay::runtime {

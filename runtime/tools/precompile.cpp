@@ -8,9 +8,9 @@
 #include <string>
 #include <vector>
 
+#include "compile/precompiled.hpp"
 #include "cuda/compiler.hpp"
 #include "inlay/error.hpp"
-#include "precompiled.hpp"
 #include "system.hpp"
 
 namespace inlay::runtime {

@@ -8,8 +8,8 @@
 #include <csignal>
 #include <fstream>
 
-#include "cache.hpp"
 #include "child.hpp"
+#include "compile/cache.hpp"
 #include "system.hpp"
 #include "tables.hpp"
 

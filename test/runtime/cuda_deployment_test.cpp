@@ -1,9 +1,9 @@
 // Which GPU a process takes, and which of the binaries that it carries.
 #include <cstdlib>
 
+#include "compile/precompiled.hpp"
 #include "cuda/compiler.hpp"
 #include "device.hpp"
-#include "precompiled.hpp"
 #include "tables.hpp"
 
 namespace inlay::test {

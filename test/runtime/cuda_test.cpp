@@ -5,7 +5,7 @@
 
 #include "cuda/compiler.hpp"
 #include "device.hpp"
-#include "launch_memory.hpp"
+#include "launch/launch_memory.hpp"
 #include "play_on_cpu.hpp"
 #include "stand_in_driver.hpp"
 #include "system.hpp"

@@ -7,7 +7,7 @@
 #include "cuda/compiler.hpp"
 #include "device.hpp"
 #include "kernel_table.hpp"
-#include "registry.hpp"
+#include "launch/registry.hpp"
 
 namespace inlay::test {
 namespace {

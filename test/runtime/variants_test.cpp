@@ -1,6 +1,6 @@
 // Only the variant that is launched is compiled.
 #include "kernels.hpp"
-#include "registry.hpp"
+#include "launch/registry.hpp"
 
 namespace inlay::test {
 namespace {

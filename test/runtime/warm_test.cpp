@@ -2,7 +2,7 @@
 #include <deque>
 #include <set>
 
-#include "launch_memory.hpp"
+#include "launch/launch_memory.hpp"
 #include "scratch.hpp"
 #include "tables.hpp"
 

@@ -8,7 +8,7 @@
 #include "cpu/fiber.hpp"
 #include "cpu/prelude/host.h"
 #include "cpu/stacks.hpp"
-#include "geometry.hpp"
+#include "launch/geometry.hpp"
 
 namespace inlay::runtime::cpu {
 

@@ -8,10 +8,10 @@
 #include <utility>
 #include <vector>
 
-#include "cache.hpp"
+#include "compile/cache.hpp"
+#include "compile/source_tree.hpp"
 #include "device.hpp"
 #include "kernel_table.hpp"
-#include "source_tree.hpp"
 #include "system.hpp"
 
 namespace inlay::runtime::cpu {

@@ -4,10 +4,10 @@
 #include <array>
 #include <sstream>
 
-#include "cache.hpp"
+#include "compile/cache.hpp"
+#include "compile/precompiled.hpp"
 #include "cuda/nvrtc.hpp"
 #include "inlay/error.hpp"
-#include "precompiled.hpp"
 
 namespace inlay::runtime::cuda {
 namespace {

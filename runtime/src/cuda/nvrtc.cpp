@@ -5,8 +5,8 @@
 #include <memory>
 #include <utility>
 
+#include "compile/source_tree.hpp"
 #include "device.hpp"
-#include "source_tree.hpp"
 #include "system.hpp"
 
 namespace inlay::runtime::cuda {

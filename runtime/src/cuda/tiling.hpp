@@ -1,6 +1,6 @@
 #pragma once
 
-#include "geometry.hpp"
+#include "launch/geometry.hpp"
 
 namespace inlay::runtime::cuda {
 

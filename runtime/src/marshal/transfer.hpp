@@ -1,7 +1,7 @@
 // Moving the data of one launch to the device and back.
 #pragma once
 
-#include "launch_memory.hpp"
+#include "launch/launch_memory.hpp"
 #include "marshal/placement.hpp"
 #include "marshal/snapshot.hpp"
 

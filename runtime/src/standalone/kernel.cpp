@@ -6,10 +6,10 @@
 #include <mutex>
 
 #include "inlay/standalone.hpp"
-#include "invocation.hpp"
+#include "launch/invocation.hpp"
+#include "launch/stream_state.hpp"
 #include "standalone/arguments.hpp"
 #include "standalone/files.hpp"
-#include "stream_state.hpp"
 #include "supplied/compiler_log.hpp"
 #include "system.hpp"
 

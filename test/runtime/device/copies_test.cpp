@@ -2,8 +2,8 @@
 #include <numeric>
 
 #include "kernels.hpp"
+#include "launch/registry.hpp"
 #include "marshal/placement.hpp"
-#include "registry.hpp"
 
 namespace inlay::test {
 namespace {

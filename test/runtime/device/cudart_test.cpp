@@ -5,7 +5,7 @@
 #include <deque>
 #include <future>
 
-#include "launch_memory.hpp"
+#include "launch/launch_memory.hpp"
 #include "stream_kernels.hpp"
 
 namespace inlay::test {

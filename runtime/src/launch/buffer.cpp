@@ -7,7 +7,7 @@
 
 #include "device.hpp"
 #include "inlay/error.hpp"
-#include "launch_memory.hpp"
+#include "launch/launch_memory.hpp"
 
 namespace inlay::detail {
 

@@ -1,4 +1,4 @@
-#include "registry.hpp"
+#include "launch/registry.hpp"
 
 #include <algorithm>
 #include <array>
@@ -9,10 +9,10 @@
 #include <tuple>
 #include <vector>
 
+#include "compile/trimmed_module.hpp"
 #include "inlay/error.hpp"
 #include "shared_library.hpp"
 #include "supplied/completed_module.hpp"
-#include "trimmed_module.hpp"
 #include "type_name.hpp"
 
 namespace inlay::runtime {

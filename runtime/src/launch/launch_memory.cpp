@@ -1,4 +1,4 @@
-#include "launch_memory.hpp"
+#include "launch/launch_memory.hpp"
 
 #include <algorithm>
 #include <bit>

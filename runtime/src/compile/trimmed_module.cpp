@@ -1,4 +1,4 @@
-#include "trimmed_module.hpp"
+#include "compile/trimmed_module.hpp"
 
 #include <algorithm>
 #include <map>

@@ -1,4 +1,4 @@
-#include "cache.hpp"
+#include "compile/cache.hpp"
 
 #define XXH_INLINE_ALL
 #include <xxhash.h>
@@ -9,7 +9,7 @@
 #include <filesystem>
 #include <optional>
 
-#include "cache_folder.hpp"
+#include "compile/cache_folder.hpp"
 #include "inlay/error.hpp"
 #include "system.hpp"
 

@@ -1,4 +1,4 @@
-#include "geometry.hpp"
+#include "launch/geometry.hpp"
 
 #include <algorithm>
 #include <string>

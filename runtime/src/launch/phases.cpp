@@ -1,4 +1,4 @@
-#include "phases.hpp"
+#include "launch/phases.hpp"
 
 #include <algorithm>
 #include <string>

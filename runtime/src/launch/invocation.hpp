@@ -3,9 +3,9 @@
 
 #include "device.hpp"
 #include "inlay/launch.hpp"
-#include "launch_memory.hpp"
+#include "launch/launch_memory.hpp"
+#include "launch/registry.hpp"
 #include "marshal/transfer.hpp"
-#include "registry.hpp"
 
 namespace inlay::runtime {
 

@@ -1,4 +1,4 @@
-#include "source_tree.hpp"
+#include "compile/source_tree.hpp"
 
 #include <algorithm>
 

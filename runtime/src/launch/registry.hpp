@@ -6,7 +6,7 @@
 #include "device.hpp"
 #include "inlay/glue.hpp"
 #include "inlay/launch.hpp"
-#include "phases.hpp"
+#include "launch/phases.hpp"
 
 namespace inlay::runtime {
 

@@ -6,7 +6,7 @@
 #include <mutex>
 #include <optional>
 
-#include "invocation.hpp"
+#include "launch/invocation.hpp"
 
 namespace inlay::detail {
 

@@ -1,4 +1,4 @@
-#include "cache_folder.hpp"
+#include "compile/cache_folder.hpp"
 
 #include <fcntl.h>
 #include <sys/stat.h>

@@ -1,4 +1,4 @@
-#include "invocation.hpp"
+#include "launch/invocation.hpp"
 
 #include <algorithm>
 #include <cstdio>

@@ -1,4 +1,4 @@
-#include "precompiled.hpp"
+#include "compile/precompiled.hpp"
 
 #define XXH_INLINE_ALL
 #include <xxhash.h>

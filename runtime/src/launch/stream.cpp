@@ -4,7 +4,7 @@
 #include <cstdio>
 #include <utility>
 
-#include "stream_state.hpp"
+#include "launch/stream_state.hpp"
 
 namespace inlay {
 namespace detail {

@@ -8,11 +8,11 @@
 
 #include "inlay/error.hpp"
 #include "inlay/random.hpp"
+#include "launch/registry.hpp"
 #include "marshal/comparison.hpp"
 #include "marshal/leaves.hpp"
 #include "marshal/paths.hpp"
 #include "marshal/selection.hpp"
-#include "registry.hpp"
 
 namespace inlay::detail {
 namespace {

@@ -1,8 +1,8 @@
 #include "inlay/launch.hpp"
 
 #include "inlay/random.hpp"
-#include "invocation.hpp"
-#include "stream_state.hpp"
+#include "launch/invocation.hpp"
+#include "launch/stream_state.hpp"
 
 namespace inlay::detail {
 namespace {
