@@ -34,6 +34,8 @@ class ModuleFiles {
         directories_.push_back(next().c_str());
       } else if (kind == "header") {
         headers_.push_back({next().c_str(), next()});
+      } else if (kind == "line-directives") {
+        mapsLines_ = true;
       } else {
         throw Error("'" + headerList.string() + "' is not a list that inlay --headers wrote");
       }
@@ -41,7 +43,11 @@ class ModuleFiles {
   }
 
   glue::Module module() const {
-    return {.name = name_.c_str(), .text = text_, .headers = headers_, .includeDirectories = directories_};
+    return {.name = name_.c_str(),
+            .text = text_,
+            .headers = headers_,
+            .includeDirectories = directories_,
+            .mapsLines = mapsLines_};
   }
 
  private:
@@ -50,6 +56,7 @@ class ModuleFiles {
   std::deque<std::string> words_;  // they stay in place
   std::vector<glue::Header> headers_;
   std::vector<const char*> directories_;
+  bool mapsLines_ = false;
 };
 
 void printBytes(std::ostream& out, std::string_view bytes) {

@@ -10,6 +10,8 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 
 constexpr glue::Header kHeaders[] = {{"tuned/wait.cuh", "\n__device__ void wait() { __syncthreads(); }\n"}};
+constexpr glue::Barrier kBarriers[] = {
+    {2, 2, "not the header's"}, {7, 7, "reduce.cpp:31"}, {9, 10, "reduce.cpp:35"}};
 
 constexpr glue::Module kModule{.name = "waits.cu",
                                .text = R"(#include "tuned/wait.cuh"
@@ -18,15 +20,15 @@ extern "C" __global__ void waits(int mode, Span<int> out) {
   const unsigned t = threadIdx.x;
   if (mode == 0 && blockIdx.x == 3) {
     if (t < 16 || t == 40) {
-      __syncthreads();  // reduce.cpp:31
+      __syncthreads();
     } else {
       out.data[0] = __syncthreads_count(t) +
-                    1;  // reduce.cpp:35
+                    1;
     }
   }
   if (mode == 1) {
-    if (t % 2 == 0) __syncwarp();
-    wait();  // reduce.cpp:99
+    if (t % 2 == 0) __syncwarp();  // misleading.cpp:99
+    wait();
   }
   if (mode == 2) __shfl_sync(t < 2 ? 3 + 4 * t : 4, 1, 0);
   if (mode == 3) __syncwarp(1);
@@ -38,7 +40,8 @@ extern "C" __global__ void waits(int mode, Span<int> out) {
   if (mode == 6) out.data[t] = __syncthreads_count(1);
 }
 )",
-                               .headers = kHeaders};
+                               .headers = kHeaders,
+                               .barriers = kBarriers};
 
 void waits(int, std::span<int>) { neverCalled(); }
 

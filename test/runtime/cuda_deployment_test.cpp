@@ -21,9 +21,10 @@ std::string deviceUnder(const char* variable, const char* value, const char* cho
 }
 
 TEST(Binary, NamesTheSourcesOfAModuleWithLineDirectives) {
-  const glue::Module module{
-      .name = "mapped.cu",
-      .text = "\n#line 7 \"original.cpp\"\n__global__ void set(int* out) { *out = 1; }\n"};
+  glue::Module module{.name = "mapped.cu",
+                      .text = "\n#line 7 \"original.cpp\"\n__global__ void set(int* out) { *out = 1; }\n"};
+  EXPECT_EQ(runtime::cuda::compile(module, 90).cubin.find("original.cpp"), std::string::npos);
+  module.mapsLines = true;
   EXPECT_NE(runtime::cuda::compile(module, 90).cubin.find("original.cpp"), std::string::npos);
 }
 

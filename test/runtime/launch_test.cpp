@@ -65,7 +65,8 @@ KERNEL aligned(Span<const Wide> values, Wide* result) {
 )",
                                .headers = kHeaders,
                                .includeDirectories = kDirectories,
-                               .failures = kFailures};
+                               .failures = kFailures,
+                               .mayPrint = true};
 
 using In = std::span<const int>;
 using Out = std::span<int>;

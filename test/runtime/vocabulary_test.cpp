@@ -15,7 +15,7 @@ void vocabulary(int, Counters*) { neverCalled(); }
 
 TEST(Vocabulary, ComputesWhatCudaDocuments) {
   static const std::string kText = runtime::readFile(INLAY_VOCABULARY_CU);
-  static const glue::Module kModule{.name = "vocabulary.cu", .text = kText};
+  static const glue::Module kModule{.name = "vocabulary.cu", .text = kText, .mayPrint = true};
   define<vocabulary>(kModule, {{.symbol = "vocabulary",
                                 .arguments = {{"one", bytes<int>(), false},
                                               {"counters", pointer<Counters>({.written = true}), false}},

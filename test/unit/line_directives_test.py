@@ -144,9 +144,22 @@ class LineDirectives(Workspace):
         for mark in ("1002", "1004", "1007", "1008"):
             self.assertEqual(found[mark], expected[mark], mark)
 
-    def test_a_program_runs_as_it_does_without_them(self) -> None:
+    def test_the_glue_and_the_header_list_tell_of_them(self) -> None:
+        self.write("a.cpp", HEADER + "INLAY_ENTRY_POINT int one() { return 1; }\n")
+        for options in ([], ["--line-directives"]):
+            self.inlay("a.cpp", *options, "-o", "k.cu", "--glue", "glue.cpp", "--headers", "headers.txt")
+            self.assertEqual(".mapsLines = true" in (self.folder / "glue.cpp").read_text(), bool(options))
+            self.assertEqual("line-directives" in (self.folder / "headers.txt").read_text(), bool(options))
+
+    def test_a_program_runs_with_them(self) -> None:
+        self.check_program("--line-directives")
+
+    def test_it_names_the_same_places_without_them(self) -> None:
+        self.check_program()
+
+    def check_program(self, *options: str) -> None:
         self.write("a.cpp", PROGRAM)
-        self.inlay("a.cpp", "--line-directives", "--inline=all", "-o", "k.cu", "--glue", "glue.cpp")
+        self.inlay("a.cpp", *options, "--inline=all", "-o", "k.cu", "--glue", "glue.cpp")
         runtime = Path(os.environ["INLAY_RUNTIME"])
         headers = Path(__file__).resolve().parents[2] / "runtime/include"
         self.tool(

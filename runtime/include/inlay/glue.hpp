@@ -190,6 +190,13 @@ struct Header {
   std::string_view text;
 };
 
+/// The lines of a statement in the .cu that calls a barrier or a warp function.
+struct Barrier {
+  std::size_t firstLine;
+  std::size_t lastLine;
+  const char* place;  // of the call in the user's source: "file:line"
+};
+
 /// One generated .cu with everything that it needs to compile.
 struct Module {
   const char* name;  // the file name, for compiler messages
@@ -197,7 +204,11 @@ struct Module {
   std::span<const Header> headers = {};
   std::span<const char* const> includeDirectories = {};  // relative, like Header::path
   std::span<const char* const> failures = {};  // INLAY_FAIL(n) means failures[n - 1]: "file:line: what"
+  std::span<const Barrier> barriers = {};
+  bool mayPrint = false;              // a kernel calls printf, or CUDA code that inlay cannot see into
+  bool mapsLines = false;             // its #line directives lead to the sources
   std::string_view wholeText = text;  // stays when a copy's `text` loses the kernels of other variants
+  const char* originalName = name;    // stays when a copy has the .cu among its headers
   /// In a .cu that has no glue: the kernel whose `symbol` is its name in C++, and need not be extern "C".
   const char* standaloneKernel = nullptr;
 };

@@ -3,50 +3,24 @@
 #include <algorithm>
 #include <cstdio>
 #include <filesystem>
-#include <optional>
+#include <tuple>
 #include <vector>
-
-#include "system.hpp"
 
 namespace inlay::runtime::cpu {
 namespace {
 
-constexpr std::size_t kNone = std::string_view::npos;
-
-struct File {
-  std::string name;
-  std::string_view text;
-};
+namespace fs = std::filesystem;
 
 /// The compiler knew the module's files by their paths in a temporary directory.
-File findFile(const glue::Module& module, const char* compiled) {
-  const std::string path = std::filesystem::path(compiled).lexically_normal();
-  std::optional<File> found;
-  const auto consider = [&](const std::string& name, std::string_view text) {
-    if (path.ends_with("/" + name) && (!found || name.size() > found->name.size())) found = {name, text};
+std::string nameOfFile(const glue::Module& module, const char* compiled) {
+  const std::string path = fs::path(compiled).lexically_normal();
+  std::string found;
+  const auto consider = [&](const std::string& name) {
+    if (path.ends_with("/" + name) && name.size() > found.size()) found = name;
   };
-  consider(std::filesystem::path(module.name).filename(), module.text);
-  for (const glue::Header& header : module.headers) consider(header.path, header.text);
-  return found.value_or(File{compiled, {}});
-}
-
-bool isPlace(std::string_view text) {
-  const std::size_t colon = text.find_last_not_of("0123456789");
-  return colon != kNone && colon > 0 && colon + 1 < text.size() && text[colon] == ':';
-}
-
-/// The place in a comment like `// reduce.cpp:31` on the statement's line, or on a later one of it.
-std::string_view placeInComment(std::string_view text, std::size_t lineNumber) {
-  const std::vector<std::string_view> lines = linesOf(text);
-  for (std::size_t i = lineNumber - 1; i < lines.size(); ++i) {
-    const std::size_t comment = lines[i].rfind("// ");
-    if (comment != kNone && isPlace(lines[i].substr(comment + 3))) return lines[i].substr(comment + 3);
-    const std::string_view code = lines[i].substr(0, comment);
-    if (const std::size_t last = code.find_last_not_of(" \t\r");
-        last != kNone && std::string_view(";{}").find(code[last]) != kNone)
-      break;
-  }
-  return {};
+  consider(fs::path(module.name).filename());
+  for (const glue::Header& header : module.headers) consider(header.path);
+  return found.empty() ? compiled : found;
 }
 
 /// As in "threads 0-15, 32 wait".
@@ -69,9 +43,14 @@ std::string describeThreads(const std::vector<unsigned>& threads) {
 }  // namespace
 
 std::string placeOf(const glue::Module& module, const inlay_meeting& meeting) {
-  const File file = findFile(module, meeting.file);
-  const std::string_view source = placeInComment(file.text, meeting.line);
-  return source.empty() ? file.name + ":" + std::to_string(meeting.line) : std::string(source);
+  const std::string file = nameOfFile(module, meeting.file);
+  const std::size_t line = meeting.line;
+  if (file == fs::path(module.originalName).filename()) {
+    for (const glue::Barrier& barrier : module.barriers) {
+      if (barrier.firstLine <= line && line <= barrier.lastLine) return barrier.place;
+    }
+  }
+  return file + ":" + std::to_string(line);
 }
 
 std::string describeCall(const inlay_meeting& meeting) {

@@ -9,7 +9,7 @@
 
 namespace inlay::runtime::cpu {
 
-/// "file:line", in the user's C++ if the statement ends with a comment that tells it.
+/// "file:line", in the user's C++ if the module's table of barriers tells it.
 std::string placeOf(const glue::Module& module, const inlay_meeting& meeting);
 
 /// The function, and its mask if it has one.

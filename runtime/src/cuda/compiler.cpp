@@ -56,8 +56,7 @@ struct Job {
     module.text = text;
     options.emplace_back("--ptxas-options=-v");
     // Whoever asked for --line-directives wants a profiler to see them.
-    if (original.standaloneKernel == nullptr && original.text.find("\n#line ") != std::string_view::npos)
-      options.emplace_back("-lineinfo");
+    if (original.mapsLines) options.emplace_back("-lineinfo");
   }
   Job(const Job&) = delete;
   Job& operator=(const Job&) = delete;

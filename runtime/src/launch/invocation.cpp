@@ -90,7 +90,7 @@ void Invocation::startKernels(Session& session, int* due) {
 }
 
 void Invocation::conclude(std::span<std::byte> result) const {
-  if (loaded_.mayPrint) std::fflush(stdout);
+  if (snapshot_.entry->module->mayPrint) std::fflush(stdout);
   if (*site_ != 0) throw Error(describeFailure(*snapshot_.entry, *site_));
   std::copy_n(resultAddress_, result.size(), result.data());
 }

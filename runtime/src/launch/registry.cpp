@@ -150,10 +150,6 @@ LoadedKernel* findLoaded(const LoadedKey& key) {
   return found != registry().loaded.end() ? found->second.get() : nullptr;
 }
 
-bool mentionsPrinting(std::string_view text) {
-  return text.find("printf") != std::string_view::npos || text.find("assert") != std::string_view::npos;
-}
-
 }  // namespace
 
 const glue::EntryPoint& findEntryPoint(const glue::EntryKey& key) {
@@ -188,11 +184,8 @@ std::vector<Source> loadedSources() {
   return registry().sources;
 }
 
-LoadedKernel::LoadedKernel(Program& program, const glue::Module& module, const glue::Kernel& kernel)
-    : launchable(program.prepare(kernel)),
-      phases(kernel),
-      mayPrint(mentionsPrinting(module.text) ||
-               std::ranges::any_of(module.headers, mentionsPrinting, &glue::Header::text)) {}
+LoadedKernel::LoadedKernel(Program& program, const glue::Kernel& kernel)
+    : launchable(program.prepare(kernel)), phases(kernel) {}
 
 LoadedKernel& loadKernel(const glue::EntryPoint& entry, const glue::Kernel& kernel,
                          std::span<const Body> bodies) {
@@ -203,8 +196,7 @@ LoadedKernel& loadKernel(const glue::EntryPoint& entry, const glue::Kernel& kern
   if (LoadedKernel* loaded = findLoaded(key)) return *loaded;
 
   if (!registry().compilations.contains(key)) compile(*entry.module, key);
-  const Compilation& compilation = *registry().compilations.at(key);
-  auto loaded = std::make_unique<LoadedKernel>(*compilation.program, compilation.module(), kernel);
+  auto loaded = std::make_unique<LoadedKernel>(*registry().compilations.at(key)->program, kernel);
   const std::scoped_lock lock(registry().tables);
   return *registry().loaded.emplace(key, std::move(loaded)).first->second;
 }

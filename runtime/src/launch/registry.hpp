@@ -15,11 +15,10 @@ const glue::EntryPoint& findEntryPoint(const glue::EntryKey& key);
 
 /// A kernel that is ready to run. It lasts as long as the process.
 struct LoadedKernel {
-  LoadedKernel(Program& program, const glue::Module& module, const glue::Kernel& kernel);
+  LoadedKernel(Program& program, const glue::Kernel& kernel);
 
   std::unique_ptr<Launchable> launchable;
   Phases phases;
-  bool mayPrint;
 };
 
 /// A kernel of a registered entry point, with these bodies. The first use compiles its variant of the module.

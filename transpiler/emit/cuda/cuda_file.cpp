@@ -43,7 +43,7 @@ class FilePrinter {
     std::ranges::move(printPreamble(graph_, inventory_, needs_, includes), std::back_inserter(top));
     if (!parts_.empty()) top.push_back(options_.format(join(parts_, "\n"), true));
     if (!functions.empty()) top.push_back(layOut(join(functions, "\n")));
-    CudaFile file{join(top, "\n"), needs_.failures, {}};
+    CudaFile file{join(top, "\n"), needs_.failures, {}, options_.mapsLines};
     for (std::size_t i = 0; i < kernels.size(); ++i) {
       const std::size_t begin = (file.text += "\n").size();
       file.extents[&kernels_[i]] = {begin, (file.text += layOut(kernels[i])).size()};

@@ -26,6 +26,7 @@ struct CudaFile {
   std::vector<std::string> failures;  // what INLAY_FAIL(n + 1) stands for
   std::map<const Kernel*, std::pair<std::size_t, std::size_t>>
       extents;  // where each begins and ends in `text`
+  bool mapsLines = false;
 };
 
 /// The functions whose bodies a launch supplies.

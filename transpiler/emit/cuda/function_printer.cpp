@@ -211,7 +211,7 @@ class BodyPrinter {
     return mayElide ? value.operand()->variable->name : expressions_.argument(value, resultType_);
   }
 
-  /// The CPU device reads the place of a barrier from its comment, if threads get stuck there.
+  /// The glue finds a barrier by its comment, and the CPU device names that place if threads get stuck there.
   void endStatement(const Expr& root) {
     std::string comment =
         root.is(ExprKind::Fail) && root.text.size() <= kLongestTrailingComment ? root.text : "";

@@ -4,6 +4,7 @@
 #include <llvm/Support/xxhash.h>
 
 #include <filesystem>
+#include <set>
 
 #include "analysis/call_graph.hpp"
 #include "emit/cuda/spell.hpp"
@@ -31,6 +32,38 @@ std::string textLiteral(std::string_view text) {
   return "{" + lines + ", " + std::to_string(text.size()) + "}";
 }
 
+/// CUDA code of the user's may do anything, and a header's types may hide some.
+bool mayPrint(const CallGraph& graph, const Headers& headers) {
+  bool prints = !headers.includes.empty();
+  graph.forEachExpr([&](const Expr* expr) {
+    if (!expr->is(ExprKind::Intrinsic)) return;
+    const Intrinsic& intrinsic = *expr->function->intrinsic;
+    prints |=
+        intrinsic.effect == Effect::Prints || (intrinsic.effect == Effect::Unknown && !intrinsic.isInlays);
+  });
+  return prints;
+}
+
+/// Only the formatter decides on lines, so each statement is found by the comment that ends it.
+std::vector<std::string> barrierRows(const CallGraph& graph, std::string_view text) {
+  std::set<std::string> places;
+  graph.forEachExpr([&](const Expr* expr) {
+    if (threadUseOf(*expr) == ThreadUse::Synchronisation && expr->location.inUserCode())
+      places.insert(commentText(expr->location.brief()));
+  });
+  std::vector<std::string> rows;
+  std::size_t first = 1;
+  std::size_t number = 0;
+  for (const llvm::StringRef line : llvm::split(text, '\n')) {
+    ++number;
+    const auto [code, comment] = line.rsplit("// ");
+    if (places.contains(comment.str()))
+      rows.push_back("{" + join({decimal(first), decimal(number), stringLiteral(comment)}) + "}");
+    if (code.rtrim().take_back().find_first_of(";{}") == 0) first = number + 1;
+  }
+  return rows;
+}
+
 class TablePrinter {
  public:
   TablePrinter(const CudaFile& cuda, GlueNames& names, const Settings& settings)
@@ -38,15 +71,18 @@ class TablePrinter {
 
   std::string text() const { return tables_.text(); }
 
-  void printModule(const std::string& name, const Headers& headers) {
+  void printModule(const std::string& name, const CallGraph& graph, const Headers& headers) {
     std::vector<std::string> files;
     files.reserve(headers.files.size());
     for (const Headers::File& file : headers.files)
       files.push_back("{" + stringLiteral(file.relativePath) + ", " + textLiteral(file.text) + "}");
-    const std::string parts = join({tables_.list("inlay::glue::Header", files),
-                                    tables_.literals(headers.directories), tables_.literals(cuda_.failures)});
-    tables_.define("inlay::glue::Module", "module",
-                   stringLiteral(name) + ", " + textLiteral(cuda_.text) + ", " + parts);
+    std::string fields = ".name = " + stringLiteral(name) + ", .text = " + textLiteral(cuda_.text);
+    fields += ", .headers = " + tables_.list("inlay::glue::Header", files);
+    fields += ", .includeDirectories = " + tables_.literals(headers.directories);
+    fields += ", .failures = " + tables_.literals(cuda_.failures);
+    fields += ", .barriers = " + tables_.list("inlay::glue::Barrier", barrierRows(graph, cuda_.text));
+    fields += flag("mayPrint", mayPrint(graph, headers)) + flag("mapsLines", cuda_.mapsLines);
+    tables_.define("inlay::glue::Module", "module", fields);
   }
 
   void printEntry(const Function& entry, const std::vector<const Kernel*>& kernels) {
@@ -159,7 +195,7 @@ std::vector<std::string> printGlue(const GlueRequest& request, const Kernels& ke
   const std::string space = "inlay_glue_" + llvm::utohexstr(llvm::xxh3_64bits(request.identity), true);
   GlueNames names(input.host, request.sourceFiles.size(), space, diagnostics);
   TablePrinter tables(cuda, names, input.settings);
-  if (!kernels.empty()) tables.printModule(request.moduleName, headers);
+  if (!kernels.empty()) tables.printModule(request.moduleName, CallGraph(kernels), headers);
   for (const Function* entry : input.entryPoints) {
     std::vector<const Kernel*> own;
     for (const Kernel& kernel : kernels) {

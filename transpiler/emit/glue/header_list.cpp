@@ -5,8 +5,9 @@
 
 namespace inlay {
 
-std::string headerListText(const Headers& headers) {
+std::string headerListText(const Headers& headers, bool mapsLines) {
   std::ostringstream text;
+  if (mapsLines) text << "line-directives\n";
   for (const std::string& directory : headers.directories)
     text << "directory " << std::quoted(directory) << '\n';
   for (const Headers::File& file : headers.files)

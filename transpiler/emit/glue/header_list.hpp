@@ -7,7 +7,8 @@
 
 namespace inlay {
 
-/// Records of the forms `directory "PATH"` and `header "PATH" "TEXT"`, in the quoting of std::quoted.
-std::string headerListText(const Headers& headers);
+/// Records of the forms `directory "PATH"` and `header "PATH" "TEXT"`, in the quoting of std::quoted,
+/// and `line-directives` if the .cu `mapsLines`.
+std::string headerListText(const Headers& headers, bool mapsLines);
 
 }  // namespace inlay
