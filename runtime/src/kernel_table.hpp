@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -35,13 +36,17 @@ inline std::size_t deepestCalls(const glue::Kernel& kernel) {
   return kernel.recursionLimit == 0 ? 1 : std::size_t{kernel.recursionLimit} + 2;
 }
 
-/// The device cannot give each thread a stack of `bytes`.
-inline Error stackError(const glue::Kernel& kernel, std::size_t bytes, const std::string& cause) {
+/// The device cannot give each thread a stack of `bytes`. `fitting` is the highest recursion limit that it
+/// can serve, if that is known, or 0 for none.
+inline Error stackError(const glue::Kernel& kernel, std::size_t bytes, const std::string& cause,
+                        std::optional<unsigned> fitting = {}) {
   std::string text = "the device cannot give each thread of '" + std::string(kernel.symbol) +
                      "' a stack of " + std::to_string(bytes) + " bytes";
   if (kernel.recursionLimit != 0) {
-    text += ", which recursion to a depth of " + std::to_string(kernel.recursionLimit) +
-            " may need; lower 'recursion_limit' in the configuration";
+    text += ", which recursion to a depth of " + std::to_string(kernel.recursionLimit) + " may need; ";
+    text +=
+        fitting == 0U ? "no 'recursion_limit' is low enough" : "lower 'recursion_limit' in the configuration";
+    if (fitting > 0U) text += " to " + std::to_string(*fitting) + " or less";
   }
   return Error(text + " (" + cause + ")");
 }

@@ -1,5 +1,6 @@
 // What the CUDA device asks of the driver for phases, explicit grids and recursion.
 #include <algorithm>
+#include <utility>
 
 #include "cuda/compiler.hpp"
 #include "kernels.hpp"
@@ -77,7 +78,7 @@ const bool kDefined[] = {
     defineFollow<2>(),        defineFollow<3>(100),
     defineFollow<4>(0, true), defineKernel<everyThread>(kModule, perThreadKernel("everyThread")),
     defineMutual<10>(),       defineMutual<100>(),
-    defineMutual<250>(),
+    defineMutual<250>(),      defineMutual<1000>(),
 };
 
 struct Cost {
@@ -185,6 +186,80 @@ TEST(Cuda, AStackThatTheDriverRefusesNamesTheSetting) {
   EXPECT_THAT(
       errorOf([] { launch<mutual<250>>(0, {}); }),
       AllOf(HasSubstr("depth of 250"), HasSubstr("'recursion_limit'"), HasSubstr("cuCtxSetLimit failed")));
+}
+
+std::size_t stackFor(unsigned limit) {
+  return runtime::cuda::stackBytes(
+      runtime::cuda::compile(kModule, 90).stackUses,
+      {.symbol = "mutual", .variant = "", .arguments = {}, .recursionLimit = limit});
+}
+
+/// A device with the default stack and little free memory.
+class ScarceMemory : public testing::Test {
+ protected:
+  static constexpr std::size_t kThreads = StandInDriver::kResidentThreads;
+
+  void SetUp() override {
+    releaseKeptMemory();
+    driver.stackBytes = 1024;
+    driver.calls.clear();
+  }
+
+  void TearDown() override {
+    releaseKeptMemory();
+    driver.freeBytes += taken_;
+    driver.localBytes = 0;
+  }
+
+  void leave(std::size_t bytes) { taken_ += std::exchange(driver.freeBytes, bytes) - bytes; }
+
+  StandInDriver& driver = standInDriver();
+
+ private:
+  std::size_t taken_ = 0;
+};
+
+TEST_F(ScarceMemory, StacksThatCannotBeReservedAreNotAskedFor) {
+  const std::size_t room = stackFor(37) * kThreads;
+  leave(room);
+  EXPECT_EQ(errorOf([] { launch<mutual<100>>(0, {}); }),
+            "the device cannot give each thread of 'mutual' a stack of " + std::to_string(stackFor(100)) +
+                " bytes, which recursion to a depth of 100 may need; lower 'recursion_limit' in the "
+                "configuration to 37 "
+                "or less (its 2048 resident threads would take " +
+                std::to_string(stackFor(100) * kThreads) + " bytes, and it has " + std::to_string(room) +
+                " for them)");
+  EXPECT_THAT(driver.calls, Not(Contains("cuCtxSetLimit")));
+  EXPECT_EQ(errorOf([] { launch<mutual<10>>(0, {}); }), "(no error)");
+}
+
+TEST_F(ScarceMemory, LargerStacksTakeThePlaceOfThePresentOnes) {
+  leave(stackFor(100) * kThreads);
+  launch<mutual<10>>(0, {});
+  launch<mutual<100>>(0, {});
+  EXPECT_EQ(driver.stackBytes, stackFor(100));
+}
+
+TEST_F(ScarceMemory, NoLimitIsSuggestedIfNoneFits) {
+  leave(stackFor(1) * kThreads - 1);
+  EXPECT_THAT(errorOf([] { launch<mutual<10>>(0, {}); }), HasSubstr("no 'recursion_limit' is low enough"));
+}
+
+TEST_F(ScarceMemory, TheSuggestedLimitAlsoFitsTheMemoryWhenCudaAllowsNoSuchStack) {
+  leave(stackFor(50) * kThreads);
+  EXPECT_THAT(errorOf([] { launch<mutual<1000>>(0, {}); }), HasSubstr("to 50 or less (CUDA allows 524288)"));
+}
+
+TEST_F(ScarceMemory, ALaunchThatIsRefusedNamesItsLocalMemory) {
+  leave(std::size_t{64} << 20);
+  driver.localBytes = 65536;
+  EXPECT_THAT(errorOf([] { launch<everyThread>(Grid{1, 1}, 0, {}); }),
+              AllOf(HasSubstr("kernel 'everyThread': cuLaunchKernel failed"),
+                    HasSubstr("each thread has 65536 bytes of local memory, which is 134217728 for the "
+                              "device's 2048 resident"),
+                    HasSubstr("lower 'recursion_limit'")));
+  driver.localBytes = 1024;
+  EXPECT_EQ(errorOf([] { launch<everyThread>(Grid{1, 1}, 0, {}); }), "(no error)");
 }
 
 }  // namespace

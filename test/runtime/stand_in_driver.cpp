@@ -313,7 +313,18 @@ CUresult cuCtxSetLimit(CUlimit limit, size_t value) {
   return call(__func__, Needs::Context, [&] {
     require(limit == CU_LIMIT_STACK_SIZE, "an unexpected limit");
     require(value >= standInDriver().stackBytes, "it lowers the limit under other kernels");
+    require(value * StandInDriver::kResidentThreads <= standInDriver().freeBytes,
+            "there is no room for the stacks");
     standInDriver().stackBytes = std::min(value, standInDriver().clampedStackBytes);
+  });
+}
+
+CUresult cuMemGetInfo(size_t* free, size_t* total) {
+  return call(__func__, Needs::Context, [&] {
+    const StandInDriver& driver = standInDriver();
+    *free =
+        driver.freeBytes - std::min(driver.freeBytes, driver.stackBytes * StandInDriver::kResidentThreads);
+    *total = StandInDriver::kMemoryBytes;
   });
 }
 
@@ -436,8 +447,9 @@ CUresult cuModuleGetGlobal(CUdeviceptr* address, size_t* size, CUmodule module, 
 
 CUresult cuFuncGetAttribute(int* value, CUfunction_attribute attribute, CUfunction) {
   return call(__func__, Needs::Context, [&] {
-    require(attribute == CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, "an unexpected attribute");
-    *value = StandInDriver::kMaxThreads;
+    const bool isLocalSize = attribute == CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES;
+    require(isLocalSize || attribute == CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, "an unexpected attribute");
+    *value = isLocalSize ? standInDriver().localBytes : StandInDriver::kMaxThreads;
   });
 }
 
@@ -453,6 +465,9 @@ CUresult cuOccupancyMaxPotentialBlockSize(int* blocks, int* threads, CUfunction,
 CUresult cuLaunchKernel(CUfunction function, unsigned blocks, unsigned blocksY, unsigned blocksZ,
                         unsigned threads, unsigned threadsY, unsigned threadsZ, unsigned sharedBytes,
                         CUstream stream, void** parameters, void** extra) {
+  if (const StandInDriver& driver = standInDriver();
+      driver.localBytes != 0 && driver.localBytes * StandInDriver::kResidentThreads > driver.freeBytes)
+    return CUDA_ERROR_OUT_OF_MEMORY;
   return call(__func__, Needs::Context, [&] {
     const auto upTo = [](unsigned value, unsigned limit) { return value >= 1 && value <= limit; };
     require(upTo(blocks, 0x7FFFFFFF) && upTo(blocksY, 65535) && upTo(blocksZ, 65535), "a wrong grid");

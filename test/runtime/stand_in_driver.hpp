@@ -28,17 +28,21 @@ struct StandInDriver {
   static constexpr int kOccupancyBlocks = 6;
   static constexpr int kOccupancyThreads = 32;
   static constexpr int kMaxThreads = 768;
-  static constexpr std::size_t kMaxStackBytes = std::size_t{256} * 1024;  // for lack of memory
+  static constexpr std::size_t kResidentThreads = 2048;
+  static constexpr std::size_t kMaxStackBytes = std::size_t{256} * 1024;  // a higher limit is refused
   static constexpr std::size_t kMemoryBytes = std::size_t{1} << 30;
 
   /// Copies the parameters, and returns what plays the kernel. That returns the site of an INLAY_FAIL, or 0.
   /// Device memory is readable only while it runs.
   std::function<std::function<int()>(const DriverModule&, const DriverLaunch&, void** parameters)> play;
-  std::size_t freeBytes = kMemoryBytes;
+  std::size_t freeBytes = kMemoryBytes;  // with what the stacks take
   int gpuCount = 2;
   std::map<CUdevice_attribute, int> attributes = {
       {CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, 9},
+      {CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT, 2},
+      {CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR, kResidentThreads / 2},
       {CU_DEVICE_ATTRIBUTE_UNIFIED_ADDRESSING, 1}};  // others are 0
+  int localBytes = 0;                                // of every kernel
   std::size_t stackBytes = 1024;
   std::size_t clampedStackBytes = kMaxStackBytes;  // a higher limit succeeds, but is lowered to this
 

@@ -69,6 +69,7 @@ class Driver {
   DriverCall<PFN_cuCtxPopCurrent_v4000> ctxPopCurrent{*this, "cuCtxPopCurrent_v2"};
   DriverCall<PFN_cuCtxGetLimit_v3010> ctxGetLimit{*this, "cuCtxGetLimit"};
   DriverCall<PFN_cuCtxSetLimit_v3010> ctxSetLimit{*this, "cuCtxSetLimit"};
+  DriverCall<PFN_cuMemGetInfo_v3020> memGetInfo{*this, "cuMemGetInfo_v2"};
   DriverCall<PFN_cuMemAlloc_v3020> memAlloc{*this, "cuMemAlloc_v2"};
   DriverCall<PFN_cuMemFree_v3020> memFree{*this, "cuMemFree_v2"};
   DriverCall<PFN_cuMemHostAlloc_v2020> memHostAlloc{*this, "cuMemHostAlloc"};

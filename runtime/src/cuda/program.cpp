@@ -1,6 +1,7 @@
 #include "cuda/program.hpp"
 
 #include <algorithm>
+#include <mutex>
 #include <utility>
 #include <vector>
 
@@ -30,13 +31,18 @@ struct Function {
 };
 
 struct CudaKernel final : Launchable {
-  CudaKernel(Gpu& gpu, Variables& variables, const glue::Kernel& table)
-      : gpu(gpu), variables(variables), table(table), usesVariables(table.canFail || hasConstants(table)) {}
+  CudaKernel(Gpu& gpu, Variables& variables, const StackUses& stackUses, const glue::Kernel& table)
+      : gpu(gpu),
+        variables(variables),
+        stackUses(stackUses),
+        table(table),
+        usesVariables(table.canFail || hasConstants(table)) {}
 
   std::unique_ptr<Session> begin(StreamHandle stream) const override;
 
   Gpu& gpu;
   Variables& variables;
+  const StackUses& stackUses;
   const glue::Kernel& table;
   bool usesVariables;
   std::vector<Function> functions;     // as Session::start counts them
@@ -53,7 +59,7 @@ class CudaSession final : public Session {
         stream_(stream),
         driver_(kernel.gpu.context),
         turn_(variables_.mutex, std::defer_lock) {
-    if (kernel.stackBytes != 0) fitStack();
+    if (kernel.stackBytes != 0) kernel.gpu.localMemory.fitStack(kernel.stackBytes, table_, kernel.stackUses);
     if (kernel.usesVariables) takeTurn();
   }
   CudaSession(const CudaSession&) = delete;
@@ -78,8 +84,10 @@ class CudaSession final : public Session {
     if (loop != 0) size = inWholeWarps(size, function);
     if (isTiled) size = tile(size, *tiled, parameters);
     mustWait_ = true;
-    call(driver_->launchKernel, function.handle, size.blocks.x, size.blocks.y, size.blocks.z, size.threads.x,
-         size.threads.y, size.threads.z, size.sharedBytes, stream_, parameters, nullptr);
+    const CUresult result = driver_->launchKernel.attempt(
+        function.handle, size.blocks.x, size.blocks.y, size.blocks.z, size.threads.x, size.threads.y,
+        size.threads.z, size.sharedBytes, stream_, parameters, nullptr);
+    if (result != CUDA_SUCCESS) reportRefusal(function, result);
   }
 
   void readDue(int* due, const std::byte* frame) override { read(due, onDevice(frame)); }
@@ -106,22 +114,15 @@ class CudaSession final : public Session {
   }
 
  private:
-  void fitStack() const {
-    constexpr std::size_t kMaxBytes = std::size_t{512} * 1024;
-    const std::size_t bytes = kernel_.stackBytes;
-    if (bytes > kMaxBytes) throw stackError(table_, bytes, "CUDA allows " + std::to_string(kMaxBytes));
-    const std::scoped_lock lock(kernel_.gpu.stackLimit);
-    std::size_t present = 0;  // the user's own CUDA code may have changed it
-    driver_->ctxGetLimit(&present, CU_LIMIT_STACK_SIZE);
-    if (bytes <= present) return;
-    try {
-      driver_->ctxSetLimit(CU_LIMIT_STACK_SIZE, bytes);
-    } catch (const Error& error) {
-      throw stackError(table_, bytes, error.what());
-    }
-    // The driver is free to clamp the value and still succeed.
-    driver_->ctxGetLimit(&present, CU_LIMIT_STACK_SIZE);
-    if (present < bytes) throw stackError(table_, bytes, "the driver gives " + std::to_string(present));
+  // The driver reserves a kernel's local memory at its launch. That holds the frames of recursion that has
+  // become a loop.
+  [[noreturn]] void reportRefusal(const Function& function, CUresult result) const {
+    std::string use =
+        result == CUDA_ERROR_OUT_OF_MEMORY ? kernel_.gpu.localMemory.describeUse(function.handle) : "";
+    if (!use.empty() && !function.isStandalone)
+      use += "; if the kernel recurses, lower 'recursion_limit' in the configuration";
+    throw Error("kernel '" + std::string(table_.symbol) +
+                "': " + driver_->describe("cuLaunchKernel", result) + use);
   }
 
   // An alarm that a launch on a stream has left costs the next plain launch one needless read.
@@ -210,7 +211,7 @@ class CudaProgram final : public Program {
   // The driver loads a function when it is first asked for.
   std::unique_ptr<Launchable> prepare(const glue::Kernel& table) override {
     const Context::Scope driver(gpu_.context);
-    auto kernel = std::make_unique<CudaKernel>(gpu_, variables_, table);
+    auto kernel = std::make_unique<CudaKernel>(gpu_, variables_, stackUses_, table);
     for (const char* symbol : symbolsOf(table))
       kernel->functions.push_back(findFunction(driver, symbol, table));
     for (const glue::Argument& argument : table.arguments) {

@@ -1,6 +1,7 @@
 #include "cuda/stack_use.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <set>
 #include <vector>
 
@@ -97,6 +98,16 @@ std::size_t stackBytes(const StackUses& uses, const glue::Kernel& kernel) {
     most = std::max(most, use->second.once + use->second.perLevel * deepestCalls(kernel));
   }
   return (most + kSpare + kAlignment - 1) / kAlignment * kAlignment;
+}
+
+unsigned highestLimit(const StackUses& uses, const glue::Kernel& kernel, std::size_t bytes) {
+  glue::Kernel trial = kernel;
+  unsigned limit = 0;
+  for (unsigned bit = std::bit_floor(kernel.recursionLimit); bit != 0; bit /= 2) {
+    trial.recursionLimit = limit | bit;
+    if (trial.recursionLimit <= kernel.recursionLimit && stackBytes(uses, trial) <= bytes) limit |= bit;
+  }
+  return limit;
 }
 
 }  // namespace inlay::runtime::cuda

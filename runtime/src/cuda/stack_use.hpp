@@ -24,4 +24,8 @@ StackUses measureStacks(std::string_view log, std::string_view ptx);
 /// An upper bound for one thread in any phase of `kernel`.
 std::size_t stackBytes(const StackUses& uses, const glue::Kernel& kernel);
 
+/// The highest recursion limit, up to the kernel's own, for which that is at most `bytes`. 0 if there is
+/// none.
+unsigned highestLimit(const StackUses& uses, const glue::Kernel& kernel, std::size_t bytes);
+
 }  // namespace inlay::runtime::cuda
