@@ -24,7 +24,7 @@ add_custom_command(OUTPUT layers.checked
   COMMENT "Checking what each stage includes"
   VERBATIM)
 add_library(inlay_core STATIC ${core_sources} pipeline.cpp layers.checked)
-target_include_directories(inlay_core PUBLIC .)
+target_include_directories(inlay_core PUBLIC . ${PROJECT_SOURCE_DIR}/runtime/include)  # for inlay/forms.hpp
 target_include_directories(inlay_core SYSTEM PUBLIC ${LLVM_INCLUDE_DIRS})
 # Shared: mixing a static LLVM with Clang's library registers every option twice.
 target_link_libraries(inlay_core PUBLIC LLVM)
