@@ -1,9 +1,9 @@
 // Which GPU a process takes, and which of the binaries that it carries.
 #include <cstdlib>
 
+#include "compile/precompiled.hpp"
 #include "cuda/compiler.hpp"
 #include "device.hpp"
-#include "precompiled.hpp"
 #include "tables.hpp"
 
 namespace inlay::test {
@@ -21,9 +21,10 @@ std::string deviceUnder(const char* variable, const char* value, const char* cho
 }
 
 TEST(Binary, NamesTheSourcesOfAModuleWithLineDirectives) {
-  const glue::Module module{
-      .name = "mapped.cu",
-      .text = "\n#line 7 \"original.cpp\"\n__global__ void set(int* out) { *out = 1; }\n"};
+  glue::Module module{.name = "mapped.cu",
+                      .text = "\n#line 7 \"original.cpp\"\n__global__ void set(int* out) { *out = 1; }\n"};
+  EXPECT_EQ(runtime::cuda::compile(module, 90).cubin.find("original.cpp"), std::string::npos);
+  module.mapsLines = true;
   EXPECT_NE(runtime::cuda::compile(module, 90).cubin.find("original.cpp"), std::string::npos);
 }
 

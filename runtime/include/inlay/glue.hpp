@@ -13,6 +13,8 @@
 #include <type_traits>
 #include <typeinfo>
 
+#include "inlay/forms.hpp"
+
 namespace inlay::glue {
 
 using FunctionAddress = void (*)();
@@ -47,25 +49,6 @@ struct Contents {
   std::span<const Part> parts = {};   // Record
   const Contents* element = nullptr;  // Array
 };
-
-/// How a host value becomes a device value.
-enum class Form : unsigned char {
-  Bytes,     // the same bytes on both sides
-  Record,    // `members`, one by one; other device bytes are zero
-  Array,     // `count` times `element`, in place
-  Embedded,  // leads to one object, never null, whose `element` image stands in its place
-  Null,      // must be null; the device value is zero
-  Pointer,   // a device pointer to an upload of the `element`s that it leads to, or null
-  Sequence,  // the same, followed by their count as a size_t
-  Indirect,  // leads to a value that is as good as part of this one, whose `element` image stands in its
-             // place
-  Constant,  // must have the bytes at `expected`; the device needs nothing of it
-  Choice,    // a function pointer, which must be one of `cases`; the device value is its tag, as an int
-  Set,       // leads to one object of a class in `cases`, or is null; the device value is a handle
-};
-
-/// A handle is the device address of a complete object with the tag of its class in the upper bits, or 0.
-constexpr unsigned kTagShift = 52;
 
 struct Layout;
 
@@ -190,6 +173,13 @@ struct Header {
   std::string_view text;
 };
 
+/// The lines of a statement in the .cu that calls a barrier or a warp function.
+struct Barrier {
+  std::size_t firstLine;
+  std::size_t lastLine;
+  const char* place;  // of the call in the user's source: "file:line"
+};
+
 /// One generated .cu with everything that it needs to compile.
 struct Module {
   const char* name;  // the file name, for compiler messages
@@ -197,7 +187,11 @@ struct Module {
   std::span<const Header> headers = {};
   std::span<const char* const> includeDirectories = {};  // relative, like Header::path
   std::span<const char* const> failures = {};  // INLAY_FAIL(n) means failures[n - 1]: "file:line: what"
+  std::span<const Barrier> barriers = {};
+  bool mayPrint = false;              // a kernel calls printf, or CUDA code that inlay cannot see into
+  bool mapsLines = false;             // its #line directives lead to the sources
   std::string_view wholeText = text;  // stays when a copy's `text` loses the kernels of other variants
+  const char* originalName = name;    // stays when a copy has the .cu among its headers
   /// In a .cu that has no glue: the kernel whose `symbol` is its name in C++, and need not be extern "C".
   const char* standaloneKernel = nullptr;
 };
