@@ -5,7 +5,7 @@ add_executable(inlay_unit_tests config_test.cpp passes_test.cpp tree_test.cpp)
 target_link_libraries(inlay_unit_tests PRIVATE inlay_config GTest::gtest_main)
 add_test(NAME unit.parts COMMAND inlay_unit_tests)
 
-foreach(suite command_line explain limits line_directives readability review user_text)
+foreach(suite binding command_line explain limits line_directives readability review user_text)
   add_test(NAME unit.${suite} COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/${suite}_test.py)
   set_tests_properties(unit.${suite} PROPERTIES ENVIRONMENT "INLAY=$<TARGET_FILE:inlay>")
 endforeach()

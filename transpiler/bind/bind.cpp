@@ -27,7 +27,7 @@ void addKernels(BindingRound& round, Function& entry, Kernels& kernels) {
     Kernel& kernel = kernels.emplace_back();
     kernel.entry = &entry;
     kernel.variant = round.input.settings.variants[i].name;
-    kernel.function = round.copy(entry, parameters);
+    kernel.function = round.startKernel(entry, parameters);
     for (std::size_t position = 0; position < parameters.size(); ++position) {
       kernel.arguments.push_back({entry.parameters[position], kernel.function->parameters[position]});
     }
@@ -111,15 +111,40 @@ void BindingRound::fill(Function& copy, Function& source, const std::vector<cons
     throw LimitError(source.location, quote(source.displayName) + " and its callers need", limits::kCopies,
                      "copies, one for each combination of classes", "bind the interface to a closed set");
   }
+  std::vector<Candidate>& candidates = candidates_[&source];
+  const std::size_t own = candidates.size();
+  candidates.push_back({parameters});
   ++nesting_[&source];
   BodyBinder(*this, copy, number).bindFunction(source, parameters);
   --nesting_[&source];
+  if (!candidates[own].isRecursive) candidates.erase(candidates.begin() + static_cast<std::ptrdiff_t>(own));
 }
 
-Function* BindingRound::copy(Function& source, const std::vector<const Type*>& parameters) {
-  Function* copy = program.add(source);
-  fill(*copy, source, parameters, number(source, parameters));
+Function* BindingRound::startKernel(Function& entry, const std::vector<const Type*>& parameters) {
+  entry_ = &entry;
+  candidates_.clear();
+  switches_.clear();
+  Function* copy = program.add(entry);
+  fill(*copy, entry, parameters, number(entry, parameters));
   return copy;
+}
+
+std::vector<const Type*> BindingRound::shareInstance(const Function& source,
+                                                     std::vector<const Type*> parameters) {
+  for (Candidate& candidate : candidates_[&source]) {
+    if (!shapes.tryMatch(candidate.parameters, parameters)) continue;
+    candidate.isRecursive = true;
+    return candidate.parameters;
+  }
+  return parameters;
+}
+
+std::vector<const Type*> BindingRound::shareSwitch(const Function& named,
+                                                   std::vector<const Type*> parameters) {
+  std::vector<std::vector<const Type*>>& known = switches_[&named];
+  const auto match =
+      std::ranges::find_if(known, [&](const auto& other) { return shapes.tryMatch(other, parameters); });
+  return match != known.end() ? *match : known.emplace_back(std::move(parameters));
 }
 
 Function* BindingRound::instance(Function& source, const std::vector<const Type*>& parameters,

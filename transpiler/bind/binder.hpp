@@ -38,8 +38,17 @@ class BindingRound {
   /// For a destructor, `parameters` holds the object. Null if the copies would never end.
   /// Calls from different sites share it unless they give their site.
   Function* instance(Function& source, const std::vector<const Type*>& parameters, Shapes::Site site = {});
-  /// A copy that no other call shares.
-  Function* copy(Function& source, const std::vector<const Type*>& parameters);
+  /// The function of a kernel, which no call shares.
+  Function* startKernel(Function& entry, const std::vector<const Type*>& parameters);
+  /// The parameters of the recursive instance that a call can share, or else `parameters`.
+  ///
+  /// Each instance has Unknowns of its own for its locals. If a call that passes those made another
+  /// instance, recursion would make copies without end before any store could show that they are alike.
+  std::vector<const Type*> shareInstance(const Function& source, std::vector<const Type*> parameters);
+  /// Likewise for any switch of this kernel, recursive or not, since each copies all the overriders.
+  std::vector<const Type*> shareSwitch(const Function& named, std::vector<const Type*> parameters);
+  /// The entry point whose kernel is being made.
+  [[nodiscard]] const Function* entry() const { return entry_; }
   std::size_t number(const Function& source, const std::vector<const Type*>& parameters,
                      Shapes::Site site = {});
   Variable* global(Variable& source);
@@ -63,11 +72,22 @@ class BindingRound {
   /// The functions that only return an expression without effects, and its value if that is constant.
   std::unordered_map<const Function*, std::optional<Int>> accessors;
   std::unordered_map<std::size_t, Function*> dispatchers;  // by number
+  /// The parameters of those that are being filled, by the function that they switch for.
+  std::unordered_map<const Function*, std::vector<std::vector<const Type*>>> openSwitches;
 
  private:
   void fill(Function& copy, Function& source, const std::vector<const Type*>& parameters, std::size_t number);
 
+  struct Candidate {
+    std::vector<const Type*> parameters;
+    bool isRecursive = false;
+  };
+
   Numbering& numbering_;
+  const Function* entry_ = nullptr;
+  /// The instances of this kernel that are being filled, or that recursion has come back to.
+  std::unordered_map<const Function*, std::vector<Candidate>> candidates_;
+  std::unordered_map<const Function*, std::vector<std::vector<const Type*>>> switches_;
   std::unordered_map<std::size_t, Function*> instances_;
   std::unordered_map<const Function*, int> nesting_;
   std::map<std::pair<const Variable*, std::size_t>, Variable*> globals_;  // by length too, if that is open
@@ -140,6 +160,8 @@ class BodyBinder {
   Expr* toSet(Expr* pointer, Record& set);
   Expr* fromSet(Expr* operand, const Type* object);
   Expr* callOnSet(const Expr& source, Function& named, std::vector<Expr*> arguments);
+  Function* dispatcher(const Expr& source, Function& named, const std::vector<Expr*>& arguments);
+  void fillDispatcher(const Expr& source, Function& dispatcher, Function& named);
   Expr* castSet(const Expr& source, Expr* operand);
   /// What `select` makes of whichever object `operand` leads to, given that it has this base.
   Expr* selectInSet(const Expr& source, Expr* operand, const Record& base,

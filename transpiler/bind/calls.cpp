@@ -76,6 +76,7 @@ Expr* BodyBinder::call(const Expr& source, Function& named, std::vector<Expr*> a
       if (const std::optional<Int> size = knownSize(value))
         arguments[i] = program_.node(ExprKind::Zero, parameters[i] = round_.fixed(parameter, *size), {});
     }
+    parameters = round_.shareInstance(*callee, std::move(parameters));
     // What the object will point to is not the same for all who make one.
     const bool isOwnToSite = callee->kind == FunctionKind::Constructor && shapes_.isOpen(callee->result) &&
                              std::ranges::none_of(callee->parameters, [&](const Variable* parameter) {

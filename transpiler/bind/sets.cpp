@@ -1,5 +1,6 @@
 // Works with pointers whose class is chosen at run time.
 #include <algorithm>
+#include <ranges>
 
 #include "bind/binder.hpp"
 #include "ir/walk.hpp"
@@ -46,6 +47,23 @@ std::vector<std::pair<Function*, std::vector<Record*>>> groupByOverrider(Binding
     (shared ? groups[*shared] : groups.emplace_back(runs, std::vector<Record*>())).second.push_back(member);
   }
   return groups;
+}
+
+/// If the classes of a set pass down objects of their own, each combination of those would need a switch, and
+/// wrappers would need them without end. So after a few, such arguments go into sets too. True if they do.
+bool mixIfVarying(BindingRound& round, const Function& named, const std::vector<const Type*>& types) {
+  constexpr std::ptrdiff_t kMostNested = 3;
+  auto outer = round.openSwitches[&named] |
+               std::views::filter([&](const auto& other) { return other[0] == types[0]; });
+  if (std::ranges::distance(outer) < kMostNested) return false;
+  for (const std::vector<const Type*>& other : outer) {
+    for (std::size_t i = 1; i < types.size(); ++i) {
+      if (round.shapes.resolve(other[i]) == round.shapes.resolve(types[i])) continue;
+      round.shapes.mix(named.parameters[i]->type, other[i], types[i]);
+      round.discoveries.hasGrown |= round.discoveries.varying.insert(named.parameters[i]).second;
+    }
+  }
+  return round.discoveries.hasGrown;
 }
 
 }  // namespace
@@ -110,56 +128,76 @@ Expr* BodyBinder::fillSwitch(const Expr& source, Function& function, const std::
 
 Expr* BodyBinder::callOnSet(const Expr& source, Function& named, std::vector<Expr*> arguments) {
   Record& set = *arguments[0]->type->record;
-  if (std::ranges::none_of(set.cases,
-                           [&](const Record* member) { return member->derivesFrom(*named.parent); }))
+  Function* callee = nullptr;
+  if (!shapes_.casesOf(set, *named.parent).empty()) {
+    if (Record& wider = shapes_.switchFor(set, named, round_.entry()); &wider != &set)
+      arguments[0] = program_.deref(toSet(program_.addressOf(arguments[0]), wider));
+    for (std::size_t i = 1; i < arguments.size(); ++i) {
+      if (round_.discoveries.varying.contains(named.parameters[i]))
+        arguments[i] = widen(named.parameters[i]->type->withoutReference(), arguments[i]);
+    }
+    if (forwarder(named.name, arguments) == nullptr) return cannotForward(source, arguments);
+    callee = dispatcher(source, named, arguments);
+  }
+  if (callee == nullptr)
     return after(arguments[0],
                  fail(source, "called " + quote(named.displayName) + " through a null pointer"));
+  Expr* call = program_.call(callee, std::move(arguments), source.location);
+  call->isDispatched = true;
+  return call;
+}
 
+// Null if binding has to start again anyway.
+Function* BodyBinder::dispatcher(const Expr& source, Function& named, const std::vector<Expr*>& arguments) {
+  Record& set = *arguments[0]->type->record;
   std::vector<const Type*> types;
   types.reserve(arguments.size());
   for (std::size_t i = 0; i < arguments.size(); ++i)
     types.push_back(shapes_.adopt(named.parameters[i]->type, arguments[i]->type));
+  types = round_.shareSwitch(named, std::move(types));
   const std::size_t number = round_.number(named, types, {&set, 0});
-  Function* dispatcher = round_.dispatchers[number];
-  if (dispatcher == nullptr) {
-    dispatcher = forwarder(named.name, arguments);
-    if (dispatcher == nullptr) return cannotForward(source, arguments);
-    round_.dispatchers[number] = dispatcher;
-    dispatcher->isNative = false;
-    dispatcher->isDispatcher = true;
-    dispatcher->displayName = set.isCallable ? set.displayName : named.displayName;
-    dispatcher->parent = &set;
-    dispatcher->result = shapes_.undecided(named.result, {&named, number});
-    for (std::size_t i = 0; i < types.size(); ++i) {
-      dispatcher->parameters[i]->name = named.parameters[i]->name;
-      dispatcher->parameters[i]->type = types[i];
-    }
-    std::vector<Branch> branches;
-    for (auto& [runs, classes] : groupByOverrider(round_, set, named)) {
-      std::vector<Expr*> passed = parametersOf(*dispatcher);
-      Stmt* declaration = nullptr;
-      const bool isShared = classes.size() > 1;
-      if (!isShared) {
-        Expr* object = fromSet(passed[0], program_.typeOf(classes[0]));
-        Variable* local =
-            program_.incidental(lowerFirst(classes[0]->name), program_.referenceTo(object->type));
-        declaration = program_.declare(local, object);
-        passed[0] = program_.place(local);
-      }
-      Expr* result = call(source, isShared ? *runs : named, std::move(passed), !isShared);
-      result->isDispatched = result->is(ExprKind::Call);
-      if (isShared && (result->isPlace || result->type->is(TypeKind::Pointer))) result = view(source, result);
-      branches.push_back({std::move(classes), widen(source.type, result), declaration});
-    }
-    // Many calls may share it, so the place is the function's.
-    Expr* failure = program_.failure("called " + quote(dispatcher->displayName) + " through a null pointer",
-                                     named.location.inUserCode() ? named.location : source.location);
-    if (Expr* refusal = fillSwitch(source, *dispatcher, branches, failure))
-      dispatcher->body = {program_.evaluate(refusal)};
+  Function*& function = round_.dispatchers[number];
+  if (function != nullptr) return function;
+  if (mixIfVarying(round_, named, types)) return nullptr;
+
+  function = forwarder(named.name, arguments);
+  function->isNative = false;
+  function->isDispatcher = true;
+  function->displayName = set.isCallable ? set.displayName : named.displayName;
+  function->parent = &set;
+  function->result = shapes_.undecided(named.result, {&named, number});
+  for (std::size_t i = 0; i < types.size(); ++i) {
+    function->parameters[i]->name = named.parameters[i]->name;
+    function->parameters[i]->type = types[i];
   }
-  Expr* call = program_.call(dispatcher, std::move(arguments), source.location);
-  call->isDispatched = true;
-  return call;
+  round_.openSwitches[&named].push_back(types);
+  fillDispatcher(source, *function, named);
+  round_.openSwitches[&named].pop_back();
+  return function;
+}
+
+void BodyBinder::fillDispatcher(const Expr& source, Function& dispatcher, Function& named) {
+  std::vector<Branch> branches;
+  for (auto& [runs, classes] : groupByOverrider(round_, *dispatcher.parent, named)) {
+    std::vector<Expr*> passed = parametersOf(dispatcher);
+    Stmt* declaration = nullptr;
+    const bool isShared = classes.size() > 1;
+    if (!isShared) {
+      Expr* object = fromSet(passed[0], program_.typeOf(classes[0]));
+      Variable* local = program_.incidental(lowerFirst(classes[0]->name), program_.referenceTo(object->type));
+      declaration = program_.declare(local, object);
+      passed[0] = program_.place(local);
+    }
+    Expr* result = call(source, isShared ? *runs : named, std::move(passed), !isShared);
+    result->isDispatched = result->is(ExprKind::Call);
+    if (isShared && (result->isPlace || result->type->is(TypeKind::Pointer))) result = view(source, result);
+    branches.push_back({std::move(classes), widen(source.type, result), declaration});
+  }
+  // Many calls may share it, so the place is the function's.
+  Expr* failure = program_.failure("called " + quote(dispatcher.displayName) + " through a null pointer",
+                                   named.location.inUserCode() ? named.location : source.location);
+  if (Expr* refusal = fillSwitch(source, dispatcher, branches, failure))
+    dispatcher.body = {program_.evaluate(refusal)};
 }
 
 Expr* BodyBinder::selectInSet(const Expr& source, Expr* operand, const Record& base,

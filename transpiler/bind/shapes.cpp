@@ -209,6 +209,47 @@ bool Shapes::unify(const Type* left, const Type* right,
   return agree && converges;
 }
 
+bool Shapes::tryMatch(const std::vector<const Type*>& left, const std::vector<const Type*>& right) {
+  std::vector<std::size_t> solved;
+  const bool agree =
+      std::ranges::equal(left, right, [&](const Type* a, const Type* b) { return match(a, b, solved); }) &&
+      std::ranges::equal(left, right, [&](const Type* a, const Type* b) { return resolve(a) == resolve(b); });
+  if (agree) {
+    hasProgressed_ |= !solved.empty();
+  } else {
+    for (const std::size_t unknown : solved) solutions_.erase(unknown);
+  }
+  return agree;
+}
+
+bool Shapes::match(const Type* left, const Type* right, std::vector<std::size_t>& solved) {
+  left = program_.unqualified(resolve(left));
+  right = program_.unqualified(resolve(right));
+  if (left == right) return true;
+  if (right->is(TypeKind::Unknown) && (!left->is(TypeKind::Unknown) || right->count > left->count))
+    std::swap(left, right);
+  if (left->is(TypeKind::Unknown)) {
+    std::set<const Record*> seen;
+    if (holdsUnknown(right, left, seen)) return false;
+    solutions_[solved.emplace_back(left->count)] = right;
+    return true;
+  }
+  if (left->kind != right->kind) return false;
+  // A Selector has an element only while its target is unknown.
+  if (left->element != nullptr || right->element != nullptr) {
+    return match(left->element != nullptr ? left->element : left,
+                 right->element != nullptr ? right->element : right, solved);
+  }
+  if (left->record == nullptr || &sourceOf(*left->record) != &sourceOf(*right->record)) return false;
+  // Only these can contain themselves, and they have nothing to solve.
+  const auto isFinal = [&](const Record* record) {
+    return !sources_.contains(record) || settled_.contains(record);
+  };
+  if (isFinal(left->record) && isFinal(right->record)) return false;
+  return std::ranges::equal(partsOf(*left->record), partsOf(*right->record),
+                            [&](const Type* a, const Type* b) { return match(a, b, solved); });
+}
+
 Function* Shapes::leaderOf(Function* function) {
   if (std::ranges::find(functions_, function) == functions_.end()) {
     functions_.push_back(function);

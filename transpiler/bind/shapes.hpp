@@ -27,6 +27,7 @@ struct Discoveries {
   std::map<std::vector<Function*>, Function*> lists;  // a stand-in for each list that a pointer is bound to
   std::map<const Function*, std::vector<Function*>> listed;  // by the stand-in
   std::set<const Variable*> sizing;                          // parameters that give shared memory its size
+  std::set<const Variable*> varying;  // parameters for which a recursive switch is given ever other classes
   bool hasGrown = false;
 };
 
@@ -60,6 +61,8 @@ class Shapes {
   const Type* adopt(const Type* source, const Type* actual);
   /// Makes the two shapes the same from the next round on. False if they name different classes.
   bool unify(const Type* left, const Type* right);
+  /// Like `unify` for each pair, but it only solves Unknowns, and solves none unless all pairs then agree.
+  bool tryMatch(const std::vector<const Type*>& left, const std::vector<const Type*>& right);
   const Type* resolve(const Type* shape);
 
   /// A Selector's shape names one of a group of functions that some pointer chooses between.
@@ -82,6 +85,9 @@ class Shapes {
   void admit(Record& set, Record& object);
   /// The cases that derive from `base`.
   std::vector<Record*> casesOf(Record& set, const Record& base);
+  /// The set whose switch serves a call of `function` on `set`. For a mixed set, that is a set of the host's
+  /// with all its classes, if `entry` makes the same call on one.
+  Record& switchFor(Record& set, const Function& function, const Function* entry);
   /// The literal by which the device knows this class.
   Expr* tagOf(Record& object);
   const Type* tagType();
@@ -96,6 +102,7 @@ class Shapes {
   const Type* undecided(const Type* source, Site site, std::size_t& ordinal);
   bool holdsUnknown(const Type* shape, const Type* unknown, std::set<const Record*>& seen);
   bool unify(const Type* left, const Type* right, std::set<std::pair<const Record*, const Record*>>& assumed);
+  bool match(const Type* left, const Type* right, std::vector<std::size_t>& solved);
   Function* leaderOf(Function* function);
 
   bool mix(const Type* source, const Type* left, const Type* right,
@@ -116,6 +123,8 @@ class Shapes {
   std::unordered_map<const Record*, unsigned> tags_;
   std::vector<Record*> sets_;
   std::set<std::pair<const Record*, const Record*>> admitted_;
+  std::map<std::pair<const Function*, const Function*>, std::vector<Record*>>
+      switches_;  // by entry and callee
   const Type* tagType_ = nullptr;
   bool hasProgressed_ = false;
 };

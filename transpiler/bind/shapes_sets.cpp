@@ -1,7 +1,7 @@
 // The part of Shapes that keeps closed sets.
 #include <algorithm>
-
 #include <unordered_set>
+
 #include "bind/shapes.hpp"
 
 namespace inlay {
@@ -44,6 +44,24 @@ std::vector<Record*> Shapes::casesOf(Record& set, const Record& base) {
   set.cases = cases;
   std::erase_if(cases, [&](const Record* member) { return !member->derivesFrom(base); });
   return cases;
+}
+
+Record& Shapes::switchFor(Record& set, const Function& function, const Function* entry) {
+  std::vector<Record*>& hostSets = switches_[{entry, &function}];
+  if (mixedSet(set.ancestors.back()) != &set) {
+    if (std::ranges::find(hostSets, &set) == hostSets.end()) {
+      hostSets.push_back(&set);
+      hasProgressed_ |= !discoveries_.mixed.empty();  // an earlier call may have had a use for it
+    }
+    return set;
+  }
+  const std::vector<Record*> needed = casesOf(set, *function.parent);
+  const auto host = std::ranges::find_if(hostSets, [&](Record* other) {
+    const std::vector<Record*> cases = casesOf(*other, *function.parent);
+    return std::ranges::all_of(needed,
+                               [&](Record* member) { return std::ranges::count(cases, member) != 0; });
+  });
+  return host != hostSets.end() ? **host : set;
 }
 
 const Type* Shapes::tagType() {
