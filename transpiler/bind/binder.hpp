@@ -148,10 +148,14 @@ class BodyBinder {
   Expr* call(const Expr& source, Function& named, std::vector<Expr*> arguments, bool isVirtual);
   Expr* indirectCall(const Expr& source, std::vector<Expr*> operands);
   Expr* dispatch(const Expr& source, const std::vector<Function*>& targets, std::vector<Expr*> operands);
-  /// An empty function whose parameters take these operands. Null if one cannot be passed on.
+  /// An empty function whose parameters take these operands.
   Function* forwarder(const std::string& name, const std::vector<Expr*>& operands);
   std::vector<Expr*> parametersOf(const Function& function);
-  Expr* cannotForward(const Expr& source, const std::vector<Expr*>& operands);
+  /// Puts in temporaries the values that a switch must not copy. As in the Itanium ABI, the caller owns them,
+  /// and the switch and the function that it chooses take them by reference.
+  void materialise(std::vector<Expr*>& arguments);
+  /// The shape of a parameter, which is a reference for such a temporary.
+  const Type* parameterFor(const Type* declared, const Expr& argument);
 
   // bind_sets.cpp
   /// A pointer or place as one of the mixed set of `type`, which is what the source says that it is or points

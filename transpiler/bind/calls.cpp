@@ -5,10 +5,13 @@
 namespace inlay {
 namespace {
 
-bool canBeForwarded(const Expr* operand) {
-  const Record* record = operand->type->record;
-  return operand->isPlace || record == nullptr ||
-         (record->hasTrivialCopy && record->writtenDestructor == nullptr);
+/// Whether one more copy of such an object could show, or cannot be made.
+bool copyMatters(Shapes& shapes, const Type* type) {
+  const Record* record = type->withoutArrays()->record;
+  if (record == nullptr) return false;
+  return !record->hasTrivialCopy || record->writtenDestructor != nullptr ||
+         std::ranges::any_of(shapes.partsOf(*record),
+                             [&](const Type* part) { return copyMatters(shapes, part); });
 }
 
 Function* chooseOverrider(const std::vector<Function*>& candidates, const Record* via) {
@@ -63,12 +66,17 @@ Expr* BodyBinder::call(const Expr& source, Function& named, std::vector<Expr*> a
     if (shapes_.isOpen(callee->result))
       return instead(
           error(source, {{}, "an intrinsic cannot return a pointer to an interface or a function"}));
+    // It has no body that could take a switch's temporary by reference.
+    for (std::size_t i = 0; i < std::min(arguments.size(), callee->parameters.size()); ++i) {
+      if (arguments[i]->isPlace && !callee->parameters[i]->type->isReference())
+        arguments[i] = program_.load(arguments[i]);
+    }
   } else {
     std::vector<const Type*> parameters;
     parameters.reserve(callee->parameters.size());
     for (std::size_t i = 0; i < callee->parameters.size(); ++i) {
       const Variable& parameter = *callee->parameters[i];
-      parameters.push_back(shapes_.adopt(parameter.type, arguments.at(i)->type));
+      parameters.push_back(parameterFor(parameter.type, *arguments.at(i)));
       if (!round_.discoveries.sizing.contains(&parameter)) continue;
       const Expr* value = arguments[i]->is(ExprKind::Temporary) ? arguments[i]->operand()
                           : arguments[i]->isPlace               ? program_.load(arguments[i])
@@ -111,7 +119,6 @@ Expr* BodyBinder::indirectCall(const Expr& source, std::vector<Expr*> operands) 
 }
 
 Function* BodyBinder::forwarder(const std::string& name, const std::vector<Expr*>& operands) {
-  if (!std::ranges::all_of(operands, canBeForwarded)) return nullptr;
   Function* function = program_.nativeFunction(name, nullptr);
   for (const Expr* operand : operands)
     function->parameters.push_back(program_.parameter(
@@ -127,19 +134,22 @@ std::vector<Expr*> BodyBinder::parametersOf(const Function& function) {
   return values;
 }
 
-Expr* BodyBinder::cannotForward(const Expr& source, const std::vector<Expr*>& operands) {
-  const Record& record = *(*std::ranges::find_if_not(operands, canBeForwarded))->type->record;
-  return error(source, {{},
-                        "a call that chooses between several functions cannot pass " +
-                            quote(record.displayName) + " by value on the device",
-                        {{{}, "it has a copy constructor or destructor; take it by reference"}}});
+void BodyBinder::materialise(std::vector<Expr*>& arguments) {
+  for (Expr*& argument : arguments) {
+    if (!argument->isPlace && copyMatters(shapes_, argument->type)) argument = program_.temporary(argument);
+  }
+}
+
+const Type* BodyBinder::parameterFor(const Type* declared, const Expr& argument) {
+  const Type* shape = shapes_.adopt(declared, argument.type);
+  return argument.isPlace && !declared->isReference() ? program_.referenceTo(shape) : shape;
 }
 
 // A function that switches on the pointer's number and makes each call directly.
 Expr* BodyBinder::dispatch(const Expr& source, const std::vector<Function*>& targets,
                            std::vector<Expr*> operands) {
+  materialise(operands);
   Function* chooser = forwarder("callChosen", operands);
-  if (chooser == nullptr) return cannotForward(source, operands);
   chooser->parameters[0]->name = "function";
   Block cases;
   for (Function* target : targets) {

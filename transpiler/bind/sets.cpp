@@ -56,10 +56,14 @@ bool mixIfVarying(BindingRound& round, const Function& named, const std::vector<
   auto outer = round.openSwitches[&named] |
                std::views::filter([&](const auto& other) { return other[0] == types[0]; });
   if (std::ranges::distance(outer) < kMostNested) return false;
+  const auto declared = [&](std::size_t i) {
+    const Type* type = named.parameters[i]->type;
+    return types[i]->isReference() ? round.program.referenceTo(type->withoutReference()) : type;
+  };
   for (const std::vector<const Type*>& other : outer) {
     for (std::size_t i = 1; i < types.size(); ++i) {
       if (round.shapes.resolve(other[i]) == round.shapes.resolve(types[i])) continue;
-      round.shapes.mix(named.parameters[i]->type, other[i], types[i]);
+      round.shapes.mix(declared(i), other[i], types[i]);
       round.discoveries.hasGrown |= round.discoveries.varying.insert(named.parameters[i]).second;
     }
   }
@@ -133,10 +137,11 @@ Expr* BodyBinder::callOnSet(const Expr& source, Function& named, std::vector<Exp
     if (Record& wider = shapes_.switchFor(set, named, round_.entry()); &wider != &set)
       arguments[0] = program_.deref(toSet(program_.addressOf(arguments[0]), wider));
     for (std::size_t i = 1; i < arguments.size(); ++i) {
-      if (round_.discoveries.varying.contains(named.parameters[i]))
-        arguments[i] = widen(named.parameters[i]->type->withoutReference(), arguments[i]);
+      const Variable* parameter = named.parameters[i];
+      if (parameter->type->isReference() && round_.discoveries.varying.contains(parameter))
+        arguments[i] = widen(parameter->type->element, arguments[i]);
     }
-    if (forwarder(named.name, arguments) == nullptr) return cannotForward(source, arguments);
+    materialise(arguments);
     callee = dispatcher(source, named, arguments);
   }
   if (callee == nullptr)
@@ -152,8 +157,9 @@ Function* BodyBinder::dispatcher(const Expr& source, Function& named, const std:
   Record& set = *arguments[0]->type->record;
   std::vector<const Type*> types;
   types.reserve(arguments.size());
+  // An overrider may change a parameter that `named` calls const.
   for (std::size_t i = 0; i < arguments.size(); ++i)
-    types.push_back(shapes_.adopt(named.parameters[i]->type, arguments[i]->type));
+    types.push_back(parameterFor(program_.unqualified(named.parameters[i]->type), *arguments[i]));
   types = round_.shareSwitch(named, std::move(types));
   const std::size_t number = round_.number(named, types, {&set, 0});
   Function*& function = round_.dispatchers[number];
