@@ -13,6 +13,7 @@
 #include "check/random_stream.hpp"
 #include "check/report_errors.hpp"
 #include "check/thread_model.hpp"
+#include "check/unused_members.hpp"
 #include "emit/cuda/assign_names.hpp"
 #include "lower/constructors.hpp"
 #include "lower/kernel_parameters.hpp"
@@ -84,8 +85,9 @@ AddressedObjects check(Program& program, BoundKernels& bound, const Input& input
   AddressedObjects addressed;
   for (std::size_t i = 0; i < kernels.size(); ++i) {
     Kernel& kernel = kernels[i];
-    planTransfers(program, kernel, bound.membersUsed[i], bound.choices, input, diagnostics);
+    planTransfers(program, kernel, bound.membersUsed[i].fields, bound.choices, input, diagnostics);
     AccessFindings found = checkAccesses(kernel, loops[i], input.settings, diagnostics);
+    skipUnusedMembers(kernel, bound.membersUsed[i]);
     addressed.merge(found.addressed);
     kernel.parallelism = found.parallelism;
     if (kernel.hasPhases()) checkGrowthOfPhases(kernel);

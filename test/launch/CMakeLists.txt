@@ -21,6 +21,7 @@ add_launch_test(config SOURCES config_test.cpp CONFIG config.yaml)
 add_launch_test(algorithms SOURCES algorithms_test.cpp CONFIG algorithms.yaml)
 add_launch_test(loop_forms SOURCES loop_forms_test.cpp)
 add_launch_test(graphs SOURCES graphs_test.cpp hierarchies_test.cpp CONFIG graphs.yaml)
+add_launch_test(unused_members SOURCES unused_members_test.cpp CONFIG unused_members.yaml)
 # Calls on the way to a phase are inlined in every mode, and the helpers that hold shared memory only in "all".
 foreach(mode bound none)
   add_launch_test(phases_${mode} SOURCES phases_test.cpp CONFIG phases.yaml INLINE ${mode})

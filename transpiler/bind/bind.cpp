@@ -228,12 +228,8 @@ void BindingRound::requireDestructors(const Type* shape) {
 BoundKernels BindingRound::finish(Kernels kernels) {
   for (const auto& [record, destructor] : destructors_) record->destructor = destructor;
   BoundKernels bound{std::move(kernels), {}, shapes.publish()};
-  for (const Kernel& kernel : bound.kernels) {
-    std::set<const Field*>& used = bound.membersUsed.emplace_back();
-    const CallGraph graph({kernel.function});
-    for (const Function* function : graph.functions())
-      used.insert(membersUsed[function].begin(), membersUsed[function].end());
-  }
+  for (const Kernel& kernel : bound.kernels)
+    bound.membersUsed.push_back(memberUses.ofKernel(*kernel.function));
   return bound;
 }
 

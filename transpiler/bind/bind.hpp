@@ -5,10 +5,17 @@
 
 namespace inlay {
 
+/// The members of one kernel, as binding met them: before it folded any test of one away.
+struct MembersUsed {
+  std::set<const Field*> fields;
+  /// For the imported members of which it is known, the imported classes of the objects that they are used
+  /// in.
+  std::map<const Field*, std::set<const Record*>> owners;
+};
+
 struct BoundKernels {
   Kernels kernels;
-  /// For each kernel, as binding met them: before it folded any test of one away.
-  std::vector<std::set<const Field*>> membersUsed;
+  std::vector<MembersUsed> membersUsed;
   FunctionChoices choices;
 };
 

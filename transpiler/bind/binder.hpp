@@ -7,6 +7,7 @@
 
 #include "bind/bind.hpp"
 #include "bind/host_shapes.hpp"
+#include "bind/member_uses.hpp"
 
 namespace inlay {
 
@@ -33,6 +34,7 @@ class BindingRound {
         shapes(shapes),
         discoveries(discoveries),
         hosts(hosts),
+        memberUses(shapes),
         numbering_(numbering) {}
 
   /// For a destructor, `parameters` holds the object. Null if the copies would never end.
@@ -68,7 +70,7 @@ class BindingRound {
   Discoveries& discoveries;
   std::vector<HostShapes>& hosts;
   std::set<const Function*> usesUnbound;
-  std::unordered_map<const Function*, std::vector<const Field*>> membersUsed;
+  MemberUses memberUses;
   /// The functions that only return an expression without effects, and its value if that is constant.
   std::unordered_map<const Function*, std::optional<Int>> accessors;
   std::unordered_map<std::size_t, Function*> dispatchers;  // by number
@@ -139,6 +141,8 @@ class BodyBinder {
 
   // bind_objects.cpp
   Expr* upcast(const Expr& source, Expr* operand, const Record& base);
+  /// Like `upcast`, for a base that is then used without its complete object.
+  Expr* slice(const Expr& source, Expr* operand, const Record& base);
   Expr* view(const Expr& source, Expr* operand);
   Expr* member(const Expr& source, Expr* object, const Field& field);
   Expr* load(const Expr& source, Expr* place);

@@ -104,6 +104,9 @@ Expr* BodyBinder::call(const Expr& source, Function& named, std::vector<Expr*> a
   call->isDispatched = source.isDispatched || isVirtual || source.is(ExprKind::IndirectCall);
   call->wasVirtual = isVirtual;
   call->wasIndirect = source.is(ExprKind::IndirectCall);
+  if (const auto accessor = round_.accessors.find(instance);
+      accessor != round_.accessors.end() && accessor->second)
+    round_.memberUses.noteConstantCall(target_, *call);
   const bool mayBeCovariant = callee != &named && (call->isPlace || call->type->is(TypeKind::Pointer));
   return mayBeCovariant ? view(source, call) : call;
 }

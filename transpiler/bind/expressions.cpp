@@ -155,6 +155,7 @@ Expr* BodyBinder::loadMember(const Expr& source) {
     return load(source, usable(place, member(place, object, *place.field)));
   };
   Expr* object = bind(*place.operand());
+  round_.memberUses.noteAccess(target_, *object, *place.field);
   if (setIn(object->type) == nullptr) return loadFrom(object);
   return selectInSet(source, object, *place.field->parent,
                      [&](Expr* one) { return widen(source.type, loadFrom(one)); });
@@ -163,9 +164,12 @@ Expr* BodyBinder::loadMember(const Expr& source) {
 Expr* BodyBinder::bindNode(const Expr& source, Expr* copy) {
   Expr* first = copy->operands.empty() ? nullptr : copy->operand();
   switch (source.kind) {
-    case ExprKind::Member: return member(source, first, *source.field);
+    case ExprKind::Member:
+      round_.memberUses.noteAccess(target_, *first, *source.field);
+      return member(source, first, *source.field);
     case ExprKind::SelectedMember: {
       const Field* field = copy->operand(1)->type->field;
+      if (field != nullptr) round_.memberUses.noteAccess(target_, *first, *field);
       return after(copy->operand(1), field != nullptr
                                          ? member(source, first, *field)
                                          : after(first, fail(source, "used a null pointer to a member")));
@@ -297,7 +301,7 @@ Expr* BodyBinder::assign(const Expr& source, Expr* copy) {
   }
   if (target->type->is(TypeKind::Unknown)) return after(target, fail(source, "used a null pointer"));
   if (source.type->record != nullptr && target->type->record != nullptr) {
-    Expr* sliced = upcast(source, target, *source.type->record);
+    Expr* sliced = slice(source, target, *source.type->record);
     if (sliced == nullptr) return after(copy->operand(1), target);
     target = sliced;
   }

@@ -71,6 +71,11 @@ Expr* BodyBinder::upcast(const Expr& source, Expr* operand, const Record& base) 
   return operand;
 }
 
+Expr* BodyBinder::slice(const Expr& source, Expr* operand, const Record& base) {
+  round_.memberUses.noteSlice(*objectType(*operand)->record, base);
+  return upcast(source, operand, base);
+}
+
 // The object as the class that `source` has. It stays the complete object wherever that is still needed.
 Expr* BodyBinder::view(const Expr& source, Expr* operand) {
   const Record* wanted = objectType(source)->record;
@@ -94,7 +99,7 @@ Expr* BodyBinder::view(const Expr& source, Expr* operand) {
     operand->type = operand->isPlace ? program_.intern(marked) : program_.pointerTo(program_.intern(marked));
   }
   if (shapes_.keepsCompleteClass(*wanted) && source.cast != CastKind::ToVirtualBase) return operand;
-  Expr* base = upcast(source, operand, *wanted);
+  Expr* base = slice(source, operand, *wanted);
   if (base != nullptr) return base;
   return error(source, {{},
                         quote(actual->record->displayName) + " cannot be used as " +
@@ -113,7 +118,7 @@ Expr* BodyBinder::member(const Expr& source, Expr* object, const Field& field) {
   Expr* place =
       program_.member(object, *std::ranges::find(object->type->record->fields, field.origin, &Field::origin));
   place->location = source.location;
-  round_.membersUsed[&target_].push_back(place->field);
+  round_.memberUses.noteField(target_, *place->field);
   return place->type->is(TypeKind::Fixed) ? after(object, program_.place(place->type->constant)) : place;
 }
 
@@ -121,7 +126,7 @@ Expr* BodyBinder::copyOut(const Expr& source, const Type* sourceType, const std:
   const Type* shape = program_.unqualified(place()->type);
   if (shape->is(TypeKind::Opaque)) return program_.node(ExprKind::Zero, shape, {});
   if (shape->is(TypeKind::Fixed)) {
-    round_.membersUsed[&target_].push_back(place()->field);
+    round_.memberUses.noteField(target_, *place()->field);
     return program_.value(shape->constant);
   }
   if (shape->is(TypeKind::Null) && !sourceType->is(TypeKind::Null))
@@ -142,6 +147,7 @@ Expr* BodyBinder::copyOut(const Expr& source, const Type* sourceType, const std:
     return copy;
   }
   Record& record = shapes_.sourceOf(*shape->record);
+  round_.memberUses.noteSlice(record, record);
   std::vector<const Type*> parts = shapes_.partsOf(record);
   for (std::size_t i = 0; i < parts.size(); ++i) {
     copy->operands.push_back(copyOut(source, parts[i], [&] {
@@ -163,7 +169,7 @@ Expr* BodyBinder::load(const Expr& source, Expr* place) {
   if (source.type->is(TypeKind::Pointer) && place->type->record != nullptr) return program_.addressOf(place);
   if (source.type->record == nullptr || place->type->record == nullptr) return program_.load(place);
 
-  Expr* sliced = upcast(source, place, *source.type->record);
+  Expr* sliced = slice(source, place, *source.type->record);
   if (sliced == nullptr) return after(place, program_.node(ExprKind::Zero, source.type, {}));
   if (!hasEmbedded(shapes_, source.type, sliced->type)) return program_.load(sliced);
   // A copy must share the bound objects with the original, so it gets pointers to them.

@@ -196,6 +196,7 @@ void BodyBinder::fillDispatcher(const Expr& source, Function& dispatcher, Functi
     }
     Expr* result = call(source, isShared ? *runs : named, std::move(passed), !isShared);
     result->isDispatched = result->is(ExprKind::Call);
+    if (isShared) round_.memberUses.noteSharedCase(*result, classes);
     if (isShared && (result->isPlace || result->type->is(TypeKind::Pointer))) result = view(source, result);
     branches.push_back({std::move(classes), widen(source.type, result), declaration});
   }

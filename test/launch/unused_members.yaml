@@ -1,0 +1,7 @@
+bindings:
+  Scheme: Euler
+  Model: "*"
+  apart.stepped: Stepped
+  apart.exact: Exact
+  guarded.model: Stepped
+  Unset::scheme: null
