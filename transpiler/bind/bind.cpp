@@ -105,6 +105,35 @@ std::size_t BindingRound::number(const Function& source, const std::vector<const
       .first->second;
 }
 
+bool BindingRound::mixIfWrapping(const Function& source, const std::vector<const Type*>& parameters) {
+  // A few levels may still end, by a test that is constant for the wrapper.
+  constexpr int kMostLevels = 3;
+  if (nesting_[&source] < kMostLevels || source.kind == FunctionKind::Destructor) return false;
+  int levels = 0;
+  std::set<std::pair<std::size_t, const Record*>> wrapped;  // by position
+  for (const Candidate& outer : candidates_[&source]) {
+    decltype(wrapped) own;
+    // If another argument differs, as the object does along a chain of single bindings, that may end it too.
+    bool onlyGrows = true;
+    for (std::size_t i = 0; i < parameters.size() && onlyGrows; ++i) {
+      if (shapes.resolve(outer.parameters[i]) == shapes.resolve(parameters[i])) continue;
+      const Record* interface = shapes.wrappedAs(parameters[i], outer.parameters[i]);
+      onlyGrows = interface != nullptr;
+      own.emplace(i, interface);
+    }
+    if (!onlyGrows || own.empty()) continue;
+    ++levels;
+    wrapped.merge(own);
+  }
+  if (levels < kMostLevels) return false;
+  for (const auto& [position, interface] : wrapped) {
+    shapes.mix(*interface);
+    if (position != 0 || source.kind != FunctionKind::Method)
+      discoveries.hasGrown |= discoveries.varying.insert(source.parameters[position]).second;
+  }
+  return discoveries.hasGrown;
+}
+
 void BindingRound::fill(Function& copy, Function& source, const std::vector<const Type*>& parameters,
                         std::size_t number) {
   if (instances_.size() > nesting_.size() + limits::kCopies) {
@@ -151,7 +180,7 @@ Function* BindingRound::instance(Function& source, const std::vector<const Type*
                                  Shapes::Site site) {
   const std::size_t own = number(source, parameters, nesting_[&source] == 0 ? site : Shapes::Site());
   Function*& copy = instances_[own];
-  if (copy == nullptr && nesting_[&source] < kDeepestNesting)
+  if (copy == nullptr && nesting_[&source] < kDeepestNesting && !mixIfWrapping(source, parameters))
     fill(*(copy = program.add(source)), source, parameters, own);
   return copy;
 }

@@ -78,6 +78,9 @@ class BindingRound {
   std::unordered_map<const Function*, std::vector<std::vector<const Type*>>> openSwitches;
 
  private:
+  /// Recursion that wraps an argument at each level would need copies without end, so the wrappers get to
+  /// point to a set. True if binding has to start again.
+  bool mixIfWrapping(const Function& source, const std::vector<const Type*>& parameters);
   void fill(Function& copy, Function& source, const std::vector<const Type*>& parameters, std::size_t number);
 
   struct Candidate {
@@ -158,6 +161,8 @@ class BodyBinder {
   /// Puts in temporaries the values that a switch must not copy. As in the Itanium ABI, the caller owns them,
   /// and the switch and the function that it chooses take them by reference.
   void materialise(std::vector<Expr*>& arguments);
+  /// Makes the objects that recursion passes by reference those of a set, where their classes vary.
+  void widenVarying(const Function& callee, std::vector<Expr*>& arguments);
   /// The shape of a parameter, which is a reference for such a temporary.
   const Type* parameterFor(const Type* declared, const Expr& argument);
 

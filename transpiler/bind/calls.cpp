@@ -72,6 +72,7 @@ Expr* BodyBinder::call(const Expr& source, Function& named, std::vector<Expr*> a
         arguments[i] = program_.load(arguments[i]);
     }
   } else {
+    widenVarying(*callee, arguments);
     std::vector<const Type*> parameters;
     parameters.reserve(callee->parameters.size());
     for (std::size_t i = 0; i < callee->parameters.size(); ++i) {
@@ -140,6 +141,14 @@ std::vector<Expr*> BodyBinder::parametersOf(const Function& function) {
 void BodyBinder::materialise(std::vector<Expr*>& arguments) {
   for (Expr*& argument : arguments) {
     if (!argument->isPlace && copyMatters(shapes_, argument->type)) argument = program_.temporary(argument);
+  }
+}
+
+void BodyBinder::widenVarying(const Function& callee, std::vector<Expr*>& arguments) {
+  for (std::size_t i = 0; i < callee.parameters.size(); ++i) {
+    const Variable* parameter = callee.parameters[i];
+    if (parameter->type->isReference() && round_.discoveries.varying.contains(parameter))
+      arguments.at(i) = widen(parameter->type->element, arguments.at(i));
   }
 }
 

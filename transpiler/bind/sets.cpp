@@ -136,11 +136,7 @@ Expr* BodyBinder::callOnSet(const Expr& source, Function& named, std::vector<Exp
   if (!shapes_.casesOf(set, *named.parent).empty()) {
     if (Record& wider = shapes_.switchFor(set, named, round_.entry()); &wider != &set)
       arguments[0] = program_.deref(toSet(program_.addressOf(arguments[0]), wider));
-    for (std::size_t i = 1; i < arguments.size(); ++i) {
-      const Variable* parameter = named.parameters[i];
-      if (parameter->type->isReference() && round_.discoveries.varying.contains(parameter))
-        arguments[i] = widen(parameter->type->element, arguments[i]);
-    }
+    widenVarying(named, arguments);
     materialise(arguments);
     callee = dispatcher(source, named, arguments);
   }

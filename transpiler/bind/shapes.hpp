@@ -27,7 +27,7 @@ struct Discoveries {
   std::map<std::vector<Function*>, Function*> lists;  // a stand-in for each list that a pointer is bound to
   std::map<const Function*, std::vector<Function*>> listed;  // by the stand-in
   std::set<const Variable*> sizing;                          // parameters that give shared memory its size
-  std::set<const Variable*> varying;  // parameters for which a recursive switch is given ever other classes
+  std::set<const Variable*> varying;  // parameters for which recursion passes ever other classes
   bool hasGrown = false;
 };
 
@@ -93,6 +93,11 @@ class Shapes {
   const Type* tagType();
   /// Marks as mixed the interfaces in `source` for which the two shapes differ. False if none is new.
   bool mix(const Type* source, const Type* left, const Type* right);
+  /// If the object that `outer` leads to has a pointer to that of `inner`, at any depth, the class that the
+  /// source declares for that pointer.
+  const Record* wrappedAs(const Type* outer, const Type* inner);
+  /// Makes every pointer to this class point to one set, whether or not it has virtual functions.
+  void mix(const Record& interface);
 
   /// Whether anything was learnt since the last call, which outdates the shapes given out before.
   bool takeProgress() { return std::exchange(hasProgressed_, false); }
@@ -105,6 +110,7 @@ class Shapes {
   bool match(const Type* left, const Type* right, std::vector<std::size_t>& solved);
   Function* leaderOf(Function* function);
 
+  const Record* wrappedAs(Record& outer, const Record& inner, std::set<const Record*>& seen);
   bool mix(const Type* source, const Type* left, const Type* right,
            std::set<std::pair<const Record*, const Record*>>& seen);
 

@@ -5,6 +5,11 @@
 #include "bind/shapes.hpp"
 
 namespace inlay {
+namespace {
+
+const Type* innermost(const Type* type) { return type->element != nullptr ? innermost(type->element) : type; }
+
+}  // namespace
 
 Record* Shapes::newSet(const Record& interface) {
   Record* set = sets_.emplace_back(program_.record(interface.name));
@@ -79,6 +84,31 @@ Expr* Shapes::tagOf(Record& object) {
     tagType()->enumeration->enumerators.push_back(
         {object.isHolder ? object.origin->nameHint : object.name, object.tag});
   return program_.literal(tagType(), object.tag);
+}
+
+const Record* Shapes::wrappedAs(const Type* outer, const Type* inner) {
+  Record* wrapper = innermost(resolve(outer))->record;
+  const Record* wrapped = innermost(resolve(inner))->record;
+  std::set<const Record*> seen;
+  return wrapper != nullptr && wrapped != nullptr ? wrappedAs(*wrapper, *wrapped, seen) : nullptr;
+}
+
+const Record* Shapes::wrappedAs(Record& outer, const Record& inner, std::set<const Record*>& seen) {
+  if (!sources_.contains(&outer) || !seen.insert(&outer).second) return nullptr;
+  const std::vector<const Type*> parts = partsOf(outer);
+  const std::vector<const Type*> sources = partsOf(sourceOf(outer));
+  for (std::size_t i = 0; i < parts.size(); ++i) {
+    Record* target = innermost(parts[i])->record;
+    if (target == &inner && parts[i]->withoutArrays()->is(TypeKind::Pointer))
+      return innermost(sources[i])->record;
+    if (const Record* found = target != nullptr ? wrappedAs(*target, inner, seen) : nullptr) return found;
+  }
+  return nullptr;
+}
+
+void Shapes::mix(const Record& interface) {
+  if (!interface.isPolymorphic) track(interface);
+  discoveries_.hasGrown |= discoveries_.mixed.insert(&interface).second;
 }
 
 bool Shapes::mix(const Type* source, const Type* left, const Type* right) {

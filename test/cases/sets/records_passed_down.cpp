@@ -13,6 +13,10 @@ struct Blue : Paint {
   int id() const override { return 2; }
 };
 
+struct Observer {
+  virtual void notify() const = 0;
+};
+
 struct Node;
 
 struct Found {
@@ -21,7 +25,7 @@ struct Found {
 };
 
 struct Notes {
-  const Paint* neverSet = nullptr;
+  const Observer* neverSet = nullptr;
   int visits = 0;
 };
 
