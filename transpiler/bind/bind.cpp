@@ -27,7 +27,7 @@ void addKernels(BindingRound& round, Function& entry, Kernels& kernels) {
     Kernel& kernel = kernels.emplace_back();
     kernel.entry = &entry;
     kernel.variant = round.input.settings.variants[i].name;
-    kernel.function = round.copy(entry, parameters);
+    kernel.function = round.startKernel(entry, parameters);
     for (std::size_t position = 0; position < parameters.size(); ++position) {
       kernel.arguments.push_back({entry.parameters[position], kernel.function->parameters[position]});
     }
@@ -105,28 +105,82 @@ std::size_t BindingRound::number(const Function& source, const std::vector<const
       .first->second;
 }
 
+bool BindingRound::mixIfWrapping(const Function& source, const std::vector<const Type*>& parameters) {
+  // A few levels may still end, by a test that is constant for the wrapper.
+  constexpr int kMostLevels = 3;
+  if (nesting_[&source] < kMostLevels || source.kind == FunctionKind::Destructor) return false;
+  int levels = 0;
+  std::set<std::pair<std::size_t, const Record*>> wrapped;  // by position
+  for (const Candidate& outer : candidates_[&source]) {
+    decltype(wrapped) own;
+    // If another argument differs, as the object does along a chain of single bindings, that may end it too.
+    bool onlyGrows = true;
+    for (std::size_t i = 0; i < parameters.size() && onlyGrows; ++i) {
+      if (shapes.resolve(outer.parameters[i]) == shapes.resolve(parameters[i])) continue;
+      const Record* interface = shapes.wrappedAs(parameters[i], outer.parameters[i]);
+      onlyGrows = interface != nullptr;
+      own.emplace(i, interface);
+    }
+    if (!onlyGrows || own.empty()) continue;
+    ++levels;
+    wrapped.merge(own);
+  }
+  if (levels < kMostLevels) return false;
+  for (const auto& [position, interface] : wrapped) {
+    shapes.mix(*interface);
+    if (position != 0 || source.kind != FunctionKind::Method)
+      discoveries.hasGrown |= discoveries.varying.insert(source.parameters[position]).second;
+  }
+  return discoveries.hasGrown;
+}
+
 void BindingRound::fill(Function& copy, Function& source, const std::vector<const Type*>& parameters,
                         std::size_t number) {
   if (instances_.size() > nesting_.size() + limits::kCopies) {
     throw LimitError(source.location, quote(source.displayName) + " and its callers need", limits::kCopies,
                      "copies, one for each combination of classes", "bind the interface to a closed set");
   }
+  std::vector<Candidate>& candidates = candidates_[&source];
+  const std::size_t own = candidates.size();
+  candidates.push_back({parameters});
   ++nesting_[&source];
   BodyBinder(*this, copy, number).bindFunction(source, parameters);
   --nesting_[&source];
+  if (!candidates[own].isRecursive) candidates.erase(candidates.begin() + static_cast<std::ptrdiff_t>(own));
 }
 
-Function* BindingRound::copy(Function& source, const std::vector<const Type*>& parameters) {
-  Function* copy = program.add(source);
-  fill(*copy, source, parameters, number(source, parameters));
+Function* BindingRound::startKernel(Function& entry, const std::vector<const Type*>& parameters) {
+  entry_ = &entry;
+  candidates_.clear();
+  switches_.clear();
+  Function* copy = program.add(entry);
+  fill(*copy, entry, parameters, number(entry, parameters));
   return copy;
+}
+
+std::vector<const Type*> BindingRound::shareInstance(const Function& source,
+                                                     std::vector<const Type*> parameters) {
+  for (Candidate& candidate : candidates_[&source]) {
+    if (!shapes.tryMatch(candidate.parameters, parameters)) continue;
+    candidate.isRecursive = true;
+    return candidate.parameters;
+  }
+  return parameters;
+}
+
+std::vector<const Type*> BindingRound::shareSwitch(const Function& named,
+                                                   std::vector<const Type*> parameters) {
+  std::vector<std::vector<const Type*>>& known = switches_[&named];
+  const auto match =
+      std::ranges::find_if(known, [&](const auto& other) { return shapes.tryMatch(other, parameters); });
+  return match != known.end() ? *match : known.emplace_back(std::move(parameters));
 }
 
 Function* BindingRound::instance(Function& source, const std::vector<const Type*>& parameters,
                                  Shapes::Site site) {
   const std::size_t own = number(source, parameters, nesting_[&source] == 0 ? site : Shapes::Site());
   Function*& copy = instances_[own];
-  if (copy == nullptr && nesting_[&source] < kDeepestNesting)
+  if (copy == nullptr && nesting_[&source] < kDeepestNesting && !mixIfWrapping(source, parameters))
     fill(*(copy = program.add(source)), source, parameters, own);
   return copy;
 }
@@ -203,12 +257,8 @@ void BindingRound::requireDestructors(const Type* shape) {
 BoundKernels BindingRound::finish(Kernels kernels) {
   for (const auto& [record, destructor] : destructors_) record->destructor = destructor;
   BoundKernels bound{std::move(kernels), {}, shapes.publish()};
-  for (const Kernel& kernel : bound.kernels) {
-    std::set<const Field*>& used = bound.membersUsed.emplace_back();
-    const CallGraph graph({kernel.function});
-    for (const Function* function : graph.functions())
-      used.insert(membersUsed[function].begin(), membersUsed[function].end());
-  }
+  for (const Kernel& kernel : bound.kernels)
+    bound.membersUsed.push_back(memberUses.ofKernel(*kernel.function));
   return bound;
 }
 

@@ -7,6 +7,7 @@
 
 #include "bind/bind.hpp"
 #include "bind/host_shapes.hpp"
+#include "bind/member_uses.hpp"
 
 namespace inlay {
 
@@ -33,13 +34,23 @@ class BindingRound {
         shapes(shapes),
         discoveries(discoveries),
         hosts(hosts),
+        memberUses(shapes),
         numbering_(numbering) {}
 
   /// For a destructor, `parameters` holds the object. Null if the copies would never end.
   /// Calls from different sites share it unless they give their site.
   Function* instance(Function& source, const std::vector<const Type*>& parameters, Shapes::Site site = {});
-  /// A copy that no other call shares.
-  Function* copy(Function& source, const std::vector<const Type*>& parameters);
+  /// The function of a kernel, which no call shares.
+  Function* startKernel(Function& entry, const std::vector<const Type*>& parameters);
+  /// The parameters of the recursive instance that a call can share, or else `parameters`.
+  ///
+  /// Each instance has Unknowns of its own for its locals. If a call that passes those made another
+  /// instance, recursion would make copies without end before any store could show that they are alike.
+  std::vector<const Type*> shareInstance(const Function& source, std::vector<const Type*> parameters);
+  /// Likewise for any switch of this kernel, recursive or not, since each copies all the overriders.
+  std::vector<const Type*> shareSwitch(const Function& named, std::vector<const Type*> parameters);
+  /// The entry point whose kernel is being made.
+  [[nodiscard]] const Function* entry() const { return entry_; }
   std::size_t number(const Function& source, const std::vector<const Type*>& parameters,
                      Shapes::Site site = {});
   Variable* global(Variable& source);
@@ -59,15 +70,29 @@ class BindingRound {
   Discoveries& discoveries;
   std::vector<HostShapes>& hosts;
   std::set<const Function*> usesUnbound;
-  std::unordered_map<const Function*, std::vector<const Field*>> membersUsed;
+  MemberUses memberUses;
   /// The functions that only return an expression without effects, and its value if that is constant.
   std::unordered_map<const Function*, std::optional<Int>> accessors;
   std::unordered_map<std::size_t, Function*> dispatchers;  // by number
+  /// The parameters of those that are being filled, by the function that they switch for.
+  std::unordered_map<const Function*, std::vector<std::vector<const Type*>>> openSwitches;
 
  private:
+  /// Recursion that wraps an argument at each level would need copies without end, so the wrappers get to
+  /// point to a set. True if binding has to start again.
+  bool mixIfWrapping(const Function& source, const std::vector<const Type*>& parameters);
   void fill(Function& copy, Function& source, const std::vector<const Type*>& parameters, std::size_t number);
 
+  struct Candidate {
+    std::vector<const Type*> parameters;
+    bool isRecursive = false;
+  };
+
   Numbering& numbering_;
+  const Function* entry_ = nullptr;
+  /// The instances of this kernel that are being filled, or that recursion has come back to.
+  std::unordered_map<const Function*, std::vector<Candidate>> candidates_;
+  std::unordered_map<const Function*, std::vector<std::vector<const Type*>>> switches_;
   std::unordered_map<std::size_t, Function*> instances_;
   std::unordered_map<const Function*, int> nesting_;
   std::map<std::pair<const Variable*, std::size_t>, Variable*> globals_;  // by length too, if that is open
@@ -119,6 +144,8 @@ class BodyBinder {
 
   // bind_objects.cpp
   Expr* upcast(const Expr& source, Expr* operand, const Record& base);
+  /// Like `upcast`, for a base that is then used without its complete object.
+  Expr* slice(const Expr& source, Expr* operand, const Record& base);
   Expr* view(const Expr& source, Expr* operand);
   Expr* member(const Expr& source, Expr* object, const Field& field);
   Expr* load(const Expr& source, Expr* place);
@@ -128,10 +155,16 @@ class BodyBinder {
   Expr* call(const Expr& source, Function& named, std::vector<Expr*> arguments, bool isVirtual);
   Expr* indirectCall(const Expr& source, std::vector<Expr*> operands);
   Expr* dispatch(const Expr& source, const std::vector<Function*>& targets, std::vector<Expr*> operands);
-  /// An empty function whose parameters take these operands. Null if one cannot be passed on.
+  /// An empty function whose parameters take these operands.
   Function* forwarder(const std::string& name, const std::vector<Expr*>& operands);
   std::vector<Expr*> parametersOf(const Function& function);
-  Expr* cannotForward(const Expr& source, const std::vector<Expr*>& operands);
+  /// Puts in temporaries the values that a switch must not copy. As in the Itanium ABI, the caller owns them,
+  /// and the switch and the function that it chooses take them by reference.
+  void materialise(std::vector<Expr*>& arguments);
+  /// Makes the objects that recursion passes by reference those of a set, where their classes vary.
+  void widenVarying(const Function& callee, std::vector<Expr*>& arguments);
+  /// The shape of a parameter, which is a reference for such a temporary.
+  const Type* parameterFor(const Type* declared, const Expr& argument);
 
   // bind_sets.cpp
   /// A pointer or place as one of the mixed set of `type`, which is what the source says that it is or points
@@ -140,6 +173,8 @@ class BodyBinder {
   Expr* toSet(Expr* pointer, Record& set);
   Expr* fromSet(Expr* operand, const Type* object);
   Expr* callOnSet(const Expr& source, Function& named, std::vector<Expr*> arguments);
+  Function* dispatcher(const Expr& source, Function& named, const std::vector<Expr*>& arguments);
+  void fillDispatcher(const Expr& source, Function& dispatcher, Function& named);
   Expr* castSet(const Expr& source, Expr* operand);
   /// What `select` makes of whichever object `operand` leads to, given that it has this base.
   Expr* selectInSet(const Expr& source, Expr* operand, const Record& base,

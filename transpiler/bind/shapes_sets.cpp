@@ -1,10 +1,15 @@
 // The part of Shapes that keeps closed sets.
 #include <algorithm>
-
 #include <unordered_set>
+
 #include "bind/shapes.hpp"
 
 namespace inlay {
+namespace {
+
+const Type* innermost(const Type* type) { return type->element != nullptr ? innermost(type->element) : type; }
+
+}  // namespace
 
 Record* Shapes::newSet(const Record& interface) {
   Record* set = sets_.emplace_back(program_.record(interface.name));
@@ -46,6 +51,24 @@ std::vector<Record*> Shapes::casesOf(Record& set, const Record& base) {
   return cases;
 }
 
+Record& Shapes::switchFor(Record& set, const Function& function, const Function* entry) {
+  std::vector<Record*>& hostSets = switches_[{entry, &function}];
+  if (mixedSet(set.ancestors.back()) != &set) {
+    if (std::ranges::find(hostSets, &set) == hostSets.end()) {
+      hostSets.push_back(&set);
+      hasProgressed_ |= !discoveries_.mixed.empty();  // an earlier call may have had a use for it
+    }
+    return set;
+  }
+  const std::vector<Record*> needed = casesOf(set, *function.parent);
+  const auto host = std::ranges::find_if(hostSets, [&](Record* other) {
+    const std::vector<Record*> cases = casesOf(*other, *function.parent);
+    return std::ranges::all_of(needed,
+                               [&](Record* member) { return std::ranges::count(cases, member) != 0; });
+  });
+  return host != hostSets.end() ? **host : set;
+}
+
 const Type* Shapes::tagType() {
   if (tagType_ == nullptr)
     tagType_ = program_.intern(
@@ -61,6 +84,31 @@ Expr* Shapes::tagOf(Record& object) {
     tagType()->enumeration->enumerators.push_back(
         {object.isHolder ? object.origin->nameHint : object.name, object.tag});
   return program_.literal(tagType(), object.tag);
+}
+
+const Record* Shapes::wrappedAs(const Type* outer, const Type* inner) {
+  Record* wrapper = innermost(resolve(outer))->record;
+  const Record* wrapped = innermost(resolve(inner))->record;
+  std::set<const Record*> seen;
+  return wrapper != nullptr && wrapped != nullptr ? wrappedAs(*wrapper, *wrapped, seen) : nullptr;
+}
+
+const Record* Shapes::wrappedAs(Record& outer, const Record& inner, std::set<const Record*>& seen) {
+  if (!sources_.contains(&outer) || !seen.insert(&outer).second) return nullptr;
+  const std::vector<const Type*> parts = partsOf(outer);
+  const std::vector<const Type*> sources = partsOf(sourceOf(outer));
+  for (std::size_t i = 0; i < parts.size(); ++i) {
+    Record* target = innermost(parts[i])->record;
+    if (target == &inner && parts[i]->withoutArrays()->is(TypeKind::Pointer))
+      return innermost(sources[i])->record;
+    if (const Record* found = target != nullptr ? wrappedAs(*target, inner, seen) : nullptr) return found;
+  }
+  return nullptr;
+}
+
+void Shapes::mix(const Record& interface) {
+  if (!interface.isPolymorphic) track(interface);
+  discoveries_.hasGrown |= discoveries_.mixed.insert(&interface).second;
 }
 
 bool Shapes::mix(const Type* source, const Type* left, const Type* right) {
