@@ -82,6 +82,7 @@ std::optional<BoundKernels> bindWith(Discoveries& discoveries, Program& program,
   Shapes shapes(program, discoveries);
   BindingRound::Numbering numbering;
   std::vector<HostShapes> hosts;
+  hosts.reserve(input.settings.variants.size());
   for (const Variant& variant : input.settings.variants)
     hosts.emplace_back(program, input, shapes, variant, addressed);
   for (int attempt = 0; attempt < kMostRounds; ++attempt) {
@@ -173,7 +174,9 @@ std::vector<const Type*> BindingRound::shareSwitch(const Function& named,
   std::vector<std::vector<const Type*>>& known = switches_[&named];
   const auto match =
       std::ranges::find_if(known, [&](const auto& other) { return shapes.tryMatch(other, parameters); });
-  return match != known.end() ? *match : known.emplace_back(std::move(parameters));
+  if (match != known.end()) return *match;
+  known.push_back(parameters);
+  return parameters;
 }
 
 Function* BindingRound::instance(Function& source, const std::vector<const Type*>& parameters,

@@ -17,7 +17,7 @@ void MemberUses::noteSharedCase(const Expr& call, const std::vector<Record*>& cl
   for (const Record* member : classes) sharedCases_[&call].insert(member->origin);
 }
 
-MemberUses::Classes MemberUses::classesOf(Record& object) {
+MemberUses::Classes MemberUses::classesOf(const Record& object) {
   if (!object.isSet) return {object.origin};
   Classes classes;
   for (const Record* member : object.cases) classes.insert(member->origin);

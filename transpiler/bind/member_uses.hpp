@@ -46,8 +46,8 @@ class MemberUses {
   };
 
   Arguments followArguments(const std::vector<const Expr*>& calls);
-  Classes classesOf(const Expr& object, const Arguments& arguments);
-  Classes classesOf(Record& object);
+  static Classes classesOf(const Expr& object, const Arguments& arguments);
+  static Classes classesOf(const Record& object);
 
   Shapes& shapes_;
   std::unordered_map<const Function*, Uses> uses_;
