@@ -31,7 +31,7 @@ target_link_libraries(inlay_core PUBLIC LLVM)
 # Parsing takes most of a run, so more optimisation would cost build time and gain little.
 target_compile_options(inlay_core PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O1>)
 
-add_library(inlay_config STATIC config/config.cpp)
+add_library(inlay_config STATIC config/config.cpp config/config_name.cpp)
 target_link_libraries(inlay_config PUBLIC inlay_core)
 target_compile_options(inlay_config PRIVATE -O0)
 

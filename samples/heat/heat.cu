@@ -38,12 +38,12 @@ struct Frame_diffuse {
   Span<float> now;
   Span<float> next;
   int step;
-  double ofChunks[16384];
-  double ofGroups[64];
   size_t length;
   unsigned chunks;
   unsigned groups;
   unsigned count;
+  double ofChunks[16384];
+  double ofGroups[64];
   unsigned count2;
 };
 
@@ -56,12 +56,12 @@ struct Frame_diffuse_cooled {
   Span<float> now;
   Span<float> next;
   int step;
-  double ofChunks[16384];
-  double ofGroups[64];
   size_t length;
   unsigned chunks;
   unsigned groups;
   unsigned count;
+  double ofChunks[16384];
+  double ofGroups[64];
   unsigned count2;
 };
 
@@ -82,44 +82,78 @@ extern "C" __global__ void diffuse(int size, int steps, Span<float> plate, Span<
   if (launched != 0 && launched != frame.due) return;
   frame.due = 0;
   switch (launched) {
-    case 1:
-      goto after_loop1;
-    case 2:
-      goto after_loop2;
+    case 0: {
+      // the scheme is stable up to 0.25
+      Span<float> now = plate;
+      Span<float> next = scratch;
+      int step = 0;
+      if (step < steps) {
+        frame.now = now;
+        frame.next = next;
+        frame.step = step;
+        frame.due = 1;
+        return;
+      }
+      if (steps % 2 == 1) {
+        frame.due = 2;
+        return;
+      }
+      const size_t length = ((plate.size - (plate.size != 0)) / 2097152 + 1) * 128;
+      const unsigned chunks = (plate.size + length - 1) / length;
+      frame.length = length;
+      frame.chunks = chunks;
+      frame.groups = (chunks + 256 - 1) / 256;
+      frame.count = chunks * INLAY_LANES;
+      frame.due = 3;
+      return;
+    }
+    case 1: {
+      Span<float> now = frame.now;
+      Span<float> next = frame.next;
+      int step = frame.step;
+      swap(now, next);
+      ++step;
+      if (step < steps) {
+        frame.now = now;
+        frame.next = next;
+        frame.step = step;
+        frame.due = 1;
+        return;
+      }
+      if (steps % 2 == 1) {
+        frame.due = 2;
+        return;
+      }
+      const size_t length = ((plate.size - (plate.size != 0)) / 2097152 + 1) * 128;
+      const unsigned chunks = (plate.size + length - 1) / length;
+      frame.length = length;
+      frame.chunks = chunks;
+      frame.groups = (chunks + 256 - 1) / 256;
+      frame.count = chunks * INLAY_LANES;
+      frame.due = 3;
+      return;
+    }
+    case 2: {
+      const size_t length = ((plate.size - (plate.size != 0)) / 2097152 + 1) * 128;
+      const unsigned chunks = (plate.size + length - 1) / length;
+      frame.length = length;
+      frame.chunks = chunks;
+      frame.groups = (chunks + 256 - 1) / 256;
+      frame.count = chunks * INLAY_LANES;
+      frame.due = 3;
+      return;
+    }
     case 3:
-      goto after_loop3;
+      frame.count2 = frame.groups * INLAY_LANES;
+      frame.due = 4;
+      return;
     case 4:
-      goto after_loop4;
+      double parallel_reduce = 0.0;
+      for (unsigned group = 0; group < frame.groups; ++group)
+        parallel_reduce = parallel_reduce + frame.ofGroups[group];
+      *result = parallel_reduce;
+      return;
   }
-  // the scheme is stable up to 0.25
-  frame.now = plate;
-  frame.next = scratch;
-  for (frame.step = 0; frame.step < steps; ++frame.step) {
-    frame.due = 1;
-    return;
-  after_loop1:
-    swap(frame.now, frame.next);
-  }
-  if (steps % 2 == 1) {
-    frame.due = 2;
-    return;
-  after_loop2:;
-  }
-  frame.length = ((plate.size - (plate.size != 0)) / 2097152 + 1) * 128;
-  frame.chunks = (plate.size + frame.length - 1) / frame.length;
-  frame.groups = (frame.chunks + 256 - 1) / 256;
-  frame.count = frame.chunks * INLAY_LANES;
-  frame.due = 3;
-  return;
-after_loop3:
-  frame.count2 = frame.groups * INLAY_LANES;
-  frame.due = 4;
-  return;
-after_loop4:
-  double parallel_reduce = 0.0;
-  for (unsigned group = 0; group < frame.groups; ++group)
-    parallel_reduce = parallel_reduce + frame.ofGroups[group];
-  *result = parallel_reduce;
 }
 
 extern "C" __global__ void diffuse_loop1(int size, int steps, Span<float> plate,
@@ -228,44 +262,78 @@ extern "C" __global__ void diffuse_cooled(const FixedTemperature boundary, int s
   if (launched != 0 && launched != frame.due) return;
   frame.due = 0;
   switch (launched) {
-    case 1:
-      goto after_loop1;
-    case 2:
-      goto after_loop2;
+    case 0: {
+      // the scheme is stable up to 0.25
+      Span<float> now = plate;
+      Span<float> next = scratch;
+      int step = 0;
+      if (step < steps) {
+        frame.now = now;
+        frame.next = next;
+        frame.step = step;
+        frame.due = 1;
+        return;
+      }
+      if (steps % 2 == 1) {
+        frame.due = 2;
+        return;
+      }
+      const size_t length = ((plate.size - (plate.size != 0)) / 2097152 + 1) * 128;
+      const unsigned chunks = (plate.size + length - 1) / length;
+      frame.length = length;
+      frame.chunks = chunks;
+      frame.groups = (chunks + 256 - 1) / 256;
+      frame.count = chunks * INLAY_LANES;
+      frame.due = 3;
+      return;
+    }
+    case 1: {
+      Span<float> now = frame.now;
+      Span<float> next = frame.next;
+      int step = frame.step;
+      swap(now, next);
+      ++step;
+      if (step < steps) {
+        frame.now = now;
+        frame.next = next;
+        frame.step = step;
+        frame.due = 1;
+        return;
+      }
+      if (steps % 2 == 1) {
+        frame.due = 2;
+        return;
+      }
+      const size_t length = ((plate.size - (plate.size != 0)) / 2097152 + 1) * 128;
+      const unsigned chunks = (plate.size + length - 1) / length;
+      frame.length = length;
+      frame.chunks = chunks;
+      frame.groups = (chunks + 256 - 1) / 256;
+      frame.count = chunks * INLAY_LANES;
+      frame.due = 3;
+      return;
+    }
+    case 2: {
+      const size_t length = ((plate.size - (plate.size != 0)) / 2097152 + 1) * 128;
+      const unsigned chunks = (plate.size + length - 1) / length;
+      frame.length = length;
+      frame.chunks = chunks;
+      frame.groups = (chunks + 256 - 1) / 256;
+      frame.count = chunks * INLAY_LANES;
+      frame.due = 3;
+      return;
+    }
     case 3:
-      goto after_loop3;
+      frame.count2 = frame.groups * INLAY_LANES;
+      frame.due = 4;
+      return;
     case 4:
-      goto after_loop4;
+      double parallel_reduce = 0.0;
+      for (unsigned group = 0; group < frame.groups; ++group)
+        parallel_reduce = parallel_reduce + frame.ofGroups[group];
+      *result = parallel_reduce;
+      return;
   }
-  // the scheme is stable up to 0.25
-  frame.now = plate;
-  frame.next = scratch;
-  for (frame.step = 0; frame.step < steps; ++frame.step) {
-    frame.due = 1;
-    return;
-  after_loop1:
-    swap(frame.now, frame.next);
-  }
-  if (steps % 2 == 1) {
-    frame.due = 2;
-    return;
-  after_loop2:;
-  }
-  frame.length = ((plate.size - (plate.size != 0)) / 2097152 + 1) * 128;
-  frame.chunks = (plate.size + frame.length - 1) / frame.length;
-  frame.groups = (frame.chunks + 256 - 1) / 256;
-  frame.count = frame.chunks * INLAY_LANES;
-  frame.due = 3;
-  return;
-after_loop3:
-  frame.count2 = frame.groups * INLAY_LANES;
-  frame.due = 4;
-  return;
-after_loop4:
-  double parallel_reduce = 0.0;
-  for (unsigned group = 0; group < frame.groups; ++group)
-    parallel_reduce = parallel_reduce + frame.ofGroups[group];
-  *result = parallel_reduce;
 }
 
 extern "C" __global__ void diffuse_cooled_loop1(const FixedTemperature boundary, int size,

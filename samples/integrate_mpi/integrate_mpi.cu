@@ -34,9 +34,14 @@ struct Random {
 
 struct Frame {
   int due;
+  size_t size;
+  size_t length;
+  unsigned chunks;
+  unsigned groups;
+  unsigned count;
   double ofChunks[16384];
   double ofGroups[64];
-  unsigned count;
+  unsigned count2;
 };
 
 constexpr size_t kSeed = 1;
@@ -76,36 +81,39 @@ extern "C" __global__ void sumSamples(float from, float to, int first, int count
                                       Frame& frame, int launched) {
   if (launched != 0 && launched != frame.due) return;
   frame.due = 0;
-  const size_t size = count > 0 ? size_t(count) : 0UL;
-  const size_t length = ((size - (size != 0)) / 2097152 + 1) * 128;
-  const unsigned chunks = (size + length - 1) / length;
-  const unsigned groups = (chunks + 256 - 1) / 256;
   switch (launched) {
+    case 0: {
+      const size_t size = count > 0 ? size_t(count) : 0UL;
+      const size_t length = ((size - (size != 0)) / 2097152 + 1) * 128;
+      const unsigned chunks = (size + length - 1) / length;
+      frame.size = size;
+      frame.length = length;
+      frame.chunks = chunks;
+      frame.groups = (chunks + 256 - 1) / 256;
+      frame.count = chunks * INLAY_LANES;
+      frame.due = 1;
+      return;
+    }
     case 1:
-      goto after_loop1;
+      frame.count2 = frame.groups * INLAY_LANES;
+      frame.due = 2;
+      return;
     case 2:
-      goto after_loop2;
+      double parallel_reduce = 0.0;
+      for (unsigned group = 0; group < frame.groups; ++group)
+        parallel_reduce = parallel_reduce + frame.ofGroups[group];
+      *result = parallel_reduce;
+      return;
   }
-  frame.due = 1;
-  return;
-after_loop1:
-  frame.count = groups * INLAY_LANES;
-  frame.due = 2;
-  return;
-after_loop2:
-  double parallel_reduce = 0.0;
-  for (unsigned group = 0; group < groups; ++group)
-    parallel_reduce = parallel_reduce + frame.ofGroups[group];
-  *result = parallel_reduce;
 }
 
 extern "C" __global__ void sumSamples_loop1(float from, float to, int first, int count,
                                             double* result, Frame& frame) {
   if (frame.due != 1) return;
-  const size_t size = count > 0 ? size_t(count) : 0UL;
-  const size_t length = ((size - (size != 0)) / 2097152 + 1) * 128;
-  unsigned count2 = unsigned((size + length - 1) / length) * INLAY_LANES;
   double (&ofChunks)[16384] = frame.ofChunks;
+  const size_t size = frame.size;
+  const size_t length = frame.length;
+  unsigned count2 = frame.count;
   INLAY_FOR(unsigned, i, count2) {
     const unsigned lane = i % INLAY_LANES;
     const size_t begin = i / INLAY_LANES * length;
@@ -139,12 +147,10 @@ extern "C" __global__ void sumSamples_loop1(float from, float to, int first, int
 extern "C" __global__ void sumSamples_loop2(float from, float to, int first, int count,
                                             double* result, Frame& frame) {
   if (frame.due != 2) return;
-  const size_t size = count > 0 ? size_t(count) : 0UL;
-  const size_t length = ((size - (size != 0)) / 2097152 + 1) * 128;
-  const unsigned chunks = (size + length - 1) / length;
   double (&ofChunks)[16384] = frame.ofChunks;
   double (&ofGroups)[64] = frame.ofGroups;
-  unsigned count2 = frame.count;
+  const unsigned chunks = frame.chunks;
+  unsigned count2 = frame.count2;
   INLAY_FOR(unsigned, i, count2) {
     const unsigned lane = i % INLAY_LANES;
     const size_t begin = size_t(i / INLAY_LANES) * 256;

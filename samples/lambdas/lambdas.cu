@@ -68,16 +68,24 @@ struct Lambda_map_in_main {
 
 struct Frame_reduce_in_extentOf {
   int due;
+  size_t length;
+  unsigned chunks;
+  unsigned groups;
+  unsigned count;
   Interval ofChunks[16384];
   Interval ofGroups[64];
-  unsigned count;
+  unsigned count2;
 };
 
 struct Frame_reduce_plus {
   int due;
+  size_t length;
+  unsigned chunks;
+  unsigned groups;
+  unsigned count;
   float ofChunks[16384];
   float ofGroups[64];
-  unsigned count;
+  unsigned count2;
 };
 
 struct alignas(16) Run {
@@ -115,36 +123,38 @@ extern "C" __global__ void reduce_in_extentOf(Span<const Interval> values, const
                                               int launched) {
   if (launched != 0 && launched != frame.due) return;
   frame.due = 0;
-  const size_t length = ((values.size - (values.size != 0)) / 2097152 + 1) * 128;
-  const unsigned chunks = (values.size + length - 1) / length;
-  const unsigned groups = (chunks + 256 - 1) / 256;
   switch (launched) {
+    case 0: {
+      const size_t length = ((values.size - (values.size != 0)) / 2097152 + 1) * 128;
+      const unsigned chunks = (values.size + length - 1) / length;
+      frame.length = length;
+      frame.chunks = chunks;
+      frame.groups = (chunks + 256 - 1) / 256;
+      frame.count = chunks * INLAY_LANES;
+      frame.due = 1;
+      return;
+    }
     case 1:
-      goto after_loop1;
+      frame.count2 = frame.groups * INLAY_LANES;
+      frame.due = 2;
+      return;
     case 2:
-      goto after_loop2;
+      Interval a = init;
+      for (unsigned group = 0; group < frame.groups; ++group)
+        a = Interval{fminf(a.low, frame.ofGroups[group].low),
+                     fmaxf(a.high, frame.ofGroups[group].high)};
+      *result = a;
+      return;
   }
-  frame.due = 1;
-  return;
-after_loop1:
-  frame.count = groups * INLAY_LANES;
-  frame.due = 2;
-  return;
-after_loop2:
-  Interval a = init;
-  for (unsigned group = 0; group < groups; ++group)
-    a = Interval{fminf(a.low, frame.ofGroups[group].low),
-                 fmaxf(a.high, frame.ofGroups[group].high)};
-  *result = a;
 }
 
 extern "C" __global__ void reduce_in_extentOf_loop1(Span<const Interval> values,
                                                     const Interval init, Interval* result,
                                                     Frame_reduce_in_extentOf& frame) {
   if (frame.due != 1) return;
-  const size_t length = ((values.size - (values.size != 0)) / 2097152 + 1) * 128;
-  unsigned count = unsigned((values.size + length - 1) / length) * INLAY_LANES;
   Interval(&ofChunks)[16384] = frame.ofChunks;
+  const size_t length = frame.length;
+  unsigned count = frame.count;
   INLAY_FOR(unsigned, i, count) {
     const unsigned lane = i % INLAY_LANES;
     const size_t begin = i / INLAY_LANES * length;
@@ -178,11 +188,10 @@ extern "C" __global__ void reduce_in_extentOf_loop2(Span<const Interval> values,
                                                     const Interval init, Interval* result,
                                                     Frame_reduce_in_extentOf& frame) {
   if (frame.due != 2) return;
-  const size_t length = ((values.size - (values.size != 0)) / 2097152 + 1) * 128;
-  const unsigned chunks = (values.size + length - 1) / length;
   Interval(&ofChunks)[16384] = frame.ofChunks;
   Interval(&ofGroups)[64] = frame.ofGroups;
-  unsigned count = frame.count;
+  const unsigned chunks = frame.chunks;
+  unsigned count = frame.count2;
   INLAY_FOR(unsigned, i, count) {
     const unsigned lane = i % INLAY_LANES;
     const size_t begin = size_t(i / INLAY_LANES) * 256;
@@ -217,33 +226,35 @@ extern "C" __global__ void reduce_plus(Span<const float> values, float init, flo
                                        Frame_reduce_plus& frame, int launched) {
   if (launched != 0 && launched != frame.due) return;
   frame.due = 0;
-  const size_t length = ((values.size - (values.size != 0)) / 2097152 + 1) * 128;
-  const unsigned chunks = (values.size + length - 1) / length;
-  const unsigned groups = (chunks + 256 - 1) / 256;
   switch (launched) {
+    case 0: {
+      const size_t length = ((values.size - (values.size != 0)) / 2097152 + 1) * 128;
+      const unsigned chunks = (values.size + length - 1) / length;
+      frame.length = length;
+      frame.chunks = chunks;
+      frame.groups = (chunks + 256 - 1) / 256;
+      frame.count = chunks * INLAY_LANES;
+      frame.due = 1;
+      return;
+    }
     case 1:
-      goto after_loop1;
+      frame.count2 = frame.groups * INLAY_LANES;
+      frame.due = 2;
+      return;
     case 2:
-      goto after_loop2;
+      float total = init;
+      for (unsigned group = 0; group < frame.groups; ++group) total = total + frame.ofGroups[group];
+      *result = total;
+      return;
   }
-  frame.due = 1;
-  return;
-after_loop1:
-  frame.count = groups * INLAY_LANES;
-  frame.due = 2;
-  return;
-after_loop2:
-  float total = init;
-  for (unsigned group = 0; group < groups; ++group) total = total + frame.ofGroups[group];
-  *result = total;
 }
 
 extern "C" __global__ void reduce_plus_loop1(Span<const float> values, float init, float* result,
                                              Frame_reduce_plus& frame) {
   if (frame.due != 1) return;
-  const size_t length = ((values.size - (values.size != 0)) / 2097152 + 1) * 128;
-  unsigned count = unsigned((values.size + length - 1) / length) * INLAY_LANES;
   float (&ofChunks)[16384] = frame.ofChunks;
+  const size_t length = frame.length;
+  unsigned count = frame.count;
   INLAY_FOR(unsigned, i, count) {
     const unsigned lane = i % INLAY_LANES;
     const size_t begin = i / INLAY_LANES * length;
@@ -260,6 +271,7 @@ extern "C" __global__ void reduce_plus_loop1(Span<const float> values, float ini
         INLAY_READ_AHEAD(static_cast<const void*>(numbers));
         const Run whole = *reinterpret_cast<const Run*>(numbers);
         float run2 = whole.items[0];
+#pragma unroll
         for (unsigned k = 1; k < 4; ++k) run2 = run2 + whole.items[k];
         run = run2;
       } else {
@@ -283,11 +295,10 @@ extern "C" __global__ void reduce_plus_loop1(Span<const float> values, float ini
 extern "C" __global__ void reduce_plus_loop2(Span<const float> values, float init, float* result,
                                              Frame_reduce_plus& frame) {
   if (frame.due != 2) return;
-  const size_t length = ((values.size - (values.size != 0)) / 2097152 + 1) * 128;
-  const unsigned chunks = (values.size + length - 1) / length;
   float (&ofChunks)[16384] = frame.ofChunks;
   float (&ofGroups)[64] = frame.ofGroups;
-  unsigned count = frame.count;
+  const unsigned chunks = frame.chunks;
+  unsigned count = frame.count2;
   INLAY_FOR(unsigned, i, count) {
     const unsigned lane = i % INLAY_LANES;
     const size_t begin = size_t(i / INLAY_LANES) * 256;

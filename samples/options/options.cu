@@ -43,9 +43,15 @@ __device__ inline Tag tagOf(const volatile void* pointer) {
   return Tag(reinterpret_cast<size_t>(pointer) >> 52);
 }
 
-template <class Class>
-__device__ inline Class* untagged(const volatile void* pointer) {
-  return reinterpret_cast<Class*>(reinterpret_cast<size_t>(pointer) << 12 >> 12);
+// What a pointer from the host leads to. Saying that it is global memory makes each access faster.
+template <class T>
+__device__ inline T* uploaded(const volatile void* pointer) {
+  const size_t address = reinterpret_cast<size_t>(pointer) << 12 >> 12;
+#ifdef __CUDA_ARCH__
+  return static_cast<T*>(__cvta_global_to_generic(address));
+#else
+  return reinterpret_cast<T*>(address);
+#endif
 }
 
 enum class Kind {
@@ -135,12 +141,12 @@ struct Array {
   double elems[12];
 };
 
-struct Pending {
-  int depth;
+struct Frame_on {
+  const Payoff* self;
   double total;
-  Span<Leg> view;
   size_t i;
-  double quantity;
+  double quantity_value;
+  int depth;
 };
 
 struct GeometricBrownianMotion {
@@ -162,13 +168,17 @@ struct Moments {
   double squares;
 };
 
-struct Frame {
+struct Frame_estimate {
   int due;
+  RandomStream randomStream;
+  size_t size;
+  size_t length;
+  unsigned chunks;
+  unsigned groups;
+  unsigned count;
   Moments ofChunks[16384];
   Moments ofGroups[64];
-  unsigned count;
   unsigned count2;
-  RandomStream randomStream;
 };
 
 constexpr double pi_v = 3.141592653589793;
@@ -235,121 +245,121 @@ __device__ inline const double* Min_element_fn::operator()(const double* first, 
 
 // Payoff::on
 __device__ inline double on(const Payoff& first, const Array& path, int depth) {
-  // It jumps in the place of calling itself; `pending` holds what each such call has left to do.
+  // Recursion as a loop: `frames` holds what each call that is under way still needs.
   const Payoff* self = &first;
-  const UpAndOut* upAndOut;
-  int i;
-  double total;
-  Span<Leg> view;
-  size_t i2;
-  const Leg* leg;
-  double quantity;
-  double inner;
-  Pending pending[3];
-  int waiting = 0;
-  bool isReturning = false;
-  double result;
-start:
-  if (isReturning) {
-    isReturning = false;
-    --waiting;
-    goto after_call1;
-  }
-  switch (tagOf<Kind>(self)) {
-    case Kind::EuropeanCall: {
-      // EuropeanCall::on (payoffs.hpp:32)
-      // StruckPayoff::strike (payoffs.hpp:23)
-      // std::max
-      double a = path.elems[11] - untagged<const EuropeanCall>(self)->strike_;
-      result = a < 0.0 ? 0.0 : a;
-      goto returned;
-    }
-    case Kind::EuropeanPut: {
-      // EuropeanPut::on (payoffs.hpp:38)
-      // StruckPayoff::strike (payoffs.hpp:23)
-      // std::max
-      double a = untagged<const EuropeanPut>(self)->strike_ - path.elems[11];
-      result = a < 0.0 ? 0.0 : a;
-      goto returned;
-    }
-    case Kind::DigitalCall:
-      // DigitalCall::on (payoffs.hpp:45)
-      // StruckPayoff::strike (payoffs.hpp:23)
-      result = path.elems[11] > untagged<const DigitalCall>(self)->strike_ ? 1 : 0;
-      goto returned;
-    case Kind::AsianCall: {
-      // AsianCall::on (payoffs.hpp:53)
-      const double average =
-          accumulate(path.elems, const_cast<double*>(path.elems) + 12, 0.0) / 12.0;
-      // StruckPayoff::strike (payoffs.hpp:23)
-      // std::max
-      double a = average - untagged<const AsianCall>(self)->strike_;
-      result = a < 0.0 ? 0.0 : a;
-      goto returned;
-    }
-    case Kind::LookbackCall:
-      // LookbackCall::on (payoffs.hpp:62)
-      result =
-          path.elems[11] - *min_element(const_cast<double*>(path.elems),
-                                        const_cast<double*>(path.elems) + 12, Less{}, Identity{});
-      goto returned;
-    case Kind::UpAndOut:
-      // UpAndOut::on (payoffs.hpp:71)
-      upAndOut = untagged<const UpAndOut>(self);
-      if (depth >= 3) {
-        // 'UpAndOut::on' is more than 3 calls deep; raise 'recursion_limit' in the configuration
-        INLAY_FAIL(1);
+  int height = 0;
+  Frame_on frames[3];
+  double result{};
+  while (true) {
+    switch (tagOf<Kind>(self)) {
+      case Kind::EuropeanCall: {
+        // EuropeanCall::on (payoffs.hpp:32)
+        // StruckPayoff::strike (payoffs.hpp:23)
+        // std::max
+        double a = path.elems[11] - uploaded<const EuropeanCall>(self)->strike_;
+        result = a < 0.0 ? 0.0 : a;
+        break;
       }
-      i = 0;
-      for (; i < 12; ++i) {
-        const double price = path.elems[i];
-        if (price >= upAndOut->barrier_) {
-          result = 0;
-          goto returned;
+      case Kind::EuropeanPut: {
+        // EuropeanPut::on (payoffs.hpp:38)
+        // StruckPayoff::strike (payoffs.hpp:23)
+        // std::max
+        double a = uploaded<const EuropeanPut>(self)->strike_ - path.elems[11];
+        result = a < 0.0 ? 0.0 : a;
+        break;
+      }
+      case Kind::DigitalCall:
+        // DigitalCall::on (payoffs.hpp:45)
+        // StruckPayoff::strike (payoffs.hpp:23)
+        result = path.elems[11] > uploaded<const DigitalCall>(self)->strike_ ? 1 : 0;
+        break;
+      case Kind::AsianCall: {
+        // AsianCall::on (payoffs.hpp:53)
+        const double average =
+            accumulate(path.elems, const_cast<double*>(path.elems) + 12, 0.0) / 12.0;
+        // StruckPayoff::strike (payoffs.hpp:23)
+        // std::max
+        double a = average - uploaded<const AsianCall>(self)->strike_;
+        result = a < 0.0 ? 0.0 : a;
+        break;
+      }
+      case Kind::LookbackCall:
+        // LookbackCall::on (payoffs.hpp:62)
+        result =
+            path.elems[11] - *min_element(const_cast<double*>(path.elems),
+                                          const_cast<double*>(path.elems) + 12, Less{}, Identity{});
+        break;
+      case Kind::UpAndOut: {
+        // UpAndOut::on (payoffs.hpp:71)
+        const UpAndOut& self2 = *uploaded<const UpAndOut>(self);
+        if (depth >= 3) {
+          // 'UpAndOut::on' is more than 3 calls deep; raise 'recursion_limit' in the configuration
+          INLAY_FAIL(1);
         }
+#pragma unroll
+        for (int i = 0; i < 12; ++i) {
+          const double price = path.elems[i];
+          if (price >= self2.barrier_) {
+            result = 0;
+            goto returned;
+          }
+        }
+        self = self2.contract_;
+        ++depth;
+        continue;
       }
-      self = upAndOut->contract_;
-      depth = depth + 1;
-      goto start;
-    case Kind::Strategy:
-      // Strategy::on (payoffs.hpp:93)
-      if (depth >= 3) {
-        // 'Strategy::on' is more than 3 calls deep; raise 'recursion_limit' in the configuration
-        INLAY_FAIL(2);
+      case Kind::Strategy: {
+        // Strategy::on (payoffs.hpp:93)
+        if (depth >= 3) {
+          // 'Strategy::on' is more than 3 calls deep; raise 'recursion_limit' in the configuration
+          INLAY_FAIL(2);
+        }
+        double total = 0;
+        Span<Leg> view = uploaded<const Strategy>(self)->legs_;
+        if (0 < view.size) {
+          const Leg& leg = uploaded<Leg>(view.data)[0];
+          frames[height].self = self;
+          frames[height].depth = depth;
+          frames[height].total = total;
+          frames[height].i = 0;
+          frames[height].quantity_value = leg.quantity;
+          self = leg.contract;
+          ++depth;
+          ++height;
+          continue;
+        }
+        result = total;
+        break;
       }
-      total = 0;
-      view = untagged<const Strategy>(self)->legs_;
-      i2 = 0;
-      for (; i2 < view.size; ++i2) {
-        leg = &view.data[i2];
-        quantity = leg->quantity;
-        pending[waiting].depth = depth;
-        pending[waiting].total = total;
-        pending[waiting].view = view;
-        pending[waiting].i = i2;
-        pending[waiting].quantity = quantity;
-        ++waiting;
-        self = leg->contract;
-        depth = depth + 1;
-        goto start;
-      after_call1:
-        depth = pending[waiting].depth;
-        total = pending[waiting].total;
-        view = pending[waiting].view;
-        i2 = pending[waiting].i;
-        quantity = pending[waiting].quantity;
-        inner = result;
-        total += quantity * inner;
+      default:
+        INLAY_FAIL(3);  // called 'Payoff::on' through a null pointer
+    }
+  returned:
+    // Return, until a caller has another call to make.
+    while (true) {
+      if (height == 0) return result;
+      --height;
+      // Strategy::on, after its call at payoffs.hpp:95
+      self = frames[height].self;
+      depth = frames[height].depth;
+      double total = frames[height].total;
+      Span<Leg> view = uploaded<const Strategy>(self)->legs_;
+      size_t i = frames[height].i;
+      total += frames[height].quantity_value * result;
+      ++i;
+      if (i < view.size) {
+        const Leg& leg = uploaded<Leg>(view.data)[i];
+        frames[height].total = total;
+        frames[height].i = i;
+        frames[height].quantity_value = leg.quantity;
+        self = leg.contract;
+        ++depth;
+        ++height;
+        break;
       }
       result = total;
-      goto returned;
-    default:
-      INLAY_FAIL(3);  // called 'Payoff::on' through a null pointer
+    }
   }
-returned:
-  if (waiting == 0) return result;
-  isReturning = true;
-  goto start;
 }
 
 // model  = GeometricBrownianMotion
@@ -357,53 +367,55 @@ returned:
 // Runs on one thread. It returns to have the loop `frame.due` run, and is then launched again.
 extern "C" __global__ void estimate(const GeometricBrownianMotion model, const Market market,
                                     const Payoff& payoff, long paths, RandomStream randomStream,
-                                    Estimate* result, Frame& frame, int launched) {
+                                    Estimate* result, Frame_estimate& frame, int launched) {
   if (launched != 0 && launched != frame.due) return;
   frame.due = 0;
   if (INLAY_FAILED) return;
-  Moments moments2{0, 0};
-  const size_t size = paths > 0 ? size_t(paths) : 0UL;
-  const size_t length = ((size - (size != 0)) / 2097152 + 1) * 128;
-  const unsigned chunks = (size + length - 1) / length;
-  const unsigned groups = (chunks + 256 - 1) / 256;
   switch (launched) {
+    case 0: {
+      const size_t size = paths > 0 ? size_t(paths) : 0UL;
+      const size_t length = ((size - (size != 0)) / 2097152 + 1) * 128;
+      const unsigned chunks = (size + length - 1) / length;
+      ++randomStream.loops;
+      frame.randomStream = randomStream;
+      frame.size = size;
+      frame.length = length;
+      frame.chunks = chunks;
+      frame.groups = (chunks + 256 - 1) / 256;
+      frame.count = chunks * INLAY_LANES;
+      frame.due = 1;
+      return;
+    }
     case 1:
-      goto after_loop1;
+      randomStream = frame.randomStream;
+      frame.count2 = frame.groups * INLAY_LANES;
+      frame.due = 2;
+      return;
     case 2:
-      goto after_loop2;
+      Moments moments{0, 0};
+      for (unsigned group = 0; group < frame.groups; ++group)
+        moments = Moments{moments.sum + frame.ofGroups[group].sum,
+                          moments.squares + frame.ofGroups[group].squares};
+      const double count = double(paths);
+      const double mean = moments.sum / count;
+      const double variance = (moments.squares - count * mean * mean) / (count - 1);
+      const double discount = exp(-market.rate);
+      *result = Estimate{discount * mean, discount * sqrt(variance / count)};
+      return;
   }
-  frame.randomStream = randomStream;
-  ++frame.randomStream.loops;
-  frame.count = chunks * INLAY_LANES;
-  frame.due = 1;
-  return;
-after_loop1:
-  frame.count2 = groups * INLAY_LANES;
-  frame.due = 2;
-  return;
-after_loop2:
-  Moments moments = moments2;
-  for (unsigned group = 0; group < groups; ++group)
-    moments = Moments{moments.sum + frame.ofGroups[group].sum,
-                      moments.squares + frame.ofGroups[group].squares};
-  const double count = double(paths);
-  const double mean = moments.sum / count;
-  const double variance = (moments.squares - count * mean * mean) / (count - 1);
-  const double discount = exp(-market.rate);
-  *result = Estimate{discount * mean, discount * sqrt(variance / count)};
 }
 
 extern "C" __global__ void estimate_loop1(const GeometricBrownianMotion model, const Market market,
                                           const Payoff& payoff, long paths,
-                                          RandomStream randomStream2, Estimate* result,
-                                          Frame& frame) {
+                                          RandomStream randomStream, Estimate* result,
+                                          Frame_estimate& frame) {
   if (frame.due != 1) return;
+  randomStream = frame.randomStream;
   Moments moments{0, 0};
-  const size_t size = paths > 0 ? size_t(paths) : 0UL;
-  const size_t length = ((size - (size != 0)) / 2097152 + 1) * 128;
   Moments(&ofChunks)[16384] = frame.ofChunks;
+  const size_t size = frame.size;
+  const size_t length = frame.length;
   unsigned count = frame.count;
-  RandomStream randomStream = frame.randomStream;
   INLAY_FOR(unsigned, i, count) {
     RandomStream stream = randomStream;
     const unsigned lane = i % INLAY_LANES;
@@ -422,6 +434,7 @@ extern "C" __global__ void estimate_loop1(const GeometricBrownianMotion model, c
         // PriceModel::randomPath (models.hpp:33)
         Array path;
         double price = market.spot;
+#pragma unroll
         for (int i2 = 0; i2 < 12; ++i2) {
           double& close = path.elems[i2];
           // GeometricBrownianMotion::randomGrowth (models.hpp:54)
@@ -450,14 +463,12 @@ extern "C" __global__ void estimate_loop1(const GeometricBrownianMotion model, c
 extern "C" __global__ void estimate_loop2(const GeometricBrownianMotion model, const Market market,
                                           const Payoff& payoff, long paths,
                                           RandomStream randomStream, Estimate* result,
-                                          Frame& frame) {
+                                          Frame_estimate& frame) {
   if (frame.due != 2) return;
   Moments moments{0, 0};
-  const size_t size = paths > 0 ? size_t(paths) : 0UL;
-  const size_t length = ((size - (size != 0)) / 2097152 + 1) * 128;
-  const unsigned chunks = (size + length - 1) / length;
   Moments(&ofChunks)[16384] = frame.ofChunks;
   Moments(&ofGroups)[64] = frame.ofGroups;
+  const unsigned chunks = frame.chunks;
   unsigned count = frame.count2;
   INLAY_FOR(unsigned, i, count) {
     const unsigned lane = i % INLAY_LANES;

@@ -37,9 +37,15 @@ __device__ inline Tag tagOf(const volatile void* pointer) {
   return Tag(reinterpret_cast<size_t>(pointer) >> 52);
 }
 
-template <class Class>
-__device__ inline Class* untagged(const volatile void* pointer) {
-  return reinterpret_cast<Class*>(reinterpret_cast<size_t>(pointer) << 12 >> 12);
+// What a pointer from the host leads to. Saying that it is global memory makes each access faster.
+template <class T>
+__device__ inline T* uploaded(const volatile void* pointer) {
+  const size_t address = reinterpret_cast<size_t>(pointer) << 12 >> 12;
+#ifdef __CUDA_ARCH__
+  return static_cast<T*>(__cvta_global_to_generic(address));
+#else
+  return reinterpret_cast<T*>(address);
+#endif
 }
 
 enum class Kind {
@@ -189,12 +195,11 @@ struct Tree {
   Shape* right_;
 };
 
-struct Pending {
+struct Frame_intersect {
+  const Shape* self;
+  size_t i;
   int call;
   int depth;
-  Span<Shape*> view;
-  size_t i;
-  const Tree* tree;
 };
 
 struct Empty_byte {};
@@ -227,12 +232,14 @@ struct Scene {
   Texture* sky_;
 };
 
+struct Frame_trace {
+  Vec3 glow_value;
+  Vec3 filter;
+};
+
 constexpr float pi_v = 3.1415927f;
 constexpr int kBounces = 8;
 constexpr float kClearance = 2e-3f;
-
-__device__ __noinline__ Vec3 trace(const Scene& self, const Ray& ray, int bouncesLeft,
-                                   RandomStream& randomStream, int depth);
 
 // Camera::rows (scene.hpp:51)
 __device__ inline int rows(const Camera& self) {
@@ -404,114 +411,114 @@ __device__ inline bool isCrossedBy(const Bounds& self, const Ray& ray, float wit
 }
 
 // Shape::intersect
-__device__ __noinline__ void intersect(const Shape& first, const Ray& ray, Hit& nearest,
-                                       int depth) {
-  // It jumps in the place of calling itself; `pending` holds what each such call has left to do.
+__device__ inline void intersect(const Shape& first, const Ray& ray, Hit& nearest, int depth) {
+  // Recursion as a loop: `frames` holds what each call that is under way still needs.
   const Shape* self = &first;
-  Span<Shape*> view;
-  size_t i;
-  Shape* const* member;
-  const Tree* tree;
-  Pending pending[10];
-  int waiting = 0;
-  bool isReturning = false;
-start:
-  if (isReturning) {
-    isReturning = false;
-    --waiting;
-    switch (pending[waiting].call) {
-      case 1:
-        goto after_call1;
-      default:
-        goto after_call2;
-    }
-  }
-  switch (tagOf<Kind>(self)) {
-    case Kind::Sphere: {
-      // Sphere::intersect (shapes.hpp:37)
-      const Sphere& self2 = *untagged<const Sphere>(self);
-      const float middle = dot(self2.centre_ - ray.origin, ray.direction);
-      const Vec3 miss = Ray_at(ray, middle) - self2.centre_;
-      const float squared = self2.radius_ * self2.radius_ - dot(miss, miss);
-      if (!(squared < 0)) {
-        const float halfChord = sqrtf(squared);
-        const float distance =
-            middle - halfChord > kClearance ? middle - halfChord : middle + halfChord;
-        if (!(distance <= kClearance || distance >= nearest.distance)) {
+  int height = 0;
+  Frame_intersect frames[10];
+  while (true) {
+    switch (tagOf<Kind>(self)) {
+      case Kind::Sphere: {
+        // Sphere::intersect (shapes.hpp:37)
+        const Sphere& self2 = *uploaded<const Sphere>(self);
+        const float middle = dot(self2.centre_ - ray.origin, ray.direction);
+        const Vec3 miss = Ray_at(ray, middle) - self2.centre_;
+        const float squared = self2.radius_ * self2.radius_ - dot(miss, miss);
+        if (!(squared < 0)) {
+          const float halfChord = sqrtf(squared);
+          const float distance =
+              middle - halfChord > kClearance ? middle - halfChord : middle + halfChord;
+          if (!(distance <= kClearance || distance >= nearest.distance)) {
+            const Vec3 point = Ray_at(ray, distance);
+            Hit hit{distance, point, normalized(point - self2.centre_), self2.material_};
+            assign(nearest, hit);
+          }
+        }
+        break;
+      }
+      case Kind::Floor: {
+        // Floor::intersect (shapes.hpp:64)
+        const Floor& self2 = *uploaded<const Floor>(self);
+        const float distance = -ray.origin.y * ray.inverse.y;
+        if (distance > kClearance && distance < nearest.distance) {
           const Vec3 point = Ray_at(ray, distance);
-          Hit hit{distance, point, normalized(point - self2.centre_), self2.material_};
-          assign(nearest, hit);
+          if (length(point) < self2.radius_) {
+            Hit hit{distance, point, {0, 1, 0}, self2.material_};
+            assign(nearest, hit);
+          }
         }
+        break;
+      }
+      case Kind::Group: {
+        // Group::intersect (shapes.hpp:87)
+        if (depth >= 10) {
+          // 'Group::intersect' is more than 10 calls deep; raise 'recursion_limit' in the configuration
+          INLAY_FAIL(1);
+        }
+        Span<Shape*> view = uploaded<const Group>(self)->members_;
+        if (0 < view.size) {
+          Shape* const& member = uploaded<Shape*>(view.data)[0];
+          frames[height].call = 1;
+          frames[height].self = self;
+          frames[height].depth = depth;
+          frames[height].i = 0;
+          self = member;
+          ++depth;
+          ++height;
+          continue;
+        }
+        break;
+      }
+      case Kind::Tree: {
+        // Tree::intersect (shapes.hpp:112)
+        const Tree& self2 = *uploaded<const Tree>(self);
+        if (depth >= 10) {
+          // 'Tree::intersect' is more than 10 calls deep; raise 'recursion_limit' in the configuration
+          INLAY_FAIL(2);
+        }
+        if (isCrossedBy(self2.bounds_, ray, nearest.distance)) {
+          frames[height].call = 2;
+          frames[height].self = self;
+          frames[height].depth = depth;
+          self = self2.left_;
+          ++depth;
+          ++height;
+          continue;
+        }
+        break;
+      }
+      default:
+        INLAY_FAIL(3);  // called 'Shape::intersect' through a null pointer
+    }
+    // Return, until a caller has another call to make.
+    while (true) {
+      if (height == 0) return;
+      --height;
+      if (frames[height].call == 1) {
+        // Group::intersect, after its call at shapes.hpp:88
+        self = frames[height].self;
+        depth = frames[height].depth;
+        Span<Shape*> view = uploaded<const Group>(self)->members_;
+        size_t i = frames[height].i;
+        ++i;
+        if (i < view.size) {
+          Shape* const& member = uploaded<Shape*>(view.data)[i];
+          frames[height].i = i;
+          self = member;
+          ++depth;
+          ++height;
+          break;
+        }
+      } else {
+        // Tree::intersect, after its call at shapes.hpp:114
+        self = frames[height].self;
+        depth = frames[height].depth;
+        self = uploaded<const Tree>(self)->right_;
+        ++depth;
+        break;
       }
     }
-      goto returned;
-    case Kind::Floor: {
-      // Floor::intersect (shapes.hpp:64)
-      const Floor& self2 = *untagged<const Floor>(self);
-      const float distance = -ray.origin.y * ray.inverse.y;
-      if (distance > kClearance && distance < nearest.distance) {
-        const Vec3 point = Ray_at(ray, distance);
-        if (length(point) < self2.radius_) {
-          Hit hit{distance, point, {0, 1, 0}, self2.material_};
-          assign(nearest, hit);
-        }
-      }
-    }
-      goto returned;
-    case Kind::Group:
-      // Group::intersect (shapes.hpp:87)
-      if (depth >= 10) {
-        // 'Group::intersect' is more than 10 calls deep; raise 'recursion_limit' in the configuration
-        INLAY_FAIL(1);
-      }
-      view = untagged<const Group>(self)->members_;
-      i = 0;
-      for (; i < view.size; ++i) {
-        member = &view.data[i];
-        pending[waiting].call = 1;
-        pending[waiting].depth = depth;
-        pending[waiting].view = view;
-        pending[waiting].i = i;
-        ++waiting;
-        self = *member;
-        depth = depth + 1;
-        goto start;
-      after_call1:
-        depth = pending[waiting].depth;
-        view = pending[waiting].view;
-        i = pending[waiting].i;
-      }
-      goto returned;
-    case Kind::Tree:
-      // Tree::intersect (shapes.hpp:112)
-      tree = untagged<const Tree>(self);
-      if (depth >= 10) {
-        // 'Tree::intersect' is more than 10 calls deep; raise 'recursion_limit' in the configuration
-        INLAY_FAIL(2);
-      }
-      if (isCrossedBy(tree->bounds_, ray, nearest.distance)) {
-        pending[waiting].call = 2;
-        pending[waiting].depth = depth;
-        pending[waiting].tree = tree;
-        ++waiting;
-        self = tree->left_;
-        depth = depth + 1;
-        goto start;
-      after_call2:
-        depth = pending[waiting].depth;
-        tree = pending[waiting].tree;
-        self = tree->right_;
-        depth = depth + 1;
-        goto start;
-      }
-      goto returned;
-    default:
-      INLAY_FAIL(3);  // called 'Shape::intersect' through a null pointer
   }
-returned:
-  if (waiting == 0) return;
-  isReturning = true;
-  goto start;
 }
 
 // mix (geometry.hpp:25)
@@ -521,44 +528,45 @@ __device__ inline Vec3 mix(Vec3 a, Vec3 b, float share) {
 
 // Texture::at
 __device__ inline Vec3 Texture_at(const Texture& first, Vec3 point, int depth) {
-  // It jumps in the place of calling itself.
+  // Recursion as a loop.
   const Texture* self = &first;
-start:
-  switch (tagOf<Kind>(self)) {
-    case Kind::Plain:
-      // Plain::at (textures.hpp:20)
-      return untagged<const Plain>(self)->colour_;
-    case Kind::Rings: {
-      // Rings::at (textures.hpp:32)
-      const Rings& self2 = *untagged<const Rings>(self);
-      if (depth >= 10) {
-        // 'Rings::at' is more than 10 calls deep; raise 'recursion_limit' in the configuration
-        INLAY_FAIL(4);
+  while (true) {
+    switch (tagOf<Kind>(self)) {
+      case Kind::Plain:
+        // Plain::at (textures.hpp:20)
+        return uploaded<const Plain>(self)->colour_;
+      case Kind::Rings: {
+        // Rings::at (textures.hpp:32)
+        const Rings& self2 = *uploaded<const Rings>(self);
+        if (depth >= 10) {
+          // 'Rings::at' is more than 10 calls deep; raise 'recursion_limit' in the configuration
+          INLAY_FAIL(4);
+        }
+        const int ring = int(hypotf(point.x, point.z) / self2.width_);
+        self = ring % 2 == 0 ? self2.even_ : self2.odd_;
+        ++depth;
+        break;
       }
-      const int ring = int(hypotf(point.x, point.z) / self2.width_);
-      self = ring % 2 == 0 ? self2.even_ : self2.odd_;
-      depth = depth + 1;
-      goto start;
-    }
-    case Kind::Marble: {
-      // Marble::at (textures.hpp:46)
-      const Marble& self2 = *untagged<const Marble>(self);
-      float phase = 5 * (point.x + point.y);
-      for (int octave = 1; octave <= 8; octave *= 2) {
-        const Vec3 p = 2.3f * float(octave) * point;
-        phase += 2.5f * sinf(p.y + 1.7f * sinf(p.z)) * cosf(p.x) / float(octave);
+      case Kind::Marble: {
+        // Marble::at (textures.hpp:46)
+        const Marble& self2 = *uploaded<const Marble>(self);
+        float phase = 5 * (point.x + point.y);
+        for (int octave = 1; octave <= 8; octave *= 2) {
+          const Vec3 p = 2.3f * float(octave) * point;
+          phase += 2.5f * sinf(p.y + 1.7f * sinf(p.z)) * cosf(p.x) / float(octave);
+        }
+        return mix(self2.vein_, self2.stone_, sqrtf(fabsf(sinf(phase))));
       }
-      return mix(self2.vein_, self2.stone_, sqrtf(fabsf(sinf(phase))));
+      case Kind::EveningSky: {
+        // EveningSky::at (textures.hpp:64)
+        const float height = sqrtf(fabsf(point.y));
+        const float glow = expf(14 * (dot(point, uploaded<const EveningSky>(self)->sun_) - 1));
+        return mix(Vec3{0.95f, 0.62f, 0.45f}, Vec3{0.10f, 0.22f, 0.50f}, height) +
+               glow * Vec3{9, 6.8f, 4.4f};
+      }
+      default:
+        INLAY_FAIL(5);  // called 'Texture::at' through a null pointer
     }
-    case Kind::EveningSky: {
-      // EveningSky::at (textures.hpp:64)
-      const float height = sqrtf(fabsf(point.y));
-      const float glow = expf(14 * (dot(point, untagged<const EveningSky>(self)->sun_) - 1));
-      return mix(Vec3{0.95f, 0.62f, 0.45f}, Vec3{0.10f, 0.22f, 0.50f}, height) +
-             glow * Vec3{9, 6.8f, 4.4f};
-    }
-    default:
-      INLAY_FAIL(5);  // called 'Texture::at' through a null pointer
   }
 }
 
@@ -590,101 +598,126 @@ __device__ inline float reflectance(float cosine) {
 // Material::bounce
 __device__ inline Optional bounce(const Material& first, Vec3 incoming, const Hit& hit,
                                   RandomStream& randomStream, int depth) {
-  // It jumps in the place of calling itself.
+  // Recursion as a loop.
   const Material* self = &first;
-start:
-  switch (tagOf<Kind>(self)) {
-    case Kind::Matte: {
-      // Matte::bounce (materials.hpp:49)
-      // Just under 1, so that the sum is never zero.
-      Vec3 vec3 = hit.normal;
-      return Optional{{{{makeStorage(asLvalue(Bounce{
-                             vec3 + 0.999f * randomDirection(randomStream),
-                             Texture_at(*untagged<const Matte>(self)->texture_, hit.point, 0)})),
-                         true}}}};
-    }
-    case Kind::Metal: {
-      // Metal::bounce (materials.hpp:62)
-      const Metal& self2 = *untagged<const Metal>(self);
-      Vec3 vec3 = mirrored(incoming, hit.normal);
-      float roughness_ = self2.roughness_;
-      const Vec3 direction = vec3 + roughness_ * randomDirection(randomStream);
-      if (dot(direction, hit.normal) <= 0) return Optional{{{{{}, false}}}};
-      return Optional{{{{makeStorage(asLvalue(Bounce{direction, self2.tint_})), true}}}};
-    }
-    case Kind::Glass: {
-      // Glass::bounce (materials.hpp:77)
-      const Glass& self2 = *untagged<const Glass>(self);
-      const bool isEntering = dot(incoming, hit.normal) < 0;
-      const Vec3 normal = isEntering ? hit.normal : float(-1) * hit.normal;
-      const float ratio = isEntering ? 1 / self2.index_ : self2.index_;
-      const float cosine = -dot(incoming, normal);
-      const float squared = 1 - ratio * ratio * (1 - cosine * cosine);
-      const Vec3 clear{1, 1, 1};
-      if (squared < 0 || randomUnit(randomStream) < reflectance(cosine))
-        return Optional{
-            {{{makeStorage(asLvalue(Bounce{mirrored(incoming, normal), clear})), true}}}};
-      return Optional{
-          {{{makeStorage(asLvalue(
-                 Bounce{ratio * incoming + (ratio * cosine - sqrtf(squared)) * normal, clear})),
-             true}}}};
-    }
-    case Kind::Varnished: {
-      // Varnished::bounce (materials.hpp:97)
-      if (depth >= 10) {
-        // 'Varnished::bounce' is more than 10 calls deep; raise 'recursion_limit' in the configuration
-        INLAY_FAIL(6);
+  while (true) {
+    switch (tagOf<Kind>(self)) {
+      case Kind::Matte: {
+        // Matte::bounce (materials.hpp:49)
+        // Just under 1, so that the sum is never zero.
+        Vec3 normal = hit.normal;
+        return Optional{{{{makeStorage(asLvalue(Bounce{
+                               normal + 0.999f * randomDirection(randomStream),
+                               Texture_at(*uploaded<const Matte>(self)->texture_, hit.point, 0)})),
+                           true}}}};
       }
-      float randomUnit2 = randomUnit(randomStream);
-      if (randomUnit2 < reflectance(fabsf(dot(incoming, hit.normal))))
+      case Kind::Metal: {
+        // Metal::bounce (materials.hpp:62)
+        const Metal& self2 = *uploaded<const Metal>(self);
+        Vec3 vec3 = mirrored(incoming, hit.normal);
+        float roughness_ = self2.roughness_;
+        const Vec3 direction = vec3 + roughness_ * randomDirection(randomStream);
+        if (dot(direction, hit.normal) <= 0) return Optional{{{{{}, false}}}};
+        return Optional{{{{makeStorage(asLvalue(Bounce{direction, self2.tint_})), true}}}};
+      }
+      case Kind::Glass: {
+        // Glass::bounce (materials.hpp:77)
+        const Glass& self2 = *uploaded<const Glass>(self);
+        const bool isEntering = dot(incoming, hit.normal) < 0;
+        const Vec3 normal = isEntering ? hit.normal : float(-1) * hit.normal;
+        const float ratio = isEntering ? 1 / self2.index_ : self2.index_;
+        const float cosine = -dot(incoming, normal);
+        const float squared = 1 - ratio * ratio * (1 - cosine * cosine);
+        const Vec3 clear{1, 1, 1};
+        if (squared < 0 || randomUnit(randomStream) < reflectance(cosine))
+          return Optional{
+              {{{makeStorage(asLvalue(Bounce{mirrored(incoming, normal), clear})), true}}}};
         return Optional{
-            {{{makeStorage(asLvalue(Bounce{mirrored(incoming, hit.normal), {1, 1, 1}})), true}}}};
-      self = untagged<const Varnished>(self)->base_;
-      depth = depth + 1;
-      goto start;
+            {{{makeStorage(asLvalue(
+                   Bounce{ratio * incoming + (ratio * cosine - sqrtf(squared)) * normal, clear})),
+               true}}}};
+      }
+      case Kind::Varnished: {
+        // Varnished::bounce (materials.hpp:97)
+        if (depth >= 10) {
+          // 'Varnished::bounce' is more than 10 calls deep; raise 'recursion_limit' in the configuration
+          INLAY_FAIL(6);
+        }
+        float randomUnit2 = randomUnit(randomStream);
+        if (randomUnit2 < reflectance(fabsf(dot(incoming, hit.normal))))
+          return Optional{
+              {{{makeStorage(asLvalue(Bounce{mirrored(incoming, hit.normal), {1, 1, 1}})), true}}}};
+        self = uploaded<const Varnished>(self)->base_;
+        ++depth;
+        break;
+      }
+      case Kind::Lamp:
+        // Lamp::bounce (materials.hpp:113)
+        return Optional{{{{{}, false}}}};
+      default:
+        INLAY_FAIL(7);  // called 'Material::bounce' through a null pointer
     }
-    case Kind::Lamp:
-      // Lamp::bounce (materials.hpp:113)
-      return Optional{{{{{}, false}}}};
-    default:
-      INLAY_FAIL(7);  // called 'Material::bounce' through a null pointer
   }
 }
 
 // Scene::trace (scene.hpp:20)
 // The light that comes back along the ray, by one random path.
-__device__ __noinline__ Vec3 trace(const Scene& self, const Ray& ray, int bouncesLeft,
-                                   RandomStream& randomStream, int depth) {
-  if (depth >= 10) {
-    // 'Scene::trace' is more than 10 calls deep; raise 'recursion_limit' in the configuration
-    INLAY_FAIL(8);
-  }
-  Hit hit{1e9f, {0, 0, 0}, {0, 0, 0}, nullptr};
-  intersect(*self.world_, ray, hit, 0);
-  if (!hit.material) return Texture_at(*self.sky_, ray.direction, 0);
-  // Material::glow
-  Vec3 glow;
-  switch (tagOf<Kind>(hit.material)) {
-    case Kind::Matte:
-    case Kind::Metal:
-    case Kind::Glass:
-    case Kind::Varnished:
-      // Material::glow (materials.hpp:30)
-      glow = Vec3{0, 0, 0};
+__device__ inline Vec3 trace(const Scene& self, Ray ray, int bouncesLeft,
+                             RandomStream& randomStream, int depth) {
+  // Recursion as a loop: `frames` holds what each call that is under way still needs.
+  int height = 0;
+  Frame_trace frames[10];
+  Vec3 result{};
+  while (true) {
+    if (depth >= 10) {
+      // 'Scene::trace' is more than 10 calls deep; raise 'recursion_limit' in the configuration
+      INLAY_FAIL(8);
+    }
+    Hit hit{1e9f, {0, 0, 0}, {0, 0, 0}, nullptr};
+    intersect(*self.world_, ray, hit, 0);
+    if (!hit.material) {
+      result = Texture_at(*self.sky_, ray.direction, 0);
       break;
-    case Kind::Lamp:
-      // Lamp::glow (materials.hpp:112)
-      glow = untagged<const Lamp>(hit.material)->light_;
+    }
+    // Material::glow
+    Vec3 glow;
+    switch (tagOf<Kind>(hit.material)) {
+      case Kind::Matte:
+      case Kind::Metal:
+      case Kind::Glass:
+      case Kind::Varnished:
+        // Material::glow (materials.hpp:30)
+        glow = Vec3{0, 0, 0};
+        break;
+      case Kind::Lamp:
+        // Lamp::glow (materials.hpp:112)
+        glow = uploaded<const Lamp>(hit.material)->light_;
+        break;
+      default:
+        INLAY_FAIL(9);  // called 'Material::glow' through a null pointer
+    }
+    if (bouncesLeft == 0) {
+      result = glow;
       break;
-    default:
-      INLAY_FAIL(9);  // called 'Material::glow' through a null pointer
+    }
+    const Optional bounce2 = bounce(*hit.material, ray.direction, hit, randomStream, 0);
+    if (!bounce2.payload.engaged) {
+      result = glow;
+      break;
+    }
+    frames[height].glow_value = glow;
+    frames[height].filter = bounce2.payload.payload.value.filter;
+    ray = makeRay(hit.point, bounce2.payload.payload.value.direction);
+    --bouncesLeft;
+    ++depth;
+    ++height;
   }
-  if (bouncesLeft == 0) return glow;
-  const Optional bounce2 = bounce(*hit.material, ray.direction, hit, randomStream, 0);
-  if (!bounce2.payload.engaged) return glow;
-  return glow + bounce2.payload.payload.value.filter *
-                    trace(self, makeRay(hit.point, bounce2.payload.payload.value.direction),
-                          bouncesLeft - 1, randomStream, depth + 1);
+  while (height > 0) {
+    --height;
+    // Scene::trace, after its call at scene.hpp:29
+    result = frames[height].glow_value + frames[height].filter * result;
+  }
+  return result;
 }
 
 // Adds the light of `samples` more paths to each pixel.
@@ -702,8 +735,9 @@ extern "C" __global__ void expose(__grid_constant__ const Scene scene,
     stream.random = Random{stream.key, size_t(row) * columns2 + column, stream.loops, 0, 0};
     Vec3& pixel = film.data[row * columns(camera) + column];
     for (int i = 0; i < samples; ++i) {
-      Vec3 vec3 = pixel;
-      pixel = vec3 + trace(scene, randomRay(camera, row, column, stream), kBounces, stream, 0);
+      Vec3 pixel_value = pixel;
+      pixel =
+          pixel_value + trace(scene, randomRay(camera, row, column, stream), kBounces, stream, 0);
     }
   }
 }

@@ -83,6 +83,7 @@ __device__ inline Peak Reducer_acrossWarp3(Peak value) {
     Peak value2 = value;
     unsigned words[2] = {};
     memcpy(words, &value2, 8);
+#pragma unroll
     for (int i = 0; i < 2; ++i)
       words[i] = __shfl_xor_sync(0xffffffffu, words[i], int(distance));  // reduce.cpp:57
     memcpy(static_cast<void*>(&value2), words, 8);

@@ -32,9 +32,15 @@ __device__ inline Tag tagOf(const volatile void* pointer) {
   return Tag(reinterpret_cast<size_t>(pointer) >> 52);
 }
 
-template <class Class>
-__device__ inline Class* untagged(const volatile void* pointer) {
-  return reinterpret_cast<Class*>(reinterpret_cast<size_t>(pointer) << 12 >> 12);
+// What a pointer from the host leads to. Saying that it is global memory makes each access faster.
+template <class T>
+__device__ inline T* uploaded(const volatile void* pointer) {
+  const size_t address = reinterpret_cast<size_t>(pointer) << 12 >> 12;
+#ifdef __CUDA_ARCH__
+  return static_cast<T*>(__cvta_global_to_generic(address));
+#else
+  return reinterpret_cast<T*>(address);
+#endif
 }
 
 enum class Kind {
@@ -160,8 +166,8 @@ struct Veined {
   double frequency_;
 };
 
-struct HittableList {
-  Span<Hittable*> objects_;
+struct Aabb {
+  Interval sides_[3];
 };
 
 struct Sphere {
@@ -179,8 +185,8 @@ struct Quad {
   Material* material_;
 };
 
-struct Aabb {
-  Interval sides_[3];
+struct HittableList {
+  Span<Hittable*> objects_;
 };
 
 struct BvhNode {
@@ -206,29 +212,66 @@ struct ConstantMedium {
   Material* phase_;
 };
 
+struct SavedByHittableList {
+  const Hittable* self;
+  Interval range;
+  size_t i;
+  Interval range2;
+  HitRecord* record;
+  HitRecord scratch;
+  bool isHit;
+};
+
+struct SavedByBvhNode {
+  const Hittable* self;
+};
+
+struct SavedByBvhNode2 {
+  Interval range;
+  bool isLeftHit;
+};
+
+struct SavedByTranslate {
+  const Hittable* self;
+  Ray ray;
+};
+
+struct SavedByRotateY {
+  const Hittable* self;
+  Ray ray;
+};
+
+struct SavedByConstantMedium {
+  const Hittable* self;
+  Interval range;
+  HitRecord* record;
+  HitRecord entry;
+  HitRecord leave;
+};
+
+union Saved {
+  SavedByHittableList hittableList;
+  SavedByBvhNode bvhNode;
+  SavedByBvhNode2 bvhNode2;
+  SavedByTranslate translate;
+  SavedByRotateY rotateY;
+  SavedByConstantMedium constantMedium;
+};
+
+struct Frame_hit {
+  Saved saved;
+  int call;
+};
+
+struct Frame_rayColour {
+  Vec3 emitted;
+  Vec3 attenuation;
+};
+
 constexpr int kMaxDepth = 10;
 constexpr double kInfinity = __builtin_bit_cast(double, 0x7ff0000000000000ull /* infinity */);
 constexpr double pi_v = 3.141592653589793;
 constexpr double pi = pi_v;
-
-__device__ __noinline__ bool HittableList_hit(const HittableList& self, const Ray& ray,
-                                              Interval range, HitRecord& record,
-                                              RandomStream& randomStream, int depth);
-__device__ __noinline__ bool BvhNode_hit(const BvhNode& self, const Ray& ray, Interval range,
-                                         HitRecord& record, RandomStream& randomStream, int depth);
-__device__ __noinline__ bool Translate_hit(const Translate& self, const Ray& ray, Interval range,
-                                           HitRecord& record, RandomStream& randomStream,
-                                           int depth);
-__device__ __noinline__ bool RotateY_hit(const RotateY& self, const Ray& ray, Interval range,
-                                         HitRecord& record, RandomStream& randomStream, int depth);
-__device__ __noinline__ bool ConstantMedium_hit(const ConstantMedium& self, const Ray& ray,
-                                                Interval range, HitRecord& record,
-                                                RandomStream& randomStream, int depth);
-__device__ inline bool Hittable_hit(const Hittable& self, const Ray& ray, Interval range,
-                                    HitRecord& record, RandomStream& randomStream, int depth);
-__device__ __noinline__ Vec3 rayColour(const Camera& self, const Ray& ray, int depth,
-                                       const Hittable& world, RandomStream& randomStream,
-                                       int depth2);
 
 // textbook::Camera::size (camera.hpp:23)
 __device__ inline int Camera_size(const Camera& self) {
@@ -369,40 +412,6 @@ __device__ inline bool contains(const Interval& self, double x) {
   return self.min <= x && x <= self.max;
 }
 
-// textbook::HitRecord::operator= (hittable.hpp:12)
-__device__ inline HitRecord& assign(HitRecord& self, const HitRecord& other) {
-  self.point = other.point;
-  self.normal = other.normal;
-  self.material = other.material;
-  self.t = other.t;
-  self.u = other.u;
-  self.v = other.v;
-  self.isFrontFace = other.isFrontFace;
-  return self;
-}
-
-// textbook::HittableList::hit (groups.hpp:22)
-__device__ __noinline__ bool HittableList_hit(const HittableList& self, const Ray& ray,
-                                              Interval range, HitRecord& record,
-                                              RandomStream& randomStream, int depth) {
-  if (depth >= 20) {
-    // 'textbook::HittableList::hit' is more than 20 calls deep; raise 'recursion_limit' in the configuration
-    INLAY_FAIL(1);
-  }
-  HitRecord scratch{{}, {}, nullptr, 0, 0, 0, false};
-  bool isHit = false;
-  Span<Hittable*> view = self.objects_;
-  for (size_t i = 0; i < view.size; ++i) {
-    Hittable* const& object = view.data[i];
-    if (Hittable_hit(*object, ray, range, scratch, randomStream, depth + 1)) {
-      isHit = true;
-      range.max = scratch.t;
-      assign(record, scratch);
-    }
-  }
-  return isHit;
-}
-
 // textbook::Vec3::operator[] (maths.hpp:21)
 __device__ inline double Vec3::operator[](int axis) const {
   return e_[axis];
@@ -434,66 +443,23 @@ __device__ inline bool Aabb_hit(const Aabb& self, const Ray& ray, Interval range
   return true;
 }
 
-// textbook::BvhNode::hit (groups.hpp:54)
-__device__ __noinline__ bool BvhNode_hit(const BvhNode& self, const Ray& ray, Interval range,
-                                         HitRecord& record, RandomStream& randomStream, int depth) {
-  if (depth >= 20) {
-    // 'textbook::BvhNode::hit' is more than 20 calls deep; raise 'recursion_limit' in the configuration
-    INLAY_FAIL(2);
-  }
-  if (!Aabb_hit(self.box_, ray, range)) return false;
-  const bool isLeftHit = Hittable_hit(*self.left_, ray, range, record, randomStream, depth + 1);
-  const bool isRightHit =
-      Hittable_hit(*self.right_, ray, Interval{range.min, isLeftHit ? record.t : range.max}, record,
-                   randomStream, depth + 1);
-  return isLeftHit || isRightHit;
+// textbook::HitRecord::operator= (hittable.hpp:12)
+__device__ inline HitRecord& assign(HitRecord& self, const HitRecord& other) {
+  self.point = other.point;
+  self.normal = other.normal;
+  self.material = other.material;
+  self.t = other.t;
+  self.u = other.u;
+  self.v = other.v;
+  self.isFrontFace = other.isFrontFace;
+  return self;
 }
 
 // textbook::Vec3::operator+= (maths.hpp:25)
 __device__ inline Vec3& operator+=(Vec3& self, const Vec3& other) {
+#pragma unroll
   for (int axis = 0; axis < 3; ++axis) self.e_[axis] += other[axis];
   return self;
-}
-
-// textbook::Translate::hit (wrappers.hpp:20)
-__device__ __noinline__ bool Translate_hit(const Translate& self, const Ray& ray, Interval range,
-                                           HitRecord& record, RandomStream& randomStream,
-                                           int depth) {
-  if (depth >= 20) {
-    // 'textbook::Translate::hit' is more than 20 calls deep; raise 'recursion_limit' in the configuration
-    INLAY_FAIL(3);
-  }
-  const Ray moved{origin(ray) - self.offset_, direction(ray)};
-  if (!Hittable_hit(*self.object_, moved, range, record, randomStream, depth + 1)) return false;
-  record.point += self.offset_;
-  return true;
-}
-
-// textbook::RotateY::hit (wrappers.hpp:45)
-__device__ __noinline__ bool RotateY_hit(const RotateY& self, const Ray& ray, Interval range,
-                                         HitRecord& record, RandomStream& randomStream, int depth) {
-  if (depth >= 20) {
-    // 'textbook::RotateY::hit' is more than 20 calls deep; raise 'recursion_limit' in the configuration
-    INLAY_FAIL(4);
-  }
-  // textbook::RotateY::toObject (wrappers.hpp:60)
-  const Vec3& v = origin(ray);
-  // textbook::RotateY::toObject (wrappers.hpp:60)
-  const Vec3& v2 = direction(ray);
-  const Ray turned{
-      {{self.cosine_ * x(v) - self.sine_ * z(v), y(v), self.sine_ * x(v) + self.cosine_ * z(v)}},
-      {{self.cosine_ * x(v2) - self.sine_ * z(v2), y(v2),
-        self.sine_ * x(v2) + self.cosine_ * z(v2)}}};
-  if (!Hittable_hit(*self.object_, turned, range, record, randomStream, depth + 1)) return false;
-  // textbook::RotateY::toWorld (wrappers.hpp:64)
-  record.point =
-      Vec3{{self.cosine_ * x(record.point) + self.sine_ * z(record.point), y(record.point),
-            self.cosine_ * z(record.point) - self.sine_ * x(record.point)}};
-  // textbook::RotateY::toWorld (wrappers.hpp:64)
-  record.normal =
-      Vec3{{self.cosine_ * x(record.normal) + self.sine_ * z(record.normal), y(record.normal),
-            self.cosine_ * z(record.normal) - self.sine_ * x(record.normal)}};
-  return true;
 }
 
 // textbook::Interval::size (maths.hpp:80)
@@ -506,134 +472,364 @@ __device__ inline double length(const Vec3& self) {
   return sqrt(lengthSquared(self));
 }
 
-// textbook::ConstantMedium::hit (wrappers.hpp:78)
-__device__ __noinline__ bool ConstantMedium_hit(const ConstantMedium& self, const Ray& ray,
-                                                Interval range, HitRecord& record,
-                                                RandomStream& randomStream, int depth) {
-  if (depth >= 20) {
-    // 'textbook::ConstantMedium::hit' is more than 20 calls deep; raise 'recursion_limit' in the configuration
-    INLAY_FAIL(5);
-  }
-  HitRecord entry{{}, {}, nullptr, 0, 0, 0, false};
-  HitRecord leave{{}, {}, nullptr, 0, 0, 0, false};
-  if (!Hittable_hit(*self.boundary_, ray, Interval{-kInfinity, kInfinity}, entry, randomStream,
-                    depth + 1))
-    return false;
-  if (!Hittable_hit(*self.boundary_, ray, Interval{entry.t + 1e-4, kInfinity}, leave, randomStream,
-                    depth + 1))
-    return false;
-  const Interval inside{entry.t < range.min ? range.min : entry.t,
-                        (range.max) < leave.t ? range.max : leave.t};
-  if (Interval_size(inside) <= 0) return false;
-  double log_ = -log(1 - randomDouble(randomStream));
-  const double flight = log_ / (self.density_ * length(direction(ray)));
-  if (flight > Interval_size(inside)) return false;
-  record.t = inside.min + flight;
-  record.point = at(ray, record.t);
-  record.material = self.phase_;  // which needs no normal
-  return true;
-}
-
 // textbook::Hittable::hit
-__device__ inline bool Hittable_hit(const Hittable& self, const Ray& ray, Interval range,
-                                    HitRecord& record, RandomStream& randomStream, int depth) {
-  switch (tagOf<Kind>(&self)) {
-    case Kind::Sphere: {
-      // textbook::Sphere::hit (shapes.hpp:18)
-      const Sphere& self2 = *untagged<const Sphere>(&self);
-      const Vec3 toCentre = self2.centre_ - origin(ray);
-      const double a = lengthSquared(direction(ray));
-      const double half = dot(direction(ray), toCentre);
-      const double discriminant =
-          half * half - a * (lengthSquared(toCentre) - self2.radius_ * self2.radius_);
-      if (discriminant < 0) return false;
-      const double root = sqrt(discriminant);
-      double t = (half - root) / a;
-      if (!surrounds(range, t)) t = (half + root) / a;
-      if (!surrounds(range, t)) return false;
-      record.t = t;
-      record.point = at(ray, t);
-      const Vec3 outward = (record.point - self2.centre_) / self2.radius_;
-      setNormal(record, ray, outward);
-      record.u = 0.5 + atan2(z(outward), x(outward)) / (2 * pi);
-      record.v = 0.5 + y(outward) / 2;
-      record.material = self2.material_;
-      return true;
+__device__ inline bool Hittable_hit(const Hittable& first, Ray ray, Interval range,
+                                    HitRecord& first_record, RandomStream& randomStream,
+                                    int depth) {
+  // Recursion as a loop: `frames` holds what each call that is under way still needs.
+  const Hittable* self = &first;
+  HitRecord* record = &first_record;
+  int height = 0;
+  Frame_hit frames[21];
+  bool result{};
+  while (true) {
+    switch (tagOf<Kind>(self)) {
+      case Kind::Sphere: {
+        // textbook::Sphere::hit (shapes.hpp:18)
+        const Sphere& self2 = *uploaded<const Sphere>(self);
+        const Vec3 toCentre = self2.centre_ - origin(ray);
+        const double a = lengthSquared(direction(ray));
+        const double half = dot(direction(ray), toCentre);
+        const double discriminant =
+            half * half - a * (lengthSquared(toCentre) - self2.radius_ * self2.radius_);
+        if (discriminant < 0) {
+          result = false;
+          break;
+        }
+        const double root = sqrt(discriminant);
+        double t = (half - root) / a;
+        if (!surrounds(range, t)) t = (half + root) / a;
+        if (!surrounds(range, t)) {
+          result = false;
+          break;
+        }
+        record->t = t;
+        record->point = at(ray, t);
+        const Vec3 outward = (record->point - self2.centre_) / self2.radius_;
+        setNormal(*record, ray, outward);
+        record->u = 0.5 + atan2(z(outward), x(outward)) / (2 * pi);
+        record->v = 0.5 + y(outward) / 2;
+        record->material = self2.material_;
+        result = true;
+        break;
+      }
+      case Kind::Quad: {
+        // textbook::Quad::hit (shapes.hpp:65)
+        const Quad& self2 = *uploaded<const Quad>(self);
+        const double slope = dot(self2.normal_, direction(ray));
+        if (fabs(slope) < 1e-8) {
+          result = false;
+          break;
+        }
+        const double t = dot(self2.normal_, self2.corner_ - origin(ray)) / slope;
+        if (!surrounds(range, t)) {
+          result = false;
+          break;
+        }
+        const Vec3 point = at(ray, t);
+        const double u = dot(self2.dual_, cross(point - self2.corner_, self2.v_));
+        const double v = dot(self2.dual_, cross(self2.u_, point - self2.corner_));
+        const Interval side{0, 1};
+        if (!contains(side, u) || !contains(side, v)) {
+          result = false;
+          break;
+        }
+        record->t = t;
+        record->point = point;
+        setNormal(*record, ray, self2.normal_);
+        record->u = u;
+        record->v = v;
+        record->material = self2.material_;
+        result = true;
+        break;
+      }
+      case Kind::HittableList: {
+        // textbook::HittableList::hit (groups.hpp:22)
+        Interval range2 = range;
+        if (depth >= 20) {
+          // 'textbook::HittableList::hit' is more than 20 calls deep; raise 'recursion_limit' in the configuration
+          INLAY_FAIL(1);
+        }
+        HitRecord& scratch = frames[height].saved.hittableList.scratch;
+        scratch = HitRecord{{}, {}, nullptr, 0, 0, 0, false};
+        bool isHit = false;
+        Span<Hittable*> view = uploaded<const HittableList>(self)->objects_;
+        if (0 < view.size) {
+          Hittable* const& object = uploaded<Hittable*>(view.data)[0];
+          frames[height].call = 1;
+          frames[height].saved.hittableList.self = self;
+          frames[height].saved.hittableList.range = range2;
+          frames[height].saved.hittableList.isHit = isHit;
+          frames[height].saved.hittableList.i = 0;
+          frames[height].saved.hittableList.range2 = range;
+          frames[height].saved.hittableList.record = record;
+          self = object;
+          range = range2;
+          record = &scratch;
+          ++depth;
+          ++height;
+          continue;
+        }
+        result = isHit;
+        break;
+      }
+      case Kind::BvhNode: {
+        // textbook::BvhNode::hit (groups.hpp:54)
+        const BvhNode& self2 = *uploaded<const BvhNode>(self);
+        if (depth >= 20) {
+          // 'textbook::BvhNode::hit' is more than 20 calls deep; raise 'recursion_limit' in the configuration
+          INLAY_FAIL(2);
+        }
+        if (!Aabb_hit(self2.box_, ray, range)) {
+          result = false;
+          break;
+        }
+        frames[height].call = 2;
+        frames[height].saved.bvhNode.self = self;
+        self = self2.left_;
+        ++depth;
+        ++height;
+        continue;
+      }
+      case Kind::Translate: {
+        // textbook::Translate::hit (wrappers.hpp:20)
+        const Translate& self2 = *uploaded<const Translate>(self);
+        if (depth >= 20) {
+          // 'textbook::Translate::hit' is more than 20 calls deep; raise 'recursion_limit' in the configuration
+          INLAY_FAIL(3);
+        }
+        const Ray moved{origin(ray) - self2.offset_, direction(ray)};
+        frames[height].call = 4;
+        frames[height].saved.translate.self = self;
+        frames[height].saved.translate.ray = ray;
+        self = self2.object_;
+        ray = moved;
+        ++depth;
+        ++height;
+        continue;
+      }
+      case Kind::RotateY: {
+        // textbook::RotateY::hit (wrappers.hpp:45)
+        const RotateY& self2 = *uploaded<const RotateY>(self);
+        if (depth >= 20) {
+          // 'textbook::RotateY::hit' is more than 20 calls deep; raise 'recursion_limit' in the configuration
+          INLAY_FAIL(4);
+        }
+        // textbook::RotateY::toObject (wrappers.hpp:60)
+        const Vec3& v = origin(ray);
+        // textbook::RotateY::toObject (wrappers.hpp:60)
+        const Vec3& v2 = direction(ray);
+        const Ray turned{{{self2.cosine_ * x(v) - self2.sine_ * z(v), y(v),
+                           self2.sine_ * x(v) + self2.cosine_ * z(v)}},
+                         {{self2.cosine_ * x(v2) - self2.sine_ * z(v2), y(v2),
+                           self2.sine_ * x(v2) + self2.cosine_ * z(v2)}}};
+        frames[height].call = 5;
+        frames[height].saved.rotateY.self = self;
+        frames[height].saved.rotateY.ray = ray;
+        self = self2.object_;
+        ray = turned;
+        ++depth;
+        ++height;
+        continue;
+      }
+      case Kind::ConstantMedium: {
+        // textbook::ConstantMedium::hit (wrappers.hpp:78)
+        if (depth >= 20) {
+          // 'textbook::ConstantMedium::hit' is more than 20 calls deep; raise 'recursion_limit' in the configuration
+          INLAY_FAIL(5);
+        }
+        HitRecord& entry = frames[height].saved.constantMedium.entry;
+        entry = HitRecord{{}, {}, nullptr, 0, 0, 0, false};
+        HitRecord& leave = frames[height].saved.constantMedium.leave;
+        leave = HitRecord{{}, {}, nullptr, 0, 0, 0, false};
+        frames[height].call = 6;
+        frames[height].saved.constantMedium.self = self;
+        frames[height].saved.constantMedium.range = range;
+        frames[height].saved.constantMedium.record = record;
+        self = uploaded<const ConstantMedium>(self)->boundary_;
+        range = Interval{-kInfinity, kInfinity};
+        record = &entry;
+        ++depth;
+        ++height;
+        continue;  // which needs no normal
+      }
+      default:
+        INLAY_FAIL(6);  // called 'textbook::Hittable::hit' through a null pointer
     }
-    case Kind::Quad: {
-      // textbook::Quad::hit (shapes.hpp:65)
-      const Quad& self2 = *untagged<const Quad>(&self);
-      const double slope = dot(self2.normal_, direction(ray));
-      if (fabs(slope) < 1e-8) return false;
-      const double t = dot(self2.normal_, self2.corner_ - origin(ray)) / slope;
-      if (!surrounds(range, t)) return false;
-      const Vec3 point = at(ray, t);
-      const double u = dot(self2.dual_, cross(point - self2.corner_, self2.v_));
-      const double v = dot(self2.dual_, cross(self2.u_, point - self2.corner_));
-      const Interval side{0, 1};
-      if (!contains(side, u) || !contains(side, v)) return false;
-      record.t = t;
-      record.point = point;
-      setNormal(record, ray, self2.normal_);
-      record.u = u;
-      record.v = v;
-      record.material = self2.material_;
-      return true;
+    // Return, until a caller has another call to make.
+    while (true) {
+      if (height == 0) return result;
+      --height;
+      if (frames[height].call == 1) {
+        // textbook::HittableList::hit, after its call at groups.hpp:26
+        --depth;
+        self = frames[height].saved.hittableList.self;
+        range = frames[height].saved.hittableList.range2;
+        record = frames[height].saved.hittableList.record;
+        Interval range2 = frames[height].saved.hittableList.range;
+        HitRecord& scratch = frames[height].saved.hittableList.scratch;
+        bool isHit = frames[height].saved.hittableList.isHit;
+        Span<Hittable*> view = uploaded<const HittableList>(self)->objects_;
+        size_t i = frames[height].saved.hittableList.i;
+        if (result) {
+          isHit = true;
+          range2.max = scratch.t;
+          assign(*record, scratch);
+        }
+        ++i;
+        if (i < view.size) {
+          Hittable* const& object = uploaded<Hittable*>(view.data)[i];
+          frames[height].saved.hittableList.range = range2;
+          frames[height].saved.hittableList.isHit = isHit;
+          frames[height].saved.hittableList.i = i;
+          self = object;
+          range = range2;
+          record = &scratch;
+          ++depth;
+          ++height;
+          break;
+        }
+        result = isHit;
+      } else if (frames[height].call == 2) {
+        // textbook::BvhNode::hit, after its call at groups.hpp:56
+        --depth;
+        self = frames[height].saved.bvhNode.self;
+        const bool isLeftHit = result;
+        frames[height].call = 3;
+        frames[height].saved.bvhNode2.isLeftHit = isLeftHit;
+        frames[height].saved.bvhNode2.range = range;
+        self = uploaded<const BvhNode>(self)->right_;
+        range = Interval{range.min, isLeftHit ? record->t : range.max};
+        ++depth;
+        ++height;
+        break;
+      } else if (frames[height].call == 3) {
+        // textbook::BvhNode::hit, after its call at groups.hpp:57
+        --depth;
+        range = frames[height].saved.bvhNode2.range;
+        const bool isLeftHit = frames[height].saved.bvhNode2.isLeftHit;
+        const bool isRightHit = result;
+        result = isLeftHit || isRightHit;
+      } else if (frames[height].call == 4) {
+        // textbook::Translate::hit, after its call at wrappers.hpp:22
+        --depth;
+        self = frames[height].saved.translate.self;
+        ray = frames[height].saved.translate.ray;
+        if (!result) {
+          result = false;
+          continue;
+        }
+        record->point += uploaded<const Translate>(self)->offset_;
+        result = true;
+      } else if (frames[height].call == 5) {
+        // textbook::RotateY::hit, after its call at wrappers.hpp:47
+        --depth;
+        self = frames[height].saved.rotateY.self;
+        ray = frames[height].saved.rotateY.ray;
+        const RotateY& self2 = *uploaded<const RotateY>(self);
+        if (!result) {
+          result = false;
+          continue;
+        }
+        // textbook::RotateY::toWorld (wrappers.hpp:64)
+        record->point = Vec3{{self2.cosine_ * x(record->point) + self2.sine_ * z(record->point),
+                              y(record->point),
+                              self2.cosine_ * z(record->point) - self2.sine_ * x(record->point)}};
+        // textbook::RotateY::toWorld (wrappers.hpp:64)
+        record->normal = Vec3{
+            {self2.cosine_ * x(record->normal) + self2.sine_ * z(record->normal), y(record->normal),
+             self2.cosine_ * z(record->normal) - self2.sine_ * x(record->normal)}};
+        result = true;
+      } else if (frames[height].call == 6) {
+        // textbook::ConstantMedium::hit, after its call at wrappers.hpp:81
+        --depth;
+        self = frames[height].saved.constantMedium.self;
+        range = frames[height].saved.constantMedium.range;
+        record = frames[height].saved.constantMedium.record;
+        HitRecord& entry = frames[height].saved.constantMedium.entry;
+        HitRecord& leave = frames[height].saved.constantMedium.leave;
+        if (!result) {
+          result = false;
+          continue;
+        }
+        frames[height].call = 7;
+        self = uploaded<const ConstantMedium>(self)->boundary_;
+        range = Interval{entry.t + 1e-4, kInfinity};
+        record = &leave;
+        ++depth;
+        ++height;
+        break;
+      } else {
+        // textbook::ConstantMedium::hit, after its call at wrappers.hpp:82
+        --depth;
+        self = frames[height].saved.constantMedium.self;
+        range = frames[height].saved.constantMedium.range;
+        record = frames[height].saved.constantMedium.record;
+        const ConstantMedium& self2 = *uploaded<const ConstantMedium>(self);
+        HitRecord& entry = frames[height].saved.constantMedium.entry;
+        HitRecord& leave = frames[height].saved.constantMedium.leave;
+        if (!result) {
+          result = false;
+          continue;
+        }
+        const Interval inside{entry.t < range.min ? range.min : entry.t,
+                              (range.max) < leave.t ? range.max : leave.t};
+        if (Interval_size(inside) <= 0) {
+          result = false;
+          continue;
+        }
+        double log_ = -log(1 - randomDouble(randomStream));
+        const double flight = log_ / (self2.density_ * length(direction(ray)));
+        if (flight > Interval_size(inside)) {
+          result = false;
+          continue;
+        }
+        record->t = inside.min + flight;
+        record->point = at(ray, record->t);
+        record->material = self2.phase_;  // which needs no normal
+        result = true;
+      }
     }
-    case Kind::HittableList:
-      return HittableList_hit(*untagged<const HittableList>(&self), ray, range, record,
-                              randomStream, depth);
-    case Kind::BvhNode:
-      return BvhNode_hit(*untagged<const BvhNode>(&self), ray, range, record, randomStream, depth);
-    case Kind::Translate:
-      return Translate_hit(*untagged<const Translate>(&self), ray, range, record, randomStream,
-                           depth);
-    case Kind::RotateY:
-      return RotateY_hit(*untagged<const RotateY>(&self), ray, range, record, randomStream, depth);
-    case Kind::ConstantMedium:
-      return ConstantMedium_hit(*untagged<const ConstantMedium>(&self), ray, range, record,
-                                randomStream, depth);
-    default:
-      INLAY_FAIL(6);  // called 'textbook::Hittable::hit' through a null pointer
   }
 }
 
 // textbook::Texture::value
 __device__ inline Vec3 value(const Texture& first, double u, double v, const Vec3& point,
                              int depth) {
-  // It jumps in the place of calling itself.
+  // Recursion as a loop.
   const Texture* self = &first;
-start:
-  switch (tagOf<Kind>(self)) {
-    case Kind::SolidColour:
-      // textbook::SolidColour::value (textures.hpp:24)
-      return untagged<const SolidColour>(self)->colour_;
-    case Kind::Checker: {
-      // textbook::Checker::value (textures.hpp:36)
-      const Checker& self2 = *untagged<const Checker>(self);
-      if (depth >= 20) {
-        // 'textbook::Checker::value' is more than 20 calls deep; raise 'recursion_limit' in the configuration
-        INLAY_FAIL(7);
+  while (true) {
+    switch (tagOf<Kind>(self)) {
+      case Kind::SolidColour:
+        // textbook::SolidColour::value (textures.hpp:24)
+        return uploaded<const SolidColour>(self)->colour_;
+      case Kind::Checker: {
+        // textbook::Checker::value (textures.hpp:36)
+        const Checker& self2 = *uploaded<const Checker>(self);
+        if (depth >= 20) {
+          // 'textbook::Checker::value' is more than 20 calls deep; raise 'recursion_limit' in the configuration
+          INLAY_FAIL(7);
+        }
+        const int sum = int(self2.squares_ * u) + int(self2.squares_ * v);
+        if (sum % 2 == 0) {
+          self = self2.even_;
+          ++depth;
+          break;
+        } else {
+          self = self2.odd_;
+          ++depth;
+          break;
+        }
       }
-      const int sum = int(self2.squares_ * u) + int(self2.squares_ * v);
-      if (sum % 2 == 0) {
-        self = self2.even_;
-        depth = depth + 1;
-        goto start;
-      } else {
-        self = self2.odd_;
-        depth = depth + 1;
-        goto start;
+      case Kind::Veined: {
+        // textbook::Veined::value (textures.hpp:51)
+        const Veined& self2 = *uploaded<const Veined>(self);
+        const Vec3 p = self2.frequency_ * point;
+        return (0.6 + 0.4 * sin(x(p) + y(p) + 2 * sin(z(p)))) * self2.colour_;
       }
+      default:
+        INLAY_FAIL(8);  // called 'textbook::Texture::value' through a null pointer
     }
-    case Kind::Veined: {
-      // textbook::Veined::value (textures.hpp:51)
-      const Veined& self2 = *untagged<const Veined>(self);
-      const Vec3 p = self2.frequency_ * point;
-      return (0.6 + 0.4 * sin(x(p) + y(p) + 2 * sin(z(p)))) * self2.colour_;
-    }
-    default:
-      INLAY_FAIL(8);  // called 'textbook::Texture::value' through a null pointer
   }
 }
 
@@ -664,130 +860,152 @@ __device__ inline Vec3 operator*(const Vec3& a, const Vec3& b) {
 }
 
 // textbook::Camera::rayColour (camera.hpp:41)
-__device__ __noinline__ Vec3 rayColour(const Camera& self, const Ray& ray, int depth,
-                                       const Hittable& world, RandomStream& randomStream,
-                                       int depth2) {
-  if (depth2 >= 20) {
-    // 'textbook::Camera::rayColour' is more than 20 calls deep; raise 'recursion_limit' in the configuration
-    INLAY_FAIL(9);
-  }
-  if (depth == 0) return Vec3{};
-  HitRecord record{{}, {}, nullptr, 0, 0, 0, false};
-  if (!Hittable_hit(world, ray, Interval{1e-3, kInfinity}, record, randomStream, 0))
-    return self.background_;
-  // textbook::Material::emitted
-  const Material& self2 = *record.material;
-  double unnamed = record.u;
-  double unnamed2 = record.v;
-  Vec3 emitted;
-  switch (tagOf<Kind>(&self2)) {
-    case Kind::Material:
-      // textbook::Material::emitted (materials.hpp:19)
-      emitted = Vec3{};
-      break;
-    case Kind::Lambertian:
-      // textbook::Material::emitted (materials.hpp:19)
-      emitted = Vec3{};
-      break;
-    case Kind::Metal:
-      // textbook::Material::emitted (materials.hpp:19)
-      emitted = Vec3{};
-      break;
-    case Kind::Dielectric:
-      // textbook::Material::emitted (materials.hpp:19)
-      emitted = Vec3{};
-      break;
-    case Kind::DiffuseLight:
-      // textbook::DiffuseLight::emitted (materials.hpp:91)
-      emitted =
-          value(*untagged<const DiffuseLight>(&self2)->light_, unnamed, unnamed2, record.point, 0);
-      break;
-    case Kind::Isotropic:
-      // textbook::Material::emitted (materials.hpp:19)
-      emitted = Vec3{};
-      break;
-    default:
-      INLAY_FAIL(10);  // called 'textbook::Material::emitted' through a null pointer
-  }
-  Vec3 attenuation{};
-  Ray scattered{};
-  // textbook::Material::scatter
-  const Material& self3 = *record.material;
-  bool scatter;
-  switch (tagOf<Kind>(&self3)) {
-    case Kind::Material:
-      // textbook::Material::scatter (materials.hpp:22)
-      scatter = false;
-      break;
-    case Kind::Lambertian: {
-      // textbook::Lambertian::scatter (materials.hpp:32)
-      Vec3 direction2 = record.normal + randomUnitVector(randomStream);
-      if (lengthSquared(direction2) < 1e-16) direction2 = record.normal;
-      scattered = Ray{record.point, direction2};
-      attenuation =
-          value(*untagged<const Lambertian>(&self3)->albedo_, record.u, record.v, record.point, 0);
-      scatter = true;
+__device__ inline Vec3 rayColour(const Camera& self, Ray ray, int depth, const Hittable& world,
+                                 RandomStream& randomStream, int depth2) {
+  // Recursion as a loop: `frames` holds what each call that is under way still needs.
+  int height = 0;
+  Frame_rayColour frames[20];
+  Vec3 result{};
+  while (true) {
+    if (depth2 >= 20) {
+      // 'textbook::Camera::rayColour' is more than 20 calls deep; raise 'recursion_limit' in the configuration
+      INLAY_FAIL(9);
+    }
+    if (depth == 0) {
+      result = Vec3{};
       break;
     }
-    case Kind::Metal: {
-      // textbook::Metal::scatter (materials.hpp:48)
-      const Metal& self4 = *untagged<const Metal>(&self3);
-      // textbook::Ray::Ray (maths.hpp:64)
-      Vec3 vec3 = reflect(unit(direction(ray)), record.normal);
-      double fuzz_ = self4.fuzz_;
-      Vec3 vec3_2 = randomUnitVector(randomStream);
-      scattered = Ray{record.point, vec3 + fuzz_ * vec3_2};
-      attenuation = self4.albedo_;
-      scatter = dot(direction(scattered), record.normal) > 0;
+    HitRecord record{{}, {}, nullptr, 0, 0, 0, false};
+    if (!Hittable_hit(world, ray, Interval{1e-3, kInfinity}, record, randomStream, 0)) {
+      result = self.background_;
       break;
     }
-    case Kind::Dielectric: {
-      // textbook::Dielectric::scatter (materials.hpp:63)
-      const Dielectric& self4 = *untagged<const Dielectric>(&self3);
-      const double ratio = record.isFrontFace ? 1 / self4.index_ : self4.index_;
-      const Vec3 incoming = unit(direction(ray));
-      // std::min
-      double a = -dot(incoming, record.normal);
-      const double cosine = 1.0 < a ? 1.0 : a;
-      const double squared =
-          1 - ratio * ratio * (1 - cosine * cosine);  // the refracted ray's cosine
-      bool either = squared < 0;
-      if (!either) {
-        double randomDouble2 = randomDouble(randomStream);
-        // textbook::Dielectric::reflectance (materials.hpp:79)
-        const double root = (1 - self4.index_) / (1 + self4.index_);
-        either = randomDouble2 < root * root + (1 - root * root) * pow(1 - cosine, 5.0);
+    // textbook::Material::emitted
+    Vec3 emitted{};
+    switch (tagOf<Kind>(record.material)) {
+      case Kind::Material:
+        // textbook::Material::emitted (materials.hpp:19)
+        emitted = Vec3{};
+        break;
+      case Kind::Lambertian:
+        // textbook::Material::emitted (materials.hpp:19)
+        emitted = Vec3{};
+        break;
+      case Kind::Metal:
+        // textbook::Material::emitted (materials.hpp:19)
+        emitted = Vec3{};
+        break;
+      case Kind::Dielectric:
+        // textbook::Material::emitted (materials.hpp:19)
+        emitted = Vec3{};
+        break;
+      case Kind::DiffuseLight:
+        // textbook::DiffuseLight::emitted (materials.hpp:91)
+        emitted = value(*uploaded<const DiffuseLight>(record.material)->light_, record.u, record.v,
+                        record.point, 0);
+        break;
+      case Kind::Isotropic:
+        // textbook::Material::emitted (materials.hpp:19)
+        emitted = Vec3{};
+        break;
+      default:
+        INLAY_FAIL(10);  // called 'textbook::Material::emitted' through a null pointer
+    }
+    Vec3 attenuation{};
+    Ray scattered{};
+    // textbook::Material::scatter
+    const Material& self2 = *record.material;
+    bool scatter;
+    switch (tagOf<Kind>(&self2)) {
+      case Kind::Material:
+        // textbook::Material::scatter (materials.hpp:22)
+        scatter = false;
+        break;
+      case Kind::Lambertian: {
+        // textbook::Lambertian::scatter (materials.hpp:32)
+        Vec3 direction2 = record.normal + randomUnitVector(randomStream);
+        if (lengthSquared(direction2) < 1e-16) direction2 = record.normal;
+        scattered = Ray{record.point, direction2};
+        attenuation = value(*uploaded<const Lambertian>(&self2)->albedo_, record.u, record.v,
+                            record.point, 0);
+        scatter = true;
+        break;
       }
-      if (either) {
-        scattered = Ray{record.point, reflect(incoming, record.normal)};
-      } else {
-        scattered =
-            Ray{record.point, ratio * incoming + (ratio * cosine - sqrt(squared)) * record.normal};
+      case Kind::Metal: {
+        // textbook::Metal::scatter (materials.hpp:48)
+        const Metal& self3 = *uploaded<const Metal>(&self2);
+        // textbook::Ray::Ray (maths.hpp:64)
+        Vec3 vec3 = reflect(unit(direction(ray)), record.normal);
+        double fuzz_ = self3.fuzz_;
+        Vec3 vec3_2 = randomUnitVector(randomStream);
+        scattered = Ray{record.point, vec3 + fuzz_ * vec3_2};
+        attenuation = self3.albedo_;
+        scatter = dot(direction(scattered), record.normal) > 0;
+        break;
       }
-      attenuation = Vec3{{1, 1, 1}};
-      scatter = true;
+      case Kind::Dielectric: {
+        // textbook::Dielectric::scatter (materials.hpp:63)
+        const Dielectric& self3 = *uploaded<const Dielectric>(&self2);
+        const double ratio = record.isFrontFace ? 1 / self3.index_ : self3.index_;
+        const Vec3 incoming = unit(direction(ray));
+        // std::min
+        double a = -dot(incoming, record.normal);
+        const double cosine = 1.0 < a ? 1.0 : a;
+        const double squared =
+            1 - ratio * ratio * (1 - cosine * cosine);  // the refracted ray's cosine
+        bool either = squared < 0;
+        if (!either) {
+          double randomDouble2 = randomDouble(randomStream);
+          // textbook::Dielectric::reflectance (materials.hpp:79)
+          const double root = (1 - self3.index_) / (1 + self3.index_);
+          either = randomDouble2 < root * root + (1 - root * root) * pow(1 - cosine, 5.0);
+        }
+        if (either) {
+          scattered = Ray{record.point, reflect(incoming, record.normal)};
+        } else {
+          scattered = Ray{record.point,
+                          ratio * incoming + (ratio * cosine - sqrt(squared)) * record.normal};
+        }
+        attenuation = Vec3{{1, 1, 1}};
+        scatter = true;
+        break;
+      }
+      case Kind::DiffuseLight:
+        // textbook::Material::scatter (materials.hpp:22)
+        scatter = false;
+        break;
+      case Kind::Isotropic: {
+        // textbook::Isotropic::scatter (materials.hpp:102)
+        // textbook::Ray::Ray (maths.hpp:64)
+        Vec3 direction2 = randomUnitVector(randomStream);
+        scattered = Ray{record.point, direction2};
+        attenuation =
+            value(*uploaded<const Isotropic>(&self2)->albedo_, record.u, record.v, record.point, 0);
+        scatter = true;
+        break;
+      }
+      default:
+        INLAY_FAIL(11);  // called 'textbook::Material::scatter' through a null pointer
+    }
+    if (!scatter) {
+      result = emitted;
       break;
     }
-    case Kind::DiffuseLight:
-      // textbook::Material::scatter (materials.hpp:22)
-      scatter = false;
-      break;
-    case Kind::Isotropic: {
-      // textbook::Isotropic::scatter (materials.hpp:102)
-      // textbook::Ray::Ray (maths.hpp:64)
-      Vec3 direction2 = randomUnitVector(randomStream);
-      scattered = Ray{record.point, direction2};
-      attenuation =
-          value(*untagged<const Isotropic>(&self3)->albedo_, record.u, record.v, record.point, 0);
-      scatter = true;
-      break;
-    }
-    default:
-      INLAY_FAIL(11);  // called 'textbook::Material::scatter' through a null pointer
+    frames[height].emitted = emitted;
+    frames[height].attenuation = attenuation;
+    ray = scattered;
+    --depth;
+    ++depth2;
+    ++height;
   }
-  if (!scatter) return emitted;
-  return emitted +
-         attenuation * rayColour(self, scattered, depth - 1, world, randomStream, depth2 + 1);
+  while (height > 0) {
+    --height;
+    // textbook::Camera::rayColour, after its call at camera.hpp:50
+    Vec3 emitted = frames[height].emitted;
+    Vec3 attenuation = frames[height].attenuation;
+    result = emitted + attenuation * result;
+  }
+  return result;
 }
 
 // textbook::Camera::pixelColour (camera.hpp:26)

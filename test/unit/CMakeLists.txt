@@ -1,8 +1,11 @@
 find_package(GTest REQUIRED)
 find_package(Python3 3.11 REQUIRED COMPONENTS Interpreter)
 
-add_executable(inlay_unit_tests config_test.cpp passes_test.cpp tree_test.cpp)
+# These link no Clang.
+file(GLOB stage_tests CONFIGURE_DEPENDS stages/*.cpp)
+add_executable(inlay_unit_tests config_test.cpp ${stage_tests})
 target_link_libraries(inlay_unit_tests PRIVATE inlay_config GTest::gtest_main)
+target_compile_options(inlay_unit_tests PRIVATE -O0)
 add_test(NAME unit.parts COMMAND inlay_unit_tests)
 
 foreach(suite binding command_line explain limits line_directives readability review user_text)

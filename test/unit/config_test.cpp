@@ -4,7 +4,7 @@
 
 #include <sstream>
 
-#include "frontend/lookup/config_name.hpp"
+#include "config/config_name.hpp"
 #include "support/text.hpp"
 
 namespace inlay {
@@ -58,7 +58,7 @@ TEST(Config, ReportsEveryFault) {
 }
 
 TEST(ConfigName, SplitsOutsideBrackets) {
-  const auto name = frontend::splitName("::ns::Box<a::B, 3>::get<int>(const c::D&) const").value();
+  const auto name = splitName("::ns::Box<a::B, 3>::get<int>(const c::D&) const").value();
   EXPECT_EQ(name.scope, "ns::Box<a::B, 3>");
   EXPECT_EQ(name.last, "get");
   EXPECT_EQ(name.arguments, "<int>");
@@ -66,14 +66,14 @@ TEST(ConfigName, SplitsOutsideBrackets) {
 }
 
 TEST(ConfigName, KnowsOperators) {
-  EXPECT_EQ(frontend::splitName("Vec::operator ()(int)").value().last, "operator()");
-  EXPECT_EQ(frontend::splitName("Vec::operator ()(int)").value().signature, "(int)");
-  EXPECT_EQ(frontend::splitName("operator<(Vec, Vec)").value().last, "operator<");
+  EXPECT_EQ(splitName("Vec::operator ()(int)").value().last, "operator()");
+  EXPECT_EQ(splitName("Vec::operator ()(int)").value().signature, "(int)");
+  EXPECT_EQ(splitName("operator<(Vec, Vec)").value().last, "operator<");
 }
 
 TEST(ConfigName, RefusesWhatIsNoName) {
   for (const char* text : {"", "A; int x", "A<B", "A)", "\"A\"", "A // B"})
-    EXPECT_FALSE(frontend::splitName(text)) << text;
+    EXPECT_FALSE(splitName(text)) << text;
 }
 
 TEST(Text, StaysTextInGeneratedCode) {

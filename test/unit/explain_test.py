@@ -22,7 +22,8 @@ class Explain(Workspace):
         text = self.inlay("a.cpp", "-c", "inlay.yaml", "--explain", "-o", "k.cu", *words).stdout
         self.cuda = (self.folder / "k.cu").read_text()
         defined = re.findall(r"^__device__ (?:inline|__noinline__) .*?([\w:~]+)\(", self.cuda, re.MULTILINE)
-        self.assertEqual(set(re.findall(r"kept as (\S+)", text)), set(defined) - {"tagOf", "untagged"})
+        helpers = {"tagOf", "untagged", "uploaded"}
+        self.assertEqual(set(re.findall(r"kept as (\S+)", text)), set(defined) - helpers)
         self.assertNotIn("inlay adds", text)
         return text
 
@@ -135,6 +136,20 @@ class Explain(Workspace):
             "case Both::get: kept as Both_get (it is recursive)",
             f"switch for Part::get at a.cpp:7: kept as Part_get (it is recursive); {bound}; "
             "its calls are above",
+        )
+
+    def test_a_cycle_of_functions_is_one_function(self) -> None:
+        text = self.explain(
+            HEADER + "int odd(int n);\n"
+            "int even(int n) { return n <= 0 ? 1 : odd(n - 1) * even(n - 3); }\n"
+            "int odd(int n) { return n <= 0 ? 0 : even(n - 1) - odd(n - 2); }\n"
+            "INLAY_ENTRY_POINT int k(int n) { return even(n); }\n"
+        )
+        self.assert_lines(
+            text,
+            "odd at a.cpp:3: inlined (its recursion becomes a loop)",
+            "even at a.cpp:4: a jump back to the start of even",
+            "odd at a.cpp:4: a jump within the loop of even",
         )
 
     def test_variants_constants_and_phases(self) -> None:

@@ -69,6 +69,12 @@ def doubling_phases(size: int) -> str:
     return kernel(f"f{size}(out);", LOOP + functions)
 
 
+def doubling_ways_to_a_loop(size: int) -> str:
+    """Only one loop runs. It is the write before it that calls for phases."""
+    functions = each(size, lambda i: f"void f{i}(long* x) {{ if (x[9]) return f{i - 1}(x); f{i - 1}(x + 1); }}")
+    return kernel(f"*out = 1; f{size}(out);", LOOP + functions)
+
+
 def doubling_members(size: int) -> str:
     structs = "struct S0 { int v; };\n" + each(size, lambda i: f"struct S{i} {{ S{i - 1} a, b; }};")
     return kernel(f"*out = s->{'a.' * size}v;", structs, f"const S{size}* s, ")

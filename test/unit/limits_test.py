@@ -59,6 +59,7 @@ REFUSALS = (
     Trial(make.doubling_bound_objects, 40, "'C15' holds more than 50000 members"),
     Trial(make.doubling_combinations, 40, "and its callers need more than 30000 copies"),
     Trial(make.doubling_phases, 40, "to parallel loops would add more than 50000 operations"),
+    Trial(make.doubling_ways_to_a_loop, 40, "to parallel loops would add more than 50000 operations"),
     Trial(make.doubling_members, 40, "'S15' holds more than 50000 members"),
     Trial(make.doubling_pointers, 40, "lead along more than 50000 different paths"),
     Trial(make.doubling_name, 40, "this template has more than 50000 parts"),

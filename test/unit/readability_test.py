@@ -96,28 +96,18 @@ class Readability(Workspace):
         self.assertEqual(self.lines(loop, "--", "-DCOUNT=long")[0], "INLAY_FOR(long, j, n) {")
         self.assertNotIn("cannot overflow", self.text)
 
-    def test_a_composite_that_ends_in_its_call_becomes_a_jump(self) -> None:
-        source = (
-            INTERFACE + "struct End : Step { int of(int x) const override { return x; } };\n"
-            "struct Add : Step { const Step* next; int of(int x) const override { return BODY; } };\n"
-            "INLAY_ENTRY_POINT void k(const Step& step, int* out) { *out = step.of(1); }"
-        )
-        for body, has_stack in (("x > 9 ? x : next->of(x + 1)", False), ("next->of(x + 1) * x", True)):
-            self.lines(source, "--bind", "Step=*", "--", f"-DBODY={body}")
-            self.assertIn("goto start;", self.text)
-            self.assertNotIn("__noinline__", self.text)
-            self.assertEqual("Pending pending[64];" in self.text, has_stack)
-
-    def test_a_composite_that_stays_recursive_gets_the_reason(self) -> None:
+    def test_recursion_reads_as_a_loop_with_frames_only_where_needed(self) -> None:
         source = (
             "struct Step { virtual int of(const int& x) const = 0; };\n"
             "struct End : Step { int of(const int& x) const override { return x; } };\n"
-            "struct Add : Step { Step* next;"
-            "  int of(const int& x) const override { return next->of(x + 1); } };\n"
+            "struct Add : Step { const Step* next; int of(const int& x) const override { return BODY; } };\n"
             "INLAY_ENTRY_POINT void k(const Step& step, int* out) { *out = step.of(1); }"
         )
-        remarks = self.inlay(self.write("a.cpp", HEADER + source), "--bind", "Step=*").stderr
-        self.assertRegex(remarks, "a.cpp:4:.*'Add::of' stays recursive.*a local or a temporary")
+        for body, has_frames in (("x > 9 ? x : next->of(x * x)", False), ("next->of(x * x) * x", True)):
+            self.lines(source, "--bind", "Step=*", "--", f"-DBODY={body}")
+            self.assertIn("int of(const Step& first, int x, int depth) {", self.text)
+            self.assertNotIn("goto", self.text)
+            self.assertEqual("Frame frames[64];" in self.text, has_frames)
 
     def test_each_loop_gets_the_form_that_suits_it(self) -> None:
         for count, body, start in (

@@ -114,11 +114,11 @@ class Init(Workspace):
 
     def test_classes_that_cannot_be_in_a_set_become_variants(self) -> None:
         settings = self.init(
-            HEADER + "struct Guard { int* n; ~Guard() { *n *= 2; } };\n"
-            "struct Count { virtual void add(Guard by_value) const = 0; };\n"
-            "struct Up : Count { void add(Guard g) const override { ++*g.n; } };\n"
-            "struct Down : Count { void add(Guard g) const override { --*g.n; } };\n"
-            "INLAY_ENTRY_POINT void k(const Count& count, int* n) { count.add(Guard{n}); }\n"
+            HEADER + "struct Count { virtual int of(int n) const = 0; };\n"
+            "struct Up : Count { int of(int n) const override { return n + 1; } };\n"
+            "struct Down : Count { int of(int n) const override { return n - 1; } };\n"
+            'INLAY_INTRINSIC_FUNCTION("__isGlobal") bool isGlobal(const Count* count);\n'
+            "INLAY_ENTRY_POINT int k(const Count& count) { return count.of(isGlobal(&count)); }\n"
         )
         self.assertEqual(settings, ["bindings:", "Count: Down", "variants:", "Up:", "bindings:", "Count: Up"])
         self.assertEqual(self.cuda.count("__global__"), 2)

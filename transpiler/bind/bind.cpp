@@ -77,7 +77,7 @@ void checkPaths(const std::vector<Variant>& variants, const std::vector<HostShap
 }
 
 /// The kernels, unless a discovery outdates them.
-std::optional<BoundKernels> bindWith(Discoveries& discoveries, Program& program, const Input& input,
+std::optional<BoundKernels> bindWith(Discoveries& discoveries, Program& program, const BindInput& input,
                                      const AddressedObjects& addressed, Diagnostics& diagnostics) {
   Shapes shapes(program, discoveries);
   BindingRound::Numbering numbering;
@@ -265,7 +265,7 @@ BoundKernels BindingRound::finish(Kernels kernels) {
   return bound;
 }
 
-BoundKernels bindKernels(Program& program, const Input& input, const AddressedObjects& addressed,
+BoundKernels bindKernels(Program& program, const BindInput& input, const AddressedObjects& addressed,
                          Diagnostics& diagnostics) {
   // It ends, since there is only so much to learn.
   for (Discoveries discoveries;;) {

@@ -24,7 +24,7 @@ struct BoundKernels {
 /// Each function is copied once for each combination of its arguments' classes. Leaves no virtual or indirect
 /// call and no open type, and no code under a condition that is constantly false. What cannot be bound is
 /// left as an Error node.
-BoundKernels bindKernels(Program& program, const Input& input, const AddressedObjects& addressed,
+BoundKernels bindKernels(Program& program, const BindInput& input, const AddressedObjects& addressed,
                          Diagnostics& diagnostics);
 
 }  // namespace inlay

@@ -27,7 +27,7 @@ class BindingRound {
     std::unordered_map<const Expr*, Expr*> loads;
   };
 
-  BindingRound(Program& program, const Input& input, Shapes& shapes, Discoveries& discoveries,
+  BindingRound(Program& program, const BindInput& input, Shapes& shapes, Discoveries& discoveries,
                Numbering& numbering, std::vector<HostShapes>& hosts)
       : program(program),
         input(input),
@@ -65,7 +65,7 @@ class BindingRound {
   BoundKernels finish(Kernels kernels);
 
   Program& program;
-  const Input& input;
+  const BindInput& input;
   Shapes& shapes;
   Discoveries& discoveries;
   std::vector<HostShapes>& hosts;

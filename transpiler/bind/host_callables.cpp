@@ -14,7 +14,7 @@ void addNew(std::vector<Item>& items, const std::vector<Item>& more) {
 }
 
 /// `binding`, with what the sources convert if it asks for that or names nothing.
-Binding withCandidates(Binding binding, const Input& input, const Type& holder) {
+Binding withCandidates(Binding binding, const BindInput& input, const Type& holder) {
   if (!binding.isAll && !binding.isNull()) return binding;
   const Binding found = input.bodies.callables(holder);
   addNew(binding.classes, found.classes);

@@ -18,7 +18,7 @@ namespace inlay {
 /// bound becomes Opaque, which is an error only if a kernel uses it.
 class HostShapes {
  public:
-  HostShapes(Program& program, const Input& input, Shapes& shapes, const Variant& variant,
+  HostShapes(Program& program, const BindInput& input, Shapes& shapes, const Variant& variant,
              const AddressedObjects& addressed)
       : program_(program), input_(input), shapes_(shapes), variant_(variant), addressed_(addressed) {}
 
@@ -68,7 +68,7 @@ class HostShapes {
   const Type* refuse(const Holder& holder, std::string text, std::vector<Note> notes);
 
   Program& program_;
-  const Input& input_;
+  const BindInput& input_;
   Shapes& shapes_;
   const Variant& variant_;
   const AddressedObjects& addressed_;

@@ -25,7 +25,7 @@ class Sources : public Bodies, public HostNames {
   virtual std::vector<Record*> polymorphicClasses() = 0;
   [[nodiscard]] virtual std::vector<std::string> filesRead() const = 0;
 
-  Input input() { return {entryPoints(), settings(), *this, *this}; }
+  Input input() { return {{entryPoints(), settings(), *this}, *this}; }
 };
 
 }  // namespace inlay

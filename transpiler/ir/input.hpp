@@ -87,10 +87,14 @@ class HostNames {
   [[nodiscard]] virtual std::vector<std::string> includeDirectories(std::size_t source) const = 0;
 };
 
-struct Input {
+/// What binding needs.
+struct BindInput {
   const std::vector<Function*>& entryPoints;
   const Settings& settings;
   Bodies& bodies;
+};
+
+struct Input : BindInput {
   HostNames& host;
 };
 

@@ -9,6 +9,8 @@
 #include <string>
 #include <vector>
 
+#include <inlay/forms.hpp>
+
 #include "ir/input.hpp"
 
 namespace inlay {
@@ -24,20 +26,9 @@ struct FunctionChoice {
 /// By the function that a Selector's type names.
 using FunctionChoices = std::map<const Function*, std::vector<FunctionChoice>>;
 
-/// How one host value becomes a device value. The forms are those of glue::Form.
+/// How one host value becomes a device value.
 struct Transfer {
-  enum class Form : std::uint8_t {
-    Bytes,
-    Record,
-    Array,
-    Embedded,
-    Null,
-    Pointer,
-    Sequence,
-    Constant,
-    Choice,
-    Set
-  };
+  using Form = glue::Form;
   struct Member {
     const Field* field;
     std::vector<const Record*> bases;  // the way from the record to the base that has the field

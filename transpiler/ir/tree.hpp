@@ -224,7 +224,7 @@ enum class StmtKind : std::uint8_t {
 enum class Schedule : std::uint8_t {
   Strided,  // over a grid of one dimension
   Tiled,    // rows and columns over a grid of two
-  InStep,   // the CPU runs neighbours' inner loops together, if `step` holds: that these are entered
+  InStep,   // the CPU runs neighbours' inner loops together, if `entryTest` holds
   Packed,   // the body starts by reading the iteration's element of a span, and ends by setting one
 };
 
@@ -233,6 +233,7 @@ struct Stmt {
   Location location = {};
   Expr* expr = nullptr;
   Expr* step = nullptr;
+  Expr* entryTest = nullptr;  // with which the inner loop starts, if the schedule is InStep
   Block body = {};
   Block orElse = {};
   Variable* variable = nullptr;
@@ -258,9 +259,6 @@ enum class Role : std::uint8_t {
 
 enum class FunctionKind : std::uint8_t { Free, Method, Constructor, Destructor };
 
-/// What CUDA's compiler is told about inlining a function.
-enum class InlineHint : std::uint8_t { None, Always, Never };
-
 struct Function {
   std::string name;         // an identifier, unique once names are assigned
   std::string displayName;  // as in the source
@@ -285,10 +283,10 @@ struct Function {
   const Diagnostic* problem = nullptr;  // why it cannot be called
   std::vector<Diagnostic> warnings;
   std::vector<Int> launchBounds;
-  InlineHint inlineHint = InlineHint::None;
 
   bool isDefined = false;
   bool isVirtual = false;
+  bool isNeverInlined = false;  // by CUDA's compiler
   bool isDispatcher = false;    // switches on the class of an object in a set
   bool isReplaced = false;      // its body only calls the replacement
   bool isNative = false;        // part of inlay's vocabulary: inlined in every mode

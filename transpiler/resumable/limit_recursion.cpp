@@ -6,7 +6,12 @@
 
 namespace inlay {
 
+namespace {
+
+/// inlay's own functions only pass the depth on, so that it is the same in every inline mode.
 bool countsDepth(const Function& function) { return !function.isNative && !function.isDispatcher; }
+
+}  // namespace
 
 void limitRecursion(Program& program, Kernels& kernels, unsigned limit, Diagnostics& diagnostics) {
   const CallGraph graph(kernels);
@@ -47,7 +52,7 @@ void settleCalls(Kernels& kernels, unsigned limit) {
   const CallGraph graph(kernels);
   for (Function* function : graph.functions()) {
     // CUDA's optimiser can take for ever to inline a function into itself.
-    if (graph.isRecursive(function) && countsDepth(*function)) function->inlineHint = InlineHint::Never;
+    function->isNeverInlined = graph.isRecursive(function) && countsDepth(*function);
   }
   const std::set<const Function*> recursing =
       graph.reaching([&](const Function& function) { return graph.isRecursive(&function); });

@@ -380,8 +380,13 @@ class Builder {
     Label* nextReturn = label("next_return");
     redirect(up, nextCall, nextReturn);
     if (!callsAgain) {
-      const Block down = bodies();
+      Block down = bodies();
       redirect(down, nextCall, returned);
+      // In a switch, `break` cannot leave the loop by itself.
+      if (down.back()->is(StmtKind::Switch)) {
+        replaceGotos(down, {.byFalling = returned, .byContinue = nextCall});
+        down.push_back(program_.labelled(StmtKind::Goto, returned));
+      }
       return {loop(nullptr, down, nextCall, returned), at(returned),
               loop(heightIs(Operator::Greater), up, nextReturn, nullptr), finish};
     }

@@ -58,8 +58,8 @@ void mark(Program& program, Usage& usage, Stmt& parallel) {
   const auto isOwn = [&](const Variable* variable) { return declares(parallel.body, variable); };
   const Effects all = usage.effects(parallel);
   if (all.mayFail || !std::ranges::all_of(all.writes, isOwn)) return;
-  parallel.step = entryTest(program, usage, parallel, inner - parallel.body.begin());
-  if (parallel.step != nullptr) parallel.schedule = Schedule::InStep;
+  parallel.entryTest = entryTest(program, usage, parallel, inner - parallel.body.begin());
+  if (parallel.entryTest != nullptr) parallel.schedule = Schedule::InStep;
 }
 
 }  // namespace

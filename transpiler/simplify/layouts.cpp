@@ -8,7 +8,7 @@
 namespace inlay {
 namespace {
 
-constexpr unsigned kLargestTag = 4095;  // what the upper bits of a pointer hold
+constexpr unsigned kLargestTag = (1U << (64 - glue::kTagShift)) - 1;  // what the upper bits of a pointer hold
 
 void checkVectorType(const Record& record, Diagnostics& diagnostics) {
   static const std::map<std::string, std::size_t> kComponents = {

@@ -141,9 +141,6 @@ ExpressionPrinter::Text ExpressionPrinter::cast(const Expr& expr) {
     case CastKind::Qualify: return named("const_cast");
     case CastKind::Bits: return {"__builtin_bit_cast(" + spell(expr.type) + ", " + value(operand) + ")"};
     case CastKind::Decay: return lvalue(operand);
-    case CastKind::InGlobalMemory:
-      needs_.inGlobalMemory = true;
-      return {"inGlobalMemory(" + value(operand) + ")"};
     case CastKind::TagOf:
       needs_.tagOf = true;
       return {"tagOf<" + spell(expr.type) + ">(" + value(operand) + ")"};
@@ -152,8 +149,9 @@ ExpressionPrinter::Text ExpressionPrinter::cast(const Expr& expr) {
       const std::string pointer = value(operand);
       return {"tagged<" + spell(expr.type->element) + ">(" + pointer + ", " + value(*expr.operand(1)) + ")"};
     }
+    case CastKind::InGlobalMemory:
     case CastKind::FromSet: {
-      const bool isHosts = expr.regions.isGlobalMemory();
+      const bool isHosts = expr.cast == CastKind::InGlobalMemory || expr.regions.isGlobalMemory();
       (isHosts ? needs_.uploaded : needs_.untagged) = true;
       return {(isHosts ? "uploaded<" : "untagged<") + spell(expr.type->element) + ">(" + value(operand) +
               ")"};

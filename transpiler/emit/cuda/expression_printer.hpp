@@ -17,7 +17,6 @@ struct PreambleNeeds {
   bool frames = false;
   bool lanes = false;
   bool readAhead = false;
-  bool inGlobalMemory = false;
   bool tagOf = false;
   bool untagged = false;
   bool uploaded = false;

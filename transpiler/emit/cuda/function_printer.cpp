@@ -140,7 +140,7 @@ class BodyPrinter {
     const bool goesOn = stmt.orElse.size() == 1 && stmt.orElse[0]->is(StmtKind::If);
     if (goesOn) mapLastBrace(*stmt.orElse[0]);
     out_.back() = ' ';
-    out_ += "else ";
+    out_ += goesOn ? "else " : "else";
     if (goesOn) return branch(*stmt.orElse[0], true);
     body(stmt.orElse, false);
   }
@@ -179,7 +179,7 @@ class BodyPrinter {
       throw InternalError("a parallel loop is inside another");
     out_ += std::string(macroOf(stmt)) + "(" + spell(stmt.variable->type) + dimension(stmt);
     if (columns != nullptr) out_ += dimension(*columns);
-    out_ += (stmt.step != nullptr ? argument(*stmt.step) : "") + ")";
+    out_ += (stmt.entryTest != nullptr ? argument(*stmt.entryTest) : "") + ")";
     body(columns != nullptr ? columns->body : stmt.body, false);
   }
 
@@ -287,11 +287,10 @@ const Record* ownerOf(const Function& function) {
 
 std::string printSignature(Function& function, bool isQualified) {
   const Record* owner = ownerOf(function);
-  const std::string start =
-      std::string("__device__ ") + (function.inlineHint == InlineHint::Never    ? "__noinline__ "
-                                    : owner != nullptr && !isQualified          ? ""
-                                    : function.inlineHint == InlineHint::Always ? "__forceinline__ "
-                                                                                : "inline ");
+  const std::string start = std::string("__device__ ") + (function.isNeverInlined            ? "__noinline__ "
+                                                          : owner != nullptr && !isQualified ? ""
+
+                                                                                             : "inline ");
   const std::string scope = owner != nullptr && isQualified ? owner->name + "::" : "";
   if (function.self != nullptr)
     return start + scope + (function.kind == FunctionKind::Destructor ? "~" : "") + owner->name +

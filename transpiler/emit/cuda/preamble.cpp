@@ -1,5 +1,7 @@
 #include "emit/cuda/preamble.hpp"
 
+#include <regex>
+
 #include "emit/cuda/loop_macros.hpp"
 #include "support/text.hpp"
 
@@ -54,45 +56,46 @@ constexpr std::string_view kOverload =
 constexpr std::string_view kAsLvalue =
     "template <class T>\n__device__ inline T& asLvalue(T&& temporary) {\n  return temporary;\n}\n";
 
-constexpr std::string_view kTagOf =
-    R"(// A pointer that may lead to one of several classes holds the tag of the class in its upper 12 bits.
+// In the next four, @address is the number of bits of an address and @tag that of a tag.
+constexpr const char* kTagOf =
+    R"(// A pointer that may lead to one of several classes holds the tag of the class in its upper @tag bits.
 template <class Tag>
 __device__ inline Tag tagOf(const volatile void* pointer) {
-  return Tag(reinterpret_cast<size_t>(pointer) >> 52);
+  return Tag(reinterpret_cast<size_t>(pointer) >> @address);
 }
 )";
 
-constexpr std::string_view kInGlobalMemory =
-    R"(// Spares each access from finding out which memory the pointer leads to.
+// The shifts stay even for a pointer without a tag: CUDA 13's optimiser may never finish on a loaded pointer
+// that is converted as it is.
+constexpr const char* kUploaded =
+    R"(// What a pointer from the host leads to. Saying that it is global memory makes each access faster.
 template <class T>
-__device__ inline T* inGlobalMemory(T* pointer) {
+__device__ inline T* uploaded(const volatile void* pointer) {
+  const size_t address = reinterpret_cast<size_t>(pointer) << @tag >> @tag;
 #ifdef __CUDA_ARCH__
-  return static_cast<T*>(__cvta_global_to_generic(reinterpret_cast<size_t>(pointer)));
+  return static_cast<T*>(__cvta_global_to_generic(address));
 #else
-  return pointer;
+  return reinterpret_cast<T*>(address);
 #endif
 }
 )";
 
-constexpr std::string_view kUploaded =
-    R"(// The object that a tagged pointer leads to, which came from the host.
-template <class Class>
-__device__ inline Class* uploaded(const volatile void* pointer) {
-  return inGlobalMemory(reinterpret_cast<Class*>(reinterpret_cast<size_t>(pointer) << 12 >> 12));
-}
-)";
-
-constexpr std::string_view kUntagged = R"(template <class Class>
+constexpr const char* kUntagged = R"(template <class Class>
 __device__ inline Class* untagged(const volatile void* pointer) {
-  return reinterpret_cast<Class*>(reinterpret_cast<size_t>(pointer) << 12 >> 12);
+  return reinterpret_cast<Class*>(reinterpret_cast<size_t>(pointer) << @tag >> @tag);
 }
 )";
 
-constexpr std::string_view kTagged = R"(template <class Set, class Tag>
+constexpr const char* kTagged = R"(template <class Set, class Tag>
 __device__ inline Set* tagged(const volatile void* object, Tag tag) {
-  return object ? reinterpret_cast<Set*>(reinterpret_cast<size_t>(object) | size_t(tag) << 52) : nullptr;
+  return object ? reinterpret_cast<Set*>(reinterpret_cast<size_t>(object) | size_t(tag) << @address) : nullptr;
 }
 )";
+
+std::string withTagBits(const char* text) {
+  const std::string half = std::regex_replace(text, std::regex("@address"), std::to_string(glue::kTagShift));
+  return std::regex_replace(half, std::regex("@tag"), std::to_string(64 - glue::kTagShift));
+}
 
 }  // namespace
 
@@ -117,11 +120,10 @@ std::vector<std::string> printPreamble(const CallGraph& graph, const Inventory& 
       std::ranges::any_of(inventory.records, &Record::setsLaterMembers))
     top.emplace_back(kOverload);
   if (needs.asLvalue) top.emplace_back(kAsLvalue);
-  if (needs.inGlobalMemory || needs.uploaded) top.emplace_back(kInGlobalMemory);
-  if (needs.tagOf) top.emplace_back(kTagOf);
-  if (needs.uploaded) top.emplace_back(kUploaded);
-  if (needs.untagged) top.emplace_back(kUntagged);
-  if (needs.tagged) top.emplace_back(kTagged);
+  if (needs.tagOf) top.push_back(withTagBits(kTagOf));
+  if (needs.uploaded) top.push_back(withTagBits(kUploaded));
+  if (needs.untagged) top.push_back(withTagBits(kUntagged));
+  if (needs.tagged) top.push_back(withTagBits(kTagged));
   if (needs.dynamicShared)
     top.push_back("extern __shared__ __align__(16) unsigned char " + std::string(kDynamicShared) + "[];\n");
   return top;

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "config/config.hpp"
+#include "config/config_name.hpp"
 #include "frontend/import/importer.hpp"
-#include "frontend/lookup/config_name.hpp"
 
 namespace inlay::frontend {
 

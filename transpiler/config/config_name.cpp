@@ -1,4 +1,4 @@
-#include "frontend/lookup/config_name.hpp"
+#include "config/config_name.hpp"
 
 #include <llvm/ADT/StringRef.h>
 
@@ -6,7 +6,7 @@
 
 #include "support/text.hpp"
 
-namespace inlay::frontend {
+namespace inlay {
 namespace {
 
 /// The first position from `start` that is outside all brackets and begins with `wanted`.
@@ -74,4 +74,4 @@ std::optional<ConfigName> splitName(std::string_view whole) {
   return isValid ? std::optional(name) : std::nullopt;
 }
 
-}  // namespace inlay::frontend
+}  // namespace inlay

@@ -1,22 +1,15 @@
-// The tree before and after a pass.
-#include <gtest/gtest.h>
-
-#include <sstream>
-
 #include "inline/inline_calls.hpp"
 #include "inline/tidy.hpp"
 #include "ir/dump.hpp"
-#include "ir/verify.hpp"
+#include "trees.hpp"
 
 namespace inlay {
 namespace {
 
-class Passes : public testing::Test {
+class Inline : public Trees {
  protected:
-  Passes() { caller->parameters = {n}; }
+  Inline() { caller->parameters = {n}; }
 
-  Expr* number(Int value) { return program.literal(integer, value); }
-  Stmt* returning(Expr* value) { return program.statement(StmtKind::Return, value); }
   Expr* bump() { return program.load(program.increment(program.place(n))); }
 
   /// int twice(int x) { return x + x; }
@@ -40,21 +33,16 @@ class Passes : public testing::Test {
   }
 
   std::string inlined() {
-    std::ostringstream messages;
-    Diagnostics diagnostics(messages);
-    Kernels kernels(1);
     kernels[0].function = caller;
     inlineCalls(program, kernels, InlineMode::All, diagnostics);
     return body();
   }
 
-  Program program;
-  const Type* integer = program.intType();
   Function* caller = program.nativeFunction("caller", integer);
   Variable* n = program.parameter("n", integer);
 };
 
-TEST_F(Passes, ACopyIsForwarded) {
+TEST_F(Inline, ACopyIsForwarded) {
   Variable* copy = program.incidental("copy", integer);
   caller->body = {program.declare(copy, program.value(n)), returning(program.value(copy))};
   EXPECT_EQ(tidied(), R"(
@@ -62,7 +50,7 @@ TEST_F(Passes, ACopyIsForwarded) {
 )");
 }
 
-TEST_F(Passes, ACopyStaysIfItsOriginalChanges) {
+TEST_F(Inline, ACopyStaysIfItsOriginalChanges) {
   Variable* copy = program.incidental("copy", integer);
   caller->body = {program.declare(copy, program.value(n)), program.evaluate(bump()),
                   returning(program.value(copy))};
@@ -73,14 +61,14 @@ TEST_F(Passes, ACopyStaysIfItsOriginalChanges) {
 )");
 }
 
-TEST_F(Passes, APlainArgumentIsSubstituted) {
+TEST_F(Inline, APlainArgumentIsSubstituted) {
   caller->body = {returning(program.call(twice(), {program.value(n)}))};
   EXPECT_EQ(inlined(), R"(
   return (binary + (load n) (load n))
 )");
 }
 
-TEST_F(Passes, AnArgumentWithEffectsRunsOnce) {
+TEST_F(Inline, AnArgumentWithEffectsRunsOnce) {
   caller->body = {returning(program.call(twice(), {bump()}))};
   EXPECT_EQ(inlined(), R"(
   let x: int (load (increment ++ n))
@@ -88,7 +76,7 @@ TEST_F(Passes, AnArgumentWithEffectsRunsOnce) {
 )");
 }
 
-TEST_F(Passes, ACallStaysUnderItsGuard) {
+TEST_F(Inline, ACallStaysUnderItsGuard) {
   Expr* isPositive = program.binary(Operator::Greater, program.value(n), number(0));
   caller->body = {returning(program.conditional(isPositive, program.call(twice(), {bump()}), number(7)))};
   EXPECT_EQ(inlined(), R"(

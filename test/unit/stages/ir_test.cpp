@@ -1,23 +1,13 @@
-#include <gtest/gtest.h>
-
-#include <limits>
-
-#include "emit/cuda/expression_printer.hpp"
-#include "emit/cuda/spell.hpp"
 #include "ir/evaluate.hpp"
 #include "ir/flow.hpp"
 #include "ir/layout.hpp"
-#include "ir/program.hpp"
-#include "ir/verify.hpp"
+#include "trees.hpp"
 
 namespace inlay {
 namespace {
 
-class Tree : public testing::Test {
+class Tree : public Trees {
  protected:
-  Expr* number(Int value) { return program.literal(program.intType(), value); }
-  Expr* variable(const char* name, const Type* type) { return program.value(program.parameter(name, type)); }
-
   Record* record(const std::vector<const Type*>& members) {
     auto* made = program.create<Record>();
     for (const Type* type : members) {
@@ -28,14 +18,7 @@ class Tree : public testing::Test {
     return made;
   }
 
-  static std::string print(const Expr* expr) {
-    PreambleNeeds needs;
-    return ExpressionPrinter(needs, nullptr).value(*expr);
-  }
-
-  Program program;
   const Type* byte = program.integerType(8, false);
-  const Type* real = program.intern({.kind = TypeKind::Floating, .count = 32, .name = "float"});
 };
 
 TEST_F(Tree, ConstantsWrapAndDivisionByZeroIsNone) {
@@ -63,7 +46,6 @@ TEST_F(Tree, AnEndlessLoopEndsOnlyByItsOwnBreak) {
 TEST_F(Tree, TheVerifierFindsMalformedTrees) {
   Function* function = program.nativeFunction("f", program.intType());
   Variable* local = program.incidental("x", program.intType());
-  const auto returning = [&](Expr* value) { return program.statement(StmtKind::Return, value); };
   function->body = {program.declare(local, number(1)), returning(program.value(local))};
   EXPECT_NO_THROW(verify(*function, Stage::Inline));
   function->body = {program.scope({program.declare(local, number(1))}), returning(program.value(local))};
@@ -75,27 +57,23 @@ TEST_F(Tree, TheVerifierFindsMalformedTrees) {
   EXPECT_THROW(verify(*function, Stage::Inline), InternalError);
 }
 
-TEST_F(Tree, ParenthesesFollowTheTree) {
-  const auto difference = [&](Expr* left, Expr* right) {
-    return program.binary(Operator::Subtract, left, right);
-  };
-  EXPECT_EQ(print(difference(difference(number(1), number(2)), number(-3))), "1 - 2 - -3");
-  EXPECT_EQ(print(difference(number(1), difference(number(2), number(3)))), "1 - (2 - 3)");
+TEST_F(Tree, TheVerifierKnowsWhatAStageRemoves) {
+  Variable* global = program.add(Variable{.name = "global", .type = integer, .storage = Storage::Host});
+  entry().body = {program.store(element(number(0)), read(global))};
+  EXPECT_NO_THROW(verify(entry(), Stage::Bind));
+  EXPECT_THROW(verify(entry(), Stage::Check), InternalError);
+  entry().body = {program.statement(StmtKind::Suspend)};
+  EXPECT_THROW(verify(entry(), Stage::Resumable), InternalError);
 }
 
-TEST_F(Tree, AConversionIsLeftOutOnlyWhereCxxMakesIt) {
-  const auto converted = [&](const char* name) {
-    return program.convert(variable(name, program.intType()), real);
-  };
-  EXPECT_EQ(print(program.binary(Operator::Divide, variable("x", real), converted("n"))), "x / n");
-  EXPECT_EQ(print(program.binary(Operator::Divide, converted("m"), converted("n"))), "float(m) / n");
-}
-
-TEST_F(Tree, LiteralsKeepTheirTypeAndBits) {
-  EXPECT_EQ(spellInteger(program.intType(), std::numeric_limits<int>::min()), "(-2147483647 - 1)");
-  EXPECT_EQ(spellInteger(program.sizeType(), UINT64_MAX), "18446744073709551615UL");
-  EXPECT_EQ(spellFloating(real, 0.1F), "0.1f");
-  EXPECT_EQ(spellFloating(real, -0.0), "-0.0f");
+TEST_F(Tree, AnOperationIsKnownByItsWholeName) {
+  EXPECT_EQ(operationSpelled("atomicAdd_block").effect, Effect::Atomic);
+  EXPECT_EQ(operationSpelled("atomicMass").effect, Effect::Unknown);
+  EXPECT_EQ(operationSpelled("std::printf").effect, Effect::Prints);
+  EXPECT_EQ(operationSpelled("__shfl_xor_sync").threadUse, ThreadUse::Synchronisation);
+  EXPECT_EQ(operationForLibrary("sinl")->spelling, "sin");
+  EXPECT_EQ(operationForLibrary("ceil")->spelling, "ceil");
+  EXPECT_EQ(operationForLibrary("membrane"), nullptr);
 }
 
 }  // namespace

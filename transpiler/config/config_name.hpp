@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-namespace inlay::frontend {
+namespace inlay {
 
 /// A name from the configuration, such as `ns::Box<int>::get(int) const`, taken apart.
 struct ConfigName {
@@ -30,4 +30,4 @@ std::size_t findPathDot(std::string_view text);
 /// The path with its parameter and members as the tree names them.
 std::string pathInTree(std::string_view path);
 
-}  // namespace inlay::frontend
+}  // namespace inlay

@@ -1,0 +1,204 @@
+#include <regex>
+
+#include "resumable/limit_recursion.hpp"
+#include "resumable/phases.hpp"
+#include "resumable/recursion.hpp"
+#include "trees.hpp"
+
+namespace inlay {
+namespace {
+
+class Resumable : public Trees {
+ protected:
+  /// if (n < 1) return 1;
+  Stmt* baseCase() { return program.branch(less(read(n), number(1)), {returning(number(1))}); }
+
+  /// The body of `f` without its comments and the check of its depth.
+  std::string asLoop(std::vector<Expr*> arguments, unsigned limit = 8) {
+    entry().body = {program.store(element(number(0)), call(f, std::move(arguments)))};
+    prepareRecursion(program, kernels, false);
+    limitRecursion(program, kernels, limit, diagnostics);
+    turnRecursionIntoLoops(program, kernels, limit, diagnostics);
+    EXPECT_FALSE(CallGraph(kernels).isRecursive(f));
+    return std::regex_replace(printed(*f), std::regex(R"( *if \(depth >= [^}]*\}\n| *//.*\n)"), "");
+  }
+
+  Variable* n = program.parameter("n", integer);
+  Function* f = function("f", integer, {n});
+};
+
+TEST_F(Resumable, ATailCallSavesNothing) {
+  f->body = {baseCase(), returning(call(f, {minus(n, 2)}))};
+  EXPECT_EQ(asLoop({number(5)}), R"({
+  while (true) {
+    if (n < 1) return 1;
+    n -= 2;
+    ++depth;
+  }
+}
+)");
+}
+
+TEST_F(Resumable, OneCallMakesALoopDownAndALoopUp) {
+  Variable* half = local("half");
+  f->body = {baseCase(), program.declare(half, program.binary(Operator::Divide, read(n), number(2))),
+             returning(sum(call(f, {read(half)}), read(half)))};
+  EXPECT_EQ(asLoop({number(5)}), R"({
+  int height = 0;
+  Frame frames[8];
+  int result{};
+  while (true) {
+    if (n < 1) {
+      result = 1;
+      break;
+    }
+    int half = n / 2;
+    frames[height].half = half;
+    n = half;
+    ++depth;
+    ++height;
+  }
+  while (height > 0) {
+    --height;
+    int half = frames[height].half;
+    result = result + half;
+  }
+  return result;
+}
+)");
+}
+
+TEST_F(Resumable, ACounterIsSteppedBackAndNotSaved) {
+  f->body = {baseCase(), returning(sum(call(f, {minus(n, 1)}), call(f, {minus(n, 2)})))};
+  EXPECT_EQ(asLoop({number(5)}), R"({
+  int height = 0;
+  Frame frames[8];
+  int result{};
+  while (true) {
+    if (n < 1) {
+      result = 1;
+    } else {
+      frames[height].call = 1;
+      --n;
+      ++depth;
+      ++height;
+      continue;
+    }
+    while (true) {
+      if (height == 0) return result;
+      --height;
+      if (frames[height].call == 1) {
+        ++n;
+        --depth;
+        frames[height].call = 2;
+        frames[height].f = result;
+        n -= 2;
+        ++depth;
+        ++height;
+        break;
+      } else {
+        n += 2;
+        --depth;
+        result = frames[height].f + result;
+      }
+    }
+  }
+}
+)");
+}
+
+TEST_F(Resumable, ALocalThatTheCalleeWritesStaysInItsFrame) {
+  Variable* outer = f->parameters.emplace_back(program.parameter("outer", program.referenceTo(integer)));
+  Variable* own = local("own");
+  f->body = {program.evaluate(program.increment(at(outer))), baseCase(), program.declare(own, read(n)),
+             program.evaluate(call(f, {minus(n, 1), at(own)})), returning(read(own))};
+  EXPECT_EQ(asLoop({number(5), element(number(1))}), R"({
+  int *outer = &first_outer;
+  int height = 0;
+  Frame frames[9];
+  int result{};
+  while (true) {
+    ++*outer;
+    if (n < 1) {
+      result = 1;
+      break;
+    }
+    int &own = frames[height].own;
+    own = n;
+    --n;
+    outer = &own;
+    ++depth;
+    ++height;
+  }
+  while (height > 0) {
+    --height;
+    int &own = frames[height].own;
+    result = own;
+  }
+  return result;
+}
+)");
+}
+
+TEST_F(Resumable, AReferenceToATemporaryThatIsOnlyReadIsAValue) {
+  n->type = program.referenceTo(program.qualified(integer, true));
+  f->body = {baseCase(), returning(call(f, {program.temporary(minus(n, 3))}))};
+  const std::string text = asLoop({program.temporary(number(5))});
+  EXPECT_EQ(f->parameters[0]->type, integer);
+  EXPECT_EQ(text.find("frames"), std::string::npos);
+}
+
+TEST_F(Resumable, AStackThatAGpuCannotReserveIsShorterThere) {
+  Variable* square = local("square");
+  f->body = {baseCase(), program.declare(square, program.load(element(read(n)))),
+             returning(sum(call(f, {minus(n, 1), read(out)}), read(square)))};
+  f->parameters.push_back(out);
+  const std::string text = asLoop({number(5), read(out)}, 1000000);
+  EXPECT_NE(text.find("Frame frames[INLAY_FRAMES(16384, 1000001)];"), std::string::npos) << text;
+  EXPECT_NE(text.find("if (++height == (INLAY_FRAMES(16384, 1000001))) {"), std::string::npos) << text;
+}
+
+TEST_F(Resumable, EachParallelLoopBecomesAKernel) {
+  Variable* step = local("step");
+  Variable* i = local("i");
+  entry().body = countingLoop(step, number(3),
+                              {parallelFor(i, number(4), {program.store(element(read(i)), read(step))})});
+  kernel().parallelism = Parallelism::Phases;
+  splitPhases(program, kernel(), diagnostics);
+  EXPECT_EQ(printed(entry()) + printed(*kernel().loops.at(0)), R"({
+  if (launched != 0 && launched != frame.due) return;
+  frame.due = 0;
+  switch (launched) {
+    case 0:
+    {
+      int step = 0;
+      if (step < 3) {
+        frame.step = step;
+        frame.due = 1;
+        return;
+      }
+      return;
+    }
+    case 1:
+    int step = frame.step;
+    ++step;
+    if (step < 3) {
+      frame.step = step;
+      frame.due = 1;
+      return;
+    }
+    return;
+  }
+}
+{
+  if (frame.due != 1) return;
+  int step = frame.step;
+  INLAY_FOR(int, i, 4) {
+    out[i] = step;
+  }
+}
+)");
+}
+
+}  // namespace
+}  // namespace inlay

@@ -1,0 +1,58 @@
+#include "ir/walk.hpp"
+#include "schedule/global_memory.hpp"
+#include "schedule/tile_loops.hpp"
+#include "schedule/unroll_loops.hpp"
+#include "trees.hpp"
+
+namespace inlay {
+namespace {
+
+using Scheduling = Trees;
+
+TEST_F(Scheduling, ALoopIsTiledIfItsCountsAreParameters) {
+  Variable* rows = entry().parameters.emplace_back(program.parameter("rows", integer));
+  entry().body = {parallelFor(local("y"), minus(rows, 2), {parallelFor(local("x"), number(7), {})})};
+  tileLoops(kernel());
+  EXPECT_EQ(entry().body[0]->schedule, Schedule::Tiled);
+  EXPECT_EQ(kernel().tiled.at(&entry()).first.parameter, 1U);
+  EXPECT_EQ(kernel().tiled.at(&entry()).second.constant, 7U);
+}
+
+TEST_F(Scheduling, OnlyALoopOverASmallLocalArrayIsUnrolled) {
+  for (const int length : {4, 400}) {
+    Variable* array = local(length == 4 ? "small" : "large", program.arrayOf(integer, length));
+    Variable* i = local("i");
+    entry().body.push_back(program.declare(array));
+    append(entry().body,
+           countingLoop(i, number(4),
+                        {program.store(element(read(i)), program.load(program.index(at(array), read(i))))}));
+  }
+  unrollLoopsOverArrays(kernels);
+  EXPECT_EQ(printed(entry()), R"({
+  int small[4];
+#pragma unroll
+  for (int i = 0; i < 4; ++i) out[i] = small[i];
+  int large[400];
+  for (int i = 0; i < 4; ++i) out[i] = large[i];
+}
+)");
+}
+
+TEST_F(Scheduling, APointerInTheGraphLeadsToGlobalMemory) {
+  Record* node = program.record("Node", {{"values", out->type}});
+  Variable* object =
+      entry().parameters.emplace_back(program.parameter("node", program.referenceTo(program.typeOf(node))));
+  Expr* pointer = program.member(at(object), node->fields[0]);
+  Expr* value = program.index(program.load(pointer), number(1));
+  pointer->regions = {Region::Graph};
+  value->regions = {Region::Array};
+  entry().body = {program.store(element(number(0)), program.load(value))};
+  markGlobalPointers(program, kernels);
+  EXPECT_EQ(printed(entry()), R"({
+  out[0] = uploaded<int>(node.values)[1];
+}
+)");
+}
+
+}  // namespace
+}  // namespace inlay
