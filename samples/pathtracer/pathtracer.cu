@@ -170,7 +170,7 @@ struct Bounds {
   Vec3 high;
 };
 
-struct List {
+struct Items {
   float items[3];
 };
 
@@ -402,11 +402,11 @@ __device__ inline bool isCrossedBy(const Bounds& self, const Ray& ray, float wit
   const Vec3 a = (self.low - ray.origin) * ray.inverse;
   const Vec3 b = (self.high - ray.origin) * ray.inverse;
   // std::max
-  List list{{b.x < a.x ? b.x : a.x, b.y < a.y ? b.y : a.y, b.z < a.z ? b.z : a.z}};
-  const float entry = *max_element(list.items, list.items + 3);
+  Items items{{b.x < a.x ? b.x : a.x, b.y < a.y ? b.y : a.y, b.z < a.z ? b.z : a.z}};
+  const float entry = *max_element(items.items, items.items + 3);
   // std::min
-  List list2{{a.x < b.x ? b.x : a.x, a.y < b.y ? b.y : a.y, a.z < b.z ? b.z : a.z}};
-  const float leave = *min_element(list2.items, list2.items + 3);
+  Items items2{{a.x < b.x ? b.x : a.x, a.y < b.y ? b.y : a.y, a.z < b.z ? b.z : a.z}};
+  const float leave = *min_element(items2.items, items2.items + 3);
   return entry <= leave && leave > 0 && entry < within;
 }
 

@@ -213,10 +213,10 @@ struct ConstantMedium {
 };
 
 struct SavedByHittableList {
-  const Hittable* self;
   Interval range;
-  size_t i;
+  const Hittable* self;
   Interval range2;
+  size_t i;
   HitRecord* record;
   HitRecord scratch;
   bool isHit;
@@ -232,18 +232,18 @@ struct SavedByBvhNode2 {
 };
 
 struct SavedByTranslate {
-  const Hittable* self;
   Ray ray;
+  const Hittable* self;
 };
 
 struct SavedByRotateY {
-  const Hittable* self;
   Ray ray;
+  const Hittable* self;
 };
 
 struct SavedByConstantMedium {
-  const Hittable* self;
   Interval range;
+  const Hittable* self;
   HitRecord* record;
   HitRecord entry;
   HitRecord leave;
@@ -558,10 +558,10 @@ __device__ inline bool Hittable_hit(const Hittable& first, Ray ray, Interval ran
           Hittable* const& object = uploaded<Hittable*>(view.data)[0];
           frames[height].call = 1;
           frames[height].saved.hittableList.self = self;
-          frames[height].saved.hittableList.range = range2;
+          frames[height].saved.hittableList.range2 = range2;
           frames[height].saved.hittableList.isHit = isHit;
           frames[height].saved.hittableList.i = 0;
-          frames[height].saved.hittableList.range2 = range;
+          frames[height].saved.hittableList.range = range;
           frames[height].saved.hittableList.record = record;
           self = object;
           range = range2;
@@ -664,9 +664,9 @@ __device__ inline bool Hittable_hit(const Hittable& first, Ray ray, Interval ran
         // textbook::HittableList::hit, after its call at groups.hpp:26
         --depth;
         self = frames[height].saved.hittableList.self;
-        range = frames[height].saved.hittableList.range2;
+        range = frames[height].saved.hittableList.range;
         record = frames[height].saved.hittableList.record;
-        Interval range2 = frames[height].saved.hittableList.range;
+        Interval range2 = frames[height].saved.hittableList.range2;
         HitRecord& scratch = frames[height].saved.hittableList.scratch;
         bool isHit = frames[height].saved.hittableList.isHit;
         Span<Hittable*> view = uploaded<const HittableList>(self)->objects_;
@@ -679,7 +679,7 @@ __device__ inline bool Hittable_hit(const Hittable& first, Ray ray, Interval ran
         ++i;
         if (i < view.size) {
           Hittable* const& object = uploaded<Hittable*>(view.data)[i];
-          frames[height].saved.hittableList.range = range2;
+          frames[height].saved.hittableList.range2 = range2;
           frames[height].saved.hittableList.isHit = isHit;
           frames[height].saved.hittableList.i = i;
           self = object;

@@ -12,27 +12,31 @@ from random_code import CONST_REFERENCE, MARK, VALUE, indent
 
 NODE, VOID, PAIR, FLAG = "const Node*", "void", "Pair", "bool"
 _RECORD, _RECORD_POINTER, _ARRAY = "Record&", "Record*", "unsigned*"
+_RECORD_COPY, _COUNTER = "Record", "unsigned&"
 _TRANSFORM, _MARK_REFERENCE = "const Pair&", "const Mark&"
 _PARAMETERS = (
     VALUE,
     CONST_REFERENCE,
     _RECORD,
     _RECORD_POINTER,
+    _RECORD_COPY,
+    _COUNTER,
     _ARRAY,
     _TRANSFORM,
     PAIR,
     _MARK_REFERENCE,
     MARK,
 )
-_SWITCHED_PARAMETERS = _PARAMETERS
-# A record leads to that of a level above or to a node. The binder refuses a chain of records with nodes.
+# A record leads to that of a level above or to a node.
 _UP = "const Record*"
 _RECORD_LINKS = (_UP, NODE)
 _RESULTS = (VALUE, VALUE, VOID, FLAG, PAIR, MARK, NODE)
 # The kind of variable that a parameter is, and takes.
 _KINDS = {
     CONST_REFERENCE: VALUE,
+    _COUNTER: VALUE,
     _RECORD_POINTER: _RECORD,
+    _RECORD_COPY: _RECORD,
     _TRANSFORM: PAIR,
     _MARK_REFERENCE: MARK,
 }
@@ -87,14 +91,15 @@ def random_style(rng: random.Random) -> Style:
 
 
 def method_signature(rng: random.Random, name: str, like: Signature | None = None) -> Signature:
-    parameters = rng.choices([*_SWITCHED_PARAMETERS, _RECORD, _TRANSFORM, NODE], k=rng.randint(1, 3))
+    parameters = rng.choices([*_PARAMETERS, _RECORD, _TRANSFORM, NODE], k=rng.randint(1, 3))
     return Signature(name, _result(rng, like), _with_one_copy(parameters))
 
 
 def function_signature(rng: random.Random, name: str, like: Signature) -> Signature:
     parameters = rng.choices([*_PARAMETERS, *like.parameters * 3], k=rng.randint(0, 2))
-    swappable = rng.choice([[], [], [VALUE, VALUE]])
-    return Signature(name, _result(rng, like), _with_one_copy([NODE, *parameters, *swappable]))
+    # Two that can be swapped, or of which one can be lent to the other.
+    pair = rng.choice([[], [VALUE, VALUE], [VALUE, _COUNTER], [_RECORD_COPY, _RECORD]])
+    return Signature(name, _result(rng, like), _with_one_copy([NODE, *parameters, *pair]))
 
 
 def _with_one_copy(parameters: Sequence[str]) -> tuple[str, ...]:
@@ -219,6 +224,9 @@ class CycleWriter:
         rng, kind = self._rng, _KINDS.get(parameter, parameter)
         own = [variable for variable in self._of_kind(kind) if variable.is_parameter]
         local = [variable for variable in self._of_kind(kind) if not variable.is_parameter]
+        if parameter == _COUNTER:
+            own, local = ([v for v in found if v.is_writable] for found in (own, local))
+            may_be_new = False
         if own and rng.random() < self._style.passes_on:
             variable = rng.choice(own)
         elif kind == NODE or (kind not in (_RECORD, _ARRAY) and may_be_new and rng.random() < 0.7):
@@ -243,10 +251,13 @@ class CycleWriter:
                 f"if (log.hash % 3 == 0) {rng.choice([self._return(function), *jumps])}",
                 *self._write(),
             ]
-        loop = site.loop or ("for (unsigned i = 0; i < 2; ++i)" if rng.random() < 0.15 else "")
+        loop = site.loop or ("for (unsigned i = 0; i < 2; ++i)" if rng.random() < 0.25 else "")
         for head in (site.guard and f"if ({site.guard})", loop):
             if head:
                 lines = [f"{head} {{", *indent(lines), "}"]
+        if loop and rng.random() < 0.6:
+            cases = ["case 0:", "case 1:", *indent(lines), "default:", f"  log.note({self._number()});"]
+            lines = ["switch (log.hash % 3) {", *indent(cases), "}"]
         return [*before, *lines]
 
     def _use_result(self, callee: Signature, call: str) -> list[str]:

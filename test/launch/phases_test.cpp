@@ -37,6 +37,23 @@ TEST(Phases, RunInOrderWithStatementsBetweenThem) {
   for (const int steps : {0, 1, 2, 7}) expectSameOutput<pingPong>(5000, steps);
 }
 
+INLAY_ENTRY_POINT void underCases(int kind, Out out) {
+  number(out);
+  switch (kind) {
+    case 0:
+      for (int step = 0; step < 3; ++step) mirror(out.first(4), out.last(4), step);
+      break;
+    case 1:
+      for (int step = 1; step < 3; ++step) mirror(out.last(4), out.first(4), step);
+      [[fallthrough]];
+    default: out[1] += out[6];
+  }
+}
+
+TEST(Phases, RunInLoopsDirectlyUnderACase) {
+  for (const int kind : {0, 1, 2}) expectSameOutput<underCases>(8, kind);
+}
+
 TEST(Phases, KeepABufferOnTheDeviceAndTakeAnyGrid) {
   Ints ordinary(100);
   pingPong(3, ordinary);

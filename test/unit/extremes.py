@@ -71,7 +71,9 @@ def doubling_phases(size: int) -> str:
 
 def doubling_ways_to_a_loop(size: int) -> str:
     """Only one loop runs. It is the write before it that calls for phases."""
-    functions = each(size, lambda i: f"void f{i}(long* x) {{ if (x[9]) return f{i - 1}(x); f{i - 1}(x + 1); }}")
+    functions = each(
+        size, lambda i: f"void f{i}(long* x) {{ if (x[9]) return f{i - 1}(x); f{i - 1}(x + 1); }}"
+    )
     return kernel(f"*out = 1; f{size}(out);", LOOP + functions)
 
 

@@ -182,6 +182,11 @@ void BodyBinder::fillDispatcher(const Expr& source, Function& dispatcher, Functi
   std::vector<Branch> branches;
   for (auto& [runs, classes] : groupByOverrider(round_, *dispatcher.parent, named)) {
     std::vector<Expr*> passed = parametersOf(dispatcher);
+    // An interface often leaves the names of the parameters to its overriders.
+    for (std::size_t i = 1; runs != nullptr && i < dispatcher.parameters.size(); ++i) {
+      if (dispatcher.parameters[i]->name == "unnamed")
+        dispatcher.parameters[i]->name = runs->parameters[i]->name;
+    }
     Stmt* declaration = nullptr;
     const bool isShared = classes.size() > 1;
     if (!isShared) {

@@ -38,6 +38,9 @@ std::vector<Group> formGroups(const std::vector<Suspension*>& suspensions, Frame
     group.name = author.origin->parent != nullptr ? author.origin->parent->name : author.name;
     std::vector<Part> parts = suspensions[i]->saved;
     for (Variable* variable : suspensions[i]->pinned) parts.push_back({variable});
+    // Of two with one name the parameter keeps it, so its member should too.
+    std::ranges::stable_partition(
+        parts, [](const Part& part) { return part.variable->storage == Storage::Parameter; });
     std::ranges::copy_if(parts, std::back_inserter(group.parts),
                          [&](const Part& part) { return !has(group.parts, part); });
   }

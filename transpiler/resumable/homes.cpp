@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "ir/flow.hpp"
 #include "ir/temporaries.hpp"
 #include "ir/walk.hpp"
 
@@ -56,7 +57,18 @@ Block hoist(Program& program, Block& code, const std::vector<Variable*>& variabl
   return declarations;
 }
 
-void nameExtendedTemporaries(Program& program, Block& body) {
+void spellOutScopes(Program& program, Block& body) {
+  forEachBlock(body, [&](Block& block) {
+    const Block flat = std::exchange(block, {});
+    for (std::size_t i = 0; i < flat.size(); ++i) {
+      block.push_back(flat[i]);
+      const auto header = static_cast<std::ptrdiff_t>(headerLength(flat, i));
+      if (header == 0) continue;
+      Stmt* scope = program.scope(Block(block.end() - header - 1, block.end()));
+      block.erase(block.end() - header, block.end());
+      block.back() = scope;
+    }
+  });
   forEachBlock(body, [&](Block& block) {
     for (Stmt* stmt : std::exchange(block, {})) {
       const bool extends =

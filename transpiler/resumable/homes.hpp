@@ -22,7 +22,8 @@ Expr* viewOfHome(Program& program, Expr* home, const Type* type);
 /// homes.
 Block hoist(Program& program, Block& code, const std::vector<Variable*>& variables);
 
-/// Gives each temporary whose life a reference extends a variable of its own.
-void nameExtendedTemporaries(Program& program, Block& body);
+/// Leaves no object whose life is not that of a plain declaration in a block. A temporary whose life a
+/// reference extends gets a variable, and a loop with a header gets braces, so that it can be taken apart.
+void spellOutScopes(Program& program, Block& body);
 
 }  // namespace inlay

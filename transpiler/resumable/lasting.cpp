@@ -214,7 +214,7 @@ const Function& authorOf(const Suspension& suspension) {
 
 std::vector<Suspension> findSuspensions(Program& program, const Addresses& addresses, Summaries& summaries,
                                         Function& function, const Block& suspending) {
-  nameExtendedTemporaries(program, function.body);
+  spellOutScopes(program, function.body);
   const auto lasting = std::make_shared<Lasting>();
   std::vector<Suspension> suspensions = analyse(program, addresses, summaries, function, suspending, lasting);
   Block copies;

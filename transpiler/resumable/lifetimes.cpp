@@ -241,7 +241,7 @@ void spellOutLifetimes(Program& program, const CallGraph& graph, std::set<const 
   ObjectBuilder objects(program, builders);
   for (Function* function : graph.functions()) {
     if (!functions.contains(function)) continue;
-    nameExtendedTemporaries(program, function->body);
+    spellOutScopes(program, function->body);
     Block body;
     if (Expr* members = std::exchange(function->initializer, nullptr))
       objects.initialiseMembers(program.place(places[function]), members, body);

@@ -39,7 +39,8 @@ void limitRecursion(Program& program, Kernels& kernels, unsigned limit, Diagnost
     function->copiesObject = false;
     if (!countsDepth(*function)) continue;
     Expr* failure = program.failure(quote(function->displayName) + " is more than " + std::to_string(limit) +
-                                        " calls deep; raise 'recursion_limit' in the configuration",
+                                        (limit == 1 ? " call" : " calls") +
+                                        " deep; raise 'recursion_limit' in the configuration",
                                     function->location);
     function->body.insert(
         function->body.begin(),

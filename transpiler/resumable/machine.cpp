@@ -114,6 +114,7 @@ class Builder {
         calls_.push_back({jumps[suspension.stmt], &suspension, isLast && !suspension.lendsMemory});
       }
     }
+    for (Jump& jump : routines_.jumps) jump.dropUnchanged();
   }
 
   /// A register is `kept` if each call that changes it puts it back, so that the others need not save it.

@@ -117,7 +117,7 @@ class Copier {
     for (std::size_t i = 0; i < call->operands.size(); ++i) {
       const std::size_t position = call->runsRightToLeft && i < 2 ? 1 - i : i;
       Variable* target = registerOf(call->function->parameters[position]);
-      if (passedOn(call->operand(position)) != target)
+      if (!target->type->isReference() || passedOn(call->operand(position)) != target)
         jump.changes.emplace_back(target, call->operand(position));
     }
   }
@@ -167,6 +167,10 @@ class Copier {
 };
 
 }  // namespace
+
+void Jump::dropUnchanged() {
+  std::erase_if(changes, [](const auto& change) { return passedOn(change.second) == change.first; });
+}
 
 Routines copyRoutines(Program& program, const std::vector<Function*>& cycle, const Function& entry) {
   return Copier(program, cycle, entry).run();

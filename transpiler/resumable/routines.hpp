@@ -13,6 +13,10 @@ struct Jump {
   std::size_t callee;  // a position in `Routines::functions`
   std::vector<std::pair<Variable*, Expr*>>
       changes;  // the registers that it sets, in the order of its arguments
+
+  /// Forgets the values that are passed on in their own register. It must wait until the pinned parameters
+  /// have moved to the frame, since their registers are then out of date.
+  void dropUnchanged();
 };
 
 /// The parameters of all functions live in registers. Parameters that are passed to one another share one, so

@@ -27,6 +27,9 @@ constexpr std::array kOptions = {
     // them, but GCC then lets the lanes share an array that is local to the iteration.
     "--param=vect-max-version-for-alias-checks=64",
     "-fopenmp-simd",  // for INLAY_FOR_IN_STEP; it needs no library
+    // GCC 12 miscompiles a tail call of a function to itself that passes one parameter both by value and by
+    // reference.
+    "-fno-optimize-sibling-calls",
     // Each function's frame, from which the threads' stacks are sized.
     "-fstack-usage",
     // A function that the .cu lacks must not be taken from the host program.

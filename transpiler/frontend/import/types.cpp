@@ -205,7 +205,7 @@ const Type* Importer::spanOf(const Type* element) {
 const Type* Importer::holderOf(const Type* array) {
   array = program.unqualified(array);
   Record*& record = linker.arrayHolders[array];
-  if (record == nullptr) record = program.record("List", {{"items", array}});
+  if (record == nullptr) record = program.record("Items", {{"items", array}});
   record->nameHint = std::to_string(array->count);
   record->hasTrivialCopy =
       array->withoutArrays()->record == nullptr || array->withoutArrays()->record->hasTrivialCopy;
