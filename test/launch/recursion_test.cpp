@@ -30,7 +30,8 @@ TEST(LargeFrames, FitUpToTheLimitOnTheCpuAndSayHowManyFitOnAGpu) {
     EXPECT_EQ(error, "(no error)");
     EXPECT_THAT(errorOf([&] { launch<lendRows>(kRecursionLimit, out); }), HasSubstr("recursion_limit"));
   } else {
-    EXPECT_THAT(error, AllOf(HasSubstr("'lend' recurses too deeply for a GPU"), HasSubstr("recursion_test.cpp:")));
+    EXPECT_THAT(error,
+                AllOf(HasSubstr("'lend' recurses too deeply for a GPU"), HasSubstr("recursion_test.cpp:")));
   }
   expectSameOutput<lendRows>(300, 50);
 }
