@@ -115,6 +115,14 @@ TEST(Sets, AListOfOneClassMayBeNull) {
   EXPECT_THAT(errorOf([] { launch<evaluateLone>(Lone{make_shared<Answer>()}); }), HasSubstr("Answer"));
 }
 
+INLAY_ENTRY_POINT int callLone(const Lone& lone) { return lone.term->value(); }
+
+TEST(Sets, ACallThroughNullFailsInAListOfOneClass) {
+  EXPECT_EQ(launch<callLone>(Lone{number(4)}), 4);
+  EXPECT_THAT(errorOf([] { launch<callLone>(Lone{}); }),
+              AllOf(HasSubstr("null"), HasSubstr("graphs_test.cpp:")));
+}
+
 TEST(Sets, ACallThroughNullFailsAndLeavesTheDeviceUsable) {
   EXPECT_THAT(errorOf([] { launch<evaluate>(Negation(nullptr)); }),
               AllOf(HasSubstr("null"), HasSubstr("graphs_test.cpp:")));

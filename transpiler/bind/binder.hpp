@@ -109,7 +109,7 @@ class BodyBinder {
   Expr* bind(const Expr& source);
 
  private:
-  // bind_statements.cpp
+  // statements.cpp
   Variable* redeclare(const Variable& source, const Type* shape);
   Block bind(const Block& source);
   void bind(const Stmt& source, Block& out);
@@ -118,7 +118,7 @@ class BodyBinder {
   bool isInert(const Expr* expr) const;
   void noteIfAccessor();
 
-  // bind_expressions.cpp
+  // expressions.cpp
   /// Like `bind`, but a pointer keeps its class even if its interface is mixed.
   Expr* bindExactly(const Expr& source);
   /// An error in the place of a member or parameter that could not be bound.
@@ -142,7 +142,7 @@ class BodyBinder {
   Expr* error(const Expr& source, Diagnostic problem);
   Expr* conflict(const Expr& source, const Type* left, const Type* right);
 
-  // bind_objects.cpp
+  // objects.cpp
   Expr* upcast(const Expr& source, Expr* operand, const Record& base);
   /// Like `upcast`, for a base that is then used without its complete object.
   Expr* slice(const Expr& source, Expr* operand, const Record& base);
@@ -151,8 +151,10 @@ class BodyBinder {
   Expr* load(const Expr& source, Expr* place);
   Expr* copyOut(const Expr& source, const Type* sourceType, const std::function<Expr*()>& place);
 
-  // bind_calls.cpp
+  // calls.cpp
   Expr* call(const Expr& source, Function& named, std::vector<Expr*> arguments, bool isVirtual);
+  /// The object behind a pointer, after a test that fails the launch if there is none.
+  Expr* unlessNull(Expr* object, Expr* failure);
   Expr* indirectCall(const Expr& source, std::vector<Expr*> operands);
   Expr* dispatch(const Expr& source, const std::vector<Function*>& targets, std::vector<Expr*> operands);
   /// An empty function whose parameters take these operands.
@@ -166,7 +168,7 @@ class BodyBinder {
   /// The shape of a parameter, which is a reference for such a temporary.
   const Type* parameterFor(const Type* declared, const Expr& argument);
 
-  // bind_sets.cpp
+  // sets.cpp
   /// A pointer or place as one of the mixed set of `type`, which is what the source says that it is or points
   /// to.
   Expr* widen(const Type* type, Expr* operand);

@@ -1,4 +1,5 @@
 #include "bind/binder.hpp"
+#include "ir/clone.hpp"
 #include "ir/walk.hpp"
 #include "support/text.hpp"
 
@@ -35,9 +36,15 @@ Expr* BodyBinder::call(const Expr& source, Function& named, std::vector<Expr*> a
   Function* callee = &named;
   if (isVirtual) {
     const Record* record = arguments[0]->type->record;
-    if (record == nullptr)
-      return instead(fail(source, "called " + quote(named.displayName) + " through a null pointer"));
+    const std::string ifNull =
+        "called " + quote(named.parent->isCallable ? named.parent->displayName : named.displayName) +
+        " through a null pointer";
+    if (record == nullptr) return instead(fail(source, ifNull));
     if (record->isSet) return callOnSet(source, named, std::move(arguments));
+    // The case of a larger set's switch has had its test.
+    if (shapes_.isSetOfOne(record) && arguments[0]->is(ExprKind::Deref) &&
+        !arguments[0]->operand()->isCast(CastKind::FromSet))
+      arguments[0] = unlessNull(arguments[0], program_.failure(ifNull, source.location));
     callee = chooseOverrider(round_.input.bodies.overriders(*record, named), arguments[0]->type->via);
     if (callee == nullptr) {
       return instead(error(source, {{},
@@ -110,6 +117,21 @@ Expr* BodyBinder::call(const Expr& source, Function& named, std::vector<Expr*> a
     round_.memberUses.noteConstantCall(target_, *call);
   const bool mayBeCovariant = callee != &named && (call->isPlace || call->type->is(TypeKind::Pointer));
   return mayBeCovariant ? view(source, call) : call;
+}
+
+Expr* BodyBinder::unlessNull(Expr* object, Expr* failure) {
+  Expr* pointer = object->operand();
+  // An access that keeps its own pointer also keeps what is known of the memory behind it.
+  const bool isRepeated = isInert(pointer);
+  Function* test = forwarder("object", {pointer});
+  test->parameters[0]->name = "object";
+  test->result = isRepeated ? program_.voidType() : pointer->type;
+  Expr* exists = program_.convert(parametersOf(*test)[0], program_.boolType());
+  test->body = {program_.branch(program_.negation(exists), {program_.evaluate(failure)})};
+  if (isRepeated) return program_.comma(program_.call(test, {clone(program_, pointer)}), object);
+  test->body.push_back(program_.statement(StmtKind::Return, parametersOf(*test)[0]));
+  object->operands = {program_.call(test, {pointer})};
+  return object;
 }
 
 Expr* BodyBinder::indirectCall(const Expr& source, std::vector<Expr*> operands) {

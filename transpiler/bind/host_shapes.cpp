@@ -143,7 +143,11 @@ const Type* HostShapes::objectOrSet(const Record& interface, const Binding& bind
                                     const std::vector<std::string>& paths,
                                     const std::function<const Type*(Record&)>& shapeOf) {
   const std::vector<Record*>& classes = binding.classes;
-  if (classes.size() == 1) return shapeOf(*classes[0]);
+  if (classes.size() == 1) {
+    const Type* only = shapeOf(*classes[0]);
+    if (binding.isSet) shapes_.noteSetOfOne(only->record);
+    return only;
+  }
   Record*& known = sets_[{&interface, classes, binding.functions, stillBound(paths)}];
   if (known != nullptr) return program_.typeOf(known);
   Record* set = known = shapes_.newSet(interface);

@@ -79,6 +79,9 @@ class Shapes {
   // shapes_sets.cpp
   /// A set of which `cases` will be filled in.
   Record* newSet(const Record& interface);
+  /// A set of one class needs no record of its own, but unlike a single binding its pointers may be null.
+  void noteSetOfOne(const Record* only) { setsOfOne_.insert(only); }
+  [[nodiscard]] bool isSetOfOne(const Record* record) const { return setsOfOne_.contains(record); }
   /// The set that every pointer to this interface points to, if it is mixed.
   Record* mixedSet(const Record* interface);
   /// Adds to a mixed set the classes that an object of this shape may have.
@@ -126,6 +129,7 @@ class Shapes {
   std::map<std::pair<const void*, std::string>, const Type*> refusals_;
   std::vector<Function*> functions_;
   std::unordered_map<const Record*, Record*> mixedSets_;
+  std::set<const Record*> setsOfOne_;
   std::unordered_map<const Record*, unsigned> tags_;
   std::vector<Record*> sets_;
   std::set<std::pair<const Record*, const Record*>> admitted_;
