@@ -39,10 +39,11 @@ std::vector<Group> formGroups(const std::vector<Suspension*>& suspensions, Frame
     std::vector<Part> parts = suspensions[i]->saved;
     for (Variable* variable : suspensions[i]->pinned) parts.push_back({variable});
     // Of two with one name the parameter keeps it, so its member should too.
-    std::ranges::stable_partition(
-        parts, [](const Part& part) { return part.variable->storage == Storage::Parameter; });
-    std::ranges::copy_if(parts, std::back_inserter(group.parts),
-                         [&](const Part& part) { return !has(group.parts, part); });
+    for (const bool parameters : {true, false}) {
+      std::ranges::copy_if(parts, std::back_inserter(group.parts), [&](const Part& part) {
+        return (part.variable->storage == Storage::Parameter) == parameters && !has(group.parts, part);
+      });
+    }
   }
   return groups;
 }
@@ -58,9 +59,10 @@ bool hasInitialisers(const Record* record) {
 
 /// The most aligned first, so that none needs padding before it.
 void orderFields(Record& record) {
-  std::ranges::stable_sort(record.fields, std::greater(), [](const Field* field) {
-    return std::max(field->alignment, layoutOf(field->type).alignment);
-  });
+  std::multimap<std::size_t, Field*, std::greater<>> byAlignment;
+  for (Field* field : std::exchange(record.fields, {}))
+    byAlignment.emplace(std::max(field->alignment, layoutOf(field->type).alignment), field);
+  for (const auto& [alignment, field] : byAlignment) record.fields.push_back(field);
 }
 
 std::string upperFirst(std::string name) {

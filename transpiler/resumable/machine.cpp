@@ -78,6 +78,7 @@ class Builder {
     for (Function* function : routines_.functions) frame.redeclare(*function);
 
     std::vector<Resumption> resumptions;
+    resumptions.reserve(calls_.size());
     std::size_t number = 0;
     for (const Call& call : calls_)
       resumptions.push_back(resumptionOf(call, frame, call.isTail ? 0 : ++number));

@@ -47,17 +47,18 @@ void fitStacks(Program& program, const Kernels& kernels, const std::vector<Frame
   std::map<const FrameStack*, std::size_t> shares;
   for (const Kernel& kernel : kernels) {
     const CallGraph graph({kernel.function});
-    std::vector<const FrameStack*> reached;
+    std::multimap<std::size_t, const FrameStack*> reached;
     for (const FrameStack& stack : stacks) {
-      if (std::ranges::count(graph.functions(), stack.function) != 0) reached.push_back(&stack);
+      if (std::ranges::count(graph.functions(), stack.function) != 0)
+        reached.emplace(bytesOf(&stack), &stack);
     }
     // The small ones get what they ask for, and the others share what is left.
-    std::ranges::stable_sort(reached, {}, bytesOf);
     std::size_t left = kGpuStackBytes;
-    for (std::size_t i = 0; i < reached.size(); ++i) {
-      const std::size_t share = std::min(bytesOf(reached[i]), left / (reached.size() - i));
+    std::size_t waiting = reached.size();
+    for (const auto& [bytes, stack] : reached) {
+      const std::size_t share = std::min(bytes, left / waiting--);
       left -= share;
-      std::size_t& least = shares.try_emplace(reached[i], share).first->second;
+      std::size_t& least = shares.try_emplace(stack, share).first->second;
       least = std::min(least, share);
     }
   }
