@@ -35,6 +35,7 @@ struct Exact : Model {
 struct AlsoExact : Exact {};
 
 struct Refined : Exact {
+  // NOLINTNEXTLINE(bugprone-parent-virtual-call): it goes back to the body that uses the member
   int next(int x) const override { return Model::next(x) + 1; }
 };
 
