@@ -3,6 +3,7 @@
 #include <ranges>
 #include <utility>
 
+#include "ir/flow.hpp"
 #include "ir/walk.hpp"
 
 namespace inlay {
@@ -80,8 +81,7 @@ class Analysis {
   }
 
   Live beforeSwitch(const Stmt& choice, const Live& after, const Live* onContinue) {
-    const auto isDefault = [](const Stmt* stmt) { return stmt->is(StmtKind::Case) && stmt->expr == nullptr; };
-    Live cases = std::ranges::any_of(choice.body, isDefault) ? Live() : after;
+    Live cases = std::ranges::any_of(choice.body, isDefaultCase) ? Live() : after;
     before(choice.body, after, {&after, onContinue, &cases});
     return evaluating(choice.expr, std::move(cases));
   }

@@ -16,6 +16,9 @@ inline const Type* objectType(const Expr& expr) {
   return !expr.isPlace && expr.type->is(TypeKind::Pointer) ? expr.type->element : expr.type;
 }
 
+/// Why a launch fails that calls `callee` without an object.
+std::string calledThroughNull(const std::string& callee);
+
 /// One attempt at copying the program with shapes. It is repeated until `shapes` learns nothing from it.
 class BindingRound {
  public:

@@ -28,6 +28,10 @@ Function* chooseOverrider(const std::vector<Function*>& candidates, const Record
 
 }  // namespace
 
+std::string calledThroughNull(const std::string& callee) {
+  return "called " + quote(callee) + " through a null pointer";
+}
+
 Expr* BodyBinder::call(const Expr& source, Function& named, std::vector<Expr*> arguments, bool isVirtual) {
   const auto instead = [&](Expr* result) {
     for (Expr* argument : arguments) result = after(argument, result);
@@ -36,15 +40,13 @@ Expr* BodyBinder::call(const Expr& source, Function& named, std::vector<Expr*> a
   Function* callee = &named;
   if (isVirtual) {
     const Record* record = arguments[0]->type->record;
-    const std::string ifNull =
-        "called " + quote(named.parent->isCallable ? named.parent->displayName : named.displayName) +
-        " through a null pointer";
-    if (record == nullptr) return instead(fail(source, ifNull));
+    const std::string& name = named.parent->isCallable ? named.parent->displayName : named.displayName;
+    if (record == nullptr) return instead(fail(source, calledThroughNull(name)));
     if (record->isSet) return callOnSet(source, named, std::move(arguments));
     // The case of a larger set's switch has had its test.
     if (shapes_.isSetOfOne(record) && arguments[0]->is(ExprKind::Deref) &&
         !arguments[0]->operand()->isCast(CastKind::FromSet))
-      arguments[0] = unlessNull(arguments[0], program_.failure(ifNull, source.location));
+      arguments[0] = unlessNull(arguments[0], program_.failure(calledThroughNull(name), source.location));
     callee = chooseOverrider(round_.input.bodies.overriders(*record, named), arguments[0]->type->via);
     if (callee == nullptr) {
       return instead(error(source, {{},

@@ -140,9 +140,7 @@ Expr* BodyBinder::callOnSet(const Expr& source, Function& named, std::vector<Exp
     materialise(arguments);
     callee = dispatcher(source, named, arguments);
   }
-  if (callee == nullptr)
-    return after(arguments[0],
-                 fail(source, "called " + quote(named.displayName) + " through a null pointer"));
+  if (callee == nullptr) return after(arguments[0], fail(source, calledThroughNull(named.displayName)));
   Expr* call = program_.call(callee, std::move(arguments), source.location);
   call->isDispatched = true;
   return call;
@@ -202,7 +200,7 @@ void BodyBinder::fillDispatcher(const Expr& source, Function& dispatcher, Functi
     branches.push_back({std::move(classes), widen(source.type, result), declaration});
   }
   // Many calls may share it, so the place is the function's.
-  Expr* failure = program_.failure("called " + quote(dispatcher.displayName) + " through a null pointer",
+  Expr* failure = program_.failure(calledThroughNull(dispatcher.displayName),
                                    named.location.inUserCode() ? named.location : source.location);
   if (Expr* refusal = fillSwitch(source, dispatcher, branches, failure))
     dispatcher.body = {program_.evaluate(refusal)};

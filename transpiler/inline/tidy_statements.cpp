@@ -201,8 +201,7 @@ class Simplifier {
                          cases[i + 1]->is(StmtKind::Expression) && cases[i + 1]->expr->is(ExprKind::Fail);
       return fails && !cases[i]->location.inUserCode() ? cases[i + 1]->expr->text : "";
     };
-    const auto fallback = std::ranges::find_if(
-        cases, [](const Stmt* stmt) { return stmt->is(StmtKind::Case) && stmt->expr == nullptr; });
+    const auto fallback = std::ranges::find_if(cases, isDefaultCase);
     const std::string failure = failureAt(fallback - cases.begin());
     for (std::size_t i = cases.size(); !failure.empty() && i-- > 1;) {
       if (failureAt(i) != failure || cases[i]->expr == nullptr || fallsThrough(*cases[i - 1])) continue;

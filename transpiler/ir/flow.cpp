@@ -52,12 +52,8 @@ bool fallsThrough(const Stmt& stmt) {
     case StmtKind::Scope: return fallsThrough(stmt.body);
     case StmtKind::If: return fallsThrough(stmt.orElse) || fallsThrough(stmt.body);
     case StmtKind::Loop: return (stmt.expr != nullptr && constantValue(stmt.expr) != 1) || breaks();
-    case StmtKind::Switch: {
-      const auto isDefault = [](const Stmt* inner) {
-        return inner->is(StmtKind::Case) && inner->expr == nullptr;
-      };
-      return std::ranges::none_of(stmt.body, isDefault) || breaks() || fallsThrough(stmt.body);
-    }
+    case StmtKind::Switch:
+      return std::ranges::none_of(stmt.body, isDefaultCase) || breaks() || fallsThrough(stmt.body);
     default: return true;
   }
 }

@@ -6,6 +6,7 @@
 namespace inlay {
 
 inline bool isComment(const Stmt* stmt) { return stmt->is(StmtKind::Comment); }
+inline bool isDefaultCase(const Stmt* stmt) { return stmt->is(StmtKind::Case) && stmt->expr == nullptr; }
 
 /// The loop over the columns, if this is a parallel loop in two dimensions.
 inline const Stmt* columnsOf(const Stmt& loop) {

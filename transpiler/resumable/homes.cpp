@@ -11,7 +11,7 @@ namespace inlay {
 const Type* homeType(Program& program, const Type* type) {
   if (type->isReference()) return program.pointerTo(type->element);
   type = program.qualified(type, false, type->withoutArrays()->isVolatile);
-  return type->is(TypeKind::Array) ? program.typeOf(program.record("List", {{"items", type}})) : type;
+  return type->is(TypeKind::Array) ? program.typeOf(program.record("Items", {{"items", type}})) : type;
 }
 
 Expr* storable(Program& program, Expr* value) { return value->isPlace ? program.addressOf(value) : value; }
