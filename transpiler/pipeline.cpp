@@ -2,7 +2,7 @@
 #include "pipeline.hpp"
 
 #include "analysis/call_graph.hpp"
-#include "analysis/regions.hpp"
+#include "analysis/overwritten_arrays.hpp"
 #include "analysis/substitutions.hpp"
 #include "bind/bind.hpp"
 #include "check/accesses.hpp"
@@ -23,12 +23,12 @@
 #include "schedule/global_memory.hpp"
 #include "schedule/grid_constants.hpp"
 #include "schedule/pack_maps.hpp"
+#include "schedule/read_only_graph.hpp"
 #include "schedule/step_together.hpp"
 #include "schedule/tile_loops.hpp"
 #include "schedule/unroll_loops.hpp"
 #include "simplify/kernel_signatures.hpp"
 #include "simplify/layouts.hpp"
-#include "simplify/overwritten_arrays.hpp"
 #include "simplify/prune.hpp"
 
 namespace inlay {
@@ -85,6 +85,7 @@ AddressedObjects check(Program& program, BoundKernels& bound, const Input& input
   passes.run([&] { keyRandomStreams(program, kernels); });
   passes.run([&] { passGlobals(program, kernels, diagnostics); });
   AddressedObjects addressed;
+  RegionMap regions;
   for (std::size_t i = 0; i < kernels.size(); ++i) {
     Kernel& kernel = kernels[i];
     planTransfers(program, kernel, bound.membersUsed[i].fields, bound.choices, input, diagnostics);
@@ -92,14 +93,12 @@ AddressedObjects check(Program& program, BoundKernels& bound, const Input& input
     skipUnusedMembers(kernel, bound.membersUsed[i]);
     addressed.merge(found.addressed);
     kernel.parallelism = found.parallelism;
+    kernel.accesses = std::move(found.accesses);
+    for (const auto& [expr, own] : found.regions) regions[expr].add(own);
     if (kernel.hasPhases()) checkGrowthOfPhases(kernel);
   }
-  return addressed;
-}
-
-void markRegions(Kernels& kernels) {
-  auto regions = findRegions(kernels);
   CallGraph(kernels).forEachExpr([&](Expr* expr) { expr->regions = regions[expr]; });
+  return addressed;
 }
 
 }  // namespace
@@ -124,7 +123,6 @@ std::optional<Translation> translate(Program& program, const Input& input, const
   for (Kernel& kernel : kernels) kernel.substitutions = listSubstitutions(kernel);
   if (!passes.finish(Stage::Check, options)) return std::nullopt;
 
-  markRegions(kernels);
   passes.run([&] { lowerConstructors(program, kernels, diagnostics); });
   passes.runOnEach([&](Kernel& kernel) { passByValue(program, kernel); });
   if (!passes.finish(Stage::Lower, options)) return std::nullopt;
@@ -134,7 +132,7 @@ std::optional<Translation> translate(Program& program, const Input& input, const
 
   passes.run([&] { prune(program, kernels); });
   checkLayouts(kernels, diagnostics);
-  for (Kernel& kernel : kernels) findOverwrittenArrays(kernel);
+  for (Kernel& kernel : kernels) kernel.overwritten = findOverwrittenArrays(kernel);
   passes.runOnEach([&](Kernel& kernel) { finishSignature(program, kernel, diagnostics); });
   useConstantMemory(program, kernels, diagnostics);
   if (!passes.finish(Stage::Simplify, options)) return std::nullopt;
@@ -147,7 +145,7 @@ std::optional<Translation> translate(Program& program, const Input& input, const
   if (!keepsCalls && !diagnostics.failed())
     passes.run([&] { turnRecursionIntoLoops(program, kernels, limit, diagnostics); });
   passes.runOnEach([&](Kernel& kernel) { splitPhases(program, kernel, diagnostics); });
-  settleCalls(kernels, limit);
+  for (Kernel& kernel : kernels) kernel.recursionLimit = recurses(kernel) ? limit : 0;
   if (!passes.finish(Stage::Resumable, options)) return std::nullopt;
 
   passes.runOnEach(markGridConstants);
@@ -155,11 +153,12 @@ std::optional<Translation> translate(Program& program, const Input& input, const
   passes.runOnEach([&](Kernel& kernel) { stepTogether(program, kernel); });
   passes.runOnEach([&](Kernel& kernel) { packMap(program, kernel); });
   passes.run([&] { unrollLoopsOverArrays(kernels); });
-  markGlobalPointers(program, kernels);
+  passes.run([&] { markGlobalPointers(program, kernels); });
+  passes.run([&] { markReadOnlyGraph(program, kernels); });
   passes.finish(Stage::Schedule, options);
 
-  assignNames(kernels, headers.identifiers);
-  CudaFile cuda = printCuda(kernels, headers.includes, options.printing);
+  const Overloads overloads = assignNames(kernels, headers.identifiers);
+  CudaFile cuda = printCuda(kernels, overloads, headers.includes, options.printing);
   return Translation{std::move(kernels), std::move(headers), std::move(cuda)};
 }
 

@@ -43,12 +43,14 @@ __device__ inline Tag tagOf(const volatile void* pointer) {
   return Tag(reinterpret_cast<size_t>(pointer) >> 52);
 }
 
-// What a pointer from the host leads to. Saying that it is global memory makes each access faster.
+// One of the host's objects, which nothing writes. CUDA's compiler makes loads read-only if their pointer comes
+// from a kernel's __restrict__ parameter. `graph` cancels out, so it may be any address but null.
+using ObjectGraph = const char* __restrict__;
 template <class T>
-__device__ inline T* uploaded(const volatile void* pointer) {
+__device__ inline T* uploaded(const volatile void* pointer, [[maybe_unused]] ObjectGraph graph) {
   const size_t address = reinterpret_cast<size_t>(pointer) << 12 >> 12;
 #ifdef __CUDA_ARCH__
-  return static_cast<T*>(__cvta_global_to_generic(address));
+  return reinterpret_cast<T*>(const_cast<char*>(graph) + (address - reinterpret_cast<size_t>(graph)));
 #else
   return reinterpret_cast<T*>(address);
 #endif
@@ -244,7 +246,7 @@ __device__ inline const double* Min_element_fn::operator()(const double* first, 
 }
 
 // Payoff::on
-__device__ inline double on(const Payoff& first, const Array& path, int depth) {
+__device__ inline double on(const Payoff& first, const Array& path, int depth, ObjectGraph graph) {
   // Recursion as a loop: `frames` holds what each call that is under way still needs.
   const Payoff* self = &first;
   int height = 0;
@@ -256,7 +258,7 @@ __device__ inline double on(const Payoff& first, const Array& path, int depth) {
         // EuropeanCall::on (payoffs.hpp:32)
         // StruckPayoff::strike (payoffs.hpp:23)
         // std::max
-        double a = path.elems[11] - uploaded<const EuropeanCall>(self)->strike_;
+        double a = path.elems[11] - uploaded<const EuropeanCall>(self, graph)->strike_;
         result = a < 0.0 ? 0.0 : a;
         break;
       }
@@ -264,14 +266,14 @@ __device__ inline double on(const Payoff& first, const Array& path, int depth) {
         // EuropeanPut::on (payoffs.hpp:38)
         // StruckPayoff::strike (payoffs.hpp:23)
         // std::max
-        double a = uploaded<const EuropeanPut>(self)->strike_ - path.elems[11];
+        double a = uploaded<const EuropeanPut>(self, graph)->strike_ - path.elems[11];
         result = a < 0.0 ? 0.0 : a;
         break;
       }
       case Kind::DigitalCall:
         // DigitalCall::on (payoffs.hpp:45)
         // StruckPayoff::strike (payoffs.hpp:23)
-        result = path.elems[11] > uploaded<const DigitalCall>(self)->strike_ ? 1 : 0;
+        result = path.elems[11] > uploaded<const DigitalCall>(self, graph)->strike_ ? 1 : 0;
         break;
       case Kind::AsianCall: {
         // AsianCall::on (payoffs.hpp:53)
@@ -279,7 +281,7 @@ __device__ inline double on(const Payoff& first, const Array& path, int depth) {
             accumulate(path.elems, const_cast<double*>(path.elems) + 12, 0.0) / 12.0;
         // StruckPayoff::strike (payoffs.hpp:23)
         // std::max
-        double a = average - uploaded<const AsianCall>(self)->strike_;
+        double a = average - uploaded<const AsianCall>(self, graph)->strike_;
         result = a < 0.0 ? 0.0 : a;
         break;
       }
@@ -291,7 +293,7 @@ __device__ inline double on(const Payoff& first, const Array& path, int depth) {
         break;
       case Kind::UpAndOut: {
         // UpAndOut::on (payoffs.hpp:71)
-        const UpAndOut& self2 = *uploaded<const UpAndOut>(self);
+        const UpAndOut& self2 = *uploaded<const UpAndOut>(self, graph);
         if (depth >= 3) {
           // 'UpAndOut::on' is more than 3 calls deep; raise 'recursion_limit' in the configuration
           INLAY_FAIL(1);
@@ -315,9 +317,9 @@ __device__ inline double on(const Payoff& first, const Array& path, int depth) {
           INLAY_FAIL(2);
         }
         double total = 0;
-        Span<Leg> view = uploaded<const Strategy>(self)->legs_;
+        Span<Leg> view = uploaded<const Strategy>(self, graph)->legs_;
         if (0 < view.size) {
-          const Leg& leg = uploaded<Leg>(view.data)[0];
+          const Leg& leg = uploaded<Leg>(view.data, graph)[0];
           frames[height].self = self;
           frames[height].depth = depth;
           frames[height].total = total;
@@ -343,12 +345,12 @@ __device__ inline double on(const Payoff& first, const Array& path, int depth) {
       self = frames[height].self;
       depth = frames[height].depth;
       double total = frames[height].total;
-      Span<Leg> view = uploaded<const Strategy>(self)->legs_;
+      Span<Leg> view = uploaded<const Strategy>(self, graph)->legs_;
       size_t i = frames[height].i;
       total += frames[height].quantity_value * result;
       ++i;
       if (i < view.size) {
-        const Leg& leg = uploaded<Leg>(view.data)[i];
+        const Leg& leg = uploaded<Leg>(view.data, graph)[i];
         frames[height].total = total;
         frames[height].i = i;
         frames[height].quantity_value = leg.quantity;
@@ -367,7 +369,8 @@ __device__ inline double on(const Payoff& first, const Array& path, int depth) {
 // Runs on one thread. It returns to have the loop `frame.due` run, and is then launched again.
 extern "C" __global__ void estimate(const GeometricBrownianMotion model, const Market market,
                                     const Payoff& payoff, long paths, RandomStream randomStream,
-                                    Estimate* result, Frame_estimate& frame, int launched) {
+                                    ObjectGraph graph, Estimate* result, Frame_estimate& frame,
+                                    int launched) {
   if (launched != 0 && launched != frame.due) return;
   frame.due = 0;
   if (INLAY_FAILED) return;
@@ -407,8 +410,8 @@ extern "C" __global__ void estimate(const GeometricBrownianMotion model, const M
 
 extern "C" __global__ void estimate_loop1(const GeometricBrownianMotion model, const Market market,
                                           const Payoff& payoff, long paths,
-                                          RandomStream randomStream, Estimate* result,
-                                          Frame_estimate& frame) {
+                                          RandomStream randomStream, ObjectGraph graph,
+                                          Estimate* result, Frame_estimate& frame) {
   if (frame.due != 1) return;
   randomStream = frame.randomStream;
   Moments moments{0, 0};
@@ -444,7 +447,7 @@ extern "C" __global__ void estimate_loop1(const GeometricBrownianMotion model, c
                        deviation * normalRandom(stream));
           close = price;
         }
-        const double paid = on(payoff, path, 0);
+        const double paid = on(payoff, path, 0, graph);
         Moments b{paid, paid * paid};
         a2 = k == 0 ? b : Moments{a2.sum + b.sum, a2.squares + b.squares};
       }
@@ -462,8 +465,8 @@ extern "C" __global__ void estimate_loop1(const GeometricBrownianMotion model, c
 
 extern "C" __global__ void estimate_loop2(const GeometricBrownianMotion model, const Market market,
                                           const Payoff& payoff, long paths,
-                                          RandomStream randomStream, Estimate* result,
-                                          Frame_estimate& frame) {
+                                          RandomStream randomStream, ObjectGraph graph,
+                                          Estimate* result, Frame_estimate& frame) {
   if (frame.due != 2) return;
   Moments moments{0, 0};
   Moments(&ofChunks)[16384] = frame.ofChunks;

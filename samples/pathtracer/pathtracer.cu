@@ -37,12 +37,14 @@ __device__ inline Tag tagOf(const volatile void* pointer) {
   return Tag(reinterpret_cast<size_t>(pointer) >> 52);
 }
 
-// What a pointer from the host leads to. Saying that it is global memory makes each access faster.
+// One of the host's objects, which nothing writes. CUDA's compiler makes loads read-only if their pointer comes
+// from a kernel's __restrict__ parameter. `graph` cancels out, so it may be any address but null.
+using ObjectGraph = const char* __restrict__;
 template <class T>
-__device__ inline T* uploaded(const volatile void* pointer) {
+__device__ inline T* uploaded(const volatile void* pointer, [[maybe_unused]] ObjectGraph graph) {
   const size_t address = reinterpret_cast<size_t>(pointer) << 12 >> 12;
 #ifdef __CUDA_ARCH__
-  return static_cast<T*>(__cvta_global_to_generic(address));
+  return reinterpret_cast<T*>(const_cast<char*>(graph) + (address - reinterpret_cast<size_t>(graph)));
 #else
   return reinterpret_cast<T*>(address);
 #endif
@@ -411,7 +413,8 @@ __device__ inline bool isCrossedBy(const Bounds& self, const Ray& ray, float wit
 }
 
 // Shape::intersect
-__device__ inline void intersect(const Shape& first, const Ray& ray, Hit& nearest, int depth) {
+__device__ inline void intersect(const Shape& first, const Ray& ray, Hit& nearest, int depth,
+                                 ObjectGraph graph) {
   // Recursion as a loop: `frames` holds what each call that is under way still needs.
   const Shape* self = &first;
   int height = 0;
@@ -420,7 +423,7 @@ __device__ inline void intersect(const Shape& first, const Ray& ray, Hit& neares
     switch (tagOf<Kind>(self)) {
       case Kind::Sphere: {
         // Sphere::intersect (shapes.hpp:37)
-        const Sphere& self2 = *uploaded<const Sphere>(self);
+        const Sphere& self2 = *uploaded<const Sphere>(self, graph);
         const float middle = dot(self2.centre_ - ray.origin, ray.direction);
         const Vec3 miss = Ray_at(ray, middle) - self2.centre_;
         const float squared = self2.radius_ * self2.radius_ - dot(miss, miss);
@@ -438,7 +441,7 @@ __device__ inline void intersect(const Shape& first, const Ray& ray, Hit& neares
       }
       case Kind::Floor: {
         // Floor::intersect (shapes.hpp:64)
-        const Floor& self2 = *uploaded<const Floor>(self);
+        const Floor& self2 = *uploaded<const Floor>(self, graph);
         const float distance = -ray.origin.y * ray.inverse.y;
         if (distance > kClearance && distance < nearest.distance) {
           const Vec3 point = Ray_at(ray, distance);
@@ -455,9 +458,9 @@ __device__ inline void intersect(const Shape& first, const Ray& ray, Hit& neares
           // 'Group::intersect' is more than 10 calls deep; raise 'recursion_limit' in the configuration
           INLAY_FAIL(1);
         }
-        Span<Shape*> view = uploaded<const Group>(self)->members_;
+        Span<Shape*> view = uploaded<const Group>(self, graph)->members_;
         if (0 < view.size) {
-          Shape* const& member = uploaded<Shape*>(view.data)[0];
+          Shape* const& member = uploaded<Shape*>(view.data, graph)[0];
           frames[height].call = 1;
           frames[height].self = self;
           frames[height].depth = depth;
@@ -471,7 +474,7 @@ __device__ inline void intersect(const Shape& first, const Ray& ray, Hit& neares
       }
       case Kind::Tree: {
         // Tree::intersect (shapes.hpp:112)
-        const Tree& self2 = *uploaded<const Tree>(self);
+        const Tree& self2 = *uploaded<const Tree>(self, graph);
         if (depth >= 10) {
           // 'Tree::intersect' is more than 10 calls deep; raise 'recursion_limit' in the configuration
           INLAY_FAIL(2);
@@ -498,11 +501,11 @@ __device__ inline void intersect(const Shape& first, const Ray& ray, Hit& neares
         // Group::intersect, after its call at shapes.hpp:88
         self = frames[height].self;
         depth = frames[height].depth;
-        Span<Shape*> view = uploaded<const Group>(self)->members_;
+        Span<Shape*> view = uploaded<const Group>(self, graph)->members_;
         size_t i = frames[height].i;
         ++i;
         if (i < view.size) {
-          Shape* const& member = uploaded<Shape*>(view.data)[i];
+          Shape* const& member = uploaded<Shape*>(view.data, graph)[i];
           frames[height].i = i;
           self = member;
           ++depth;
@@ -513,7 +516,7 @@ __device__ inline void intersect(const Shape& first, const Ray& ray, Hit& neares
         // Tree::intersect, after its call at shapes.hpp:114
         self = frames[height].self;
         depth = frames[height].depth;
-        self = uploaded<const Tree>(self)->right_;
+        self = uploaded<const Tree>(self, graph)->right_;
         ++depth;
         break;
       }
@@ -527,17 +530,17 @@ __device__ inline Vec3 mix(Vec3 a, Vec3 b, float share) {
 }
 
 // Texture::at
-__device__ inline Vec3 Texture_at(const Texture& first, Vec3 point, int depth) {
+__device__ inline Vec3 Texture_at(const Texture& first, Vec3 point, int depth, ObjectGraph graph) {
   // Recursion as a loop.
   const Texture* self = &first;
   while (true) {
     switch (tagOf<Kind>(self)) {
       case Kind::Plain:
         // Plain::at (textures.hpp:20)
-        return uploaded<const Plain>(self)->colour_;
+        return uploaded<const Plain>(self, graph)->colour_;
       case Kind::Rings: {
         // Rings::at (textures.hpp:32)
-        const Rings& self2 = *uploaded<const Rings>(self);
+        const Rings& self2 = *uploaded<const Rings>(self, graph);
         if (depth >= 10) {
           // 'Rings::at' is more than 10 calls deep; raise 'recursion_limit' in the configuration
           INLAY_FAIL(4);
@@ -549,7 +552,7 @@ __device__ inline Vec3 Texture_at(const Texture& first, Vec3 point, int depth) {
       }
       case Kind::Marble: {
         // Marble::at (textures.hpp:46)
-        const Marble& self2 = *uploaded<const Marble>(self);
+        const Marble& self2 = *uploaded<const Marble>(self, graph);
         float phase = 5 * (point.x + point.y);
         for (int octave = 1; octave <= 8; octave *= 2) {
           const Vec3 p = 2.3f * float(octave) * point;
@@ -560,7 +563,8 @@ __device__ inline Vec3 Texture_at(const Texture& first, Vec3 point, int depth) {
       case Kind::EveningSky: {
         // EveningSky::at (textures.hpp:64)
         const float height = sqrtf(fabsf(point.y));
-        const float glow = expf(14 * (dot(point, uploaded<const EveningSky>(self)->sun_) - 1));
+        const float glow =
+            expf(14 * (dot(point, uploaded<const EveningSky>(self, graph)->sun_) - 1));
         return mix(Vec3{0.95f, 0.62f, 0.45f}, Vec3{0.10f, 0.22f, 0.50f}, height) +
                glow * Vec3{9, 6.8f, 4.4f};
       }
@@ -597,7 +601,7 @@ __device__ inline float reflectance(float cosine) {
 
 // Material::bounce
 __device__ inline Optional bounce(const Material& first, Vec3 incoming, const Hit& hit,
-                                  RandomStream& randomStream, int depth) {
+                                  RandomStream& randomStream, int depth, ObjectGraph graph) {
   // Recursion as a loop.
   const Material* self = &first;
   while (true) {
@@ -606,14 +610,15 @@ __device__ inline Optional bounce(const Material& first, Vec3 incoming, const Hi
         // Matte::bounce (materials.hpp:49)
         // Just under 1, so that the sum is never zero.
         Vec3 normal = hit.normal;
-        return Optional{{{{makeStorage(asLvalue(Bounce{
-                               normal + 0.999f * randomDirection(randomStream),
-                               Texture_at(*uploaded<const Matte>(self)->texture_, hit.point, 0)})),
-                           true}}}};
+        return Optional{
+            {{{makeStorage(asLvalue(Bounce{normal + 0.999f * randomDirection(randomStream),
+                                           Texture_at(*uploaded<const Matte>(self, graph)->texture_,
+                                                      hit.point, 0, graph)})),
+               true}}}};
       }
       case Kind::Metal: {
         // Metal::bounce (materials.hpp:62)
-        const Metal& self2 = *uploaded<const Metal>(self);
+        const Metal& self2 = *uploaded<const Metal>(self, graph);
         Vec3 vec3 = mirrored(incoming, hit.normal);
         float roughness_ = self2.roughness_;
         const Vec3 direction = vec3 + roughness_ * randomDirection(randomStream);
@@ -622,7 +627,7 @@ __device__ inline Optional bounce(const Material& first, Vec3 incoming, const Hi
       }
       case Kind::Glass: {
         // Glass::bounce (materials.hpp:77)
-        const Glass& self2 = *uploaded<const Glass>(self);
+        const Glass& self2 = *uploaded<const Glass>(self, graph);
         const bool isEntering = dot(incoming, hit.normal) < 0;
         const Vec3 normal = isEntering ? hit.normal : float(-1) * hit.normal;
         const float ratio = isEntering ? 1 / self2.index_ : self2.index_;
@@ -647,7 +652,7 @@ __device__ inline Optional bounce(const Material& first, Vec3 incoming, const Hi
         if (randomUnit2 < reflectance(fabsf(dot(incoming, hit.normal))))
           return Optional{
               {{{makeStorage(asLvalue(Bounce{mirrored(incoming, hit.normal), {1, 1, 1}})), true}}}};
-        self = uploaded<const Varnished>(self)->base_;
+        self = uploaded<const Varnished>(self, graph)->base_;
         ++depth;
         break;
       }
@@ -663,7 +668,7 @@ __device__ inline Optional bounce(const Material& first, Vec3 incoming, const Hi
 // Scene::trace (scene.hpp:20)
 // The light that comes back along the ray, by one random path.
 __device__ inline Vec3 trace(const Scene& self, Ray ray, int bouncesLeft,
-                             RandomStream& randomStream, int depth) {
+                             RandomStream& randomStream, int depth, ObjectGraph graph) {
   // Recursion as a loop: `frames` holds what each call that is under way still needs.
   int height = 0;
   Frame_trace frames[10];
@@ -674,9 +679,9 @@ __device__ inline Vec3 trace(const Scene& self, Ray ray, int bouncesLeft,
       INLAY_FAIL(8);
     }
     Hit hit{1e9f, {0, 0, 0}, {0, 0, 0}, nullptr};
-    intersect(*self.world_, ray, hit, 0);
+    intersect(*self.world_, ray, hit, 0, graph);
     if (!hit.material) {
-      result = Texture_at(*self.sky_, ray.direction, 0);
+      result = Texture_at(*self.sky_, ray.direction, 0, graph);
       break;
     }
     // Material::glow
@@ -691,7 +696,7 @@ __device__ inline Vec3 trace(const Scene& self, Ray ray, int bouncesLeft,
         break;
       case Kind::Lamp:
         // Lamp::glow (materials.hpp:112)
-        glow = uploaded<const Lamp>(hit.material)->light_;
+        glow = uploaded<const Lamp>(hit.material, graph)->light_;
         break;
       default:
         INLAY_FAIL(9);  // called 'Material::glow' through a null pointer
@@ -700,7 +705,7 @@ __device__ inline Vec3 trace(const Scene& self, Ray ray, int bouncesLeft,
       result = glow;
       break;
     }
-    const Optional bounce2 = bounce(*hit.material, ray.direction, hit, randomStream, 0);
+    const Optional bounce2 = bounce(*hit.material, ray.direction, hit, randomStream, 0, graph);
     if (!bounce2.payload.engaged) {
       result = glow;
       break;
@@ -726,7 +731,7 @@ __device__ inline Vec3 trace(const Scene& self, Ray ray, int bouncesLeft,
 // scene.world_     = [Sphere, Floor, Group, Tree]
 extern "C" __global__ void expose(__grid_constant__ const Scene scene,
                                   __grid_constant__ const Camera camera, int samples,
-                                  Span<Vec3> film, RandomStream randomStream) {
+                                  Span<Vec3> film, RandomStream randomStream, ObjectGraph graph) {
   int rows2 = rows(camera);
   int columns2 = columns(camera);
   ++randomStream.loops;
@@ -736,8 +741,8 @@ extern "C" __global__ void expose(__grid_constant__ const Scene scene,
     Vec3& pixel = film.data[row * columns(camera) + column];
     for (int i = 0; i < samples; ++i) {
       Vec3 pixel_value = pixel;
-      pixel =
-          pixel_value + trace(scene, randomRay(camera, row, column, stream), kBounces, stream, 0);
+      pixel = pixel_value +
+              trace(scene, randomRay(camera, row, column, stream), kBounces, stream, 0, graph);
     }
   }
 }

@@ -32,12 +32,14 @@ __device__ inline Tag tagOf(const volatile void* pointer) {
   return Tag(reinterpret_cast<size_t>(pointer) >> 52);
 }
 
-// What a pointer from the host leads to. Saying that it is global memory makes each access faster.
+// One of the host's objects, which nothing writes. CUDA's compiler makes loads read-only if their pointer comes
+// from a kernel's __restrict__ parameter. `graph` cancels out, so it may be any address but null.
+using ObjectGraph = const char* __restrict__;
 template <class T>
-__device__ inline T* uploaded(const volatile void* pointer) {
+__device__ inline T* uploaded(const volatile void* pointer, [[maybe_unused]] ObjectGraph graph) {
   const size_t address = reinterpret_cast<size_t>(pointer) << 12 >> 12;
 #ifdef __CUDA_ARCH__
-  return static_cast<T*>(__cvta_global_to_generic(address));
+  return reinterpret_cast<T*>(const_cast<char*>(graph) + (address - reinterpret_cast<size_t>(graph)));
 #else
   return reinterpret_cast<T*>(address);
 #endif
@@ -474,8 +476,8 @@ __device__ inline double length(const Vec3& self) {
 
 // textbook::Hittable::hit
 __device__ inline bool Hittable_hit(const Hittable& first, Ray ray, Interval range,
-                                    HitRecord& first_record, RandomStream& randomStream,
-                                    int depth) {
+                                    HitRecord& first_record, RandomStream& randomStream, int depth,
+                                    ObjectGraph graph) {
   // Recursion as a loop: `frames` holds what each call that is under way still needs.
   const Hittable* self = &first;
   HitRecord* record = &first_record;
@@ -486,7 +488,7 @@ __device__ inline bool Hittable_hit(const Hittable& first, Ray ray, Interval ran
     switch (tagOf<Kind>(self)) {
       case Kind::Sphere: {
         // textbook::Sphere::hit (shapes.hpp:18)
-        const Sphere& self2 = *uploaded<const Sphere>(self);
+        const Sphere& self2 = *uploaded<const Sphere>(self, graph);
         const Vec3 toCentre = self2.centre_ - origin(ray);
         const double a = lengthSquared(direction(ray));
         const double half = dot(direction(ray), toCentre);
@@ -515,7 +517,7 @@ __device__ inline bool Hittable_hit(const Hittable& first, Ray ray, Interval ran
       }
       case Kind::Quad: {
         // textbook::Quad::hit (shapes.hpp:65)
-        const Quad& self2 = *uploaded<const Quad>(self);
+        const Quad& self2 = *uploaded<const Quad>(self, graph);
         const double slope = dot(self2.normal_, direction(ray));
         if (fabs(slope) < 1e-8) {
           result = false;
@@ -553,9 +555,9 @@ __device__ inline bool Hittable_hit(const Hittable& first, Ray ray, Interval ran
         HitRecord& scratch = frames[height].saved.hittableList.scratch;
         scratch = HitRecord{{}, {}, nullptr, 0, 0, 0, false};
         bool isHit = false;
-        Span<Hittable*> view = uploaded<const HittableList>(self)->objects_;
+        Span<Hittable*> view = uploaded<const HittableList>(self, graph)->objects_;
         if (0 < view.size) {
-          Hittable* const& object = uploaded<Hittable*>(view.data)[0];
+          Hittable* const& object = uploaded<Hittable*>(view.data, graph)[0];
           frames[height].call = 1;
           frames[height].saved.hittableList.self = self;
           frames[height].saved.hittableList.range2 = range2;
@@ -575,7 +577,7 @@ __device__ inline bool Hittable_hit(const Hittable& first, Ray ray, Interval ran
       }
       case Kind::BvhNode: {
         // textbook::BvhNode::hit (groups.hpp:54)
-        const BvhNode& self2 = *uploaded<const BvhNode>(self);
+        const BvhNode& self2 = *uploaded<const BvhNode>(self, graph);
         if (depth >= 20) {
           // 'textbook::BvhNode::hit' is more than 20 calls deep; raise 'recursion_limit' in the configuration
           INLAY_FAIL(2);
@@ -593,7 +595,7 @@ __device__ inline bool Hittable_hit(const Hittable& first, Ray ray, Interval ran
       }
       case Kind::Translate: {
         // textbook::Translate::hit (wrappers.hpp:20)
-        const Translate& self2 = *uploaded<const Translate>(self);
+        const Translate& self2 = *uploaded<const Translate>(self, graph);
         if (depth >= 20) {
           // 'textbook::Translate::hit' is more than 20 calls deep; raise 'recursion_limit' in the configuration
           INLAY_FAIL(3);
@@ -610,7 +612,7 @@ __device__ inline bool Hittable_hit(const Hittable& first, Ray ray, Interval ran
       }
       case Kind::RotateY: {
         // textbook::RotateY::hit (wrappers.hpp:45)
-        const RotateY& self2 = *uploaded<const RotateY>(self);
+        const RotateY& self2 = *uploaded<const RotateY>(self, graph);
         if (depth >= 20) {
           // 'textbook::RotateY::hit' is more than 20 calls deep; raise 'recursion_limit' in the configuration
           INLAY_FAIL(4);
@@ -646,7 +648,7 @@ __device__ inline bool Hittable_hit(const Hittable& first, Ray ray, Interval ran
         frames[height].saved.constantMedium.self = self;
         frames[height].saved.constantMedium.range = range;
         frames[height].saved.constantMedium.record = record;
-        self = uploaded<const ConstantMedium>(self)->boundary_;
+        self = uploaded<const ConstantMedium>(self, graph)->boundary_;
         range = Interval{-kInfinity, kInfinity};
         record = &entry;
         ++depth;
@@ -669,7 +671,7 @@ __device__ inline bool Hittable_hit(const Hittable& first, Ray ray, Interval ran
         Interval range2 = frames[height].saved.hittableList.range2;
         HitRecord& scratch = frames[height].saved.hittableList.scratch;
         bool isHit = frames[height].saved.hittableList.isHit;
-        Span<Hittable*> view = uploaded<const HittableList>(self)->objects_;
+        Span<Hittable*> view = uploaded<const HittableList>(self, graph)->objects_;
         size_t i = frames[height].saved.hittableList.i;
         if (result) {
           isHit = true;
@@ -678,7 +680,7 @@ __device__ inline bool Hittable_hit(const Hittable& first, Ray ray, Interval ran
         }
         ++i;
         if (i < view.size) {
-          Hittable* const& object = uploaded<Hittable*>(view.data)[i];
+          Hittable* const& object = uploaded<Hittable*>(view.data, graph)[i];
           frames[height].saved.hittableList.range2 = range2;
           frames[height].saved.hittableList.isHit = isHit;
           frames[height].saved.hittableList.i = i;
@@ -698,7 +700,7 @@ __device__ inline bool Hittable_hit(const Hittable& first, Ray ray, Interval ran
         frames[height].call = 3;
         frames[height].saved.bvhNode2.isLeftHit = isLeftHit;
         frames[height].saved.bvhNode2.range = range;
-        self = uploaded<const BvhNode>(self)->right_;
+        self = uploaded<const BvhNode>(self, graph)->right_;
         range = Interval{range.min, isLeftHit ? record->t : range.max};
         ++depth;
         ++height;
@@ -719,14 +721,14 @@ __device__ inline bool Hittable_hit(const Hittable& first, Ray ray, Interval ran
           result = false;
           continue;
         }
-        record->point += uploaded<const Translate>(self)->offset_;
+        record->point += uploaded<const Translate>(self, graph)->offset_;
         result = true;
       } else if (frames[height].call == 5) {
         // textbook::RotateY::hit, after its call at wrappers.hpp:47
         --depth;
         self = frames[height].saved.rotateY.self;
         ray = frames[height].saved.rotateY.ray;
-        const RotateY& self2 = *uploaded<const RotateY>(self);
+        const RotateY& self2 = *uploaded<const RotateY>(self, graph);
         if (!result) {
           result = false;
           continue;
@@ -753,7 +755,7 @@ __device__ inline bool Hittable_hit(const Hittable& first, Ray ray, Interval ran
           continue;
         }
         frames[height].call = 7;
-        self = uploaded<const ConstantMedium>(self)->boundary_;
+        self = uploaded<const ConstantMedium>(self, graph)->boundary_;
         range = Interval{entry.t + 1e-4, kInfinity};
         record = &leave;
         ++depth;
@@ -765,7 +767,7 @@ __device__ inline bool Hittable_hit(const Hittable& first, Ray ray, Interval ran
         self = frames[height].saved.constantMedium.self;
         range = frames[height].saved.constantMedium.range;
         record = frames[height].saved.constantMedium.record;
-        const ConstantMedium& self2 = *uploaded<const ConstantMedium>(self);
+        const ConstantMedium& self2 = *uploaded<const ConstantMedium>(self, graph);
         HitRecord& entry = frames[height].saved.constantMedium.entry;
         HitRecord& leave = frames[height].saved.constantMedium.leave;
         if (!result) {
@@ -794,18 +796,18 @@ __device__ inline bool Hittable_hit(const Hittable& first, Ray ray, Interval ran
 }
 
 // textbook::Texture::value
-__device__ inline Vec3 value(const Texture& first, double u, double v, const Vec3& point,
-                             int depth) {
+__device__ inline Vec3 value(const Texture& first, double u, double v, const Vec3& point, int depth,
+                             ObjectGraph graph) {
   // Recursion as a loop.
   const Texture* self = &first;
   while (true) {
     switch (tagOf<Kind>(self)) {
       case Kind::SolidColour:
         // textbook::SolidColour::value (textures.hpp:24)
-        return uploaded<const SolidColour>(self)->colour_;
+        return uploaded<const SolidColour>(self, graph)->colour_;
       case Kind::Checker: {
         // textbook::Checker::value (textures.hpp:36)
-        const Checker& self2 = *uploaded<const Checker>(self);
+        const Checker& self2 = *uploaded<const Checker>(self, graph);
         if (depth >= 20) {
           // 'textbook::Checker::value' is more than 20 calls deep; raise 'recursion_limit' in the configuration
           INLAY_FAIL(7);
@@ -823,7 +825,7 @@ __device__ inline Vec3 value(const Texture& first, double u, double v, const Vec
       }
       case Kind::Veined: {
         // textbook::Veined::value (textures.hpp:51)
-        const Veined& self2 = *uploaded<const Veined>(self);
+        const Veined& self2 = *uploaded<const Veined>(self, graph);
         const Vec3 p = self2.frequency_ * point;
         return (0.6 + 0.4 * sin(x(p) + y(p) + 2 * sin(z(p)))) * self2.colour_;
       }
@@ -861,7 +863,7 @@ __device__ inline Vec3 operator*(const Vec3& a, const Vec3& b) {
 
 // textbook::Camera::rayColour (camera.hpp:41)
 __device__ inline Vec3 rayColour(const Camera& self, Ray ray, int depth, const Hittable& world,
-                                 RandomStream& randomStream, int depth2) {
+                                 RandomStream& randomStream, int depth2, ObjectGraph graph) {
   // Recursion as a loop: `frames` holds what each call that is under way still needs.
   int height = 0;
   Frame_rayColour frames[20];
@@ -876,7 +878,7 @@ __device__ inline Vec3 rayColour(const Camera& self, Ray ray, int depth, const H
       break;
     }
     HitRecord record{{}, {}, nullptr, 0, 0, 0, false};
-    if (!Hittable_hit(world, ray, Interval{1e-3, kInfinity}, record, randomStream, 0)) {
+    if (!Hittable_hit(world, ray, Interval{1e-3, kInfinity}, record, randomStream, 0, graph)) {
       result = self.background_;
       break;
     }
@@ -901,8 +903,8 @@ __device__ inline Vec3 rayColour(const Camera& self, Ray ray, int depth, const H
         break;
       case Kind::DiffuseLight:
         // textbook::DiffuseLight::emitted (materials.hpp:91)
-        emitted = value(*uploaded<const DiffuseLight>(record.material)->light_, record.u, record.v,
-                        record.point, 0);
+        emitted = value(*uploaded<const DiffuseLight>(record.material, graph)->light_, record.u,
+                        record.v, record.point, 0, graph);
         break;
       case Kind::Isotropic:
         // textbook::Material::emitted (materials.hpp:19)
@@ -926,14 +928,14 @@ __device__ inline Vec3 rayColour(const Camera& self, Ray ray, int depth, const H
         Vec3 direction2 = record.normal + randomUnitVector(randomStream);
         if (lengthSquared(direction2) < 1e-16) direction2 = record.normal;
         scattered = Ray{record.point, direction2};
-        attenuation = value(*uploaded<const Lambertian>(&self2)->albedo_, record.u, record.v,
-                            record.point, 0);
+        attenuation = value(*uploaded<const Lambertian>(&self2, graph)->albedo_, record.u, record.v,
+                            record.point, 0, graph);
         scatter = true;
         break;
       }
       case Kind::Metal: {
         // textbook::Metal::scatter (materials.hpp:48)
-        const Metal& self3 = *uploaded<const Metal>(&self2);
+        const Metal& self3 = *uploaded<const Metal>(&self2, graph);
         // textbook::Ray::Ray (maths.hpp:64)
         Vec3 vec3 = reflect(unit(direction(ray)), record.normal);
         double fuzz_ = self3.fuzz_;
@@ -945,7 +947,7 @@ __device__ inline Vec3 rayColour(const Camera& self, Ray ray, int depth, const H
       }
       case Kind::Dielectric: {
         // textbook::Dielectric::scatter (materials.hpp:63)
-        const Dielectric& self3 = *uploaded<const Dielectric>(&self2);
+        const Dielectric& self3 = *uploaded<const Dielectric>(&self2, graph);
         const double ratio = record.isFrontFace ? 1 / self3.index_ : self3.index_;
         const Vec3 incoming = unit(direction(ray));
         // std::min
@@ -979,8 +981,8 @@ __device__ inline Vec3 rayColour(const Camera& self, Ray ray, int depth, const H
         // textbook::Ray::Ray (maths.hpp:64)
         Vec3 direction2 = randomUnitVector(randomStream);
         scattered = Ray{record.point, direction2};
-        attenuation =
-            value(*uploaded<const Isotropic>(&self2)->albedo_, record.u, record.v, record.point, 0);
+        attenuation = value(*uploaded<const Isotropic>(&self2, graph)->albedo_, record.u, record.v,
+                            record.point, 0, graph);
         scatter = true;
         break;
       }
@@ -1011,11 +1013,11 @@ __device__ inline Vec3 rayColour(const Camera& self, Ray ray, int depth, const H
 // textbook::Camera::pixelColour (camera.hpp:26)
 // The mean of several random paths.
 __device__ inline Vec3 pixelColour(const Camera& self, const Hittable& world, int row, int column,
-                                   int samples, RandomStream& randomStream) {
+                                   int samples, RandomStream& randomStream, ObjectGraph graph) {
   Vec3 sum{};
   for (int i = 0; i < samples; ++i)
     sum += rayColour(self, randomRay(self, row, column, randomStream), kMaxDepth, world,
-                     randomStream, 0);
+                     randomStream, 0, graph);
   return sum / double(samples);
 }
 
@@ -1023,14 +1025,15 @@ __device__ inline Vec3 pixelColour(const Camera& self, const Hittable& world, in
 // textbook::Sphere.material_   = [textbook::Material, textbook::Lambertian, textbook::Metal, textbook::Dielectric, textbook::DiffuseLight, textbook::Isotropic]
 // world                        = [textbook::Sphere, textbook::Quad, textbook::HittableList, textbook::BvhNode, textbook::Translate, textbook::RotateY, textbook::ConstantMedium]
 extern "C" __global__ void render(const Hittable& world, __grid_constant__ const Camera camera,
-                                  int samples, Span<Vec3> picture, RandomStream randomStream) {
+                                  int samples, Span<Vec3> picture, RandomStream randomStream,
+                                  ObjectGraph graph) {
   int rows = Camera_size(camera);
   int columns = Camera_size(camera);
   ++randomStream.loops;
   INLAY_FOR_2D(int, row, rows, column, columns) {
     RandomStream stream = randomStream;
     stream.random = Random{stream.key, size_t(row) * columns + column, stream.loops, 0, 0};
-    Vec3 vec3 = pixelColour(camera, world, row, column, samples, stream);
+    Vec3 vec3 = pixelColour(camera, world, row, column, samples, stream, graph);
     picture.data[row * Camera_size(camera) + column] = vec3;
   }
 }

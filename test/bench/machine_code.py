@@ -29,6 +29,7 @@ class Code:
     functions: int  # that were not inlined
     indirect_calls: int
     generic_loads: int
+    writable_loads: int  # from global memory, and not marked read-only
 
 
 Measures = dict[str, tuple[Callable[[Code], Figure], Target]]
@@ -70,6 +71,7 @@ def compile_code(nvcc: Path, source: Path, scratch: Path, *flags: str) -> Code:
         functions=sum(not name.startswith(CUDAS_OWN) for name in functions),
         indirect_calls=len(re.findall(r"\.(?:callprototype|calltargets)\b", text)),
         generic_loads=sum(STATE_SPACES.isdisjoint(re.split(r"[.:]", load)) for load in loads),
+        writable_loads=sum(".global" in load and ".nc" not in load for load in loads),
     )
 
 
@@ -97,6 +99,7 @@ def _measures(workload: str) -> Measures:
         "registers": (lambda code: count(code.registers), NO_TARGET),
         "stack bytes": (lambda code: count(code.stack_bytes), stack),
         "generic loads": (lambda code: count(code.generic_loads), NO_TARGET),
+        "global loads that are not read-only": (lambda code: count(code.writable_loads), NO_TARGET),
     }
 
 

@@ -53,6 +53,7 @@ Parameters copyParameters(const glue::Kernel& kernel, std::size_t loop, void** v
   for (const glue::Argument& argument : kernel.arguments) {
     if (runtime::reachesDevice(argument) && !runtime::isConstant(argument)) add(argument.layout->deviceSize);
   }
+  if (kernel.takesGraph) add(sizeof(void*));
   if (kernel.resultSize != 0) add(sizeof(void*));
   if (!kernel.loops.empty()) add(sizeof(void*));
   if (!kernel.loops.empty() && loop == 0) add(sizeof(int));

@@ -20,7 +20,7 @@ void forEachDestructor(const Type* type, const std::function<void(Function*)>& v
   Record* record = type->withoutArrays()->record;
   if (record == nullptr) return;
   if (record->destructor != nullptr) visit(record->destructor);
-  if (record->isUnion) return;
+  if (record->is(RecordKind::Union)) return;
   for (const Field* field : record->fields) forEachDestructor(field->type, visit);
   for (const Base& base : record->bases) {
     const Type baseType{.kind = TypeKind::Record, .record = base.record};

@@ -217,6 +217,7 @@ void Usage::walk(const Expr& expr, Use use, const Visit& visit) {
     case ExprKind::Member: return operand(0, use);
     case ExprKind::Temporary: return operand(0, Use::Locate);
     case ExprKind::Cast:
+      if (expr.operands.size() > 1) operand(1, Use::Locate);
       // A view as another type may reach beyond the member that it starts from.
       if (expr.cast == CastKind::Decay || (expr.cast == CastKind::Reinterpret && use != Use::Locate))
         operand(0, Use::Escape);

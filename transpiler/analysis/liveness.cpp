@@ -11,7 +11,7 @@ namespace {
 
 std::optional<Part> partAt(const Expr* place) {
   if (place->is(ExprKind::Variable)) return Part{place->variable};
-  if (!place->is(ExprKind::Member) || place->field->parent->isUnion || place->field->bitWidth ||
+  if (!place->is(ExprKind::Member) || place->field->parent->is(RecordKind::Union) || place->field->bitWidth ||
       place->type->is(TypeKind::Array))
     return std::nullopt;
   std::optional<Part> whole = partAt(place->operand());

@@ -35,10 +35,10 @@ bool hasVaryingPart(const Object& object) {
 
 class Follower {
  public:
-  Follower(Kernel& kernel, AccessListener& listener, Iterations iterations)
+  Follower(const Kernel& kernel, AccessListener& listener, Iterations iterations)
       : listener_(listener), iterations_(iterations) {
     context_ = &contexts_.emplace_back(Context{.function = kernel.function, .call = {}});
-    for (Argument& argument : kernel.arguments) {
+    for (const Argument& argument : kernel.arguments) {
       if (argument.transfer == nullptr) continue;
       Object* value = variable(argument.parameter);
       // A reference to a set leads straight to the objects, as a pointer does.
@@ -79,7 +79,7 @@ class Follower {
     return member;
   }
 
-  void seed(Object& object, Transfer& transfer) {
+  void seed(Object& object, const Transfer& transfer) {
     switch (transfer.form) {
       case Form::Embedded: object.embedded = &transfer; [[fallthrough]];
       case Form::Array: return seed(object, *transfer.element);
@@ -103,12 +103,12 @@ class Follower {
   }
 
   // One object stands for all of a set's, so that a pointer to a large set costs no more than another.
-  void seedSet(Object& pointer, Transfer& transfer) {
+  void seedSet(Object& pointer, const Transfer& transfer) {
     const auto [entry, isNew] = sets_.try_emplace(setIn(transfer.type));
     if (isNew) entry->second = create({.argument = pointer.argument, .standsForSet = true});
     Object* set = entry->second;
     pointer.targets.insert({set, false});
-    for (Transfer* member : isNew ? transfer.cases : std::vector<Transfer*>()) {
+    for (const Transfer* member : isNew ? transfer.cases : std::vector<Transfer*>()) {
       Object& holder = *create({.argument = pointer.argument});
       seed(holder, *member);
       const Record* record = member->element->type->record->origin;
@@ -216,7 +216,7 @@ class Follower {
     if (record == nullptr) return;
     if (record->destructor != nullptr) call(expr, *record->destructor, {{&object, false}});
     const bool partsAreDone = !withParts && (expr.is(ExprKind::Aggregate) || expr.is(ExprKind::Construct));
-    if (record->isUnion || partsAreDone) return;
+    if (record->is(RecordKind::Union) || partsAreDone) return;
     for (const Base& base : record->bases) destroy(expr, base.record, object, true);
     for (const Field* field : record->fields) {
       if (needsDestruction(field->type))
@@ -475,7 +475,7 @@ class Follower {
 
 }  // namespace
 
-void followAccesses(Kernel& kernel, AccessListener& listener, Iterations iterations) {
+void followAccesses(const Kernel& kernel, AccessListener& listener, Iterations iterations) {
   Follower(kernel, listener, iterations).run();
 }
 

@@ -14,10 +14,10 @@ struct Object {
   Object* parent = nullptr;
   const Field* field = nullptr;
   const Variable* variable = nullptr;
-  Argument* argument = nullptr;  // what it came from the host through
-  Transfer* upload = nullptr;    // the Pointer or Sequence that it is behind
-  Transfer* embedded = nullptr;  // the innermost bound object that it is part of, within that upload
-  bool isInLoop = false;         // each iteration of the parallel loop has its own
+  const Argument* argument = nullptr;  // what it came from the host through
+  const Transfer* upload = nullptr;    // the Pointer or Sequence that it is behind
+  const Transfer* embedded = nullptr;  // the innermost bound object that it is part of, within that upload
+  bool isInLoop = false;               // each iteration of the parallel loop has its own
   bool dependsOnIteration = false;
   bool standsForSet = false;  // for all of its objects
   std::size_t number = 0;
@@ -83,6 +83,6 @@ class AccessListener {
 /// Which iterations of a two-dimensional loop are told apart: all, or only those within a row or a column.
 enum class Iterations : std::uint8_t { All, WithinRow, WithinColumn };
 
-void followAccesses(Kernel& kernel, AccessListener& listener, Iterations iterations);
+void followAccesses(const Kernel& kernel, AccessListener& listener, Iterations iterations);
 
 }  // namespace inlay

@@ -1,7 +1,5 @@
 #include "analysis/regions.hpp"
 
-#include "analysis/points_to.hpp"
-
 namespace inlay {
 namespace {
 
@@ -10,12 +8,13 @@ using Form = Transfer::Form;
 /// The launch converts such a value, so no array of the host's shares its bytes.
 bool isConverted(const Transfer* transfer) { return transfer != nullptr && transfer->form != Form::Bytes; }
 
-bool writesConverted(const Kernel& kernel) {
-  return std::ranges::any_of(
-             kernel.transfers,
-             [](const auto& upload) { return upload->written && isConverted(upload->element); }) ||
-         std::ranges::any_of(kernel.arguments, [](const Argument& argument) {
-           return argument.written && isConverted(argument.transfer);
+bool writesConverted(const Kernel& kernel, const HostAccesses& accesses) {
+  return std::ranges::any_of(kernel.transfers,
+                             [&](const auto& upload) {
+                               return accesses.of(*upload).isWritten && isConverted(upload->element);
+                             }) ||
+         std::ranges::any_of(kernel.arguments, [&](const Argument& argument) {
+           return accesses.of(argument).isWritten && isConverted(argument.transfer);
          });
 }
 
@@ -31,7 +30,7 @@ bool hidesPointer(const Expr& expr) {
            (from->isIntegral() || holdsAny(from->element) || holdsAny(expr.type->element));
   }
   if (expr.is(ExprKind::Member))
-    return expr.field->parent->isUnion &&
+    return expr.field->parent->is(RecordKind::Union) &&
            std::ranges::count_if(expr.field->parent->fields, holdsPointers, &Field::type) > 1;
   if (!expr.is(ExprKind::Intrinsic) || expr.function->intrinsic->effect == Effect::Bytes) return false;
   return expr.isPlace || holdsPointers(expr.type) ||
@@ -40,47 +39,42 @@ bool hidesPointer(const Expr& expr) {
          });
 }
 
-class RegionFinder final : public AccessListener {
- public:
-  RegionFinder(const Kernel& kernel, std::unordered_map<const Expr*, Regions>& found)
-      : found_(found), writesConverted_(writesConverted(kernel)) {
-    CallGraph({kernel.function}).forEachExpr([&](const Expr* expr) { isBlind_ |= hidesPointer(*expr); });
-  }
-
-  void reach(const Expr& expr, const Refs& objects) override {
-    Regions& regions = found_[&expr];
-    if (isBlind_) return regions.add(Regions::all());
-    for (const Object::Ref ref : objects) regions.add(regionsOf(*ref.object));
-  }
-
- private:
-  [[nodiscard]] Regions regionsOf(const Object& object) const {
-    if (object.standsForSet) return {Region::Graph, Region::Array};
-    if (object.upload != nullptr)
-      return {isConverted(object.upload->element) && !writesConverted_ ? Region::Graph : Region::Array};
-    if (const Argument* argument = object.argument) {
-      const bool mayChange = argument->isScratch || argument->written ||
-                             (argument->byAddress && (writesConverted_ || !isConverted(argument->transfer)));
-      return mayChange ? Regions{Region::Local, Region::Array} : Regions{Region::Argument};
-    }
-    const Storage storage = object.variable != nullptr ? object.variable->storage : Storage::Local;
-    return {storage == Storage::Constant ? Region::Constant
-            : storage == Storage::Shared ? Region::Shared
-                                         : Region::Local};
-  }
-
-  std::unordered_map<const Expr*, Regions>& found_;
-  bool writesConverted_;
-  bool isBlind_ = false;
-};
-
 }  // namespace
 
-std::unordered_map<const Expr*, Regions> findRegions(Kernels& kernels) {
-  std::unordered_map<const Expr*, Regions> found;
-  for (Kernel& kernel : kernels) {
-    RegionFinder finder(kernel, found);
-    followAccesses(kernel, finder, Iterations::All);
+void RegionFinder::reach(const Expr& expr, const Refs& objects) {
+  Reached& reached = reached_[&expr];
+  for (const Object::Ref ref : objects) {
+    const Object& object = *ref.object;
+    const Storage storage = object.variable != nullptr ? object.variable->storage : Storage::Local;
+    if (object.standsForSet) {
+      reached.settled.add({Region::Graph, Region::Array});
+    } else if (object.upload != nullptr) {
+      reached.uploads.insert(object.upload);
+    } else if (object.argument != nullptr) {
+      reached.arguments.insert(object.argument);
+    } else {
+      reached.settled.add({storage == Storage::Constant ? Region::Constant
+                           : storage == Storage::Shared ? Region::Shared
+                                                        : Region::Local});
+    }
+  }
+}
+
+RegionMap RegionFinder::regions(const Kernel& kernel, const HostAccesses& accesses) const {
+  bool isBlind = false;
+  CallGraph({kernel.function}).forEachExpr([&](const Expr* expr) { isBlind |= hidesPointer(*expr); });
+  const bool writesGraph = writesConverted(kernel, accesses);
+  RegionMap found;
+  for (const auto& [expr, reached] : reached_) {
+    Regions& regions = found[expr] = isBlind ? Regions::all() : reached.settled;
+    for (const Transfer* upload : reached.uploads)
+      regions.add({isConverted(upload->element) && !writesGraph ? Region::Graph : Region::Array});
+    for (const Argument* argument : reached.arguments) {
+      const HostAccess access = accesses.of(*argument);
+      const bool mayChange = access.isScratch || access.isWritten ||
+                             (access.needsAddress && (writesGraph || !isConverted(argument->transfer)));
+      regions.add(mayChange ? Regions{Region::Local, Region::Array} : Regions{Region::Argument});
+    }
   }
   return found;
 }

@@ -253,7 +253,7 @@ void BindingRound::requireDestructors(const Type* shape) {
     Function* destructor = instance(*written, {program.referenceTo(program.typeOf(record))});
     if (destructor != nullptr && hasStatements(destructor->body)) destructors_[record] = destructor;
   }
-  if (record->isUnion) return;
+  if (record->is(RecordKind::Union)) return;
   for (const Type* part : shapes.partsOf(*record)) requireDestructors(part);
 }
 

@@ -42,7 +42,7 @@ Expr* BodyBinder::call(const Expr& source, Function& named, std::vector<Expr*> a
     const Record* record = arguments[0]->type->record;
     const std::string& name = named.parent->isCallable ? named.parent->displayName : named.displayName;
     if (record == nullptr) return instead(fail(source, calledThroughNull(name)));
-    if (record->isSet) return callOnSet(source, named, std::move(arguments));
+    if (record->is(RecordKind::Set)) return callOnSet(source, named, std::move(arguments));
     // The case of a larger set's switch has had its test.
     if (shapes_.isSetOfOne(record) && arguments[0]->is(ExprKind::Deref) &&
         !arguments[0]->operand()->isCast(CastKind::FromSet))
@@ -111,9 +111,9 @@ Expr* BodyBinder::call(const Expr& source, Function& named, std::vector<Expr*> a
   Expr* call = program_.call(instance, std::move(arguments), source.location);
   call->isImplicit = source.isImplicit;
   call->runsRightToLeft = source.runsRightToLeft;
-  call->isDispatched = source.isDispatched || isVirtual || source.is(ExprKind::IndirectCall);
-  call->wasVirtual = isVirtual;
-  call->wasIndirect = source.is(ExprKind::IndirectCall);
+  call->dispatch = isVirtual                           ? Dispatch::Virtual
+                   : source.is(ExprKind::IndirectCall) ? Dispatch::Indirect
+                                                       : source.dispatch;
   if (const auto accessor = round_.accessors.find(instance);
       accessor != round_.accessors.end() && accessor->second)
     round_.memberUses.noteConstantCall(target_, *call);

@@ -394,7 +394,7 @@ Expr* BodyBinder::cast(const Expr& source, Expr* copy) {
     case CastKind::Dynamic: {
       const Record* actual = objectType(*operand)->record;
       const Record* wanted = objectType(source)->record;
-      const bool isSet = actual != nullptr && actual->isSet;
+      const bool isSet = actual != nullptr && actual->is(RecordKind::Set);
       if (wanted == nullptr)
         return program_.cast(isSet ? CastKind::FromSet : CastKind::Reinterpret, operand, source.type, false);
       if (isSet) return castSet(source, operand);
@@ -429,14 +429,16 @@ Expr* BodyBinder::aggregate(const Expr& source, Expr* copy) {
   }
   Record& record = *source.type->record;
   std::vector<const Type*> parts =
-      shapes_.partsOf(record.isUnion ? *undecided(source.type, &source)->record : record);
-  const std::size_t first =
-      record.isUnion ? std::ranges::find(record.fields, source.field) - record.fields.begin() : 0;
+      shapes_.partsOf(record.is(RecordKind::Union) ? *undecided(source.type, &source)->record : record);
+  const std::size_t first = record.is(RecordKind::Union)
+                                ? std::ranges::find(record.fields, source.field) - record.fields.begin()
+                                : 0;
   for (std::size_t i = 0; i < copy->operands.size(); ++i) {
-    parts[first + i] = shapes_.adopt(record.isUnion ? source.field->type : parts[i], copy->operand(i)->type);
+    parts[first + i] =
+        shapes_.adopt(record.is(RecordKind::Union) ? source.field->type : parts[i], copy->operand(i)->type);
   }
   copy->type = program_.typeOf(shapes_.specialise(record, parts));
-  if (record.isUnion) copy->field = copy->type->record->fields[first];
+  if (record.is(RecordKind::Union)) copy->field = copy->type->record->fields[first];
   return copy;
 }
 

@@ -74,7 +74,7 @@ HostShapes::Bound HostShapes::boundCallable(Record& interface, const Holder& hol
   std::vector<Record*> holders;
   std::map<const Record*, std::vector<Function*>> pointers;
   for (const Record* functor : binding.classes) {
-    if (functor->isClosure && !functor->fields.empty()) {
+    if (functor->is(RecordKind::Closure) && !functor->fields.empty()) {
       // Launching it is still an error, but the other members of the set work.
       if (binding.isAll && binding.classes.size() + binding.functions.size() > 1) continue;
       return {refuse(

@@ -72,13 +72,13 @@ const Type* HostShapes::shape(const Type* source, const Holder& holder) {
   const auto round = [&](const Type* element, auto wrap) {
     return element->is(TypeKind::Opaque) ? element : program_.qualifiedLike(wrap(element), source);
   };
-  if (source->record != nullptr && source->record->isSpan) {
+  if (source->record != nullptr && source->record->is(RecordKind::Span)) {
     return round(shape(source->record->fields[0]->type->element, holder), [&](const Type* element) {
       return program_.typeOf(
           shapes_.specialise(*source->record, {program_.pointerTo(element), program_.sizeType()}));
     });
   }
-  if (source->record != nullptr && source->record->isArray) {
+  if (source->record != nullptr && source->record->is(RecordKind::Array)) {
     return round(shape(source->record->fields[0]->type, holder), [&](const Type* elements) {
       return program_.typeOf(shapes_.specialise(*source->record, {elements}));
     });

@@ -18,7 +18,7 @@ void MemberUses::noteSharedCase(const Expr& call, const std::vector<Record*>& cl
 }
 
 MemberUses::Classes MemberUses::classesOf(const Record& object) {
-  if (!object.isSet) return {object.origin};
+  if (!object.is(RecordKind::Set)) return {object.origin};
   Classes classes;
   for (const Record* member : object.cases) classes.insert(member->origin);
   return classes;

@@ -37,7 +37,7 @@ bool hasEmbedded(Shapes& shapes, const Type* source, const Type* shape) {
 
 Expr* BodyBinder::upcast(const Expr& source, Expr* operand, const Record& base) {
   const Type* object = objectType(*operand);
-  if (object->record->isSet)
+  if (object->record->is(RecordKind::Set))
     return selectInSet(source, operand, base, [&](Expr* member) { return upcast(source, member, base); });
   std::vector<Record*> path;
   std::vector<std::vector<Record*>> paths;
@@ -86,7 +86,7 @@ Expr* BodyBinder::view(const Expr& source, Expr* operand) {
     return after(operand,
                  source.isPlace ? fail(source, "used a null pointer") : program_.literal(source.type, 0));
   }
-  if (!actual->record->isSet && !actual->record->derivesFrom(*wanted)) {
+  if (!actual->record->is(RecordKind::Set) && !actual->record->derivesFrom(*wanted)) {
     return after(operand, fail(source, "cast a " + quote(actual->record->displayName) + " to " +
                                            quote(wanted->displayName)));
   }
@@ -109,7 +109,7 @@ Expr* BodyBinder::view(const Expr& source, Expr* operand) {
 Expr* BodyBinder::member(const Expr& source, Expr* object, const Field& field) {
   if (object->type->record == nullptr) return after(object, fail(source, "used a null pointer"));
   // A bit-field has no address for a switch to choose, so that goes as far as its class.
-  if (object->type->record->isSet && !field.bitWidth)
+  if (object->type->record->is(RecordKind::Set) && !field.bitWidth)
     return selectInSet(source, object, *field.parent, [&](Expr* one) { return member(source, one, field); });
   object = upcast(source, object, *field.parent);
   if (object == nullptr)

@@ -77,7 +77,7 @@ Expr* BodyBinder::toSet(Expr* pointer, Record& set) {
   if (object == nullptr || object->record == &set) return pointer;
   const Type* type = program_.pointerTo(program_.qualifiedLike(program_.typeOf(&set), object));
   if (object->record == nullptr) return after(pointer, program_.literal(type, 0));
-  if (object->record->isSet) return program_.cast(CastKind::Reinterpret, pointer, type, false);
+  if (object->record->is(RecordKind::Set)) return program_.cast(CastKind::Reinterpret, pointer, type, false);
   Expr* tagged = program_.cast(CastKind::ToSet, pointer, type);
   tagged->operands.push_back(shapes_.tagOf(*shapes_.resolve(object)->record));
   return tagged;
@@ -142,7 +142,7 @@ Expr* BodyBinder::callOnSet(const Expr& source, Function& named, std::vector<Exp
   }
   if (callee == nullptr) return after(arguments[0], fail(source, calledThroughNull(named.displayName)));
   Expr* call = program_.call(callee, std::move(arguments), source.location);
-  call->isDispatched = true;
+  call->dispatch = Dispatch::Static;
   return call;
 }
 
@@ -194,7 +194,7 @@ void BodyBinder::fillDispatcher(const Expr& source, Function& dispatcher, Functi
       passed[0] = program_.place(local);
     }
     Expr* result = call(source, isShared ? *runs : named, std::move(passed), !isShared);
-    result->isDispatched = result->is(ExprKind::Call);
+    if (result->is(ExprKind::Call) && !result->isDispatched()) result->dispatch = Dispatch::Static;
     if (isShared) round_.memberUses.noteSharedCase(*result, classes);
     if (isShared && (result->isPlace || result->type->is(TypeKind::Pointer))) result = view(source, result);
     branches.push_back({std::move(classes), widen(source.type, result), declaration});
@@ -238,7 +238,7 @@ Expr* BodyBinder::selectAmong(const Expr& source, Expr* operand, const std::stri
 }
 
 Expr* BodyBinder::destroy(const Expr& source, Expr* object) {
-  if (Record* set = object->type->record; set != nullptr && set->isSet) {
+  if (Record* set = object->type->record; set != nullptr && set->is(RecordKind::Set)) {
     std::vector<Group> groups;
     for (Record* member : shapes_.casesOf(*set, *source.operand()->type->record))
       groups.push_back({member, {member}});

@@ -17,7 +17,8 @@ Record* Shapes::newSet(const Record& interface) {
   set->location = interface.location;
   set->ancestors = interface.origin->ancestors;
   set->ancestors.push_back(interface.origin);
-  set->isSet = set->isPolymorphic = true;
+  set->kind = RecordKind::Set;
+  set->isPolymorphic = true;
   set->isCallable = interface.isCallable;
   return set;
 }
@@ -30,8 +31,8 @@ Record* Shapes::mixedSet(const Record* interface) {
 
 void Shapes::admit(Record& set, Record& object) {
   const Record& interface = *set.ancestors.back();
-  for (Record* member :
-       object.isSet ? casesOf(object, interface) : std::vector{resolve(program_.typeOf(&object))->record}) {
+  for (Record* member : object.is(RecordKind::Set) ? casesOf(object, interface)
+                                                   : std::vector{resolve(program_.typeOf(&object))->record}) {
     if (member->isAbstract || !admitted_.emplace(&set, member).second) continue;
     set.cases.push_back(member);
     hasProgressed_ = true;
@@ -82,7 +83,7 @@ Expr* Shapes::tagOf(Record& object) {
   object.tag = entry->second;
   if (isNew)
     tagType()->enumeration->enumerators.push_back(
-        {object.isHolder ? object.origin->nameHint : object.name, object.tag});
+        {object.is(RecordKind::Holder) ? object.origin->nameHint : object.name, object.tag});
   return program_.literal(tagType(), object.tag);
 }
 

@@ -1,6 +1,5 @@
 #include "check/accesses.hpp"
 
-#include "analysis/points_to.hpp"
 #include "ir/flow.hpp"
 #include "ir/walk.hpp"
 #include "support/text.hpp"
@@ -40,8 +39,9 @@ bool holds(const Type* whole, const Type* part) {
 }
 
 std::string nameOf(const Object& object) {
-  if (object.field != nullptr && !object.field->parent->isSpan && object.field->location.inUserCode()) {
-    return quote(object.field->parent->isClosure
+  if (object.field != nullptr && !object.field->parent->is(RecordKind::Span) &&
+      object.field->location.inUserCode()) {
+    return quote(object.field->parent->is(RecordKind::Closure)
                      ? object.field->name
                      : object.field->parent->displayName + "::" + object.field->name);
   }
@@ -52,7 +52,7 @@ std::string nameOf(const Object& object) {
 
 class Checker final : public AccessListener {
  public:
-  Checker(Kernel& kernel, const Settings& settings, AccessFindings& found, Diagnostics& diagnostics,
+  Checker(const Kernel& kernel, const Settings& settings, AccessFindings& found, Diagnostics& diagnostics,
           Iterations iterations)
       : kernel_(kernel),
         settings_(settings),
@@ -60,8 +60,12 @@ class Checker final : public AccessListener {
         diagnostics_(diagnostics),
         iterations_(iterations) {}
 
+  void reach(const Expr& expr, const Refs& objects) override {
+    if (iterations_ == Iterations::All) regions_.reach(expr, objects);
+  }
+
   void read(const Site& site, Object::Ref place) override {
-    if (place.object->upload != nullptr) place.object->upload->read = true;
+    accessOf(*place.object).isRead = true;
     // Each iteration copies the whole, and uses that copy.
     if (site.isInLoop && isRandomStream(*place.object) && place.object->parent != nullptr)
       return refuseOuterStream(site);
@@ -79,7 +83,7 @@ class Checker final : public AccessListener {
     if (isConstant(object)) return refuseGlobal(site, *object.variable);
     if (isRandomStream(object)) {
       if (site.isInLoop) refuseOuterStream(site);
-      object.argument->isScratch = true;
+      found_.accesses[*object.argument].isScratch = true;
       return;
     }
     const bool isScratch = anyEnclosingField(
@@ -89,9 +93,10 @@ class Checker final : public AccessListener {
                               " is listed under 'per_thread', but its object is reached through a pointer or "
                               "a container, which all threads share");
     }
-    if (object.argument != nullptr && (isScratch || !object.isHosts())) object.argument->isScratch = true;
+    if (object.argument != nullptr && (isScratch || !object.isHosts()))
+      found_.accesses[*object.argument].isScratch = true;
     if (isScratch && site.isInLoop && object.argument != nullptr)
-      object.argument->scratchInLoop = object.argument->parameter;
+      found_.accesses[*object.argument].scratchInLoop = object.argument->parameter;
     if (isScratch) return;
     if (object.isHosts()) return writeHosts(site, place, type, isUpdate);
     if (!site.isInLoop || object.isInLoop || kernel_.threads.isPerThread) return;
@@ -106,7 +111,7 @@ class Checker final : public AccessListener {
   }
 
   void step(const Site& site, Object& object) override {
-    Transfer* pointer = object.upload;
+    const Transfer* pointer = object.upload;
     const bool isReferent =
         pointer == nullptr && object.parent == nullptr && object.argument->source->type->isReference();
     if (isReferent && !object.argument->transfer->type->is(TypeKind::Array)) {
@@ -117,7 +122,7 @@ class Checker final : public AccessListener {
     if (pointer == nullptr || pointer->form != Form::Pointer || object.parent != nullptr ||
         pointer->element->type->is(TypeKind::Array))
       return;
-    pointer->indexed = true;
+    accessOf(object).isIndexed = true;
     if (pointer->extent != nullptr || pointer == object.argument->transfer)
       return;  // a launch may pass a span
     const auto owner = std::ranges::find_if(kernel_.transfers, [&](const auto& transfer) {
@@ -127,7 +132,7 @@ class Checker final : public AccessListener {
     std::string advice = "hold the elements in a std::span or std::vector";
     if (owner != kernel_.transfers.end()) {
       const Field& field = *std::ranges::find((*owner)->members, pointer, &Transfer::Member::transfer)->field;
-      if (!field.parent->isClosure)
+      if (!field.parent->is(RecordKind::Closure))
         advice = "add this under 'extents' in inlay.yaml:  " + field.parent->displayName + "::" + field.name +
                  ": <the number of elements>";
     }
@@ -181,9 +186,8 @@ class Checker final : public AccessListener {
       };
       if (std::ranges::any_of(written_, overlaps)) found_.parallelism = Parallelism::Phases;
     }
-    for (const Object* read : repeatedReads_)
-      (read->upload != nullptr ? read->upload->repeated : read->argument->repeated) = repeatsSerialCode();
-    for (Argument& argument : kernel_.arguments) {
+    for (const Object* read : repeatedReads_) accessOf(*read).isRepeated = repeatsSerialCode();
+    for (const Argument& argument : kernel_.arguments) {
       if (argument.transfer == nullptr || !argument.isReference() || argument.transfer->form != Form::Bytes)
         continue;
       // It may be one of the very elements that the kernel writes.
@@ -192,8 +196,9 @@ class Checker final : public AccessListener {
                      argument.transfer->type);
       };
       if (argument.source->storage != Storage::Host && std::ranges::any_of(written_, mayHoldIt))
-        argument.byAddress = true;
+        found_.accesses[argument].needsAddress = true;
     }
+    if (iterations_ == Iterations::All) found_.regions = regions_.regions(kernel_, found_.accesses);
   }
 
  private:
@@ -207,21 +212,25 @@ class Checker final : public AccessListener {
     return found_.parallelism == Parallelism::OneLoop && !kernel_.threads.isPerThread;
   }
 
+  HostAccess& accessOf(const Object& hosts) {
+    return hosts.upload != nullptr ? found_.accesses[*hosts.upload] : found_.accesses[*hosts.argument];
+  }
+
   void takesEffectOnce(const Site& site) {
     if (repeatsSerialCode() && !site.isInLoop) found_.parallelism = Parallelism::Phases;
   }
 
-  void giveAddress(Object& object) {
+  void giveAddress(const Object& object) {
     if (object.embedded != nullptr) {
       found_.addressed.insert(object.embedded->declaration);
     } else if (object.upload == nullptr) {
-      object.argument->byAddress = true;
+      accessOf(object).needsAddress = true;
     }
   }
 
   void writeHosts(const Site& site, Object::Ref place, const Type* type, bool isUpdate) {
-    Object& object = *place.object;
-    Argument& argument = *object.argument;
+    const Object& object = *place.object;
+    const Argument& argument = *object.argument;
     const Transfer& root = object.upload != nullptr ? *object.upload->element : *argument.transfer;
     const bool isInArray =
         root.type->is(TypeKind::Array) ||
@@ -252,7 +261,7 @@ class Checker final : public AccessListener {
                                          (object.upload->form == Form::Sequence || object.parent == nullptr));
     if (site.isInLoop && !place.varies && (isUpdate || !isElement)) return refuseShared(site, object);
     giveAddress(object);
-    (object.upload != nullptr ? object.upload->written : argument.written) = true;
+    accessOf(object).isWritten = true;
     written_.insert(&object);
   }
 
@@ -277,7 +286,8 @@ class Checker final : public AccessListener {
     refuse(
         site,
         nameOf(object) + " is shared by all iterations of the parallel_for, so its body cannot write it",
-        object.field != nullptr && object.field->location.inUserCode() && !object.field->parent->isClosure
+        object.field != nullptr && object.field->location.inUserCode() &&
+                !object.field->parent->is(RecordKind::Closure)
             ? "work on a local copy in the body, or list the member under 'per_thread' if it is scratch space"
             : "declare it in the body, write one element of a span for each iteration, or sum with "
               "inlay::parallel_reduce");
@@ -294,11 +304,12 @@ class Checker final : public AccessListener {
     diagnostics_.error(site.explain(std::move(problem)));
   }
 
-  Kernel& kernel_;
+  const Kernel& kernel_;
   const Settings& settings_;
   AccessFindings& found_;
   Diagnostics& diagnostics_;
   Iterations iterations_;
+  RegionFinder regions_;
   std::set<const Object*> repeatedReads_;
   std::vector<Comparison> constantComparisons_;
   std::set<const Object*> written_;
@@ -306,9 +317,9 @@ class Checker final : public AccessListener {
 
 }  // namespace
 
-AccessFindings checkAccesses(Kernel& kernel, Parallelism loops, const Settings& settings,
+AccessFindings checkAccesses(const Kernel& kernel, Parallelism loops, const Settings& settings,
                              Diagnostics& diagnostics) {
-  AccessFindings found{loops, {}};
+  AccessFindings found{loops, {}, {}, {}};
   const CallGraph graph({kernel.function});
   const bool hasTwoDimensions = std::ranges::any_of(graph.functions(), [](const Function* function) {
     return anyStmt(function->body, [](const Stmt* stmt) { return columnsOf(*stmt) != nullptr; });

@@ -1,17 +1,19 @@
 #pragma once
 
-#include "ir/kernel.hpp"
+#include "analysis/regions.hpp"
 
 namespace inlay {
 
 struct AccessFindings {
   Parallelism parallelism;     // Phases too if the threads cannot all repeat the code round their one loop
   AddressedObjects addressed;  // if any of these is new, the kernel must be bound again
+  HostAccesses accesses;
+  RegionMap regions;
 };
 
-/// Refuses each access whose effect would differ from the ordinary call's. Completes the kernel's transfers
-/// with what it reads, writes and indexes. `loops` is what its parallel loops alone ask for.
-AccessFindings checkAccesses(Kernel& kernel, Parallelism loops, const Settings& settings,
+/// Refuses each access whose effect would differ from the ordinary call's. `loops` is what the kernel's
+/// parallel loops alone ask for.
+AccessFindings checkAccesses(const Kernel& kernel, Parallelism loops, const Settings& settings,
                              Diagnostics& diagnostics);
 
 }  // namespace inlay

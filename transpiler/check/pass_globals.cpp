@@ -1,6 +1,5 @@
 #include "check/pass_globals.hpp"
 
-#include "analysis/call_graph.hpp"
 #include "ir/flow.hpp"
 #include "ir/walk.hpp"
 #include "support/text.hpp"
@@ -23,6 +22,28 @@ void copyForEachIteration(Program& program, const Function& function, Variable* 
 
 }  // namespace
 
+std::set<const Function*> passAlong(Program& program, const CallGraph& graph, const Variable& variable,
+                                    const Type* type) {
+  const std::set<const Function*> users = graph.reaching([&](Function& function) {
+    return mentions(function.body, &variable) || mentions(function.initializer, &variable);
+  });
+  for (Function* function : graph.functions()) {
+    if (!users.contains(function)) continue;
+    Variable* parameter = function->parameters.emplace_back(program.parameter(variable.name, type));
+    parameter->location = variable.location;
+    parameter->inlineDepth = variable.inlineDepth;
+    function->symbol.clear();
+    function->copiesObject = false;
+    forEachExpr(*function, [&](Expr* expr) {
+      if (expr->variable == &variable) expr->variable = parameter;
+      if (!users.contains(expr->function)) return;
+      Expr* place = program.place(parameter, expr->location);
+      expr->operands.push_back(type->isReference() ? place : program.load(place));
+    });
+  }
+  return users;
+}
+
 void passGlobals(Program& program, Kernels& kernels, Diagnostics& diagnostics) {
   const CallGraph graph(kernels);
   std::vector<Variable*> globals;
@@ -33,10 +54,9 @@ void passGlobals(Program& program, Kernels& kernels, Diagnostics& diagnostics) {
   });
 
   for (const Variable* global : globals) {
-    const std::set<const Function*> users = graph.reaching([&](Function& function) {
-      return mentions(function.body, global) || mentions(function.initializer, global);
-    });
-    for (Function* function : graph.functions()) {
+    const std::set<const Function*> users =
+        passAlong(program, graph, *global, program.referenceTo(global->type));
+    for (const Function* function : graph.functions()) {
       if (!users.contains(function)) continue;
       if (function->kind == FunctionKind::Destructor) {
         diagnostics.error(graph.explain(
@@ -45,17 +65,7 @@ void passGlobals(Program& program, Kernels& kernels, Diagnostics& diagnostics) {
              {{global->location, "make it constexpr, or keep a reference to it in the object"}}},
             function));
       }
-      Variable* parameter = function->parameters.emplace_back(
-          program.parameter(global->name, program.referenceTo(global->type)));
-      parameter->location = global->location;
-      function->symbol.clear();
-      function->copiesObject = false;
-      forEachExpr(*function, [&](Expr* expr) {
-        if (expr->variable == global) expr->variable = parameter;
-        if (users.contains(expr->function))
-          expr->operands.push_back(program.place(parameter, expr->location));
-      });
-      if (global->isRandomStream) copyForEachIteration(program, *function, parameter);
+      if (global->isRandomStream) copyForEachIteration(program, *function, function->parameters.back());
     }
     for (Kernel& kernel : kernels) {
       if (users.contains(kernel.function))

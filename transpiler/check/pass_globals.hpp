@@ -1,9 +1,13 @@
 #pragma once
 
-#include "ir/kernel.hpp"
+#include "analysis/call_graph.hpp"
 #include "ir/program.hpp"
 
 namespace inlay {
+
+/// Replaces `variable` by a last parameter of this type in each function that needs it, and returns those.
+std::set<const Function*> passAlong(Program& program, const CallGraph& graph, const Variable& variable,
+                                    const Type* type);
 
 /// Turns each global that lives on the host into a last argument of the kernels, and of the functions on the
 /// way to its uses. Leaves no Host variable in any expression.

@@ -13,7 +13,7 @@ using Form = Transfer::Form;
 bool holdsCaptures(const Type* type) {
   const Record* record = type->withoutArrays()->record;
   return record != nullptr && std::ranges::any_of(record->fields, [&](const Field* field) {
-           return record->isClosure || holdsCaptures(field->type);
+           return record->is(RecordKind::Closure) || holdsCaptures(field->type);
          });
 }
 
@@ -49,8 +49,9 @@ class Planner {
       argument.transfer = add(Form::Record, type, host, path, &source);  // keeps its place, and is null
       return;
     }
-    argument.transfer = type->record != nullptr && type->record->isSet ? planSet(type, host, path, &source)
-                                                                       : plan(type, host, path, &source);
+    argument.transfer = type->record != nullptr && type->record->is(RecordKind::Set)
+                            ? planSet(type, host, path, &source)
+                            : plan(type, host, path, &source);
     if (source.type->isReference() && argument.transfer->form != Form::Set)
       checkVirtualBases(*argument.transfer);
     const auto& extents = input_.settings.parameterExtents;
@@ -148,15 +149,15 @@ class Planner {
 
   void addMembers(Transfer& whole, const Record& record, std::vector<const Record*> bases,
                   std::size_t hostOffset) {
-    if (record.isSpan || record.isUnion ||
-        (record.isClosure && !record.hasHostCaptures && !record.fields.empty())) {
-      const std::string why = record.isSpan ? "derives from a container"
-                              : record.isUnion
+    if (record.is(RecordKind::Span) || record.is(RecordKind::Union) ||
+        (record.is(RecordKind::Closure) && !record.hasHostCaptures && !record.fields.empty())) {
+      const std::string why = record.is(RecordKind::Span) ? "derives from a container"
+                              : record.is(RecordKind::Union)
                                   ? "holds pointers or containers in a union, optional or variant"
                                   : "is a lambda with captures";
       return refuse(
           quote(usersPath_) + " " + why + ", which cannot be copied to the device",
-          record.isClosure
+          record.is(RecordKind::Closure)
               ? "use a named functor, a struct with members and an operator(), which works everywhere"
               : "");
     }
@@ -171,9 +172,11 @@ class Planner {
         location_ = field->location;
         usersPath_ = whole.path + "." + field->name;
       }
-      Transfer* member = plan(field->type, input_.host.hostType(*field),
-                              record.isHolder || record.isArray ? whole.path : whole.path + "." + field->name,
-                              field->origin);
+      Transfer* member =
+          plan(field->type, input_.host.hostType(*field),
+               record.is(RecordKind::Holder) || record.is(RecordKind::Array) ? whole.path
+                                                                             : whole.path + "." + field->name,
+               field->origin);
       const auto& extents = input_.settings.memberExtents;
       if (const auto extent = extents.find(field->origin); extent != extents.end())
         member->extent = &extent->second;

@@ -129,7 +129,7 @@ class ClangSources final : public Sources {
     const auto found = linker_.recordDecls.find(record.origin);
     if (found == linker_.recordDecls.end()) return {};
     const auto [importer, decl] = found->second;
-    if (!record.isHolder) return frontend::hostName(*importer, tagType(decl));
+    if (!record.is(RecordKind::Holder)) return frontend::hostName(*importer, tagType(decl));
     const clang::QualType target = decl->field_begin()->getType();
     HostName name = frontend::hostName(*importer, target);
     if (const clang::CXXRecordDecl* functor = target->getAsCXXRecordDecl();

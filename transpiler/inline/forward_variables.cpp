@@ -268,7 +268,7 @@ bool splitRecords(Program& program, Usage& usage, Block& block) {
     const Variable* whole = block[i]->is(StmtKind::Declare) ? block[i]->variable : nullptr;
     const Record* record = whole != nullptr ? whole->type->record : nullptr;
     const Expr* value = block[i]->expr;
-    if (record == nullptr || record->isUnion || record->intrinsic || !record->bases.empty() ||
+    if (record == nullptr || record->is(RecordKind::Union) || record->intrinsic || !record->bases.empty() ||
         !value->is(ExprKind::Aggregate) || !isSimple(whole->type) || mentions(value, whole) ||
         hasCleanup(value)) {
       continue;
@@ -276,8 +276,9 @@ bool splitRecords(Program& program, Usage& usage, Block& block) {
     const bool isSmall = std::ranges::all_of(value->operands, [](const Expr* part) {
       return !part->type->is(TypeKind::Array) && isCheap(part, true);
     });
-    const bool isWorthIt = record->isClosure || (whole->isIncidental && !usage.of(whole).escapes &&
-                                                 (isSmall || record->fields.size() == 1));
+    const bool isWorthIt =
+        record->is(RecordKind::Closure) ||
+        (whole->isIncidental && !usage.of(whole).escapes && (isSmall || record->fields.size() == 1));
     if (!isWorthIt ||
         std::ranges::any_of(record->fields, [](const Field* field) { return field->bitWidth.has_value(); }))
       continue;
@@ -295,8 +296,9 @@ bool splitRecords(Program& program, Usage& usage, Block& block) {
     block.resize(i);
     for (std::size_t position = 0; position < record->fields.size(); ++position) {
       const Field* field = record->fields[position];
-      Variable* part = parts[field] = program.incidental(
-          record->isClosure ? field->name : whole->name + "_" + field->name, field->type, whole->location);
+      Variable* part = parts[field] =
+          program.incidental(record->is(RecordKind::Closure) ? field->name : whole->name + "_" + field->name,
+                             field->type, whole->location);
       part->inlineDepth = whole->inlineDepth + 1;
       block.push_back(program.declare(part, value->operand(position)));
     }

@@ -56,7 +56,7 @@ Copy copyOf(Program& program, const Expr& call) {
 }
 
 void addOrigin(Program& program, const Function& callee, Block& out) {
-  const bool isLambda = callee.parent != nullptr && callee.parent->isClosure;
+  const bool isLambda = callee.parent != nullptr && callee.parent->is(RecordKind::Closure);
   if (callee.isNative || isLambda) return;
   const std::string text =
       callee.isLibrary() ? callee.displayName : callee.displayName + " (" + callee.location.brief() + ")";

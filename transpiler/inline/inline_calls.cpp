@@ -68,7 +68,7 @@ class Inliner {
     const CallGraph after(kernels);
     for (Function* function : after.functions()) {
       forEachExpr(*function, [&](const Expr* call) {
-        if (mode_ == InlineMode::None || !call->is(ExprKind::Call) || !call->isDispatched ||
+        if (mode_ == InlineMode::None || !call->is(ExprKind::Call) || !call->isDispatched() ||
             !call->location.inUserCode())
           return;
         // That a switch stays a function is no news, and recursion becomes a loop.
@@ -150,7 +150,7 @@ class Inliner {
   }
 
   bool isWanted(const Expr& call) const {
-    return call.is(ExprKind::Call) && judge(*call.function, call.isDispatched).isInlined;
+    return call.is(ExprKind::Call) && judge(*call.function, call.isDispatched()).isInlined;
   }
 
   /// Inlines the calls that need no statements.

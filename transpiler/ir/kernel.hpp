@@ -46,11 +46,6 @@ struct Transfer {
   std::vector<Transfer*> cases;         // of a Set: a Pointer for each class, which all sets share
   std::vector<FunctionChoice> choices;  // of a Choice
   const Extent* extent = nullptr;
-  bool indexed = false;
-  bool read = false;
-  bool overwritten = false;  // every element is written
-  bool written = false;
-  bool repeated = false;
 };
 
 struct Argument {
@@ -58,11 +53,7 @@ struct Argument {
   Variable* parameter = nullptr;  // the kernel's; null once it is known to need none
   Transfer* transfer = nullptr;   // of a reference, what it refers to; null if the device has no form for it
   bool byAddress = false;         // the object goes to device memory instead of into the parameters
-  bool written = false;
-  bool repeated = false;
-  bool isScratch = false;                   // each thread writes a copy of its own
-  const Variable* scratchInLoop = nullptr;  // that copy, if a parallel loop writes it
-  Variable* uploaded = nullptr;             // what it is in constant memory, in the place of a parameter
+  Variable* uploaded = nullptr;   // what it is in constant memory, in the place of a parameter
 
   /// For a reference to an interface, the class that the kernel was made for.
   [[nodiscard]] const Record* boundClass() const {
@@ -74,6 +65,34 @@ struct Argument {
   [[nodiscard]] bool isReference() const {
     return source->type->isReference() || source->storage == Storage::Host;
   }
+};
+
+/// What a kernel does with an argument, or with what a Pointer or a Sequence leads to.
+struct HostAccess {
+  bool isRead = false;
+  bool isWritten = false;   // in the host's memory, so it is copied back
+  bool isIndexed = false;   // beyond its first element
+  bool isRepeated = false;  // all threads read it, outside the parallel loop
+  // Only of an argument.
+  bool needsAddress = false;
+  bool isScratch = false;                   // each thread writes a copy of its own
+  const Variable* scratchInLoop = nullptr;  // that copy, if a parallel loop writes it
+};
+
+class HostAccesses {
+ public:
+  HostAccess& operator[](const Argument& argument) { return accesses_[argument.source]; }
+  HostAccess& operator[](const Transfer& pointer) { return accesses_[&pointer]; }
+  [[nodiscard]] HostAccess of(const Argument& argument) const { return find(argument.source); }
+  [[nodiscard]] HostAccess of(const Transfer& pointer) const { return find(&pointer); }
+
+ private:
+  [[nodiscard]] HostAccess find(const void* key) const {
+    const auto found = accesses_.find(key);
+    return found != accesses_.end() ? found->second : HostAccess{};
+  }
+
+  std::map<const void*, HostAccess> accesses_;
 };
 
 /// About how many rows or columns a loop has: a constant, or an integer within a parameter of its kernel.
@@ -110,6 +129,9 @@ struct Kernel {
   unsigned recursionLimit = 0;             // if real calls recurse
   ThreadModel threads;
   Parallelism parallelism = Parallelism::None;
+  bool takesGraph = false;  // as glue::Kernel says
+  HostAccesses accesses;
+  std::set<const Transfer*> overwritten;  // the spans of which it sets every element
 
   // With phases, `function` is the serial part.
   std::vector<Function*> loops;
@@ -121,6 +143,12 @@ struct Kernel {
   /// Every thread runs the code round the parallel loop, which must then do nothing that could tell.
   [[nodiscard]] bool repeatsSerialCode() const {
     return parallelism == Parallelism::OneLoop && !threads.isPerThread;
+  }
+  /// A launch need not copy the elements in.
+  [[nodiscard]] bool ignoresElements(const Transfer& transfer) const {
+    const HostAccess access = accesses.of(transfer);
+    return transfer.form == Transfer::Form::Sequence && transfer.element->form == Transfer::Form::Bytes &&
+           !access.isRead && (!access.isWritten || overwritten.contains(&transfer));
   }
   [[nodiscard]] bool hasPhases() const { return parallelism == Parallelism::Phases; }
   [[nodiscard]] std::vector<Function*> functions() const {

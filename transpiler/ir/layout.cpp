@@ -23,7 +23,7 @@ bool matchesHost(const Record& record) {
 }
 
 bool hasState(const Record& record) {
-  return record.intrinsic || record.isSet ||
+  return record.intrinsic || record.is(RecordKind::Set) ||
          std::ranges::any_of(record.fields, [](const Field* field) { return hasState(field->type); }) ||
          std::ranges::any_of(record.bases, [](const Base& base) { return hasState(*base.record); });
 }
@@ -65,7 +65,7 @@ Layout layoutOf(const Record& record) {
   for (const Field* field : record.fields) {
     const Layout inner = layoutOf(field->type);
     layout.isPod = layout.isPod && inner.isPod;
-    if (record.isUnion) bits = 0;
+    if (record.is(RecordKind::Union)) bits = 0;
     const std::size_t width = field->bitWidth.value_or(inner.size * 8);
     const std::size_t unit =
         8 * (field->name.empty() ? inner.alignment : place(inner.alignment, field->alignment));

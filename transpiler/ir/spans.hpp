@@ -8,7 +8,7 @@ namespace inlay {
 /// The span whose member at this position `value` reads, or null.
 inline const Variable* spanOf(const Expr* value, std::size_t position) {
   const Expr* member = value->is(ExprKind::Load) ? value->operand() : value;
-  const bool isMember = member->is(ExprKind::Member) && member->field->parent->isSpan &&
+  const bool isMember = member->is(ExprKind::Member) && member->field->parent->is(RecordKind::Span) &&
                         member->field == member->field->parent->fields[position];
   return isMember ? member->operand()->variable : nullptr;
 }
@@ -30,7 +30,8 @@ inline const Variable* spanSetBy(const Stmt& stmt, const Variable* index) {
 /// The class or function that a member, parameter or global of this type leads to.
 inline const Type* targetOf(const Type* type) {
   const auto isContainer = [](const Record* record) {
-    return record != nullptr && (record->isSpan || record->isArray) && !record->fields.empty();
+    return record != nullptr && (record->is(RecordKind::Span) || record->is(RecordKind::Array)) &&
+           !record->fields.empty();
   };
   while (type->element != nullptr || isContainer(type->record))
     type = type->element != nullptr ? type->element : type->record->fields[0]->type;

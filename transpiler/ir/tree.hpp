@@ -87,7 +87,8 @@ enum class CastKind : std::uint8_t {
   ToSet,           // of a pointer to a complete object; the second operand is its class's tag
   FromSet,         // to a pointer to the complete object, or to what lies at its start
   TagOf,           // of a pointer to a set
-  InGlobalMemory,  // of a pointer, of which it tells the compiler so
+  InGlobalMemory,  // of a pointer, of which it tells the compiler so. This and FromSet may take the graph
+                   // second
 };
 
 enum class ExprKind : std::uint8_t {
@@ -122,6 +123,14 @@ enum class ExprKind : std::uint8_t {
   VirtualCall,
   IndirectCall,    // the Selector, then the arguments
   SelectedMember,  // a place, then the Selector
+};
+
+/// How the source chooses the callee of a Call.
+enum class Dispatch : std::uint8_t {
+  None,
+  Static,  // by the type of a polymorphic object, or of a callable that is passed in
+  Virtual,
+  Indirect,
 };
 
 /// The inlined calls that code came through: those of `outer`, then this one, then those of `inner`.
@@ -174,11 +183,9 @@ struct Expr {
   Regions regions = {};  // of a place, or of what a pointer leads to
   Operator op = Operator::None;
   CastKind cast = CastKind::Convert;
+  Dispatch dispatch = Dispatch::None;
   bool isImplicit = false;       // a Cast that the source does not spell, or the Construct of `return local;`
-  bool isDispatched = false;     // a Call through an interface or to a passed-in callable
   bool runsRightToLeft = false;  // a Call that is written as an assignment
-  bool wasVirtual = false;       // a Call, before binding
-  bool wasIndirect = false;      // likewise
   Variable* variable = nullptr;
   Field* field = nullptr;
   Function* function = nullptr;
@@ -190,11 +197,18 @@ struct Expr {
 
   [[nodiscard]] bool is(ExprKind other) const { return kind == other; }
   [[nodiscard]] bool isCast(CastKind other) const { return is(ExprKind::Cast) && cast == other; }
+  [[nodiscard]] bool isDispatched() const { return dispatch != Dispatch::None; }
   [[nodiscard]] Expr* operand(std::size_t index = 0) const { return operands.at(index); }
 };
 
 /// The strongest use that this one node makes of CUDA's model of threads.
 ThreadUse threadUseOf(const Expr& expr);
+
+/// A cast that yields a pointer to what a launch has put in global memory.
+inline bool leadsToUpload(const Expr& expr) {
+  return expr.isCast(CastKind::InGlobalMemory) ||
+         (expr.isCast(CastKind::FromSet) && expr.regions.isGlobalMemory());
+}
 
 struct Label {
   std::string name;
@@ -286,13 +300,10 @@ struct Function {
 
   bool isDefined = false;
   bool isVirtual = false;
-  bool isNeverInlined = false;  // by CUDA's compiler
-  bool isDispatcher = false;    // switches on the class of an object in a set
-  bool isReplaced = false;      // its body only calls the replacement
-  bool isNative = false;        // part of inlay's vocabulary: inlined in every mode
-  bool copiesObject = false;    // a copy or move constructor, which C++ may call by itself
-  bool hasMutableTwin = false;  // a const member operator that a non-const object would not choose
-  unsigned overloadTag = 0;     // tells apart constructors that have the same parameters
+  bool isDispatcher = false;  // switches on the class of an object in a set
+  bool isReplaced = false;    // its body only calls the replacement
+  bool isNative = false;      // part of inlay's vocabulary: inlined in every mode
+  bool copiesObject = false;  // a copy or move constructor, which C++ may call by itself
 
   /// C++ allows these operators only as members.
   [[nodiscard]] bool isMemberOperator() const { return symbol == "[]" || symbol == "()"; }

@@ -47,7 +47,7 @@ bool Record::castsDynamically(const Record& from, const Record& to) const {
 
 Record* setIn(const Type* type) {
   Record* record = (type->is(TypeKind::Pointer) ? type->element : type->withoutReference())->record;
-  return record != nullptr && record->isSet ? record : nullptr;
+  return record != nullptr && record->is(RecordKind::Set) ? record : nullptr;
 }
 
 bool isPlain(const Type* type) {

@@ -127,7 +127,18 @@ struct Base {
   bool isVirtual = false;
 };
 
+enum class RecordKind : std::uint8_t {
+  Struct,
+  Union,
+  Closure,
+  Span,    // the fields `data` and `size`: stands for std::span and std::vector
+  Array,   // a std::array, whose one member has no name that users know
+  Holder,  // implements the interface of a std::function, by calling its one member
+  Set,     // stands for any of `cases`: a pointer to it also holds the tag of the object's class
+};
+
 struct Record {
+  RecordKind kind = RecordKind::Struct;
   std::string name;         // an identifier, unique once names are assigned
   std::string displayName;  // as in the source
   std::string nameHint;     // tells instantiations and specialisations apart
@@ -153,14 +164,8 @@ struct Record {
   std::size_t packing = 0;    // from #pragma pack
 
   bool isComplete = false;
-  bool isUnion = false;
-  bool isSpan = false;   // the fields `data` and `size`: stands for std::span and std::vector
-  bool isArray = false;  // a std::array, whose one member has no name that users know
-  bool isClosure = false;
-  bool hasHostCaptures = false;  // a closure whose captures the glue passes
-  bool isSet = false;  // stands for any of `cases`: a pointer to it also holds the tag of the object's class
-  bool isCallable = false;  // the interface that a std::function points to
-  bool isHolder = false;    // implements that, by calling its one member
+  bool hasHostCaptures = false;  // a Closure whose captures the glue passes
+  bool isCallable = false;       // the interface that a std::function points to, or a Set for it
   bool isPolymorphic = false;
   bool isAbstract = false;
   bool isFinal = false;
@@ -170,6 +175,7 @@ struct Record {
   bool setsLaterMembers = false;  // a union that gets constructors, so that constants can set any member
   bool hasTrivialCopy = true;     // copies and moves exist, and only copy the members
 
+  [[nodiscard]] bool is(RecordKind other) const { return kind == other; }
   [[nodiscard]] bool hasVirtualBases() const { return !bases.empty() && bases.front().isVirtual; }
   [[nodiscard]] bool derivesFrom(const Record& other) const;
   [[nodiscard]] bool repeats(const Record* base) const;

@@ -43,8 +43,8 @@ class Verifier {
 
   void checkOperands(const Expr& expr) {
     const Record* record = expr.type->record;
-    const bool fillsRecord =
-        expr.is(ExprKind::Aggregate) && record != nullptr && expr.field == nullptr && !record->isUnion;
+    const bool fillsRecord = expr.is(ExprKind::Aggregate) && record != nullptr && expr.field == nullptr &&
+                             !record->is(RecordKind::Union);
     const bool isCall = expr.is(ExprKind::Call) || expr.is(ExprKind::Construct);
     if (isCall)
       require(expr.operands.size() == expr.function->parameters.size(),

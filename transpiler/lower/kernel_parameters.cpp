@@ -34,16 +34,17 @@ void passByValue(Program& program, Kernel& kernel) {
   for (Argument& argument : kernel.arguments) {
     Variable& parameter = *argument.parameter;
     const Type* type = parameter.type->withoutReference();
+    const HostAccess access = kernel.accesses.of(argument);
     const bool isEmbedded =
         argument.transfer != nullptr && argument.transfer->form == Transfer::Form::Embedded;
     // A launch fills parameters with bytes: it runs no constructor, and the kernel must run no destructor.
-    argument.byAddress |=
-        !isSimple(type) || type->is(TypeKind::Array) || (type->record != nullptr && type->record->isSet);
+    argument.byAddress = access.needsAddress || !isSimple(type) || type->is(TypeKind::Array) ||
+                         (type->record != nullptr && type->record->is(RecordKind::Set));
     if (argument.byAddress) {
       parameter.type = program.referenceTo(type);
     } else if (argument.isReference() || isEmbedded ||
-               (type->record != nullptr && !type->record->isSpan && !argument.isScratch)) {
-      parameter.type = program.qualified(type, !argument.isScratch);
+               (type->record != nullptr && !type->record->is(RecordKind::Span) && !access.isScratch)) {
+      parameter.type = program.qualified(type, !access.isScratch);
     }
   }
   if (!kernel.function->result->is(TypeKind::Void)) storeResult(program, kernel);

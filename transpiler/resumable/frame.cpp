@@ -135,7 +135,7 @@ Frame::Frame(Program& program, Record& record, const std::vector<Suspension*>& s
   }
   if (needsUnion) {
     overlay->nameHint = record.nameHint;
-    overlay->isUnion = !hasInitialisers(overlay);
+    if (!hasInitialisers(overlay)) overlay->kind = RecordKind::Union;
   }
   if (sharing == Sharing::Unions) orderFields(record);
 }

@@ -6,12 +6,7 @@
 
 namespace inlay {
 
-namespace {
-
-/// inlay's own functions only pass the depth on, so that it is the same in every inline mode.
 bool countsDepth(const Function& function) { return !function.isNative && !function.isDispatcher; }
-
-}  // namespace
 
 void limitRecursion(Program& program, Kernels& kernels, unsigned limit, Diagnostics& diagnostics) {
   const CallGraph graph(kernels);
@@ -49,15 +44,10 @@ void limitRecursion(Program& program, Kernels& kernels, unsigned limit, Diagnost
   }
 }
 
-void settleCalls(Kernels& kernels, unsigned limit) {
-  const CallGraph graph(kernels);
-  for (Function* function : graph.functions()) {
-    // CUDA's optimiser can take for ever to inline a function into itself.
-    function->isNeverInlined = graph.isRecursive(function) && countsDepth(*function);
-  }
-  const std::set<const Function*> recursing =
-      graph.reaching([&](const Function& function) { return graph.isRecursive(&function); });
-  for (Kernel& kernel : kernels) kernel.recursionLimit = recursing.contains(kernel.function) ? limit : 0;
+bool recurses(const Kernel& kernel) {
+  const CallGraph graph(kernel.functions());
+  return std::ranges::any_of(graph.functions(),
+                             [&](const Function* function) { return graph.isRecursive(function); });
 }
 
 }  // namespace inlay

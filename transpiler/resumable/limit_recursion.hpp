@@ -9,8 +9,10 @@ namespace inlay {
 /// stack would ruin the context. After inlining, which would otherwise have to carry the depth along.
 void limitRecursion(Program& program, Kernels& kernels, unsigned limit, Diagnostics& diagnostics);
 
-/// Once no pass will remove another call: tells the runtime and CUDA's compiler of the recursion that is
-/// left.
-void settleCalls(Kernels& kernels, unsigned limit);
+/// inlay's own functions only pass the depth on, so that it is the same in every inline mode.
+bool countsDepth(const Function& function);
+
+/// Whether a cycle of real calls is left, for which a launch must size the stack.
+bool recurses(const Kernel& kernel);
 
 }  // namespace inlay

@@ -78,7 +78,7 @@ class Splitter {
              "end its scope before the parallel_for, or declare it in the body");
     }
     for (const Argument& argument : kernel_.arguments) {
-      const Variable* scratch = argument.scratchInLoop;
+      const Variable* scratch = kernel_.accesses.of(argument).scratchInLoop;
       if (scratch == nullptr ||
           (scratch->storage == Storage::Parameter && !lasting.changing.contains(scratch)))
         continue;

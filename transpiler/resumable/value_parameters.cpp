@@ -97,8 +97,9 @@ class Finder {
   [[nodiscard]] bool canBeCopied(const Variable& parameter) const {
     const Type* type = parameter.type->element;
     const Record* record = type->record;
-    const bool isValue =
-        record != nullptr ? record->isComplete && !record->isSet && isSimple(type) : type->isScalar();
+    const bool isValue = record != nullptr
+                             ? record->isComplete && !record->is(RecordKind::Set) && isSimple(type)
+                             : type->isScalar();
     return parameter.type->isReference() && isValue && !type->isVolatile &&
            layoutOf(type).size <= kLargestValue && addresses_.ofTarget(&parameter) == Exposure();
   }

@@ -18,9 +18,9 @@ class CallFinder final : public AccessListener {
     std::vector<BoundCall>& siblings = calls_[edge.from];
     if (!known_.emplace(edge.from, &edge.expr, &edge.callee).second) return;
     const bool isCallOfIt = edge.expr.function == &edge.callee;  // not of the result's destructor
-    if (isCallOfIt && (edge.expr.wasVirtual || edge.expr.wasIndirect || edge.callee.isDispatcher))
+    if (isCallOfIt && (edge.expr.dispatch >= Dispatch::Virtual || edge.callee.isDispatcher))
       choices_.emplace_back(edge, siblings.size());
-    siblings.push_back({edge.to, &edge.callee, edge.expr.location, isCallOfIt && edge.expr.isDispatched,
+    siblings.push_back({edge.to, &edge.callee, edge.expr.location, isCallOfIt && edge.expr.isDispatched(),
                         parallel_.contains(&edge.callee), graph_.isRecursive(&edge.callee), ""});
   }
 
@@ -28,7 +28,7 @@ class CallFinder final : public AccessListener {
   void finish() override {
     for (const auto& [edge, position] : choices_) {
       std::set<std::string> decisions;
-      if (edge.expr.wasVirtual || edge.callee.isDispatcher) {
+      if (edge.expr.dispatch == Dispatch::Virtual || edge.callee.isDispatcher) {
         for (const Object::Ref ref : edge.object) decisions.merge(decide(*ref.object, *edge.expr.operand()));
       } else {
         decisions = decide(edge.callee);
@@ -88,7 +88,7 @@ class CallFinder final : public AccessListener {
 
 }  // namespace
 
-BoundCalls findCalls(Kernel& kernel, const HostData& data) {
+BoundCalls findCalls(const Kernel& kernel, const HostData& data) {
   CallFinder finder(kernel, data);
   followAccesses(kernel, finder, Iterations::All);
   return finder.take();

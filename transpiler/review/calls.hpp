@@ -22,6 +22,6 @@ struct BoundCall {
 /// By the caller's context, in the order in which they run. The kernel's context is null.
 using BoundCalls = std::map<const void*, std::vector<BoundCall>>;
 
-BoundCalls findCalls(Kernel& kernel, const HostData& data);
+BoundCalls findCalls(const Kernel& kernel, const HostData& data);
 
 }  // namespace inlay

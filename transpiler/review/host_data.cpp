@@ -14,7 +14,8 @@ using Value = HostData::Value;
 /// A std::function's target and a std::array's elements have the path of their owner.
 const Transfer* nextInChain(const Transfer& transfer) {
   const Record* record = transfer.type->record;
-  const bool isWrapper = record != nullptr && (record->isHolder || record->isArray);
+  const bool isWrapper =
+      record != nullptr && (record->is(RecordKind::Holder) || record->is(RecordKind::Array));
   return isWrapper && !transfer.members.empty() ? transfer.members[0].transfer : transfer.element;
 }
 
@@ -28,7 +29,7 @@ std::string casesOf(const Transfer& set) {
   std::vector<std::string> names;
   for (const Transfer* pointer : set.cases) {
     const Record& record = *pointer->element->type->record;
-    const Transfer* target = record.isHolder ? nextInChain(*pointer->element) : nullptr;
+    const Transfer* target = record.is(RecordKind::Holder) ? nextInChain(*pointer->element) : nullptr;
     if (target == nullptr || target->form != Form::Choice) {
       names.push_back(record.displayName);
     } else {
@@ -63,7 +64,7 @@ bool isOnDevice(const Value& value) {
   return std::ranges::count(record->fields, value.member->field) != 0 && hasState(value.member->field->type);
 }
 
-std::string fateOf(const Value& value) {
+std::string fateOf(const Value& value, const Kernel& kernel) {
   const Argument& argument = *value.argument;
   if (value.chain.empty() ||
       (value.chain[0]->form == Form::Record && value.chain[0]->type->record == nullptr))
@@ -77,11 +78,12 @@ std::string fateOf(const Value& value) {
   if (isArgument && argument.uploaded != nullptr) return "uploaded to constant memory";
   const Transfer& first = *value.chain.front();
   const bool isWritten =
-      std::ranges::any_of(value.chain, &Transfer::written) || (isArgument && argument.written);
-  if (first.form == Form::Sequence && first.element->form == Form::Bytes && !first.read &&
-      (!first.written || first.overwritten))
-    return first.written ? "copied back, not uploaded: the kernel writes every element"
-                         : "only its size is uploaded";
+      std::ranges::any_of(value.chain,
+                          [&](const Transfer* part) { return kernel.accesses.of(*part).isWritten; }) ||
+      (isArgument && kernel.accesses.of(argument).isWritten);
+  if (kernel.ignoresElements(first))
+    return isWritten ? "copied back, not uploaded: the kernel writes every element"
+                     : "only its size is uploaded";
   std::string fate = "uploaded";
   if (last.form == Form::Record && !last.members.empty())
     fate += value.twin != nullptr ? " as " + value.twin->path + " is" : " member by member";
@@ -90,7 +92,7 @@ std::string fateOf(const Value& value) {
     fate += " whole";
   if (first.extent != nullptr) fate += " with the extent " + quote(first.extent->expression);
   if (isWritten) fate += ", and copied back";
-  if (isArgument && argument.isScratch) fate += "; the kernel writes a copy";
+  if (isArgument && kernel.accesses.of(argument).isScratch) fate += "; the kernel writes a copy";
   return fate;
 }
 
@@ -101,7 +103,9 @@ std::string placeOf(Location location) {
 }
 
 HostData::HostData(const Kernel& kernel, const Settings& settings)
-    : settings_(settings), variant_(*std::ranges::find(settings.variants, kernel.variant, &Variant::name)) {
+    : kernel_(kernel),
+      settings_(settings),
+      variant_(*std::ranges::find(settings.variants, kernel.variant, &Variant::name)) {
   for (const Argument& argument : kernel.arguments) {
     const std::string name = pathName(*kernel.entry, *argument.source);
     std::vector<std::string> paths;
@@ -166,7 +170,9 @@ void HostData::visitMembers(Value& value, const std::string& prefix, const std::
     cases_.push({&value, pointer, paths});
   }
   const Record* record = object.type->record;
-  if (object.form != Form::Record || record == nullptr || record->isHolder || record->isArray) return;
+  if (object.form != Form::Record || record == nullptr || record->is(RecordKind::Holder) ||
+      record->is(RecordKind::Array))
+    return;
   if (!mayDiffer) {
     if (const auto [known, isNew] = listed_.emplace(&object, &value); !isNew) {
       value.twin = known->second;
@@ -210,7 +216,7 @@ std::vector<std::string> HostData::describe() const {
       if (const auto [first, isNew] = lists.emplace(bound, value->path); !isNew)
         bound = "the same list as " + first->second;
     }
-    lines.push_back(value->path + (bound.empty() ? "" : " = " + bound) + ": " + fateOf(*value) +
+    lines.push_back(value->path + (bound.empty() ? "" : " = " + bound) + ": " + fateOf(*value, kernel_) +
                     (bound.empty() ? "" : "; " + value->decision));
   }
   return lines;

@@ -52,6 +52,7 @@ class HostData {
   void visitMembers(Value& value, const std::string& prefix, const std::vector<std::string>& paths);
   void decide(Value& value, const Type* declared, const std::vector<std::string>& paths) const;
 
+  const Kernel& kernel_;
   const Settings& settings_;
   const Variant& variant_;
   std::vector<std::unique_ptr<Value>> values_;

@@ -7,7 +7,7 @@ namespace inlay {
 void markGlobalPointers(Program& program, const Kernels& kernels) {
   CallGraph(kernels).forEachExpr([&](Expr* access) {
     if ((!access->is(ExprKind::Index) && !access->is(ExprKind::Deref)) || !access->regions.isGlobalMemory() ||
-        (access->type->record != nullptr && access->type->record->isSet))
+        (access->type->record != nullptr && access->type->record->is(RecordKind::Set)))
       return;
     Expr*& pointer = access->operands[0];
     if (!pointer->is(ExprKind::Load) || pointer->operand()->is(ExprKind::Variable)) return;

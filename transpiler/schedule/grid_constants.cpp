@@ -19,7 +19,8 @@ void markGridConstants(const Kernel& kernel) {
     });
     for (Variable* parameter : function->parameters) {
       const Type* type = parameter->type;
-      parameter->isGridConstant = type->isConst && type->record != nullptr && !type->record->isSpan &&
+      parameter->isGridConstant = type->isConst && type->record != nullptr &&
+                                  !type->record->is(RecordKind::Span) &&
                                   (usage.of(parameter).escapes || indexed.contains(parameter));
     }
   }

@@ -20,8 +20,9 @@ void finishSignature(Program& program, Kernel& kernel, Diagnostics& diagnostics)
     Variable* parameter = argument.parameter;
     const bool isUsed = mentions(function.body, parameter);
     const Type* type = parameter->type->withoutReference();
-    const bool isObject = argument.source->storage == Storage::Host ||
-                          (type->record != nullptr && !type->record->isSpan && !type->record->isPlain);
+    const bool isObject =
+        argument.source->storage == Storage::Host ||
+        (type->record != nullptr && !type->record->is(RecordKind::Span) && !type->record->isPlain);
     if ((isObject && !isUsed) || (!hasState(type) && isSimple(type) && !(argument.byAddress && isUsed))) {
       std::erase(function.parameters, std::exchange(argument.parameter, nullptr));
       parameter->storage = Storage::Local;
@@ -33,18 +34,19 @@ void finishSignature(Program& program, Kernel& kernel, Diagnostics& diagnostics)
       continue;
     }
     if (const std::size_t size = layoutOf(type).size; !argument.byAddress && type->record != nullptr &&
-                                                      !type->record->isSpan &&
+                                                      !type->record->is(RecordKind::Span) &&
                                                       bytes + size > kParameterBytes) {
       argument.byAddress = true;
       parameter->type = program.referenceTo(type);
     }
     bytes += layoutOf(parameter->type).size;
-    if (!argument.byAddress || !argument.isScratch) continue;
-    if (argument.written || !isSimple(type)) {
+    const HostAccess access = kernel.accesses.of(argument);
+    if (!argument.byAddress || !access.isScratch) continue;
+    if (access.isWritten || !isSimple(type)) {
       diagnostics.error(
           argument.source->location.file != nullptr ? argument.source->location : kernel.entry->location,
           "each thread needs a copy of " + quote(parameter->name) + ", but it " +
-              (argument.written ? "also has members that are copied back"
+              (access.isWritten ? "also has members that are copied back"
                                 : "has a copy constructor or destructor"),
           "keep the scratch space in a local variable");
       continue;

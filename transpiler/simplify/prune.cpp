@@ -87,7 +87,8 @@ class Pruner {
   }
 
   bool isUnused(Record& record, std::size_t position) const {
-    if (used_.contains(partOf(record, position)) || record.isSpan || record.intrinsic) return false;
+    if (used_.contains(partOf(record, position)) || record.is(RecordKind::Span) || record.intrinsic)
+      return false;
     if (position < record.bases.size()) {
       Record* base = record.bases[position].record;
       return !casts_.contains({&record, base}) && base->bases.empty() && base->fields.empty() &&
@@ -98,9 +99,10 @@ class Pruner {
     if (record.fields[position - record.bases.size()]->bitWidth)
       return false;  // its neighbours are copied with their bytes
     // An empty member may share its address with the next, which a printed one would not.
-    if (record.isPlain && !record.isClosure)
-      return !record.isUnion && !hasState(type) && isSimple(type) && !matchesHost(program_.typeOf(&record));
-    return !record.isUnion && !viewedAsBytes_.contains(&record) && isSimple(type);
+    if (record.isPlain && !record.is(RecordKind::Closure))
+      return !record.is(RecordKind::Union) && !hasState(type) && isSimple(type) &&
+             !matchesHost(program_.typeOf(&record));
+    return !record.is(RecordKind::Union) && !viewedAsBytes_.contains(&record) && isSimple(type);
   }
 
   void noteViewed(const Record* record) {

@@ -166,6 +166,9 @@ struct Kernel {
   std::size_t textEnd = 0;
   bool isInOrder = false;  // none of `loops` is due twice, nor after a later one
   std::span<const TiledLoop> tiled = {};
+  /// A parameter follows the arguments, from which it derives pointers to objects. Any address but null will
+  /// do.
+  bool takesGraph = false;
 };
 
 struct Header {

@@ -67,6 +67,7 @@ std::string parameterSizes(const glue::Kernel& kernel, std::string_view symbol) 
   for (const glue::Argument& argument : kernel.arguments) {
     if (reachesDevice(argument) && argument.symbol == nullptr) add(argument.layout->deviceSize);
   }
+  if (kernel.takesGraph) add(sizeof(void*));
   if (kernel.resultSize != 0) add(sizeof(void*));
   if (!kernel.loops.empty()) add(sizeof(void*));
   if (!kernel.loops.empty() && symbol == kernel.symbol) add(sizeof(int));

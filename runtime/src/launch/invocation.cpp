@@ -98,7 +98,7 @@ void Invocation::conclude(std::span<std::byte> result) const {
 /// Fills constant memory, and returns the addresses of the kernel's parameters.
 Scratch<void*> Invocation::passArguments(Session& session) {
   Scratch<void*> parameters;
-  parameters.reserve(snapshot_.parameters.size() + 3);  // with the result, the frame and the loop
+  parameters.reserve(snapshot_.parameters.size() + 4);  // with the graph, the result, the frame and the loop
   auto image = snapshot_.parameters.begin();
   for (std::size_t i = 0; i < kernel_.arguments.size(); ++i) {
     if (isConstant(kernel_.arguments[i])) {
@@ -107,6 +107,8 @@ Scratch<void*> Invocation::passArguments(Session& session) {
       parameters.push_back(&snapshot_.bytes[*image++]);
     }
   }
+  static std::uintptr_t graph = Device::kAlignment;
+  if (kernel_.takesGraph) parameters.push_back(&graph);
   if (kernel_.resultSize != 0) parameters.push_back(static_cast<void*>(&resultAddress_));
   return parameters;
 }

@@ -1,4 +1,3 @@
-#include "analysis/regions.hpp"
 #include "check/accesses.hpp"
 #include "check/growth.hpp"
 #include "check/parallel_loops.hpp"
@@ -29,26 +28,26 @@ class Check : public Trees {
     return program.evaluate(call(loop, {read(out)}));
   }
 
-  Parallelism checked() {
-    return checkAccesses(kernel(), countParallelLoops(kernel(), diagnostics), {}, diagnostics).parallelism;
+  AccessFindings checked() {
+    return checkAccesses(kernel(), countParallelLoops(kernel(), diagnostics), {}, diagnostics);
   }
 };
 
 TEST_F(Check, ThreadsShareOneLoop) {
   entry().body = {fill()};
-  EXPECT_EQ(checked(), Parallelism::OneLoop);
-  EXPECT_TRUE(kernel().arguments[0].transfer->written);
+  EXPECT_EQ(checked().parallelism, Parallelism::OneLoop);
+  EXPECT_TRUE(checked().accesses.of(*kernel().arguments[0].transfer).isWritten);
 }
 
 TEST_F(Check, ASecondLoopNeedsPhases) {
   entry().body = {fill(), fill()};
-  EXPECT_EQ(checked(), Parallelism::Phases);
+  EXPECT_EQ(checked().parallelism, Parallelism::Phases);
 }
 
 TEST_F(Check, SoDoesAWriteOutsideTheLoop) {
   entry().body = {fill(), program.store(element(number(0)), number(2))};
   EXPECT_EQ(countParallelLoops(kernel(), diagnostics), Parallelism::OneLoop);
-  EXPECT_EQ(checked(), Parallelism::Phases);
+  EXPECT_EQ(checked().parallelism, Parallelism::Phases);
 }
 
 TEST_F(Check, IterationsCannotShareALocalThatTheyWrite) {
@@ -97,8 +96,7 @@ TEST_F(Check, EachAccessGetsTheRegionsOfAllItsCalls) {
   Expr* inArray = element(number(0));
   entry().body = {program.declare(own), program.evaluate(call(clear, {at(own)})),
                   program.evaluate(call(clear, {inArray}))};
-  checked();
-  const auto regions = findRegions(kernels);
+  const RegionMap regions = checked().regions;
   EXPECT_EQ(regions.at(inArray), Regions{Region::Array});
   EXPECT_EQ(regions.at(either), (Regions{Region::Local, Region::Array}));
 }

@@ -64,9 +64,9 @@ class Trees : public testing::Test {
   std::string printed(Function& shown) {
     const CallGraph graph(kernels);
     for (const Function* reached : graph.functions()) verify(*reached, Stage::Schedule);
-    assignNames(kernels, {});
+    const Overloads overloads = assignNames(kernels, {});
     PreambleNeeds needs;
-    return indentCode(printBody(shown, needs, "", false), true);
+    return indentCode(printBody(shown, needs, overloads, "", false), true);
   }
 
   Program program;

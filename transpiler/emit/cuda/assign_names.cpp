@@ -22,7 +22,7 @@ requires return short signed sizeof static static_assert static_cast struct swit
 true try typedef typeid typename typeof union unsigned using virtual void volatile wchar_t while xor xor_eq
 size_t threadIdx blockIdx blockDim gridDim warpSize Span Overload Nothing asLvalue tagged untagged tagOf INLAY_FOR
 INLAY_FOR_2D INLAY_FOR_CELLS INLAY_FOR_IN_STEP INLAY_FIRST INLAY_LANES INLAY_FAIL INLAY_FAILED
-INLAY_READ_AHEAD INLAY_FRAMES uploaded)";
+INLAY_READ_AHEAD INLAY_FRAMES uploaded ObjectGraph)";
 
 using Names = std::set<std::string>;
 
@@ -77,7 +77,7 @@ std::string asIdentifier(const std::string& text) {
 /// Tells types apart as overload resolution does in the .cu, ignoring const and references.
 std::string overloadKey(const Type* type) {
   type = type->withoutReference();
-  if (type->record != nullptr && type->record->isSpan) {
+  if (type->record != nullptr && type->record->is(RecordKind::Span)) {
     const Type* element = type->record->fields[0]->type->element;
     return std::string(element->isConst ? "<const " : "<") + overloadKey(element) + ">";
   }
@@ -142,13 +142,14 @@ class Namer {
     globals_.insert(types_.begin(), types_.end());
   }
 
-  void run() {
+  Overloads run() {
     nameKernels();
     nameTypes();
     chooseOverloads();
     nameMembers();
     nameFunctionsAndConstants();
     for (Function* function : graph_.functions()) nameLocals(*function);
+    return std::move(overloads_);
   }
 
  private:
@@ -188,7 +189,7 @@ class Namer {
     for (const Record* record : inventory_.records) ++namesakes[record->name];
     for (const bool users : {true, false}) {
       for (Record* record : inventory_.records) {
-        if (record->isSpan || record->location.inUserCode() != users) continue;
+        if (record->is(RecordKind::Span) || record->location.inUserCode() != users) continue;
         const bool needsHint = !record->nameHint.empty() && namesakes[record->name] > 1;
         record->name = record->intrinsic
                            ? record->intrinsic->text
@@ -205,7 +206,7 @@ class Namer {
       if (function->symbol.empty()) continue;
       const auto isOwnClass = [](const Variable* parameter) {
         const Record* record = parameter->type->withoutReference()->record;
-        return record != nullptr && !record->intrinsic && !record->isSpan;
+        return record != nullptr && !record->intrinsic && !record->is(RecordKind::Span);
       };
       const bool isMember = function->isMemberOperator();
       const Type* first = function->parameters[0]->type->withoutReference();
@@ -224,9 +225,9 @@ class Namer {
     for (Function* function : graph_.functions()) {
       const bool isConstMember =
           function->isMemberOperator() && function->parameters[0]->type->element->isConst;
-      function->hasMutableTwin =
-          isConstMember &&
-          mutableMembers.contains(function->symbol + overloadKey(function->parameters[0]->type));
+      if (isConstMember &&
+          mutableMembers.contains(function->symbol + overloadKey(function->parameters[0]->type)))
+        overloads_.shadowed.insert(function);
     }
     for (Record* record : inventory_.records) {
       if (!record->constructors.empty() || record->destructor != nullptr) withCode_.insert(record);
@@ -237,7 +238,7 @@ class Namer {
         const bool isNew =
             (!looksLikeCopy || constructor->copiesObject) &&
             signatures.insert(record->name + "(" + overloadKey(*constructor) + (moves ? "&&" : "")).second;
-        if (!isNew) constructor->overloadTag = ++tags;
+        if (!isNew) overloads_.tags[constructor] = ++tags;
         constructor->copiesObject = looksLikeCopy && isNew;
       }
     }
@@ -336,6 +337,7 @@ class Namer {
   Names types_;
   Names intrinsics_;
   std::set<const Record*> withCode_;
+  Overloads overloads_;
 };
 
 }  // namespace
@@ -347,8 +349,13 @@ bool isReservedGlobally(const std::string& name) {
   return isReservedEverywhere(name) || kReserved.contains(name) || isCudas;
 }
 
-void assignNames(const Kernels& kernels, const std::set<std::string>& foreign) {
-  Namer(kernels, foreign).run();
+std::optional<std::string> Overloads::tagType(const Function& function) const {
+  const auto tag = tags.find(&function);
+  return tag != tags.end() ? std::optional("Overload<" + std::to_string(tag->second) + ">") : std::nullopt;
+}
+
+Overloads assignNames(const Kernels& kernels, const std::set<std::string>& foreign) {
+  return Namer(kernels, foreign).run();
 }
 
 }  // namespace inlay

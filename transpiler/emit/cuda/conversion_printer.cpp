@@ -151,10 +151,11 @@ ExpressionPrinter::Text ExpressionPrinter::cast(const Expr& expr) {
     }
     case CastKind::InGlobalMemory:
     case CastKind::FromSet: {
-      const bool isHosts = expr.cast == CastKind::InGlobalMemory || expr.regions.isGlobalMemory();
-      (isHosts ? needs_.uploaded : needs_.untagged) = true;
+      const bool isHosts = leadsToUpload(expr);
+      const bool hasGraph = expr.operands.size() > 1;
+      (hasGraph ? needs_.graph : isHosts ? needs_.uploaded : needs_.untagged) = true;
       return {(isHosts ? "uploaded<" : "untagged<") + spell(expr.type->element) + ">(" + value(operand) +
-              ")"};
+              (hasGraph ? ", " + value(*expr.operand(1)) : "") + ")"};
     }
     case CastKind::Reinterpret: {
       if (losesQualifiers(operand.type, expr.type) && expr.type->kind == operand.type->kind)

@@ -12,6 +12,7 @@
 #include "emit/cuda/spell.hpp"
 #include "ir/layout.hpp"
 #include "ir/walk.hpp"
+#include "resumable/limit_recursion.hpp"
 #include "support/text.hpp"
 
 namespace inlay {
@@ -19,8 +20,12 @@ namespace {
 
 class FilePrinter {
  public:
-  FilePrinter(const Kernels& kernels, const PrintOptions& options)
-      : kernels_(kernels), options_(options), graph_(kernels), inventory_(takeInventory(graph_)) {}
+  FilePrinter(const Kernels& kernels, const Overloads& overloads, const PrintOptions& options)
+      : kernels_(kernels),
+        overloads_(overloads),
+        options_(options),
+        graph_(kernels),
+        inventory_(takeInventory(graph_)) {}
 
   CudaFile print(const std::string& title, const std::vector<std::string>& includes) {
     for (Function* function : graph_.functions()) members_[ownerOf(*function)].push_back(function);
@@ -28,7 +33,7 @@ class FilePrinter {
     // A set holds nothing, and most records that point to one come before it.
     for (const bool sets : {true, false}) {
       for (const Record* record : inventory_.records) {
-        if (record->isSet == sets) printRecord(*record);
+        if (record->is(RecordKind::Set) == sets) printRecord(*record);
       }
     }
     printConstants();
@@ -39,6 +44,7 @@ class FilePrinter {
     std::ranges::transform(kernels_, std::back_inserter(kernels),
                            [&](const Kernel& kernel) { return printKernel(kernel); });
 
+    needs_.overload |= !overloads_.tags.empty();
     std::vector<std::string> top = {title};
     std::ranges::move(printPreamble(graph_, inventory_, needs_, includes), std::back_inserter(top));
     if (!parts_.empty()) top.push_back(options_.format(join(parts_, "\n"), true));
@@ -58,9 +64,17 @@ class FilePrinter {
                               : options_.format(functions, true);
   }
 
-  std::string define(Function& function, const std::string& signature) {
-    return (options_.mapsLines ? lineDirective(sourceLine(function)) : "") + signature +
-           printBody(function, needs_, declarations_[&function], options_.mapsLines);
+  std::string signature(Function& function, bool isQualified) const {
+    // CUDA's optimiser can take for ever to inline a function into itself.
+    const char* inlining = graph_.isRecursive(&function) && countsDepth(function) ? "__noinline__ "
+                           : ownerOf(function) != nullptr && !isQualified         ? ""
+                                                                                  : "inline ";
+    return std::string("__device__ ") + inlining + printSignature(function, overloads_, isQualified);
+  }
+
+  std::string define(Function& function, const std::string& head) {
+    return (options_.mapsLines ? lineDirective(sourceLine(function)) : "") + head +
+           printBody(function, needs_, overloads_, declarations_[&function], options_.mapsLines);
   }
 
   void printEnum(const Enum& enumeration) {
@@ -79,28 +93,32 @@ class FilePrinter {
     parts_.push_back("enum class " + enumeration.name + underlying + " {" + join(enumerators) + "};\n");
   }
 
-  static std::string keywordOf(const Record& record) { return record.isUnion ? "union " : "struct "; }
+  static std::string keywordOf(const Record& record) {
+    return record.is(RecordKind::Union) ? "union " : "struct ";
+  }
 
   std::string declareAhead(const Type* type) {
     if (type->element != nullptr) return declareAhead(type->element);
     const Record* record = type->record;
-    if (record != nullptr && record->isSpan) return declareAhead(record->fields[0]->type);
+    if (record != nullptr && record->is(RecordKind::Span)) return declareAhead(record->fields[0]->type);
     return record != nullptr && !record->intrinsic && declared_.insert(record).second
                ? keywordOf(*record) + record->name + ";\n"
                : "";
   }
 
   /// The constructors that C++ would no longer supply, now that the struct has some.
-  static std::string defaultedMembers(const Record& record) {
+  std::string defaultedMembers(const Record& record) {
+    needs_.overload |= record.setsLaterMembers;
     const std::string& name = record.name;
     const auto has = [&](const auto& test) { return std::ranges::any_of(record.constructors, test); };
     const auto copies = [](const Function* constructor) {
       return constructor->copiesObject && constructor->parameters[0]->type->is(TypeKind::Reference);
     };
-    const bool holdsObjects = record.isUnion && !std::ranges::all_of(record.fields, isSimple, &Field::type);
+    const bool holdsObjects =
+        record.is(RecordKind::Union) && !std::ranges::all_of(record.fields, isSimple, &Field::type);
     std::string text;
-    if (!record.constructors.empty() && !has([](const Function* constructor) {
-          return constructor->parameters.empty() && constructor->overloadTag == 0;
+    if (!record.constructors.empty() && !has([&](const Function* constructor) {
+          return constructor->parameters.empty() && !overloads_.tags.contains(constructor);
         })) {
       text += holdsObjects ? "__device__ " + name + "() {}\n" : name + "() = default;\n";
     }
@@ -118,7 +136,7 @@ class FilePrinter {
               spell(field.type, "value") + ") : " + field.name + "(value) {}\n";
     }
     if (has(&Function::copiesObject)) text += name + "& operator=(const " + name + "&) = default;\n";
-    if (record.isUnion && record.destructor == nullptr &&
+    if (record.is(RecordKind::Union) && record.destructor == nullptr &&
         std::ranges::any_of(record.fields, needsDestruction, &Field::type))
       text += "__device__ ~" + name + "() {}\n";
     return text;
@@ -132,7 +150,7 @@ class FilePrinter {
              stringLiteral(record.displayName + " must be laid out as the host expects") + ");\n";
     };
     if (record.intrinsic) return parts_.push_back(sizeCheck(record.hostSize, record.hostAlignment));
-    if (record.isSpan) return;
+    if (record.is(RecordKind::Span)) return;
     const bool isKnown = !declared_.insert(&record).second;
     if (!record.isComplete) return isKnown ? void() : parts_.push_back(keywordOf(record) + name + ";\n");
 
@@ -152,12 +170,12 @@ class FilePrinter {
     for (Function* function : members_[&record]) {
       for (const Variable* parameter : function->parameters) ahead += declareAhead(parameter->type);
       ahead += declareAhead(function->result);
-      functions += printSignature(*function, false) + ";\n";
+      functions += signature(*function, false) + ";\n";
     }
     std::vector<std::string> bases;
     bases.reserve(record.bases.size());
     for (const Base& base : record.bases) bases.push_back(spell(*base.record));
-    if (record.isSet) {
+    if (record.is(RecordKind::Set)) {
       std::vector<std::string> names;
       std::ranges::transform(record.cases, std::back_inserter(names), &Record::name);
       ahead += "// Stands for one of: " + join(names) + ".\n";
@@ -197,12 +215,12 @@ class FilePrinter {
           declaration.starts_with("const ") && !type->withoutArrays()->is(TypeKind::Pointer);
       if (constant->isInConstantMemory && !isNumber) {
         text += "__constant__ " + declaration +
-                ExpressionPrinter(needs_, nullptr).initializer(*constant->value, type) + ";\n";
+                ExpressionPrinter(needs_, overloads_, nullptr).initializer(*constant->value, type) + ";\n";
         continue;
       }
       text += (isNumber ? "constexpr " : "__device__ constexpr ") +
               declaration.substr(saysConst ? std::string_view("const ").size() : 0) +
-              ExpressionPrinter(needs_, nullptr).initializer(*constant->value, type) + ";\n";
+              ExpressionPrinter(needs_, overloads_, nullptr).initializer(*constant->value, type) + ";\n";
     }
     if (!text.empty()) parts_.push_back(text);
   }
@@ -248,7 +266,7 @@ class FilePrinter {
     std::string prototypes;
     for (Function* function : graph_.functions()) {
       if (graph_.isRecursive(function) && ownerOf(*function) == nullptr && !globals.contains(function))
-        prototypes += printSignature(*function, true) + ";\n";
+        prototypes += signature(*function, true) + ";\n";
     }
     if (!prototypes.empty()) parts_.push_back(prototypes);
     std::vector<std::string> definitions;
@@ -263,7 +281,7 @@ class FilePrinter {
                     commentText(function->displayName +
                                 (function->isLibrary() ? "" : " (" + function->location.brief() + ")")) +
                     "\n";
-      definitions.push_back(text + commentOf(*function) + define(*function, printSignature(*function, true)));
+      definitions.push_back(text + commentOf(*function) + define(*function, signature(*function, true)));
     }
     return definitions;
   }
@@ -287,6 +305,7 @@ class FilePrinter {
   }
 
   const Kernels& kernels_;
+  const Overloads& overloads_;
   const PrintOptions& options_;
   CallGraph graph_;
   Inventory inventory_;
@@ -323,15 +342,15 @@ std::string indentCode(const std::string& code, bool /*wraps*/) {
   return text;
 }
 
-CudaFile printCuda(const Kernels& kernels, const std::vector<std::string>& includes,
-                   const PrintOptions& options) {
+CudaFile printCuda(const Kernels& kernels, const Overloads& overloads,
+                   const std::vector<std::string>& includes, const PrintOptions& options) {
   std::vector<std::string> names;
   names.reserve(options.sourceFiles.size());
   for (const std::string& file : options.sourceFiles) names.push_back(std::filesystem::path(file).filename());
   const std::string title =
       commentText("// Generated by inlay " + options.version + " from " + join(names) + ". Do not edit.") +
       "\n";
-  return FilePrinter(kernels, options).print(title, includes);
+  return FilePrinter(kernels, overloads, options).print(title, includes);
 }
 
 }  // namespace inlay

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "analysis/call_graph.hpp"
-#include "ir/kernel.hpp"
+#include "emit/cuda/assign_names.hpp"
 
 namespace inlay {
 
@@ -34,8 +34,8 @@ std::vector<const Function*> suppliedIn(const CallGraph& graph);
 /// The macro that names the file with such a body.
 std::string macroOf(const Function& supplied);
 
-/// Prints the kernels and all that they reach. Names must have been assigned.
-CudaFile printCuda(const Kernels& kernels, const std::vector<std::string>& includes,
-                   const PrintOptions& options);
+/// Prints the kernels and all that they reach. `overloads` comes from assigning their names.
+CudaFile printCuda(const Kernels& kernels, const Overloads& overloads,
+                   const std::vector<std::string>& includes, const PrintOptions& options);
 
 }  // namespace inlay

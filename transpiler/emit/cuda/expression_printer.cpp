@@ -2,7 +2,6 @@
 
 #include <map>
 
-#include "emit/cuda/assign_names.hpp"
 #include "emit/cuda/spell.hpp"
 #include "ir/evaluate.hpp"
 #include "ir/temporaries.hpp"
@@ -27,7 +26,9 @@ bool printsAsLvalue(const Expr& value) {
 
 }  // namespace
 
-ExpressionPrinter::ExpressionPrinter(PreambleNeeds& needs, const Function* function) : needs_(needs) {
+ExpressionPrinter::ExpressionPrinter(PreambleNeeds& needs, const Overloads& overloads,
+                                     const Function* function)
+    : needs_(needs), overloads_(overloads) {
   if (function == nullptr) return;
   self_ = function->isMemberOperator() ? function->parameters[0] : function->self;
   if (self_ == nullptr) return;
@@ -156,8 +157,7 @@ std::string ExpressionPrinter::constructorArguments(const Expr& expr) {
         constructor.copiesObject && type->is(TypeKind::Reference) && isInTemporary(operand);
     arguments.push_back(within(mightMove ? lvalue(operand) : exactArgument(operand, type), kAssignment));
   }
-  if (constructor.overloadTag != 0)
-    arguments.push_back("Overload<" + std::to_string(constructor.overloadTag) + ">{}");
+  if (const auto tag = overloads_.tagType(constructor)) arguments.push_back(*tag + "{}");
   return join(arguments);
 }
 
@@ -174,7 +174,7 @@ ExpressionPrinter::Text ExpressionPrinter::operatorCall(const Expr& expr) {
   }
   if (callee.isMemberOperator()) {
     const Type* object = callee.parameters[0]->type;
-    if (callee.hasMutableTwin && !expr.operand()->type->isConst)
+    if (overloads_.shadowed.contains(&callee) && !expr.operand()->type->isConst)
       operands[0] = {"static_cast<" + spell(object) + ">(" + operands[0].text + ")"};
     std::vector<std::string> arguments;
     for (std::size_t i = 1; i < operands.size(); ++i) arguments.push_back(within(operands[i], kAssignment));

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "ir/tree.hpp"
+#include "emit/cuda/assign_names.hpp"
 
 namespace inlay {
 
@@ -12,6 +12,7 @@ namespace inlay {
 struct PreambleNeeds {
   std::vector<std::string> failures;
   bool asLvalue = false;
+  bool overload = false;
   bool printf = false;
   bool failed = false;
   bool frames = false;
@@ -20,6 +21,7 @@ struct PreambleNeeds {
   bool tagOf = false;
   bool untagged = false;
   bool uploaded = false;
+  bool graph = false;
   bool tagged = false;
   bool dynamicShared = false;
 };
@@ -31,7 +33,7 @@ struct PreambleNeeds {
 class ExpressionPrinter {
  public:
   /// `function` is null for the value of a constant.
-  ExpressionPrinter(PreambleNeeds& needs, const Function* function);
+  ExpressionPrinter(PreambleNeeds& needs, const Overloads& overloads, const Function* function);
 
   std::string statement(const Expr& expr) { return discarded(expr).text; }
   std::string condition(const Expr& expr);
@@ -99,6 +101,7 @@ class ExpressionPrinter {
   Text truth(const Expr& expr);
 
   PreambleNeeds& needs_;
+  const Overloads& overloads_;
   const Variable* self_ = nullptr;  // printed as *this
   std::set<std::string> locals_;
 };

@@ -24,7 +24,7 @@ std::string unusedMark(Usage& usage, const Variable& variable) {
   return !facts.isRead && isIdle && !variable.type->isReference() ? "[[maybe_unused]] " : "";
 }
 
-std::string parameterList(Function& function) {
+std::string parameterList(Function& function, const Overloads& overloads) {
   Usage usage(function, nullptr);
   std::vector<std::string> parameters;
   for (const Variable* parameter :
@@ -33,8 +33,7 @@ std::string parameterList(Function& function) {
     parameters.push_back((parameter->isGridConstant ? "__grid_constant__ " : unusedMark(usage, *parameter)) +
                          spell(parameter->type, isAnonymous ? "" : parameter->name));
   }
-  if (function.overloadTag != 0)
-    parameters.push_back("Overload<" + std::to_string(function.overloadTag) + ">");
+  if (const auto tag = overloads.tagType(function)) parameters.push_back(*tag);
   return "(" + join(parameters) + ")";
 }
 
@@ -47,8 +46,8 @@ bool startsLoop(const Stmt& stmt, const Stmt& loop) {
 
 class BodyPrinter {
  public:
-  BodyPrinter(Function& function, PreambleNeeds& needs, bool mapsLines)
-      : function_(function), expressions_(needs, &function), usage_(function, nullptr) {
+  BodyPrinter(Function& function, PreambleNeeds& needs, const Overloads& overloads, bool mapsLines)
+      : function_(function), expressions_(needs, overloads, &function), usage_(function, nullptr) {
     if (mapsLines) lines_.emplace(function);
   }
 
@@ -285,20 +284,16 @@ const Record* ownerOf(const Function& function) {
   return function.self != nullptr ? function.self->type->element->record : nullptr;
 }
 
-std::string printSignature(Function& function, bool isQualified) {
+std::string printSignature(Function& function, const Overloads& overloads, bool isQualified) {
   const Record* owner = ownerOf(function);
-  const std::string start = std::string("__device__ ") + (function.isNeverInlined            ? "__noinline__ "
-                                                          : owner != nullptr && !isQualified ? ""
-
-                                                                                             : "inline ");
   const std::string scope = owner != nullptr && isQualified ? owner->name + "::" : "";
   if (function.self != nullptr)
-    return start + scope + (function.kind == FunctionKind::Destructor ? "~" : "") + owner->name +
-           parameterList(function);
+    return scope + (function.kind == FunctionKind::Destructor ? "~" : "") + owner->name +
+           parameterList(function, overloads);
   const bool isConst = owner != nullptr && function.parameters[0]->type->element->isConst;
   const std::string name = function.symbol.empty() ? function.name : "operator" + function.symbol;
-  return start + spell(function.result->unqualified,
-                       scope + name + parameterList(function) + (isConst ? " const" : ""));
+  return spell(function.result->unqualified,
+               scope + name + parameterList(function, overloads) + (isConst ? " const" : ""));
 }
 
 std::string printKernelSignature(Function& function) {
@@ -306,12 +301,12 @@ std::string printKernelSignature(Function& function) {
   std::ranges::transform(function.launchBounds, std::back_inserter(bounds), decimal);
   return "extern \"C\" __global__ void " +
          (bounds.empty() ? "" : "__launch_bounds__(" + join(bounds) + ") ") + function.name +
-         parameterList(function);
+         parameterList(function, {});
 }
 
-std::string printBody(Function& function, PreambleNeeds& needs, const std::string& declarations,
-                      bool mapsLines) {
-  return BodyPrinter(function, needs, mapsLines).print(declarations);
+std::string printBody(Function& function, PreambleNeeds& needs, const Overloads& overloads,
+                      const std::string& declarations, bool mapsLines) {
+  return BodyPrinter(function, needs, overloads, mapsLines).print(declarations);
 }
 
 }  // namespace inlay

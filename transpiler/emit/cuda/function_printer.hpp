@@ -6,13 +6,14 @@
 
 namespace inlay {
 
-/// The declaration, without a semicolon. A member's is as it stands inside its struct unless `isQualified`.
-std::string printSignature(Function& function, bool isQualified);
+/// The declaration, without specifiers and a semicolon. A member's is as it stands inside its struct unless
+/// `isQualified`.
+std::string printSignature(Function& function, const Overloads& overloads, bool isQualified);
 std::string printKernelSignature(Function& function);
 
 /// A constructor's list and the body, with its braces. The body starts with `declarations`.
-std::string printBody(Function& function, PreambleNeeds& needs, const std::string& declarations,
-                      bool mapsLines);
+std::string printBody(Function& function, PreambleNeeds& needs, const Overloads& overloads,
+                      const std::string& declarations, bool mapsLines);
 
 /// The struct that a function is printed as a member of, or null.
 const Record* ownerOf(const Function& function);

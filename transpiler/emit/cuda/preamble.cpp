@@ -56,7 +56,7 @@ constexpr std::string_view kOverload =
 constexpr std::string_view kAsLvalue =
     "template <class T>\n__device__ inline T& asLvalue(T&& temporary) {\n  return temporary;\n}\n";
 
-// In the next four, @address is the number of bits of an address and @tag that of a tag.
+// In the next five, @address is the number of bits of an address and @tag that of a tag.
 constexpr const char* kTagOf =
     R"(// A pointer that may lead to one of several classes holds the tag of the class in its upper @tag bits.
 template <class Tag>
@@ -74,6 +74,21 @@ __device__ inline T* uploaded(const volatile void* pointer) {
   const size_t address = reinterpret_cast<size_t>(pointer) << @tag >> @tag;
 #ifdef __CUDA_ARCH__
   return static_cast<T*>(__cvta_global_to_generic(address));
+#else
+  return reinterpret_cast<T*>(address);
+#endif
+}
+)";
+
+constexpr const char* kGraph =
+    R"(// One of the host's objects, which nothing writes. CUDA's compiler makes loads read-only if their pointer comes
+// from a kernel's __restrict__ parameter. `graph` cancels out, so it may be any address but null.
+using ObjectGraph = const char* __restrict__;
+template <class T>
+__device__ inline T* uploaded(const volatile void* pointer, [[maybe_unused]] ObjectGraph graph) {
+  const size_t address = reinterpret_cast<size_t>(pointer) << @tag >> @tag;
+#ifdef __CUDA_ARCH__
+  return reinterpret_cast<T*>(const_cast<char*>(graph) + (address - reinterpret_cast<size_t>(graph)));
 #else
   return reinterpret_cast<T*>(address);
 #endif
@@ -113,15 +128,16 @@ std::vector<std::string> printPreamble(const CallGraph& graph, const Inventory& 
   if (needs.readAhead) top.emplace_back(kReadAhead);
   if (!needs.failures.empty()) top.emplace_back(kFailure);
   if (needs.failed) top.emplace_back(kFailed);
-  if (std::ranges::any_of(inventory.records, &Record::isSpan)) top.emplace_back(kSpan);
+  if (std::ranges::any_of(inventory.records,
+                          [](const Record* record) { return record->is(RecordKind::Span); }))
+    top.emplace_back(kSpan);
   if (!loops.map.empty()) top.emplace_back(loops.map);
   if (inventory.usesUnknown) top.emplace_back(kNothing);
-  if (std::ranges::any_of(graph.functions(), &Function::overloadTag) ||
-      std::ranges::any_of(inventory.records, &Record::setsLaterMembers))
-    top.emplace_back(kOverload);
+  if (needs.overload) top.emplace_back(kOverload);
   if (needs.asLvalue) top.emplace_back(kAsLvalue);
   if (needs.tagOf) top.push_back(withTagBits(kTagOf));
   if (needs.uploaded) top.push_back(withTagBits(kUploaded));
+  if (needs.graph) top.push_back(withTagBits(kGraph));
   if (needs.untagged) top.push_back(withTagBits(kUntagged));
   if (needs.tagged) top.push_back(withTagBits(kTagged));
   if (needs.dynamicShared)

@@ -18,7 +18,9 @@ std::string spell(const Type* type, const std::string& name) {
   };
   std::string base = type->name;
   switch (type->kind) {
-    case TypeKind::Pointer: return pointing("*" + qualifiers + name);
+    case TypeKind::Pointer:
+      if (base.empty()) return pointing("*" + qualifiers + name);
+      break;
     case TypeKind::Reference: return pointing("&" + name);
     case TypeKind::RvalueReference: return pointing("&&" + name);
     case TypeKind::Array:
@@ -38,7 +40,7 @@ std::string spell(const Type* type, const std::string& name) {
 }
 
 std::string spell(const Record& record) {
-  return record.isSpan ? "Span<" + spell(record.fields[0]->type->element) + ">" : record.name;
+  return record.is(RecordKind::Span) ? "Span<" + spell(record.fields[0]->type->element) + ">" : record.name;
 }
 
 std::string decimal(Int value) {

@@ -121,7 +121,7 @@ class TablePrinter {
       const bool isKnown = argument != kernel.arguments.end() && argument->transfer != nullptr;
       rows.push_back(
           "{" + stringLiteral(pathName(*kernel.entry, *source)) + ", " +
-          (isKnown ? layouts_.ofArgument(*argument, *kernel.entry) : "nullptr") + ", " +
+          (isKnown ? layouts_.ofArgument(*argument, kernel) : "nullptr") + ", " +
           (isKnown && argument->isReference() ? "true" : "false") +
           (isKnown && argument->uploaded != nullptr ? ", " + stringLiteral(argument->uploaded->name) : "") +
           "}");
@@ -161,7 +161,7 @@ class TablePrinter {
            count("recursionLimit", kernel.recursionLimit) +
            count("textBegin", cuda_.extents.at(&kernel).first) +
            count("textEnd", cuda_.extents.at(&kernel).second) + flag("isInOrder", kernel.isInOrder) +
-           ", .tiled = " + tiledList(kernel) + "}";
+           ", .tiled = " + tiledList(kernel) + flag("takesGraph", kernel.takesGraph) + "}";
   }
 
   std::string tiledList(const Kernel& kernel) {

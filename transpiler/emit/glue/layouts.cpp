@@ -22,8 +22,8 @@ const char* nameOf(Form form) {
   return kNames.at(static_cast<std::size_t>(form));
 }
 
-std::string accessFlags(const Transfer& pointer) {
-  return flag("written", pointer.written) + flag("repeated", pointer.repeated && !pointer.written);
+std::string accessFlags(HostAccess access) {
+  return flag("written", access.isWritten) + flag("repeated", access.isRepeated && !access.isWritten);
 }
 
 /// A set is never there itself: a reference to one is a pointer too.
@@ -53,7 +53,7 @@ std::string LayoutPrinter::contents(const Type* type) {
                   : type->isSigned             ? "Signed"
                                                : "Unsigned",
                   device.size);
-  if (type->record->isUnion) return define("Opaque", device.size);
+  if (type->record->is(RecordKind::Union)) return define("Opaque", device.size);
   std::vector<std::string> parts;
   for (const Base& base : type->record->bases) {
     const Type baseType{.kind = TypeKind::Record, .record = base.record};
@@ -69,8 +69,8 @@ std::string LayoutPrinter::contents(const Type* type) {
   return define("Record", device.size, ", .parts = " + tables_.list("inlay::glue::Contents::Part", parts));
 }
 
-std::string LayoutPrinter::ofArgument(const Argument& argument, const Function& entry) {
-  entry_ = &entry;
+std::string LayoutPrinter::ofArgument(const Argument& argument, const Kernel& kernel) {
+  kernel_ = &kernel;
   location_ = argument.source->location;
   const Transfer& transfer = *argument.transfer;
   const bool isPassed = argument.parameter != nullptr;
@@ -90,8 +90,7 @@ std::string LayoutPrinter::ofArgument(const Argument& argument, const Function& 
   return define(sizes(argument.byAddress ? "Pointer" : "Embedded", transfer.host.size, device) +
                 ", .element = " + element + ", .holder = " + holder +
                 (bound != nullptr ? ", .bound = " + names_.typeId(*bound) : "") +
-                flag("written", argument.written) +
-                flag("repeated", argument.byAddress && argument.repeated && !argument.written));
+                (argument.byAddress ? accessFlags(kernel.accesses.of(argument)) : ""));
 }
 
 std::string LayoutPrinter::members(const Transfer& transfer, bool isOnDevice) {
@@ -118,14 +117,17 @@ std::string LayoutPrinter::members(const Transfer& transfer, bool isOnDevice) {
     std::string value = field.bitWidth ? define(sizes("Bytes", bitBytes, {.size = bitBytes}))
                                        : layout(*member.transfer, isKept, count);
     if (field.isIndirect) {
-      value = define(sizes("Indirect", sizeof(void*), isKept ? deviceLayout(*member.transfer) : Layout{}) +
-                     ", .element = " + value + ", .holder = " +
-                     (record->isHolder ? names_.targetReader(*record) : names_.captureReader()));
+      value =
+          define(sizes("Indirect", sizeof(void*), isKept ? deviceLayout(*member.transfer) : Layout{}) +
+                 ", .element = " + value + ", .holder = " +
+                 (record->is(RecordKind::Holder) ? names_.targetReader(*record) : names_.captureReader()));
     }
     // A std::function's target and a std::array's elements have the path of their owner.
-    rows.push_back("{" + stringLiteral(record->isHolder || record->isArray ? "" : field.name) + ", " +
-                   to_string(member.hostOffset + field.hostBitOffset / 8) + ", " +
-                   to_string(isKept ? offset + inner.fieldBits.at(&field) / 8 : 0) + ", " + value + "}");
+    rows.push_back(
+        "{" +
+        stringLiteral(record->is(RecordKind::Holder) || record->is(RecordKind::Array) ? "" : field.name) +
+        ", " + to_string(member.hostOffset + field.hostBitOffset / 8) + ", " +
+        to_string(isKept ? offset + inner.fieldBits.at(&field) / 8 : 0) + ", " + value + "}");
   }
   return tables_.list("inlay::glue::Member", rows);
 }
@@ -173,11 +175,12 @@ std::string LayoutPrinter::cases(const Transfer& transfer, bool isOnDevice) {
   std::vector<std::string> rows;
   for (const Transfer* pointer : transfer.cases) {
     const Record& record = *pointer->element->type->record;
-    isInSet_ = record.isHolder && std::ranges::any_of(pointer->element->members, [](const auto& member) {
-                 return member.transfer->form == Form::Choice;
-               });
+    isInSet_ = record.is(RecordKind::Holder) &&
+               std::ranges::any_of(pointer->element->members,
+                                   [](const auto& member) { return member.transfer->form == Form::Choice; });
     rows.push_back("{.bound = " + names_.typeId(record) + ", .tag = " + to_string(record.tag) +
-                   ", .element = " + layout(*pointer->element, isOnDevice) + accessFlags(*pointer) + "}");
+                   ", .element = " + layout(*pointer->element, isOnDevice) +
+                   accessFlags(kernel_->accesses.of(*pointer)) + "}");
   }
   isInSet_ = false;
   return tables_.list("inlay::glue::Case", rows);
@@ -188,7 +191,7 @@ std::string LayoutPrinter::fields(const Transfer& transfer, bool isOnDevice, std
   const Record* record = transfer.form == Form::Bytes || transfer.form == Form::Record
                              ? transfer.type->withoutArrays()->record
                              : nullptr;
-  if (record != nullptr && !record->isHolder) names_.checkLayout(*record);
+  if (record != nullptr && !record->is(RecordKind::Holder)) names_.checkLayout(*record);
   const bool isConverted = record != nullptr && transfer.form == Form::Record;
   std::string text = sizes(nameOf(transfer.form), isConverted ? record->hostSize : transfer.host.size,
                            isOnDevice ? deviceLayout(transfer) : Layout{});
@@ -210,11 +213,10 @@ std::string LayoutPrinter::fields(const Transfer& transfer, bool isOnDevice, std
                              : nullptr;
   if (target != nullptr && target->isPolymorphic) text += ", .bound = " + names_.typeId(*target);
   if (extent.empty() && transfer.extent != nullptr)
-    extent = names_.parameterExtent(*transfer.extent, *entry_);
-  return text + (extent.empty() ? "" : ", .extent = " + extent) + flag("indexed", transfer.indexed) +
-         accessFlags(transfer) +
-         flag("unread", transfer.form == Form::Sequence && transfer.element->form == Form::Bytes &&
-                            !transfer.read && (!transfer.written || transfer.overwritten));
+    extent = names_.parameterExtent(*transfer.extent, *kernel_->entry);
+  const HostAccess access = kernel_->accesses.of(transfer);
+  return text + (extent.empty() ? "" : ", .extent = " + extent) + flag("indexed", access.isIndexed) +
+         accessFlags(access) + flag("unread", kernel_->ignoresElements(transfer));
 }
 
 }  // namespace inlay

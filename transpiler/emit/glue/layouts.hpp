@@ -13,7 +13,7 @@ class LayoutPrinter {
   LayoutPrinter(GlueTables& tables, GlueNames& names, const Settings& settings)
       : tables_(tables), names_(names), settings_(settings) {}
 
-  std::string ofArgument(const Argument& argument, const Function& entry);
+  std::string ofArgument(const Argument& argument, const Kernel& kernel);
   /// The glue::Contents of plain data.
   std::string contents(const Type* type);
 
@@ -34,7 +34,7 @@ class LayoutPrinter {
   GlueTables& tables_;
   GlueNames& names_;
   const Settings& settings_;
-  const Function* entry_ = nullptr;
+  const Kernel* kernel_ = nullptr;
   Location location_;
   bool isInSet_ = false;  // at the function pointer in one of the std::functions of a set
   std::map<std::pair<const Transfer*, bool>, State> states_;

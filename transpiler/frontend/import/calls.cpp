@@ -105,12 +105,13 @@ Expr* BodyImporter::call(const clang::CallExpr* source) {
   call->runsRightToLeft = asOperator != nullptr && asOperator->isAssignmentOp();
   const bool isPassedIn = (object->variable != nullptr && object->variable->storage == Storage::Parameter) ||
                           (asOperator != nullptr && isOfParameterType(asOperator->getArg(0)));
-  call->isDispatched =
+  const bool isDispatched =
       method->getParent()->isPolymorphic() || method->getParent()->isLambda() ||
       (method->getOverloadedOperator() == clang::OO_Call && function_.isNative && definition_ != nullptr &&
        isInlays(definition_)) ||
       (method->getOverloadedOperator() == clang::OO_Call && isPassedIn && object->variable != self_ &&
        method->isConst() && !method->getReturnType()->isReferenceType());
+  if (isDispatched) call->dispatch = Dispatch::Static;
   return call;
 }
 

@@ -60,7 +60,7 @@ Expr* BodyImporter::constructorInitializer(const clang::CXXConstructorDecl* defi
   const auto empty = [&](const Record& record) {
     Expr* aggregate = program_.node(ExprKind::Aggregate, program_.typeOf(const_cast<Record*>(&record)), {},
                                     function_.location);
-    if (record.isUnion) return aggregate;
+    if (record.is(RecordKind::Union)) return aggregate;
     for (const Base& base : record.bases)
       aggregate->operands.push_back(blank(program_.typeOf(base.record), zeroesFirst_));
     for (const Field* field : record.fields) aggregate->operands.push_back(blank(field->type, zeroesFirst_));
@@ -69,7 +69,7 @@ Expr* BodyImporter::constructorInitializer(const clang::CXXConstructorDecl* defi
   const auto slot = [&](Expr* aggregate, const clang::NamedDecl* decl) -> Expr*& {
     const Record& record = *aggregate->type->record;
     const auto* member = llvm::cast<clang::FieldDecl>(decl);
-    if (!record.isUnion)
+    if (!record.is(RecordKind::Union))
       return aggregate
           ->operands[record.bases.size() +
                      (std::ranges::find(record.fields, importer_.field(member)) - record.fields.begin())];
@@ -111,7 +111,7 @@ Expr* BodyImporter::constructorInitializer(const clang::CXXConstructorDecl* defi
     Expr* value = initializer(importer_.field(llvm::cast<clang::FieldDecl>(target)), init->getInit());
     slot(aggregate, target) = value;
   }
-  if (type->record->isUnion && whole->operands.empty()) return blank(type, zeroesFirst_);
+  if (type->record->is(RecordKind::Union) && whole->operands.empty()) return blank(type, zeroesFirst_);
   return whole;
 }
 

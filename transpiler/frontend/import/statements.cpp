@@ -392,7 +392,7 @@ void BodyImporter::rangeLoop(const clang::CXXForRangeStmt* source, Block& out) {
 
   Expr* data = program_.place(range);
   Expr* size = nullptr;
-  if (const Record* record = data->type->record; record != nullptr && record->isSpan) {
+  if (const Record* record = data->type->record; record != nullptr && record->is(RecordKind::Span)) {
     // A copy, since the loop keeps its ends even if the body assigns to the span.
     Variable* view = program_.incidental("view", data->type->unqualified);
     scope.push_back(program_.declare(view, program_.load(data)));

@@ -197,7 +197,7 @@ const Type* Importer::spanOf(const Type* element) {
   if (record == nullptr) {
     record = program.record("Span", {{"data", program.pointerTo(element)}, {"size", program.sizeType()}});
     record->displayName = "Span<" + describe(element) + ">";
-    record->isSpan = true;
+    record->kind = RecordKind::Span;
   }
   return program.typeOf(record);
 }
@@ -243,7 +243,7 @@ Record* Importer::record(const clang::CXXRecordDecl* decl) {
     slot->displayName = displayName(decl);
     slot->nameHint = argumentHint(decl);
     slot->location = locate(decl);
-    slot->isUnion = decl->isUnion();
+    if (decl->isUnion()) slot->kind = RecordKind::Union;
   }
   if (slot->isComplete) return slot;
   for (const auto [importer, twin] : everywhere(decl)) {
@@ -269,8 +269,8 @@ void Importer::completeRecord(Record& record, const clang::CXXRecordDecl* decl) 
   if (decl->hasAttr<clang::PackedAttr>()) record.packing = 1;
   if (const auto* pack = decl->getAttr<clang::MaxFieldAlignmentAttr>())
     record.packing = pack->getAlignment() / 8;
-  record.isArray = classify(tagType(decl)) == LibraryClass::Array;
-  record.isClosure = decl->isLambda();
+  if (classify(tagType(decl)) == LibraryClass::Array) record.kind = RecordKind::Array;
+  if (decl->isLambda()) record.kind = RecordKind::Closure;
   record.isPolymorphic = decl->isPolymorphic();
   record.isAbstract = decl->isAbstract();
   record.isFinal = decl->isEffectivelyFinal();

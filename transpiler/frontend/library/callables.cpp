@@ -45,7 +45,7 @@ Record* Importer::holderOf(clang::QualType function, clang::QualType target) {
   const clang::CXXRecordDecl* decl = classBehind(*unit, "holder", {elementOf(function), target});
   if (decl == nullptr) return nullptr;
   Record* holder = record(decl);
-  if (std::exchange(holder->isHolder, true)) return holder;
+  if (std::exchange(holder->kind, RecordKind::Holder) == RecordKind::Holder) return holder;
   // On the host it is the std::function itself, which is asked for its target.
   linker.holderOwners[holder] = {this, function->getAsCXXRecordDecl()};
   const Record* functor = holder->fields[0]->type->record;

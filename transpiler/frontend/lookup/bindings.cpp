@@ -100,7 +100,7 @@ class BindingLookup {
       if (!llvm::is_contained(records, importer->record(record))) records.push_back(importer->record(record));
     }
     if (records.empty()) return !found.empty();
-    if (!records[0]->isClosure && !canBeInstantiated(name, records)) return false;
+    if (!records[0]->is(RecordKind::Closure) && !canBeInstantiated(name, records)) return false;
     llvm::copy_if(records, std::back_inserter(binding.classes),
                   [&](Record* record) { return !llvm::is_contained(binding.classes, record); });
     return true;

@@ -1,4 +1,4 @@
-#include "simplify/overwritten_arrays.hpp"
+#include "analysis/overwritten_arrays.hpp"
 
 #include "analysis/effects.hpp"
 #include "ir/flow.hpp"
@@ -26,8 +26,9 @@ Block alwaysReached(const Block& block) {
 
 }  // namespace
 
-void findOverwrittenArrays(const Kernel& kernel) {
-  if (kernel.threads.isPerThread) return;  // whose threads need not all reach the loop
+std::set<const Transfer*> findOverwrittenArrays(const Kernel& kernel) {
+  if (kernel.threads.isPerThread) return {};  // whose threads need not all reach the loop
+  std::set<const Transfer*> found;
   Usage usage(*kernel.function, nullptr);
   for (const Stmt* loop : alwaysReached(kernel.function->body)) {
     const Variable* span = loop->is(StmtKind::ParallelFor) ? spanOf(loop->expr, 1) : nullptr;
@@ -35,10 +36,10 @@ void findOverwrittenArrays(const Kernel& kernel) {
     if (span == nullptr || argument == kernel.arguments.end() || usage.of(span).isModified ||
         usage.of(span).escapes)
       continue;
-    argument->transfer->overwritten |= std::ranges::any_of(alwaysReached(loop->body), [&](const Stmt* stmt) {
-      return spanSetBy(*stmt, loop->variable) == span;
-    });
+    const auto setsElement = [&](const Stmt* stmt) { return spanSetBy(*stmt, loop->variable) == span; };
+    if (std::ranges::any_of(alwaysReached(loop->body), setsElement)) found.insert(argument->transfer);
   }
+  return found;
 }
 
 }  // namespace inlay
