@@ -141,9 +141,8 @@ std::optional<Translation> translate(Program& program, const Input& input, const
   const unsigned limit = input.settings.recursionLimit;
   const bool keepsCalls = options.inlineMode == InlineMode::None;
   passes.run([&] { prepareRecursion(program, kernels, keepsCalls); });
-  passes.run([&] { limitRecursion(program, kernels, limit, diagnostics); });
-  if (!keepsCalls && !diagnostics.failed())
-    passes.run([&] { turnRecursionIntoLoops(program, kernels, limit, diagnostics); });
+  passes.run([&] { limitRecursion(program, kernels, limit); });
+  if (!keepsCalls) passes.run([&] { turnRecursionIntoLoops(program, kernels, limit, diagnostics); });
   passes.runOnEach([&](Kernel& kernel) { splitPhases(program, kernel, diagnostics); });
   for (Kernel& kernel : kernels) kernel.recursionLimit = recurses(kernel) ? limit : 0;
   if (!passes.finish(Stage::Resumable, options)) return std::nullopt;

@@ -246,9 +246,10 @@ __device__ inline const double* Min_element_fn::operator()(const double* first, 
 }
 
 // Payoff::on
-__device__ inline double on(const Payoff& first, const Array& path, int depth, ObjectGraph graph) {
+__device__ inline double on(const Payoff& first, const Array& path, ObjectGraph graph) {
   // Recursion as a loop: `frames` holds what each call that is under way still needs.
   const Payoff* self = &first;
+  int depth = 0;
   int height = 0;
   Frame_on frames[3];
   double result{};
@@ -447,7 +448,7 @@ extern "C" __global__ void estimate_loop1(const GeometricBrownianMotion model, c
                        deviation * normalRandom(stream));
           close = price;
         }
-        const double paid = on(payoff, path, 0, graph);
+        const double paid = on(payoff, path, graph);
         Moments b{paid, paid * paid};
         a2 = k == 0 ? b : Moments{a2.sum + b.sum, a2.squares + b.squares};
       }

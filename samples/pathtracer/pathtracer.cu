@@ -413,10 +413,11 @@ __device__ inline bool isCrossedBy(const Bounds& self, const Ray& ray, float wit
 }
 
 // Shape::intersect
-__device__ inline void intersect(const Shape& first, const Ray& ray, Hit& nearest, int depth,
+__device__ inline void intersect(const Shape& first, const Ray& ray, Hit& nearest,
                                  ObjectGraph graph) {
   // Recursion as a loop: `frames` holds what each call that is under way still needs.
   const Shape* self = &first;
+  int depth = 0;
   int height = 0;
   Frame_intersect frames[10];
   while (true) {
@@ -530,9 +531,10 @@ __device__ inline Vec3 mix(Vec3 a, Vec3 b, float share) {
 }
 
 // Texture::at
-__device__ inline Vec3 Texture_at(const Texture& first, Vec3 point, int depth, ObjectGraph graph) {
+__device__ inline Vec3 Texture_at(const Texture& first, Vec3 point, ObjectGraph graph) {
   // Recursion as a loop.
   const Texture* self = &first;
+  int depth = 0;
   while (true) {
     switch (tagOf<Kind>(self)) {
       case Kind::Plain:
@@ -601,9 +603,10 @@ __device__ inline float reflectance(float cosine) {
 
 // Material::bounce
 __device__ inline Optional bounce(const Material& first, Vec3 incoming, const Hit& hit,
-                                  RandomStream& randomStream, int depth, ObjectGraph graph) {
+                                  RandomStream& randomStream, ObjectGraph graph) {
   // Recursion as a loop.
   const Material* self = &first;
+  int depth = 0;
   while (true) {
     switch (tagOf<Kind>(self)) {
       case Kind::Matte: {
@@ -611,9 +614,9 @@ __device__ inline Optional bounce(const Material& first, Vec3 incoming, const Hi
         // Just under 1, so that the sum is never zero.
         Vec3 normal = hit.normal;
         return Optional{
-            {{{makeStorage(asLvalue(Bounce{normal + 0.999f * randomDirection(randomStream),
-                                           Texture_at(*uploaded<const Matte>(self, graph)->texture_,
-                                                      hit.point, 0, graph)})),
+            {{{makeStorage(asLvalue(Bounce{
+                   normal + 0.999f * randomDirection(randomStream),
+                   Texture_at(*uploaded<const Matte>(self, graph)->texture_, hit.point, graph)})),
                true}}}};
       }
       case Kind::Metal: {
@@ -668,9 +671,9 @@ __device__ inline Optional bounce(const Material& first, Vec3 incoming, const Hi
 // Scene::trace (scene.hpp:20)
 // The light that comes back along the ray, by one random path.
 __device__ inline Vec3 trace(const Scene& self, Ray ray, int bouncesLeft,
-                             RandomStream& randomStream, int depth, ObjectGraph graph) {
+                             RandomStream& randomStream, ObjectGraph graph) {
   // Recursion as a loop: `frames` holds what each call that is under way still needs.
-  int height = 0;
+  int depth = 0;
   Frame_trace frames[10];
   Vec3 result{};
   while (true) {
@@ -679,9 +682,9 @@ __device__ inline Vec3 trace(const Scene& self, Ray ray, int bouncesLeft,
       INLAY_FAIL(8);
     }
     Hit hit{1e9f, {0, 0, 0}, {0, 0, 0}, nullptr};
-    intersect(*self.world_, ray, hit, 0, graph);
+    intersect(*self.world_, ray, hit, graph);
     if (!hit.material) {
-      result = Texture_at(*self.sky_, ray.direction, 0, graph);
+      result = Texture_at(*self.sky_, ray.direction, graph);
       break;
     }
     // Material::glow
@@ -705,22 +708,21 @@ __device__ inline Vec3 trace(const Scene& self, Ray ray, int bouncesLeft,
       result = glow;
       break;
     }
-    const Optional bounce2 = bounce(*hit.material, ray.direction, hit, randomStream, 0, graph);
+    const Optional bounce2 = bounce(*hit.material, ray.direction, hit, randomStream, graph);
     if (!bounce2.payload.engaged) {
       result = glow;
       break;
     }
-    frames[height].glow_value = glow;
-    frames[height].filter = bounce2.payload.payload.value.filter;
+    frames[depth].glow_value = glow;
+    frames[depth].filter = bounce2.payload.payload.value.filter;
     ray = makeRay(hit.point, bounce2.payload.payload.value.direction);
     --bouncesLeft;
     ++depth;
-    ++height;
   }
-  while (height > 0) {
-    --height;
+  while (depth > 0) {
+    --depth;
     // Scene::trace, after its call at scene.hpp:29
-    result = frames[height].glow_value + frames[height].filter * result;
+    result = frames[depth].glow_value + frames[depth].filter * result;
   }
   return result;
 }
@@ -742,7 +744,7 @@ extern "C" __global__ void expose(__grid_constant__ const Scene scene,
     for (int i = 0; i < samples; ++i) {
       Vec3 pixel_value = pixel;
       pixel = pixel_value +
-              trace(scene, randomRay(camera, row, column, stream), kBounces, stream, 0, graph);
+              trace(scene, randomRay(camera, row, column, stream), kBounces, stream, graph);
     }
   }
 }

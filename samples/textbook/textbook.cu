@@ -476,12 +476,12 @@ __device__ inline double length(const Vec3& self) {
 
 // textbook::Hittable::hit
 __device__ inline bool Hittable_hit(const Hittable& first, Ray ray, Interval range,
-                                    HitRecord& first_record, RandomStream& randomStream, int depth,
+                                    HitRecord& first_record, RandomStream& randomStream,
                                     ObjectGraph graph) {
   // Recursion as a loop: `frames` holds what each call that is under way still needs.
   const Hittable* self = &first;
   HitRecord* record = &first_record;
-  int height = 0;
+  int depth = 0;
   Frame_hit frames[21];
   bool result{};
   while (true) {
@@ -552,24 +552,23 @@ __device__ inline bool Hittable_hit(const Hittable& first, Ray ray, Interval ran
           // 'textbook::HittableList::hit' is more than 20 calls deep; raise 'recursion_limit' in the configuration
           INLAY_FAIL(1);
         }
-        HitRecord& scratch = frames[height].saved.hittableList.scratch;
+        HitRecord& scratch = frames[depth].saved.hittableList.scratch;
         scratch = HitRecord{{}, {}, nullptr, 0, 0, 0, false};
         bool isHit = false;
         Span<Hittable*> view = uploaded<const HittableList>(self, graph)->objects_;
         if (0 < view.size) {
           Hittable* const& object = uploaded<Hittable*>(view.data, graph)[0];
-          frames[height].call = 1;
-          frames[height].saved.hittableList.self = self;
-          frames[height].saved.hittableList.range2 = range2;
-          frames[height].saved.hittableList.isHit = isHit;
-          frames[height].saved.hittableList.i = 0;
-          frames[height].saved.hittableList.range = range;
-          frames[height].saved.hittableList.record = record;
+          frames[depth].call = 1;
+          frames[depth].saved.hittableList.self = self;
+          frames[depth].saved.hittableList.range2 = range2;
+          frames[depth].saved.hittableList.isHit = isHit;
+          frames[depth].saved.hittableList.i = 0;
+          frames[depth].saved.hittableList.range = range;
+          frames[depth].saved.hittableList.record = record;
           self = object;
           range = range2;
           record = &scratch;
           ++depth;
-          ++height;
           continue;
         }
         result = isHit;
@@ -586,11 +585,10 @@ __device__ inline bool Hittable_hit(const Hittable& first, Ray ray, Interval ran
           result = false;
           break;
         }
-        frames[height].call = 2;
-        frames[height].saved.bvhNode.self = self;
+        frames[depth].call = 2;
+        frames[depth].saved.bvhNode.self = self;
         self = self2.left_;
         ++depth;
-        ++height;
         continue;
       }
       case Kind::Translate: {
@@ -601,13 +599,12 @@ __device__ inline bool Hittable_hit(const Hittable& first, Ray ray, Interval ran
           INLAY_FAIL(3);
         }
         const Ray moved{origin(ray) - self2.offset_, direction(ray)};
-        frames[height].call = 4;
-        frames[height].saved.translate.self = self;
-        frames[height].saved.translate.ray = ray;
+        frames[depth].call = 4;
+        frames[depth].saved.translate.self = self;
+        frames[depth].saved.translate.ray = ray;
         self = self2.object_;
         ray = moved;
         ++depth;
-        ++height;
         continue;
       }
       case Kind::RotateY: {
@@ -625,13 +622,12 @@ __device__ inline bool Hittable_hit(const Hittable& first, Ray ray, Interval ran
                            self2.sine_ * x(v) + self2.cosine_ * z(v)}},
                          {{self2.cosine_ * x(v2) - self2.sine_ * z(v2), y(v2),
                            self2.sine_ * x(v2) + self2.cosine_ * z(v2)}}};
-        frames[height].call = 5;
-        frames[height].saved.rotateY.self = self;
-        frames[height].saved.rotateY.ray = ray;
+        frames[depth].call = 5;
+        frames[depth].saved.rotateY.self = self;
+        frames[depth].saved.rotateY.ray = ray;
         self = self2.object_;
         ray = turned;
         ++depth;
-        ++height;
         continue;
       }
       case Kind::ConstantMedium: {
@@ -640,19 +636,18 @@ __device__ inline bool Hittable_hit(const Hittable& first, Ray ray, Interval ran
           // 'textbook::ConstantMedium::hit' is more than 20 calls deep; raise 'recursion_limit' in the configuration
           INLAY_FAIL(5);
         }
-        HitRecord& entry = frames[height].saved.constantMedium.entry;
+        HitRecord& entry = frames[depth].saved.constantMedium.entry;
         entry = HitRecord{{}, {}, nullptr, 0, 0, 0, false};
-        HitRecord& leave = frames[height].saved.constantMedium.leave;
+        HitRecord& leave = frames[depth].saved.constantMedium.leave;
         leave = HitRecord{{}, {}, nullptr, 0, 0, 0, false};
-        frames[height].call = 6;
-        frames[height].saved.constantMedium.self = self;
-        frames[height].saved.constantMedium.range = range;
-        frames[height].saved.constantMedium.record = record;
+        frames[depth].call = 6;
+        frames[depth].saved.constantMedium.self = self;
+        frames[depth].saved.constantMedium.range = range;
+        frames[depth].saved.constantMedium.record = record;
         self = uploaded<const ConstantMedium>(self, graph)->boundary_;
         range = Interval{-kInfinity, kInfinity};
         record = &entry;
         ++depth;
-        ++height;
         continue;  // which needs no normal
       }
       default:
@@ -660,19 +655,18 @@ __device__ inline bool Hittable_hit(const Hittable& first, Ray ray, Interval ran
     }
     // Return, until a caller has another call to make.
     while (true) {
-      if (height == 0) return result;
-      --height;
-      if (frames[height].call == 1) {
+      if (depth == 0) return result;
+      --depth;
+      if (frames[depth].call == 1) {
         // textbook::HittableList::hit, after its call at groups.hpp:26
-        --depth;
-        self = frames[height].saved.hittableList.self;
-        range = frames[height].saved.hittableList.range;
-        record = frames[height].saved.hittableList.record;
-        Interval range2 = frames[height].saved.hittableList.range2;
-        HitRecord& scratch = frames[height].saved.hittableList.scratch;
-        bool isHit = frames[height].saved.hittableList.isHit;
+        self = frames[depth].saved.hittableList.self;
+        range = frames[depth].saved.hittableList.range;
+        record = frames[depth].saved.hittableList.record;
+        Interval range2 = frames[depth].saved.hittableList.range2;
+        HitRecord& scratch = frames[depth].saved.hittableList.scratch;
+        bool isHit = frames[depth].saved.hittableList.isHit;
         Span<Hittable*> view = uploaded<const HittableList>(self, graph)->objects_;
-        size_t i = frames[height].saved.hittableList.i;
+        size_t i = frames[depth].saved.hittableList.i;
         if (result) {
           isHit = true;
           range2.max = scratch.t;
@@ -681,53 +675,47 @@ __device__ inline bool Hittable_hit(const Hittable& first, Ray ray, Interval ran
         ++i;
         if (i < view.size) {
           Hittable* const& object = uploaded<Hittable*>(view.data, graph)[i];
-          frames[height].saved.hittableList.range2 = range2;
-          frames[height].saved.hittableList.isHit = isHit;
-          frames[height].saved.hittableList.i = i;
+          frames[depth].saved.hittableList.range2 = range2;
+          frames[depth].saved.hittableList.isHit = isHit;
+          frames[depth].saved.hittableList.i = i;
           self = object;
           range = range2;
           record = &scratch;
           ++depth;
-          ++height;
           break;
         }
         result = isHit;
-      } else if (frames[height].call == 2) {
+      } else if (frames[depth].call == 2) {
         // textbook::BvhNode::hit, after its call at groups.hpp:56
-        --depth;
-        self = frames[height].saved.bvhNode.self;
+        self = frames[depth].saved.bvhNode.self;
         const bool isLeftHit = result;
-        frames[height].call = 3;
-        frames[height].saved.bvhNode2.isLeftHit = isLeftHit;
-        frames[height].saved.bvhNode2.range = range;
+        frames[depth].call = 3;
+        frames[depth].saved.bvhNode2.isLeftHit = isLeftHit;
+        frames[depth].saved.bvhNode2.range = range;
         self = uploaded<const BvhNode>(self, graph)->right_;
         range = Interval{range.min, isLeftHit ? record->t : range.max};
         ++depth;
-        ++height;
         break;
-      } else if (frames[height].call == 3) {
+      } else if (frames[depth].call == 3) {
         // textbook::BvhNode::hit, after its call at groups.hpp:57
-        --depth;
-        range = frames[height].saved.bvhNode2.range;
-        const bool isLeftHit = frames[height].saved.bvhNode2.isLeftHit;
+        range = frames[depth].saved.bvhNode2.range;
+        const bool isLeftHit = frames[depth].saved.bvhNode2.isLeftHit;
         const bool isRightHit = result;
         result = isLeftHit || isRightHit;
-      } else if (frames[height].call == 4) {
+      } else if (frames[depth].call == 4) {
         // textbook::Translate::hit, after its call at wrappers.hpp:22
-        --depth;
-        self = frames[height].saved.translate.self;
-        ray = frames[height].saved.translate.ray;
+        self = frames[depth].saved.translate.self;
+        ray = frames[depth].saved.translate.ray;
         if (!result) {
           result = false;
           continue;
         }
         record->point += uploaded<const Translate>(self, graph)->offset_;
         result = true;
-      } else if (frames[height].call == 5) {
+      } else if (frames[depth].call == 5) {
         // textbook::RotateY::hit, after its call at wrappers.hpp:47
-        --depth;
-        self = frames[height].saved.rotateY.self;
-        ray = frames[height].saved.rotateY.ray;
+        self = frames[depth].saved.rotateY.self;
+        ray = frames[depth].saved.rotateY.ray;
         const RotateY& self2 = *uploaded<const RotateY>(self, graph);
         if (!result) {
           result = false;
@@ -742,34 +730,31 @@ __device__ inline bool Hittable_hit(const Hittable& first, Ray ray, Interval ran
             {self2.cosine_ * x(record->normal) + self2.sine_ * z(record->normal), y(record->normal),
              self2.cosine_ * z(record->normal) - self2.sine_ * x(record->normal)}};
         result = true;
-      } else if (frames[height].call == 6) {
+      } else if (frames[depth].call == 6) {
         // textbook::ConstantMedium::hit, after its call at wrappers.hpp:81
-        --depth;
-        self = frames[height].saved.constantMedium.self;
-        range = frames[height].saved.constantMedium.range;
-        record = frames[height].saved.constantMedium.record;
-        HitRecord& entry = frames[height].saved.constantMedium.entry;
-        HitRecord& leave = frames[height].saved.constantMedium.leave;
+        self = frames[depth].saved.constantMedium.self;
+        range = frames[depth].saved.constantMedium.range;
+        record = frames[depth].saved.constantMedium.record;
+        HitRecord& entry = frames[depth].saved.constantMedium.entry;
+        HitRecord& leave = frames[depth].saved.constantMedium.leave;
         if (!result) {
           result = false;
           continue;
         }
-        frames[height].call = 7;
+        frames[depth].call = 7;
         self = uploaded<const ConstantMedium>(self, graph)->boundary_;
         range = Interval{entry.t + 1e-4, kInfinity};
         record = &leave;
         ++depth;
-        ++height;
         break;
       } else {
         // textbook::ConstantMedium::hit, after its call at wrappers.hpp:82
-        --depth;
-        self = frames[height].saved.constantMedium.self;
-        range = frames[height].saved.constantMedium.range;
-        record = frames[height].saved.constantMedium.record;
+        self = frames[depth].saved.constantMedium.self;
+        range = frames[depth].saved.constantMedium.range;
+        record = frames[depth].saved.constantMedium.record;
         const ConstantMedium& self2 = *uploaded<const ConstantMedium>(self, graph);
-        HitRecord& entry = frames[height].saved.constantMedium.entry;
-        HitRecord& leave = frames[height].saved.constantMedium.leave;
+        HitRecord& entry = frames[depth].saved.constantMedium.entry;
+        HitRecord& leave = frames[depth].saved.constantMedium.leave;
         if (!result) {
           result = false;
           continue;
@@ -796,10 +781,11 @@ __device__ inline bool Hittable_hit(const Hittable& first, Ray ray, Interval ran
 }
 
 // textbook::Texture::value
-__device__ inline Vec3 value(const Texture& first, double u, double v, const Vec3& point, int depth,
+__device__ inline Vec3 value(const Texture& first, double u, double v, const Vec3& point,
                              ObjectGraph graph) {
   // Recursion as a loop.
   const Texture* self = &first;
+  int depth = 0;
   while (true) {
     switch (tagOf<Kind>(self)) {
       case Kind::SolidColour:
@@ -863,9 +849,9 @@ __device__ inline Vec3 operator*(const Vec3& a, const Vec3& b) {
 
 // textbook::Camera::rayColour (camera.hpp:41)
 __device__ inline Vec3 rayColour(const Camera& self, Ray ray, int depth, const Hittable& world,
-                                 RandomStream& randomStream, int depth2, ObjectGraph graph) {
+                                 RandomStream& randomStream, ObjectGraph graph) {
   // Recursion as a loop: `frames` holds what each call that is under way still needs.
-  int height = 0;
+  int depth2 = 0;
   Frame_rayColour frames[20];
   Vec3 result{};
   while (true) {
@@ -878,7 +864,7 @@ __device__ inline Vec3 rayColour(const Camera& self, Ray ray, int depth, const H
       break;
     }
     HitRecord record{{}, {}, nullptr, 0, 0, 0, false};
-    if (!Hittable_hit(world, ray, Interval{1e-3, kInfinity}, record, randomStream, 0, graph)) {
+    if (!Hittable_hit(world, ray, Interval{1e-3, kInfinity}, record, randomStream, graph)) {
       result = self.background_;
       break;
     }
@@ -904,7 +890,7 @@ __device__ inline Vec3 rayColour(const Camera& self, Ray ray, int depth, const H
       case Kind::DiffuseLight:
         // textbook::DiffuseLight::emitted (materials.hpp:91)
         emitted = value(*uploaded<const DiffuseLight>(record.material, graph)->light_, record.u,
-                        record.v, record.point, 0, graph);
+                        record.v, record.point, graph);
         break;
       case Kind::Isotropic:
         // textbook::Material::emitted (materials.hpp:19)
@@ -929,7 +915,7 @@ __device__ inline Vec3 rayColour(const Camera& self, Ray ray, int depth, const H
         if (lengthSquared(direction2) < 1e-16) direction2 = record.normal;
         scattered = Ray{record.point, direction2};
         attenuation = value(*uploaded<const Lambertian>(&self2, graph)->albedo_, record.u, record.v,
-                            record.point, 0, graph);
+                            record.point, graph);
         scatter = true;
         break;
       }
@@ -982,7 +968,7 @@ __device__ inline Vec3 rayColour(const Camera& self, Ray ray, int depth, const H
         Vec3 direction2 = randomUnitVector(randomStream);
         scattered = Ray{record.point, direction2};
         attenuation = value(*uploaded<const Isotropic>(&self2, graph)->albedo_, record.u, record.v,
-                            record.point, 0, graph);
+                            record.point, graph);
         scatter = true;
         break;
       }
@@ -993,18 +979,17 @@ __device__ inline Vec3 rayColour(const Camera& self, Ray ray, int depth, const H
       result = emitted;
       break;
     }
-    frames[height].emitted = emitted;
-    frames[height].attenuation = attenuation;
+    frames[depth2].emitted = emitted;
+    frames[depth2].attenuation = attenuation;
     ray = scattered;
     --depth;
     ++depth2;
-    ++height;
   }
-  while (height > 0) {
-    --height;
+  while (depth2 > 0) {
+    --depth2;
     // textbook::Camera::rayColour, after its call at camera.hpp:50
-    Vec3 emitted = frames[height].emitted;
-    Vec3 attenuation = frames[height].attenuation;
+    Vec3 emitted = frames[depth2].emitted;
+    Vec3 attenuation = frames[depth2].attenuation;
     result = emitted + attenuation * result;
   }
   return result;
@@ -1017,7 +1002,7 @@ __device__ inline Vec3 pixelColour(const Camera& self, const Hittable& world, in
   Vec3 sum{};
   for (int i = 0; i < samples; ++i)
     sum += rayColour(self, randomRay(self, row, column, randomStream), kMaxDepth, world,
-                     randomStream, 0, graph);
+                     randomStream, graph);
   return sum / double(samples);
 }
 

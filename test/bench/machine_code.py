@@ -91,6 +91,8 @@ def _measures(workload: str) -> Measures:
             ),
         }
     stack = at_most(512, "≤ 512") if workload == "pathtracer" else NO_TARGET
+    # The others also read arrays of numbers, or the frame of their phases.
+    writable = none if workload in ("textbook", "solids") else NO_TARGET
     return {
         "other functions, spilled bytes, indirect calls": (
             lambda code: _together(code.functions, code.spilled_bytes, code.indirect_calls),
@@ -99,7 +101,7 @@ def _measures(workload: str) -> Measures:
         "registers": (lambda code: count(code.registers), NO_TARGET),
         "stack bytes": (lambda code: count(code.stack_bytes), stack),
         "generic loads": (lambda code: count(code.generic_loads), NO_TARGET),
-        "global loads that are not read-only": (lambda code: count(code.writable_loads), NO_TARGET),
+        "global loads that are not read-only": (lambda code: count(code.writable_loads), writable),
     }
 
 

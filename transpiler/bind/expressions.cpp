@@ -409,10 +409,10 @@ Expr* BodyBinder::cast(const Expr& source, Expr* copy) {
       if (!shapes_.isOpen(source.isPlace ? program_.referenceTo(source.type) : source.type) ||
           operand->is(ExprKind::Error))
         return copy;
-      return error(source,
-                   {{},
-                    "this cast hides which class the object has, and the device has no way to find out",
-                    {{{}, "keep the pointer's type"}}});
+      return error(source, {{},
+                            "this cast hides which class the object has, or which functions it points to, "
+                            "and the device has no way to find out",
+                            {{{}, "keep the pointer's type"}}});
   }
 }
 

@@ -278,6 +278,14 @@ Record* Program::record(const std::string& name,
   return record;
 }
 
+const Type* Program::wrapped(const Type* array) {
+  Record* wrapper = record("Items", {{"items", array}});
+  wrapper->nameHint = std::to_string(array->count);
+  const Record* element = array->withoutArrays()->record;
+  wrapper->hasTrivialCopy = element == nullptr || element->hasTrivialCopy;
+  return typeOf(wrapper);
+}
+
 Field* Program::addField(Record& record, std::string name, const Type* type) {
   Field* field = record.fields.emplace_back(create<Field>());
   field->name = std::move(name);

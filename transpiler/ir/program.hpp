@@ -87,6 +87,8 @@ class Program {
   /// A struct of inlay's own making.
   Record* record(const std::string& name,
                  const std::vector<std::pair<std::string, const Type*>>& members = {});
+  /// A new struct round an array, which unlike that can be assigned and returned.
+  const Type* wrapped(const Type* array);
   Field* addField(Record& record, std::string name, const Type* type);
 
  private:

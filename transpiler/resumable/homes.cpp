@@ -11,7 +11,7 @@ namespace inlay {
 const Type* homeType(Program& program, const Type* type) {
   if (type->isReference()) return program.pointerTo(type->element);
   type = program.qualified(type, false, type->withoutArrays()->isVolatile);
-  return type->is(TypeKind::Array) ? program.typeOf(program.record("Items", {{"items", type}})) : type;
+  return type->is(TypeKind::Array) ? program.wrapped(type) : type;
 }
 
 Expr* storable(Program& program, Expr* value) { return value->isPlace ? program.addressOf(value) : value; }
@@ -57,7 +57,9 @@ Block hoist(Program& program, Block& code, const std::vector<Variable*>& variabl
   return declarations;
 }
 
-void spellOutScopes(Program& program, Block& body) {
+namespace {
+
+void encloseLoopHeaders(Program& program, Block& body) {
   forEachBlock(body, [&](Block& block) {
     const Block flat = std::exchange(block, {});
     for (std::size_t i = 0; i < flat.size(); ++i) {
@@ -69,6 +71,9 @@ void spellOutScopes(Program& program, Block& body) {
       block.back() = scope;
     }
   });
+}
+
+void nameExtendedTemporaries(Program& program, Block& body) {
   forEachBlock(body, [&](Block& block) {
     for (Stmt* stmt : std::exchange(block, {})) {
       const bool extends =
@@ -92,6 +97,13 @@ void spellOutScopes(Program& program, Block& body) {
       block.push_back(stmt);
     }
   });
+}
+
+}  // namespace
+
+void spellOutScopes(Program& program, Block& body) {
+  encloseLoopHeaders(program, body);
+  nameExtendedTemporaries(program, body);
 }
 
 }  // namespace inlay

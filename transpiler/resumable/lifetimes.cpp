@@ -220,6 +220,8 @@ bool hasImplicitLifetimes(Function& function) {
 }
 
 void spellOutLifetimes(Program& program, const CallGraph& graph, std::set<const Function*> functions) {
+  const Destructors destructors(program, graph);
+  functions.insert(destructors.users().begin(), destructors.users().end());
   std::set<const Function*> builders;
   for (std::size_t known = 0; std::exchange(known, functions.size()) != functions.size();) {
     std::ranges::copy_if(functions, std::inserter(builders, builders.end()),
@@ -238,7 +240,7 @@ void spellOutLifetimes(Program& program, const CallGraph& graph, std::set<const 
   for (Function* function : graph.functions()) {
     if (builders.contains(function)) places[function] = takePlaceOfResult(program, *function);
   }
-  ObjectBuilder objects(program, builders);
+  ObjectBuilder objects(program, builders, destructors);
   for (Function* function : graph.functions()) {
     if (!functions.contains(function)) continue;
     spellOutScopes(program, function->body);

@@ -8,7 +8,7 @@ namespace inlay {
 
 bool countsDepth(const Function& function) { return !function.isNative && !function.isDispatcher; }
 
-void limitRecursion(Program& program, Kernels& kernels, unsigned limit, Diagnostics& diagnostics) {
+void limitRecursion(Program& program, Kernels& kernels, unsigned limit) {
   const CallGraph graph(kernels);
   const auto number = [&](Int value) { return program.literal(program.intType(), value); };
   for (Function* function : graph.functions()) {
@@ -22,12 +22,6 @@ void limitRecursion(Program& program, Kernels& kernels, unsigned limit, Diagnost
                                    : program.value(depth));
     });
     if (depth == nullptr) continue;
-    if (function->kind == FunctionKind::Destructor) {
-      diagnostics.error(graph.explain(
-          {function->location,
-           "a destructor cannot be recursive on the device, where each call must count its depth"},
-          function));
-    }
     depth->inlineDepth = 1;
     function->parameters.push_back(depth);
     function->symbol.clear();

@@ -50,7 +50,11 @@ class Builder {
 
   Machine build(unsigned limit) {
     findCalls();
-    for (Variable* shared : routines_.registers) chooseWhoRestores(shared);
+    for (Variable* shared : routines_.registers) {
+      if (shared != routines_.depth) chooseWhoRestores(shared);
+    }
+    pushes_ = std::ranges::count(calls_, false, &Call::isTail);
+    chooseHeight();
     std::vector<Suspension*> suspensions;
     for (Call& call : calls_) {
       if (!call.isTail) chooseSaved(*call.suspension, kept_, summaries_);
@@ -63,8 +67,8 @@ class Builder {
     top_ = routines_.start;
     if (routines_.functions.size() > 1)
       running_ = addLocal("running", program_.intType(), program_.number(0));
-    pushes_ = std::ranges::count(calls_, false, &Call::isTail);
-    if (pushes_ > 0) height_ = addLocal("height", program_.intType(), program_.number(0));
+    if (pushes_ > 0 && height_ == nullptr)
+      height_ = addLocal("height", program_.intType(), program_.number(0));
 
     Record& record = *program_.record("Frame");
     record.nameHint = entry_.name;
@@ -149,6 +153,19 @@ class Builder {
       call.isTail = false;
       if (isStep(value, shared)) call.undone.emplace_back(shared, value);
     }
+  }
+
+  /// The depth is the stack's height, unless some call adds to only one of the two.
+  void chooseHeight() {
+    const auto stepsBoth = [&](const Call& call) {
+      const Expr* value = call.valueFor(routines_.depth);
+      if (value == nullptr) return call.isTail;
+      return !call.isTail && isStep(value, routines_.depth) && constantValue(value->operand(1)) == 1;
+    };
+    if (pushes_ == 0 || !std::ranges::all_of(calls_, stepsBoth)) return chooseWhoRestores(routines_.depth);
+    kept_.insert(height_ = routines_.depth);
+    for (Jump& jump : routines_.jumps)
+      std::erase_if(jump.changes, [&](const auto& change) { return change.first == height_; });
   }
 
   static bool isUndone(const Call& call, const Variable* shared) {

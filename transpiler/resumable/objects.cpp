@@ -82,14 +82,12 @@ Expr* ObjectBuilder::storageFor(const std::string& name, const Type* type, std::
   return program_.deref(program_.cast(CastKind::Reinterpret, address, program_.pointerTo(type), false));
 }
 
-Expr* ObjectBuilder::destroy(Expr* place) {
-  if (!needsDestruction(place->type)) return program_.nothing();
-  if (!place->type->is(TypeKind::Array))
-    return program_.node(ExprKind::Destroy, program_.voidType(), {place});
-  std::vector<Expr*> elements;
-  for (std::size_t i = place->type->count; i-- > 0;)
-    elements.push_back(destroy(program_.index(clone(program_, place), program_.number(i))));
-  return sequence(elements);
+// Each step names the place, which must be found only once.
+Expr* ObjectBuilder::destroyExplicitly(Expr* place) {
+  Variable* address = program_.incidental("address", program_.pointerTo(place->type));
+  temporaries_.declarations->push_back(program_.declare(address));
+  return sequence({program_.assign(program_.place(address), program_.addressOf(place)),
+                   destroy(program_.deref(program_.value(address, place->location)))});
 }
 
 Expr* ObjectBuilder::underCondition(const std::function<Expr*()>& rewriting) {
@@ -142,6 +140,8 @@ Expr* ObjectBuilder::rewriteOperands(Expr* expr) {
 // An object that initialises nothing is a temporary.
 Expr* ObjectBuilder::rewrite(Expr* expr) {
   if (isObjectValue(expr)) return materialise(expr);
+  if (expr->is(ExprKind::Destroy) && destructors_.runsMovedBody(expr->operand()->type))
+    return destroyExplicitly(rewrite(expr->operand()));
   if (expr->is(ExprKind::Temporary) && (!isSimple(expr->type) || temporaries_.conditions > 0))
     return materialise(expr->operand());
   if (!expr->is(ExprKind::ConstructAt) || isSimple(expr->operand(1)->type)) return rewriteOperands(expr);

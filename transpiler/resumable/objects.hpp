@@ -5,7 +5,7 @@
 #include <map>
 #include <set>
 
-#include "ir/program.hpp"
+#include "resumable/destructors.hpp"
 
 namespace inlay {
 
@@ -14,8 +14,8 @@ namespace inlay {
 class ObjectBuilder {
  public:
   /// The first parameter of each of `builders` is the place of its result. Their calls do not pass it yet.
-  ObjectBuilder(Program& program, const std::set<const Function*>& builders)
-      : program_(program), builders_(builders) {}
+  ObjectBuilder(Program& program, const std::set<const Function*>& builders, const Destructors& destructors)
+      : program_(program), builders_(builders), destructors_(destructors) {}
 
   Expr* evaluate(Expr* root, Block& out);
   Expr* discard(Expr* root, Block& out);
@@ -25,7 +25,7 @@ class ObjectBuilder {
 
   /// Declares bytes for an object, and returns its place in them.
   Expr* storageFor(const std::string& name, const Type* type, std::size_t alignment, Block& out);
-  Expr* destroy(Expr* place);
+  Expr* destroy(const Expr* place) { return sequence(destructors_.stepsToDestroy(place)); }
 
  private:
   /// Of the full expression that is being rewritten.
@@ -39,6 +39,7 @@ class ObjectBuilder {
   Expr* rewrite(Expr* expr);
   Expr* rewriteOperands(Expr* expr);
   Expr* underCondition(const std::function<Expr*()>& rewriting);
+  Expr* destroyExplicitly(Expr* place);
   Expr* materialise(Expr* value);
   Expr* construct(Expr* place, Expr* value);
   Expr* withCleanups(Expr* effects);
@@ -46,6 +47,7 @@ class ObjectBuilder {
 
   Program& program_;
   const std::set<const Function*>& builders_;
+  const Destructors& destructors_;
   std::map<const Type*, const Type*> storageTypes_;
   Temporaries temporaries_{nullptr};
 };

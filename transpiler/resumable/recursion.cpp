@@ -144,6 +144,10 @@ void turnRecursionIntoLoops(Program& program, const Kernels& kernels, unsigned l
     entry->body = machine.body;
     if (machine.stack.frames != nullptr) stacks.push_back(machine.stack);
   }
+  // A machine counts its depth from 0 by itself.
+  CallGraph(kernels).forEachExpr([](Expr* call) {
+    if (call->is(ExprKind::Call)) call->operands.resize(call->function->parameters.size());
+  });
   fitStacks(program, kernels, stacks);
   Summaries summaries;
   for (const auto& [entry, machine] : machines) tidy(program, summaries, *entry);

@@ -6,7 +6,7 @@
 namespace inlay {
 
 /// Gives recursive functions a form in which they can be suspended: see `spellOutLifetimes`. Where calls stay
-/// real, only constructors need that, to count their depth before their members are built.
+/// real, only constructors and destructors need that, to count their depth.
 void prepareRecursion(Program& program, const Kernels& kernels, bool keepsCalls);
 
 /// Makes each cycle of calls a loop with a stack of frames. On a GPU a real call saves many registers to

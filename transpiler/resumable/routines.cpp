@@ -143,10 +143,13 @@ class Copier {
     }
     for (const Variable* parameter : originals_[0]->parameters)
       made_.parameters.push_back(registerOf(parameter));
+    made_.depth = made_.parameters.back();
+    made_.parameters.pop_back();
     for (Variable* shared : made_.registers) {
       const auto parameter = std::ranges::find(made_.parameters, shared);
       if (parameter != made_.parameters.end() && !becomesPointer(shared)) continue;
-      Expr* first = program_.zero(homeType(program_, shared->type));
+      Expr* first =
+          shared == made_.depth ? program_.number(0) : program_.zero(homeType(program_, shared->type));
       if (parameter != made_.parameters.end()) {
         *parameter = program_.add(*shared);
         (*parameter)->name = shared->name == "self" ? "first" : "first_" + shared->name;

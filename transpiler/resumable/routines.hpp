@@ -25,8 +25,9 @@ struct Routines {
   std::vector<Function*> functions;  // the entry comes first; the parameters of each are all the registers
   std::vector<Jump> jumps;
   std::vector<Variable*> registers;   // a reference that some call changes is a pointer
-  std::vector<Variable*> parameters;  // of the machine
-  Block start;                        // declares the registers that are not among those
+  std::vector<Variable*> parameters;  // of the machine: the entry's, without the depth
+  Variable* depth = nullptr;
+  Block start;  // declares the registers that are not among those
 };
 
 Routines copyRoutines(Program& program, const std::vector<Function*>& cycle, const Function& entry);

@@ -17,7 +17,7 @@ class Resumable : public Trees {
   std::string asLoop(std::vector<Expr*> arguments, unsigned limit = 8) {
     entry().body = {program.store(element(number(0)), call(f, std::move(arguments)))};
     prepareRecursion(program, kernels, false);
-    limitRecursion(program, kernels, limit, diagnostics);
+    limitRecursion(program, kernels, limit);
     turnRecursionIntoLoops(program, kernels, limit, diagnostics);
     EXPECT_FALSE(CallGraph(kernels).isRecursive(f));
     return std::regex_replace(printed(*f), std::regex(R"( *if \(depth >= [^}]*\}\n| *//.*\n)"), "");
@@ -30,6 +30,7 @@ class Resumable : public Trees {
 TEST_F(Resumable, ATailCallSavesNothing) {
   f->body = {baseCase(), returning(call(f, {minus(n, 2)}))};
   EXPECT_EQ(asLoop({number(5)}), R"({
+  int depth = 0;
   while (true) {
     if (n < 1) return 1;
     n -= 2;
@@ -44,7 +45,7 @@ TEST_F(Resumable, OneCallMakesALoopDownAndALoopUp) {
   f->body = {baseCase(), program.declare(half, program.binary(Operator::Divide, read(n), number(2))),
              returning(sum(call(f, {read(half)}), read(half)))};
   EXPECT_EQ(asLoop({number(5)}), R"({
-  int height = 0;
+  int depth = 0;
   Frame frames[8];
   int result{};
   while (true) {
@@ -53,14 +54,13 @@ TEST_F(Resumable, OneCallMakesALoopDownAndALoopUp) {
       break;
     }
     int half = n / 2;
-    frames[height].half = half;
+    frames[depth].half = half;
     n = half;
     ++depth;
-    ++height;
   }
-  while (height > 0) {
-    --height;
-    int half = frames[height].half;
+  while (depth > 0) {
+    --depth;
+    int half = frames[depth].half;
     result = result + half;
   }
   return result;
@@ -71,40 +71,51 @@ TEST_F(Resumable, OneCallMakesALoopDownAndALoopUp) {
 TEST_F(Resumable, ACounterIsSteppedBackAndNotSaved) {
   f->body = {baseCase(), returning(sum(call(f, {minus(n, 1)}), call(f, {minus(n, 2)})))};
   EXPECT_EQ(asLoop({number(5)}), R"({
-  int height = 0;
+  int depth = 0;
   Frame frames[8];
   int result{};
   while (true) {
     if (n < 1) {
       result = 1;
     } else {
-      frames[height].call = 1;
+      frames[depth].call = 1;
       --n;
       ++depth;
-      ++height;
       continue;
     }
     while (true) {
-      if (height == 0) return result;
-      --height;
-      if (frames[height].call == 1) {
+      if (depth == 0) return result;
+      --depth;
+      if (frames[depth].call == 1) {
         ++n;
-        --depth;
-        frames[height].call = 2;
-        frames[height].f = result;
+        frames[depth].call = 2;
+        frames[depth].f = result;
         n -= 2;
         ++depth;
-        ++height;
         break;
       } else {
         n += 2;
-        --depth;
-        result = frames[height].f + result;
+        result = frames[depth].f + result;
       }
     }
   }
 }
 )");
+}
+
+TEST_F(Resumable, ATailCallAddsToTheDepthButNotToTheStack) {
+  f->body = {baseCase(), returning(call(f, {call(f, {minus(n, 1)})}))};
+  const std::string text = asLoop({number(5)});
+  EXPECT_NE(text.find("frames[height].depth = depth;"), std::string::npos) << text;
+}
+
+TEST_F(Resumable, RealCallsInAPhasesLoopNeedAStack) {
+  f->body = {baseCase(), returning(call(f, {minus(n, 1)}))};
+  Variable* i = local("i");
+  entry().body = {parallelFor(i, number(4), {program.store(element(read(i)), call(f, {read(i)}))})};
+  kernel().parallelism = Parallelism::Phases;
+  splitPhases(program, kernel(), diagnostics);
+  EXPECT_TRUE(recurses(kernel()));
 }
 
 TEST_F(Resumable, ALocalThatTheCalleeWritesStaysInItsFrame) {
@@ -114,7 +125,7 @@ TEST_F(Resumable, ALocalThatTheCalleeWritesStaysInItsFrame) {
              program.evaluate(call(f, {minus(n, 1), at(own)})), returning(read(own))};
   EXPECT_EQ(asLoop({number(5), element(number(1))}), R"({
   int *outer = &first_outer;
-  int height = 0;
+  int depth = 0;
   Frame frames[9];
   int result{};
   while (true) {
@@ -123,16 +134,15 @@ TEST_F(Resumable, ALocalThatTheCalleeWritesStaysInItsFrame) {
       result = 1;
       break;
     }
-    int &own = frames[height].own;
+    int &own = frames[depth].own;
     own = n;
     --n;
     outer = &own;
     ++depth;
-    ++height;
   }
-  while (height > 0) {
-    --height;
-    int &own = frames[height].own;
+  while (depth > 0) {
+    --depth;
+    int &own = frames[depth].own;
     result = own;
   }
   return result;
@@ -155,7 +165,7 @@ TEST_F(Resumable, AStackThatAGpuCannotReserveIsShorterThere) {
   f->parameters.push_back(out);
   const std::string text = asLoop({number(5), read(out)}, 1000000);
   EXPECT_NE(text.find("Frame frames[INLAY_FRAMES(16384, 1000001)];"), std::string::npos) << text;
-  EXPECT_NE(text.find("if (++height == (INLAY_FRAMES(16384, 1000001))) {"), std::string::npos) << text;
+  EXPECT_NE(text.find("if (++depth == (INLAY_FRAMES(16384, 1000001))) {"), std::string::npos) << text;
 }
 
 TEST_F(Resumable, EachParallelLoopBecomesAKernel) {

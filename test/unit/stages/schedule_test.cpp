@@ -1,5 +1,6 @@
 #include "ir/walk.hpp"
 #include "schedule/global_memory.hpp"
+#include "schedule/read_only_graph.hpp"
 #include "schedule/tile_loops.hpp"
 #include "schedule/unroll_loops.hpp"
 #include "trees.hpp"
@@ -50,6 +51,31 @@ TEST_F(Scheduling, APointerInTheGraphLeadsToGlobalMemory) {
   markGlobalPointers(program, kernels);
   EXPECT_EQ(printed(entry()), R"({
   out[0] = uploaded<int>(node.values)[1];
+}
+)");
+}
+
+TEST_F(Scheduling, OnlyLoadsFromTheGraphOfASetComeFromTheRestrictParameter) {
+  const auto loadFrom = [&](Variable* pointer, Region region) {
+    Expr* place = program.deref(program.cast(CastKind::InGlobalMemory, read(pointer), pointer->type));
+    place->regions = {region};
+    return program.load(place);
+  };
+  Variable* node = program.parameter("node", out->type);
+  Function* both = function("both", integer, {node});
+  both->body = {returning(sum(loadFrom(node, Region::Graph), loadFrom(node, Region::Array)))};
+  entry().body = {program.store(element(number(0)), call(both, {read(out)}))};
+  markReadOnlyGraph(program, kernels);
+  EXPECT_FALSE(kernel().takesGraph);
+
+  kernel().transfers.emplace_back(new Transfer())->form = Transfer::Form::Set;
+  markReadOnlyGraph(program, kernels);
+  EXPECT_TRUE(kernel().takesGraph);
+  EXPECT_EQ(printed(entry()) + printed(*both), R"({
+  out[0] = both(out, graph);
+}
+{
+  return *uploaded<int>(node, graph) + *uploaded<int>(node);
 }
 )");
 }

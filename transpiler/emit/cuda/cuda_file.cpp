@@ -136,8 +136,10 @@ class FilePrinter {
               spell(field.type, "value") + ") : " + field.name + "(value) {}\n";
     }
     if (has(&Function::copiesObject)) text += name + "& operator=(const " + name + "&) = default;\n";
-    if (record.is(RecordKind::Union) && record.destructor == nullptr &&
-        std::ranges::any_of(record.fields, needsDestruction, &Field::type))
+    // One that nothing calls still decides the layout.
+    if (record.destructor != nullptr ? std::ranges::count(members_[&record], record.destructor) == 0
+                                     : record.is(RecordKind::Union) &&
+                                           std::ranges::any_of(record.fields, needsDestruction, &Field::type))
       text += "__device__ ~" + name + "() {}\n";
     return text;
   }

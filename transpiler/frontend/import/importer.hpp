@@ -40,7 +40,7 @@ struct Linker {
   std::map<std::string, Variable*> globals = {};
   std::map<const Type*, Record*> spans = {};
   std::map<const Type*, Record*> complexes = {};
-  std::map<const Type*, Record*> arrayHolders = {};
+  std::map<const Type*, const Type*> wrappedArrays = {};
   std::map<const Record*, Record*> baseForms = {};
   RecordSizes recordSizes = {};
 
@@ -76,7 +76,7 @@ class Importer {
   Record* asBase(Record* record);
   const Type* spanOf(const Type* element);
   /// A record whose one member is an array of this type, since an array cannot be a temporary by itself.
-  const Type* holderOf(const Type* array);
+  const Type* wrapped(const Type* array);
 
   // declarations.cpp
   Function* function(const clang::FunctionDecl* decl, ConstructorVersion version = {});

@@ -295,7 +295,7 @@ Expr* BodyImporter::temporary(const clang::MaterializeTemporaryExpr* source) {
   const bool isExtended = owner != nullptr && extended_ != nullptr;
   const bool isArray = value->type->is(TypeKind::Array);
   const auto held = [&] {
-    return isArray ? program_.node(ExprKind::Aggregate, importer_.holderOf(value->type), {value}) : value;
+    return isArray ? program_.node(ExprKind::Aggregate, importer_.wrapped(value->type), {value}) : value;
   };
   const auto unheld = [&](Expr* place) {
     return isArray ? program_.member(place, place->type->record->fields[0]) : place;

@@ -202,14 +202,10 @@ const Type* Importer::spanOf(const Type* element) {
   return program.typeOf(record);
 }
 
-const Type* Importer::holderOf(const Type* array) {
-  array = program.unqualified(array);
-  Record*& record = linker.arrayHolders[array];
-  if (record == nullptr) record = program.record("Items", {{"items", array}});
-  record->nameHint = std::to_string(array->count);
-  record->hasTrivialCopy =
-      array->withoutArrays()->record == nullptr || array->withoutArrays()->record->hasTrivialCopy;
-  return program.typeOf(record);
+const Type* Importer::wrapped(const Type* array) {
+  const Type*& wrapper = linker.wrappedArrays[program.unqualified(array)];
+  if (wrapper == nullptr) wrapper = program.wrapped(program.unqualified(array));
+  return wrapper;
 }
 
 Record* Importer::asBase(Record* record) {
