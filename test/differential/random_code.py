@@ -25,6 +25,13 @@ struct Mark {
   ~Mark() { log.note(~id); }
 };
 
+template <class Action>
+struct Finally {
+  explicit Finally(Action action) : action(action) {}
+  ~Finally() { action(); }
+  Action action;
+};
+
 struct Pair {
   unsigned first, second;
   unsigned mix() const { return first * 7 + second; }

@@ -245,6 +245,9 @@ class CycleWriter:
             return [*before, f"const auto{rng.choice(['', '&'])} {name} = {call};"]
 
         lines = self._use_result(site.callee, call)
+        if rng.random() < 0.1:
+            # The call is made by a destructor, on whichever way out of the scope.
+            lines = [f"const Finally {self._name()}([&] {{", *indent(lines), "});"]
         if function and rng.random() < 0.3:
             jumps = ["break;", "continue;"] if site.loop else []
             lines += [
