@@ -244,10 +244,13 @@ class CycleWriter:
             self._variables.append(_Variable(result, name))
             return [*before, f"const auto{rng.choice(['', '&'])} {name} = {call};"]
 
-        lines = self._use_result(site.callee, call)
+        lines, guard = self._use_result(site.callee, call), site.guard
         if rng.random() < 0.1:
-            # The call is made by a destructor, on whichever way out of the scope.
-            lines = [f"const Finally {self._name()}([&] {{", *indent(lines), "});"]
+            # The call is made by a destructor, on whichever way out of the scope. That and its lambda are
+            # two more levels of depth, so they take two of the fuel.
+            action = ["if (fuel < 1) return;", *lines]
+            lines = [f"const Finally {self._name()}([&, fuel = fuel - 2] {{", *indent(action), "});"]
+            guard = f"fuel >= 2 && {guard or 'true'}"
         if function and rng.random() < 0.3:
             jumps = ["break;", "continue;"] if site.loop else []
             lines += [
@@ -255,7 +258,7 @@ class CycleWriter:
                 *self._write(),
             ]
         loop = site.loop or ("for (unsigned i = 0; i < 2; ++i)" if rng.random() < 0.25 else "")
-        for head in (site.guard and f"if ({site.guard})", loop):
+        for head in (guard and f"if ({guard})", loop):
             if head:
                 lines = [f"{head} {{", *indent(lines), "}"]
         if loop and rng.random() < 0.6:
