@@ -22,6 +22,13 @@ def check_with_nvcc(nvcc: Path, units: Sequence[Unit]) -> Faults:
     yield from find_recursion(calls_in_ptx(text), units)
 
 
+def check_object_file(nvcc: Path, units: Sequence[Unit]) -> Faults:
+    """Only this also parses the file for the host, which knows less than the device does."""
+    for unit in units:
+        run("nvcc", nvcc, "-arch=sm_90", "-c", unit.path, "-o", unit.path.with_suffix(".o"))
+    yield from ()
+
+
 def check_with_nvrtc(tool: Path, units: Sequence[Unit]) -> Faults:
     try:
         run("NVRTC", tool, *(unit.path for unit in units))

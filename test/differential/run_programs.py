@@ -8,10 +8,12 @@ case (see case.py), and its .cu must pass the checks that run_cases.py makes of 
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from functools import partial
 from itertools import chain
 from pathlib import Path
 
 from case import TEST_FOLDER, Case, find_cases
+from cuda_check import check_object_file
 from harness import Failure, argument_parser, open_harness
 from launch_check import check_launched
 from report import print_failures, print_total
@@ -32,7 +34,9 @@ def main() -> int:
         programs = [configured(program) for program in dict.fromkeys(find_cases(arguments.paths))]
     except OSError as error:
         parser.error(str(error))
-    with open_harness(arguments) as harness, ThreadPoolExecutor(harness.jobs) as pool:
+    with open_harness(arguments) as basic, ThreadPoolExecutor(basic.jobs) as pool:
+        further = [] if arguments.quick else [partial(check_object_file, arguments.nvcc)]
+        harness = replace(basic, cuda_checks=[*basic.cuda_checks, *further])
 
         def check(program: Case) -> list[Failure]:
             return [f for mode in harness.modes for f in check_launched(harness, runtime, mode, program)]

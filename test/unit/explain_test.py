@@ -169,6 +169,17 @@ class Explain(Workspace):
             "p.by = 7: checked at each launch, not uploaded; fixed by 'Add::by' (inlay.yaml:5)",
         )
 
+    def test_a_variant_adds_no_kernel_for_a_set_that_it_leaves_alone(self) -> None:
+        text = self.explain(
+            PARTS + "struct Node { virtual int of() const { return 1; } };\n"
+            "struct Link : Node { const Node* next; int of() const override { return next->of() + 1; } };\n"
+            "const Node* root;\n"
+            "INLAY_ENTRY_POINT int walk(const Node& node) { return node.of() + root->of(); }\n"
+            "INLAY_ENTRY_POINT int get(const Part& p) { return p.get(1); }\n",
+            'bindings: {Part: Negate, Node: "*"}\nvariants: {other: {bindings: {Part: Add}}}\n',
+        )
+        self.assertEqual(re.findall(r"^kernel (\w+)", text, re.MULTILINE), ["walk", "get", "get_other"])
+
     def test_function_pointers_and_the_only_implementation(self) -> None:
         text = self.explain(
             HEADER + "struct I { virtual int f(int x) const = 0; };\n"

@@ -105,7 +105,7 @@ class Readability(Workspace):
         )
         for body, has_frames in (("x > 9 ? x : next->of(x * x)", False), ("next->of(x * x) * x", True)):
             self.lines(source, "--bind", "Step=*", "--", f"-DBODY={body}")
-            self.assertIn("int of(const Step& first, int x, int depth) {", self.text)
+            self.assertIn("int of(const Step& first, int x, ObjectGraph graph) {", self.text)
             self.assertNotIn("goto", self.text)
             self.assertEqual("Frame frames[64];" in self.text, has_frames)
 

@@ -92,7 +92,8 @@ class Follower {
       const Exposure exposure = callee.intrinsic
                                     ? Exposure{callee.intrinsic->effect == Effect::Unknown, true, true, true}
                                     : addresses_.ofTarget(callee.parameters[i]);
-      for (const auto how : {&Exposure::isStored, &Exposure::isWritten, &Exposure::isObserved}) {
+      for (const auto how :
+           {&Exposure::isStored, &Exposure::isWritten, &Exposure::isObserved, &Exposure::isTagged}) {
         if (exposure.*how) mark(roots, how);
       }
       if (exposure.isReturned && !result.empty()) result.insert(roots.begin(), roots.end());
@@ -104,6 +105,9 @@ class Follower {
     Roots roots = visit(*expr.operand());
     if (expr.type->is(TypeKind::Bool) || expr.type->is(TypeKind::Void) || expr.cast == CastKind::TagOf)
       return {};
+    if (leadsToUpload(expr) && expr.operands.size() > 1)
+      return {{expr.operand(1)->operand()->variable, true}};
+    if (expr.cast == CastKind::ToSet) mark(roots, &Exposure::isTagged);
     const bool keepsAddress = expr.isPlace || expr.type->is(TypeKind::Pointer);
     if (!keepsAddress) mark(std::exchange(roots, {}), &Exposure::isStored);
     if (expr.cast == CastKind::ToDerived || expr.cast == CastKind::Reinterpret ||

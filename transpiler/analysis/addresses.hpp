@@ -25,6 +25,7 @@ struct Exposure {
   bool isReturned = false;
   bool isWritten = false;
   bool isObserved = false;  // compared, cast or stepped from, so that a copy would not do
+  bool isTagged = false;    // made a pointer to a set
 
   [[nodiscard]] bool mayChange() const { return isStored || isWritten; }
   bool operator==(const Exposure&) const = default;

@@ -17,13 +17,18 @@ constexpr int kDeepestNesting = 200;
 void addKernels(BindingRound& round, Function& entry, Kernels& kernels) {
   round.input.bodies.define(entry);
   const std::size_t first = kernels.size();
-  std::set<std::vector<const Type*>> signatures;
+  std::vector<std::vector<const Type*>> signatures;
   for (std::size_t i = 0; i < round.hosts.size(); ++i) {
     std::vector<const Type*> parameters;
     parameters.reserve(entry.parameters.size());
     for (const Variable* parameter : entry.parameters)
       parameters.push_back(round.shapes.resolve(round.hosts[i].ofParameter(entry, *parameter)));
-    if (!signatures.insert(parameters).second) continue;
+    const auto isAlike = [&](const std::vector<const Type*>& other) {
+      return std::ranges::equal(parameters, other,
+                                [&](const Type* a, const Type* b) { return round.shapes.areAlike(a, b); });
+    };
+    if (std::ranges::any_of(signatures, isAlike)) continue;
+    signatures.push_back(parameters);
     Kernel& kernel = kernels.emplace_back();
     kernel.entry = &entry;
     kernel.variant = round.input.settings.variants[i].name;
@@ -227,7 +232,7 @@ Variable* BindingRound::global(Variable& source) {
   }
   copy->type = shapes.resolve(hosts.front().ofGlobal(source));
   if (std::ranges::any_of(
-          hosts, [&](HostShapes& host) { return shapes.resolve(host.ofGlobal(source)) != copy->type; })) {
+          hosts, [&](HostShapes& host) { return !shapes.areAlike(host.ofGlobal(source), copy->type); })) {
     copy->type = program.opaque(
         source.name,
         {{}, "the global " + quote(source.name) + " must have the same bindings in all variants"});

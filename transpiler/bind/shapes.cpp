@@ -156,6 +156,30 @@ const Type* Shapes::resolve(const Type* shape) {
   return program_.intern(resolved);
 }
 
+bool Shapes::areAlike(const Type* left, const Type* right) {
+  std::set<std::pair<const Record*, const Record*>> assumed;
+  return areAlike(resolve(left), resolve(right), assumed);
+}
+
+bool Shapes::areAlike(const Type* left, const Type* right,
+                      std::set<std::pair<const Record*, const Record*>>& assumed) {
+  if (left == right) return true;
+  if (left->kind != right->kind) return false;
+  if (left->element != nullptr && right->element != nullptr)
+    return areAlike(left->element, right->element, assumed);
+  if (left->record == nullptr || isSetOfOne(left->record) != isSetOfOne(right->record)) return false;
+  if (!assumed.emplace(left->record, right->record).second) return true;
+  const auto alike = [&](const Type* one, const Type* other) {
+    return areAlike(resolve(one), resolve(other), assumed);
+  };
+  if (left->record->is(RecordKind::Set)) {
+    const auto typeOf = [&](Record* member) { return program_.typeOf(member); };
+    return std::ranges::equal(left->record->cases, right->record->cases, alike, typeOf, typeOf);
+  }
+  return &sourceOf(*left->record) == &sourceOf(*right->record) &&
+         std::ranges::equal(partsOf(*left->record), partsOf(*right->record), alike);
+}
+
 // Without `unknown`, whether the shape may still change.
 bool Shapes::holdsUnknown(const Type* shape, const Type* unknown, std::set<const Record*>& seen) {
   if (unknown == nullptr && (shape->is(TypeKind::Unknown) || shape->is(TypeKind::Selector))) return true;

@@ -64,6 +64,8 @@ class Shapes {
   /// Like `unify` for each pair, but it only solves Unknowns, and solves none unless all pairs then agree.
   bool tryMatch(const std::vector<const Type*>& left, const std::vector<const Type*>& right);
   const Type* resolve(const Type* shape);
+  /// Each variant has its own copies of sets and of records that contain themselves. These differ in no more.
+  bool areAlike(const Type* left, const Type* right);
 
   /// A Selector's shape names one of a group of functions that some pointer chooses between.
   const Type* selectorFor(Function* function);
@@ -111,6 +113,8 @@ class Shapes {
   bool holdsUnknown(const Type* shape, const Type* unknown, std::set<const Record*>& seen);
   bool unify(const Type* left, const Type* right, std::set<std::pair<const Record*, const Record*>>& assumed);
   bool match(const Type* left, const Type* right, std::vector<std::size_t>& solved);
+  bool areAlike(const Type* left, const Type* right,
+                std::set<std::pair<const Record*, const Record*>>& assumed);
   Function* leaderOf(Function* function);
 
   const Record* wrappedAs(Record& outer, const Record& inner, std::set<const Record*>& seen);

@@ -9,6 +9,15 @@ namespace {
 
 const Type* innermost(const Type* type) { return type->element != nullptr ? innermost(type->element) : type; }
 
+bool leadsTo(const Record& from, const Record& wanted, std::set<const Record*>& seen) {
+  const auto isOnTheWay = [&](const Record* next) {
+    return next != nullptr && (next == &wanted || (seen.insert(next).second && leadsTo(*next, wanted, seen)));
+  };
+  return std::ranges::any_of(from.bases, isOnTheWay, &Base::record) ||
+         std::ranges::any_of(from.fields, isOnTheWay,
+                             [](const Field* field) { return innermost(field->type)->record; });
+}
+
 }  // namespace
 
 Record* Shapes::newSet(const Record& interface) {
@@ -127,8 +136,14 @@ bool Shapes::mix(const Type* source, const Type* left, const Type* right,
       discoveries_.hasGrown |= isNew;
       return isNew;
     }
-    return left->element != nullptr && right->element != nullptr &&
-           mix(source->element, left->element, right->element, seen);
+    if (left->element != nullptr && right->element != nullptr &&
+        mix(source->element, left->element, right->element, seen))
+      return true;
+    // A shape cannot contain itself, but a set can.
+    std::set<const Record*> visited;
+    if (discoveries_.hasGrown || target == nullptr || !leadsTo(*target, *target, visited)) return false;
+    mix(*target);
+    return true;
   }
   if (source->record == nullptr || !seen.emplace(left->record, right->record).second) return false;
   // One side may be unknown, because the other holds it.

@@ -28,7 +28,8 @@ void BodyBinder::bindFunction(const Function& source, const std::vector<const Ty
     target_.result = undecided(source.result, &source);
     target_.self = redeclare(*source.self, program_.referenceTo(target_.result));
     target_.initializer = bind(*source.initializer);
-    if (!shapes_.unify(target_.result, target_.initializer->type)) {
+    if (!shapes_.unify(target_.result, target_.initializer->type) &&
+        !anyExpr(target_.initializer, std::mem_fn(&Expr::problem))) {
       shapes_.mix(source.result, target_.result, target_.initializer->type);
       target_.initializer =
           error(*source.initializer, {{},

@@ -241,6 +241,9 @@ class Checker final : public AccessListener {
                          (!isExact && root.type->record != nullptr && root.type->record->isPolymorphic);
     const std::string remedies =
         std::string(object.upload == nullptr ? "list it under 'per_thread' if it is scratch space, " : "") +
+        (isBound && object.upload != nullptr
+             ? "bind the interface to a list without this class if only device code makes it, "
+             : "") +
         "give the function a device version under 'replace', or work on a local copy";
     if (object.upload == nullptr && argument.source->storage == Storage::Host)
       return refuseGlobal(site, *argument.source);

@@ -1,6 +1,6 @@
 #include "schedule/read_only_graph.hpp"
 
-#include "analysis/call_graph.hpp"
+#include "analysis/addresses.hpp"
 #include "check/pass_globals.hpp"
 #include "ir/walk.hpp"
 
@@ -33,6 +33,23 @@ bool readsGraph(const Expr& access) {
          access.regions.isWithin({Region::Graph}) && leadsToUpload(*access.operand());
 }
 
+/// If even one pointer from the parameter escapes, CUDA's compiler makes none of the loads read-only.
+void deriveFromGraph(Program& program, const Addresses& addresses, Function& function, Variable& graph) {
+  // Each starts with a variable of its own, by which the analysis tells them apart.
+  std::vector<Expr*> pointers;
+  forEachExpr(function, [&](const Expr* access) {
+    if (readsGraph(*access))
+      pointers.emplace_back(access->operand())->operands.push_back(program.value(program.add(graph)));
+  });
+  if (pointers.empty()) return;
+  const AddressFlow flow = addresses.flowIn(function);
+  for (Expr* pointer : pointers) {
+    Variable*& origin = pointer->operand(1)->operand()->variable;
+    const Exposure exposure = flow.of({std::exchange(origin, &graph), true});
+    if (exposure.isStored || exposure.isReturned || exposure.isTagged) pointer->operands.pop_back();
+  }
+}
+
 /// It follows the arguments in all of the kernel's functions, which a launch gives the same parameters.
 void placeInSignature(Program& program, Kernel& kernel, const Variable& graph,
                       const std::set<const Function*>& users) {
@@ -49,17 +66,16 @@ void placeInSignature(Program& program, Kernel& kernel, const Variable& graph,
 }  // namespace
 
 void markReadOnlyGraph(Program& program, Kernels& kernels) {
+  if (std::ranges::none_of(kernels, hasSet)) return;
   const CallGraph calls(kernels);
   const std::set<const Function*> excluded = withoutGraph(calls, kernels);
   Variable* graph = program.parameter(
       "graph",
       program.intern({.kind = TypeKind::Pointer, .element = program.voidType(), .name = "ObjectGraph"}));
   graph->inlineDepth = 1;
+  const Addresses addresses(calls);
   for (Function* function : calls.functions()) {
-    if (excluded.contains(function)) continue;
-    forEachExpr(*function, [&](const Expr* access) {
-      if (readsGraph(*access)) access->operand()->operands.push_back(program.value(graph));
-    });
+    if (!excluded.contains(function)) deriveFromGraph(program, addresses, *function, *graph);
   }
   const std::set<const Function*> users = passAlong(program, calls, *graph, graph->type);
   for (Kernel& kernel : kernels) {

@@ -80,5 +80,15 @@ TEST_F(Scheduling, OnlyLoadsFromTheGraphOfASetComeFromTheRestrictParameter) {
 )");
 }
 
+TEST_F(Scheduling, APointerThatEscapesDoesNotComeFromTheRestrictParameter) {
+  Variable* kept = entry().parameters.emplace_back(program.parameter("kept", program.pointerTo(out->type)));
+  Expr* object = program.deref(program.cast(CastKind::InGlobalMemory, read(out), out->type));
+  object->regions = {Region::Graph};
+  entry().body = {program.store(program.deref(read(kept)), program.addressOf(object))};
+  kernel().transfers.emplace_back(new Transfer())->form = Transfer::Form::Set;
+  markReadOnlyGraph(program, kernels);
+  EXPECT_FALSE(kernel().takesGraph);
+}
+
 }  // namespace
 }  // namespace inlay

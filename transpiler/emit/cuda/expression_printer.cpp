@@ -288,6 +288,7 @@ ExpressionPrinter::Text ExpressionPrinter::print(const Expr& expr) {
     case ExprKind::Construct: return {spell(expr.type) + "{" + constructorArguments(expr) + "}"};
     case ExprKind::Intrinsic: return intrinsic(expr);
     case ExprKind::ConstructAt: {
+      needs_.placementNew = true;
       const std::string where = argument(operand(0), expr.type);
       return {
           "new (" + where + ") " + spell(operand(1).type) +

@@ -13,6 +13,7 @@ struct PreambleNeeds {
   std::vector<std::string> failures;
   bool asLvalue = false;
   bool overload = false;
+  bool placementNew = false;
   bool printf = false;
   bool failed = false;
   bool frames = false;

@@ -48,6 +48,11 @@ constexpr std::string_view kFailed =
 
 // nvcc declares it only in <cstdio>, which NVRTC lacks.
 constexpr std::string_view kPrintf = "extern \"C\" __device__ int printf(const char* format, ...);\n";
+constexpr std::string_view kPlacementNew =
+    R"(#if defined(__NVCC__) && !defined(__CUDA_ARCH__)  // nvcc has it built in only for the device
+__host__ __device__ void* operator new(size_t, void* place) noexcept;
+#endif
+)";
 constexpr std::string_view kSpan = "template <class T>\nstruct Span {\n  T* data;\n  size_t size;\n};\n";
 constexpr std::string_view kNothing =
     "// What a pointer that is always null points to.\nstruct Nothing {};\n";
@@ -117,6 +122,7 @@ std::string withTagBits(const char* text) {
 std::vector<std::string> printPreamble(const CallGraph& graph, const Inventory& inventory,
                                        const PreambleNeeds& needs, const std::vector<std::string>& includes) {
   std::vector<std::string> top;
+  if (needs.placementNew) top.emplace_back(kPlacementNew);
   if (needs.printf) top.emplace_back(kPrintf);
   std::string included;
   for (const std::string& header : includes) included += "#include " + headerName(header) + "\n";
