@@ -86,10 +86,22 @@ std::optional<BoundKernels> bindWith(Discoveries& discoveries, Program& program,
                                      const AddressedObjects& addressed, Diagnostics& diagnostics) {
   Shapes shapes(program, discoveries);
   BindingRound::Numbering numbering;
-  std::vector<HostShapes> hosts;
-  hosts.reserve(input.settings.variants.size());
-  for (const Variant& variant : input.settings.variants)
-    hosts.emplace_back(program, input, shapes, variant, addressed);
+  const auto hostsIn = [&](Shapes& owner) {
+    std::vector<HostShapes> hosts;
+    hosts.reserve(input.settings.variants.size());
+    for (const Variant& variant : input.settings.variants)
+      hosts.emplace_back(program, input, owner, variant, addressed);
+    return hosts;
+  };
+  std::vector<HostShapes> hosts = hostsIn(shapes);
+  // Whether a variant changes a class shows only once that has its shape, so those are first made apart.
+  Shapes apart(program, discoveries);
+  std::vector<HostShapes> trials = hostsIn(apart);
+  for (std::size_t i = 1; i < hosts.size(); ++i) {
+    hosts[i].shareWith(hosts[0], [&, i](Record& source) {
+      return apart.areAlike(trials[0].ofClass(source), trials[i].ofClass(source));
+    });
+  }
   for (int attempt = 0; attempt < kMostRounds; ++attempt) {
     BindingRound round(program, input, shapes, discoveries, numbering, hosts);
     Kernels kernels;
@@ -232,10 +244,11 @@ Variable* BindingRound::global(Variable& source) {
   }
   copy->type = shapes.resolve(hosts.front().ofGlobal(source));
   if (std::ranges::any_of(
-          hosts, [&](HostShapes& host) { return !shapes.areAlike(host.ofGlobal(source), copy->type); })) {
+          hosts, [&](HostShapes& host) { return shapes.resolve(host.ofGlobal(source)) != copy->type; })) {
     copy->type = program.opaque(
-        source.name,
-        {{}, "the global " + quote(source.name) + " must have the same bindings in all variants"});
+        source.name, {{},
+                      "the global " + quote(source.name) + " must have the same bindings in all variants",
+                      {{{}, "a variant binds something that it leads to; pass it as an argument instead"}}});
   }
   return copy;
 }

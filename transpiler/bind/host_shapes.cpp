@@ -148,7 +148,10 @@ const Type* HostShapes::objectOrSet(const Record& interface, const Binding& bind
     if (binding.isSet) shapes_.noteSetOfOne(only->record);
     return only;
   }
-  Record*& known = sets_[{&interface, classes, binding.functions, stillBound(paths)}];
+  const std::vector<std::string> bound = stillBound(paths);
+  const bool isShared = top_ != nullptr && bound.empty() &&
+                        std::ranges::all_of(classes, [&](Record* member) { return isUnchanged_(*member); });
+  Record*& known = (isShared ? top_->sets_ : sets_)[{&interface, classes, binding.functions, bound}];
   if (known != nullptr) return program_.typeOf(known);
   Record* set = known = shapes_.newSet(interface);
   for (Record* member : classes) set->cases.push_back(shapeOf(*member)->record);
@@ -182,6 +185,7 @@ std::vector<std::string> HostShapes::stillBound(std::vector<std::string> paths) 
 const Type* HostShapes::record(Record& source, const std::vector<std::string>& allPaths) {
   if (!shapes_.isOpen(program_.typeOf(&source))) return program_.typeOf(&source);
   const std::vector<std::string> paths = stillBound(allPaths);
+  if (top_ != nullptr && paths.empty() && isUnchanged_(source)) return top_->ofClass(source);
   if (const auto known = records_.find(&source); paths.empty() && known != records_.end()) {
     selfReferring_.insert(known->second);
     return program_.typeOf(known->second);

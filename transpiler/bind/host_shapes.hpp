@@ -24,6 +24,15 @@ class HostShapes {
 
   const Type* ofParameter(const Function& entry, const Variable& parameter);
   const Type* ofGlobal(const Variable& global);
+  /// Of an object that no bound path leads through.
+  const Type* ofClass(Record& source) { return record(source, {}); }
+
+  /// Takes from `top` the classes that pass the test, and the sets of those. One object then has the same tag
+  /// in both, and the same functions serve it.
+  void shareWith(HostShapes& top, std::function<bool(Record&)> isUnchanged) {
+    top_ = &top;
+    isUnchanged_ = std::move(isUnchanged);
+  }
 
   /// Whether an Opaque type's problem is that an interface has no binding.
   [[nodiscard]] bool isUnbound(const Diagnostic* problem) const { return unbound_.contains(problem); }
@@ -72,6 +81,8 @@ class HostShapes {
   Shapes& shapes_;
   const Variant& variant_;
   const AddressedObjects& addressed_;
+  HostShapes* top_ = nullptr;
+  std::function<bool(Record&)> isUnchanged_;
   std::map<const Record*, Record*> records_;
   std::map<std::tuple<const Record*, std::vector<Record*>, std::vector<Function*>, std::vector<std::string>>,
            Record*>

@@ -169,6 +169,9 @@ Expr* BodyBinder::load(const Expr& source, Expr* place) {
   if (source.type->is(TypeKind::Pointer) && place->type->record != nullptr) return program_.addressOf(place);
   if (source.type->record == nullptr || place->type->record == nullptr) return program_.load(place);
 
+  // Each class of a set may hold its pointers differently, and the copies still go together.
+  if (place->type->record->is(RecordKind::Set) && shapes_.isOpen(source.type))
+    return selectInSet(source, place, *source.type->record, [&](Expr* one) { return load(source, one); });
   Expr* sliced = slice(source, place, *source.type->record);
   if (sliced == nullptr) return after(place, program_.node(ExprKind::Zero, source.type, {}));
   if (!hasEmbedded(shapes_, source.type, sliced->type)) return program_.load(sliced);

@@ -64,7 +64,7 @@ class Shapes {
   /// Like `unify` for each pair, but it only solves Unknowns, and solves none unless all pairs then agree.
   bool tryMatch(const std::vector<const Type*>& left, const std::vector<const Type*>& right);
   const Type* resolve(const Type* shape);
-  /// Each variant has its own copies of sets and of records that contain themselves. These differ in no more.
+  /// Whether the two differ only in having their own copies of sets, and of records that contain themselves.
   bool areAlike(const Type* left, const Type* right);
 
   /// A Selector's shape names one of a group of functions that some pointer chooses between.

@@ -56,6 +56,7 @@ struct HostAddress {
   HostName name;
   std::string pointerType;
   bool isFunction = true;
+  std::string constant = {};  // the value of a static const integer, which need not have an address
 };
 
 /// How the host's compiler sees what the tree holds.

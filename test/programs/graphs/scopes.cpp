@@ -71,11 +71,37 @@ INLAY_ENTRY_POINT int evaluate(const Node& program) {
   return 1000 * value + environment.log;
 }
 
+struct Link {
+  const Link* next;
+  const Node* node;
+};
+
+// Locals that copy the host's links, and lead to those or to each other.
+int reversed(const Link* rest, const Link* done, Environment& environment) {
+  if (rest != nullptr) {
+    Link copy = *rest;
+    copy.next = done;
+    return reversed(rest->next, &copy, environment);
+  }
+  int digits = 0;
+  for (; done != nullptr; done = done->next) digits = 10 * digits + done->node->run(environment);
+  return digits;
+}
+
+INLAY_ENTRY_POINT int splice(const Link* links) {
+  Environment environment;
+  return reversed(links, links, environment);
+}
+
 int main() {
   const Number three(3);
   const Number seven(7);
   const SumOfScopes sum;
   const Let inner(&seven, &sum, &sum);
   const Let outer(&three, &inner, nullptr);
-  return inlay::launch<evaluate>(outer) == evaluate(outer) ? 0 : 1;
+  const Link last{nullptr, &seven};
+  const Link first{&last, &three};
+  return inlay::launch<evaluate>(outer) == evaluate(outer) && inlay::launch<splice>(&first) == splice(&first)
+             ? 0
+             : 1;
 }

@@ -55,6 +55,21 @@ TEST_F(Scheduling, APointerInTheGraphLeadsToGlobalMemory) {
 )");
 }
 
+TEST_F(Scheduling, SoDoesOneInALocalCopyOfPartOfTheGraph) {
+  Record* view = program.record("View", {{"values", out->type}});
+  Variable* held =
+      entry().parameters.emplace_back(program.parameter("held", program.referenceTo(program.typeOf(view))));
+  Expr* original = at(held);
+  original->regions = {Region::Graph};
+  Variable* copy = local("copy", program.typeOf(view));
+  Expr* value = program.index(program.load(program.member(at(copy), view->fields[0])), number(1));
+  value->regions = {Region::Array};
+  entry().body = {program.declare(copy, program.load(original)),
+                  program.store(element(number(0)), program.load(value))};
+  markGlobalPointers(program, kernels);
+  EXPECT_NE(printed(entry()).find("uploaded<int>(copy.values)[1]"), std::string::npos);
+}
+
 TEST_F(Scheduling, OnlyLoadsFromTheGraphOfASetComeFromTheRestrictParameter) {
   const auto loadFrom = [&](Variable* pointer, Region region) {
     Expr* place = program.deref(program.cast(CastKind::InGlobalMemory, read(pointer), pointer->type));

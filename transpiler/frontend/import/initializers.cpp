@@ -322,8 +322,11 @@ Expr* BodyImporter::temporary(const clang::MaterializeTemporaryExpr* source) {
 }
 
 Expr* BodyImporter::placementNew(const clang::CXXNewExpr* source) {
-  if (!source->getOperatorNew()->isReservedGlobalPlacementOperator() || source->isArray())
+  if (!source->getOperatorNew()->isReservedGlobalPlacementOperator())
     return error(source, allocationError("'new'"));
+  if (source->isArray())
+    return error(source, "placement 'new' of an array is not supported on the device",
+                 "construct the elements one by one");
   const Type* type = importer_.type(source->getAllocatedType());
   Expr* target = pointerFrom(source->getPlacementArg(0), source->getAllocatedType());
   Expr* value = source->hasInitializer() ? expr(source->getInitializer()) : blank(type);
