@@ -125,10 +125,7 @@ Expr* BodyBinder::member(const Expr& source, Expr* object, const Field& field) {
 Expr* BodyBinder::copyOut(const Expr& source, const Type* sourceType, const std::function<Expr*()>& place) {
   const Type* shape = program_.unqualified(place()->type);
   if (shape->is(TypeKind::Opaque)) return program_.node(ExprKind::Zero, shape, {});
-  if (shape->is(TypeKind::Fixed)) {
-    round_.memberUses.noteField(target_, *place()->field);
-    return program_.value(shape->constant);
-  }
+  if (shape->is(TypeKind::Fixed)) return program_.value(shape->constant);
   if (shape->is(TypeKind::Null) && !sourceType->is(TypeKind::Null))
     return program_.literal(undecided(sourceType, &source), 0);
   if (sourceType->is(TypeKind::Pointer))
@@ -149,6 +146,10 @@ Expr* BodyBinder::copyOut(const Expr& source, const Type* sourceType, const std:
   Record& record = shapes_.sourceOf(*shape->record);
   round_.memberUses.noteSlice(record, record);
   std::vector<const Type*> parts = shapes_.partsOf(record);
+  // The copy may not mention a member that is null or constant, which a launch must still check.
+  for (const Field* field : shape->record->fields) {
+    if (hasEmbedded(shapes_, field->origin->type, field->type)) round_.memberUses.noteField(target_, *field);
+  }
   for (std::size_t i = 0; i < parts.size(); ++i) {
     copy->operands.push_back(copyOut(source, parts[i], [&] {
       if (i >= record.bases.size())

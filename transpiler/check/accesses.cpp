@@ -38,6 +38,11 @@ bool holds(const Type* whole, const Type* part) {
                              [&](const Field* field) { return holds(field->type, part); });
 }
 
+/// What an object of the host's is, or is part of.
+const Transfer& wholeOf(const Object& object) {
+  return object.upload != nullptr ? *object.upload->element : *object.argument->transfer;
+}
+
 std::string nameOf(const Object& object) {
   if (object.field != nullptr && !object.field->parent->is(RecordKind::Span) &&
       object.field->location.inUserCode()) {
@@ -151,8 +156,14 @@ class Checker final : public AccessListener {
     if (!left.isHosts() || !right.isHosts()) return;
     const bool areElements = left.embedded != nullptr && left.upload != nullptr;
     if (home(left) == home(right) && !areElements) return;
+    const Transfer& one = wholeOf(left);
+    const Transfer& other = wholeOf(right);
+    if (&one != &other && one.form == Form::Record && other.form == Form::Record &&
+        one.type->record != nullptr && other.type->record != nullptr &&
+        one.type->record->origin == other.type->record->origin)
+      found_.accesses.compared.insert({&one, &other});
     for (const Object* part : {&left, &right}) {
-      const Transfer& whole = part->upload != nullptr ? *part->upload->element : *part->argument->transfer;
+      const Transfer& whole = wholeOf(*part);
       const bool isInside = part->parent != nullptr && whole.form != Form::Bytes &&
                             (part->embedded == nullptr || part->embedded->declaration != part->field->origin);
       const bool mayBePointedTo = (part == &left ? right : left).upload != nullptr &&
@@ -192,8 +203,7 @@ class Checker final : public AccessListener {
         continue;
       // It may be one of the very elements that the kernel writes.
       const auto mayHoldIt = [&](const Object* object) {
-        return holds((object->upload != nullptr ? object->upload->element : object->argument->transfer)->type,
-                     argument.transfer->type);
+        return holds(wholeOf(*object).type, argument.transfer->type);
       };
       if (argument.source->storage != Storage::Host && std::ranges::any_of(written_, mayHoldIt))
         found_.accesses[argument].needsAddress = true;
@@ -231,7 +241,7 @@ class Checker final : public AccessListener {
   void writeHosts(const Site& site, Object::Ref place, const Type* type, bool isUpdate) {
     const Object& object = *place.object;
     const Argument& argument = *object.argument;
-    const Transfer& root = object.upload != nullptr ? *object.upload->element : *argument.transfer;
+    const Transfer& root = wholeOf(object);
     const bool isInArray =
         root.type->is(TypeKind::Array) ||
         anyEnclosingField(&object, [](const Field& field) { return field.type->is(TypeKind::Array); });

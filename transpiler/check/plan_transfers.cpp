@@ -85,6 +85,15 @@ class Planner {
     return objects_[type->record] = plan(type, host, path, declaration);
   }
 
+  /// Likewise for a record that leads back to its own class: the glue cannot tell that two cycles are equal.
+  Transfer* onCycle(const Record* record) {
+    const auto recordOf = [](const Transfer* transfer) { return transfer->type->record; };
+    for (auto inner = std::ranges::find(open_, record, recordOf); inner != open_.end(); ++inner)
+      cyclic_.emplace(recordOf(*inner), *inner);
+    const auto known = cyclic_.find(record);
+    return known != cyclic_.end() ? known->second : nullptr;
+  }
+
   Transfer* planSet(const Type* type, const HostType& host, const std::string& path,
                     const void* declaration) {
     Transfer* set = add(Form::Set, type, host, path, declaration);
@@ -109,7 +118,7 @@ class Planner {
     if (type->is(TypeKind::Null)) return add(Form::Null, type, host, path, declaration);
     const bool leadsElsewhere = host.kind != HostType::Kind::Value && host.kind != HostType::Kind::Array;
     if (!leadsElsewhere && type->record != nullptr && !type->record->isPlain) {
-      if (const auto ancestor = open_.find(type->record); ancestor != open_.end()) return ancestor->second;
+      if (Transfer* known = onCycle(type->record)) return known;
     }
     Transfer* transfer = add(Form::Bytes, type, host, path, declaration);
     const auto leadsTo = [&](Form form, const Type* element) {
@@ -140,9 +149,9 @@ class Planner {
     } else {
       transfer->form = Form::Record;
       if (type->record == nullptr) return transfer;
-      open_[type->record] = transfer;
+      open_.push_back(transfer);
       addMembers(*transfer, *type->record, {}, 0);
-      open_.erase(type->record);
+      open_.pop_back();
     }
     return transfer;
   }
@@ -212,7 +221,8 @@ class Planner {
   const FunctionChoices& choices_;
   Diagnostics& diagnostics_;
   std::set<const void*> used_;
-  std::map<const Record*, Transfer*> open_;
+  std::vector<Transfer*> open_;  // the records whose members are being planned, outermost first
+  std::map<const Record*, Transfer*> cyclic_;
   std::map<const Record*, Transfer*> objects_;
   std::map<const Record*, Transfer*> cases_;
   Location location_;      // of the last member on the way that is the user's own

@@ -182,15 +182,11 @@ class ClangSources final : public Sources {
       for (const clang::NamedDecl* found : importer->unit->lookUp(decl, name)) {
         const auto* method = llvm::dyn_cast<clang::CXXMethodDecl>(found);
         const bool isCallable = method != nullptr && (method->isConst() || method->isStatic());
-        if (!isCallable && !llvm::isa<clang::FieldDecl, clang::VarDecl>(found)) continue;
-        members[name] = hostAddress(*importer, llvm::cast<clang::ValueDecl>(found));
-        const auto* variable = llvm::dyn_cast<clang::VarDecl>(found);
-        if (variable == nullptr || !variable->getType().isConstQualified() ||
-            !variable->getType()->isIntegralOrEnumerationType() || !variable->hasInit() ||
-            variable->evaluateValue() == nullptr)
-          continue;
-        const llvm::APSInt& value = variable->evaluateValue()->getInt();
-        members[name].constant = llvm::toString(value, 10) + (value.isSigned() ? "LL" : "ULL");
+        if (std::string value = integerConstant(*importer, found); !value.empty()) {
+          members[name] = {{}, "", false, std::move(value)};
+        } else if (isCallable || llvm::isa<clang::FieldDecl, clang::VarDecl>(found)) {
+          members[name] = hostAddress(*importer, llvm::cast<clang::ValueDecl>(found));
+        }
       }
     }
     return members;

@@ -56,7 +56,7 @@ struct HostAddress {
   HostName name;
   std::string pointerType;
   bool isFunction = true;
-  std::string constant = {};  // the value of a static const integer, which need not have an address
+  std::string constant = {};  // spells an enumerator or a static const integer, which may have no address
 };
 
 /// How the host's compiler sees what the tree holds.

@@ -86,6 +86,10 @@ class HostAccesses {
   [[nodiscard]] HostAccess of(const Argument& argument) const { return find(argument.source); }
   [[nodiscard]] HostAccess of(const Transfer& pointer) const { return find(&pointer); }
 
+  /// The objects whose address is compared with that of one of the same class that is uploaded along another
+  /// path.
+  std::set<const Transfer*> compared;
+
  private:
   [[nodiscard]] HostAccess find(const void* key) const {
     const auto found = accesses_.find(key);

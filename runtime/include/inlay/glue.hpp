@@ -133,6 +133,9 @@ struct TiledLoop {
   Count columns;
 };
 
+/// The layouts that one class has along different paths.
+using Forms = std::span<const Layout* const>;
+
 /// One kernel: an entry point under one set of bindings.
 struct Kernel {
   const char* symbol;   // its extern "C" name
@@ -169,6 +172,7 @@ struct Kernel {
   /// A parameter follows the arguments, from which it derives pointers to objects. Any address but null will
   /// do.
   bool takesGraph = false;
+  std::span<const Forms> compared = {};  // it compares their addresses, so no object may be uploaded in two
 };
 
 struct Header {

@@ -161,7 +161,8 @@ class TablePrinter {
            count("recursionLimit", kernel.recursionLimit) +
            count("textBegin", cuda_.extents.at(&kernel).first) +
            count("textEnd", cuda_.extents.at(&kernel).second) + flag("isInOrder", kernel.isInOrder) +
-           ", .tiled = " + tiledList(kernel) + flag("takesGraph", kernel.takesGraph) + "}";
+           ", .tiled = " + tiledList(kernel) + flag("takesGraph", kernel.takesGraph) +
+           ", .compared = " + layouts_.comparedForms(kernel) + "}";
   }
 
   std::string tiledList(const Kernel& kernel) {

@@ -93,6 +93,24 @@ std::string LayoutPrinter::ofArgument(const Argument& argument, const Kernel& ke
                 (argument.byAddress ? accessFlags(kernel.accesses.of(argument)) : ""));
 }
 
+std::string LayoutPrinter::comparedForms(const Kernel& kernel) {
+  std::vector<const Record*> classes;
+  std::map<const Record*, std::set<std::string>> forms;
+  for (const auto& transfer : kernel.transfers) {
+    const auto printed = states_.find({transfer.get(), true});
+    if (!kernel.accesses.compared.contains(transfer.get()) || printed == states_.end()) continue;
+    const Record* origin = transfer->type->record->origin;
+    if (!forms.contains(origin)) classes.push_back(origin);
+    forms[origin].insert(printed->second.address);
+  }
+  std::vector<std::string> rows;
+  for (const Record* origin : classes) {
+    if (const std::set<std::string>& own = forms[origin]; own.size() > 1)
+      rows.push_back(tables_.list("std::add_pointer_t<const inlay::glue::Layout>", {own.begin(), own.end()}));
+  }
+  return tables_.list("inlay::glue::Forms", rows);
+}
+
 std::string LayoutPrinter::members(const Transfer& transfer, bool isOnDevice) {
   std::vector<std::string> rows;
   for (const Transfer::Member& member : transfer.members) {

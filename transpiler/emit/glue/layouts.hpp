@@ -14,6 +14,8 @@ class LayoutPrinter {
       : tables_(tables), names_(names), settings_(settings) {}
 
   std::string ofArgument(const Argument& argument, const Kernel& kernel);
+  /// The list of glue::Forms, once the kernel's arguments are printed.
+  std::string comparedForms(const Kernel& kernel);
   /// The glue::Contents of plain data.
   std::string contents(const Type* type);
 

@@ -170,11 +170,9 @@ std::string GlueNames::memberExtent(const Extent& extent, const Field& field, st
   for (auto [name, member] : hostNames_.hostMembers(*field.parent, identifiersIn(extent.expression))) {
     member.name.source = owner.source;
     const bool isStatic = member.pointerType.find("::*") == std::string::npos;
-    const std::string access = !member.constant.empty()
-                                   ? "static_cast<std::remove_cv_t<std::remove_pointer_t<" +
-                                         member.pointerType + ">>>(" + member.constant + ")"
-                               : isStatic ? "(*" + addressOf(member) + ")"
-                                          : "(inlay_self.*" + addressOf(member) + ")";
+    const std::string access = !member.constant.empty() ? member.constant
+                               : isStatic               ? "(*" + addressOf(member) + ")"
+                                                        : "(inlay_self.*" + addressOf(member) + ")";
     body += member.isFunction ? "  [[maybe_unused]] const auto " + name +
                                     " = [&](auto... inlay_arguments) -> decltype(auto) { return " + access +
                                     "(inlay_arguments...); };\n"

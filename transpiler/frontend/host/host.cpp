@@ -133,6 +133,27 @@ HostAddress hostAddress(Importer& importer, const clang::ValueDecl* decl) {
   return {hostName(importer, decl), importer.spell(pointer), decl->getType()->isFunctionType()};
 }
 
+std::string integerConstant(Importer& importer, const clang::NamedDecl* decl) {
+  const auto* named = llvm::dyn_cast<clang::ValueDecl>(decl);
+  if (named == nullptr || !named->getType()->isIntegralOrUnscopedEnumerationType()) return "";
+  const auto* enumerator = llvm::dyn_cast<clang::EnumConstantDecl>(decl);
+  const auto* variable = llvm::dyn_cast<clang::VarDecl>(decl);
+  const clang::APValue* held =
+      variable != nullptr && variable->getType().isConstQualified() && variable->hasInit()
+          ? variable->evaluateValue()
+          : nullptr;
+  if (enumerator == nullptr && (held == nullptr || !held->isInt())) return "";
+  const llvm::APSInt value = enumerator != nullptr ? enumerator->getInitVal() : held->getInt();
+  if (value.getBitWidth() > 64) return "";
+  // An enum may be private.
+  const auto* enumeration = llvm::dyn_cast_or_null<clang::EnumDecl>(named->getType()->getAsTagDecl());
+  const clang::QualType type = enumeration != nullptr
+                                   ? enumeration->getPromotionType()
+                                   : named->getType().getCanonicalType().getUnqualifiedType();
+  return "static_cast<" + importer.spell(type) + ">(" + std::to_string(value.extend(64).getZExtValue()) +
+         "ULL)";
+}
+
 std::vector<std::string> bodilessIntrinsics(Importer& importer) {
   std::vector<std::string> definitions;
   const auto isDefined = [](const Found<clang::FunctionDecl>& twin) { return twin.decl->isDefined(); };

@@ -9,6 +9,8 @@ HostName hostName(Importer& importer, clang::QualType type);
 HostName hostName(Importer& importer, const clang::NamedDecl* decl);
 HostType hostType(Importer& importer, clang::QualType type);
 HostAddress hostAddress(Importer& importer, const clang::ValueDecl* decl);
+/// As HostAddress::constant. Empty for any other declaration.
+std::string integerConstant(Importer& importer, const clang::NamedDecl* decl);
 
 /// Definitions that throw, for the intrinsics that this source declares and that no source defines.
 std::vector<std::string> bodilessIntrinsics(Importer& importer);

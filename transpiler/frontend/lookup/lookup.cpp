@@ -1,5 +1,7 @@
 #include "frontend/lookup/lookup.hpp"
 
+#include <bit>
+
 #include "frontend/import/intrinsic_text.hpp"
 #include "frontend/library/algorithms.hpp"
 #include "frontend/lookup/bindings.hpp"
@@ -199,7 +201,8 @@ class Resolver {
         Expr* value = constantFor(written, type);
         if (value == nullptr) continue;
         // Variants that agree on a value share its variable, and so their kernel.
-        Variable*& constant = constants_[{written.key.text, value->type, value->integer, value->floating}];
+        Variable*& constant = constants_[{written.key.text, value->type, value->integer,
+                                          std::bit_cast<std::uint64_t>(value->floating)}];
         if (constant == nullptr) {
           constant = linker_.program.add(Variable{.name = llvm::StringRef(declaration->name).rtrim('_').str(),
                                                   .type = linker_.program.qualified(type, true),
@@ -220,7 +223,7 @@ class Resolver {
   Diagnostics& diagnostics_;
   NameLookup names_;
   Resolved result_;
-  std::map<std::tuple<std::string, const Type*, Int, double>, Variable*> constants_;
+  std::map<std::tuple<std::string, const Type*, Int, std::uint64_t>, Variable*> constants_;
 };
 
 }  // namespace

@@ -1,0 +1,3 @@
+bindings:
+  Chain: [Chain]
+  both.first.weight: [Weight]
