@@ -17,18 +17,13 @@ constexpr int kDeepestNesting = 200;
 void addKernels(BindingRound& round, Function& entry, Kernels& kernels) {
   round.input.bodies.define(entry);
   const std::size_t first = kernels.size();
-  std::vector<std::vector<const Type*>> signatures;
+  std::set<std::vector<const Type*>> signatures;
   for (std::size_t i = 0; i < round.hosts.size(); ++i) {
     std::vector<const Type*> parameters;
     parameters.reserve(entry.parameters.size());
     for (const Variable* parameter : entry.parameters)
       parameters.push_back(round.shapes.resolve(round.hosts[i].ofParameter(entry, *parameter)));
-    const auto isAlike = [&](const std::vector<const Type*>& other) {
-      return std::ranges::equal(parameters, other,
-                                [&](const Type* a, const Type* b) { return round.shapes.areAlike(a, b); });
-    };
-    if (std::ranges::any_of(signatures, isAlike)) continue;
-    signatures.push_back(parameters);
+    if (!signatures.insert(parameters).second) continue;
     Kernel& kernel = kernels.emplace_back();
     kernel.entry = &entry;
     kernel.variant = round.input.settings.variants[i].name;
