@@ -1,6 +1,7 @@
 #include "check/plan_transfers.hpp"
 
 #include "analysis/call_graph.hpp"
+#include "ir/spans.hpp"
 #include "support/limits.hpp"
 #include "support/text.hpp"
 
@@ -183,9 +184,7 @@ class Planner {
       }
       Transfer* member =
           plan(field->type, input_.host.hostType(*field),
-               record.is(RecordKind::Holder) || record.is(RecordKind::Array) ? whole.path
-                                                                             : whole.path + "." + field->name,
-               field->origin);
+               lendsPathToMember(record) ? whole.path : whole.path + "." + field->name, field->origin);
       const auto& extents = input_.settings.memberExtents;
       if (const auto extent = extents.find(field->origin); extent != extents.end())
         member->extent = &extent->second;

@@ -38,4 +38,9 @@ inline const Type* targetOf(const Type* type) {
   return type;
 }
 
+/// A std::function's target and a std::array's elements have the path of their owner.
+inline bool lendsPathToMember(const Record& record) {
+  return record.is(RecordKind::Holder) || record.is(RecordKind::Array);
+}
+
 }  // namespace inlay

@@ -11,11 +11,9 @@ namespace {
 using Form = Transfer::Form;
 using Value = HostData::Value;
 
-/// A std::function's target and a std::array's elements have the path of their owner.
 const Transfer* nextInChain(const Transfer& transfer) {
   const Record* record = transfer.type->record;
-  const bool isWrapper =
-      record != nullptr && (record->is(RecordKind::Holder) || record->is(RecordKind::Array));
+  const bool isWrapper = record != nullptr && lendsPathToMember(*record);
   return isWrapper && !transfer.members.empty() ? transfer.members[0].transfer : transfer.element;
 }
 
@@ -170,9 +168,7 @@ void HostData::visitMembers(Value& value, const std::string& prefix, const std::
     cases_.push({&value, pointer, paths});
   }
   const Record* record = object.type->record;
-  if (object.form != Form::Record || record == nullptr || record->is(RecordKind::Holder) ||
-      record->is(RecordKind::Array))
-    return;
+  if (object.form != Form::Record || record == nullptr || lendsPathToMember(*record)) return;
   if (!mayDiffer) {
     if (const auto [known, isNew] = listed_.emplace(&object, &value); !isNew) {
       value.twin = known->second;

@@ -107,7 +107,7 @@ Scratch<void*> Invocation::passArguments(Session& session) {
       parameters.push_back(&snapshot_.bytes[*image++]);
     }
   }
-  static std::uintptr_t graph = Device::kAlignment;
+  static std::uintptr_t graph = Device::kAlignment;  // it cancels out in the kernel, but must not be null
   if (kernel_.takesGraph) parameters.push_back(&graph);
   if (kernel_.resultSize != 0) parameters.push_back(static_cast<void*>(&resultAddress_));
   return parameters;

@@ -3,6 +3,7 @@
 #include <array>
 #include "emit/cuda/spell.hpp"
 #include "ir/layout.hpp"
+#include "ir/spans.hpp"
 #include "support/text.hpp"
 
 namespace inlay {
@@ -140,12 +141,9 @@ std::string LayoutPrinter::members(const Transfer& transfer, bool isOnDevice) {
                  ", .element = " + value + ", .holder = " +
                  (record->is(RecordKind::Holder) ? names_.targetReader(*record) : names_.captureReader()));
     }
-    // A std::function's target and a std::array's elements have the path of their owner.
-    rows.push_back(
-        "{" +
-        stringLiteral(record->is(RecordKind::Holder) || record->is(RecordKind::Array) ? "" : field.name) +
-        ", " + to_string(member.hostOffset + field.hostBitOffset / 8) + ", " +
-        to_string(isKept ? offset + inner.fieldBits.at(&field) / 8 : 0) + ", " + value + "}");
+    rows.push_back("{" + stringLiteral(lendsPathToMember(*record) ? "" : field.name) + ", " +
+                   to_string(member.hostOffset + field.hostBitOffset / 8) + ", " +
+                   to_string(isKept ? offset + inner.fieldBits.at(&field) / 8 : 0) + ", " + value + "}");
   }
   return tables_.list("inlay::glue::Member", rows);
 }
