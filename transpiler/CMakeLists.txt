@@ -23,6 +23,15 @@ add_custom_command(OUTPUT layers.checked
   DEPENDS ${core_sources} check_layers.cmake
   COMMENT "Checking what each stage includes"
   VERBATIM)
+# The definitions that a .cu may need at its top, as text. Later ones may use earlier ones.
+set(helpers "")
+foreach(part threads printing atomics checks)
+  file(READ emit/cuda/helpers/${part}.cuh text)
+  string(APPEND helpers "${text}")
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS emit/cuda/helpers/${part}.cuh)
+endforeach()
+file(CONFIGURE OUTPUT helpers.inc CONTENT "R\"cuda(@helpers@)cuda\"\n" @ONLY)
+set_source_files_properties(emit/cuda/helpers.cpp PROPERTIES INCLUDE_DIRECTORIES ${CMAKE_CURRENT_BINARY_DIR})
 add_library(inlay_core STATIC ${core_sources} pipeline.cpp layers.checked)
 target_include_directories(inlay_core PUBLIC . ${PROJECT_SOURCE_DIR}/runtime/include)  # for inlay/forms.hpp
 target_include_directories(inlay_core SYSTEM PUBLIC ${LLVM_INCLUDE_DIRS})

@@ -3,14 +3,22 @@
 
 #include "analysis/call_graph.hpp"
 #include "analysis/overwritten_arrays.hpp"
+#include "analysis/regions.hpp"
 #include "analysis/substitutions.hpp"
+#include "analysis/unsequenced.hpp"
 #include "bind/bind.hpp"
 #include "check/accesses.hpp"
+#include "check/atomics.hpp"
 #include "check/growth.hpp"
+#include "check/guard_accesses.hpp"
+#include "check/own_copies.hpp"
 #include "check/parallel_loops.hpp"
 #include "check/pass_globals.hpp"
+#include "check/per_thread.hpp"
 #include "check/plan_transfers.hpp"
+#include "check/printing.hpp"
 #include "check/random_stream.hpp"
+#include "check/reductions.hpp"
 #include "check/report_errors.hpp"
 #include "check/thread_model.hpp"
 #include "check/unused_members.hpp"
@@ -23,8 +31,10 @@
 #include "schedule/global_memory.hpp"
 #include "schedule/grid_constants.hpp"
 #include "schedule/pack_maps.hpp"
+#include "schedule/private_copies.hpp"
 #include "schedule/read_only_graph.hpp"
 #include "schedule/step_together.hpp"
+#include "schedule/stop_after_failure.hpp"
 #include "schedule/tile_loops.hpp"
 #include "schedule/unroll_loops.hpp"
 #include "simplify/kernel_signatures.hpp"
@@ -74,8 +84,11 @@ AddressedObjects check(Program& program, BoundKernels& bound, const Input& input
   Kernels& kernels = bound.kernels;
   Passes passes(kernels, diagnostics, Stage::Bind);
   passes.run([&] { reportErrors(kernels, diagnostics); });
+  passes.run([&] { lowerAtomicStatements(program, kernels, diagnostics); });
   passes.run([&] { serialiseNestedLoops(program, kernels); });
   checkCallDepth(kernels);
+  passes.run([&] { groupReductions(program, kernels, diagnostics); });
+  checkPrinting(kernels, diagnostics);
   std::vector<Parallelism> loops;
   for (Kernel& kernel : kernels) {
     const Headers headers = gatherHeaders(CallGraph({kernel.function}), input.host, diagnostics);
@@ -86,18 +99,47 @@ AddressedObjects check(Program& program, BoundKernels& bound, const Input& input
   passes.run([&] { passGlobals(program, kernels, diagnostics); });
   AddressedObjects addressed;
   RegionMap regions;
+  std::set<const Expr*> ownAtomics;
+  std::deque<PointsTo> pointsTo;  // to which the guards refer
+  std::vector<std::vector<Guard>> guards(kernels.size());
+  const bool isWellFormed = !diagnostics.failed();
   for (std::size_t i = 0; i < kernels.size(); ++i) {
     Kernel& kernel = kernels[i];
+    const std::size_t earlierErrors = diagnostics.errorCount();
     planTransfers(program, kernel, bound.membersUsed[i].fields, bound.choices, input, diagnostics);
     AccessFindings found = checkAccesses(kernel, loops[i], input.settings, diagnostics);
-    skipUnusedMembers(kernel, bound.membersUsed[i]);
+    // Conflicts in CUDA's own model are the user's business.
+    const bool mayConflict = found.parallelism != Parallelism::None && !kernel.threads.isPerThread;
+    std::optional<Trace> trace;
+    if ((mayConflict || !found.scratchWrites.empty()) && isWellFormed &&
+        diagnostics.errorCount() == earlierErrors) {
+      const std::set<const Field*>& perThread = input.settings.perThread;
+      trace.emplace(kernel, found.pointsTo, perThread);
+      checkPerThread(*trace, perThread, diagnostics);
+      planOwnCopies(kernel, findEntangledScratch(*trace, perThread), found, diagnostics);
+    }
     addressed.merge(found.addressed);
+    ownAtomics.merge(found.ownAtomics);
     kernel.parallelism = found.parallelism;
     kernel.accesses = std::move(found.accesses);
-    for (const auto& [expr, own] : found.regions) regions[expr].add(own);
+    for (const auto& [expr, own] : findRegions(kernel, found.pointsTo, kernel.accesses))
+      regions[expr].add(own);
     if (kernel.hasPhases()) checkGrowthOfPhases(kernel);
+    if (mayConflict && trace) {
+      ConflictPlan plan = planConflicts(kernel, *trace, diagnostics);
+      kernel.independence = std::move(plan.independence);
+      kernel.accesses = std::move(plan.accesses);
+      guards[i] = std::move(plan.guards);
+    }
+    if (!guards[i].empty()) pointsTo.push_back(std::move(found.pointsTo));
+    skipUnusedMembers(kernel, bound.membersUsed[i]);
   }
   CallGraph(kernels).forEachExpr([&](Expr* expr) { expr->regions = regions[expr]; });
+  allowOwnTargets(program, kernels, ownAtomics);
+  passes.run([&] {
+    for (std::size_t i = 0; i < kernels.size(); ++i) guardAccesses(program, kernels[i], guards[i]);
+  });
+  if (!diagnostics.failed()) passes.runOnEach([&](Kernel& kernel) { makeOwnCopies(program, kernel); });
   return addressed;
 }
 
@@ -120,7 +162,12 @@ std::optional<Translation> translate(Program& program, const Input& input, const
   Passes passes(kernels, diagnostics, Stage::Check);
   // Before inlining too, which would hide that a declaration is used.
   Headers headers = gatherHeaders(CallGraph(kernels), input.host, diagnostics);
-  for (Kernel& kernel : kernels) kernel.substitutions = listSubstitutions(kernel);
+  for (Kernel& kernel : kernels) {
+    kernel.substitutions = listSubstitutions(kernel);
+    if (!diagnostics.failed()) kernel.unsequenced = findUnsequenced(kernel);
+    const CallGraph graph({kernel.function});
+    for (const Function* function : graph.functions()) kernel.strictness.add(function->strictness);
+  }
   if (!passes.finish(Stage::Check, options)) return std::nullopt;
 
   passes.run([&] { lowerConstructors(program, kernels, diagnostics); });
@@ -151,9 +198,11 @@ std::optional<Translation> translate(Program& program, const Input& input, const
   passes.runOnEach(tileLoops);
   passes.runOnEach([&](Kernel& kernel) { stepTogether(program, kernel); });
   passes.runOnEach([&](Kernel& kernel) { packMap(program, kernel); });
+  passes.runOnEach([&](Kernel& kernel) { mergePrivateCopies(program, kernel); });
   passes.run([&] { unrollLoopsOverArrays(kernels); });
   passes.run([&] { markGlobalPointers(program, kernels); });
   passes.run([&] { markReadOnlyGraph(program, kernels); });
+  passes.run([&] { stopAfterFailure(program, kernels); });
   passes.finish(Stage::Schedule, options);
 
   const Overloads overloads = assignNames(kernels, headers.identifiers);

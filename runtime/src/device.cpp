@@ -4,6 +4,7 @@
 
 #include "cpu/cpu_device.hpp"
 #include "cuda/cuda_device.hpp"
+#include "fork.hpp"
 #include "inlay/runtime.hpp"
 #include "system.hpp"
 
@@ -44,4 +45,7 @@ Device& device() {
 
 }  // namespace inlay::runtime
 
-std::string inlay::deviceName() { return runtime::device().name(); }
+std::string inlay::deviceName() {
+  const runtime::DelayFork delay;
+  return runtime::device().name();
+}

@@ -40,14 +40,31 @@ class Marker : public InScratch {
   virtual void wait() const = 0;
 };
 
+/// Is told what a kernel on the CPU device does that a GPU would not forgive. Any thread may call it.
+class Watcher {
+ public:
+  virtual ~Watcher() = default;
+
+  /// The addresses that `allows` is asked about.
+  virtual std::span<const std::byte> memory() const = 0;
+  /// If not, the kernel stops.
+  virtual bool allows(const std::byte* address, std::size_t size, bool writes) = 0;
+  /// The kernel stops.
+  virtual void noteFault(const std::string& what) = 0;
+  virtual void noteOverflow(const char* file, unsigned line) = 0;
+};
+
 /// One launch's use of a kernel on a stream, by one host thread. Other launches wait for whatever it cannot
 /// share. Unless it is detached, the stream is idle once it is destroyed.
 class Session : public InScratch {
  public:
   virtual ~Session() = default;
 
-  /// `value` must last until the launch has ended.
-  virtual void setConstant(std::size_t argument, const void* value) = 0;
+  /// `constant` counts those of constantsOf. `value` must last until the launch has ended.
+  virtual void setConstant(std::size_t constant, const void* value) = 0;
+
+  /// Only for a module that `isWatched`.
+  virtual void watch(Watcher& /*watcher*/) {}
 
   /// Starts the kernel's own function if `loop` is 0, and otherwise that loop; on a geometry of the device's
   /// choice if none is given. `parameters` point at the values.

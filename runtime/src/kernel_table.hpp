@@ -26,8 +26,21 @@ inline bool isConstant(const glue::Argument& argument) {
   return reachesDevice(argument) && argument.symbol != nullptr;
 }
 
-inline bool hasConstants(const glue::Kernel& kernel) {
-  return std::ranges::any_of(kernel.arguments, isConstant);
+/// A __constant__ variable that each launch fills.
+struct Constant {
+  const char* symbol;
+  std::size_t size;
+};
+
+/// Those of the arguments in their order, and then the pointers to the stamps and to the output.
+inline std::vector<Constant> constantsOf(const glue::Kernel& kernel) {
+  std::vector<Constant> constants;
+  for (const glue::Argument& argument : kernel.arguments) {
+    if (isConstant(argument)) constants.push_back({argument.symbol, argument.layout->deviceSize});
+  }
+  if (kernel.grain != 0) constants.push_back({glue::kChecksSymbol, sizeof(void*)});
+  if (kernel.prints) constants.push_back({glue::kOutputSymbol, sizeof(void*)});
+  return constants;
 }
 
 /// How often one function can be on a thread's stack: the first call, those within the limit, and one that

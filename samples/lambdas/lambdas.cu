@@ -139,11 +139,11 @@ extern "C" __global__ void reduce_in_extentOf(Span<const Interval> values, const
       frame.due = 2;
       return;
     case 2:
-      Interval a = init;
+      Interval total = init;
       for (unsigned group = 0; group < frame.groups; ++group)
-        a = Interval{fminf(a.low, frame.ofGroups[group].low),
-                     fmaxf(a.high, frame.ofGroups[group].high)};
-      *result = a;
+        total = Interval{fminf(total.low, frame.ofGroups[group].low),
+                         fmaxf(total.high, frame.ofGroups[group].high)};
+      *result = total;
       return;
   }
 }
@@ -159,28 +159,29 @@ extern "C" __global__ void reduce_in_extentOf_loop1(Span<const Interval> values,
     const unsigned lane = i % INLAY_LANES;
     const size_t begin = i / INLAY_LANES * length;
     const size_t end = values.size - begin < length ? values.size : begin + length;
-    Interval a = init;
+    Interval total = init;
     for (size_t start = begin; start < end; start += INLAY_LANES * 4) {
       const size_t first = start + lane * 4;
       const unsigned left =
           first < end ? (end - first < INLAY_LANES * 4 ? end - first : size_t(INLAY_LANES * 4))
                       : 0UL;
-      Interval a2 = init;
+      Interval run = init;
       for (unsigned k = 0; k < 4; ++k) {
         if (k >= left) continue;
-        Interval b = values.data[first + k];
-        a2 = k == 0 ? b : Interval{fminf(a2.low, b.low), fmaxf(a2.high, b.high)};
+        Interval value = values.data[first + k];
+        run = k == 0 ? value : Interval{fminf(run.low, value.low), fmaxf(run.high, value.high)};
       }
       for (unsigned distance = 1; distance < INLAY_LANES; distance *= 2) {
-        Interval b = a2;
-        inlay_shift_down(b, distance);
+        Interval later = run;
+        inlay_shift_down(later, distance);
         if (lane % (2 * distance) == 0 && distance * 4 < left)
-          a2 = Interval{fminf(a2.low, b.low), fmaxf(a2.high, b.high)};
+          run = Interval{fminf(run.low, later.low), fmaxf(run.high, later.high)};
       }
       if (lane == 0)
-        a = start == begin ? a2 : Interval{fminf(a.low, a2.low), fmaxf(a.high, a2.high)};
+        total =
+            start == begin ? run : Interval{fminf(total.low, run.low), fmaxf(total.high, run.high)};
     }
-    if (lane == 0) ofChunks[i / INLAY_LANES] = a;
+    if (lane == 0) ofChunks[i / INLAY_LANES] = total;
   }
 }
 
@@ -196,28 +197,29 @@ extern "C" __global__ void reduce_in_extentOf_loop2(Span<const Interval> values,
     const unsigned lane = i % INLAY_LANES;
     const size_t begin = size_t(i / INLAY_LANES) * 256;
     const size_t end = chunks - begin < 256 ? size_t(chunks) : begin + 256;
-    Interval a = init;
+    Interval total = init;
     for (size_t start = begin; start < end; start += INLAY_LANES * 4) {
       const size_t first = start + lane * 4;
       const unsigned left =
           first < end ? (end - first < INLAY_LANES * 4 ? end - first : size_t(INLAY_LANES * 4))
                       : 0UL;
-      Interval a2 = init;
+      Interval run = init;
       for (unsigned k = 0; k < 4; ++k) {
         if (k >= left) continue;
-        Interval b = ofChunks[first + k];
-        a2 = k == 0 ? b : Interval{fminf(a2.low, b.low), fmaxf(a2.high, b.high)};
+        Interval value = ofChunks[first + k];
+        run = k == 0 ? value : Interval{fminf(run.low, value.low), fmaxf(run.high, value.high)};
       }
       for (unsigned distance = 1; distance < INLAY_LANES; distance *= 2) {
-        Interval b = a2;
-        inlay_shift_down(b, distance);
+        Interval later = run;
+        inlay_shift_down(later, distance);
         if (lane % (2 * distance) == 0 && distance * 4 < left)
-          a2 = Interval{fminf(a2.low, b.low), fmaxf(a2.high, b.high)};
+          run = Interval{fminf(run.low, later.low), fmaxf(run.high, later.high)};
       }
       if (lane == 0)
-        a = start == begin ? a2 : Interval{fminf(a.low, a2.low), fmaxf(a.high, a2.high)};
+        total =
+            start == begin ? run : Interval{fminf(total.low, run.low), fmaxf(total.high, run.high)};
     }
-    if (lane == 0) ofGroups[i / INLAY_LANES] = a;
+    if (lane == 0) ofGroups[i / INLAY_LANES] = total;
   }
 }
 

@@ -22,6 +22,7 @@ __device__ int inlay_failure;
 #define INLAY_FAIL(site)           \
   []() __attribute__((noreturn)) { \
     inlay_failure = site;          \
+    __threadfence();               \
     asm volatile("exit;");         \
     __builtin_unreachable();       \
   }()
@@ -30,6 +31,19 @@ __device__ int inlay_failure;
 #ifndef INLAY_FAILED
 #define INLAY_FAILED (inlay_failure != 0)
 #endif
+
+// A thread that has waited for a failed one must not go on with what that one never gave it.
+__device__ inline void inlay_stop_if_failed() {
+#ifdef __CUDA_ARCH__  // as INLAY_FAIL ends only its own thread there
+  if (*static_cast<volatile int*>(&inlay_failure) != 0) asm volatile("exit;");
+#endif
+}
+
+__device__ inline void inlay_stop_if_lane_failed() {
+#ifdef __CUDA_ARCH__
+  if (__activemask() != 0xffffffffu) inlay_stop_if_failed();
+#endif
+}
 
 template <class T>
 struct Span {
@@ -378,9 +392,9 @@ extern "C" __global__ void estimate(const GeometricBrownianMotion model, const M
   switch (launched) {
     case 0: {
       const size_t size = paths > 0 ? size_t(paths) : 0UL;
+      ++randomStream.loops;
       const size_t length = ((size - (size != 0)) / 2097152 + 1) * 128;
       const unsigned chunks = (size + length - 1) / length;
-      ++randomStream.loops;
       frame.randomStream = randomStream;
       frame.size = size;
       frame.length = length;
@@ -425,13 +439,13 @@ extern "C" __global__ void estimate_loop1(const GeometricBrownianMotion model, c
     const unsigned lane = i % INLAY_LANES;
     const size_t begin = i / INLAY_LANES * length;
     const size_t end = size - begin < length ? size : begin + length;
-    Moments a = moments;
+    Moments total = moments;
     for (size_t start = begin; start < end; start += INLAY_LANES * 4) {
       const size_t first = start + lane * 4;
       const unsigned left =
           first < end ? (end - first < INLAY_LANES * 4 ? end - first : size_t(INLAY_LANES * 4))
                       : 0UL;
-      Moments a2 = moments;
+      Moments run = moments;
       for (unsigned k = 0; k < 4; ++k) {
         if (k >= left) continue;
         stream.random = Random{stream.key, first + k, stream.loops, 0, 0};
@@ -449,18 +463,19 @@ extern "C" __global__ void estimate_loop1(const GeometricBrownianMotion model, c
           close = price;
         }
         const double paid = on(payoff, path, graph);
-        Moments b{paid, paid * paid};
-        a2 = k == 0 ? b : Moments{a2.sum + b.sum, a2.squares + b.squares};
+        Moments value{paid, paid * paid};
+        run = k == 0 ? value : Moments{run.sum + value.sum, run.squares + value.squares};
       }
       for (unsigned distance = 1; distance < INLAY_LANES; distance *= 2) {
-        Moments b = a2;
-        inlay_shift_down(b, distance);
+        Moments later = run;
+        inlay_shift_down(later, distance), inlay_stop_if_lane_failed();
         if (lane % (2 * distance) == 0 && distance * 4 < left)
-          a2 = Moments{a2.sum + b.sum, a2.squares + b.squares};
+          run = Moments{run.sum + later.sum, run.squares + later.squares};
       }
-      if (lane == 0) a = start == begin ? a2 : Moments{a.sum + a2.sum, a.squares + a2.squares};
+      if (lane == 0)
+        total = start == begin ? run : Moments{total.sum + run.sum, total.squares + run.squares};
     }
-    if (lane == 0) ofChunks[i / INLAY_LANES] = a;
+    if (lane == 0) ofChunks[i / INLAY_LANES] = total;
   }
 }
 
@@ -478,26 +493,27 @@ extern "C" __global__ void estimate_loop2(const GeometricBrownianMotion model, c
     const unsigned lane = i % INLAY_LANES;
     const size_t begin = size_t(i / INLAY_LANES) * 256;
     const size_t end = chunks - begin < 256 ? size_t(chunks) : begin + 256;
-    Moments a = moments;
+    Moments total = moments;
     for (size_t start = begin; start < end; start += INLAY_LANES * 4) {
       const size_t first = start + lane * 4;
       const unsigned left =
           first < end ? (end - first < INLAY_LANES * 4 ? end - first : size_t(INLAY_LANES * 4))
                       : 0UL;
-      Moments a2 = moments;
+      Moments run = moments;
       for (unsigned k = 0; k < 4; ++k) {
         if (k >= left) continue;
-        Moments b = ofChunks[first + k];
-        a2 = k == 0 ? b : Moments{a2.sum + b.sum, a2.squares + b.squares};
+        Moments value = ofChunks[first + k];
+        run = k == 0 ? value : Moments{run.sum + value.sum, run.squares + value.squares};
       }
       for (unsigned distance = 1; distance < INLAY_LANES; distance *= 2) {
-        Moments b = a2;
-        inlay_shift_down(b, distance);
+        Moments later = run;
+        inlay_shift_down(later, distance);
         if (lane % (2 * distance) == 0 && distance * 4 < left)
-          a2 = Moments{a2.sum + b.sum, a2.squares + b.squares};
+          run = Moments{run.sum + later.sum, run.squares + later.squares};
       }
-      if (lane == 0) a = start == begin ? a2 : Moments{a.sum + a2.sum, a.squares + a2.squares};
+      if (lane == 0)
+        total = start == begin ? run : Moments{total.sum + run.sum, total.squares + run.squares};
     }
-    if (lane == 0) ofGroups[i / INLAY_LANES] = a;
+    if (lane == 0) ofGroups[i / INLAY_LANES] = total;
   }
 }

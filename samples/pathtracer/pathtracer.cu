@@ -15,6 +15,7 @@ __device__ int inlay_failure;
 #define INLAY_FAIL(site)           \
   []() __attribute__((noreturn)) { \
     inlay_failure = site;          \
+    __threadfence();               \
     asm volatile("exit;");         \
     __builtin_unreachable();       \
   }()

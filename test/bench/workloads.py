@@ -20,6 +20,8 @@ TITLES = {
     "pathtracer": "path tracer",
     "textbook": "textbook tracer",
     "solids": "solids",
+    "histogram": "histogram",
+    "scatter": "checked scatter",
 }
 PATH_TRACERS = ["pathtracer", "textbook"]
 CLOSED_SETS = ["options", *PATH_TRACERS, "solids"]
@@ -94,7 +96,14 @@ def _fastest(times: dict[str, float | None], contender: str) -> Figure | None:
     return min(figures, key=lambda figure: figure.value, default=None)
 
 
+UNCHECKED = {"unchecked": ("inlay::independent", at_most_times(2))}
+
+
 def _gpu_baselines(workload: str) -> Baselines:
+    if workload == "scatter":
+        return UNCHECKED
+    if workload == "histogram":
+        return {"cuda": ("hand-written", at_most_times(1.1))}
     if workload in CLOSED_SETS:
         by_hand = at_most_times(3) if workload in PATH_TRACERS else NO_TARGET
         return {"cuda": ("hand-written", by_hand), "virtual": ("virtual calls", at_most_times(0.5))}
@@ -105,6 +114,8 @@ def _gpu_baselines(workload: str) -> Baselines:
 
 
 def _cpu_baselines(workload: str) -> Baselines:
+    if workload == "scatter":
+        return UNCHECKED
     baselines = {"openmp": ("OpenMP", at_most_times(1.1))}
     if workload in CLOSED_SETS:
         baselines["ordinary"] = ("virtual calls under OpenMP", at_most_times(1))

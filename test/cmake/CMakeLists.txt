@@ -22,7 +22,7 @@ function(add_classes script)
 endfunction()
 
 add_classes(add_kernels_test.py
-  InstalledWithNinjaAndGcc BuildTreeWithMakeAndClang Subdirectory Targets RelativeSources Mistakes)
+  InstalledWithNinjaAndGcc BuildTreeWithMakeAndClang Subdirectory Targets SharedLibraries RelativeSources Mistakes)
 add_classes(deployment_test.py MovedPrefix Deb Precompiled)
 add_classes(manual_test.py Manual)
 if(NOT INLAY_TEST_SHLIBDEPS)

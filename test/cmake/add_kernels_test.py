@@ -175,6 +175,29 @@ class Targets(ConsumerTest):
             self.assertTrue((project.binary / config / "archive.cu").exists())
 
 
+class SharedLibraries(ConsumerTest):
+    def test_each_launches_its_own_kernel_of_an_inline_entry_point(self) -> None:
+        project = self.project
+        lines = [PREAMBLE, "add_executable(app main.cpp)"]
+        project.write(
+            "shared.hpp",
+            """#include <inlay/launch.hpp>
+            #include <inlay/attributes.hpp>
+            inline int answer() { return 0; }
+            INLAY_ENTRY_POINT inline int ask() { return answer(); }
+            """,
+        )
+        for name, answer in {"one": 1, "two": 2}.items():
+            lines += [f"add_library({name} SHARED)", f"inlay_add_kernels({name} SOURCES {name}.cpp CONFIG {name}.yaml)", f"target_link_libraries(app PRIVATE {name})"]
+            project.write(f"{name}.cpp", f'#include "shared.hpp"\nint {name}() {{ return inlay::launch<ask>(); }}\n')
+            project.write(f"{name}.yaml", f'intrinsics:\n  answer: {{constant: "{answer}"}}\n')
+        project.write("CMakeLists.txt", "\n".join(lines))
+        project.write("main.cpp", '#include <cstdio>\nint one(), two();\nint main() { std::printf("%d %d", one(), two()); }\n')
+        project.configure_with_package(BUILD, "-GNinja")
+        project.build()
+        self.assertEqual(project.run(project.binary / "app"), "1 2")
+
+
 class RelativeSources(ConsumerTest):
     def test_are_found_where_add_executable_finds_them(self) -> None:
         project = self.project

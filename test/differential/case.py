@@ -15,6 +15,8 @@ Comment lines of the file (or of main.cpp) say how to treat it:
     // flat             --inline=all must leave the kernel as the only function
     // alone            never batched: a batch's namespaces would hide clashes with global names
     // warns            the source earns warnings itself, so CUDA's compilers may repeat them
+    // or refused       of a whole program: an error at one of its lines, or an inlay::Error, is right too
+    // parallel         the .cu must have a parallel loop
 """
 
 import re
@@ -37,6 +39,8 @@ class Case:
     flat: bool
     alone: bool
     warns: bool
+    may_be_refused: bool
+    parallel: bool
 
     def headers(self) -> list[Path]:
         return sorted(self.sources[0].parent.glob("*.hpp"))
@@ -71,6 +75,8 @@ def load_case(path: Path) -> Case:
         flat="// flat" in lines,
         alone="// alone" in lines,
         warns="// warns" in lines,
+        may_be_refused="// or refused" in lines,
+        parallel="// parallel" in lines,
     )
 
 

@@ -15,6 +15,7 @@
 #define __device__
 #define __host__
 #define __constant__
+#define __shared__
 #define __forceinline__ inline
 #define __grid_constant__
 #define __launch_bounds__(...)
@@ -35,6 +36,30 @@ inline float __int_as_float(int x) { return __builtin_bit_cast(float, x); }
 inline float __uint_as_float(unsigned x) { return __builtin_bit_cast(float, x); }
 inline long long __double_as_longlong(double x) { return __builtin_bit_cast(long long, x); }
 inline double __longlong_as_double(long long x) { return __builtin_bit_cast(double, x); }
+
+inline float __fmul_rn(float a, float b) { return a * b; }
+inline double __dmul_rn(double a, double b) { return a * b; }
+// Only so that whole programs compile.
+inline unsigned __shfl_down_sync(unsigned /*mask*/, unsigned value, unsigned /*distance*/) { return value; }
+#define INLAY_FAILED false
+inline void __threadfence() {}
+inline void __syncthreads() {}
+
+#define ATOMIC(name, next, ...)                                       \
+  template <class T>                                                  \
+  T name(T* place, __VA_ARGS__ __VA_OPT__(, ) decltype(+T()) value) { \
+    const T old = *place;                                             \
+    *place = next;                                                    \
+    return old;                                                       \
+  }
+ATOMIC(atomicAdd, old + value)
+ATOMIC(atomicAnd, old& value)
+ATOMIC(atomicOr, old | value)
+ATOMIC(atomicXor, old ^ value)
+ATOMIC(atomicMin, value < old ? value : old)
+ATOMIC(atomicMax, value > old ? value : old)
+ATOMIC(atomicCAS, old == expected ? value : old, decltype(+T()) expected)
+#undef ATOMIC
 
 static struct {
   unsigned x, y, z;

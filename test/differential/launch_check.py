@@ -1,5 +1,6 @@
 """Builds a whole program with its glue and runs it. It compares its own launches with the ordinary calls."""
 
+import re
 from pathlib import Path
 
 from batch import find_faults
@@ -13,7 +14,20 @@ from transpile import Unit, check_text
 _COMPILER = Path(__file__).resolve().with_name("trap_misaligned_cxx")
 
 
-def check_launched(harness: Harness, runtime: Path, mode: str, case: Case) -> list[Failure]:
+def refusals(case: Case, error: StepError) -> list[int]:
+    """The lines of the program at which inlay has refused it, if that is all that went wrong."""
+    if error.step != "transpile" or not error.log.endswith("exit status 1"):
+        return []
+    return [int(line) for line in re.findall(rf"{case.sources[0].name}:(\d+):\d+: error", error.log)]
+
+
+def is_refusal(case: Case, error: StepError) -> bool:
+    is_thrown = "instance of 'inlay::Error'" in error.log and "cannot compile" not in error.log
+    return bool(refusals(case, error)) or (error.step == "launch" and is_thrown)
+
+
+def check_launched(harness: Harness, runtime: Path, mode: str, case: Case, output: list[str] | None = None) -> list[Failure]:
+    """Adds what the program prints to `output`."""
     folder = harness.work / case.name
     folder.mkdir(parents=True, exist_ok=True)
     cu, glue, program = folder / f"{mode}.cu", folder / "glue.cpp", folder / "program"
@@ -23,10 +37,12 @@ def check_launched(harness: Harness, runtime: Path, mode: str, case: Case) -> li
         check_text(unit)
         linking = (runtime, f"-Wl,-rpath,{runtime.parent}")
         run("build", "g++", "-w", *case.flags, f"-I{RUNTIME_INCLUDE}", glue, *linking, "-o", program)
-        run("launch", "env", f"INLAY_CXX={_COMPILER}", f"INLAY_CACHE_DIR={harness.work / 'cache'}", program)
+        printed = run("launch", "env", f"INLAY_CXX={_COMPILER}", f"INLAY_CACHE_DIR={harness.work / 'cache'}", program)
         program.unlink()
     except StepError as error:
-        return [Failure(case, mode, error)]
+        return [] if case.may_be_refused and is_refusal(case, error) else [Failure(case, mode, error)]
+    if output is not None:
+        output.append(printed)
     checks = harness.cuda_checks or [check_calls_on_host]
     faults = [fault for check in checks for fault in find_faults(check, [unit])]
     return [Failure(case, mode, error) for _, error in faults]

@@ -36,5 +36,7 @@ def check_text(unit: Unit) -> None:
     code = _COMMENT_OR_LITERAL.sub("", unit.text)
     if found := re.search(r"\bvirtual\b|#\s*include", code):
         raise StepError("text", f"{unit.path} contains '{found[0]}'")
+    if unit.case.parallel and not re.search(r"^ +INLAY_FOR\w*\(", code, re.MULTILINE):
+        raise StepError("text", f"{unit.path} has no parallel loop")
     if unit.mode == "all" and unit.case.flat and (found := _DEVICE_FUNCTION.search(code)):
         raise StepError("text", f"{unit.path} is not flat: {found[0]}")

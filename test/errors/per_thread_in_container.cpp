@@ -10,6 +10,6 @@ struct Cache {
 };
 
 INLAY_ENTRY_POINT void probe(const std::vector<Cache>& caches, std::span<int> values) {
-  // error: its object is reached through a pointer or a container
+  // error: its object is in a container
   inlay::parallel_for(values.size(), [&](std::size_t i) { values[i] = caches[i % 2].last = i; });
 }

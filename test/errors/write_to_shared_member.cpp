@@ -5,7 +5,7 @@
 #include <span>
 
 struct Cache {
-  int square(int x) const { return last = x * x; }  // error: 'Cache::last' is shared by all iterations
+  int square(int x) const { return last = x * x; }  // error: one writes the part of 'Cache::last'
   mutable int last = 0;
 };
 

@@ -15,18 +15,18 @@ Geometry tileFor(int rows, std::size_t columns, Geometry flat = {{1000}, {256}})
 }
 
 TEST(Tiling, CoversASmallPlateOnce) {
-  EXPECT_THAT(tileFor(100, 100), FieldsAre(Extent{4, 13}, Extent{32, 8}, 0));
+  EXPECT_THAT(tileFor(100, 100), FieldsAre(Extent{4, 13}, Extent{32, 8}, 0, false));
 }
 
 TEST(Tiling, LeavesNoThreadIdleOnANarrowOne) {
-  EXPECT_THAT(tileFor(1, 1000000), FieldsAre(Extent{1000, 1}, Extent{256, 1}, 0));
-  EXPECT_THAT(tileFor(1000000, 2), FieldsAre(Extent{1, 1000}, Extent{2, 128}, 0));
+  EXPECT_THAT(tileFor(1, 1000000), FieldsAre(Extent{1000, 1}, Extent{256, 1}, 0, false));
+  EXPECT_THAT(tileFor(1000000, 2), FieldsAre(Extent{1, 1000}, Extent{2, 128}, 0, false));
 }
 
 TEST(Tiling, StaysWithinTheGridAndTheLimits) {
-  EXPECT_THAT(tileFor(4096, 4096), FieldsAre(Extent{128, 7}, Extent{32, 8}, 0));
-  EXPECT_THAT(tileFor(50, 50, {{3}, {7}, 16}), FieldsAre(Extent{3, 1}, Extent{7, 1}, 16));
-  EXPECT_THAT(tileFor(-1, 0, {{1 << 20}, {32}}), FieldsAre(Extent{1, 65535}, Extent{1, 32}, 0));
+  EXPECT_THAT(tileFor(4096, 4096), FieldsAre(Extent{128, 7}, Extent{32, 8}, 0, false));
+  EXPECT_THAT(tileFor(50, 50, {{3}, {7}, 16}), FieldsAre(Extent{3, 1}, Extent{7, 1}, 16, false));
+  EXPECT_THAT(tileFor(-1, 0, {{1 << 20}, {32}}), FieldsAre(Extent{1, 65535}, Extent{1, 32}, 0, false));
 }
 
 }  // namespace

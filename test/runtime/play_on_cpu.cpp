@@ -83,10 +83,9 @@ int play(runtime::Program& program, const glue::Kernel& kernel, std::size_t loop
   }
   const std::unique_ptr<runtime::Launchable> launchable = program.prepare(kernel);
   const std::unique_ptr<runtime::Session> session = launchable->begin(nullptr);
-  for (std::size_t i = 0; i < kernel.arguments.size(); ++i) {
-    if (runtime::isConstant(kernel.arguments[i]))
-      session->setConstant(i, module.variables.at(kernel.arguments[i].symbol).data());
-  }
+  const std::vector<runtime::Constant> constants = runtime::constantsOf(kernel);
+  for (std::size_t i = 0; i < constants.size(); ++i)
+    session->setConstant(i, module.variables.at(constants[i].symbol).data());
   std::vector<void*> addresses;
   for (std::string& parameter : parameters) addresses.push_back(parameter.data());
   const auto extent = [](const std::array<unsigned, 3>& size) {

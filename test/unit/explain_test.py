@@ -2,6 +2,7 @@
 
 import re
 import unittest
+from pathlib import Path
 
 from workspace import HEADER, Workspace
 
@@ -30,6 +31,16 @@ class Explain(Workspace):
     def assert_lines(self, text: str, *lines: str) -> None:
         for line in lines:
             self.assertIn(line, [found.strip() for found in text.splitlines()])
+
+    def test_each_loop_of_the_launch_test_gets_what_its_comment_says(self) -> None:
+        source = Path(__file__).resolve().parent.parent / "launch/conflicts_test.cpp"
+        text = self.inlay(source, "-c", source.with_name("conflicts.yaml"), "--explain").stdout
+        lines = source.read_text().splitlines()
+        loops = re.findall(r"^ +conflicts_test.cpp:(\d+): .*?(proved|atomic|checked|declared)", text, re.MULTILINE)
+        self.assertGreater(len(loops), 30)
+        for number, verdict in loops:
+            comment = re.search(r"// (proved|atomic|checked|declared)", "\n".join(lines[int(number) - 1 :]))
+            self.assertEqual(comment and comment[1], verdict, f"line {number}")
 
     def test_each_chain_of_calls_has_its_own_binding(self) -> None:
         text = self.explain(

@@ -89,7 +89,11 @@ void CallGraph::forEachExpr(const std::function<void(Expr*&)>& visit) const {
 
 bool CallGraph::canFail() const {
   bool found = false;
-  forEachExpr([&](const Expr* expr) { found |= expr->is(ExprKind::Fail); });
+  forEachExpr([&](const Expr* expr) {
+    found |= expr->is(ExprKind::Fail) ||
+             (expr->is(ExprKind::Intrinsic) &&
+              (!expr->text.empty() || expr->function->intrinsic->effect == Effect::Stops));
+  });
   return found;
 }
 

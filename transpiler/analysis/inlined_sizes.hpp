@@ -26,6 +26,8 @@ class InlinedSizes {
     return size;
   }
 
+  [[nodiscard]] std::size_t ofCall(const Function& callee) const { return sizes_.at(&callee); }
+
  private:
   std::unordered_map<const Function*, std::size_t> sizes_;
 };

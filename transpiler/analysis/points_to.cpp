@@ -1,8 +1,8 @@
 #include "analysis/points_to.hpp"
 
 #include "ir/evaluate.hpp"
-#include "ir/flow.hpp"
 #include "ir/walk.hpp"
+#include "support/text.hpp"
 
 namespace inlay {
 namespace {
@@ -13,71 +13,49 @@ using Form = Transfer::Form;
 constexpr std::size_t kMostContexts = 20000;
 constexpr int kDeepestMember = 48;
 
-/// One function as one chain of calls reaches it.
-struct Context {
-  Function* function = nullptr;
-  Context* caller = nullptr;
-  Location call;
-  bool isInLoop = false;
+/// Of a number, a class or an array of those. Otherwise 0.
+std::size_t hostSizeOf(const Type* type) {
+  if (type == nullptr) return 0;
+  if (type->is(TypeKind::Array)) return type->count * hostSizeOf(type->element);
+  return type->record != nullptr ? type->record->hostSize : type->isArithmetic() ? type->count / 8 : 0;
+}
+
+/// What only the walk needs to know of a context.
+struct Visit {
   std::size_t lastPass = 0;
-  std::map<const void*, Object*> objects =
-      {};  // of its variables and temporaries; a reference's points to its target
-  std::map<std::pair<const Expr*, const Function*>, Context*> callees = {};
   std::map<const Variable*, Int> numbers = {};
   const Expr* site = nullptr;  // the one call that it stands for
 };
 
-bool hasVaryingPart(const Object& object) {
-  return object.dependsOnIteration || std::ranges::any_of(object.members, [](const auto& member) {
-           return hasVaryingPart(*member.second);
-         });
-}
-
 class Follower {
  public:
-  Follower(const Kernel& kernel, AccessListener& listener, Iterations iterations)
-      : listener_(listener), iterations_(iterations) {
-    context_ = &contexts_.emplace_back(Context{.function = kernel.function, .call = {}});
+  Follower(const Kernel& kernel, AccessListener& listener) : listener_(listener) {
+    context_ = &found_.contexts.emplace_back(Context{.function = kernel.function, .call = {}});
     for (const Argument& argument : kernel.arguments) {
       if (argument.transfer == nullptr) continue;
       Object* value = variable(argument.parameter);
       // A reference to a set leads straight to the objects, as a pointer does.
       const bool isSet =
           argument.transfer->form == Form::Set && !argument.transfer->type->is(TypeKind::Pointer);
-      if (argument.parameter->type->isReference() && !isSet)
-        value = value->targets.insert({create({}), false}).first->object;
+      if (argument.parameter->type->isReference() && !isSet) value = *value->targets.insert(create({})).first;
       value->argument = &argument;
       value->variable = argument.parameter;
       seed(*value, *argument.transfer);
     }
   }
 
-  void run() {
+  PointsTo run() && {
     do {
       hasGrown_ = false;
       ++pass_;
-      fixedReads_.clear();
       walk(context_->function->body);
     } while (hasGrown_);
-    listener_.finish();
+    return std::move(found_);
   }
 
  private:
-  Object* create(Object object) {
-    object.number = objects_.size();
-    return &objects_.emplace_back(std::move(object));
-  }
-
-  Object* memberOf(Object& whole, const Field* field) {
-    int depth = 0;
-    for (const Object* outer = &whole; outer != nullptr; outer = outer->parent) ++depth;
-    if (depth > kDeepestMember) return &whole;  // casts can nest a record in itself
-    Object*& member = whole.members[field->origin];
-    if (member == nullptr)
-      member = create(
-          {&whole, field, whole.variable, whole.argument, whole.upload, whole.embedded, whole.isInLoop});
-    return member;
-  }
+  Object* create(Object object) { return &found_.create(std::move(object)); }
+  Object* memberOf(Object& whole, const Field* field) { return &found_.memberOf(whole, field); }
 
   void seed(Object& object, const Transfer& transfer) {
     switch (transfer.form) {
@@ -92,9 +70,10 @@ class Follower {
       case Form::Sequence: {
         Object& pointer =
             transfer.form == Form::Sequence ? *memberOf(object, transfer.type->record->fields[0]) : object;
-        const auto [entry, isNew] = uploads_.try_emplace(&transfer);
-        if (isNew) entry->second = create({.argument = object.argument, .upload = &transfer});
-        pointer.targets.insert({entry->second, false});
+        const Transfer* upload = transfer.start != nullptr ? transfer.start : &transfer;
+        const auto [entry, isNew] = uploads_.try_emplace(upload);
+        if (isNew) entry->second = create({.argument = object.argument, .upload = upload});
+        pointer.targets.insert(entry->second);
         if (isNew && transfer.element != nullptr) seed(*entry->second, *transfer.element);
         return;
       }
@@ -107,28 +86,28 @@ class Follower {
     const auto [entry, isNew] = sets_.try_emplace(setIn(transfer.type));
     if (isNew) entry->second = create({.argument = pointer.argument, .standsForSet = true});
     Object* set = entry->second;
-    pointer.targets.insert({set, false});
+    pointer.targets.insert(set);
     for (const Transfer* member : isNew ? transfer.cases : std::vector<Transfer*>()) {
       Object& holder = *create({.argument = pointer.argument});
       seed(holder, *member);
       const Record* record = member->element->type->record->origin;
       std::set<const Record*> classes(record->ancestors.begin(), record->ancestors.end());
       classes.insert({record, nullptr});
-      for (const Record* base : classes) cases_[set][base].push_back(holder.targets.begin()->object);
+      for (const Record* base : classes) cases_[set][base].push_back(*holder.targets.begin());
     }
   }
 
   /// With those objects of each set that derive from `base`, or all if that is null, in the set's place.
   Refs expanded(const Refs& refs, const Record* base) {
     Refs objects;
-    for (const Object::Ref ref : refs) {
-      const auto set = cases_.find(ref.object);
+    for (Object* object : refs) {
+      const auto set = cases_.find(object);
       if (set == cases_.end()) {
-        objects.insert(ref);
+        objects.insert(object);
         continue;
       }
-      for (Object* member : set->second[base != nullptr ? base->origin : nullptr])
-        objects.insert({member, ref.varies});
+      const std::vector<Object*>& members = set->second[base != nullptr ? base->origin : nullptr];
+      objects.insert(members.begin(), members.end());
     }
     return objects;
   }
@@ -144,58 +123,34 @@ class Follower {
     Object*& object = constants_[named];
     if (object != nullptr) return object;
     object = create({.variable = named});
-    if (named->value != nullptr) construct(*object, named->type, *named->value);
+    if (named->value != nullptr) initialize(*object, named->type, *named->value);
     return object;
   }
 
-  Site site(const Expr& expr) const {
-    return {expr, isInLoop_, [context = context_](Diagnostic problem) {
-              std::vector<CallStep> frames;
-              for (const Context* frame = context; frame != nullptr; frame = frame->caller)
-                frames.push_back({frame->function, frame->call});
-              std::ranges::reverse(frames);
-              return withCallChain(std::move(problem), std::move(frames));
-            }};
+  Site site(const Expr& expr) const { return {expr, isInLoop_, *context_}; }
+
+  void point(Object& pointer, const Refs& targets) {
+    for (Object* target : Refs(targets)) hasGrown_ |= pointer.targets.insert(target).second;
   }
 
-  void point(Object& pointer, const Refs& targets, bool varies = false) {
-    for (const Object::Ref target : Refs(targets))
-      hasGrown_ |= pointer.targets.insert({target.object, target.varies || varies}).second;
-  }
-
-  void copy(Object& target, Object::Ref source, int depth = 0) {
-    if (&target == source.object || depth > kDeepestMember) return;
-    point(target, source.object->targets, source.varies);
-    for (const auto& [field, member] : std::map(source.object->members))
-      copy(*memberOf(target, field), {member, source.varies}, depth + 1);
+  void copy(Object& target, Object& source, int depth = 0) {
+    if (&target == &source || depth > kDeepestMember) return;
+    point(target, source.targets);
+    for (const auto& [field, member] : std::map(source.members))
+      copy(*memberOf(target, field), *member, depth + 1);
   }
 
   // A pointer's value is what it points to; a record's is the objects that hold it.
   void store(Object& target, const Type* type, const Refs& value) {
     if (type->isReference() || type->is(TypeKind::Pointer)) return point(target, value);
     if (!holdsPointers(type)) return;
-    for (const Object::Ref source : value) copy(target, source);
-  }
-
-  /// Whether anything that `evaluation` reads may differ between iterations.
-  template <class Evaluation>
-  bool varies(const Evaluation& evaluation) {
-    const std::size_t before = varyingReads_;
-    evaluation();
-    return varyingReads_ != before || isUnderVaryingTest_;
+    for (Object* source : value) copy(target, *source);
   }
 
   void initialize(Object& target, const Type* type, const Expr& value) {
-    const std::size_t before = varyingReads_;
-    construct(target, type, value);
-    // The parts of braces speak for themselves, and a constant does not depend on the test that it is under.
-    if (varyingReads_ != before && !type->isReference() && !value.is(ExprKind::Aggregate))
-      target.dependsOnIteration = true;
-  }
-
-  void construct(Object& target, const Type* type, const Expr& value) {
+    target.isIndexed |= type->is(TypeKind::Array);
     if (value.is(ExprKind::Construct)) {
-      call(value, *value.function, {{&target, false}});
+      call(value, *value.function, {&target});
     } else if (value.is(ExprKind::Aggregate)) {
       const Record* record = value.type->record;
       for (std::size_t i = 0; i < value.operands.size(); ++i) {
@@ -214,7 +169,7 @@ class Follower {
 
   void destroy(const Expr& expr, const Record* record, Object& object, bool withParts) {
     if (record == nullptr) return;
-    if (record->destructor != nullptr) call(expr, *record->destructor, {{&object, false}});
+    if (record->destructor != nullptr) call(expr, *record->destructor, {&object});
     const bool partsAreDone = !withParts && (expr.is(ExprKind::Aggregate) || expr.is(ExprKind::Construct));
     if (record->is(RecordKind::Union) || partsAreDone) return;
     for (const Base& base : record->bases) destroy(expr, base.record, object, true);
@@ -233,15 +188,16 @@ class Follower {
     const bool takesPointers =
         callee.self != nullptr || std::ranges::any_of(callee.parameters, holdsPointers, &Variable::type);
     Context*& chosen =
-        takesPointers && contexts_.size() < kMostContexts ? known : shared_[{&callee, isInLoop_}];
+        takesPointers && found_.contexts.size() < kMostContexts ? known : shared_[{&callee, isInLoop_}];
     if (chosen == nullptr)
-      chosen = &contexts_.emplace_back(Context{&callee, context_, expr.location, isInLoop_});
-    chosen->site = &chosen == &known ? &expr : nullptr;
+      chosen = &found_.contexts.emplace_back(Context{&callee, context_, expr.location, isInLoop_});
+    visits_[chosen].site = &chosen == &known ? &expr : nullptr;
     return known = chosen;
   }
 
   Refs call(const Expr& expr, Function& callee, const Refs& self) {
     Context* inner = contextFor(expr, callee);
+    Visit& visit = visits_[inner];
     for (std::size_t position = 0; position < callee.parameters.size(); ++position) {
       const Variable* parameter = callee.parameters[position];
       Context* outer = std::exchange(context_, inner);
@@ -249,106 +205,105 @@ class Follower {
       context_ = outer;
       initialize(*object, parameter->type, *expr.operand(position));
       const std::optional<Int> number =
-          inner->site == &expr && callee.isNative ? knownNumber(*expr.operand(position)) : std::nullopt;
-      if (number && isOnlyRead(callee.body, parameter)) inner->numbers[parameter] = *number;
+          visit.site == &expr && callee.isNative ? knownNumber(*expr.operand(position)) : std::nullopt;
+      if (number && isOnlyRead(callee.body, parameter)) visit.numbers[parameter] = *number;
     }
     Context* outer = std::exchange(context_, inner);
     if (callee.self != nullptr) point(*variable(callee.self), self);
-    listener_.call({outer == &contexts_.front() ? nullptr : outer, inner, expr, callee,
+    listener_.call({outer == &found_.contexts.front() ? nullptr : outer, inner, expr, callee,
                     callee.parameters.empty() ? self : variable(callee.parameters[0])->targets});
-    if (std::exchange(inner->lastPass, pass_) != pass_) {
+    if (std::exchange(visit.lastPass, pass_) != pass_) {
       if (callee.initializer != nullptr) {
-        for (const Object::Ref object : Refs(variable(callee.self)->targets))
-          initialize(*object.object, callee.result, *callee.initializer);
+        for (Object* object : Refs(variable(callee.self)->targets))
+          initialize(*object, callee.result, *callee.initializer);
       }
       walk(callee.body);
     }
     Object* result = own(&callee);
     context_ = outer;
     return callee.result->isReference() || callee.result->is(TypeKind::Pointer) ? result->targets
-                                                                                : Refs{{result, false}};
+                                                                                : Refs{result};
   }
 
   void walk(const Block& block) {
-    const bool wasUnderVaryingTest = isUnderVaryingTest_;
     for (const Stmt* stmt : block) {
-      bool isVaryingTest = isUnderVaryingTest_;
       if (stmt->is(StmtKind::Declare)) {
         initialize(*variable(stmt->variable), stmt->variable->type, *stmt->expr);
       } else if (stmt->is(StmtKind::Return) && stmt->expr != nullptr) {
         initialize(*own(context_->function), context_->function->result, *stmt->expr);
       } else if (stmt->expr != nullptr) {
-        isVaryingTest = varies([&] { evaluate(*stmt->expr); });
-      }
-      if (stmt->is(StmtKind::ParallelFor)) {
-        const bool isFixed = iterations_ == Iterations::WithinRow
-                                 ? columnsOf(*stmt) != nullptr
-                                 : iterations_ == Iterations::WithinColumn && isInLoop_;
-        variable(stmt->variable)->dependsOnIteration = !isFixed;
+        evaluate(*stmt->expr);
       }
       const bool wasInLoop = std::exchange(isInLoop_, isInLoop_ || stmt->is(StmtKind::ParallelFor));
-      const bool before = std::exchange(isUnderVaryingTest_, isVaryingTest);
+      if (stmt->is(StmtKind::ParallelFor)) variable(stmt->variable);
       walk(stmt->body);
       walk(stmt->orElse);
       if (stmt->step != nullptr) evaluate(*stmt->step);
       isInLoop_ = wasInLoop;
-      // A branch that leaves decides about the rest of the block too.
-      if (!stmt->is(StmtKind::If) || (fallsThrough(stmt->body) && fallsThrough(stmt->orElse)))
-        isUnderVaryingTest_ = before;
     }
-    isUnderVaryingTest_ = wasUnderVaryingTest;
   }
 
   Refs load(const Expr& expr, const Refs& places) {
     Refs targets;
-    for (const Object::Ref place : places) {
-      bool isVarying = place.varies || hasVaryingPart(*place.object);
-      for (const Object* whole = place.object; whole != nullptr; whole = whole->parent)
-        isVarying |= whole->dependsOnIteration;
-      if (isVarying) ++varyingReads_;
-      if (place.object->isHosts()) listener_.read(site(expr), place);
-      if (place.object->isHosts() && !place.varies) fixedReads_.push_back(place.object);
-      for (const Object::Ref target : place.object->targets)
-        targets.insert({target.object, target.varies || place.varies});
+    for (Object* place : places) {
+      if (place->isHosts()) listener_.read(site(expr), *place);
+      targets.insert(place->targets.begin(), place->targets.end());
     }
     return expr.type->is(TypeKind::Pointer) ? targets : expr.type->record != nullptr ? places : Refs{};
   }
 
   /// Also sees through a parameter that is given a constant, as the index of a span is.
-  std::optional<Int> knownNumber(const Expr& number) const {
+  std::optional<Int> knownNumber(const Expr& number) {
+    const std::map<const Variable*, Int>& numbers = visits_[context_].numbers;
     return constantValue(&number, [&](const Expr& part) -> std::optional<Int> {
-      const auto known = context_->numbers.find(part.is(ExprKind::Load) ? part.operand()->variable : nullptr);
-      return known != context_->numbers.end() ? std::optional(known->second) : std::nullopt;
+      const auto known = numbers.find(part.is(ExprKind::Load) ? part.operand()->variable : nullptr);
+      return known != numbers.end() ? std::optional(known->second) : std::nullopt;
     });
   }
 
-  /// Where pointers get to by an `offset`, which this evaluates. Without one, they may get anywhere.
-  Refs moved(const Expr& expr, const Refs& from, const Expr* offset) {
+  /// Moves pointers by an `offset`, which this evaluates. Without one, they may get anywhere.
+  Refs moved(const Expr& expr, Refs from, const Expr* offset) {
     const std::optional<Int> distance = offset != nullptr ? knownNumber(*offset) : std::nullopt;
-    const bool isVarying =
-        !distance && (offset == nullptr || varies([&] { evaluate(*offset); })) && isInLoop_;
-    Refs to;
-    for (const Object::Ref ref : from) {
-      if (distance != 0 && ref.object->isHosts()) listener_.step(site(expr), *ref.object);
-      to.insert({ref.object, ref.varies || isVarying});
+    if (distance == 0) return from;
+    if (offset != nullptr && !distance) evaluate(*offset);
+    for (Object* object : from) {
+      if (object->isHosts()) listener_.step(site(expr), *object);
+      object->isIndexed = true;
+      if (object->field != nullptr && !object->field->type->is(TypeKind::Array)) pun(*object->parent);
     }
-    return to;
+    return from;
+  }
+
+  /// What is all of its owner may lead on to the owner's neighbours.
+  static void pun(Object& object) {
+    object.isPunned = true;
+    if (object.field != nullptr && object.field->parent->fields.size() == 1) pun(*object.parent);
+  }
+
+  Refs cast(const Expr& expr) {
+    const Refs objects = evaluate(*expr.operand());
+    if (expr.cast == CastKind::FromSet) return expanded(objects, expr.type->element->record);
+    const Type* from = expr.operand()->isPlace ? expr.operand()->type : expr.operand()->type->element;
+    const bool mergesBases = expr.cast == CastKind::ToBase && from != nullptr && from->record != nullptr &&
+                             !from->record->repeatedAncestors.empty();
+    for (Object* object : objects) {
+      if (expr.cast == CastKind::Reinterpret || mergesBases) pun(*object);
+      // A view of something larger takes in the neighbours.
+      if (expr.cast == CastKind::Reinterpret && hostSizeOf(object->type()) != 0 &&
+          hostSizeOf(expr.isPlace ? expr.type : expr.type->element) > hostSizeOf(object->type()))
+        moved(expr, {object}, nullptr);
+    }
+    if (expr.operands.size() > 1) evaluate(*expr.operand(1));
+    return expr.isPlace || !expr.type->isArithmetic() ? objects : Refs{};
   }
 
   Refs update(const Expr& expr) {
-    const auto firstRead = static_cast<std::ptrdiff_t>(fixedReads_.size());
-    Refs value;
-    const bool isVarying =
-        varies([&] { value = expr.is(ExprKind::Assign) ? evaluate(*expr.operand(1)) : Refs{}; });
-    const std::set<const Object*> sources(fixedReads_.begin() + firstRead, fixedReads_.end());
+    const Refs value = expr.is(ExprKind::Assign) ? evaluate(*expr.operand(1)) : Refs{};
     const Refs places = evaluate(*expr.operand());
     const Refs old = expr.op != Operator::None ? load(expr, places) : Refs{};
-    for (const Object::Ref place : places) {
-      listener_.write(
-          site(expr), place, expr.type,
-          expr.op != Operator::None || sources.contains(place.object) || (isVarying && !isUnderVaryingTest_));
-      place.object->dependsOnIteration |= isInLoop_ && isVarying && !place.object->isHosts();
-      store(*place.object, expr.type, expr.op != Operator::None ? moved(expr, old, nullptr) : value);
+    for (Object* place : places) {
+      listener_.write(site(expr), *place, expr.type);
+      store(*place, expr.type, expr.op != Operator::None ? moved(expr, old, nullptr) : value);
     }
     return expr.isPlace ? places : old;
   }
@@ -367,43 +322,35 @@ class Follower {
       const std::vector<Variable*>& parameters = expr.function->parameters;
       const Type* target = (i < parameters.size() ? parameters[i]->type : operand.type)->element;
       const Type* pointee = operand.isCast(CastKind::Reinterpret) ? operand.operand()->type->element : target;
-      const bool isOneObject =
-          bytes && pointee != nullptr &&
-          *bytes <= Int{pointee->record ? pointee->record->hostSize : pointee->count / 8};
+      const bool isOneObject = bytes && *bytes <= Int{hostSizeOf(pointee)};
       if (target == nullptr) continue;
       if (isMemory ? !isOneObject : target->name == "char") refs = moved(expr, refs, nullptr);
-      for (const Object::Ref ref : refs) {
-        if (ref.object->isHosts()) listener_.read(site(expr), ref);
+      for (Object* object : refs) {
+        if (object->isHosts()) listener_.read(site(expr), *object);
         if (target->isConst || called.effect == Effect::Prints) continue;
-        // The user's intrinsics may be atomic, so where they write is the user's business.
-        listener_.write(site(expr), {ref.object, ref.varies || !called.isBuiltin},
-                        pointee != nullptr ? pointee : target, false);
+        listener_.write(site(expr), *object, pointee != nullptr ? pointee : target);
       }
       results.insert(refs.begin(), refs.end());
     }
-    if (!called.isPure() || called.kind == Intrinsic::Kind::Constant) ++varyingReads_;
     if (hasEffect) listener_.effect(site(expr));
     return results;
   }
 
   Refs evaluate(const Expr& expr) {
     Refs refs = evaluateNode(expr);
-    if (expr.isPlace || expr.type->is(TypeKind::Pointer)) listener_.reach(expr, refs);
+    if (expr.isPlace || expr.type->is(TypeKind::Pointer)) context_->reached[&expr] = refs;
     return refs;
   }
 
   Refs evaluateNode(const Expr& expr) {
-    if (expr.isCast(CastKind::FromSet))
-      return expanded(evaluate(*expr.operand()), expr.type->element->record);
     switch (expr.kind) {
       case ExprKind::Variable:
-        if (expr.variable->storage >= Storage::Constant) return {{constant(expr.variable), false}};
+        if (expr.variable->storage >= Storage::Constant) return {constant(expr.variable)};
         return expr.variable->type->isReference() ? variable(expr.variable)->targets
-                                                  : Refs{{variable(expr.variable), false}};
+                                                  : Refs{variable(expr.variable)};
       case ExprKind::Member: {
         Refs members;
-        for (const Object::Ref whole : evaluate(*expr.operand()))
-          members.insert({memberOf(*whole.object, expr.field), whole.varies});
+        for (Object* whole : evaluate(*expr.operand())) members.insert(memberOf(*whole, expr.field));
         return members;
       }
       case ExprKind::Index: return moved(expr, evaluate(*expr.operand(0)), expr.operand(1));
@@ -412,7 +359,8 @@ class Follower {
       case ExprKind::Aggregate:
       case ExprKind::Construct:
         initialize(*own(&expr), expr.type, expr.isPlace ? *expr.operand() : expr);
-        return {{own(&expr), false}};
+        return {own(&expr)};
+      case ExprKind::Cast: return cast(expr);
       case ExprKind::Assign:
       case ExprKind::Increment: return update(expr);
       case ExprKind::Call: return call(expr, *expr.function, {});
@@ -420,13 +368,13 @@ class Follower {
       case ExprKind::ConstructAt:
       case ExprKind::Destroy: {
         const Refs places = evaluate(*expr.operand());
-        for (const Object::Ref place : places) {
+        for (Object* place : places) {
           if (expr.is(ExprKind::Destroy)) {
-            destroy(expr, expr.operand()->type->record, *place.object, true);
+            destroy(expr, expr.operand()->type->record, *place, true);
             continue;
           }
-          listener_.write(site(expr), place, expr.operand(1)->type, false);
-          initialize(*place.object, expr.operand(1)->type, *expr.operand(1));
+          listener_.write(site(expr), *place, expr.operand(1)->type);
+          initialize(*place, expr.operand(1)->type, *expr.operand(1));
         }
         return places;
       }
@@ -437,9 +385,8 @@ class Follower {
         }
         const Refs left = expanded(evaluate(*expr.operand(0)), nullptr);
         const Refs right = expanded(evaluate(*expr.operand(1)), nullptr);
-        if (std::ranges::any_of(left, &Object::Ref::varies)) ++varyingReads_;
-        for (const Object::Ref one : left) {
-          for (const Object::Ref other : right) listener_.compare(site(expr), *one.object, *other.object);
+        for (Object* one : left) {
+          for (Object* other : right) listener_.compare(site(expr), *one, *other);
         }
         return {};
       }
@@ -455,9 +402,8 @@ class Follower {
   }
 
   AccessListener& listener_;
-  Iterations iterations_;
-  std::deque<Object> objects_;
-  std::deque<Context> contexts_;
+  PointsTo found_;
+  std::unordered_map<const Context*, Visit> visits_;
   std::map<std::pair<const Function*, bool>, Context*> shared_;
   std::map<const Transfer*, Object*> uploads_;
   std::map<const Record*, Object*> sets_;
@@ -466,17 +412,69 @@ class Follower {
   std::map<const Variable*, Object*> constants_;
   Context* context_ = nullptr;
   std::size_t pass_ = 0;
-  std::size_t varyingReads_ = 0;
-  std::vector<const Object*> fixedReads_;  // of the host's memory, at the same place in each iteration
   bool isInLoop_ = false;
-  bool isUnderVaryingTest_ = false;
   bool hasGrown_ = false;
 };
 
 }  // namespace
 
-void followAccesses(const Kernel& kernel, AccessListener& listener, Iterations iterations) {
-  Follower(kernel, listener, iterations).run();
+const Object& Object::extent() const {
+  const Object* widest = this;
+  for (const Object* whole = this; whole != nullptr; whole = whole->parent) {
+    if (whole->isPunned) widest = whole;
+  }
+  return *widest;
+}
+
+const Type* Object::type() const {
+  if (field != nullptr) return field->type;
+  if (upload != nullptr) return upload->element != nullptr ? upload->element->type : nullptr;
+  return variable != nullptr ? variable->type->withoutReference() : nullptr;
+}
+
+std::string Object::name() const {
+  if (field != nullptr && !field->parent->is(RecordKind::Span) && field->location.inUserCode()) {
+    return quote(field->parent->is(RecordKind::Closure) ? field->name
+                                                        : field->parent->displayName + "::" + field->name);
+  }
+  if (parent != nullptr) return parent->name();
+  if (upload != nullptr) return quote(upload->path.substr(upload->path.find('.') + 1));
+  return variable != nullptr ? quote(variable->name) : "a temporary";
+}
+
+const Refs& Context::objectsOf(const Expr& expr) const {
+  static const Refs kNone;
+  const auto found = reached.find(&expr);
+  return found != reached.end() ? found->second : kNone;
+}
+
+Diagnostic Context::explain(Diagnostic problem) const {
+  std::vector<CallStep> frames;
+  for (const Context* frame = this; frame != nullptr; frame = frame->caller)
+    frames.push_back({frame->function, frame->call});
+  std::ranges::reverse(frames);
+  return withCallChain(std::move(problem), std::move(frames));
+}
+
+Object& PointsTo::create(Object object) {
+  object.number = objects.size();
+  return objects.emplace_back(std::move(object));
+}
+
+Object& PointsTo::memberOf(Object& whole, const Field* field) {
+  int depth = 0;
+  for (const Object* outer = &whole; outer != nullptr; outer = outer->parent) ++depth;
+  whole.isPunned |= depth > kDeepestMember || field->parent->is(RecordKind::Union) || field->bitWidth;
+  if (depth > kDeepestMember) return whole;  // casts can nest a record in itself
+  Object*& member = whole.members[field->origin];
+  if (member == nullptr)
+    member = &create(
+        {&whole, field, whole.variable, whole.argument, whole.upload, whole.embedded, whole.isInLoop});
+  return *member;
+}
+
+PointsTo followAccesses(const Kernel& kernel, AccessListener& listener) {
+  return Follower(kernel, listener).run();
 }
 
 }  // namespace inlay

@@ -4,10 +4,19 @@
 #include <deque>
 #include <map>
 #include <set>
+#include <unordered_map>
 
 #include "analysis/call_graph.hpp"
 
 namespace inlay {
+
+struct Object;
+
+struct InOrderOfCreation {
+  using is_transparent = void;  // NOLINT(readability-identifier-naming)
+  bool operator()(const Object* left, const Object* right) const;
+};
+using Refs = std::set<Object*, InOrderOfCreation>;
 
 /// A variable, a temporary or something from the host, or a member of one. An array and its elements are one.
 struct Object {
@@ -18,33 +27,71 @@ struct Object {
   const Transfer* upload = nullptr;    // the Pointer or Sequence that it is behind
   const Transfer* embedded = nullptr;  // the innermost bound object that it is part of, within that upload
   bool isInLoop = false;               // each iteration of the parallel loop has its own
-  bool dependsOnIteration = false;
-  bool standsForSet = false;  // for all of its objects
+  bool standsForSet = false;           // for all of its objects
+  bool isIndexed = false;              // it stands for several elements
+  bool isPunned = false;               // one of its members may be reached under another's name
   std::size_t number = 0;
-
-  struct Ref {
-    Object* object;
-    bool varies;  // got by an index that may differ between the iterations of the parallel loop
-    bool operator<(const Ref& other) const {
-      return std::pair(object->number, varies) < std::pair(other.object->number, other.varies);
-    }
-  };
   std::map<const Field*, Object*> members = {};
-  std::set<Ref> targets = {};
+  Refs targets = {};
 
   /// Lives in the host's memory in the ordinary call, rather than being the entry point's own copy.
   [[nodiscard]] bool isHosts() const {
     return argument != nullptr && (upload != nullptr || embedded != nullptr || argument->isReference());
   }
+  [[nodiscard]] bool isPartOf(const Object& whole) const {
+    return this == &whole || (parent != nullptr && parent->isPartOf(whole));
+  }
+  [[nodiscard]] const Object& root() const { return parent != nullptr ? parent->root() : *this; }
+  /// All that an access to it may touch.
+  [[nodiscard]] const Object& extent() const;
+  [[nodiscard]] bool overlaps(const Object& other) const {
+    return extent().isPartOf(other.extent()) || other.extent().isPartOf(extent());
+  }
+  /// Whether it is, or is part of, one of these imported members.
+  [[nodiscard]] bool isWithin(const std::set<const Field*>& fields) const {
+    return field != nullptr && (fields.contains(field->origin) || parent->isWithin(fields));
+  }
+  /// Null for a temporary or a set.
+  [[nodiscard]] const Type* type() const;
+  /// For a message, in quotes.
+  [[nodiscard]] std::string name() const;
 };
 
-using Refs = std::set<Object::Ref>;
+inline bool InOrderOfCreation::operator()(const Object* left, const Object* right) const {
+  return left->number < right->number;
+}
+
+/// One function as one chain of calls reaches it. Calls that pass no pointers, and recursive ones, share one.
+struct Context {
+  Function* function = nullptr;
+  Context* caller = nullptr;
+  Location call;
+  bool isInLoop = false;
+  /// Of its variables and temporaries, and under `function` of its result. A reference's points to its
+  /// target.
+  std::map<const void*, Object*> objects = {};
+  std::map<std::pair<const Expr*, const Function*>, Context*> callees = {};
+  std::unordered_map<const Expr*, Refs> reached = {};  // what each place may be, and each pointer lead to
+
+  [[nodiscard]] const Refs& objectsOf(const Expr& expr) const;
+  /// `problem`, with a note on how the entry point gets here.
+  [[nodiscard]] Diagnostic explain(Diagnostic problem) const;
+};
+
+/// What the analysis of one kernel found. The first context is the kernel's.
+struct PointsTo {
+  std::deque<Object> objects;
+  std::deque<Context> contexts;
+
+  Object& create(Object object);
+  Object& memberOf(Object& whole, const Field* field);
+};
 
 /// Where in the kernel something happens.
 struct Site {
   const Expr& expr;
   bool isInLoop;
-  std::function<Diagnostic(Diagnostic)> explain;
+  const Context& context;
 };
 
 /// One function calls another. Each is named by its context, which stands for the chains of calls that lead
@@ -65,24 +112,17 @@ class AccessListener {
   AccessListener& operator=(const AccessListener&) = delete;
   virtual ~AccessListener() = default;
 
-  /// `expr` is a place or a pointer, and may be or lead to these objects.
-  virtual void reach(const Expr& /*expr*/, const Refs& /*objects*/) {}
-  virtual void read(const Site& /*site*/, Object::Ref /*place*/) {}
-  /// `isUpdate`: the new value is computed from the old, or each iteration stores another.
-  virtual void write(const Site& /*site*/, Object::Ref /*place*/, const Type* /*type*/, bool /*isUpdate*/) {}
+  virtual void read(const Site& /*site*/, Object& /*place*/) {}
+  virtual void write(const Site& /*site*/, Object& /*place*/, const Type* /*type*/) {}
   /// A pointer to `object` moves on to its neighbours.
   virtual void step(const Site& /*site*/, Object& /*object*/) {}
+  /// Two addresses are compared or subtracted.
   virtual void compare(const Site& /*site*/, Object& /*left*/, Object& /*right*/) {}
   /// An intrinsic does something that inlay cannot see.
   virtual void effect(const Site& /*site*/) {}
   virtual void call(const CallEdge& /*edge*/) {}
-  /// Nothing more follows, and the objects are about to go.
-  virtual void finish() {}
 };
 
-/// Which iterations of a two-dimensional loop are told apart: all, or only those within a row or a column.
-enum class Iterations : std::uint8_t { All, WithinRow, WithinColumn };
-
-void followAccesses(const Kernel& kernel, AccessListener& listener, Iterations iterations);
+PointsTo followAccesses(const Kernel& kernel, AccessListener& listener);
 
 }  // namespace inlay

@@ -39,41 +39,39 @@ bool hidesPointer(const Expr& expr) {
          });
 }
 
-}  // namespace
-
-void RegionFinder::reach(const Expr& expr, const Refs& objects) {
-  Reached& reached = reached_[&expr];
-  for (const Object::Ref ref : objects) {
-    const Object& object = *ref.object;
-    const Storage storage = object.variable != nullptr ? object.variable->storage : Storage::Local;
-    if (object.standsForSet) {
-      reached.settled.add({Region::Graph, Region::Array});
-    } else if (object.upload != nullptr) {
-      reached.uploads.insert(object.upload);
-    } else if (object.argument != nullptr) {
-      reached.arguments.insert(object.argument);
-    } else {
-      reached.settled.add({storage == Storage::Constant ? Region::Constant
-                           : storage == Storage::Shared ? Region::Shared
-                                                        : Region::Local});
-    }
+Regions regionsOf(const Object& object, const HostAccesses& accesses, bool writesGraph) {
+  if (object.standsForSet) return {Region::Graph, Region::Array};
+  if (object.upload != nullptr && accesses.of(*object.upload).isCopiedFirst)
+    return {Region::Local, Region::Array};
+  if (object.upload != nullptr)
+    return {isConverted(object.upload->element) && !writesGraph ? Region::Graph : Region::Array};
+  if (const Argument* argument = object.argument) {
+    const HostAccess access = accesses.of(*argument);
+    const bool mayChange = access.isScratch || access.isWritten ||
+                           (access.needsAddress && (writesGraph || !isConverted(argument->transfer)));
+    return mayChange ? Regions{Region::Local, Region::Array} : Regions{Region::Argument};
   }
+  const Storage storage = object.variable != nullptr ? object.variable->storage : Storage::Local;
+  return {storage == Storage::Constant ? Region::Constant
+          : storage == Storage::Shared ? Region::Shared
+                                       : Region::Local};
 }
 
-RegionMap RegionFinder::regions(const Kernel& kernel, const HostAccesses& accesses) const {
+}  // namespace
+
+RegionMap findRegions(const Kernel& kernel, const PointsTo& pointsTo, const HostAccesses& accesses) {
   bool isBlind = false;
   CallGraph({kernel.function}).forEachExpr([&](const Expr* expr) { isBlind |= hidesPointer(*expr); });
   const bool writesGraph = writesConverted(kernel, accesses);
+  std::vector<Regions> ofObjects;
+  ofObjects.reserve(pointsTo.objects.size());
+  for (const Object& object : pointsTo.objects) ofObjects.push_back(regionsOf(object, accesses, writesGraph));
   RegionMap found;
-  for (const auto& [expr, reached] : reached_) {
-    Regions& regions = found[expr] = isBlind ? Regions::all() : reached.settled;
-    for (const Transfer* upload : reached.uploads)
-      regions.add({isConverted(upload->element) && !writesGraph ? Region::Graph : Region::Array});
-    for (const Argument* argument : reached.arguments) {
-      const HostAccess access = accesses.of(*argument);
-      const bool mayChange = access.isScratch || access.isWritten ||
-                             (access.needsAddress && (writesGraph || !isConverted(argument->transfer)));
-      regions.add(mayChange ? Regions{Region::Local, Region::Array} : Regions{Region::Argument});
+  for (const Context& context : pointsTo.contexts) {
+    for (const auto& [expr, objects] : context.reached) {
+      Regions& regions = found[expr];
+      if (isBlind) regions = Regions::all();
+      for (const Object* object : objects) regions.add(ofObjects[object->number]);
     }
   }
   return found;

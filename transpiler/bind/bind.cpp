@@ -40,6 +40,19 @@ void addKernels(BindingRound& round, Function& entry, Kernels& kernels) {
   }
 }
 
+Function* callingVirtually(Program& program, Function& method) {
+  std::vector<Expr*> arguments;
+  arguments.reserve(method.parameters.size());
+  for (Variable* parameter : method.parameters)
+    arguments.push_back(parameter->type->isReference() ? program.place(parameter) : program.value(parameter));
+  Expr* call = program.call(&method, std::move(arguments), method.location);
+  call->kind = ExprKind::VirtualCall;
+  Function* caller = program.add(method);
+  caller->body = {
+      program.statement(call->type->is(TypeKind::Void) ? StmtKind::Expression : StmtKind::Return, call)};
+  return caller;
+}
+
 void checkPaths(const std::vector<Variant>& variants, const std::vector<HostShapes>& hosts,
                 Diagnostics& diagnostics) {
   std::map<std::string, std::vector<const Record*>> interfaces;
@@ -166,8 +179,17 @@ Function* BindingRound::startKernel(Function& entry, const std::vector<const Typ
   entry_ = &entry;
   candidates_.clear();
   switches_.clear();
+  const Record* object = entry.isVirtual ? parameters[0]->element->record : nullptr;
+  const bool isOverridden =
+      object != nullptr &&
+      (object->is(RecordKind::Set) || input.bodies.overriders(*object, entry) != std::vector{&entry});
+  Function* source = &entry;
+  if (isOverridden) {
+    Function*& caller = discoveries.dispatching[&entry];
+    source = caller != nullptr ? caller : caller = callingVirtually(program, entry);
+  }
   Function* copy = program.add(entry);
-  fill(*copy, entry, parameters, number(entry, parameters));
+  fill(*copy, *source, parameters, number(*source, parameters));
   return copy;
 }
 

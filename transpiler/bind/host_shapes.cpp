@@ -46,6 +46,11 @@ const Type* HostShapes::shapeOfParameter(const Function& entry, const Variable& 
   const Type* target = parameter.type->element;
   if (target->record == nullptr || !target->record->isPolymorphic)
     return program_.withElement(parameter.type, shape(target, holder));
+  const auto overrides = [&](const Record* record) {
+    return input_.bodies.overriders(*record, entry) != std::vector{entry.origin};
+  };
+  holder.mayBeAny = entry.isVirtual && &parameter == entry.parameters[0] &&
+                    std::ranges::any_of(input_.bodies.implementations(*target->record), overrides);
   const Type* object = boundObject(*target->record, holder).object;
   if (object->is(TypeKind::Null))
     object = refuse(holder, quote(name) + " is a reference, so it cannot be bound to null", {});
@@ -166,6 +171,7 @@ HostShapes::Bound HostShapes::boundObject(Record& interface, const Holder& holde
   // A path that is bound to an unrelated class is reported where it is written.
   std::erase_if(binding.classes, [&](const Record* record) { return !record->derivesFrom(interface); });
   if (binding.classes.empty() || binding.isAll) binding.classes = input_.bodies.implementations(interface);
+  binding.isSet |= holder.mayBeAny && binding.classes.size() > 1;
   if (binding.classes.empty() || (binding.classes.size() > 1 && !binding.isSet))
     return {unbound(holder, "the interface " + quote(interface.displayName) + " is not bound to a class",
                     interface.displayName, binding)};

@@ -49,6 +49,7 @@ class HostShapes {
     std::vector<std::string> paths;  // its spellings, while a bound path may start with one
     bool hasExtent;
     bool takesAnyFunction = false;  // unless it is bound
+    bool mayBeAny = false;          // the object of a virtual entry point, which needs no binding
   };
 
   const Type* shapeOfParameter(const Function& entry, const Variable& parameter);

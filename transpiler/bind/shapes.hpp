@@ -28,6 +28,7 @@ struct Discoveries {
   std::map<const Function*, std::vector<Function*>> listed;  // by the stand-in
   std::set<const Variable*> sizing;                          // parameters that give shared memory its size
   std::set<const Variable*> varying;  // parameters for which recursion passes ever other classes
+  std::map<const Function*, Function*> dispatching;  // for a virtual entry point, a function that calls it
   bool hasGrown = false;
 };
 

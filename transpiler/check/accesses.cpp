@@ -1,7 +1,6 @@
 #include "check/accesses.hpp"
 
-#include "ir/flow.hpp"
-#include "ir/walk.hpp"
+#include "check/host_pointers.hpp"
 #include "support/text.hpp"
 
 namespace inlay {
@@ -25,61 +24,32 @@ bool isRandomStream(const Object& object) {
   return object.argument != nullptr && object.argument->source->isRandomStream;
 }
 
-bool isPartOf(const Object* part, const Object* whole) {
-  return part != nullptr && (part == whole || isPartOf(part->parent, whole));
-}
-
-bool holds(const Type* whole, const Type* part) {
-  whole = whole->withoutArrays();
-  if (whole->unqualified == part->withoutArrays()->unqualified) return true;
-  if (whole->record == nullptr) return false;
-  return (part->record != nullptr && whole->record->derivesFrom(*part->record)) ||
-         std::ranges::any_of(whole->record->fields,
-                             [&](const Field* field) { return holds(field->type, part); });
-}
-
 /// What an object of the host's is, or is part of.
 const Transfer& wholeOf(const Object& object) {
   return object.upload != nullptr ? *object.upload->element : *object.argument->transfer;
 }
 
-std::string nameOf(const Object& object) {
-  if (object.field != nullptr && !object.field->parent->is(RecordKind::Span) &&
-      object.field->location.inUserCode()) {
-    return quote(object.field->parent->is(RecordKind::Closure)
-                     ? object.field->name
-                     : object.field->parent->displayName + "::" + object.field->name);
-  }
-  if (object.parent != nullptr) return nameOf(*object.parent);
-  if (object.upload != nullptr) return quote(object.upload->path.substr(object.upload->path.find('.') + 1));
-  return object.variable != nullptr ? quote(object.variable->name) : "a temporary";
+/// Of a step from what a pointer to arrays leads to.
+bool staysInRow(const Expr& step, const Transfer& pointer) {
+  if (pointer.host.kind == HostType::Kind::Reference) return true;
+  const Expr* from = step.is(ExprKind::Index) || step.is(ExprKind::Binary) ? step.operand() : nullptr;
+  return from != nullptr && (from->isPlace || from->isCast(CastKind::Decay));
 }
 
 class Checker final : public AccessListener {
  public:
-  Checker(const Kernel& kernel, const Settings& settings, AccessFindings& found, Diagnostics& diagnostics,
-          Iterations iterations)
-      : kernel_(kernel),
-        settings_(settings),
-        found_(found),
-        diagnostics_(diagnostics),
-        iterations_(iterations) {}
+  Checker(const Kernel& kernel, const Settings& settings, AccessFindings& found, Diagnostics& diagnostics)
+      : kernel_(kernel), settings_(settings), found_(found), diagnostics_(diagnostics) {}
 
-  void reach(const Expr& expr, const Refs& objects) override {
-    if (iterations_ == Iterations::All) regions_.reach(expr, objects);
-  }
-
-  void read(const Site& site, Object::Ref place) override {
-    accessOf(*place.object).isRead = true;
+  void read(const Site& site, Object& object) override {
+    accessOf(object).isRead = true;
     // Each iteration copies the whole, and uses that copy.
-    if (site.isInLoop && isRandomStream(*place.object) && place.object->parent != nullptr)
-      return refuseOuterStream(site);
+    if (site.isInLoop && isRandomStream(object) && object.parent != nullptr) return refuseOuterStream(site);
     if (!repeatsSerialCode() || site.isInLoop) return;
-    repeatedReads_.insert(place.object);
+    repeatedReads_.insert(&object);
   }
 
-  void write(const Site& site, Object::Ref place, const Type* type, bool isUpdate) override {
-    Object& object = *place.object;
+  void write(const Site& site, Object& object, const Type* type) override {
     if (isConstant(object) && settings_.constantKeys.contains(object.variable))
       return refuse(site,
                     quote(settings_.constantKeys.at(object.variable)) +
@@ -91,24 +61,21 @@ class Checker final : public AccessListener {
       found_.accesses[*object.argument].isScratch = true;
       return;
     }
-    const bool isScratch = anyEnclosingField(
-        &object, [&](const Field& field) { return settings_.perThread.contains(field.origin); });
-    if (isScratch && object.upload != nullptr) {
-      return refuse(site, nameOf(object) +
-                              " is listed under 'per_thread', but its object is reached through a pointer or "
-                              "a container, which all threads share");
-    }
+    const bool isScratch = object.isWithin(settings_.perThread);
+    const bool isAtomic =
+        site.expr.is(ExprKind::Intrinsic) && site.expr.function->intrinsic->effect == Effect::Atomic;
+    const bool isOfBlock = object.variable != nullptr && object.variable->storage == Storage::Shared;
+    if (isAtomic && !isOfBlock && (isScratch || !object.isHosts())) found_.ownAtomics.insert(&site.expr);
     if (object.argument != nullptr && (isScratch || !object.isHosts()))
       found_.accesses[*object.argument].isScratch = true;
     if (isScratch && site.isInLoop && object.argument != nullptr)
       found_.accesses[*object.argument].scratchInLoop = object.argument->parameter;
+    if (isScratch && object.isHosts()) found_.scratchWrites.emplace(&object, site);
     if (isScratch) return;
-    if (object.isHosts()) return writeHosts(site, place, type, isUpdate);
+    if (object.isHosts()) return writeHosts(site, object, type);
     if (!site.isInLoop || object.isInLoop || kernel_.threads.isPerThread) return;
     // With phases, a local is in the frame, where all threads reach it. Only inlay's own are written in
     // parts.
-    const bool isAtomic =
-        site.expr.is(ExprKind::Intrinsic) && site.expr.function->intrinsic->effect == Effect::Atomic;
     const bool isOwnRoom = object.variable != nullptr && object.variable->type->is(TypeKind::Array) &&
                            !object.variable->location.inUserCode();
     if (object.argument != nullptr || (!isAtomic && !isOwnRoom)) return refuseShared(site, object);
@@ -121,11 +88,11 @@ class Checker final : public AccessListener {
         pointer == nullptr && object.parent == nullptr && object.argument->source->type->isReference();
     if (isReferent && !object.argument->transfer->type->is(TypeKind::Array)) {
       refuse(site,
-             "this steps away from " + nameOf(object) + ", but a reference from the host leads to one object",
+             "this steps away from " + object.name() + ", but a reference from the host leads to one object",
              "pass a std::span");
     }
     if (pointer == nullptr || pointer->form != Form::Pointer || object.parent != nullptr ||
-        pointer->element->type->is(TypeKind::Array))
+        (pointer->element->type->is(TypeKind::Array) && staysInRow(site.expr, *pointer)))
       return;
     accessOf(object).isIndexed = true;
     if (pointer->extent != nullptr || pointer == object.argument->transfer)
@@ -141,7 +108,7 @@ class Checker final : public AccessListener {
         advice = "add this under 'extents' in inlay.yaml:  " + field.parent->displayName + "::" + field.name +
                  ": <the number of elements>";
     }
-    refuse(site, nameOf(object) + " is indexed, but a pointer from the host is taken to point to one object",
+    refuse(site, object.name() + " is indexed, but a pointer from the host is taken to point to one object",
            advice);
   }
 
@@ -170,7 +137,7 @@ class Checker final : public AccessListener {
                                   (part == &left ? right : left).parent == nullptr;
       if (isInside && mayBePointedTo && home(left) != home(right)) {
         refuse(site,
-               "this compares the address of " + nameOf(*part) +
+               "this compares the address of " + part->name() +
                    " with a pointer from the host, which on the device leads to a copy",
                "use an index or a flag instead");
       }
@@ -181,10 +148,12 @@ class Checker final : public AccessListener {
 
   void effect(const Site& site) override { takesEffectOnce(site); }
 
-  void finish() override {
+  /// Once the walk has ended.
+  void finish() {
     for (const Comparison& comparison : constantComparisons_) {
       // What the kernel writes is not a constant on the host either, as in a test for self-assignment.
-      if (std::ranges::any_of(written_, [&](const Object* part) { return isPartOf(part, comparison.hosts); }))
+      if (std::ranges::any_of(written_,
+                              [&](const Object* part) { return part->isPartOf(*comparison.hosts); }))
         continue;
       refuse(comparison.site,
              "this compares an address from the host with that of " +
@@ -192,9 +161,7 @@ class Checker final : public AccessListener {
              "compare the values, or pass the constant as an argument too");
     }
     for (const Object* read : repeatedReads_) {
-      const auto overlaps = [&](const Object* other) {
-        return isPartOf(read, other) || isPartOf(other, read);
-      };
+      const auto overlaps = [&](const Object* other) { return read->overlaps(*other); };
       if (std::ranges::any_of(written_, overlaps)) found_.parallelism = Parallelism::Phases;
     }
     for (const Object* read : repeatedReads_) accessOf(*read).isRepeated = repeatsSerialCode();
@@ -208,7 +175,6 @@ class Checker final : public AccessListener {
       if (argument.source->storage != Storage::Host && std::ranges::any_of(written_, mayHoldIt))
         found_.accesses[argument].needsAddress = true;
     }
-    if (iterations_ == Iterations::All) found_.regions = regions_.regions(kernel_, found_.accesses);
   }
 
  private:
@@ -238,8 +204,7 @@ class Checker final : public AccessListener {
     }
   }
 
-  void writeHosts(const Site& site, Object::Ref place, const Type* type, bool isUpdate) {
-    const Object& object = *place.object;
+  void writeHosts(const Site& site, const Object& object, const Type* type) {
     const Argument& argument = *object.argument;
     const Transfer& root = wholeOf(object);
     const bool isInArray =
@@ -259,20 +224,16 @@ class Checker final : public AccessListener {
       return refuseGlobal(site, *argument.source);
     if (isBound && !isInArray)
       return refuse(site,
-                    nameOf(object) + " is a member of a bound object, which cannot be written on the device",
+                    object.name() + " is a member of a bound object, which cannot be written on the device",
                     remedies);
     if (!isPlain(type) && !type->is(TypeKind::Void)) {
       return refuse(site,
-                    nameOf(object) + " is the host's, and " + quote(describe(type->unqualified)) +
+                    object.name() + " is the host's, and " + quote(describe(type->unqualified)) +
                         " is not plain data that could be copied back",
                     type->record != nullptr ? "assign the numbers in it one by one, or work on a local copy"
                                             : "use a local pointer, or an index");
     }
     takesEffectOnce(site);
-    // Storing to a fixed element may be guarded, or be a flag; updating it loses updates.
-    const bool isElement = isInArray || (object.upload != nullptr &&
-                                         (object.upload->form == Form::Sequence || object.parent == nullptr));
-    if (site.isInLoop && !place.varies && (isUpdate || !isElement)) return refuseShared(site, object);
     giveAddress(object);
     accessOf(object).isWritten = true;
     written_.insert(&object);
@@ -290,15 +251,8 @@ class Checker final : public AccessListener {
   }
 
   void refuseShared(const Site& site, const Object& object) {
-    if (iterations_ != Iterations::All) {
-      return refuse(site,
-                    nameOf(object) + " is written at one index by all iterations in a " +
-                        (iterations_ == Iterations::WithinRow ? "row" : "column") + " of the parallel_for",
-                    "use a one-dimensional parallel_for with an ordinary loop inside, or an atomic");
-    }
     refuse(
-        site,
-        nameOf(object) + " is shared by all iterations of the parallel_for, so its body cannot write it",
+        site, object.name() + " is shared by all iterations of the parallel_for, so its body cannot write it",
         object.field != nullptr && object.field->location.inUserCode() &&
                 !object.field->parent->is(RecordKind::Closure)
             ? "work on a local copy in the body, or list the member under 'per_thread' if it is scratch space"
@@ -314,15 +268,13 @@ class Checker final : public AccessListener {
 
   void report(const Site& site, Diagnostic problem) {
     problem.location = site.expr.location;
-    diagnostics_.error(site.explain(std::move(problem)));
+    diagnostics_.error(site.context.explain(std::move(problem)));
   }
 
   const Kernel& kernel_;
   const Settings& settings_;
   AccessFindings& found_;
   Diagnostics& diagnostics_;
-  Iterations iterations_;
-  RegionFinder regions_;
   std::set<const Object*> repeatedReads_;
   std::vector<Comparison> constantComparisons_;
   std::set<const Object*> written_;
@@ -332,16 +284,11 @@ class Checker final : public AccessListener {
 
 AccessFindings checkAccesses(const Kernel& kernel, Parallelism loops, const Settings& settings,
                              Diagnostics& diagnostics) {
-  AccessFindings found{loops, {}, {}, {}};
-  const CallGraph graph({kernel.function});
-  const bool hasTwoDimensions = std::ranges::any_of(graph.functions(), [](const Function* function) {
-    return anyStmt(function->body, [](const Stmt* stmt) { return columnsOf(*stmt) != nullptr; });
-  });
-  for (const Iterations iterations : {Iterations::All, Iterations::WithinRow, Iterations::WithinColumn}) {
-    Checker checker(kernel, settings, found, diagnostics, iterations);
-    followAccesses(kernel, checker, iterations);
-    if (!hasTwoDimensions || diagnostics.failed()) break;
-  }
+  AccessFindings found{loops, {}, {}, {}, {}, {}};
+  Checker checker(kernel, settings, found, diagnostics);
+  found.pointsTo = followAccesses(kernel, checker);
+  checker.finish();
+  checkHostPointers(found.pointsTo, found.accesses, found.addressed, diagnostics);
   return found;
 }
 

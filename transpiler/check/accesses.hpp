@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/regions.hpp"
+#include "analysis/points_to.hpp"
 
 namespace inlay {
 
@@ -8,7 +8,10 @@ struct AccessFindings {
   Parallelism parallelism;     // Phases too if the threads cannot all repeat the code round their one loop
   AddressedObjects addressed;  // if any of these is new, the kernel must be bound again
   HostAccesses accesses;
-  RegionMap regions;
+  PointsTo pointsTo;
+  std::map<const Object*, Site, InOrderOfCreation>
+      scratchWrites;                 // the first to each of the host's `per_thread` members
+  std::set<const Expr*> ownAtomics;  // whose pointer may lead to a thread's own variable
 };
 
 /// Refuses each access whose effect would differ from the ordinary call's. `loops` is what the kernel's

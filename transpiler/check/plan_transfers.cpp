@@ -1,6 +1,7 @@
 #include "check/plan_transfers.hpp"
 
 #include "analysis/call_graph.hpp"
+#include "check/curious_bases.hpp"
 #include "ir/spans.hpp"
 #include "support/limits.hpp"
 #include "support/text.hpp"
@@ -27,7 +28,8 @@ class Planner {
         input_(input),
         choices_(choices),
         diagnostics_(diagnostics),
-        used_(membersUsed.begin(), membersUsed.end()) {
+        used_(membersUsed.begin(), membersUsed.end()),
+        curious_(CallGraph({kernel.function})) {
     const CallGraph graph({kernel.function});
     graph.forEachExpr([&](const Expr* expr) {
       if (expr->is(ExprKind::Member)) used_.insert(expr->field);
@@ -50,9 +52,16 @@ class Planner {
       argument.transfer = add(Form::Record, type, host, path, &source);  // keeps its place, and is null
       return;
     }
+    const auto whole = source.type->isReference() ? curious_.wholeOf(type) : std::nullopt;
+    if (whole) {
+      passWhole(program_, kernel_, argument, *whole);
+      type = argument.parameter->type->element;
+      host.size = type->record->hostSize;
+    }
     argument.transfer = type->record != nullptr && type->record->is(RecordKind::Set)
                             ? planSet(type, host, path, &source)
                             : plan(type, host, path, &source);
+    if (whole) argument.transfer->baseOffset = whole->hostOffset;
     if (source.type->isReference() && argument.transfer->form != Form::Set)
       checkVirtualBases(*argument.transfer);
     const auto& extents = input_.settings.parameterExtents;
@@ -132,8 +141,14 @@ class Planner {
         const bool isObject = form == Form::Pointer && element->record != nullptr &&
                               element->record->isPolymorphic &&
                               host.element.at(0).kind == HostType::Kind::Value;
-        transfer->element = isObject ? planObject(element, host.element.at(0), path, declaration)
-                                     : plan(element, host.element.at(0), path, declaration);
+        HostType target = host.element.at(0);
+        if (const auto whole = form == Form::Pointer ? curious_.wholeOf(element) : std::nullopt;
+            whole && whole->hostOffset == 0) {
+          element = program_.typeOf(whole->classes.back());
+          target.size = element->record->hostSize;
+        }
+        transfer->element = isObject ? planObject(element, target, path, declaration)
+                                     : plan(element, target, path, declaration);
         if (form == Form::Pointer) checkVirtualBases(*transfer->element);
       }
     };
@@ -153,6 +168,7 @@ class Planner {
       open_.push_back(transfer);
       addMembers(*transfer, *type->record, {}, 0);
       open_.pop_back();
+      findEnds(*transfer);
     }
     return transfer;
   }
@@ -177,7 +193,9 @@ class Planner {
       bases.pop_back();
     }
     for (const Field* field : record.fields) {
-      if (!used_.contains(field) || field->isVirtualBase || field->type->is(TypeKind::Opaque)) continue;
+      if ((!used_.contains(field) && !field->origin->isSteppedTo) || field->isVirtualBase ||
+          field->type->is(TypeKind::Opaque))
+        continue;
       if (field->location.inUserCode()) {
         location_ = field->location;
         usersPath_ = whole.path + "." + field->name;
@@ -191,6 +209,23 @@ class Planner {
       static const Extent kOwnersSize{"size()", {}};
       if (field->isSizedByOwner) member->extent = &kOwnersSize;
       whole.members.push_back({field, bases, hostOffset, member});
+    }
+  }
+
+  /// A pointer whose distance from another gives that one's extent leads into its array, or to the end.
+  static void findEnds(const Transfer& record) {
+    for (const Transfer::Member& first : record.members) {
+      if (first.transfer->extent == nullptr || first.transfer->form != Form::Pointer) continue;
+      const std::vector<std::string> words = identifiersIn(first.transfer->extent->expression);
+      if (std::ranges::count(words, first.field->name) == 0) continue;
+      for (const Transfer::Member& other : record.members) {
+        Transfer& end = *other.transfer;
+        if (end.form != Form::Pointer || end.extent != nullptr ||
+            !isSimilar(end.type, first.transfer->type) || std::ranges::count(words, other.field->name) == 0)
+          continue;
+        end.start = first.transfer;
+        end.element = first.transfer->element;
+      }
     }
   }
 
@@ -220,6 +255,7 @@ class Planner {
   const FunctionChoices& choices_;
   Diagnostics& diagnostics_;
   std::set<const void*> used_;
+  CuriousBases curious_;
   std::vector<Transfer*> open_;  // the records whose members are being planned, outermost first
   std::map<const Record*, Transfer*> cyclic_;
   std::map<const Record*, Transfer*> objects_;

@@ -44,12 +44,13 @@ config::Config readConfig(const Options& options, Program& program, Diagnostics&
 
 std::vector<CompileCommand> commandsFor(const Options& options, Diagnostics& diagnostics) {
   std::vector<CompileCommand> commands =
-      compileCommands(options.sources, options.database, options.flags, diagnostics);
+      compileCommands(options.sources, options.database, options.compiler, options.flags, diagnostics);
+  const std::string compiler = commands.empty() ? options.compiler : commands[0].compiler;
   for (const std::string& library : options.libraries) {
     const std::vector<std::string> words = expandResponseFiles({"@" + library}, ".", diagnostics);
     const auto dashes = std::ranges::find(words, "--");
     for (CompileCommand& command :
-         compileCommands({words.begin(), dashes}, "", {dashes, words.end()}, diagnostics)) {
+         compileCommands({words.begin(), dashes}, "", compiler, {dashes, words.end()}, diagnostics)) {
       const auto isSame = [&](const CompileCommand& other) {
         return std::filesystem::equivalent(other.file, command.file);
       };

@@ -98,6 +98,8 @@ std::variant<Options, int> parseOptions(std::vector<std::string> words) {
       ->type_name("NAME");
   app.add_option("-o", options.output, "The .cu; standard output by default")->type_name("FILE");
   app.add_option("-p", options.database, "Take flags from DIR/compile_commands.json")->type_name("DIR");
+  app.add_option("--compiler", options.compiler, "The host's compiler, without -p; c++ by default")
+      ->type_name("PROGRAM");
   app.add_option("--inline", mode, "Inline calls through interfaces and callables, all calls, or none")
       ->type_name("MODE")
       ->check(CLI::IsMember({"bound", "all", "none"}));

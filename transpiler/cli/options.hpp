@@ -16,6 +16,7 @@ struct Options {
   std::vector<std::string> sources;
   std::vector<std::string> flags;
   std::vector<std::string> libraries;
+  std::string compiler = "c++";
   std::string database;
   std::string config;
   std::vector<std::string> bindings;

@@ -49,6 +49,7 @@ struct Config {
   std::vector<Pair> replacements = {};
   std::vector<Pair> extents = {};
   std::vector<Text> perThread = {};
+  std::vector<Text> independent = {};
   std::vector<Pair> constants = {};
   unsigned recursionLimit = 64;
 };

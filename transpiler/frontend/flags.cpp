@@ -1,14 +1,19 @@
 #include "frontend/flags.hpp"
 
 #include <clang/Tooling/JSONCompilationDatabase.h>
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/CommandLine.h>
 #include <llvm/Support/FileSystem.h>
+#include <llvm/Support/FileUtilities.h>
 #include <llvm/Support/MemoryBuffer.h>
+#include <llvm/Support/Program.h>
 
 #include <algorithm>
 #include <array>
 #include <filesystem>
+#include <map>
 
+#include "frontend/macros.hpp"
 #include "support/text.hpp"
 
 namespace inlay {
@@ -38,13 +43,18 @@ constexpr auto kFlagPrefixes = std::to_array<std::string_view>({"-std=",
                                                                 "-Wp,-D",
                                                                 "-Wp,-U",
                                                                 "-fpack-struct",
+                                                                "-ffp-contract=",
                                                                 "-fconstexpr-depth=",
                                                                 "-fconstexpr-steps=",
                                                                 "-ftemplate-depth=",
                                                                 "-fbracket-depth="});
 constexpr auto kLanguageSwitches = std::to_array<std::string_view>(
-    {"wrapv", "strict-overflow", "signed-char", "unsigned-char", "short-enums", "short-wchar", "char8_t",
-     "rtti", "exceptions", "ms-extensions", "operator-names", "access-control"});
+    {"wrapv", "strict-aliasing", "strict-overflow", "signed-char", "unsigned-char", "short-enums",
+     "short-wchar", "char8_t", "rtti", "exceptions", "ms-extensions", "operator-names", "access-control"});
+
+constexpr auto kFlagsWithMacros = std::to_array<std::string_view>(
+    {"-O", "-std=", "--std=", "-march=", "-mfma", "-fopenmp", "-fsanitize=", "-ffast-math", "-fno-fast-math",
+     "-ffinite-math-only", "-fno-finite-math-only", "-fmath-errno", "-fno-math-errno", "-fno-inline"});
 
 bool changesMeaning(llvm::StringRef flag) {
   const auto startsFlag = [&](std::string_view prefix) { return flag.starts_with(prefix); };
@@ -59,12 +69,49 @@ std::vector<std::string> keepMeaningful(std::vector<std::string> flags) {
   std::erase(flags, "-Xclang");
   std::vector<std::string> kept;
   for (std::size_t i = 0; i < flags.size(); ++i) {
-    if (flags[i] == "-fopenmp") kept.emplace_back("-D_OPENMP=201511");
+    if (flags[i] == "-fopenmp") kept.emplace_back("-D_OPENMP=201511");  // for system headers
+    if (flags[i] == "-ffp-model=strict") kept.emplace_back("-ffp-contract=off");
     if (!changesMeaning(flags[i])) continue;
     kept.push_back(flags[i]);
     if (llvm::is_contained(kFlagsWithValue, flags[i]) && i + 1 < flags.size()) kept.push_back(flags[++i]);
   }
   return kept;
+}
+
+bool turnsOpenMpOn(llvm::StringRef flag) { return flag.starts_with("-fopenmp"); }
+
+/// The flags that define the host compiler's own macros for `followHostMacros`.
+std::vector<std::string> askCompiler(const std::string& compiler, const std::vector<std::string>& flags,
+                                     Diagnostics& diagnostics) {
+  std::vector<llvm::StringRef> words = {compiler, "-dM", "-E", "-xc++", "-std=c++20", "/dev/null"};
+  for (const llvm::StringRef flag : flags) {
+    const auto startsFlag = [&](std::string_view prefix) { return flag.starts_with(prefix); };
+    if (std::ranges::any_of(kFlagsWithMacros, startsFlag)) words.push_back(flag);
+  }
+  static std::map<std::string, std::vector<std::string>> answers;
+  const auto [answer, isNew] = answers.try_emplace(llvm::join(words, " "));
+  if (!isNew) return answer->second;
+
+  llvm::SmallString<64> output;
+  const llvm::ErrorOr<std::string> program = llvm::sys::findProgramByName(compiler);
+  const bool canRun = program && !llvm::sys::fs::createTemporaryFile("inlay-macros", "h", output);
+  const llvm::FileRemover remover(output);
+  const bool hasRun = canRun && llvm::sys::ExecuteAndWait(*program, words, {},
+                                                          {std::nullopt, output.str(), std::nullopt}) == 0;
+  const auto text = llvm::MemoryBuffer::getFile(output);
+  if (!hasRun || !text) {
+    diagnostics.error({}, "cannot ask the host's compiler for its macros with " + quote(answer->first),
+                      "without a compile database, name it with --compiler");
+    return {};
+  }
+  const std::string define = "-D" + std::string(frontend::kHostPrefix);
+  for (const llvm::StringRef line : llvm::split((*text)->getBuffer(), '\n')) {
+    const auto [name, value] = line.split(' ').second.split(' ');
+    if (llvm::is_contained(frontend::kCompilerMacros, std::string_view(name)))
+      answer->second.push_back(define + name.str() + "=" + value.str());
+  }
+  answer->second.push_back(define);
+  return answer->second;
 }
 
 /// inlay_add_kernels compiles a source through its glue, and notes beside that which source it stands for.
@@ -100,7 +147,7 @@ std::vector<std::string> expandResponseFiles(const std::vector<std::string>& wor
 }
 
 std::vector<CompileCommand> compileCommands(const std::vector<std::string>& files,
-                                            const std::string& databaseDirectory,
+                                            const std::string& databaseDirectory, const std::string& compiler,
                                             const std::vector<std::string>& flags, Diagnostics& diagnostics) {
   std::unique_ptr<clang::tooling::JSONCompilationDatabase> database;
   const std::string databasePath = fs::path(databaseDirectory) / "compile_commands.json";
@@ -122,6 +169,7 @@ std::vector<CompileCommand> compileCommands(const std::vector<std::string>& file
       continue;
     }
     CompileCommand command{file, fs::current_path(), {}};
+    std::string hostCompiler = compiler;
     if (database != nullptr) {
       command.file = fs::absolute(file).lexically_normal();
       const auto entries = entriesFor(*database, command.file);
@@ -130,6 +178,7 @@ std::vector<CompileCommand> compileCommands(const std::vector<std::string>& file
         continue;
       }
       command.directory = entries.front().Directory;
+      hostCompiler = entries.front().CommandLine.at(0);
       command.flags = expandResponseFiles(entries.front().CommandLine, command.directory, diagnostics);
     }
     command.flags.insert(command.flags.end(), flags.begin(), flags.end());
@@ -139,7 +188,11 @@ std::vector<CompileCommand> compileCommands(const std::vector<std::string>& file
           "-fsingle-precision-constant changes what " + quote(file) + " means, and inlay cannot follow it",
           "write the suffix f on the constants");
     }
+    command.hasOpenMp = std::ranges::any_of(command.flags, turnsOpenMpOn);
+    const std::vector<std::string> macros = askCompiler(hostCompiler, command.flags, diagnostics);
     command.flags = keepMeaningful(std::move(command.flags));
+    command.flags.insert(command.flags.begin(), macros.begin(), macros.end());
+    command.compiler = std::move(hostCompiler);
     commands.push_back(std::move(command));
   }
   return commands;

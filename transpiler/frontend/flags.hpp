@@ -9,9 +9,10 @@
 namespace inlay {
 
 /// How to parse each of `files`: with its flags from the compile database in `databaseDirectory`, if that is
-/// not empty, and then `flags`. The flags may be GCC's or Clang's.
+/// not empty, and then `flags`. The flags may be GCC's or Clang's. Without a database, `compiler` is the
+/// host's.
 std::vector<CompileCommand> compileCommands(const std::vector<std::string>& files,
-                                            const std::string& databaseDirectory,
+                                            const std::string& databaseDirectory, const std::string& compiler,
                                             const std::vector<std::string>& flags, Diagnostics& diagnostics);
 
 /// Replaces each @FILE, relative to `directory`, with the words in that file.

@@ -192,6 +192,10 @@ class ClangSources final : public Sources {
     return members;
   }
 
+  const HostMacros& macros(std::size_t source) const override {
+    return linker_.importers.at(source)->unit->macros();
+  }
+
   std::vector<std::string> includeDirectories(std::size_t source) const override {
     return linker_.importers.at(source)->unit->includeDirectories();
   }

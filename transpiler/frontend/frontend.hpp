@@ -14,6 +14,8 @@ struct CompileCommand {
   std::string file;
   std::string directory;  // what relative paths in the flags start from
   std::vector<std::string> flags;
+  std::string compiler = {};  // the host's
+  bool hasOpenMp = false;
   bool hasGlue = true;  // otherwise it is only read for its bodies
 };
 

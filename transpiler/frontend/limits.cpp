@@ -160,10 +160,11 @@ void checkNameLength(Unit& unit, const clang::Decl* decl) {
                      "derive a struct from a long type in place of an alias for it");
 }
 
-void limitParsing(clang::Parser& parser) {
+void limitParsing(clang::Parser& parser, std::function<void(const clang::Token&)> watch) {
   parser.getActions().TemplateInstCallbacks.push_back(std::make_unique<InstanceCounter>());
   // Each name is looked up through all open scopes.
-  parser.getPreprocessor().setTokenWatcher([&parser](const clang::Token& token) {
+  parser.getPreprocessor().setTokenWatcher([&parser, watch = std::move(watch)](const clang::Token& token) {
+    watch(token);
     if (parser.getCurScope() == nullptr || parser.getCurScope()->getDepth() <= limits::kScopes) return;
     stopParsing(parser.getActions().getDiagnostics(), token.getLocation(),
                 "more than " + std::to_string(limits::kScopes) + " scopes are open here");

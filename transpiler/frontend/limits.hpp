@@ -16,7 +16,7 @@ void checkNesting(Unit& unit, const clang::FunctionDecl& definition);
 void checkNameLength(Unit& unit, const clang::Decl* decl);
 
 /// Clang cannot be interrupted, so past a limit this has it report an error, and ends the process with
-/// status 1.
-void limitParsing(clang::Parser& parser);
+/// status 1. A preprocessor has one watcher, so this passes each token on to `watch`.
+void limitParsing(clang::Parser& parser, std::function<void(const clang::Token&)> watch);
 
 }  // namespace inlay::frontend

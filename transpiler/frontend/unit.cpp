@@ -14,6 +14,7 @@
 
 #include <filesystem>
 
+#include "frontend/attribute_form.hpp"
 #include "frontend/limits.hpp"
 #include "support/installation.hpp"
 #include "support/stack.hpp"
@@ -59,6 +60,23 @@ std::shared_ptr<clang::CompilerInvocation> invocationFor(const CompileCommand& c
   return clang::createInvocation(arguments);
 }
 
+/// Counts messages in the place of printing them, while a second reading may still do without them.
+class Muffler final : public clang::DiagnosticConsumer {
+ public:
+  Muffler(clang::DiagnosticConsumer& printer, std::function<bool()> isOn)
+      : printer_(printer), isOn_(std::move(isOn)) {}
+
+  void HandleDiagnostic(clang::DiagnosticsEngine::Level level, const clang::Diagnostic& message) override {
+    const bool isOurs = message.getID() >= clang::diag::DIAG_UPPER_LIMIT;
+    isOn_() && !isOurs ? DiagnosticConsumer::HandleDiagnostic(level, message)
+                       : printer_.HandleDiagnostic(level, message);
+  }
+
+ private:
+  clang::DiagnosticConsumer& printer_;
+  std::function<bool()> isOn_;
+};
+
 }  // namespace
 
 struct Unit::Compiler {
@@ -82,7 +100,11 @@ struct Unit::Compiler {
   void parseAll() {
     instance->createSema(clang::TU_Complete, nullptr);
     parser = std::make_unique<clang::Parser>(instance->getPreprocessor(), sema(), false);
-    limitParsing(*parser);
+    limitParsing(*parser, [this](const clang::Token& token) {
+      lastToken = token;
+      directives.noteToken(token.getLocation());
+      if (!macros.consulted.empty()) lines.add(instance->getPreprocessor(), token);
+    });
     instance->getPreprocessor().EnterMainSourceFile();
     parser->Initialize();
     clang::Scope* fileScope = sema().TUScope;
@@ -105,58 +127,82 @@ struct Unit::Compiler {
     mangler.reset(instance->getASTContext().createMangleContext());
   }
 
+  clang::Token lastToken{};
+  HostMacros macros;
+  Directives directives;
+  LineTokens lines;
   std::unique_ptr<clang::CompilerInstance> instance;
   clang::SyntaxOnlyAction action;
   std::unique_ptr<clang::Parser> parser;
   std::unique_ptr<clang::MangleContext> mangler;
   bool isOpen = false;
+  bool hasMuffledErrors = false;
 };
 
 Unit::Unit(std::size_t index, Program& program) : index_(index), program_(program) {}
 Unit::~Unit() = default;
 
-std::unique_ptr<Unit> Unit::parse(const CompileCommand& command, std::size_t index,
-                                  const std::set<Probe>& probes, Program& program) {
+/// False if Clang has printed an error.
+bool Unit::read(const CompileCommand& command, const std::set<Probe>& probes, Reading reading) {
   std::shared_ptr<clang::CompilerInvocation> invocation = invocationFor(command);
   const auto text = llvm::MemoryBuffer::getFile(command.file);
   if (!text)
     llvm::errs() << "inlay: error: cannot read '" << command.file << "': " << text.getError().message()
                  << '\n';
-  if (invocation == nullptr || !text) return nullptr;
+  if (invocation == nullptr || !text) return false;
   // Clang checks the files that it reads itself.
   if (const char* encoding = clang::SrcMgr::ContentCache::getInvalidBOM((*text)->getBuffer())) {
     llvm::errs() << command.file << ":1:1: error: this is " << encoding << " text; save it as UTF-8\n";
-    return nullptr;
+    return false;
   }
   invocation->getPreprocessorOpts().addRemappedFile(
       command.file,
       llvm::MemoryBuffer::getMemBufferCopy((*text)->getBuffer().str() + probeText(probes), command.file)
           .release());
 
-  std::unique_ptr<Unit> unit(new Unit(index, program));
-  unit->directory_ = command.directory;
-  unit->path_ = std::filesystem::absolute(command.file);
-  unit->text_ = (*text)->getBuffer();
-  unit->hasGlue_ = command.hasGlue;
+  directory_ = command.directory;
+  path_ = std::filesystem::absolute(command.file);
+  text_ = (*text)->getBuffer();
+  hasGlue_ = command.hasGlue;
   const llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> files(llvm::vfs::createPhysicalFileSystem());
   if (const std::error_code error = files->setCurrentWorkingDirectory(command.directory)) {
     llvm::errs() << "inlay: error: cannot enter '" << command.directory << "': " << error.message() << '\n';
-    return nullptr;
+    return false;
   }
-  unit->compiler_ =
-      std::make_unique<Compiler>(makeCompiler<clang::CompilerInstance>(std::move(invocation), files));
-  Compiler& compiler = *unit->compiler_;
+  compiler_ = std::make_unique<Compiler>(makeCompiler<clang::CompilerInstance>(std::move(invocation), files));
+  Compiler& compiler = *compiler_;
   clang::CompilerInstance& instance = *compiler.instance;
   compiler.isOpen = instance.createTarget() &&
                     compiler.action.BeginSourceFile(instance, instance.getFrontendOpts().Inputs[0]);
-  if (!compiler.isOpen) return nullptr;
+  if (!compiler.isOpen) return false;
+  fitAttributes(instance.getPreprocessor(), compiler.lastToken);
+  followHostMacros(instance.getPreprocessor(), reading == Reading::AsHost, compiler.macros);
+  if (command.hasOpenMp) compiler.directives.listenTo(instance.getPreprocessor());
   const StackBlame blame([&] {
     // The stack may run out as a token is read, before it has its place.
     const clang::SourceLocation current = compiler.parser->getCurToken().getLocation();
-    return unit->locate(current.isValid() ? current : compiler.parser->getEndOfPreviousToken());
+    return locate(current.isValid() ? current : compiler.parser->getEndOfPreviousToken());
   });
+  clang::DiagnosticsEngine& diagnostics = instance.getDiagnostics();
+  std::unique_ptr<clang::DiagnosticConsumer> printer = diagnostics.takeClient();
+  Muffler muffler(*printer, [&] { return reading == Reading::AsHost && !compiler.macros.consulted.empty(); });
+  diagnostics.setClient(&muffler, false);
   compiler.parseAll();
-  if (unit->hasErrors()) return nullptr;
+  diagnostics.setClient(printer.release());
+  compiler.hasMuffledErrors = muffler.getNumErrors() > 0;
+  return !hasErrors();
+}
+
+std::unique_ptr<Unit> Unit::parse(const CompileCommand& command, std::size_t index,
+                                  const std::set<Probe>& probes, Program& program) {
+  std::unique_ptr<Unit> unit(new Unit(index, program));
+  if (!unit->read(command, probes, Reading::AsHost)) return nullptr;
+  if (unit->compiler_->hasMuffledErrors) {
+    const LineTokens hosts = std::move(unit->compiler_->lines);
+    unit.reset(new Unit(index, program));
+    if (!unit->read(command, probes, Reading::AsClang)) return nullptr;
+    unit->divergences_ = hosts.differencesFrom(unit->compiler_->lines);
+  }
 
   std::size_t number = 0;
   for (const Probe& probe : probes) {
@@ -169,6 +215,22 @@ std::unique_ptr<Unit> Unit::parse(const CompileCommand& command, std::size_t ind
 clang::ASTContext& Unit::context() const { return compiler_->instance->getASTContext(); }
 
 bool Unit::hasErrors() const { return compiler_->instance->getDiagnostics().getClient()->getNumErrors() > 0; }
+
+bool Unit::hasStrictAliasing() const { return !compiler_->instance->getCodeGenOpts().RelaxedAliasing; }
+const HostMacros& Unit::macros() const { return compiler_->macros; }
+const Directives& Unit::directives() const { return compiler_->directives; }
+
+std::optional<Location> Unit::divergenceIn(const clang::Decl* decl) {
+  if (divergences_.empty() || decl->getBeginLoc().isInvalid()) return std::nullopt;
+  const clang::SourceManager& sources = context().getSourceManager();
+  const clang::SourceLocation begin = sources.getExpansionLoc(decl->getBeginLoc());
+  const std::string file = sources.getFilename(begin).str();
+  const auto line = divergences_.lower_bound({file, sources.getSpellingLineNumber(begin)});
+  if (line == divergences_.end() ||
+      *line > SourceLine(file, sources.getExpansionLineNumber(decl->getEndLoc())))
+    return std::nullopt;
+  return Location{locate(begin).file, line->second, 1};
+}
 
 std::string Unit::absolute(llvm::StringRef path) const {
   return (std::filesystem::path(directory_) / path.str()).lexically_normal();

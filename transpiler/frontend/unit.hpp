@@ -6,7 +6,9 @@
 #include <vector>
 
 #include "frontend/clang_ast.hpp"
+#include "frontend/directives.hpp"
 #include "frontend/frontend.hpp"
+#include "frontend/macros.hpp"
 
 namespace inlay::frontend {
 
@@ -35,6 +37,13 @@ class Unit {
   [[nodiscard]] bool hasErrors() const;
   [[nodiscard]] std::vector<std::string> includeDirectories() const;
   [[nodiscard]] std::vector<std::string> filesRead() const;
+  [[nodiscard]] bool hasStrictAliasing() const;
+  [[nodiscard]] const HostMacros& macros() const;
+  /// None unless the host's flags turn OpenMP on.
+  [[nodiscard]] const Directives& directives() const;
+  /// If Clang cannot read the branches that the host's compiler takes, it takes its own. This is the first
+  /// line of the declaration on which the two then see different tokens.
+  std::optional<Location> divergenceIn(const clang::Decl* decl);
 
   Location locate(clang::SourceLocation location);
   [[nodiscard]] bool isLibrary(const clang::Decl* decl) const;
@@ -57,7 +66,10 @@ class Unit {
 
  private:
   struct Compiler;
+  enum class Reading : std::uint8_t { AsHost, AsClang };
+
   Unit(std::size_t index, Program& program);
+  bool read(const CompileCommand& command, const std::set<Probe>& probes, Reading reading);
   [[nodiscard]] std::string absolute(llvm::StringRef path) const;
 
   std::size_t index_;
@@ -69,6 +81,7 @@ class Unit {
   std::unique_ptr<Compiler> compiler_;
   std::map<Probe, const clang::NamedDecl*> probed_;
   std::map<clang::FileID, const SourceFile*> files_;
+  std::set<SourceLine> divergences_;
 };
 
 }  // namespace inlay::frontend

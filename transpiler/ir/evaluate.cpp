@@ -14,30 +14,6 @@ const Type* representation(const Type* type) {
   return type->is(TypeKind::Enum) ? type->enumeration->underlying : type;
 }
 
-std::optional<Int> applyBinary(const Expr& expr, Int left, Int right) {
-  const bool isValidShift = right >= 0 && right < Int{expr.type->count};
-  switch (expr.op) {
-    case Operator::Add: return left + right;
-    case Operator::Subtract: return left - right;
-    case Operator::Multiply:
-      return static_cast<Int>(static_cast<Unsigned>(left) * static_cast<Unsigned>(right));
-    case Operator::Divide: return right == 0 ? std::nullopt : std::optional(left / right);
-    case Operator::Remainder: return right == 0 ? std::nullopt : std::optional(left % right);
-    case Operator::ShiftLeft: return isValidShift ? std::optional(left << right) : std::nullopt;
-    case Operator::ShiftRight: return isValidShift ? std::optional(left >> right) : std::nullopt;
-    case Operator::BitAnd: return left & right;
-    case Operator::BitOr: return left | right;
-    case Operator::BitXor: return left ^ right;
-    case Operator::Less: return left < right;
-    case Operator::Greater: return left > right;
-    case Operator::LessEqual: return left <= right;
-    case Operator::GreaterEqual: return left >= right;
-    case Operator::Equal: return left == right;
-    case Operator::NotEqual: return left != right;
-    default: return std::nullopt;
-  }
-}
-
 std::optional<Int> evaluate(int depth, const Expr& expr, const KnownValues& known) {
   const auto valueOf = [&](const Expr* operand) { return valueAt(depth + 1, operand, known); };
   switch (expr.kind) {
@@ -61,7 +37,7 @@ std::optional<Int> evaluate(int depth, const Expr& expr, const KnownValues& know
   if (expr.is(ExprKind::Binary)) {
     const std::optional<Int> right = valueOf(expr.operand(1));
     const std::optional<Int> left = right ? valueOf(expr.operand(0)) : std::nullopt;
-    return left && right ? applyBinary(expr, *left, *right) : std::nullopt;
+    return left && right ? applyOperator(expr.op, *left, *right, expr.type) : std::nullopt;
   }
   const std::optional<Int> first = valueOf(expr.operand());
   if (!first) return std::nullopt;
@@ -85,6 +61,30 @@ std::optional<Int> valueAt(int depth, const Expr* expr, const KnownValues& known
 }
 
 }  // namespace
+
+std::optional<Int> applyOperator(Operator op, Int left, Int right, const Type* type) {
+  const bool isValidShift = right >= 0 && right < Int{type->count};
+  switch (op) {
+    case Operator::Add: return left + right;
+    case Operator::Subtract: return left - right;
+    case Operator::Multiply:
+      return static_cast<Int>(static_cast<Unsigned>(left) * static_cast<Unsigned>(right));
+    case Operator::Divide: return right == 0 ? std::nullopt : std::optional(left / right);
+    case Operator::Remainder: return right == 0 ? std::nullopt : std::optional(left % right);
+    case Operator::ShiftLeft: return isValidShift ? std::optional(left << right) : std::nullopt;
+    case Operator::ShiftRight: return isValidShift ? std::optional(left >> right) : std::nullopt;
+    case Operator::BitAnd: return left & right;
+    case Operator::BitOr: return left | right;
+    case Operator::BitXor: return left ^ right;
+    case Operator::Less: return left < right;
+    case Operator::Greater: return left > right;
+    case Operator::LessEqual: return left <= right;
+    case Operator::GreaterEqual: return left >= right;
+    case Operator::Equal: return left == right;
+    case Operator::NotEqual: return left != right;
+    default: return std::nullopt;
+  }
+}
 
 Int wrapTo(const Type* type, Int value) {
   type = representation(type);

@@ -18,6 +18,9 @@ bool isConstantZero(const Expr* expr);
 /// A division by zero, a shift too far or an index out of bounds that a compiler can see, and warns of.
 bool isEvidentlyUndefined(const Expr* expr);
 
+/// The result of a binary operator before it is wrapped to `type`, if it has one.
+std::optional<Int> applyOperator(Operator op, Int left, Int right, const Type* type);
+
 /// `value` converted to the integer, bool or enum `type`.
 Int wrapTo(const Type* type, Int value);
 

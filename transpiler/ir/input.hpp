@@ -59,6 +59,13 @@ struct HostAddress {
   std::string constant = {};  // spells an enumerator or a static const integer, which may have no address
 };
 
+/// What the preprocessor knows at the end of a source.
+struct HostMacros {
+  std::vector<std::string> defined;  // by the user's files
+  /// The compiler's own integers that those files have asked for, with their values if they have any.
+  std::map<std::string, std::optional<std::string>> consulted;
+};
+
 /// How the host's compiler sees what the tree holds.
 class HostNames {
  public:
@@ -84,6 +91,7 @@ class HostNames {
   /// The members that an extent's expression may name, each with its pointer type.
   virtual std::map<std::string, HostAddress> hostMembers(const Record& record,
                                                          const std::vector<std::string>& names) = 0;
+  [[nodiscard]] virtual const HostMacros& macros(std::size_t source) const = 0;
   /// Where #include looks, in order, for this source.
   [[nodiscard]] virtual std::vector<std::string> includeDirectories(std::size_t source) const = 0;
 };

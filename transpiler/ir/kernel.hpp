@@ -12,6 +12,7 @@
 #include <inlay/forms.hpp>
 
 #include "ir/input.hpp"
+#include "ir/polynomial.hpp"
 
 namespace inlay {
 
@@ -46,6 +47,8 @@ struct Transfer {
   std::vector<Transfer*> cases;         // of a Set: a Pointer for each class, which all sets share
   std::vector<FunctionChoice> choices;  // of a Choice
   const Extent* extent = nullptr;
+  const Transfer* start = nullptr;  // of a Pointer that only marks a place in the array of another
+  std::size_t baseOffset = 0;       // of an argument: where the base that the host passes lies in it
 };
 
 struct Argument {
@@ -70,9 +73,11 @@ struct Argument {
 /// What a kernel does with an argument, or with what a Pointer or a Sequence leads to.
 struct HostAccess {
   bool isRead = false;
-  bool isWritten = false;   // in the host's memory, so it is copied back
-  bool isIndexed = false;   // beyond its first element
-  bool isRepeated = false;  // all threads read it, outside the parallel loop
+  bool isWritten = false;      // in the host's memory, so it is copied back
+  bool isIndexed = false;      // beyond its first element
+  bool isRepeated = false;     // all threads read it, outside the parallel loop
+  bool isCopiedFirst = false;  // each thread starts by making its own copy, for a `per_thread` member
+  glue::LoopUse use;
   // Only of an argument.
   bool needsAddress = false;
   bool isScratch = false;                   // each thread writes a copy of its own
@@ -89,6 +94,9 @@ class HostAccesses {
   /// The objects whose address is compared with that of one of the same class that is uploaded along another
   /// path.
   std::set<const Transfer*> compared;
+  /// The subtractions of pointers that are uploaded apart. Each has two bits in LoopUse::measuredIn.
+  std::vector<Location> distances;
+  bool ordersPointers = false;
 
  private:
   [[nodiscard]] HostAccess find(const void* key) const {
@@ -105,6 +113,31 @@ struct LoopCount {
   std::size_t offset = 0;
   std::size_t size = 0;  // 0 for a constant
   std::size_t constant = 0;
+};
+
+/// An integer within an argument that the kernel takes by value.
+struct ArgumentNumber {
+  const Variable* source;
+  std::vector<const Field*> path;  // imported members
+  std::string name;
+};
+
+/// A block's own copy of a small array that its threads only update. These are its intrinsics.
+struct PrivateCopy {
+  Function* clear;
+  Function* update;
+  Function* merge;
+};
+
+/// What keeps the iterations of the parallel loops from conflicting, beside the LoopUse of each access.
+struct Independence {
+  std::set<Condition> conditions;  // if one fails, a launch runs the loops in order
+  std::map<Polynomial::Symbol, ArgumentNumber> numbers;
+  std::uint64_t unordered = 0;  // the loops that cannot be run in order, as bits of a LoopUse
+  std::size_t grain = 0;        // the bytes for each stamp, if any access is checked
+  std::vector<PrivateCopy> privateCopies;
+  bool hasAtomics = false;
+  std::vector<std::string> reasons;  // for --explain
 };
 
 /// How an entry point uses CUDA's own model of threads.
@@ -130,11 +163,14 @@ struct Kernel {
   std::vector<Variable*> assumedConstant;  // globals that a launch must find unchanged
   const Type* result = nullptr;
   std::vector<std::string> substitutions;  // the intrinsics and replacements in effect, in words
+  std::vector<std::string> unsequenced;    // the places where the order of operands may matter
   unsigned recursionLimit = 0;             // if real calls recurse
+  Strictness strictness;
   ThreadModel threads;
   Parallelism parallelism = Parallelism::None;
   bool takesGraph = false;  // as glue::Kernel says
   HostAccesses accesses;
+  Independence independence;
   std::set<const Transfer*> overwritten;  // the spans of which it sets every element
 
   // With phases, `function` is the serial part.
@@ -151,6 +187,8 @@ struct Kernel {
   /// A launch need not copy the elements in.
   [[nodiscard]] bool ignoresElements(const Transfer& transfer) const {
     const HostAccess access = accesses.of(transfer);
+    if (transfer.form == Transfer::Form::Pointer)
+      return !access.isRead && !access.isWritten && !access.isIndexed && transfer.extent == nullptr;
     return transfer.form == Transfer::Form::Sequence && transfer.element->form == Transfer::Form::Bytes &&
            !access.isRead && (!access.isWritten || overwritten.contains(&transfer));
   }
@@ -163,6 +201,9 @@ struct Kernel {
 };
 
 using Kernels = std::vector<Kernel>;
+
+/// What every GPU allows a kernel's parameters, less room for pointers and padding.
+constexpr std::size_t kParameterBytes = 3584;
 
 inline std::set<const Function*> globalFunctionsOf(const Kernels& kernels) {
   std::set<const Function*> all;

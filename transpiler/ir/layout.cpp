@@ -86,6 +86,17 @@ Layout layoutOf(const Record& record) {
   return layout;
 }
 
+std::optional<MemberPlace> findMember(const Record& record, const Field& member) {
+  const Layout layout = layoutOf(record);
+  const auto own = std::ranges::find(record.fields, member.origin, &Field::origin);
+  if (own != record.fields.end()) return MemberPlace{*own, layout.fieldBits.at(*own) / 8};
+  for (const Base& base : record.bases) {
+    if (const std::optional<MemberPlace> inherited = findMember(*base.record, member))
+      return MemberPlace{inherited->field, layout.baseOffsets.at(base.record) + inherited->offset};
+  }
+  return std::nullopt;
+}
+
 std::size_t sharedBytesOf(const std::vector<Variable*>& variables) {
   std::size_t bytes = 0;
   for (const Variable* variable : variables) {

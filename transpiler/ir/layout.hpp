@@ -21,6 +21,14 @@ struct Layout {
 Layout layoutOf(const Type* type);
 Layout layoutOf(const Record& record);
 
+struct MemberPlace {
+  const Field* field;
+  std::size_t offset;
+};
+
+/// The record's own form of a member that it has or inherits.
+std::optional<MemberPlace> findMember(const Record& record, const Field& member);
+
 /// The static shared memory of a block that uses these variables.
 std::size_t sharedBytesOf(const std::vector<Variable*>& variables);
 

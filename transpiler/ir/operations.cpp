@@ -13,34 +13,53 @@ class Table {
     addMath(
         Effect::None,
         "acos acosh asin asinh atan atan2 atanh cbrt ceil copysign cos cosh erf erfc exp exp10 exp2 expm1 "
-        "fabs fdim floor fma fmax fmin fmod hypot ilogb j0 j1 jn ldexp lgamma llrint llround log log10 "
+        "fabs fdim floor fma fmax fmin fmod hypot ilogb j0 j1 ldexp lgamma llrint llround log log10 "
         "log1p log2 logb lrint lround nearbyint nextafter pow remainder rint round scalbln scalbn sin sinh "
-        "sqrt tan tanh tgamma trunc y0 y1 yn");
+        "sqrt tan tanh tgamma trunc y0 y1");
+    for (const std::string name : {"jn", "yn"}) {
+      add(Effect::None, name + " " + name + "f");
+      for (const char* suffix : {"", "l"}) addAs(Effect::None, name + suffix, "inlay_" + name);
+      addAs(Effect::None, name + "f", "inlay_" + name + "f");
+    }
+    add(Effect::None, "__fmul_rn __dmul_rn");
     addMath(Effect::Outputs, "frexp modf remquo sincos");
     addLibrary(Effect::None, "abs labs llabs isnan isinf isfinite signbit");
     addLibrary(Effect::Bytes, "memcpy memset");
-    addLibrary(Effect::Prints, "printf");
+    addAs(Effect::Prints, "printf", std::string(kPrintf));
     addBitCount("popcount", "__popc");
     addBitCount("clz", "__clz");
     addBitCount("ffs", "__ffs");
 
-    for (const std::string& update : identifiersIn("Add Sub Exch Min Max Inc Dec CAS And Or Xor")) {
-      for (const char* scope : {"", "_block", "_system"}) add(Effect::Atomic, "atomic" + update + scope);
-    }
-    add(Effect::Prints, "vprintf");
+    addAtomic("Add", "old + value");
+    addAtomic("Sub", "old - value");
+    addAtomic("Exch", "value");
+    addAtomic("Min", "value < old ? value : old");
+    addAtomic("Max", "value > old ? value : old");
+    addAtomic("Inc", "old >= value ? 0 : old + 1");
+    addAtomic("Dec", "old == 0 || old > value ? value : old - 1");
+    addAtomic("CAS", "old == expected ? value : old");
+    addAtomic("And", "old & value");
+    addAtomic("Or", "old | value");
+    addAtomic("Xor", "old ^ value");
+    add(Effect::Atomic, "inlay_add_float");
+    add(Effect::Prints, "printf vprintf");
+
     add(Effect::Shuffle, "inlay_shift_down");
     add(Effect::None, "INLAY_LANES");
     add(Effect::None, "threadIdx blockIdx blockDim gridDim", ThreadUse::Index);
     add(Effect::None, kDynamicShared, ThreadUse::SharedMemory);
     add(Effect::Unknown, "__shared__", ThreadUse::SharedMemory);
     add(Effect::Unknown,
-        "__syncthreads __syncthreads_count __syncthreads_and __syncthreads_or __syncwarp __barrier_sync "
-        "__barrier_sync_count __activemask __ballot_sync __all_sync __any_sync __uni_sync __match_any_sync "
-        "__match_all_sync __shfl __shfl_up __shfl_down __shfl_xor __shfl_sync __shfl_up_sync "
-        "__shfl_down_sync "
-        "__shfl_xor_sync __reduce_add_sync __reduce_min_sync __reduce_max_sync __reduce_and_sync "
-        "__reduce_or_sync __reduce_xor_sync",
+        "__syncthreads __syncthreads_count __syncthreads_and __syncthreads_or __barrier_sync "
+        "__barrier_sync_count",
         ThreadUse::Synchronisation);
+    for (const std::string& spelling : identifiersIn(
+             "__syncwarp __activemask __ballot_sync __all_sync __any_sync __uni_sync __match_any_sync "
+             "__match_all_sync __shfl __shfl_up __shfl_down __shfl_xor __shfl_sync __shfl_up_sync "
+             "__shfl_down_sync __shfl_xor_sync __reduce_add_sync __reduce_min_sync __reduce_max_sync "
+             "__reduce_and_sync "
+             "__reduce_or_sync __reduce_xor_sync"))
+      bySpelling[spelling] = {spelling, Effect::Unknown, ThreadUse::Synchronisation, true};
   }
 
   std::map<std::string, Operation, std::less<>> bySpelling;
@@ -69,6 +88,13 @@ class Table {
     }
   }
 
+  void addAtomic(const std::string& update, const std::string& next) {
+    for (const char* scope : {"", "_block", "_system"}) {
+      const std::string spelling = "atomic" + update + scope;
+      bySpelling[spelling] = {spelling, Effect::Atomic, ThreadUse::None, false, next};
+    }
+  }
+
   void addBitCount(const std::string& name, const std::string& spelling) {
     addAs(Effect::None, name, spelling);
     for (const char* suffix : {"l", "ll"}) addAs(Effect::None, name + suffix, spelling + "ll");
@@ -89,6 +115,14 @@ const Operation& operationSpelled(std::string_view spelling) {
   }
   const auto found = table().bySpelling.find(spelling);
   return found != table().bySpelling.end() ? found->second : kUnknown;
+}
+
+std::vector<const Operation*> atomicOperations() {
+  std::vector<const Operation*> atomics;
+  for (const auto& [spelling, operation] : table().bySpelling) {
+    if (!operation.next.empty()) atomics.push_back(&operation);
+  }
+  return atomics;
 }
 
 const Operation* operationForLibrary(std::string_view name) {

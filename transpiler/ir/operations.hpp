@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace inlay {
 
@@ -14,6 +15,8 @@ enum class Effect : std::uint8_t {
   Atomic,   // updates what its first argument points to, safely among threads
   Shuffle,  // replaces its first argument, of any type, with that of another thread
   Prints,
+  Marks,  // notes an access to its first argument, which it returns
+  Stops,  // ends the thread if another has failed
   Unknown,
 };
 
@@ -23,15 +26,25 @@ enum class ThreadUse : std::uint8_t { None, Index, SharedMemory, Synchronisation
 /// The name of the block's dynamic shared memory in the .cu.
 constexpr std::string_view kDynamicShared = "inlay_shared";
 
+/// That of what stands for the C library's printf.
+constexpr std::string_view kPrintf = "inlay_printf";
+
 struct Operation {
   std::string spelling;  // in the .cu
   Effect effect = Effect::Unknown;
   ThreadUse threadUse = ThreadUse::None;
+  bool isOfWarp = false;  // it waits only for the lanes of one
+  std::string next = {};  // what an atomic stores, in terms of `old`, `value` and `expected`
 };
 
 /// Intrinsics are known by their spelling, whoever declared them. One that is not in the table may do
 /// anything.
 const Operation& operationSpelled(std::string_view spelling);
+
+/// The atomics that CUDA has.
+std::vector<const Operation*> atomicOperations();
+/// The spelling of the same atomic for a pointer that may lead to a thread's own variable.
+inline std::string anywhere(const std::string& atomic) { return "inlay_" + atomic; }
 
 /// What computes the C library's or the compiler's function of this name, or null.
 const Operation* operationForLibrary(std::string_view name);

@@ -242,6 +242,13 @@ enum class Schedule : std::uint8_t {
   Packed,   // the body starts by reading the iteration's element of a span, and ends by setting one
 };
 
+/// What the source says about other threads and this statement.
+enum class Sharing : std::uint8_t {
+  Unstated,
+  Atomic,    // #pragma omp atomic
+  Critical,  // #pragma omp critical, or ordered
+};
+
 struct Stmt {
   StmtKind kind = StmtKind::Expression;
   Location location = {};
@@ -256,6 +263,7 @@ struct Stmt {
   bool isTrailing = false;  // a comment on the line of the statement before it
   bool isWritten = false;   // a comment, or the braces of a Scope, that the user wrote
   Schedule schedule = Schedule::Strided;
+  Sharing sharing = Sharing::Unstated;
 
   [[nodiscard]] bool is(StmtKind other) const { return kind == other; }
   [[nodiscard]] bool isLoop() const {
@@ -269,6 +277,22 @@ enum class Role : std::uint8_t {
   Algorithm,   // the entry point behind map or reduce
   RandomHook,  // keys the random stream, and is dropped where nothing draws from it
   IsNested,    // is true inside a parallel loop
+  Iteration,   // returns the number of a reduction's iteration, of which a thread runs several
+  Apply,       // calls a reduction's operation, and does nothing else
+  Join,        // does that to its last two parameters, as the Grouping demands
+  IsGrouping,  // is true if the Join that it is in or beside allows that Grouping
+  Vouches,     // for the associativity of the Joins that it calls
+};
+
+/// What the host's flags forbid the device's compiler.
+struct Strictness {
+  bool keepsProducts = false;  // -ffp-contract=off: no fused multiply-add
+  bool mayAlias = false;       // -fno-strict-aliasing, or a type that is marked may_alias
+
+  void add(Strictness other) {
+    keepsProducts |= other.keepsProducts;
+    mayAlias |= other.mayAlias;
+  }
 };
 
 enum class FunctionKind : std::uint8_t { Free, Method, Constructor, Destructor };
@@ -297,13 +321,15 @@ struct Function {
   const Diagnostic* problem = nullptr;  // why it cannot be called
   std::vector<Diagnostic> warnings;
   std::vector<Int> launchBounds;
+  Strictness strictness;
 
   bool isDefined = false;
   bool isVirtual = false;
-  bool isDispatcher = false;  // switches on the class of an object in a set
-  bool isReplaced = false;    // its body only calls the replacement
-  bool isNative = false;      // part of inlay's vocabulary: inlined in every mode
-  bool copiesObject = false;  // a copy or move constructor, which C++ may call by itself
+  bool isDispatcher = false;   // switches on the class of an object in a set
+  bool isReplaced = false;     // its body only calls the replacement
+  bool isNative = false;       // part of inlay's vocabulary: inlined in every mode
+  bool copiesObject = false;   // a copy or move constructor, which C++ may call by itself
+  bool isIndependent = false;  // the user vouches for the parallel loops that are written in it
 
   /// C++ allows these operators only as members.
   [[nodiscard]] bool isMemberOperator() const { return symbol == "[]" || symbol == "()"; }

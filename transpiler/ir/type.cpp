@@ -69,6 +69,15 @@ bool isSimple(const Type* type) {
   });
 }
 
+bool holds(const Type* whole, const Type* part) {
+  whole = whole->withoutArrays();
+  if (whole->unqualified == part->withoutArrays()->unqualified) return true;
+  if (whole->record == nullptr) return false;
+  return (part->record != nullptr && whole->record->derivesFrom(*part->record)) ||
+         std::ranges::any_of(whole->record->fields,
+                             [&](const Field* field) { return holds(field->type, part); });
+}
+
 bool holdsArrays(const Type* type) {
   return type->is(TypeKind::Array) || holdsForAnyPart(type, [](const Record& record) {
            return std::ranges::any_of(record.fields,

@@ -62,6 +62,7 @@ struct Field {
   bool isReference = false;  // a reference in the source, a pointer here
   bool isConstant = false;   // some variant lists it under `constants`
   bool isIndirect = false;   // the host hands over its address: a lambda's capture, a std::function's target
+  bool isSteppedTo = false;  // of an imported one: a pointer to a neighbour may get to it
   bool isSizedByOwner = false;  // points to as many elements as the record's size() says
   bool isVirtualBase =
       false;  // how a base finds a virtual base of its own while it is being built or destroyed
@@ -169,6 +170,7 @@ struct Record {
   bool isPolymorphic = false;
   bool isAbstract = false;
   bool isFinal = false;
+  bool namesDerived = false;      // among its template arguments, as a CRTP base does
   bool isPlain = false;           // no pointers, no vtable, trivially copyable: the bytes are the value
   bool lendsTailPadding = false;  // derived classes put members in its padding
   bool copiesBitwise = true;      // at least its copy constructor does
@@ -195,6 +197,9 @@ bool holdsPointers(const Type* type);
 bool isSimple(const Type* type);
 
 bool needsDestruction(const Type* type);
+
+/// It is a `part`, or has one among its bases, members or elements.
+bool holds(const Type* whole, const Type* part);
 
 bool holdsArrays(const Type* type);
 

@@ -91,6 +91,13 @@ std::vector<Suspension> analyse(Program& program, const Addresses& addresses, Su
       }
     }
   }
+  lasting.dangling.clear();
+  const auto moves = [&](const Root& root) {
+    return root.variable != nullptr && !root.isTarget && !lasting.pinned.contains(root.variable);
+  };
+  for (const auto& [pointer, targets] : flow.targets) {
+    if (std::ranges::any_of(targets, moves)) lasting.dangling.insert(pointer);
+  }
   // What is pinned at one suspension is in the frame at the others too.
   for (Suspension& suspension : suspensions) {
     std::ranges::copy_if(variablesAt(suspension), std::back_inserter(suspension.pinned),
@@ -180,7 +187,6 @@ class Chooser {
       switch (expr->kind) {
         case ExprKind::Literal:
         case ExprKind::Zero:
-        case ExprKind::Variable:
         case ExprKind::Member:
         case ExprKind::Index:
         case ExprKind::Deref:
@@ -188,6 +194,7 @@ class Chooser {
         case ExprKind::Unary:
         case ExprKind::Aggregate:
         case ExprKind::Cast: return false;
+        case ExprKind::Variable: return lasting_.dangling.contains(expr->variable);
         case ExprKind::Binary: return expr->op == Operator::Divide || expr->op == Operator::Remainder;
         case ExprKind::Load: return !keepsValue(*expr->operand());
         case ExprKind::Call: return !isGetter(*expr);

@@ -14,6 +14,7 @@ namespace inlay {
 struct Lasting {
   std::set<const Variable*> pinned;
   std::set<const Variable*> changing;  // may be written after their declaration
+  std::set<const Variable*> dangling;  // may lead to a variable that is not pinned
 };
 
 /// A statement at which a function leaves, to be resumed after it: a call, or a parallel loop that runs

@@ -24,20 +24,19 @@ class CallFinder final : public AccessListener {
                         parallel_.contains(&edge.callee), graph_.isRecursive(&edge.callee), ""});
   }
 
-  // Only now is it known what each object may be.
-  void finish() override {
+  /// Once the walk has ended, when it is known what each object may be.
+  BoundCalls take() {
     for (const auto& [edge, position] : choices_) {
       std::set<std::string> decisions;
       if (edge.expr.dispatch == Dispatch::Virtual || edge.callee.isDispatcher) {
-        for (const Object::Ref ref : edge.object) decisions.merge(decide(*ref.object, *edge.expr.operand()));
+        for (const Object* object : edge.object) decisions.merge(decide(*object, *edge.expr.operand()));
       } else {
         decisions = decide(edge.callee);
       }
       calls_[edge.from][position].decision = join({decisions.begin(), decisions.end()}, ", or ");
     }
+    return std::move(calls_);
   }
-
-  BoundCalls take() { return std::move(calls_); }
 
  private:
   std::set<std::string> decide(const Function& target) const {
@@ -90,7 +89,7 @@ class CallFinder final : public AccessListener {
 
 BoundCalls findCalls(const Kernel& kernel, const HostData& data) {
   CallFinder finder(kernel, data);
-  followAccesses(kernel, finder, Iterations::All);
+  const PointsTo objects = followAccesses(kernel, finder);  // to which the finder refers
   return finder.take();
 }
 

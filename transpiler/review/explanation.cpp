@@ -38,7 +38,9 @@ std::string Explanation::text(const Kernels& kernels, const InlineDecisions& dec
   for (std::size_t i = 0; i < kernels.size(); ++i) {
     const Kernel& kernel = kernels[i];
     parts.push_back(headingOf(kernel) + section("calls", describeCalls(kernel, calls_[i], decisions)) +
-                    section("substitutions", kernel.substitutions) + section("data", data_[i].describe()));
+                    section("substitutions", kernel.substitutions) +
+                    section("parallel loops", kernel.independence.reasons) +
+                    section("data", data_[i].describe()));
   }
   return join(parts, "\n");
 }

@@ -71,12 +71,14 @@ void pack(Program& program, Usage& usage, Stmt& loop) {
 
 }  // namespace
 
-void packMap(Program& program, const Kernel& kernel) {
+void packMap(Program& program, Kernel& kernel) {
   if (kernel.entry->role != Role::Algorithm || !kernel.repeatsSerialCode() || !isShort(kernel)) return;
   Summaries summaries;
   Usage usage(*kernel.function, &summaries);
   for (Stmt* stmt : kernel.function->body) {
     if (stmt->is(StmtKind::ParallelFor) && !stmt->body.empty()) pack(program, usage, *stmt);
+    // It reads a whole pack before it writes any of it.
+    if (stmt->schedule == Schedule::Packed) kernel.independence.unordered = UINT64_MAX;
   }
 }
 

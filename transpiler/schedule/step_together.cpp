@@ -65,7 +65,7 @@ void mark(Program& program, Usage& usage, Stmt& parallel) {
 }  // namespace
 
 void stepTogether(Program& program, const Kernel& kernel) {
-  if (kernel.threads.isPerThread) return;
+  if (kernel.threads.isPerThread || kernel.independence.hasAtomics || kernel.independence.grain != 0) return;
   Summaries summaries;
   for (Function* function : kernel.functions()) {
     Block loops;

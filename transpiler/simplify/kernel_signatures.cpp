@@ -7,8 +7,6 @@
 namespace inlay {
 namespace {
 
-// What every GPU allows, less room for pointers and padding.
-constexpr std::size_t kParameterBytes = 3584;
 constexpr std::size_t kConstantBytes = 65536;
 
 }  // namespace

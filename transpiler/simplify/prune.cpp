@@ -94,10 +94,11 @@ class Pruner {
       return !casts_.contains({&record, base}) && base->bases.empty() && base->fields.empty() &&
              base->alignment == 0 && isSimple(program_.typeOf(base));
     }
-    const Type* type = record.fields[position - record.bases.size()]->type;
+    const Field& field = *record.fields[position - record.bases.size()];
+    const Type* type = field.type;
     if (type->is(TypeKind::Opaque)) return true;
-    if (record.fields[position - record.bases.size()]->bitWidth)
-      return false;  // its neighbours are copied with their bytes
+    if (field.bitWidth) return false;  // its neighbours are copied with their bytes
+    if (field.origin->isSteppedTo) return false;
     // An empty member may share its address with the next, which a printed one would not.
     if (record.isPlain && !record.is(RecordKind::Closure))
       return !record.is(RecordKind::Union) && !hasState(type) && isSimple(type) &&

@@ -13,6 +13,11 @@ std::string join(const std::vector<std::string>& parts, std::string_view separat
   return llvm::join(parts, separator);
 }
 
+std::string decimal(__int128_t value) {
+  return value < 0 ? std::to_string(static_cast<std::int64_t>(value))
+                   : std::to_string(static_cast<std::uint64_t>(value));
+}
+
 std::string quote(std::string_view text) { return "'" + std::string(text) + "'"; }
 
 std::string stringLiteral(std::string_view bytes) {

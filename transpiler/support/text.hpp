@@ -8,6 +8,9 @@ namespace inlay {
 
 std::string join(const std::vector<std::string>& parts, std::string_view separator = ", ");
 
+/// Of an integer of at most 64 bits, with or without a sign.
+std::string decimal(__int128_t value);
+
 /// `text` in single quotes, for a message.
 std::string quote(std::string_view text);
 

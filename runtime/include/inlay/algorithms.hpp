@@ -138,9 +138,11 @@ constexpr void requireCallable() {
 
 /// Launches `entry`, whose last parameter is the operation. `Types` are its template arguments.
 template <auto entry, class Types, class F, class... Arguments>
-void launchWith(const char* algorithm, const F& operation, std::span<std::byte> result,
-                const Arguments&... arguments) {
-  const auto run = [&](const glue::EntryKey& key, const void* value) {
+INLAY_OWN_TO_LIBRARY void launchWith(const char* algorithm, const F& operation, std::span<std::byte> result,
+                                     const Arguments&... arguments) {
+  const void* library = &glue::thisLibrary;
+  const auto run = [&](glue::EntryKey key, const void* value) {
+    key.library = library;
     const HostArgument described[] = {describe(std::addressof(arguments))..., {value}};
     launch(key, nullptr, described, result);
   };
@@ -167,7 +169,7 @@ void launchWith(const char* algorithm, const F& operation, std::span<std::byte> 
 /// Replaces each element x with `f(x)` on the device. An `f` that returns nothing changes x through a
 /// reference.
 template <detail::Sized Range, class F>
-void map(Range&& values, const F& f) {
+INLAY_OWN_TO_LIBRARY void map(Range&& values, const F& f) {
   using T = detail::Element<Range>;
   using Op = detail::Operation<F>;
   detail::requireCallable<Op, T&>();
@@ -178,7 +180,7 @@ void map(Range&& values, const F& f) {
 
 /// Sets each element of `out` to `f` of the one in `in`, on the device.
 template <detail::Sized In, detail::Sized Out, class F>
-void map(In&& in, Out&& out, const F& f) {
+INLAY_OWN_TO_LIBRARY void map(In&& in, Out&& out, const F& f) {
   using T = detail::Element<In>;
   using U = detail::Element<Out>;
   using Op = detail::Operation<F>;
@@ -192,10 +194,10 @@ void map(In&& in, Out&& out, const F& f) {
   outputs.scatter();
 }
 
-/// `init` and the elements joined by `op`, which must be associative, in that order. Every run gives the same
+/// `init` and the elements joined by `op`, in that order. Every run gives the same
 /// bits.
 template <detail::Sized Range, class U, class F>
-U reduce(Range&& values, U init, const F& op) {
+INLAY_OWN_TO_LIBRARY U reduce(Range&& values, U init, const F& op) {
   using T = detail::Element<Range>;
   using Op = detail::Operation<F>;
   detail::requireCallable<Op, U&, U&>();

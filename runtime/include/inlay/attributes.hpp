@@ -3,7 +3,12 @@
 
 // The transpiler defines INLAY_TRANSPILING while it parses; no other compiler sees an annotation.
 #ifdef INLAY_TRANSPILING
-#define INLAY_ANNOTATE(...) [[clang::annotate(__VA_ARGS__)]]
+// Only the first may precede [[nodiscard]], and only the second follow `static`. The transpiler makes
+// INLAY_ATTRIBUTE the one that fits.
+#define INLAY_STANDARD_ATTRIBUTE(...) [[clang::__VA_ARGS__]]
+#define INLAY_GNU_ATTRIBUTE(...) __attribute__((__VA_ARGS__))
+#define INLAY_ATTRIBUTE INLAY_STANDARD_ATTRIBUTE
+#define INLAY_ANNOTATE(...) INLAY_ATTRIBUTE(annotate(__VA_ARGS__))
 #else
 #define INLAY_ANNOTATE(...)
 #endif

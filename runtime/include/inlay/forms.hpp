@@ -22,4 +22,30 @@ enum class Form : unsigned char {
 /// A handle is the device address of a complete object with the tag of its class in the upper bits, or 0.
 constexpr unsigned kTagShift = 52;
 
+/// How a kernel's parallel loops use what a pointer leads to. Its iterations do not conflict, provided that
+/// no loop writes memory through one pointer that it also reaches through another.
+struct LoopUse {
+  unsigned long long readIn = 0;  // a bit for each loop
+  unsigned long long writtenIn = 0;
+  unsigned number = 0;                // tells the written ones apart
+  unsigned pattern = 0;               // if not 0, arrays with the same pattern may be one array
+  bool isDistinct = false;            // no two pointers with this use may overlap
+  bool isStamped = false;             // the kernel checks the accesses as it runs
+  unsigned long long measuredIn = 0;  // for each of Kernel::distances, a bit for either side
+};
+
+/// How a reduction may group its operands, from the fastest way to the slowest.
+enum class Grouping : unsigned char {
+  Any,
+  Seeded,      // any, if each group starts from the initial value, as with std::max and a NaN
+  WithoutNan,  // any, unless a value is a NaN
+  InOrder,
+};
+
+/// The __constant__ pointer to the buffer for a kernel's printf.
+constexpr const char* kOutputSymbol = "inlay_printed";
+
+/// The one through which a kernel finds its stamps.
+constexpr const char* kChecksSymbol = "inlay_checked";
+
 }  // namespace inlay::glue

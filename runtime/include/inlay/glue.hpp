@@ -15,7 +15,13 @@
 
 #include "inlay/forms.hpp"
 
+// The dynamic linker would let one library's copy of an inline function serve all.
+#define INLAY_OWN_TO_LIBRARY __attribute__((visibility("hidden")))
+
 namespace inlay::glue {
+
+/// Its address stands for the program or shared library that names it.
+INLAY_OWN_TO_LIBRARY inline char thisLibrary = 0;
 
 using FunctionAddress = void (*)();
 
@@ -66,6 +72,7 @@ struct Case {
   const Layout* element = nullptr;  // Set: the complete object
   bool written = false;             // as for a Pointer
   bool repeated = false;
+  const LoopUse* use = nullptr;
 };
 
 /// Layouts may form cycles, but only through Pointer, Sequence and Set.
@@ -92,6 +99,10 @@ struct Layout {
   const void* expected = nullptr;      // Constant
   const char* key = nullptr;           // Constant: how the configuration names it
   bool unread = false;  // Pointer, Sequence: the kernel reads no element, and writes all of them or none
+  const LoopUse* use = nullptr;  // Pointer, Sequence: null if no write of a parallel loop can concern it
+  bool overwritten = false;      // Sequence: the kernel sets every element
+  bool isEnd = false;            // Pointer: it marks a place in another's array, or its end
+  std::size_t baseOffset = 0;    // Embedded, Pointer: of what the host's value leads to, within `element`
 };
 
 /// One argument of the entry point. The object of a member function is the first.
@@ -108,6 +119,7 @@ struct EntryKey {
   unsigned char address[2 * sizeof(void*)];
   /// For an instance of `map` or `reduce`, which glue may be unable to name. `type` is null for a lambda's.
   const char* identity = nullptr;
+  const void* library = nullptr;  // several may each have a kernel for one inline function
 };
 
 /// A function whose body a launch supplies. If `macro` is defined, the .cu includes the file that it names
@@ -131,6 +143,12 @@ struct TiledLoop {
   std::size_t loop;  // 0 if it is in Kernel::symbol, and otherwise its place in Kernel::loops, from 1
   Count rows;
   Count columns;
+};
+
+/// What the proof that iterations do not conflict asks of the numbers in the arguments.
+struct Condition {
+  bool (*holds)(const std::byte* const* arguments);  // their images on the device
+  const char* text;
 };
 
 /// The layouts that one class has along different paths.
@@ -173,6 +191,18 @@ struct Kernel {
   /// do.
   bool takesGraph = false;
   std::span<const Forms> compared = {};  // it compares their addresses, so no object may be uploaded in two
+
+  // If a condition fails, or arrays overlap against their LoopUse, one thread runs each loop in order.
+  std::span<const Condition> conditions = {};
+  unsigned long long unordered = 0;  // the loops, as bits of a LoopUse, for which that is an error instead
+  std::span<const std::size_t> inWarps =
+      {};                 // the places in `loops`, from 1, of those that it does not affect
+  std::size_t grain = 0;  // if not 0, kChecksSymbol needs a stamp for so many bytes
+
+  bool prints = false;                            // through kOutputSymbol
+  bool ordersPointers = false;                    // so arrays and objects must lie in the host's order
+  std::span<const char* const> distances = {};    // where it subtracts pointers that are uploaded apart
+  std::span<const char* const> unsequenced = {};  // where the order of operands may matter
 };
 
 struct Header {
@@ -197,6 +227,9 @@ struct Module {
   std::span<const Barrier> barriers = {};
   bool mayPrint = false;              // a kernel calls printf, or CUDA code that inlay cannot see into
   bool mapsLines = false;             // its #line directives lead to the sources
+  bool keepsProducts = false;         // the host's flags forbid fused multiply-add
+  bool mayAlias = false;              // or optimisation by the types of accesses
+  bool isWatched = false;             // the CPU device compiles it to tell a Watcher of its accesses
   std::string_view wholeText = text;  // stays when a copy's `text` loses the kernels of other variants
   const char* originalName = name;    // stays when a copy has the .cu among its headers
   /// In a .cu that has no glue: the kernel whose `symbol` is its name in C++, and need not be extern "C".
@@ -219,8 +252,8 @@ struct EntryPoint {
 };
 
 template <class Pointer>
-EntryKey keyOf(Pointer function) {
-  EntryKey key{&typeid(Pointer), {}};
+INLAY_OWN_TO_LIBRARY EntryKey keyOf(Pointer function) {
+  EntryKey key{&typeid(Pointer), {}, nullptr, &thisLibrary};
   static_assert(sizeof(Pointer) <= sizeof(key.address));
   std::memcpy(key.address, static_cast<const void*>(&function), sizeof(Pointer));
   return key;
@@ -230,7 +263,7 @@ EntryKey keyOf(Pointer function) {
 void registerEntryPoint(const EntryKey& key, const EntryPoint& entry);
 
 /// The same for a function that glue cannot name.
-void registerEntryPoint(const char* identity, const EntryPoint& entry);
+void registerEntryPoint(const char* identity, const EntryPoint& entry, const void* library = &thisLibrary);
 
 /// Offers `binary` for the module with this fingerprint. inlay-precompile writes the calls.
 void registerBinary(std::uint64_t fingerprint, const Binary& binary);

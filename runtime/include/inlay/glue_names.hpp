@@ -27,6 +27,24 @@ struct ExposeAddress {
   friend constexpr auto exposed(Key<Source, Number>) { return Address; }
 };
 
+/// An integer in an argument's image, in a type that holds the products of such.
+template <class T>
+long double numberAt(const std::byte* place) {
+  T value;
+  std::memcpy(&value, place, sizeof(T));
+  return static_cast<long double>(value);
+}
+
+/// The value of an extent. One that is negative, or has wrapped from that, comes out too large for any array.
+template <class Number>
+std::size_t countOf(Number value) {
+  if constexpr (std::is_same_v<Number, unsigned>) {
+    return value >= 0xFFFF0000U ? static_cast<std::size_t>(static_cast<int>(value)) : value;
+  } else {
+    return static_cast<std::size_t>(static_cast<std::ptrdiff_t>(value));
+  }
+}
+
 // Stand-ins for classes that are local to a function, or to a source that has no glue.
 template <std::size_t Size>
 struct Bytes {

@@ -76,11 +76,11 @@ class Call {
   Call(Where stream, std::array<Body, bodyCount> bodies) : stream_(stream), bodies_(std::move(bodies)) {}
 
   // NOLINTBEGIN(performance-unnecessary-value-param): arguments are passed as to the entry point
-  Returned operator()(Parameters... arguments) const {
+  INLAY_OWN_TO_LIBRARY Returned operator()(Parameters... arguments) const {
     return run(nullptr, {detail::describe(std::addressof(arguments))...});
   }
 
-  Returned operator()(const Grid& grid, Parameters... arguments) const {
+  INLAY_OWN_TO_LIBRARY Returned operator()(const Grid& grid, Parameters... arguments) const {
     return run(&grid, {detail::describe(std::addressof(arguments))...});
   }
   // NOLINTEND(performance-unnecessary-value-param)
@@ -98,7 +98,8 @@ class Call {
   }
 
  private:
-  Returned run(const Grid* grid, const std::array<HostArgument, sizeof...(Parameters)>& arguments) const {
+  INLAY_OWN_TO_LIBRARY Returned run(const Grid* grid,
+                                    const std::array<HostArgument, sizeof...(Parameters)>& arguments) const {
     // The address also makes the linker take the entry point's object file, with its glue, from an archive.
     const glue::EntryKey key = glue::keyOf(entry);
     if constexpr (std::is_null_pointer_v<Where>) {

@@ -9,6 +9,7 @@
 #include <type_traits>
 
 #include "inlay/attributes.hpp"
+#include "inlay/forms.hpp"
 #include "inlay/random.hpp"
 
 namespace inlay {
@@ -64,7 +65,33 @@ template <class T>
 INLAY_INTRINSIC_FUNCTION("inlay_shift_down")
 void shiftDown(T& value, unsigned distance);
 
+/// Tells the check for conflicts which of `count` iterations runs, since a thread of a reduction runs
+/// several.
+INLAY_ANNOTATE("inlay:native")
+INLAY_ANNOTATE("inlay:iteration") inline std::size_t iteration(std::size_t i, std::size_t /*count*/) {
+  return i;
+}
+
 INLAY_INTRINSIC_FUNCTION("INLAY_READ_AHEAD") void readAhead(const void* place);
+
+/// Known when the kernel is made, from the operation of the `join` that is called beside it.
+INLAY_ANNOTATE("inlay:grouping") bool isGrouping(glue::Grouping grouping);
+
+template <class T, class Op>
+INLAY_ANNOTATE("inlay:native")
+INLAY_ANNOTATE("inlay:apply") T apply(Op& op, T& left, T& right) {
+  return op(left, right);
+}
+
+template <class T, class Op>
+INLAY_ANNOTATE("inlay:native")
+INLAY_ANNOTATE("inlay:join") T join(Op& op, const T& init, T& left, T& right) {
+  if (isGrouping(glue::Grouping::Seeded)) {
+    T seed = init;
+    left = detail::apply(op, seed, left);
+  }
+  return detail::apply(op, left, right);
+}
 
 constexpr unsigned kRun = 4;
 
@@ -86,13 +113,13 @@ bool isInRuns(Array array) {
 
 template <class T, class Number, class Op>
 INLAY_ANNOTATE("inlay:native")
-T foldRun(const Number* numbers, Op& op) {
+T foldRun(const Number* numbers, Op& op, const T& init) {
   readAhead(numbers);
   const Run<Number> whole = *reinterpret_cast<const Run<Number>*>(numbers);
   T run = whole.items[0];
   for (unsigned k = 1; k < kRun; ++k) {
     T value = whole.items[k];
-    run = op(run, value);
+    run = detail::join(op, init, run, value);
   }
   return run;
 }
@@ -114,20 +141,20 @@ void foldChunks(std::size_t size, std::size_t length, unsigned chunks, T* totals
       const unsigned left = first < end ? (end - first < kLanes * kRun ? end - first : kLanes * kRun) : 0;
       T run = filler;
       if (left >= kRun && isInRuns(array)) {
-        if constexpr (std::is_pointer_v<Array>) run = foldRun<T>(array + first, op);
+        if constexpr (std::is_pointer_v<Array>) run = foldRun<T>(array + first, op, filler);
       } else {
         for (unsigned k = 0; k < kRun; ++k) {
           if (k >= left) continue;
           T value = element(first + k);
-          run = k == 0 ? value : static_cast<T>(op(run, value));
+          run = k == 0 ? value : detail::join(op, filler, run, value);
         }
       }
       for (unsigned distance = 1; distance < kLanes; distance *= 2) {
         T later = run;
         shiftDown(later, distance);
-        if (lane % (2 * distance) == 0 && distance * kRun < left) run = op(run, later);
+        if (lane % (2 * distance) == 0 && distance * kRun < left) run = detail::join(op, filler, run, later);
       }
-      if (lane == 0) total = start == begin ? run : static_cast<T>(op(total, run));
+      if (lane == 0) total = start == begin ? run : detail::join(op, filler, total, run);
     }
     if (lane == 0) totals[thread / kLanes] = total;
   });
@@ -143,22 +170,29 @@ T reduceInChunks(Count count, const T& init, Body&& body, Op& op, Array array = 
   INLAY_ANNOTATE("inlay:array", kChunks) T* ofChunks;
   INLAY_ANNOTATE("inlay:array", kChunks / kGroup) T* ofGroups;
   const std::size_t size = iterations(count);
+  const auto element = [&](std::size_t i) {
+    beginIteration(i);
+    return body(static_cast<Count>(iteration(i, size)));
+  };
+  beginLoop();
+  if (isGrouping(glue::Grouping::InOrder)) {
+    T total = init;
+    for (std::size_t start = 0; start < size; start += kChunks) {
+      const unsigned length = size - start < kChunks ? size - start : kChunks;
+      inParallel(length, [&](unsigned k) { ofChunks[k] = element(start + k); });
+      for (unsigned k = 0; k < length; ++k) total = detail::join(op, init, total, ofChunks[k]);
+    }
+    return total;
+  }
   const std::size_t length = ((size - (size != 0)) / (kChunks * kTile) + 1) * kTile;
   const unsigned chunks = (size + length - 1) / length;
   const unsigned groups = (chunks + kGroup - 1) / kGroup;
 
-  beginLoop();
-  foldChunks(
-      size, length, chunks, ofChunks, init,
-      [&](std::size_t i) {
-        beginIteration(i);
-        return body(static_cast<Count>(i));
-      },
-      op, array);
+  foldChunks(size, length, chunks, ofChunks, init, element, op, array);
   foldChunks(
       chunks, kGroup, groups, ofGroups, init, [ofChunks](std::size_t i) { return ofChunks[i]; }, op, 0);
   T total = init;
-  for (unsigned group = 0; group < groups; ++group) total = op(total, ofGroups[group]);
+  for (unsigned group = 0; group < groups; ++group) total = detail::join(op, init, total, ofGroups[group]);
   return total;
 }
 #endif
@@ -212,7 +246,25 @@ void parallel_for(Rows rows, Columns columns, Body&& body) {
 #endif
 }
 
-/// `init`, `body(0)`, ... `body(count - 1)` joined by `op`, which must be associative, in that order.
+struct Independent {};
+
+/// As a loop's first argument: no two of its iterations conflict, on the user's word, so nothing is checked.
+inline constexpr Independent independent;  // NOLINT(readability-identifier-naming): as std::execution::par
+
+template <class Count, class Body>
+INLAY_ANNOTATE("inlay:native")
+INLAY_ANNOTATE("inlay:independent") void parallel_for(Independent /*promise*/, Count count, Body&& body) {
+  parallel_for(count, body);
+}
+
+template <class Rows, class Columns, class Body>
+INLAY_ANNOTATE("inlay:native")
+INLAY_ANNOTATE("inlay:independent") void parallel_for(Independent /*promise*/, Rows rows, Columns columns,
+                                                      Body&& body) {
+  parallel_for(rows, columns, body);
+}
+
+/// `init`, `body(0)`, ... `body(count - 1)` joined by `op`, in that order.
 template <class Count, class T, class Body, class Op>
 INLAY_ANNOTATE("inlay:native")
 T parallel_reduce(Count count, T init, Body&& body, Op&& op) {
@@ -232,6 +284,19 @@ T parallel_reduce(Count count, T init, Body&& body, Op&& op) {
   });
 #endif
   return init;
+}
+
+struct Associative {};
+
+/// As a reduction's first argument: its operation is associative for the values that occur, on the user's
+/// word.
+inline constexpr Associative associative;  // NOLINT(readability-identifier-naming): as `independent`
+
+template <class Count, class T, class Body, class Op>
+INLAY_ANNOTATE("inlay:native")
+INLAY_ANNOTATE("inlay:vouches") T
+    parallel_reduce(Associative /*promise*/, Count count, T init, Body&& body, Op&& op) {
+  return parallel_reduce(count, init, body, op);
 }
 
 }  // namespace inlay

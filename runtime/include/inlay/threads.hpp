@@ -127,6 +127,11 @@ T compareAndSwap(T* address, T expected, T value) {
   return exchanged(address, *address == expected ? value : *address);
 }
 
+/// CUDA's own takes subnormal floats for zero.
+INLAY_INTRINSIC_FUNCTION("inlay_add_float") inline float atomic_add(float* address, float value) {
+  return exchanged(address, *address + value);
+}
+
 /// The type in which CUDA has atomics for T's bits: it has none for `long`, and few for `long long`.
 template <class T, bool keepsSign>
 using Word =

@@ -96,30 +96,33 @@ class Verifier {
 
  public:
   // NOLINTBEGIN(performance-unnecessary-value-param): arguments are passed as to the entry point
-  Report operator()(Parameter<Declared>... arguments) const {
+  INLAY_OWN_TO_LIBRARY Report operator()(Parameter<Declared>... arguments) const {
     return run(nullptr, {}, {detail::describe(std::addressof(arguments))...});
   }
 
-  Report operator()(const Grid& grid, Parameter<Declared>... arguments) const {
+  INLAY_OWN_TO_LIBRARY Report operator()(const Grid& grid, Parameter<Declared>... arguments) const {
     return run(&grid, {}, {detail::describe(std::addressof(arguments))...});
   }
 
-  Report operator()(const Tolerance& tolerance, Parameter<Declared>... arguments) const {
+  INLAY_OWN_TO_LIBRARY Report operator()(const Tolerance& tolerance, Parameter<Declared>... arguments) const {
     return run(nullptr, tolerance, {detail::describe(std::addressof(arguments))...});
   }
 
-  Report operator()(const Grid& grid, const Tolerance& tolerance, Parameter<Declared>... arguments) const {
+  INLAY_OWN_TO_LIBRARY Report operator()(const Grid& grid, const Tolerance& tolerance,
+                                         Parameter<Declared>... arguments) const {
     return run(&grid, tolerance, {detail::describe(std::addressof(arguments))...});
   }
   // NOLINTEND(performance-unnecessary-value-param)
 
  private:
-  static Report run(const Grid* grid, const Tolerance& tolerance, const Arguments& arguments) {
+  INLAY_OWN_TO_LIBRARY static Report run(const Grid* grid, const Tolerance& tolerance,
+                                         const Arguments& arguments) {
+    const glue::EntryKey key = glue::keyOf(entry);
     return [&]<std::size_t... i>(std::index_sequence<i...>) {
       std::tuple<CallArgument<Declared>...> copies{arguments[i]...};
       const Arguments described{std::get<i>(copies).describe()...};
       constexpr std::size_t kResultSize = std::is_void_v<Result> ? 0 : sizeof(Stored);
-      return verify({glue::keyOf(entry), grid, arguments, described, kResultSize, call<i...>}, tolerance);
+      return verify({key, grid, arguments, described, kResultSize, call<i...>}, tolerance);
     }(std::index_sequence_for<Declared...>());
   }
 

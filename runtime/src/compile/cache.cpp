@@ -32,6 +32,7 @@ std::string digest(std::string_view text) {
 std::string keyOf(const glue::Module& module, std::span<const std::string> toolchain) {
   std::string parts;
   const auto add = [&](const char* role, std::string_view part) { parts += role + digest(part); };
+  add("format", "2");  // of an entry
   add("name", module.name);
   add("text", module.text);
   for (const glue::Header& header : module.headers) {

@@ -29,21 +29,21 @@ unsigned lanesWhere(Threads warp, const Test& test) {
 
 BlockRunner::BlockRunner(const Job& job, StackPool::Lease& stacks)
     : job_(job),
-      block_{.parameters = job.parameters,
-             .blocks = {job.geometry.blocks.x, job.geometry.blocks.y, job.geometry.blocks.z},
-             .threads = {job.geometry.threads.x, job.geometry.threads.y, job.geometry.threads.z},
-             .index = {},
-             .end = 0,
-             .strided = job.kernel.perThread,
-             .host = this,
-             .fail =
-                 [](void* host, int site) {
-                   auto& self = *static_cast<BlockRunner*>(host);
-                   self.failure_ = site;
-                   self.running_->endIn(self.scheduler_);
-                 },
-             .wait = [](void* host,
-                        inlay_meeting* meeting) { static_cast<BlockRunner*>(host)->pause(meeting); }},
+      block_{
+          .parameters = job.parameters,
+          .blocks = {job.geometry.blocks.x, job.geometry.blocks.y, job.geometry.blocks.z},
+          .threads = {job.geometry.threads.x, job.geometry.threads.y, job.geometry.threads.z},
+          .index = {},
+          .end = 0,
+          .strided = job.kernel.perThread,
+          .host = this,
+          .fail = [](void* host, int site) { static_cast<BlockRunner*>(host)->fail(site); },
+          .wait = [](void* host, inlay_meeting* meeting) { static_cast<BlockRunner*>(host)->pause(meeting); },
+          .tell = [](void* host, inlay_event event, const void* where,
+                     std::size_t number) { static_cast<BlockRunner*>(host)->tell(event, where, number); },
+          .watched = job.watcher != nullptr ? job.watcher->memory().data() : nullptr,
+          .watchedBytes = job.watcher != nullptr ? job.watcher->memory().size() : 0,
+          .sharedBytes = job.geometry.sharedBytes},
       stacks_(stacks) {
   stacks_.setSize(job.stackBytes);
   reserveStacks(1);
@@ -71,6 +71,26 @@ int BlockRunner::run(std::uint64_t block) {
     }
   } while (releaseBlock());
   return 0;
+}
+
+void BlockRunner::fail(int site) {
+  failure_ = site;
+  running_->endIn(scheduler_);
+}
+
+void BlockRunner::tell(inlay_event event, const void* where, std::size_t number) {
+  Watcher& watcher = *job_.watcher;
+  if (event == inlay_event::overflow) return watcher.noteOverflow(static_cast<const char*>(where), number);
+  if (event == inlay_event::misaligned) {
+    watcher.noteFault("uses a misaligned address, which a GPU cannot");
+  } else if (event == inlay_event::beyond_shared) {
+    watcher.noteFault("uses " + std::to_string(number) +
+                      " bytes of dynamic shared memory, but the Grid asks for " +
+                      std::to_string(job_.geometry.sharedBytes));
+  } else if (watcher.allows(static_cast<const std::byte*>(where), number, event == inlay_event::write)) {
+    return;
+  }
+  fail(inlay_watch_site);
 }
 
 void BlockRunner::reserveStacks(std::size_t count) {

@@ -8,7 +8,7 @@
 #include "cpu/fiber.hpp"
 #include "cpu/prelude/host.h"
 #include "cpu/stacks.hpp"
-#include "launch/geometry.hpp"
+#include "device.hpp"
 
 namespace inlay::runtime::cpu {
 
@@ -20,6 +20,7 @@ struct Job {
   void* const* parameters;
   Geometry geometry;
   std::size_t stackBytes;
+  Watcher* watcher = nullptr;
 };
 
 /// A block starts as a plain loop over its threads. Once one of them waits for others, each that is left gets
@@ -41,6 +42,8 @@ class BlockRunner {
     inlay_meeting* meeting = nullptr;  // null while it can run
   };
 
+  void fail(int site);
+  void tell(inlay_event event, const void* where, std::size_t number);
   void reserveStacks(std::size_t count);
   void prepare(Fiber& fiber, std::size_t stack);
   Fiber& nextFrom(std::size_t thread);

@@ -10,6 +10,7 @@
 
 #include "compile/cache.hpp"
 #include "compile/source_tree.hpp"
+#include "compile/warnings.hpp"
 #include "device.hpp"
 #include "kernel_table.hpp"
 #include "system.hpp"
@@ -32,8 +33,31 @@ constexpr std::array kOptions = {
     "-fno-optimize-sibling-calls",
     // Each function's frame, from which the threads' stacks are sized.
     "-fstack-usage",
+    // No function is called from code that another compiler made.
+    "-Wno-psabi",
     // A function that the .cu lacks must not be taken from the host program.
     "-Wl,-z,defs"};
+
+// watch.h takes the place of the sanitizers' libraries.
+constexpr std::array kWatchedOptions = {"-O1",
+                                        "-fsanitize=kernel-address,signed-integer-overflow,alignment",
+                                        "-fno-sanitize-undefined-trap-on-error",
+                                        "-nodefaultlibs",
+
+                                        "-lstdc++",
+                                        "-lm",
+                                        "-lc",
+                                        "-lgcc_s"};
+constexpr std::array kWatchedByClang = {"-mllvm=-asan-instrumentation-with-call-threshold=0",
+                                        "-mllvm=-asan-stack=0", "-mllvm=-asan-globals=0",
+                                        "-fno-sanitize-link-runtime"};
+
+bool isClang(const fs::path& compiler) {
+  const TemporaryDirectory work;
+  return runProgram(std::vector<std::string>{compiler, "-dM", "-E", "-xc++", "/dev/null"},
+                    work.path() / "macros") &&
+         readFile(work.path() / "macros").find("__clang__") != std::string::npos;
+}
 
 fs::path findCompiler() {
   if (const std::string chosen = environment("INLAY_CXX"); !chosen.empty()) {
@@ -104,11 +128,9 @@ std::string epilogueFor(const glue::Module& module, std::span<const glue::Kernel
       lines.insert("INLAY_RUNNER(" + exportedName(symbol) + ", " + symbol + ", inlay_sizes<" +
                    parameterSizes(*kernel, symbol) + ">)");
     }
-    for (const glue::Argument& argument : kernel->arguments) {
-      if (!isConstant(argument)) continue;
-      lines.insert("INLAY_LOCATOR(" + exportedName(argument.symbol) + ", " + argument.symbol + ")");
-      lines.insert("INLAY_HOLDS(" + std::string(argument.symbol) + ", " +
-                   std::to_string(argument.layout->deviceSize) + ")");
+    for (const auto [symbol, size] : constantsOf(*kernel)) {
+      lines.insert("INLAY_LOCATOR(" + exportedName(symbol) + ", " + symbol + ")");
+      lines.insert("INLAY_HOLDS(" + std::string(symbol) + ", " + std::to_string(size) + ")");
     }
   }
   const auto addAliases = [&](std::string_view text) {
@@ -146,7 +168,7 @@ std::string explainLinkError(std::string_view log, std::string_view epilogue) {
   return "note: on the CPU device, an 'extern __shared__' array must be declared outside any namespace\n";
 }
 
-/// Returns Compiled::frameBytes, a newline and the library.
+/// Returns the warnings, a zero byte, Compiled::frameBytes, a newline and the library.
 std::string runCompiler(std::vector<std::string> command, const glue::Module& module,
                         const std::string& epilogue) {
   const SourceTree sources(module);
@@ -161,12 +183,16 @@ std::string runCompiler(std::vector<std::string> command, const glue::Module& mo
   command.insert(command.end(),
                  {"-include", preludeFile, "-include", sources.mainFile(), epilogueFile, "-o", library});
   command.insert(command.end(), sources.includeOptions().begin(), sources.includeOptions().end());
-  if (!runProgram(command, logFile)) {
-    const std::string log = without(sources.tidy(readFile(logFile)), (work.path() / "").string());
+  if (module.isWatched) command.insert(command.end(), kWatchedOptions.begin(), kWatchedOptions.end());
+  if (module.isWatched && isClang(command.front()))
+    command.insert(command.end(), kWatchedByClang.begin(), kWatchedByClang.end());
+  const bool hasSucceeded = runProgram(command, logFile);
+  const std::string log = without(sources.tidy(readFile(logFile)), (work.path() / "").string());
+  if (!hasSucceeded) {
     throw CompileError(command.front() + " cannot compile " + module.name + " for the CPU device:\n" + log +
                        explainLinkError(log, epilogue));
   }
-  return std::to_string(frameBytesIn(work.path())) + '\n' + readFile(library);
+  return log + '\0' + std::to_string(frameBytesIn(work.path())) + '\n' + readFile(library);
 }
 
 }  // namespace
@@ -181,17 +207,17 @@ std::string exportedName(const char* symbol) {
 Compiled compile(const glue::Module& module, std::span<const glue::Kernel* const> kernels) {
   std::vector<std::string> command = {findCompiler()};
   command.insert(command.end(), kOptions.begin(), kOptions.end());
-  // A supplied body turns some warnings into errors, which -w would prevent.
-  if (std::ranges::all_of(kernels, [](const glue::Kernel* kernel) { return kernel->supplied.empty(); }))
-    command.emplace_back("-w");
+  if (module.keepsProducts) command.insert(command.end(), {"-ffp-contract=off", "-DINLAY_KEEPS_PRODUCTS"});
+  if (module.mayAlias) command.emplace_back("-fno-strict-aliasing");
+  if (module.isWatched) command.emplace_back("-DINLAY_WATCHED");
   if (module.standaloneKernel != nullptr) command.emplace_back("-DINLAY_STANDALONE");
   const std::string epilogue = epilogueFor(module, kernels);
 
   std::vector<std::string> toolchain = command;
   toolchain.insert(toolchain.end(),
                    {fileIdentity(command.front()), describeProcessor(), std::string(prelude()), epilogue});
-  const std::string entry =
-      compileCached(module, toolchain, [&] { return runCompiler(command, module, epilogue); });
+  const std::string entry = afterWarnings(
+      module, compileCached(module, toolchain, [&] { return runCompiler(command, module, epilogue); }));
   return {.library = entry.substr(entry.find('\n') + 1), .frameBytes = numberAt(entry)};
 }
 

@@ -73,7 +73,9 @@ int runGrid(Machine& machine, const Job& job) {
     for (std::uint64_t first = 0;
          !stopped && part.next < part.end && (first = part.next.fetch_add(share)) < part.end;) {
       for (std::uint64_t block = first; block < std::min(first + share, part.end) && !stopped; ++block) {
-        if (const int site = runner.run(block); site != 0 && !stopped.exchange(true)) failure = site;
+        // Small loops would otherwise run in order, which hides what depends on that.
+        const std::uint64_t index = job.watcher != nullptr ? blocks - 1 - block : block;
+        if (const int site = runner.run(index); site != 0 && !stopped.exchange(true)) failure = site;
       }
     }
   };
@@ -103,7 +105,7 @@ struct CpuKernel final : Launchable {
   std::mutex& turns;  // all kernels of the module share constant memory
   const glue::Kernel& table;
   std::vector<inlay_runner> runners;  // as Session::start counts them
-  std::vector<void*> constants;       // by argument
+  std::vector<std::span<std::byte>> constants;
   std::size_t stackBytes = 0;
 };
 
@@ -111,12 +113,14 @@ struct CpuKernel final : Launchable {
 class CpuSession final : public Session {
  public:
   explicit CpuSession(const CpuKernel& kernel) : kernel_(kernel), turn_(kernel.turns, std::defer_lock) {
-    if (hasConstants(kernel.table)) turn_.lock();
+    if (!kernel.constants.empty()) turn_.lock();
   }
 
-  void setConstant(std::size_t argument, const void* value) override {
-    std::memcpy(kernel_.constants[argument], value, kernel_.table.arguments[argument].layout->deviceSize);
+  void setConstant(std::size_t constant, const void* value) override {
+    std::memcpy(kernel_.constants[constant].data(), value, kernel_.constants[constant].size());
   }
+
+  void watch(Watcher& watcher) override { watcher_ = &watcher; }
 
   void start(std::size_t loop, std::optional<Geometry> geometry, void** parameters) override {
     if (failure_ != 0) return;
@@ -125,7 +129,8 @@ class CpuSession final : public Session {
             .runner = kernel_.runners[loop],
             .parameters = parameters,
             .geometry = geometry.value_or(Geometry{{kernel_.machine.threads.size() * kSharesPerCore}}),
-            .stackBytes = kernel_.stackBytes};
+            .stackBytes = kernel_.stackBytes,
+            .watcher = watcher_};
     if (!job.kernel.perThread)
       job.geometry.blocks.x = std::min(job.geometry.blocks.x, kMaxUsefulThreads / job.geometry.threads.x);
     failure_ = runGrid(kernel_.machine, job);
@@ -150,6 +155,7 @@ class CpuSession final : public Session {
  private:
   const CpuKernel& kernel_;
   std::unique_lock<std::mutex> turn_;
+  Watcher* watcher_ = nullptr;
   int failure_ = 0;
 };
 
@@ -169,10 +175,9 @@ class CpuProgram final : public Program {
     auto kernel = std::make_unique<CpuKernel>(machine_, module_, turns_, table);
     for (const char* symbol : symbolsOf(table))
       kernel->runners.push_back(library_.function<inlay_runner>(exportedName(symbol).c_str()));
-    for (const glue::Argument& argument : table.arguments) {
-      kernel->constants.push_back(
-          isConstant(argument) ? library_.function<inlay_locator>(exportedName(argument.symbol).c_str())()
-                               : nullptr);
+    for (const auto [symbol, size] : constantsOf(table)) {
+      void* address = library_.function<inlay_locator>(exportedName(symbol).c_str())();
+      kernel->constants.emplace_back(static_cast<std::byte*>(address), size);
     }
     // Any function may be the one that recurses. Pages that are never touched cost nothing.
     kernel->stackBytes = kSpareStackBytes + frameBytes_ * deepestCalls(table);

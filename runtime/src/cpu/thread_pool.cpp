@@ -49,7 +49,7 @@ void ThreadPool::Counter::wakeAll() {
   if (sleepers_ != 0) syscall(SYS_futex, &value, FUTEX_WAKE_PRIVATE, INT_MAX);
 }
 
-ThreadPool::ThreadPool() : process_(getpid()) {
+ThreadPool::ThreadPool() {
   try {
     for (const unsigned cores = usableCores(); size() < cores;)
       workers_.emplace_back(&ThreadPool::work, this, size());
@@ -70,11 +70,7 @@ void ThreadPool::stop() {
 
 void ThreadPool::run(unsigned most, Function function, const void* argument) {
   if (most == 1) return function(argument, 0);
-  std::unique_lock turn(turn_, std::try_to_lock);
-  if (!turn) {
-    if (getpid() != process_) return function(argument, 0);  // the owner was lost in a fork
-    turn.lock();
-  }
+  const std::scoped_lock turn(turn_);
   const int seats = static_cast<int>(most) - 1;
   function_ = function;
   argument_ = argument;

@@ -53,7 +53,6 @@ class ThreadPool {
   Function function_ = nullptr;  // null tells them to end
   const void* argument_ = nullptr;
 
-  pid_t process_;
   std::mutex turn_;
   std::vector<std::thread> workers_;
 };

@@ -6,8 +6,10 @@
 
 #include "compile/cache.hpp"
 #include "compile/precompiled.hpp"
+#include "compile/warnings.hpp"
 #include "cuda/nvrtc.hpp"
 #include "inlay/error.hpp"
+#include "system.hpp"
 
 namespace inlay::runtime::cuda {
 namespace {
@@ -16,7 +18,7 @@ namespace {
 constexpr const char* kPrelude = R"(__device__ int inlay_failure;
 __device__ volatile int* inlay_alarm;
 #define INLAY_FAIL(site) []() __attribute__((noreturn)) { \
-  inlay_failure = site; *inlay_alarm = 1; asm volatile("exit;"); __builtin_unreachable(); }()
+  inlay_failure = site; *inlay_alarm = 1; __threadfence(); asm volatile("exit;"); __builtin_unreachable(); }()
 #line 1
 )";
 
@@ -47,6 +49,17 @@ Compiled unpack(const std::string& entry) {
   return compiled;
 }
 
+/// The log without the assembler's report, which has a line for each figure.
+std::string warningsIn(const std::string& log) {
+  std::string warnings;
+  for (const std::string_view line : linesOf(log)) {
+    const bool isFigure = line.starts_with("ptxas info") || line.starts_with("ptxas         .") ||
+                          line.find("bytes stack frame") != std::string_view::npos;
+    if (!line.empty() && !isFigure) warnings.append(line) += '\n';
+  }
+  return warnings;
+}
+
 /// What NVRTC is given for a module.
 struct Job {
   Job(const glue::Module& original, int architecture)
@@ -55,13 +68,18 @@ struct Job {
         options(Nvrtc::optionsFor(architecture)) {
     module.text = text;
     options.emplace_back("--ptxas-options=-v");
+    // That a variable is unused only means that its kernel was trimmed away.
+    if (original.text.size() < original.wholeText.size()) options.emplace_back("--diag-suppress=177");
     // Whoever asked for --line-directives wants a profiler to see them.
     if (original.mapsLines) options.emplace_back("-lineinfo");
   }
   Job(const Job&) = delete;
   Job& operator=(const Job&) = delete;
 
-  std::string run() const { return pack(module, Nvrtc::get().compile(module, options)); }
+  std::string run() const {
+    const Nvrtc::Output output = Nvrtc::get().compile(module, options);
+    return warningsIn(output.log) + '\0' + pack(module, output);
+  }
 
   std::string text;
   glue::Module module;
@@ -82,11 +100,11 @@ Compiled compile(const glue::Module& original, int architecture) {
   const Job job(original, architecture);
   std::vector<std::string> toolchain = job.options;
   toolchain.push_back(Nvrtc::identity());
-  return unpack(compileCached(job.module, toolchain, [&] { return job.run(); }));
+  return unpack(afterWarnings(original, compileCached(job.module, toolchain, [&] { return job.run(); })));
 }
 
 std::string compileAfresh(const glue::Module& original, int architecture) {
-  return Job(original, architecture).run();
+  return afterWarnings(original, Job(original, architecture).run());
 }
 
 Compiled findOrCompile(const glue::Module& module, int architecture, bool isIntegrated) {

@@ -36,7 +36,7 @@ struct CudaKernel final : Launchable {
         variables(variables),
         stackUses(stackUses),
         table(table),
-        usesVariables(table.canFail || hasConstants(table)) {}
+        usesVariables(table.canFail || !constantsOf(table).empty()) {}
 
   std::unique_ptr<Session> begin(StreamHandle stream) const override;
 
@@ -45,9 +45,9 @@ struct CudaKernel final : Launchable {
   const StackUses& stackUses;
   const glue::Kernel& table;
   bool usesVariables;
-  std::vector<Function> functions;     // as Session::start counts them
-  std::vector<CUdeviceptr> constants;  // by argument
-  std::size_t stackBytes = 0;          // if it recurses
+  std::vector<Function> functions;                             // as Session::start counts them
+  std::vector<std::pair<CUdeviceptr, std::size_t>> constants;  // with their sizes
+  std::size_t stackBytes = 0;                                  // if it recurses
 };
 
 class CudaSession final : public Session {
@@ -70,9 +70,9 @@ class CudaSession final : public Session {
     if (mustWait_) static_cast<void>(driver_->streamSynchronize.attempt(stream_));
   }
 
-  void setConstant(std::size_t argument, const void* value) override {
-    call(driver_->memcpyHtoDAsync, kernel_.constants[argument], value,
-         table_.arguments[argument].layout->deviceSize, stream_);
+  void setConstant(std::size_t constant, const void* value) override {
+    const auto [address, size] = kernel_.constants[constant];
+    call(driver_->memcpyHtoDAsync, address, value, size, stream_);
   }
 
   void start(std::size_t loop, std::optional<Geometry> geometry, void** parameters) override {
@@ -81,8 +81,8 @@ class CudaSession final : public Session {
     const bool isTiled = tiled != table_.tiled.end();
     Geometry size =
         fit(geometry.value_or(isTiled ? inWaves(function.fullOccupancy) : function.fullOccupancy), function);
-    if (loop != 0) size = inWholeWarps(size, function);
-    if (isTiled) size = tile(size, *tiled, parameters);
+    if (loop != 0 && !size.keepsOrder) size = inWholeWarps(size, function);
+    if (isTiled && !size.keepsOrder) size = tile(size, *tiled, parameters);
     mustWait_ = true;
     const CUresult result = driver_->launchKernel.attempt(
         function.handle, size.blocks.x, size.blocks.y, size.blocks.z, size.threads.x, size.threads.y,
@@ -214,10 +214,8 @@ class CudaProgram final : public Program {
     auto kernel = std::make_unique<CudaKernel>(gpu_, variables_, stackUses_, table);
     for (const char* symbol : symbolsOf(table))
       kernel->functions.push_back(findFunction(driver, symbol, table));
-    for (const glue::Argument& argument : table.arguments) {
-      kernel->constants.push_back(
-          isConstant(argument) ? findVariable(driver, argument.symbol, argument.layout->deviceSize) : 0);
-    }
+    for (const auto [symbol, size] : constantsOf(table))
+      kernel->constants.emplace_back(findVariable(driver, symbol, size), size);
     if (table.recursionLimit != 0) kernel->stackBytes = stackBytes(stackUses_, table);
     if (table.canFail && variables_.alarm == nullptr) installAlarm(driver);
     return kernel;

@@ -6,6 +6,7 @@
 #include <string>
 
 #include "device.hpp"
+#include "fork.hpp"
 #include "inlay/error.hpp"
 #include "launch/launch_memory.hpp"
 
@@ -16,6 +17,7 @@ using runtime::device;
 using runtime::Space;
 
 DeviceMemory::DeviceMemory(std::size_t count, std::size_t elementSize, std::size_t alignment) {
+  const runtime::DelayFork delay;
   if (count == 0) return;
   const std::size_t slack = alignment > Device::kAlignment ? alignment : 0;
   if (count > (std::numeric_limits<std::ptrdiff_t>::max() - slack) / elementSize) {

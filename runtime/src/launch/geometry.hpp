@@ -24,6 +24,7 @@ struct Geometry {
   Extent blocks = {};
   Extent threads = {};  // in each block
   unsigned sharedBytes = 0;
+  bool keepsOrder = false;  // it is one thread, and must stay so
 };
 
 /// The threads of `kernel`, or of its loops if it has several phases. Empty if that is left to the device.

@@ -7,7 +7,9 @@
 
 #include "inlay/error.hpp"
 #include "kernel_table.hpp"
+#include "launch/order.hpp"
 #include "marshal/overlaps.hpp"
+#include "marshal/residents.hpp"
 #include "marshal/selection.hpp"
 
 namespace inlay::runtime {
@@ -27,8 +29,9 @@ Snapshot snapshotFor(const glue::EntryPoint& entry, std::span<const detail::Host
   return snapshot;
 }
 
-Placement checkedPlacement(const Snapshot& snapshot) {
-  Placement placement = place(snapshot, device().isHost());
+Placement checkedPlacement(const Snapshot& snapshot, bool isWatched) {
+  using enum PlainRanges;
+  Placement placement = place(snapshot, isWatched ? MoveApart : device().isHost() ? Stay : Move);
   rejectOverlaps(snapshot, placement);
   return placement;
 }
@@ -50,27 +53,34 @@ std::string describeFailure(const glue::EntryPoint& entry, int site) {
 
 Invocation::Invocation(const glue::EntryKey& key, const Grid* grid,
                        std::span<const detail::HostArgument> arguments, std::size_t resultSize,
-                       std::span<const Body> bodies)
+                       std::span<const Body> bodies, bool isWatched)
     : snapshot_(snapshotFor(findEntryPoint(key), arguments, resultSize)),
       kernel_(*snapshot_.kernel),
       geometry_(geometryFor(kernel_, grid)),
-      placement_(checkedPlacement(snapshot_)),
-      loaded_(loadKernel(*snapshot_.entry, kernel_, bodies)),
+      placement_(checkedPlacement(snapshot_, isWatched)),
+      keepsOrder_(mustRunInOrder(snapshot_)),
+      loaded_(loadKernel(*snapshot_.entry, kernel_, bodies, isWatched)),
       transfer_(snapshot_, placement_),
       result_(Space::Mapped, resultSize, alignmentFor(resultSize)),
       resultAddress_(result_.address()),
       frame_(Space::Device, kernel_.loops.empty() ? 0 : std::max(kernel_.frameSize, sizeof(int)),
-             Device::kAlignment) {}
+             Device::kAlignment) {
+  if (kernel_.grain != 0) stamps_.emplace(snapshot_, transfer_);
+  if (kernel_.prints) output_.emplace();
+  if (isWatched) surroundings_.emplace(snapshot_, transfer_);
+}
 
 void Invocation::run(StreamHandle stream, std::span<std::byte> result) {
   {
     // Memory comes before the session, which waits for the device even after an error.
     int* due = needsHost() ? reserveWord() : nullptr;
     const std::unique_ptr<Session> session = loaded_.launchable->begin(stream);
+    if (surroundings_) session->watch(*surroundings_);
     transfer_.copyIn(stream);
-    startKernels(*session, due);
+    startKernels(*session, stream, due);
     siteOfFinished_ = session->finish();
   }
+  outdateResidents(snapshot_);  // the CPU device has written in place, even if it has failed
   conclude(result);
   transfer_.copyBack(stream);
 }
@@ -80,33 +90,47 @@ std::unique_ptr<Marker> Invocation::start(StreamHandle stream) {
   const std::unique_ptr<Session> session = loaded_.launchable->begin(stream);
   transfer_.copyIn(stream);
   if (transfer_.readsHostInPlace()) device().wait(stream);
-  startKernels(*session, nullptr);
+  startKernels(*session, stream, nullptr);
   return session->detach(site_);
 }
 
-void Invocation::startKernels(Session& session, int* due) {
-  if (kernel_.loops.empty()) return session.start(0, geometry_, passArguments(session).data());
-  loaded_.phases.run(session, geometry_, passArguments(session), frame_.address(), due);
+void Invocation::startKernels(Session& session, StreamHandle stream, int* due) {
+  const auto geometryOf = [&](std::size_t loop) {
+    return keepsOrder_ && std::ranges::count(kernel_.inWarps, loop) == 0 ? Geometry{.keepsOrder = true}
+                                                                         : geometry_;
+  };
+  if (kernel_.loops.empty()) return session.start(0, geometryOf(0), passArguments(session, stream).data());
+  loaded_.phases.run(session, std::cref(geometryOf), passArguments(session, stream), frame_.address(), due);
 }
 
 void Invocation::conclude(std::span<std::byte> result) const {
+  const std::optional<std::string> lostOutput = output_ ? output_->print() : std::nullopt;
   if (snapshot_.entry->module->mayPrint) std::fflush(stdout);
-  if (*site_ != 0) throw Error(describeFailure(*snapshot_.entry, *site_));
+  if (surroundings_ && !surroundings_->fault().empty()) throw Error(surroundings_->fault());
+  if (*site_ != 0) {
+    const std::optional<Stamps::Conflict> conflict = stamps_ ? stamps_->conflict() : std::nullopt;
+    throw Error(conflict ? describeFailure(*snapshot_.entry, conflict->site) + conflict->details
+                         : describeFailure(*snapshot_.entry, *site_));
+  }
+  if (lostOutput) throw Error("'" + std::string(snapshot_.entry->name) + "' " + *lostOutput);
   std::copy_n(resultAddress_, result.size(), result.data());
 }
 
 /// Fills constant memory, and returns the addresses of the kernel's parameters.
-Scratch<void*> Invocation::passArguments(Session& session) {
+Scratch<void*> Invocation::passArguments(Session& session, StreamHandle stream) {
   Scratch<void*> parameters;
   parameters.reserve(snapshot_.parameters.size() + 4);  // with the graph, the result, the frame and the loop
   auto image = snapshot_.parameters.begin();
-  for (std::size_t i = 0; i < kernel_.arguments.size(); ++i) {
-    if (isConstant(kernel_.arguments[i])) {
-      session.setConstant(i, &snapshot_.bytes[*image++]);
-    } else if (reachesDevice(kernel_.arguments[i])) {
+  std::size_t constants = 0;
+  for (const glue::Argument& argument : kernel_.arguments) {
+    if (isConstant(argument)) {
+      session.setConstant(constants++, &snapshot_.bytes[*image++]);
+    } else if (reachesDevice(argument)) {
       parameters.push_back(&snapshot_.bytes[*image++]);
     }
   }
+  if (stamps_) session.setConstant(constants++, stamps_->prepare(stream));
+  if (output_) session.setConstant(constants, output_->prepare(stream));
   static std::uintptr_t graph = Device::kAlignment;  // it cancels out in the kernel, but must not be null
   if (kernel_.takesGraph) parameters.push_back(&graph);
   if (kernel_.resultSize != 0) parameters.push_back(static_cast<void*>(&resultAddress_));

@@ -4,16 +4,20 @@
 #include "device.hpp"
 #include "inlay/launch.hpp"
 #include "launch/launch_memory.hpp"
+#include "launch/output.hpp"
 #include "launch/registry.hpp"
+#include "launch/stamps.hpp"
+#include "launch/surroundings.hpp"
 #include "marshal/transfer.hpp"
 
 namespace inlay::runtime {
 
 class Invocation {
  public:
-  /// Picks the kernel, checks the arguments, and compiles if need be. Nothing runs yet.
+  /// Picks the kernel, checks the arguments, and compiles if need be. Nothing runs yet. A launch that
+  /// `isWatched`, on the CPU device, works on copies and fails where it would on a GPU.
   Invocation(const glue::EntryKey& key, const Grid* grid, std::span<const detail::HostArgument> arguments,
-             std::size_t resultSize, std::span<const Body> bodies);
+             std::size_t resultSize, std::span<const Body> bodies, bool isWatched = false);
 
   /// Waits, and brings back the result and what was written.
   void run(StreamHandle stream, std::span<std::byte> result);
@@ -24,22 +28,29 @@ class Invocation {
   /// In the place of `run`, if it can run alone. Afterwards the arguments' host memory is no longer needed.
   std::unique_ptr<Marker> start(StreamHandle stream);
 
+  /// Where a watched launch has had a signed overflow, if it has.
+  std::string overflow() const { return surroundings_ ? surroundings_->overflow() : ""; }
+
   /// Once the marker is reached.
   void conclude(std::span<std::byte> result) const;
 
  private:
   /// To choose the next phase.
   bool needsHost() const { return !kernel_.loops.empty() && !kernel_.isInOrder; }
-  void startKernels(Session& session, int* due);
-  Scratch<void*> passArguments(Session& session);
+  void startKernels(Session& session, StreamHandle stream, int* due);
+  Scratch<void*> passArguments(Session& session, StreamHandle stream);
   int* reserveWord();
 
   Snapshot snapshot_;
   const glue::Kernel& kernel_;
   std::optional<Geometry> geometry_;
   Placement placement_;
+  bool keepsOrder_;
   LoadedKernel& loaded_;
   Transfer transfer_;
+  std::optional<Stamps> stamps_;
+  std::optional<Output> output_;
+  std::optional<Surroundings> surroundings_;
   LaunchMemory result_;
   std::byte* resultAddress_;
   LaunchMemory frame_;

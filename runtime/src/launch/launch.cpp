@@ -1,5 +1,6 @@
 #include "inlay/launch.hpp"
 
+#include "fork.hpp"
 #include "inlay/random.hpp"
 #include "launch/invocation.hpp"
 #include "launch/stream_state.hpp"
@@ -16,6 +17,7 @@ struct NextRandomStream {
 
 void launch(const glue::EntryKey& key, const Grid* grid, std::span<const HostArgument> arguments,
             std::span<std::byte> result, std::span<const Body> bodies) {
+  const runtime::DelayFork delay;
   const NextRandomStream atExit;
   runtime::Invocation(key, grid, arguments, result.size(), bodies).run(nullptr, result);
 }
@@ -23,6 +25,7 @@ void launch(const glue::EntryKey& key, const Grid* grid, std::span<const HostArg
 std::shared_ptr<Outcome> launchOn(StreamState& stream, const glue::EntryKey& key, const Grid* grid,
                                   std::span<const HostArgument> arguments, std::size_t resultSize,
                                   std::span<const Body> bodies) {
+  const runtime::DelayFork delay;
   const NextRandomStream atExit;
   return stream.launch(key, grid, arguments, resultSize, bodies);
 }

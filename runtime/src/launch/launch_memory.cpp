@@ -7,6 +7,7 @@
 #include <ranges>
 #include <vector>
 
+#include "fork.hpp"
 #include "inlay/runtime.hpp"
 
 namespace inlay::runtime {
@@ -110,4 +111,7 @@ LaunchMemory::~LaunchMemory() {
 
 }  // namespace inlay::runtime
 
-void inlay::releaseKeptMemory() { runtime::idleBlocks().clear(); }
+void inlay::releaseKeptMemory() {
+  const runtime::DelayFork delay;
+  runtime::idleBlocks().clear();
+}

@@ -20,15 +20,15 @@ std::size_t Phases::batchLimit(std::size_t streak, std::size_t earlierStreak) co
   return std::max(std::min(wanted, kLargest), successors_.size());
 }
 
-void Phases::run(Session& session, std::optional<Geometry> geometry, Scratch<void*> parameters,
-                 std::byte* frame, int* due) {
+void Phases::run(Session& session, const Geometries& geometryOf, Scratch<void*> parameters, std::byte* frame,
+                 int* due) {
   int loop = 0;
   parameters.insert(parameters.end(), {static_cast<void*>(&frame), &loop});
-  const Geometry serial{.sharedBytes = geometry ? geometry->sharedBytes : 0};
+  const Geometry serial{.sharedBytes = geometryOf(0).value_or(Geometry()).sharedBytes};
 
   if (kernel_.isInOrder) {
     for (; std::cmp_less_equal(loop, kernel_.loops.size()); ++loop) {
-      if (loop != 0) session.start(loop, geometry, parameters.data());
+      if (loop != 0) session.start(loop, geometryOf(loop), parameters.data());
       session.start(0, serial, parameters.data());
     }
     return;
@@ -43,7 +43,7 @@ void Phases::run(Session& session, std::optional<Geometry> geometry, Scratch<voi
     const std::size_t limit = batchLimit(streak, earlierStreak);
     batch.clear();
     do {
-      if (loop != 0) session.start(loop, geometry, parameters.data());
+      if (loop != 0) session.start(loop, geometryOf(loop), parameters.data());
       session.start(0, serial, parameters.data());
       batch.push_back(loop);
       loop = successorOf(loop);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <atomic>
+#include <functional>
 #include <vector>
 
 #include "device.hpp"
@@ -14,8 +15,11 @@ class Phases {
  public:
   explicit Phases(const glue::Kernel& kernel);
 
+  /// For each of the kernel's loops, counted from 1.
+  using Geometries = std::function<std::optional<Geometry>(std::size_t loop)>;
+
   /// `parameters` lack the last two. `due` is room in mapped memory, needed unless the loops are in order.
-  void run(Session& session, std::optional<Geometry> geometry, Scratch<void*> parameters, std::byte* frame,
+  void run(Session& session, const Geometries& geometryOf, Scratch<void*> parameters, std::byte* frame,
            int* due);
 
  private:

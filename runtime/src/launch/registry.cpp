@@ -42,12 +42,29 @@ struct Compilation {
   }
 };
 
-using LoadedKey = std::pair<const glue::Kernel*, std::vector<supplied::Text>>;
+struct LoadedKey {
+  const glue::Kernel* kernel;
+  std::vector<supplied::Text> texts = {};
+  bool isWatched = false;
+
+  bool operator<(const LoadedKey& other) const {
+    return std::tie(kernel, texts, isWatched) < std::tie(other.kernel, other.texts, other.isWatched);
+  }
+};
+
+/// The entry points for one function, by their libraries, in the order of their loading.
+using Offers = std::vector<std::pair<const void*, const glue::EntryPoint*>>;
+
+/// The launching library's own, or else the first.
+const glue::EntryPoint* choose(const Offers& offers, const void* library) {
+  const auto own = std::ranges::find(offers, library, &Offers::value_type::first);
+  return (own != offers.end() ? *own : offers.front()).second;
+}
 
 struct Registry {
   std::shared_mutex tables;  // guards the next five
-  std::map<Key, const glue::EntryPoint*> entries;
-  std::map<std::string, const glue::EntryPoint*, std::less<>> identities;  // null if ambiguous
+  std::map<Key, Offers> entries;
+  std::map<std::string, Offers, std::less<>> identities;  // an offer is null if it is ambiguous
   std::set<const glue::EntryPoint*> known;
   std::map<LoadedKey, std::unique_ptr<LoadedKernel>> loaded;
   std::vector<Source> sources;
@@ -81,22 +98,26 @@ Kernels distinct(Kernels kernels) {
 }
 
 /// The kernels that one compilation serves: those of the same variant, and those that cannot be left out.
-Kernels companionsOf(const glue::Kernel& kernel, Kernels all) {
+Kernels companionsOf(const LoadedKey& key, Kernels all) {
+  const glue::Kernel& kernel = *key.kernel;
   if (!kernel.supplied.empty()) return {&kernel};
   std::erase_if(all, [&](const glue::Kernel* other) {
     const bool isLeftOut = other->textEnd != 0 && std::string_view(other->variant) != kernel.variant;
-    return isLeftOut || !other->supplied.empty() || registry().compilations.contains({other, {}});
+    return isLeftOut || !other->supplied.empty() ||
+           registry().compilations.contains({other, {}, key.isWatched});
   });
   return all;
 }
 
 void compile(const glue::Module& module, const LoadedKey& key) {
   const Kernels all = kernelsOf(module);
-  const Kernels served = companionsOf(*key.first, all);
+  const Kernels served = companionsOf(key, all);
   const auto made = std::make_shared<Compilation>();
-  made->trimmed = std::make_unique<TrimmedModule>(module, all, served);
-  if (!key.second.empty())
-    made->completed = std::make_unique<supplied::CompletedModule>(made->trimmed->module(), key.second);
+  glue::Module variant = module;
+  variant.isWatched = key.isWatched;
+  made->trimmed = std::make_unique<TrimmedModule>(variant, all, served);
+  if (!key.texts.empty())
+    made->completed = std::make_unique<supplied::CompletedModule>(made->trimmed->module(), key.texts);
   Source source{&made->module(), distinct(served)};
   try {
     made->program = device().load(*source.module, source.kernels);
@@ -104,7 +125,8 @@ void compile(const glue::Module& module, const LoadedKey& key) {
     if (made->completed != nullptr) made->completed->blameText(error);
     throw;
   }
-  for (const glue::Kernel* kernel : served) registry().compilations[{kernel, key.second}] = made;
+  for (const glue::Kernel* kernel : served)
+    registry().compilations[{kernel, key.texts, key.isWatched}] = made;
   const std::scoped_lock lock(registry().tables);
   registry().sources.push_back(std::move(source));
 }
@@ -156,7 +178,7 @@ const glue::EntryPoint& findEntryPoint(const glue::EntryKey& key) {
   const std::shared_lock lock(registry().tables);
   if (key.type != nullptr) {
     const auto found = registry().entries.find(comparable(key));
-    if (found != registry().entries.end()) return *found->second;
+    if (found != registry().entries.end()) return *choose(found->second, key.library);
   }
   if (key.identity == nullptr) {
     throw Error("the launched function, of type '" + typeName(*key.type) +
@@ -171,12 +193,13 @@ const glue::EntryPoint& findEntryPoint(const glue::EntryKey& key) {
         "a source as the argument, or else be replaced with a named functor; --entry leaves these kernels "
         "out too");
   }
-  if (found->second == nullptr) {
+  const glue::EntryPoint* entry = choose(found->second, key.library);
+  if (entry == nullptr) {
     throw Error("this inlay::map or inlay::reduce is ambiguous: two kernels were made for '" + found->first +
                 "', as happens when two local classes have the same name; move the class to namespace scope, "
                 "under a name of its own");
   }
-  return *found->second;
+  return *entry;
 }
 
 std::vector<Source> loadedSources() {
@@ -188,9 +211,9 @@ LoadedKernel::LoadedKernel(Program& program, const glue::Kernel& kernel)
     : launchable(program.prepare(kernel)), phases(kernel) {}
 
 LoadedKernel& loadKernel(const glue::EntryPoint& entry, const glue::Kernel& kernel,
-                         std::span<const Body> bodies) {
+                         std::span<const Body> bodies, bool isWatched) {
   rejectStrayBodies(entry, bodies);
-  const LoadedKey key{&kernel, textsFor(entry, kernel, bodies)};
+  const LoadedKey key{&kernel, textsFor(entry, kernel, bodies), isWatched};
   if (LoadedKernel* loaded = findLoaded(key)) return *loaded;
   const std::scoped_lock compiling(registry().compiling);
   if (LoadedKernel* loaded = findLoaded(key)) return *loaded;
@@ -207,14 +230,20 @@ void inlay::glue::registerEntryPoint(const EntryKey& key, const EntryPoint& entr
   runtime::keepLoaded(&entry);
   runtime::Registry& registry = runtime::registry();
   const std::scoped_lock lock(registry.tables);
-  if (registry.entries.try_emplace(runtime::comparable(key), &entry).second) registry.known.insert(&entry);
+  registry.entries[runtime::comparable(key)].emplace_back(key.library, &entry);
+  registry.known.insert(&entry);
 }
 
-void inlay::glue::registerEntryPoint(const char* identity, const EntryPoint& entry) {
+void inlay::glue::registerEntryPoint(const char* identity, const EntryPoint& entry, const void* library) {
   runtime::keepLoaded(&entry);
   runtime::Registry& registry = runtime::registry();
   const std::scoped_lock lock(registry.tables);
-  const EntryPoint*& known = registry.identities.try_emplace(identity, &entry).first->second;
-  if (known != &entry) known = nullptr;
+  runtime::Offers& offers = registry.identities[identity];
+  const auto own = std::ranges::find(offers, library, &runtime::Offers::value_type::first);
+  if (own == offers.end()) {
+    offers.emplace_back(library, &entry);
+  } else if (own->second != &entry) {
+    own->second = nullptr;
+  }
   registry.known.insert(&entry);
 }

@@ -23,7 +23,7 @@ struct LoadedKernel {
 
 /// A kernel of a registered entry point, with these bodies. The first use compiles its variant of the module.
 LoadedKernel& loadKernel(const glue::EntryPoint& entry, const glue::Kernel& kernel,
-                         std::span<const Body> bodies);
+                         std::span<const Body> bodies, bool isWatched = false);
 
 /// What a program was made from.
 struct Source {

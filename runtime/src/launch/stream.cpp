@@ -4,6 +4,7 @@
 #include <cstdio>
 #include <utility>
 
+#include "fork.hpp"
 #include "launch/stream_state.hpp"
 
 namespace inlay {
@@ -43,6 +44,7 @@ void Outcome::begin(runtime::StreamHandle stream, const glue::EntryKey& key, con
 }
 
 void Outcome::settle() {
+  const runtime::DelayFork delay;
   const std::scoped_lock lock(mutex_);
   if (invocation_) finish();
 }
@@ -110,6 +112,7 @@ void StreamState::retire() {
 }
 
 void StreamState::wait() {
+  const runtime::DelayFork delay;
   Outcomes outcomes;
   {
     const std::scoped_lock lock(mutex_);

@@ -6,8 +6,10 @@
 #include <ostream>
 #include <vector>
 
+#include "fork.hpp"
 #include "inlay/error.hpp"
 #include "inlay/random.hpp"
+#include "launch/invocation.hpp"
 #include "launch/registry.hpp"
 #include "marshal/comparison.hpp"
 #include "marshal/leaves.hpp"
@@ -132,6 +134,16 @@ Report reportValues(const std::string& subject, const Comparison& comparison) {
                      "\n  " + comparison.first()};
 }
 
+/// Where C++ lets two compilers differ.
+std::string excusesFor(const glue::Kernel& kernel, const std::string& overflow) {
+  std::string text;
+  if (!overflow.empty()) text += "\na signed overflow, which C++ leaves undefined, happened at " + overflow;
+  if (!kernel.unsequenced.empty())
+    text += "\nC++ leaves open the order of arguments, and one may change what another uses at:";
+  for (const char* place : kernel.unsequenced) text.append("\n  ").append(place);
+  return text;
+}
+
 std::string notesOn(const glue::Kernel& kernel) {
   std::string text;
   if (kernel.needsGrid) text += "\nevery thread of the Grid runs the kernel, but the ordinary call runs once";
@@ -143,6 +155,7 @@ std::string notesOn(const glue::Kernel& kernel) {
 }  // namespace
 
 Report verify(const Runs& runs, const Tolerance& tolerance) {
+  const runtime::DelayFork delay;
   const glue::EntryPoint& entry = findEntryPoint(runs.key);
   const Snapshot snapshot = snapshotOf(entry, runs.launchArguments);
   const std::vector<Data> data = commonData(snapshot, snapshotOf(entry, runs.callArguments));
@@ -150,8 +163,13 @@ Report verify(const Runs& runs, const Tolerance& tolerance) {
   std::vector<std::byte> callResult(runs.resultSize);
 
   const State before(data);
-  const auto launchFailure =
-      attempt([&] { launch(runs.key, runs.grid, runs.launchArguments, launchResult); });
+  std::string overflow;
+  const auto launchFailure = attempt([&] {
+    Invocation invocation(runs.key, runs.grid, runs.launchArguments, runs.resultSize, {}, device().isHost());
+    invocation.run(nullptr, launchResult);
+    overflow = invocation.overflow();
+  });
+  advance_random_stream();
   const State launched(data);
   before.restore();
   const auto callFailure = attempt([&] { runs.call(runs.callArguments, callResult.data()); });
@@ -172,6 +190,7 @@ Report verify(const Runs& runs, const Tolerance& tolerance) {
     report = reportValues(subject, comparison);
   }
   launched.restore();
+  if (!report.agrees) report.message += excusesFor(*snapshot.kernel, overflow);
   report.message += notesOn(*snapshot.kernel);
   return report;
 }

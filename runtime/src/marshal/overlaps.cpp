@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "inlay/error.hpp"
+#include "marshal/distances.hpp"
 #include "marshal/leaves.hpp"
 #include "marshal/paths.hpp"
 #include "marshal/residents.hpp"
@@ -135,6 +136,7 @@ void rejectTwoForms(const Snapshot& snapshot, glue::Forms forms) {
 
 void rejectOverlaps(const Snapshot& snapshot, const Placement& placement) {
   rejectResidentOverlaps(snapshot);
+  rejectLostDistances(snapshot, false);
   for (const glue::Forms forms : snapshot.kernel->compared) rejectTwoForms(snapshot, forms);
   if (!snapshot.writes) return;
   const Scratch<RangeId> suspects = findSuspects(snapshot);

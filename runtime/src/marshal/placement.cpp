@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <functional>
+#include <numeric>
 #include <tuple>
 #include <utility>
 
@@ -14,6 +15,10 @@ namespace {
 constexpr std::size_t kLargeSize = std::size_t{64} << 10;
 // Intrinsics may read 16 bytes at a time, whatever the element.
 constexpr std::size_t kMinPlainAlignment = 16;
+// On each side of an array that is moved apart, beyond its own size.
+constexpr std::size_t kWideGap = std::size_t{64} << 10;
+constexpr std::size_t kNarrowGap = 64;
+constexpr std::size_t kMostWideGaps = 256;
 
 /// A range that may share device memory with others of its family: plain ones, or those whose elements
 /// coincide with its own.
@@ -35,10 +40,10 @@ struct Block {
   std::uintptr_t end;
   std::size_t alignment;
   bool plain;
+  bool large = false;
   bool placed = false;
 
   std::uintptr_t begin() const { return sharers.front().begin; }
-  bool large() const { return plain && end - begin() >= kLargeSize; }
 };
 
 std::size_t roundUp(std::size_t value, std::size_t powerOfTwo) {
@@ -86,21 +91,23 @@ Scratch<Block> mergeIntoBlocks(std::span<const Range> ranges, std::span<const Sh
     block.sharers = {block.sharers.data(), block.sharers.size() + 1};
     block.end = std::max(block.end, range.end());
     block.alignment = std::max(block.alignment, range.element->deviceAlignment);
+    block.large = block.plain && block.end - block.begin() >= kLargeSize;
   }
   return blocks;
 }
 
 /// Joins the copy to the last if they touch, unless that is among the `earlier` ones of other blocks.
 void addCopy(Scratch<Copy>& copies, std::size_t earlier, const Copy& copy) {
-  if (copies.size() == earlier || copy.offset > copies.back().offset + copies.back().size)
+  if (copies.size() == earlier || copy.grain != copies.back().grain ||
+      copy.offset > copies.back().offset + copies.back().size)
     return copies.push_back(copy);
   copies.back().size = std::max(copies.back().size, copy.offset + copy.size - copies.back().offset);
 }
 
 void placePlain(std::span<const Range> ranges, const Block& block, Placement& out) {
   const std::size_t start =
-      roundUp(out.size, block.large() ? out.alignment : block.alignment) + block.begin() % block.alignment;
-  out.size = start + std::max<std::size_t>(block.end - block.begin(), 1);  // an empty range is still not null
+      roundUp(out.size, block.large ? out.alignment : block.alignment) + block.begin() % block.alignment;
+  out.size = start + (block.end - block.begin());
 
   const std::size_t earlierIn = out.copiesIn.size();
   const std::size_t earlierOut = out.copiesOut.size();
@@ -111,9 +118,11 @@ void placePlain(std::span<const Range> ranges, const Block& block, Placement& ou
     const Range& range = ranges[sharer.range];
     const Copy copy{range.host, start + (range.begin() - block.begin()), range.deviceSize()};
     out.offsets[sharer.range] = copy.offset;
+    out.size = std::max(out.size, copy.offset + 1);  // an empty range has an address of its own too
     if (copy.size == 0) continue;
     if (isRead) addCopy(out.copiesIn, earlierIn, copy);
-    if (range.written) addCopy(out.copiesOut, earlierOut, copy);
+    const std::size_t grain = range.overwritten || !isRead ? 0 : grainOf(range.element->contents);
+    if (range.written) addCopy(out.copiesOut, earlierOut, {copy.host, copy.offset, copy.size, grain});
   }
 }
 
@@ -124,39 +133,66 @@ void placeConverted(std::span<const Range> ranges, const Block& block, Placement
     const std::size_t offset =
         start + (range.begin() - block.begin()) / hostStride(range) * range.deviceStride();
     out.offsets[sharer.range] = offset;
-    out.size = std::max({out.size, offset + range.count * range.deviceStride(), start + 1});
+    out.size = std::max({out.size, offset + range.count * range.deviceStride(), offset + 1});
   }
 }
 
 }  // namespace
 
-Placement place(const Snapshot& snapshot, bool plainRangesStay) {
+std::size_t grainOf(const glue::Contents* contents) {
+  if (contents == nullptr || contents->kind == glue::Contents::Kind::Opaque) return 1;
+  std::size_t grain =
+      contents->element != nullptr ? grainOf(contents->element) : std::gcd(contents->size, 8U);
+  for (const glue::Contents::Part& part : contents->parts)
+    grain = std::gcd(grain, std::gcd(part.offset, grainOf(part.contents)));
+  return grain;
+}
+
+Placement place(const Snapshot& snapshot, PlainRanges plain) {
   const std::span<const Range> ranges = snapshot.ranges;
-  const Scratch<Sharer> sharers = sortedSharers(snapshot, plainRangesStay);
+  const Scratch<Sharer> sharers = sortedSharers(snapshot, plain == PlainRanges::Stay);
   Scratch<Block> blocks = mergeIntoBlocks(ranges, sharers);
   Scratch<Block*> blockOf(blocks.empty() ? 0 : ranges.size());
+  // The large blocks come last, so the small ones must be among them if the order matters.
+  const bool areAllLarge = plain == PlainRanges::MoveApart ||
+                           (snapshot.kernel->ordersPointers && std::ranges::any_of(blocks, &Block::large));
   for (Block& block : blocks) {
+    block.large |= block.plain && areAllLarge;
     for (const Sharer& sharer : block.sharers) blockOf[sharer.range] = &block;
+  }
+  Scratch<RangeId> sorted;
+  if (snapshot.kernel->ordersPointers) {
+    sorted = snapshot.uploads;
+    std::ranges::sort(sorted, {}, [&](RangeId id) { return ranges[id].begin(); });
   }
 
   Placement out;
   out.offsets.assign(ranges.size(), Placement::kInPlace);
   out.alignment = Device::kAlignment;
-
-  for (const RangeId id : snapshot.uploads) {
+  std::size_t gaps = 0;
+  const auto leaveGap = [&](std::size_t size) {
+    if (plain == PlainRanges::MoveApart) out.size += size + (++gaps <= kMostWideGaps ? kWideGap : kNarrowGap);
+  };
+  const auto placeBlock = [&](const Block& block) {
+    leaveGap(block.end - block.begin());
+    (block.plain ? placePlain : placeConverted)(ranges, block, out);
+    leaveGap(block.end - block.begin());
+  };
+  for (const RangeId id : sorted.empty() ? snapshot.uploads : sorted) {
     const Range& range = ranges[id];
     out.alignment = std::max(out.alignment, range.element->deviceAlignment);
     if (Block* block = blocks.empty() ? nullptr : blockOf[id]) {
-      if (!block->large() && !std::exchange(block->placed, true))
-        (block->plain ? placePlain : placeConverted)(ranges, *block, out);
+      if (!block->large && !std::exchange(block->placed, true)) placeBlock(*block);
     } else if (range.kind == Range::Kind::Converted) {
+      if (range.listed) leaveGap(0);
       out.offsets[id] = roundUp(out.size, range.element->deviceAlignment);
       out.size = out.offsets[id] + range.deviceStride();
+      if (range.listed) leaveGap(0);
     }
   }
   out.stagedSize = out.size;
   for (const Block& block : blocks) {
-    if (block.large()) placePlain(ranges, block, out);
+    if (block.large) placeBlock(block);
   }
   return out;
 }

@@ -10,6 +10,7 @@ struct Copy {
   const std::byte* host;
   std::size_t offset;
   std::size_t size;
+  std::size_t grain = 0;  // if not 0, only the numbers that have changed go back, and none is smaller
 };
 
 /// Converted and small plain ranges come first. That part is staged on the host and moved in one copy.
@@ -25,10 +26,24 @@ struct Placement {
   Scratch<Copy> copiesOut;
 
   bool stages(const Copy& copy) const { return copy.offset < stagedSize; }
+  /// On the device, where the allocation is at `memory`.
+  const std::byte* addressOf(const Snapshot& snapshot, RangeId id, const std::byte* memory) const {
+    return offsets[id] != kInPlace ? memory + offsets[id] : snapshot.ranges[id].host;
+  }
+};
+
+/// The most bytes, up to 8, into which all the numbers in plain data can be cut.
+std::size_t grainOf(const glue::Contents* contents);
+
+enum class PlainRanges : unsigned char {
+  Stay,  // the kernel uses the host's memory
+  Move,
+  MoveApart,  // with unused bytes round each array, so that an access beside it can be noticed
 };
 
 /// Ranges that overlap on the host do so on the device, if they are plain or have one layout. So do arrays
-/// that touch. Otherwise ranges follow one another as the walk reached them.
-Placement place(const Snapshot& snapshot, bool plainRangesStay);
+/// that touch. Otherwise ranges follow one another as the walk reached them, or in the
+/// host's order if the kernel can tell.
+Placement place(const Snapshot& snapshot, PlainRanges plain);
 
 }  // namespace inlay::runtime

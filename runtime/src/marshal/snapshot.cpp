@@ -47,13 +47,23 @@ struct Target {
   bool written;
   bool repeated;
   bool unread = false;
+  const glue::LoopUse* use = nullptr;
   unsigned tag = 0;
   bool inBuffer = false;
+  bool overwritten = false;
 };
 
 Target elementsOf(const Layout& layout, const void* data, std::size_t count) {
   const bool listed = layout.form == Form::Sequence || layout.indexed || count != 1;
-  return {data, count, layout.element, listed, layout.written, layout.repeated, layout.unread};
+  return {.data = data,
+          .count = count,
+          .element = layout.element,
+          .listed = listed,
+          .written = layout.written,
+          .repeated = layout.repeated,
+          .unread = layout.unread,
+          .use = layout.use,
+          .overwritten = layout.overwritten};
 }
 
 // Recursion follows only the nesting of a layout. Pointers put ranges on a stack, so chains may be any
@@ -226,7 +236,7 @@ class Walk {
   void visitEmbedded(const Layout& layout, const Cursor& at) {
     const View view = layout.holder->read(at.host);
     if (check(layout, at, view, view.data != nullptr && matcher_.isBound(layout, view.type)))
-      visitInline(layout, at, view.data);
+      visitInline(layout, at, bytesAt(view.data) - layout.baseOffset);
   }
 
   void visitInline(const Layout& layout, const Cursor& at, const void* data) {
@@ -271,6 +281,7 @@ class Walk {
               .listed = false,
               .written = match->written,
               .repeated = match->repeated,
+              .use = match->use,
               .tag = match->tag});
   }
 
@@ -285,8 +296,9 @@ class Walk {
     const View view = counted && given->bytes == 0 ? View{given->data} : layout.holder->read(at.host);
     if (view.data == nullptr) return;
     if (layout.bound != nullptr && !check(layout, at, view, matcher_.isBound(layout, view.type))) return;
-    const std::size_t count = counted ? given->bytes / layout.element->hostSize : extentOf(layout, at);
-    link(at, elementsOf(layout, view.data, count));
+    const std::size_t count = counted ? given->bytes / layout.element->hostSize : extentOf(layout, at, view);
+    if (count != 1 || layout.indexed) endOfArray_ = bytesAt(view.data) + count * layout.element->hostSize;
+    link(at, elementsOf(layout, bytesAt(view.data) - layout.baseOffset, count));
   }
 
   void visitSequence(const Layout& layout, const Cursor& at) {
@@ -297,6 +309,7 @@ class Walk {
       const View view = layout.holder->read(at.host);
       link(at, elementsOf(layout, view.data, view.count));
       count = view.count;
+      endOfArray_ = bytesAt(view.data) + count * layout.element->hostSize;
     }
     if (at.hasImage()) store(at.image + sizeof(void*), count);
   }
@@ -306,7 +319,9 @@ class Walk {
     return given_ != nullptr && given_->value == at.host && given_->given != Given::Value ? given_ : nullptr;
   }
 
-  std::size_t extentOf(const Layout& layout, const Cursor& at) {
+  std::size_t extentOf(const Layout& layout, const Cursor& at, const View& view) {
+    // There may be no memory behind a pointer that is only compared. Other arguments may read a Resident.
+    if (layout.isEnd || (layout.unread && (!alone_ || view.data == endOfArray_))) return 0;
     const bool parameter = at.owner == addresses_.data();
     if (layout.extent == nullptr) {
       if (layout.indexed && at.hasImage() && out_.problem.empty()) {
@@ -326,7 +341,11 @@ class Walk {
       refuse(at, "has an extent, which cannot be computed when a Buffer stands for a vector; pass a span");
       return 0;
     }
-    return layout.extent(at.owner);
+    const auto count = static_cast<std::ptrdiff_t>(layout.extent(at.owner));
+    if (count >= 0) return count;
+    refuse(at,
+           "has an extent of " + std::to_string(count) + "; correct it under 'extents' in the configuration");
+    return 0;
   }
 
   /// Returns the number of elements.
@@ -358,14 +377,18 @@ class Walk {
                       .listed = target.listed,
                       .written = target.written && at.hasImage(),
                       .repeated = target.repeated && at.hasImage(),
-                      .unread = target.unread && !alone_};  // other arguments may read a Resident
+                      .unread = target.unread && !alone_,  // other arguments may read a Resident
+                      .overwritten = target.overwritten};
     const std::uint64_t tag = std::uint64_t{target.tag} << glue::kTagShift;
     if (!at.hasImage()) {
       reach(at, range);
     } else if (const std::byte* address = residentAddressOf(range)) {
+      out_.leadsIntoResident = true;
       store(at.image, tag | reinterpret_cast<std::uintptr_t>(address));
     } else {
-      store(at.image, tag | reach(at, range));
+      const RangeId id = reach(at, range);
+      if (target.use != nullptr) out_.uses.push_back({id, target.use, placeOf(at)});
+      store(at.image, tag | id);
       out_.links.push_back(at.image);
     }
   }
@@ -386,6 +409,7 @@ class Walk {
       Range& known = out_.ranges[*id];
       const Claim claim{*id, range.written && !known.written, range.repeated && !known.repeated, placeOf(at)};
       known.unread = known.unread && range.unread;
+      known.overwritten = known.overwritten || range.overwritten;
       if (claim.written) known.written = true;
       if (claim.repeated) known.repeated = true;
       if (claim.written || claim.repeated) out_.claims.push_back(claim);
@@ -414,6 +438,7 @@ class Walk {
   bool alone_ = false;
   bool keepsChecks_ = false;
   const HostArgument* given_ = nullptr;  // the argument that is being visited
+  const void* endOfArray_ = nullptr;     // the last that was met
   Scratch<const void*> addresses_;
   Scratch<Pending> pending_;
   RangeIndex index_;

@@ -54,6 +54,7 @@ struct Range {
   bool written : 1 = false;
   bool repeated : 1 = false;
   bool unread : 1 = false;  // by every way to it
+  bool overwritten : 1 = false;
 
   Place origin() const { return {parent, parentOffset}; }
   bool hasImage() const { return image != kNoImage; }
@@ -71,6 +72,13 @@ struct Claim {
   RangeId range;
   bool written;
   bool repeated;
+  Place place;
+};
+
+/// One way to a range that a parallel loop uses.
+struct RangeUse {
+  RangeId range;
+  const glue::LoopUse* use;
   Place place;
 };
 
@@ -95,7 +103,9 @@ struct Snapshot {
   /// The offsets in `bytes` of device addresses. Until the transfer, each holds its tag and a RangeId.
   Scratch<std::size_t> links = {};
   Scratch<Claim> claims = {};
+  Scratch<RangeUse> uses = {};
   bool writes = false;
+  bool leadsIntoResident = false;  // from another argument
 
   bool matches = true;
   Scratch<Check> checks = {};

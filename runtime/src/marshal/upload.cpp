@@ -4,24 +4,10 @@
 #include <cstring>
 
 namespace inlay::runtime {
-namespace {
-
-void resolveLinks(Snapshot& snapshot, const Placement& placement, const std::byte* memory) {
-  for (const std::size_t image : snapshot.links) {
-    std::uint64_t value = 0;
-    std::memcpy(&value, &snapshot.bytes[image], sizeof(value));
-    const auto id = static_cast<RangeId>(value);
-    const std::size_t offset = placement.offsets[id];
-    const std::byte* address = offset != Placement::kInPlace ? memory + offset : snapshot.ranges[id].host;
-    value = (value - id) | reinterpret_cast<std::uintptr_t>(address);
-    std::memcpy(&snapshot.bytes[image], &value, sizeof(value));
-  }
-}
-
-}  // namespace
 
 Scratch<std::byte> stage(Snapshot& snapshot, const Placement& placement, const std::byte* memory) {
-  resolveLinks(snapshot, placement, memory);
+  resolveLinks(snapshot.links, snapshot.bytes,
+               [&](RangeId id) { return placement.addressOf(snapshot, id, memory); });
   Scratch<std::byte> staging(placement.stagedSize);
   std::size_t used = 0;  // what only the kernel fills need not be copied
   const auto add = [&](std::size_t offset, const std::byte* bytes, std::size_t size) {

@@ -5,6 +5,7 @@
 #include <map>
 #include <mutex>
 
+#include "fork.hpp"
 #include "inlay/standalone.hpp"
 #include "launch/invocation.hpp"
 #include "launch/stream_state.hpp"
@@ -194,6 +195,7 @@ const StandaloneState& load(const std::string& file, const std::string& name, st
 
 StandaloneKernel::StandaloneKernel(const std::string& file, const std::string& name,
                                    const std::vector<std::string>& includeDirectories) {
+  const runtime::DelayFork delay;
   detail::requireName(name);
   state_ = &detail::load(file, name, runtime::standalone::readFiles(file, includeDirectories));
 }

@@ -55,7 +55,7 @@ class Unread : public testing::TestWithParam<std::size_t> {
     const detail::HostArgument arguments[] = {{&sized}, {&out}, {&in}};
     std::vector<Stretch> copies;
     const runtime::Placement placement =
-        place(runtime::takeSnapshot(entry, entry.kernels[0], arguments), false);
+        place(runtime::takeSnapshot(entry, entry.kernels[0], arguments), runtime::PlainRanges::Move);
     for (const runtime::Copy& copy : placement.copiesIn)
       copies.emplace_back((reinterpret_cast<const int*>(copy.host) - values.data()) / unit,
                           copy.size / 4 / unit);

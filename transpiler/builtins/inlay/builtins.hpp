@@ -260,6 +260,59 @@ bool mul_overflow(__uint128_t a, __uint128_t b, Result* result) {
   return overflows(a * b, result);
 }
 
+/// An exact integer. `isHuge` stands for the bits of the magnitude from the 129th up.
+struct Exact {
+  __uint128_t magnitude;
+  bool isNegative;
+  bool isHuge;
+};
+
+template <class T>
+Exact exactOf(T value) {
+  const bool isNegative = value != 0 && value <= T{};
+  return {isNegative ? -static_cast<__uint128_t>(value) : static_cast<__uint128_t>(value), isNegative, false};
+}
+
+template <class Result>
+bool wide_overflows(Exact exact, Result* result) {
+  *result = static_cast<Result>(exact.isNegative ? -exact.magnitude : exact.magnitude);
+  const Exact kept = exactOf(*result);
+  return exact.isHuge || kept.magnitude != exact.magnitude ||
+         (kept.isNegative != exact.isNegative && kept.magnitude != 0);
+}
+
+inline Exact exactSum(Exact a, Exact b) {
+  const __uint128_t both = a.magnitude + b.magnitude;
+  if (a.isNegative == b.isNegative) return {both, a.isNegative, both < a.magnitude};
+  if (a.magnitude < b.magnitude) return {b.magnitude - a.magnitude, b.isNegative, false};
+  return {a.magnitude - b.magnitude, a.isNegative, false};
+}
+
+template <class Result, class Flag, class A, class B>
+Flag wide_add_overflow(A a, B b, Result* result) {
+  return wide_overflows(exactSum(exactOf(a), exactOf(b)), result);
+}
+template <class Result, class Flag, class A, class B>
+Flag wide_sub_overflow(A a, B b, Result* result) {
+  const Exact second = exactOf(b);
+  return wide_overflows(exactSum(exactOf(a), {second.magnitude, !second.isNegative, false}), result);
+}
+template <class Result, class Flag, class A, class B>
+Flag wide_mul_overflow(A a, B b, Result* result) {
+  const Exact first = exactOf(a);
+  const Exact second = exactOf(b);
+  const bool isHuge = first.magnitude != 0 && second.magnitude > ~__uint128_t{0} / first.magnitude;
+  return wide_overflows({first.magnitude * second.magnitude, first.isNegative != second.isNegative, isHuge},
+                        result);
+}
+
+/// `*=` where products must not be fused.
+template <class T, class Factor>
+T& multiply_by(T& place, Factor factor) {
+#pragma clang fp contract(off)
+  return place = static_cast<T>(place * factor);
+}
+
 template <class T>
 bool isgreater(T a, T b) {
   return a > b;

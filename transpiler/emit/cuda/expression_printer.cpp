@@ -89,6 +89,17 @@ ExpressionPrinter::Text ExpressionPrinter::discarded(const Expr& expr) {
   return acts ? print(expr) : Text{"static_cast<void>(" + print(expr).text + ")"};
 }
 
+// A statement that starts with a cast such as `Bump(bump)` would be a declaration, if it can be read as one.
+std::string ExpressionPrinter::statement(const Expr& expr) {
+  const std::string text = discarded(expr).text;
+  for (const Expr* first = &expr; !first->operands.empty(); first = first->operand()) {
+    const Type* type = first->operand()->type;
+    if (text.starts_with(spell(type->unqualified != nullptr ? type->unqualified : type) + "("))
+      return "(" + text + ")";
+  }
+  return text;
+}
+
 std::string ExpressionPrinter::condition(const Expr& expr) {
   const Expr& tested = expr.isCast(CastKind::Convert) && expr.isImplicit ? *expr.operand() : expr;
   // nvcc warns of an assignment where a comparison may have been meant.
@@ -198,13 +209,9 @@ ExpressionPrinter::Text ExpressionPrinter::call(const Expr& expr) {
 
 ExpressionPrinter::Text ExpressionPrinter::intrinsic(const Expr& expr) {
   const Function& callee = *expr.function;
-  const std::string& text = callee.intrinsic->text;
-  needs_.printf |= text == "printf";
-  needs_.lanes |= text == "INLAY_LANES";
-  needs_.frames |= text.starts_with("INLAY_FRAMES(");
-  needs_.readAhead |= text == "INLAY_READ_AHEAD";
-  needs_.failed |= text == "INLAY_FAILED";
-  needs_.dynamicShared |= std::ranges::count(identifiersIn(text), kDynamicShared) != 0;
+  std::string text = callee.intrinsic->text;
+  std::ranges::move(identifiersIn(text), std::inserter(needs_.words, needs_.words.end()));
+  if (!expr.text.empty()) text.replace(text.find('@'), 1, siteOf(expr));
   if (callee.intrinsic->kind == Intrinsic::Kind::Constant) {
     const bool isName =
         std::ranges::all_of(text, [](char c) { return isIdentifierCharacter(c) || c == '.' || c == ':'; });
@@ -226,11 +233,16 @@ ExpressionPrinter::Text ExpressionPrinter::intrinsic(const Expr& expr) {
   return {text + "(" + join(arguments) + ")"};
 }
 
-ExpressionPrinter::Text ExpressionPrinter::failure(const Expr& expr) {
+std::string ExpressionPrinter::siteOf(const Expr& expr) {
   const std::string message = expr.location.brief() + ": " + expr.text;
   auto site = std::ranges::find(needs_.failures, message);
   if (site == needs_.failures.end()) site = needs_.failures.insert(site, message);
-  return {"INLAY_FAIL(" + std::to_string(site - needs_.failures.begin() + 1) + ")"};
+  return std::to_string(site - needs_.failures.begin() + 1);
+}
+
+ExpressionPrinter::Text ExpressionPrinter::failure(const Expr& expr) {
+  needs_.words.insert("INLAY_FAIL");
+  return {"INLAY_FAIL(" + siteOf(expr) + ")"};
 }
 
 ExpressionPrinter::Text ExpressionPrinter::print(const Expr& expr) {

@@ -11,20 +11,15 @@ namespace inlay {
 /// What the printed code turns out to need from the top of the file.
 struct PreambleNeeds {
   std::vector<std::string> failures;
+  std::set<std::string> words;  // of the intrinsics and macros in use
   bool asLvalue = false;
   bool overload = false;
   bool placementNew = false;
-  bool printf = false;
-  bool failed = false;
-  bool frames = false;
-  bool lanes = false;
-  bool readAhead = false;
   bool tagOf = false;
   bool untagged = false;
   bool uploaded = false;
   bool graph = false;
   bool tagged = false;
-  bool dynamicShared = false;
 };
 
 /// Prints expressions with the fewest parentheses and casts that keep their meaning.
@@ -36,7 +31,7 @@ class ExpressionPrinter {
   /// `function` is null for the value of a constant.
   ExpressionPrinter(PreambleNeeds& needs, const Overloads& overloads, const Function* function);
 
-  std::string statement(const Expr& expr) { return discarded(expr).text; }
+  std::string statement(const Expr& expr);
   std::string condition(const Expr& expr);
   /// With exactly its type.
   std::string value(const Expr& expr) { return within(exact(expr), kAssignment); }
@@ -80,6 +75,7 @@ class ExpressionPrinter {
   Text operatorCall(const Expr& expr);
   Text intrinsic(const Expr& expr);
   Text failure(const Expr& expr);
+  std::string siteOf(const Expr& expr);
   std::string braces(const Expr& expr);
   std::string element(const Expr& expr, const Type* type);
   std::string constructorArguments(const Expr& expr);

@@ -2,52 +2,15 @@
 
 #include <regex>
 
+#include "emit/cuda/helpers.hpp"
 #include "emit/cuda/loop_macros.hpp"
 #include "support/text.hpp"
 
 namespace inlay {
 namespace {
 
-constexpr std::string_view kLanes =
-    R"(#ifndef INLAY_LANES  // the threads that fold a chunk together, and how each gets the value of a later one
-#define INLAY_LANES 32u
-template <class T>
-__device__ inline void inlay_shift_down(T& value, unsigned distance) {
-  unsigned words[(sizeof(T) + 3) / 4] = {};
-  memcpy(words, &value, sizeof(T));
-  for (unsigned& word : words) word = __shfl_down_sync(0xffffffffu, word, distance);
-  memcpy(&value, words, sizeof(T));
-}
-#endif
-)";
-
-constexpr std::string_view kReadAhead =
-    "#ifndef INLAY_READ_AHEAD  // a hint that only a CPU needs\n#define INLAY_READ_AHEAD(place) "
-    "void()\n#endif\n";
-
-constexpr std::string_view kFrames =
-    R"(#ifndef INLAY_FRAMES  // a GPU reserves a stack for every thread that it can hold, so it gets a shorter one
-#define INLAY_FRAMES(fitting, wanted) fitting
-#endif
-)";
-
-constexpr std::string_view kFailure =
-    R"(#ifndef INLAY_FAIL  // notes which check failed and ends the thread; a trap would ruin the context
-__device__ int inlay_failure;
-#define INLAY_FAIL(site)           \
-  []() __attribute__((noreturn)) { \
-    inlay_failure = site;          \
-    asm volatile("exit;");         \
-    __builtin_unreachable();       \
-  }()
-#endif
-)";
-
-constexpr std::string_view kFailed =
-    "#ifndef INLAY_FAILED\n#define INLAY_FAILED (inlay_failure != 0)\n#endif\n";
-
 // nvcc declares it only in <cstdio>, which NVRTC lacks.
-constexpr std::string_view kPrintf = "extern \"C\" __device__ int printf(const char* format, ...);\n";
+constexpr std::string_view kCudasPrintf = "extern \"C\" __device__ int printf(const char* format, ...);\n";
 constexpr std::string_view kPlacementNew =
     R"(#if defined(__NVCC__) && !defined(__CUDA_ARCH__)  // nvcc has it built in only for the device
 __host__ __device__ void* operator new(size_t, void* place) noexcept;
@@ -123,17 +86,14 @@ std::vector<std::string> printPreamble(const CallGraph& graph, const Inventory& 
                                        const PreambleNeeds& needs, const std::vector<std::string>& includes) {
   std::vector<std::string> top;
   if (needs.placementNew) top.emplace_back(kPlacementNew);
-  if (needs.printf) top.emplace_back(kPrintf);
+  if (needs.words.contains("printf") || needs.words.contains(std::string(kPrintf)))
+    top.emplace_back(kCudasPrintf);
   std::string included;
   for (const std::string& header : includes) included += "#include " + headerName(header) + "\n";
   if (!included.empty()) top.push_back(included);
   const LoopDefinitions loops = defineLoops(graph);
   top.insert(top.end(), loops.macros.begin(), loops.macros.end());
-  if (needs.lanes) top.emplace_back(kLanes);
-  if (needs.frames) top.emplace_back(kFrames);
-  if (needs.readAhead) top.emplace_back(kReadAhead);
-  if (!needs.failures.empty()) top.emplace_back(kFailure);
-  if (needs.failed) top.emplace_back(kFailed);
+  std::ranges::move(defineHelpers(needs.words), std::back_inserter(top));
   if (std::ranges::any_of(inventory.records,
                           [](const Record* record) { return record->is(RecordKind::Span); }))
     top.emplace_back(kSpan);
@@ -146,7 +106,7 @@ std::vector<std::string> printPreamble(const CallGraph& graph, const Inventory& 
   if (needs.graph) top.push_back(withTagBits(kGraph));
   if (needs.untagged) top.push_back(withTagBits(kUntagged));
   if (needs.tagged) top.push_back(withTagBits(kTagged));
-  if (needs.dynamicShared)
+  if (needs.words.contains(std::string(kDynamicShared)))
     top.push_back("extern __shared__ __align__(16) unsigned char " + std::string(kDynamicShared) + "[];\n");
   return top;
 }

@@ -97,11 +97,11 @@ fminimum_mag_numf32x fminimum_mag_numf64 fminimum_mag_numf64x fminimum_mag_numl 
 fminimum_magf32x fminimum_magf64 fminimum_magf64x fminimum_magl fminimum_num fminimum_numf fminimum_numf32
 fminimum_numf32x fminimum_numf64 fminimum_numf64x fminimum_numl fminimumf fminimumf32 fminimumf32x fminimumf64
 fminimumf64x fminimuml fminl fminmag fminmagf fminmagf32 fminmagf32x fminmagf64 fminmagf64x fminmagl fmod
-fmodf fmodf32 fmodf32x fmodf64 fmodf64x fmodl fmul fmull fopen fopen64 fopencookie fpos64_t fpos_t fprintf
-fputc fputc_unlocked fputs fputs_unlocked fread fread_unlocked free freopen freopen64 frexp frexpf frexpf32
-frexpf32x frexpf64 frexpf64x frexpl fromfp fromfpf fromfpf32 fromfpf32x fromfpf64 fromfpf64x fromfpl fromfpx
-fromfpxf fromfpxf32 fromfpxf32x fromfpxf64 fromfpxf64x fromfpxl fsblkcnt64_t fsblkcnt_t fscanf fseek fseeko
-fseeko64 fsetpos fsetpos64 fsfilcnt64_t fsfilcnt_t fsid_t fsqrt fsqrtl fsub fsubl ftell ftello ftello64
+fmodf fmodf32 fmodf32x fmodf64 fmodf64x fmodl fmul fmull fopen fopen64 fopencookie fpclassify fpos64_t fpos_t
+fprintf fputc fputc_unlocked fputs fputs_unlocked fread fread_unlocked free freopen freopen64 frexp frexpf
+frexpf32 frexpf32x frexpf64 frexpf64x frexpl fromfp fromfpf fromfpf32 fromfpf32x fromfpf64 fromfpf64x fromfpl
+fromfpx fromfpxf fromfpxf32 fromfpxf32x fromfpxf64 fromfpxf64x fromfpxl fsblkcnt64_t fsblkcnt_t fscanf fseek
+fseeko fseeko64 fsetpos fsetpos64 fsfilcnt64_t fsfilcnt_t fsid_t fsqrt fsqrtl fsub fsubl ftell ftello ftello64
 ftrylockfile funlockfile fwrite fwrite_unlocked gamma gammaf gammal gcvt getc getc_unlocked getchar
 getchar_unlocked getdate getdate_err getdate_r getdelim getenv getline getloadavg getpayload getpayloadf
 getpayloadf32 getpayloadf32x getpayloadf64 getpayloadf64x getpayloadl getpt getsubopt getw gid_t gmtime
@@ -109,10 +109,11 @@ gmtime_r grantpt gridDim hypot hypotf hypotf32 hypotf32x hypotf64 hypotf64x hypo
 ilogbf32x ilogbf64 ilogbf64x ilogbl index initstate initstate_r ino64_t ino_t int1 int16_t int2 int2double
 int3 int32_t int4 int64_t int8_t int_fast16_t int_fast32_t int_fast64_t int_fast8_t int_least16_t
 int_least32_t int_least64_t int_least8_t intmax_t intptr_t isalnum isalpha isblank iscanonical iscntrl isctype
-isdigit iseqsig isgraph isinff isinfl islower isnanf isnanl isprint ispunct issignaling isspace isupper
-isxdigit iszero itimerspec j0 j0f j0f32 j0f32x j0f64 j0f64x j0l j1 j1f j1f32 j1f32x j1f64 j1f64x j1l jmp_buf
-jn jnf jnf32 jnf32x jnf64 jnf64x jnl jrand48 jrand48_r key_t l64a labs lcong48 lcong48_r ldexp ldexpf ldexpf32
-ldexpf32x ldexpf64 ldexpf64x ldexpl ldiv ldiv_t lgamma lgamma_r lgammaf lgammaf32 lgammaf32_r lgammaf32x
+isdigit iseqsig isfinite isgraph isgreater isgreaterequal isinf isinff isinfl isless islessequal islessgreater
+islower isnan isnanf isnanl isnormal isprint ispunct issignaling isspace isunordered isupper isxdigit iszero
+itimerspec j0 j0f j0f32 j0f32x j0f64 j0f64x j0l j1 j1f j1f32 j1f32x j1f64 j1f64x j1l jmp_buf jn jnf jnf32
+jnf32x jnf64 jnf64x jnl jrand48 jrand48_r key_t l64a labs lcong48 lcong48_r ldexp ldexpf ldexpf32 ldexpf32x
+ldexpf64 ldexpf64x ldexpl ldiv ldiv_t lerp lgamma lgamma_r lgammaf lgammaf32 lgammaf32_r lgammaf32x
 lgammaf32x_r lgammaf64 lgammaf64_r lgammaf64x lgammaf64x_r lgammaf_r lgammal lgammal_r libraryPropertyType
 libraryPropertyType_t ll2double llabs lldiv lldiv_t llmax llmin llogb llogbf llogbf32 llogbf32x llogbf64
 llogbf64x llogbl llrint llrintf llrintf32 llrintf32x llrintf64 llrintf64x llrintl llround llroundf llroundf32
@@ -153,18 +154,18 @@ scalbnf32 scalbnf32x scalbnf64 scalbnf64x scalbnl scanf secure_getenv seed48 see
 setenv setlinebuf setpayload setpayloadf setpayloadf32 setpayloadf32x setpayloadf64 setpayloadf64x setpayloadl
 setpayloadsig setpayloadsigf setpayloadsigf32 setpayloadsigf32x setpayloadsigf64 setpayloadsigf64x
 setpayloadsigl setstate setstate_r setvbuf short1 short2 short3 short4 sigabbrev_np sigdescr_np sigevent
-sigjmp_buf siglongjmp signgam significand significandf significandl sigset_t sin sincos sincosf sincosf32
-sincosf32x sincosf64 sincosf64x sincosl sincospi sincospif sinf sinf32 sinf32x sinf64 sinf64x sinh sinhf
-sinhf32 sinhf32x sinhf64 sinhf64x sinhl sinl sinpi sinpif size_t snprintf sprintf sqrt sqrtf sqrtf32 sqrtf32x
-sqrtf64 sqrtf64x sqrtl srand srand48 srand48_r srandom srandom_r sscanf ssize_t std stpcpy stpncpy strcasecmp
-strcasecmp_l strcasestr strcat strchr strchrnul strcmp strcoll strcoll_l strcpy strcspn strdup strerror
-strerror_l strerror_r strerrordesc_np strerrorname_np strfromd strfromf strfromf32 strfromf32x strfromf64
-strfromf64x strfroml strfry strftime strftime_l strlen strncasecmp strncasecmp_l strncat strncmp strncpy
-strndup strnlen strpbrk strptime strptime_l strrchr strsep strsignal strspn strstr strtod strtod_l strtof
-strtof32 strtof32_l strtof32x strtof32x_l strtof64 strtof64_l strtof64x strtof64x_l strtof_l strtok strtok_r
-strtol strtol_l strtold strtold_l strtoll strtoll_l strtoq strtoul strtoul_l strtoull strtoull_l strtouq
-strverscmp strxfrm strxfrm_l surf1DLayeredread surf1DLayeredwrite surf1Dread surf1Dwrite surf2DLayeredread
-surf2DLayeredwrite surf2Dread surf2Dwrite surf3Dread surf3Dwrite surfCubemapLayeredread
+sigjmp_buf siglongjmp signbit signgam significand significandf significandl sigset_t sin sincos sincosf
+sincosf32 sincosf32x sincosf64 sincosf64x sincosl sincospi sincospif sinf sinf32 sinf32x sinf64 sinf64x sinh
+sinhf sinhf32 sinhf32x sinhf64 sinhf64x sinhl sinl sinpi sinpif size_t snprintf sprintf sqrt sqrtf sqrtf32
+sqrtf32x sqrtf64 sqrtf64x sqrtl srand srand48 srand48_r srandom srandom_r sscanf ssize_t std stpcpy stpncpy
+strcasecmp strcasecmp_l strcasestr strcat strchr strchrnul strcmp strcoll strcoll_l strcpy strcspn strdup
+strerror strerror_l strerror_r strerrordesc_np strerrorname_np strfromd strfromf strfromf32 strfromf32x
+strfromf64 strfromf64x strfroml strfry strftime strftime_l strlen strncasecmp strncasecmp_l strncat strncmp
+strncpy strndup strnlen strpbrk strptime strptime_l strrchr strsep strsignal strspn strstr strtod strtod_l
+strtof strtof32 strtof32_l strtof32x strtof32x_l strtof64 strtof64_l strtof64x strtof64x_l strtof_l strtok
+strtok_r strtol strtol_l strtold strtold_l strtoll strtoll_l strtoq strtoul strtoul_l strtoull strtoull_l
+strtouq strverscmp strxfrm strxfrm_l surf1DLayeredread surf1DLayeredwrite surf1Dread surf1Dwrite
+surf2DLayeredread surf2DLayeredwrite surf2Dread surf2Dwrite surf3Dread surf3Dwrite surfCubemapLayeredread
 surfCubemapLayeredwrite surfCubemapread surfCubemapwrite suseconds_t syncthreads_and syncthreads_count
 syncthreads_or system tan tanf tanf32 tanf32x tanf64 tanf64x tanh tanhf tanhf32 tanhf32x tanhf64 tanhf64x
 tanhl tanl tempnam tex1D tex1DGrad tex1DLayered tex1DLayeredGrad tex1DLayeredLod tex1DLod tex1Dfetch tex2D

@@ -20,7 +20,7 @@ def output(*command: str, text: str | None = None) -> str:
 def declared(node: dict[str, Any]) -> set[str]:
     names: set[str] = set()
     for child in node.get("inner", []):
-        names.add(child.get("name", ""))
+        names.add(child.get("name", "").rpartition("::")[2])  # a using-declaration's is qualified
         if child.get("kind") in ("LinkageSpecDecl", "EnumDecl"):
             names |= declared(child)
     return names

@@ -8,6 +8,8 @@
 #include <cmath>
 #include <map>
 
+#include "support/text.hpp"
+
 namespace inlay {
 
 std::string spell(const Type* type, const std::string& name) {
@@ -41,11 +43,6 @@ std::string spell(const Type* type, const std::string& name) {
 
 std::string spell(const Record& record) {
   return record.is(RecordKind::Span) ? "Span<" + spell(record.fields[0]->type->element) + ">" : record.name;
-}
-
-std::string decimal(Int value) {
-  return value < 0 ? std::to_string(static_cast<std::int64_t>(value))
-                   : std::to_string(static_cast<std::uint64_t>(value));
 }
 
 std::string spellInteger(const Type* type, Int value) {

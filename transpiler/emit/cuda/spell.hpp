@@ -15,6 +15,5 @@ std::string spell(const Record& record);
 /// A number that has exactly this integer or floating type, or nothing if the type has no literals.
 std::string spellInteger(const Type* type, Int value);
 std::string spellFloating(const Type* type, double value);
-std::string decimal(Int value);
 
 }  // namespace inlay

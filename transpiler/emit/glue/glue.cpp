@@ -8,7 +8,9 @@
 
 #include "analysis/call_graph.hpp"
 #include "emit/cuda/spell.hpp"
+#include "emit/glue/conditions.hpp"
 #include "emit/glue/layouts.hpp"
+#include "emit/glue/macros.hpp"
 #include "ir/layout.hpp"
 #include "ir/walk.hpp"
 #include "support/text.hpp"
@@ -44,6 +46,14 @@ bool mayPrint(const CallGraph& graph, const Headers& headers) {
   return prints;
 }
 
+bool callsPrintf(const CallGraph& graph) {
+  bool found = false;
+  graph.forEachExpr([&](const Expr* expr) {
+    found |= expr->is(ExprKind::Intrinsic) && expr->function->intrinsic->text == kPrintf;
+  });
+  return found;
+}
+
 /// Only the formatter decides on lines, so each statement is found by the comment that ends it.
 std::vector<std::string> barrierRows(const CallGraph& graph, std::string_view text) {
   std::set<std::string> places;
@@ -71,7 +81,10 @@ class TablePrinter {
 
   std::string text() const { return tables_.text(); }
 
-  void printModule(const std::string& name, const CallGraph& graph, const Headers& headers) {
+  void printModule(const std::string& name, const Kernels& kernels, const Headers& headers) {
+    const CallGraph graph(kernels);
+    Strictness strictness;
+    for (const Kernel& kernel : kernels) strictness.add(kernel.strictness);
     std::vector<std::string> files;
     files.reserve(headers.files.size());
     for (const Headers::File& file : headers.files)
@@ -82,6 +95,7 @@ class TablePrinter {
     fields += ", .failures = " + tables_.literals(cuda_.failures);
     fields += ", .barriers = " + tables_.list("inlay::glue::Barrier", barrierRows(graph, cuda_.text));
     fields += flag("mayPrint", mayPrint(graph, headers)) + flag("mapsLines", cuda_.mapsLines);
+    fields += flag("keepsProducts", strictness.keepsProducts) + flag("mayAlias", strictness.mayAlias);
     tables_.define("inlay::glue::Module", "module", fields);
   }
 
@@ -112,9 +126,7 @@ class TablePrinter {
   }
 
  private:
-  std::string argumentList(const Kernel& kernel, const std::vector<const Variable*>& globals) {
-    std::vector<const Variable*> declared(kernel.entry->parameters.begin(), kernel.entry->parameters.end());
-    declared.insert(declared.end(), globals.begin(), globals.end());
+  std::string argumentList(const Kernel& kernel, const std::vector<const Variable*>& declared) {
     std::vector<std::string> rows;
     for (const Variable* source : declared) {
       const auto argument = std::ranges::find(kernel.arguments, source, &Argument::source);
@@ -131,6 +143,8 @@ class TablePrinter {
 
   std::string kernelRow(const Kernel& kernel, const std::vector<const Variable*>& globals) {
     const CallGraph graph(kernel.functions());
+    std::vector<const Variable*> declared(kernel.entry->parameters.begin(), kernel.entry->parameters.end());
+    declared.insert(declared.end(), globals.begin(), globals.end());
     std::vector<std::string> loops;
     std::ranges::transform(kernel.loops, std::back_inserter(loops), &Function::name);
     std::vector<std::string> supplied;
@@ -139,11 +153,13 @@ class TablePrinter {
                          join({stringLiteral(function->displayName), stringLiteral(macroOf(*function)),
                                names_.keyOf(*function)}) +
                          "}");
+    std::vector<std::string> distances;
+    std::ranges::transform(kernel.accesses.distances, std::back_inserter(distances), &Location::brief);
     const std::vector<Int>& bounds = kernel.function->launchBounds;
 
     std::string row = "{.symbol = " + stringLiteral(kernel.function->name) +
                       ", .variant = " + stringLiteral(kernel.variant);
-    row += ", .arguments = " + argumentList(kernel, globals);
+    row += ", .arguments = " + argumentList(kernel, declared);
     row += count("resultSize", kernel.result != nullptr ? layoutOf(kernel.result).size : 0);
     // The loops of an entry point with phases may all have turned out to be empty.
     row +=
@@ -162,7 +178,25 @@ class TablePrinter {
            count("textBegin", cuda_.extents.at(&kernel).first) +
            count("textEnd", cuda_.extents.at(&kernel).second) + flag("isInOrder", kernel.isInOrder) +
            ", .tiled = " + tiledList(kernel) + flag("takesGraph", kernel.takesGraph) +
-           ", .compared = " + layouts_.comparedForms(kernel) + "}";
+           ", .compared = " + layouts_.comparedForms(kernel) +
+           ", .conditions = " + tables_.list("inlay::glue::Condition", conditionRows(kernel, declared)) +
+           ", .unordered = " + decimal(kernel.independence.unordered) +
+           "U, .inWarps = " + loopsInWarps(kernel) + count("grain", kernel.independence.grain) +
+           flag("prints", callsPrintf(graph)) + flag("ordersPointers", kernel.accesses.ordersPointers) +
+           ", .distances = " + tables_.literals(distances) +
+           ", .unsequenced = " + tables_.literals(kernel.unsequenced) + "}";
+  }
+
+  std::string loopsInWarps(const Kernel& kernel) {
+    std::vector<std::string> rows;
+    for (std::size_t loop = 1; loop <= kernel.loops.size(); ++loop) {
+      bool shuffles = false;
+      CallGraph({kernel.loops[loop - 1]}).forEachExpr([&](const Expr* expr) {
+        shuffles |= expr->is(ExprKind::Intrinsic) && expr->function->intrinsic->effect == Effect::Shuffle;
+      });
+      if (shuffles) rows.push_back(decimal(loop));
+    }
+    return tables_.list("std::size_t", rows);
   }
 
   std::string tiledList(const Kernel& kernel) {
@@ -196,7 +230,7 @@ std::vector<std::string> printGlue(const GlueRequest& request, const Kernels& ke
   const std::string space = "inlay_glue_" + llvm::utohexstr(llvm::xxh3_64bits(request.identity), true);
   GlueNames names(input.host, request.sourceFiles.size(), space, diagnostics);
   TablePrinter tables(cuda, names, input.settings);
-  if (!kernels.empty()) tables.printModule(request.moduleName, CallGraph(kernels), headers);
+  if (!kernels.empty()) tables.printModule(request.moduleName, kernels, headers);
   for (const Function* entry : input.entryPoints) {
     std::vector<const Kernel*> own;
     for (const Kernel& kernel : kernels) {
@@ -210,9 +244,10 @@ std::vector<std::string> printGlue(const GlueRequest& request, const Kernels& ke
   for (std::size_t i = 0; i < request.sourceFiles.size(); ++i) {
     const std::string path = std::filesystem::absolute(request.sourceFiles[i]);
     if (!canBeIncluded(path)) diagnostics.error({}, "no #include can name " + quote(path) + "; rename it");
-    std::string& text = files.emplace_back(
-        std::string(kStart) + input.host.rewrittenSource(i).value_or("#include " + headerName(path) + "\n") +
-        "\n#include <inlay/glue_names.hpp>\n\n");
+    std::string& text =
+        files.emplace_back(std::string(kStart) + confirmCompiler(input.host.macros(i)) +
+                           input.host.rewrittenSource(i).value_or("#include " + headerName(path) + "\n") +
+                           "\n" + hideMacros(input.host.macros(i)) + "#include <inlay/glue_names.hpp>\n\n");
     // The user's warnings are about the user's code.
     for (const char* warning : {"-Wpragmas", "-Wunknown-warning-option", "-Woverlength-strings", "-Wshadow",
                                 "-Wuseless-cast", "-Wmissing-field-initializers", "-Wdeprecated-declarations",

@@ -77,7 +77,8 @@ std::string LayoutPrinter::ofArgument(const Argument& argument, const Kernel& ke
   const bool isPassed = argument.parameter != nullptr;
   const Record* bound = argument.boundClass();
   const bool isHandle = transfer.form == Form::Set && !transfer.type->is(TypeKind::Pointer);
-  if (isHandle || (!argument.byAddress && bound == nullptr)) return layout(transfer, isPassed);
+  if (isHandle || (!argument.byAddress && bound == nullptr && transfer.baseOffset == 0))
+    return layout(transfer, isPassed);
 
   const bool isPointer = transfer.form == Form::Embedded;
   const Transfer& object = isPointer ? *transfer.element : transfer;
@@ -91,7 +92,34 @@ std::string LayoutPrinter::ofArgument(const Argument& argument, const Kernel& ke
   return define(sizes(argument.byAddress ? "Pointer" : "Embedded", transfer.host.size, device) +
                 ", .element = " + element + ", .holder = " + holder +
                 (bound != nullptr ? ", .bound = " + names_.typeId(*bound) : "") +
-                (argument.byAddress ? accessFlags(kernel.accesses.of(argument)) : ""));
+                (argument.byAddress
+                     ? accessFlags(kernel.accesses.of(argument)) + use(kernel.accesses.of(argument), object)
+                     : "") +
+                count("baseOffset", transfer.baseOffset));
+}
+
+std::string LayoutPrinter::use(const HostAccess& access, const Transfer& element) {
+  const glue::LoopUse& use = access.use;
+  // What a launch converts is the same memory on the device only where it has the same type.
+  const auto writesItsLike = [&](const std::unique_ptr<Transfer>& pointer) {
+    return kernel_->accesses.of(*pointer).use.writtenIn != 0 &&
+           isSimilar(pointer->element->type, element.type);
+  };
+  const auto writesSuchArgument = [&](const Argument& argument) {
+    return kernel_->accesses.of(argument).use.writtenIn != 0 &&
+           isSimilar(argument.transfer->type, element.type);
+  };
+  if (use.writtenIn == 0 && !use.isDistinct && use.measuredIn == 0 &&
+      (use.readIn == 0 ||
+       (element.form != Form::Bytes && std::ranges::none_of(kernel_->transfers, writesItsLike) &&
+        std::ranges::none_of(kernel_->arguments, writesSuchArgument))))
+    return "";
+  return ", .use = " +
+         tables_.object("inlay::glue::LoopUse",
+                        ".readIn = " + decimal(use.readIn) + "U, .writtenIn = " + decimal(use.writtenIn) +
+                            "U" + count("number", use.number) + count("pattern", use.pattern) +
+                            flag("isDistinct", use.isDistinct) + flag("isStamped", use.isStamped) +
+                            (use.measuredIn != 0 ? ", .measuredIn = " + decimal(use.measuredIn) + "U" : ""));
 }
 
 std::string LayoutPrinter::comparedForms(const Kernel& kernel) {
@@ -196,7 +224,8 @@ std::string LayoutPrinter::cases(const Transfer& transfer, bool isOnDevice) {
                                    [](const auto& member) { return member.transfer->form == Form::Choice; });
     rows.push_back("{.bound = " + names_.typeId(record) + ", .tag = " + to_string(record.tag) +
                    ", .element = " + layout(*pointer->element, isOnDevice) +
-                   accessFlags(kernel_->accesses.of(*pointer)) + "}");
+                   accessFlags(kernel_->accesses.of(*pointer)) +
+                   use(kernel_->accesses.of(*pointer), *pointer->element) + "}");
   }
   isInSet_ = false;
   return tables_.list("inlay::glue::Case", rows);
@@ -232,7 +261,10 @@ std::string LayoutPrinter::fields(const Transfer& transfer, bool isOnDevice, std
     extent = names_.parameterExtent(*transfer.extent, *kernel_->entry);
   const HostAccess access = kernel_->accesses.of(transfer);
   return text + (extent.empty() ? "" : ", .extent = " + extent) + flag("indexed", access.isIndexed) +
-         accessFlags(access) + flag("unread", kernel_->ignoresElements(transfer));
+         accessFlags(access) + flag("unread", kernel_->ignoresElements(transfer)) +
+         (transfer.element != nullptr ? use(access, *transfer.element) : "") +
+         flag("overwritten", kernel_->overwritten.contains(&transfer)) +
+         flag("isEnd", transfer.start != nullptr);
 }
 
 }  // namespace inlay

@@ -24,6 +24,7 @@ class LayoutPrinter {
   std::string layout(const Transfer& transfer, bool isOnDevice, const std::string& extent = "");
   std::string fields(const Transfer& transfer, bool isOnDevice, std::string extent);
   std::string members(const Transfer& transfer, bool isOnDevice);
+  std::string use(const HostAccess& access, const Transfer& element);
   std::string constantFields(const Transfer& transfer);
   std::string choices(const Transfer& transfer);
   std::string cases(const Transfer& transfer, bool isOnDevice);

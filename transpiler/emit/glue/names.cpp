@@ -1,5 +1,6 @@
 #include "emit/glue/names.hpp"
 
+#include "emit/glue/macros.hpp"
 #include "support/text.hpp"
 
 namespace inlay {
@@ -147,12 +148,14 @@ void GlueNames::checkLayout(const Record& record) {
 
 // The host's compiler then reports a mistake at its place in the configuration.
 // The blank line ends a comment in the expression, even one with a final backslash.
-std::string GlueNames::evaluation(const Extent& extent) {
+std::string GlueNames::evaluation(const Extent& extent, std::size_t source) const {
   const SourceFile* file = extent.location.file;
   const std::string place = file != nullptr ? "#line " + std::to_string(extent.location.line) + " " +
                                                   stringLiteral(file->path) + "\n"
                                             : "";
-  return place + "  return static_cast<std::size_t>(" + extent.expression + "\n\n  );\n";
+  const HostMacros& macros = hostNames_.macros(source);
+  return "  return inlay::glue::countOf(\n" + restoreMacros(macros) + place + extent.expression + "\n\n" +
+         hideMacros(macros) + "  );\n";
 }
 
 std::string GlueNames::memberExtent(const Extent& extent, const Field& field, std::size_t baseOffset) {
@@ -178,7 +181,8 @@ std::string GlueNames::memberExtent(const Extent& extent, const Field& field, st
                                     "(inlay_arguments...); };\n"
                               : "  [[maybe_unused]] const auto& " + name + " = " + access + ";\n";
   }
-  return defineFunction(owner.source, "std::size_t", "const void* inlay_owner", body + evaluation(extent));
+  return defineFunction(owner.source, "std::size_t", "const void* inlay_owner",
+                        body + evaluation(extent, owner.source));
 }
 
 std::string GlueNames::parameterExtent(const Extent& extent, const Function& entry) {
@@ -196,7 +200,7 @@ std::string GlueNames::parameterExtent(const Extent& extent, const Function& ent
             "*>(static_cast<const void* const*>(inlay_arguments)[" + std::to_string(i) + "]);\n";
   }
   return defineFunction(source, "std::size_t", "[[maybe_unused]] const void* inlay_arguments",
-                        body + evaluation(extent));
+                        body + evaluation(extent, source));
 }
 
 std::string GlueNames::address(const Variable& global) {

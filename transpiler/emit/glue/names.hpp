@@ -57,7 +57,7 @@ class GlueNames {
   std::string defineFunction(std::size_t source, const std::string& result, const std::string& parameters,
                              const std::string& body);
   void refuseUnnamed(const std::string& name, Location location);
-  static std::string evaluation(const Extent& extent);
+  [[nodiscard]] std::string evaluation(const Extent& extent, std::size_t source) const;
 
   HostNames& hostNames_;
   std::string space_;

@@ -44,6 +44,12 @@ class BodyImporter {
   Label* label(const clang::LabelDecl* decl);
   Stmt* refuse(const clang::Stmt* source, std::string text, const std::string& advice = "");
 
+  // openmp.cpp
+  llvm::ArrayRef<Directive> directivesOf(const clang::Stmt* source) const;
+  void directed(const clang::Stmt* source, Block& out);
+  std::optional<std::string> objectionTo(const Directive& directive, const clang::Stmt* source) const;
+  void shadow(const clang::ValueDecl* decl, bool isCopied, const clang::Expr* use, Block& out);
+
   // expressions.cpp
   Expr* importExpr(const clang::Expr* source, const Type* type);
   Expr* literal(const clang::Expr* source, const Type* type);
@@ -60,6 +66,7 @@ class BodyImporter {
   Expr* fail(const clang::Expr* source, std::string why);
   Expr* error(const clang::Expr* source, Diagnostic problem);
   Expr* error(const clang::Expr* source, std::string text, const std::string& advice = "");
+  void checkSameForHost(const clang::Decl* decl);
   Expr* checkLongDouble(clang::QualType type, Location location);
   Location locate(const clang::Expr* source) { return importer_.unit->locate(source->getExprLoc()); }
 
@@ -70,6 +77,7 @@ class BodyImporter {
   Expr* threeWay(const clang::BinaryOperator* source, const Type* type);
   Expr* conditional(const clang::AbstractConditionalOperator* source, const Type* type);
   Expr* wrapping(Expr* arithmetic);
+  Expr* unfusedProduct(const clang::BinaryOperator* source, Expr* left, Expr* right);
   Expr* comparison(const clang::CXXRewrittenBinaryOperator* source);
 
   // casts.cpp
@@ -132,6 +140,7 @@ class BodyImporter {
   /// While a local's initialiser is imported: where the temporaries that it keeps alive are declared.
   Block* extended_ = nullptr;
   const clang::Expr* leadingTemporary_ = nullptr;
+  std::vector<const clang::Stmt*> directed_;  // whose directives are in effect, outermost first
   std::size_t expressions_ = 0;
   bool zeroesFirst_ = false;
 };

@@ -87,9 +87,29 @@ Effect effectOf(const Intrinsic& declared) {
 }
 
 Role roleOf(const clang::FunctionDecl* decl) {
-  if (isAnnotated(decl, "random_hook")) return Role::RandomHook;
-  if (isAnnotated(decl, "nested")) return Role::IsNested;
+  for (const auto& [annotation, role] : {std::pair{"random_hook", Role::RandomHook},
+                                         {"nested", Role::IsNested},
+                                         {"iteration", Role::Iteration},
+                                         {"apply", Role::Apply},
+                                         {"join", Role::Join},
+                                         {"grouping", Role::IsGrouping},
+                                         {"vouches", Role::Vouches}}) {
+    if (isAnnotated(decl, annotation)) return role;
+  }
   return isAnnotated(decl, "entry") && isInlays(decl) ? Role::Algorithm : Role::None;
+}
+
+/// A lambda's loops are written in the function round it too.
+bool isIndependent(const Importer& importer, const clang::FunctionDecl* decl) {
+  for (const clang::DeclContext* scope = decl; scope != nullptr; scope = scope->getParent()) {
+    const auto* function = dyn_cast<clang::FunctionDecl>(scope);
+    if (function == nullptr) continue;
+    const clang::FunctionTemplateDecl* pattern = function->getPrimaryTemplate();
+    if (importer.independent.contains(function->getCanonicalDecl()) ||
+        (pattern != nullptr && importer.independent.contains(pattern->getCanonicalDecl())))
+      return true;
+  }
+  return isAnnotated(decl, "independent");
 }
 
 Diagnostic missingBody(const Function& function, const clang::FunctionDecl* decl, bool isLibrary) {
@@ -279,14 +299,16 @@ void Importer::forwardTo(Function& function, const Configured& markings) {
 
 void Importer::define(Function& function, const clang::FunctionDecl* decl) {
   function.isDefined = true;
-  if (function.role == Role::IsNested) {
-    function.intrinsic = Intrinsic{Intrinsic::Kind::Constant, "false"};
+  // A check puts the answer in the place of each call.
+  if (function.role == Role::IsNested || function.role == Role::IsGrouping) {
+    function.intrinsic = Intrinsic{Intrinsic::Kind::Function, function.name};
     return;
   }
   const std::vector<Found<clang::FunctionDecl>> declarations = everywhere(decl);
   for (const auto [importer, twin] : declarations) {
     for (const Annotation& bounds : annotations(twin, "launch_bounds"))
       function.launchBounds = bounds.numbers;
+    function.isIndependent |= isIndependent(*importer, twin);
     const Configured marked = importer->markings(twin);
     if (function.includes.empty()) function.includes = marked.includes;
     if (marked.replacement) return forwardTo(function, marked);

@@ -45,6 +45,15 @@ const clang::VarDecl* firstStream(const Stmt* source) {
   return nullptr;
 }
 
+bool mayAlias(clang::QualType type) {
+  for (const auto* alias = type->getAs<clang::TypedefType>(); alias != nullptr;
+       alias = alias->desugar()->getAs<clang::TypedefType>()) {
+    if (alias->getDecl()->hasAttr<clang::MayAliasAttr>()) return true;
+  }
+  const clang::TagDecl* tag = type->getAsTagDecl();
+  return tag != nullptr && tag->hasAttr<clang::MayAliasAttr>();
+}
+
 }  // namespace
 
 Expr* BodyImporter::expr(const clang::Expr* source) {
@@ -59,6 +68,10 @@ Expr* BodyImporter::expr(const clang::Expr* source) {
   const auto* named = dyn_cast<clang::DeclRefExpr>(source->IgnoreImpCasts());
   if (named != nullptr && refused_.contains(named->getDecl())) return error(source, "");
   const Type* type = importer_.type(source->getType());
+  function_.strictness.mayAlias |= mayAlias(source->getType());
+  if (named != nullptr) checkSameForHost(named->getDecl());
+  if (const auto* alias = source->getType()->getAs<clang::TypedefType>()) checkSameForHost(alias->getDecl());
+  if (const auto* access = dyn_cast<clang::MemberExpr>(source)) checkSameForHost(access->getMemberDecl());
   if (type->is(TypeKind::Opaque)) {
     Diagnostic problem = *type->problem;
     if (const clang::VarDecl* stream =
@@ -297,6 +310,17 @@ Expr* BodyImporter::globalReference(const clang::VarDecl* decl, const clang::Exp
 Expr* BodyImporter::objectOf(const clang::Expr* source, bool isArrow) {
   Expr* object = expr(source);
   return isArrow ? program_.deref(object) : asPlace(object);
+}
+
+void BodyImporter::checkSameForHost(const clang::Decl* decl) {
+  // A function that is only named may be replaced.
+  if (isa<clang::FunctionDecl>(decl) && decl != definition_) return;
+  const std::optional<Location> line = importer_.unit->divergenceIn(decl);
+  if (!line) return;
+  importer_.linker.diagnostics.error(
+      *line, "device code depends on which compiler reads this line",
+      "inlay reads this source as Clang, because elsewhere it has code for the host's compiler that Clang "
+      "rejects; put that code under '#ifndef INLAY_TRANSPILING'");
 }
 
 Expr* BodyImporter::after(const clang::Expr* discarded, Expr* value) {

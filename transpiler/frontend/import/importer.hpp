@@ -49,7 +49,6 @@ struct Linker {
   std::unordered_map<const Function*, Found<clang::FunctionDecl>> functionDecls = {};
   std::unordered_map<const Variable*, Found<clang::ValueDecl>> variableDecls = {};
   std::unordered_map<const Function*, ConstructorVersion> versions = {};
-  std::map<const SourceFile*, std::vector<Diagnostic>> compilerTests = {};
   std::map<const Record*, Found<clang::CXXRecordDecl>> holderOwners = {};  // each holder's std::function
 };
 
@@ -128,6 +127,7 @@ class Importer {
   const std::unique_ptr<Unit> unit;
   const Index index;
   std::unordered_map<const clang::Decl*, Configured> configured;
+  std::set<const clang::Decl*> independent;  // the functions under that key
   Lambdas lambdas{*this};
 
  private:

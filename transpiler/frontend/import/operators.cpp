@@ -92,6 +92,32 @@ Expr* BodyImporter::wrapping(Expr* arithmetic) {
   return program_.convert(arithmetic, type);
 }
 
+// No pragma keeps CUDA's compilers from fusing a product with a sum, but they never fuse an intrinsic.
+Expr* BodyImporter::unfusedProduct(const clang::BinaryOperator* source, Expr* left, Expr* right) {
+  if (binaryOperator(source->getOpcode()) != Operator::Multiply || !right->type->is(TypeKind::Floating) ||
+      source->getFPFeaturesInEffect(context_.getLangOpts()).getFPContractMode() !=
+          clang::LangOptions::FPM_Off)
+    return nullptr;
+  function_.strictness.keepsProducts = true;
+  const Type* type = right->type->unqualified;
+  const auto multiply = [&](Expr* one, Expr* other) {
+    Function* product = program_.nativeFunction("product", type);
+    product->intrinsic = {Intrinsic::Kind::Function, type->count == 32 ? "__fmul_rn" : "__dmul_rn",
+                          Effect::None, true};
+    product->parameters = {program_.parameter("left", type), program_.parameter("right", type)};
+    return program_.call(product, {one, other}, locate(source));
+  };
+  if (!source->isAssignmentOp()) return multiply(left, right);
+  if (source->getLHS()->HasSideEffects(context_) || source->getRHS()->HasSideEffects(context_)) {
+    Expr* call = callBuiltin("multiply_by", {source->getLHS()->getType(), source->getRHS()->getType()},
+                             {left, right}, source);
+    call->runsRightToLeft = true;
+    return call;
+  }
+  Expr* old = program_.convert(program_.load(expr(source->getLHS())), type);
+  return program_.assign(left, program_.convert(multiply(old, right), left->type->unqualified));
+}
+
 Expr* BodyImporter::binary(const clang::BinaryOperator* source, const Type* type) {
   const clang::BinaryOperatorKind kind = source->getOpcode();
   if (kind == clang::BO_Cmp) return threeWay(source, type);
@@ -107,6 +133,7 @@ Expr* BodyImporter::binary(const clang::BinaryOperator* source, const Type* type
     place->isPlace = true;
     return place;
   }
+  if (Expr* product = unfusedProduct(source, left, right)) return product;
   if (source->isAssignmentOp()) {
     if (left->type->is(TypeKind::Enum) && kind != clang::BO_Assign)
       return error(source, "arithmetic cannot be assigned to an enum");

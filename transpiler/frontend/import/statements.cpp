@@ -1,5 +1,4 @@
 #include "frontend/import/body.hpp"
-#include "frontend/import/compiler_tests.hpp"
 #include "frontend/library/library.hpp"
 #include "frontend/limits.hpp"
 #include "ir/flow.hpp"
@@ -82,11 +81,8 @@ void BodyImporter::importBody(const clang::FunctionDecl* definition) {
     function_.initializer = constructorInitializer(constructor);
   }
   append(function_.body, block(definition->getBody()));
-  if (function_.location.inUserCode()) {
-    const auto [tests, isNew] = importer_.linker.compilerTests.try_emplace(function_.location.file);
-    if (isNew) tests->second = findCompilerTests(*function_.location.file);
-    llvm::append_range(function_.warnings, tests->second);
-  }
+  checkSameForHost(definition);
+  function_.strictness.mayAlias |= !importer_.unit->hasStrictAliasing();
   if (isAnnotated(definition, "parallel_for")) makeLoopParallel(function_.body);
 }
 
@@ -104,7 +100,8 @@ void BodyImporter::callLambdaWithoutObject(const clang::CXXMethodDecl* invoker) 
 
 Block BodyImporter::block(const clang::Stmt* source) {
   Block out;
-  if (const auto* braces = llvm::dyn_cast_or_null<clang::CompoundStmt>(source)) {
+  const auto* braces = llvm::dyn_cast_or_null<clang::CompoundStmt>(source);
+  if (braces != nullptr && directivesOf(source).empty()) {
     compound(braces, out);
   } else {
     statement(source, out);
@@ -162,6 +159,7 @@ Label* BodyImporter::label(const clang::LabelDecl* decl) {
 
 void BodyImporter::statement(const clang::Stmt* source, Block& out) {
   if (source == nullptr) return;
+  if (!directivesOf(source).empty()) return directed(source, out);
   const auto add = [&](Stmt* stmt) {
     out.emplace_back(stmt)->location = importer_.unit->locate(source->getBeginLoc());
   };

@@ -270,6 +270,14 @@ void Importer::completeRecord(Record& record, const clang::CXXRecordDecl* decl) 
   record.isPolymorphic = decl->isPolymorphic();
   record.isAbstract = decl->isAbstract();
   record.isFinal = decl->isEffectivelyFinal();
+  if (const auto* instance = llvm::dyn_cast<clang::ClassTemplateSpecializationDecl>(decl)) {
+    record.namesDerived = llvm::any_of(instance->getTemplateArgs().asArray(), [&](const auto& argument) {
+      const clang::CXXRecordDecl* named = argument.getKind() == clang::TemplateArgument::Type
+                                              ? argument.getAsType()->getAsCXXRecordDecl()
+                                              : nullptr;
+      return named != nullptr && named->hasDefinition() && named->getDefinition()->isDerivedFrom(decl);
+    });
+  }
   record.hasTrivialCopy = copiesTrivially(tagType(decl)) && canBeCopied(decl);
 
   const auto isTrivialCopy = [](const clang::CXXConstructorDecl* constructor) {

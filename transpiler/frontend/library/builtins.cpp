@@ -29,7 +29,8 @@ std::string failureText(const clang::CallExpr* source, llvm::StringRef name) {
 
 const clang::Expr* beforeVoidCasts(const clang::Expr* pointer) {
   pointer = pointer->IgnoreParens();
-  while (pointer->getType()->isVoidPointerType() && isa<clang::CastExpr>(pointer))
+  while (pointer->getType()->isVoidPointerType() && isa<clang::CastExpr>(pointer) &&
+         llvm::cast<clang::CastExpr>(pointer)->getCastKind() != clang::CK_LValueToRValue)
     pointer = llvm::cast<clang::CastExpr>(pointer)->getSubExpr()->IgnoreParens();
   return pointer;
 }
@@ -94,12 +95,17 @@ Expr* BodyImporter::builtinCall(const clang::CallExpr* source, const clang::Func
   const Arguments arguments(source->getArgs(), source->getNumArgs());
   const Type* type = importer_.type(source->getType());
 
-  if (id != 0 && kIdentities.contains(name)) return expr(arguments[0]);
+  const auto afterAll = [&](Arguments ignored, Expr* value) {
+    for (const clang::Expr* argument : llvm::reverse(ignored)) value = after(argument, value);
+    return value;
+  };
+  if (id != 0 && kIdentities.contains(name)) return afterAll(arguments.drop_front(), expr(arguments[0]));
   if (id != 0 && (name == "addressof" || name == "__addressof"))
     return program_.addressOf(expr(arguments[0]));
   if (name == "is_constant_evaluated" || name == "__is_constant_evaluated" || name == "constant_p")
     return program_.literal(type, 0);
-  if (isC && (name == "assume" || name == "prefetch")) return program_.nothing();
+  if (isC && name == "assume") return program_.nothing();
+  if (isC && name == "prefetch") return afterAll(arguments, program_.nothing());
   if (callee->isNoReturn() && (!callee->hasBody() || name.starts_with("__throw_")))
     return fail(source, failureText(source, name));
   if (callee->isInStdNamespace() && name == "bit_cast")
@@ -146,7 +152,11 @@ Expr* BodyImporter::builtinCall(const clang::CallExpr* source, const clang::Func
                     : last->isPointerType() ? last->getPointeeType()
                                             : last);
     types.push_back(source->getType());
+    for (const clang::Expr* argument : arguments) types.push_back(argument->getType());
   }
+  const auto isWide = [&](clang::QualType number) { return context_.getTypeSize(number) > 64; };
+  if (name.ends_with("_overflow") && llvm::any_of(types, isWide))
+    return callBuiltin("wide_" + name.str(), types, exprs(arguments), source);
   for (const llvm::StringRef spelled :
        {name, name.ends_with("f") || name.ends_with("l") ? name.drop_back() : name}) {
     if (importer_.unit->builtin(spelled.str(), types) == nullptr) continue;

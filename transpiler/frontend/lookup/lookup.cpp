@@ -21,6 +21,11 @@ class Resolver {
     // First, as importing a class or function consults them.
     for (const config::Intrinsic& intrinsic : config.intrinsics) configureIntrinsic(intrinsic);
     for (const config::Pair& replacement : config.replacements) configureReplacement(replacement);
+    for (const config::Text& name : config.independent) {
+      for (const auto [importer, decl] :
+           names_.require<clang::FunctionDecl, clang::FunctionTemplateDecl>(name, "function"))
+        importer->independent.insert(decl->getCanonicalDecl());
+    }
     llvm::for_each(config.constants, [&](const config::Pair& constant) { configureConstant(constant.key); });
     for (const config::Variant& variant : config.variants)
       llvm::for_each(variant.constants,
@@ -261,6 +266,7 @@ std::set<Probe> probesFor(const config::Config& config) {
   }
   llvm::for_each(config.entryPoints, add);
   llvm::for_each(config.perThread, add);
+  llvm::for_each(config.independent, add);
   for (const config::Intrinsic& intrinsic : config.intrinsics) add(intrinsic.name);
   for (const config::Pair& extent : config.extents) add(extent.key);
   for (const config::Pair& replacement : config.replacements) {

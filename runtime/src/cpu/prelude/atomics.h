@@ -59,6 +59,8 @@ INLAY_ATOMIC_CAS(atomicCAS)
 INLAY_ATOMIC_CAS(atomicCAS_block)
 INLAY_ATOMIC_CAS(atomicCAS_system)
 
+#define INLAY_FENCE() __atomic_thread_fence(__ATOMIC_ACQ_REL)
+
 inline void __threadfence() { __atomic_thread_fence(__ATOMIC_SEQ_CST); }
 inline void __threadfence_block() { __threadfence(); }
 inline void __threadfence_system() { __threadfence(); }

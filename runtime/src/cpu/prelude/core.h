@@ -48,7 +48,13 @@ static thread_local dim3 blockDim, gridDim;
 static thread_local const inlay_block* inlay_current;
 
 // Dynamic shared memory. CUDA gives every `extern __shared__` array this same address.
+#ifndef INLAY_WATCHED
 __attribute__((used, aligned(128))) thread_local unsigned char inlay_shared[48 * 1024];
+#else  // The compiler would not report an access that it knows to be within bounds.
+__attribute__((used, aligned(128))) thread_local unsigned char inlay_shared_room[48 * 1024];
+extern thread_local unsigned char inlay_shared[];
+asm(".set inlay_shared, inlay_shared_room\n.set _ZTH12inlay_shared, inlay_nothing");
+#endif
 // The ABI names an extern thread_local's initialiser _ZTH..., and in a template GCC calls it unchecked.
 extern "C" __attribute__((used)) void inlay_nothing() {}
 #define INLAY_SHARED_ALIAS(name, length) \
@@ -98,7 +104,13 @@ struct inlay_sizes {};
 template <class... Parameters>
 inlay_sizes<sizeof(inlay_parameter<Parameters>)...> inlay_sizes_of(void (*)(Parameters...));
 
-inline void inlay_enter(const inlay_block* block, unsigned thread) {
+#ifdef INLAY_WATCHED
+#define INLAY_UNWATCHED __attribute__((noinline, no_sanitize("kernel-address", "undefined")))
+#else
+#define INLAY_UNWATCHED
+#endif
+
+INLAY_UNWATCHED inline void inlay_enter(const inlay_block* block, unsigned thread) {
   inlay_current = block;
   gridDim = {block->blocks[0], block->blocks[1], block->blocks[2]};
   blockDim = {block->threads[0], block->threads[1], block->threads[2]};

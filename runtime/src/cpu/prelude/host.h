@@ -5,6 +5,8 @@
 
 // The site with which __trap fails.
 constexpr int inlay_trap_site = -1;
+// The one with which a Watcher stops a kernel.
+constexpr int inlay_watch_site = -2;
 
 enum class inlay_group {
   block,   // every thread that has not exited, all at the same place
@@ -29,6 +31,9 @@ struct inlay_meeting {
   const unsigned long long* values = nullptr;  // by lane, until the thread next waits
 };
 
+// What the code of a watched module tells its host.
+enum class inlay_event { read, write, beyond_shared, misaligned, overflow };
+
 struct inlay_block {
   void* const* parameters;
   unsigned blocks[3];
@@ -40,6 +45,12 @@ struct inlay_block {
   void* host;
   void (*fail)(void* host, int site);  // does not return
   void (*wait)(void* host, inlay_meeting* meeting);
+
+  // An access has an address and a size, and an overflow a file and a line. It may not return.
+  void (*tell)(void* host, inlay_event event, const void* where, unsigned long number);
+  const void* watched;  // the memory whose accesses are told
+  unsigned long watchedBytes;
+  unsigned long sharedBytes;  // that the Grid has asked for
 };
 
 // Runs `thread`, and then the later ones before `block->end`.

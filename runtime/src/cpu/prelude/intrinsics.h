@@ -152,3 +152,8 @@ template <class T>
 T __ldg(const T* address) {
   return *address;
 }
+
+#ifdef INLAY_KEEPS_PRODUCTS  // nothing is fused then, and loops can still vectorise
+#define __fmul_rn(a, b) (float(a) * float(b))
+#define __dmul_rn(a, b) (double(a) * double(b))
+#endif

@@ -84,7 +84,8 @@ struct inlay_batches {
   bool next() {
     if (end >= range.end) return false;
     begin = end;
-    end = range.end - begin > T(sizeof(inlay_counts)) ? begin + T(sizeof(inlay_counts)) : range.end;
+    const T most = range.threads == 1 ? 1 : T(sizeof(inlay_counts));  // a single thread keeps the order
+    end = range.end - begin > most ? begin + most : range.end;
     return true;
   }
 

@@ -1,0 +1,36 @@
+// Pointers that would get at what a launch does not copy, or at what a GPU cannot load.
+#include <inlay/inlay.hpp>
+
+#include <algorithm>
+#include <cstddef>
+#include <string>
+
+struct Node { int kind; };
+struct Leaf : Node { float value; };
+INLAY_ENTRY_POINT float down(const Node& node) {
+  return node.kind == 1 ? static_cast<const Leaf&>(node).value : 0;  // error: a launch copies only its 'Node'
+}
+
+struct Wrapper { Node node; float value; };
+struct Holder { const Node* node; float (*rows)[3]; };
+INLAY_ENTRY_POINT float widened(const Holder& holder) {
+  return reinterpret_cast<const Wrapper*>(holder.node)->value;  // error: is taken to point to one object
+}
+INLAY_ENTRY_POINT float row(const Holder& holder, int i) {
+  return holder.rows[i][0];  // error: is taken to point to one object
+}
+
+struct Named { std::string name; int id; };
+INLAY_ENTRY_POINT int outer(const Named& named) {
+  const char* start = reinterpret_cast<const char*>(&named.id) - sizeof(std::string);
+  return reinterpret_cast<const Named*>(start)->id;  // error: for part of a 'Named'
+}
+
+#pragma pack(push, 1)
+struct Record { char tag; int values[2]; };
+#pragma pack(pop)
+INLAY_ENTRY_POINT int packed(const Record& record) {
+  int sum = record.values[0];
+  for (const int value : record.values) sum += value;  // error: 'Record' is packed
+  return sum;
+}

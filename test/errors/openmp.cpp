@@ -1,0 +1,17 @@
+// The directives that one thread cannot follow.
+// flags: -fopenmp
+#include <inlay/inlay.hpp>
+
+INLAY_ENTRY_POINT void probe(int* out, int n) {
+#pragma omp parallel  // error: every thread of OpenMP's team runs this block
+  {
+#pragma omp atomic
+    ++out[0];
+  }
+#pragma omp task  // error: OpenMP's 'task' is not supported
+  ++n;
+#pragma omp for  // error: a team that the caller may have started
+  for (int i = 0; i < n; ++i) out[i] = i;
+#pragma omp simd linear(n)  // error: OpenMP's 'linear' is not supported
+  for (int i = 0; i < 4; ++i) out[i] = n;
+}

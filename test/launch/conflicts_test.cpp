@@ -1,0 +1,351 @@
+// Iterations that may meet. The comment on each loop is what --explain must say of it; explain_test.py reads
+// them.
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <cstdint>
+#include <cstring>
+#include <numeric>
+#include <random>
+
+#include "compare.hpp"
+
+using std::size_t;
+using testing::ContainsRegex;
+
+namespace {
+
+constexpr int kCount = 30'000;
+
+Ints noise(size_t count, int limit) {
+  std::minstd_rand random(7);
+  Ints values(count);
+  for (int& value : values) value = static_cast<int>(random() % limit);
+  return values;
+}
+
+Ints permutation(size_t count) {
+  Ints values(count);
+  std::iota(values.begin(), values.end(), 0);
+  std::ranges::shuffle(values, std::minstd_rand(3));
+  return values;
+}
+
+/// Runs both on copies of `start`, which `run` gets after the function to call.
+template <auto entry, class Data>
+void expectSameChange(const Data& start, const auto& run) {
+  Data ordinary = start;
+  Data launched = start;
+  run(entry, ordinary);
+  run(launch<entry>, launched);
+  EXPECT_TRUE(ordinary != start);
+  EXPECT_TRUE(launched == ordinary);
+}
+
+}  // namespace
+
+struct Matrix {
+  int rows, columns, stride;
+  Ints cells;
+  int& operator()(int row, int column) { return cells[row * stride + column]; }
+  bool operator==(const Matrix&) const = default;
+};
+
+struct Body {
+  int position, speed;
+  std::array<int, 3> forces;
+  bool operator==(const Body&) const = default;
+};
+
+INLAY_ENTRY_POINT void usualForms(int k, int n, Out out) {
+  parallel_for(n, [&](int i) { out[i + k] = i; });                                // proved
+  parallel_for(n, [&](int i) { out[n - 1 - i] += i; });                           // proved
+  parallel_for(n, [&](int i) { out[i] += out[n + i]; });                          // proved
+  parallel_for(n, [&](int i) { out[2 * i + 1] = out[2 * i] ^ out[2 * i + 2]; });  // proved
+  parallel_for(n, [&](int i) {                                                    // proved
+    for (int j = 0; j < k; ++j) out[k * i + j] -= j;
+  });
+  parallel_for(n, [&](int column) {  // proved
+    for (int row = 1; row < k; ++row) out[row * n + column] += out[(row - 1) * n + column];
+  });
+  parallel_for(n, [&](size_t i) {  // proved
+    for (int& value : out.subspan(i * k, k)) value ^= 5;
+  });
+  parallel_for(n, [&](int i) { std::fill(&out[i * k] + 1, &out[i * k] + k - 1, i); });             // proved
+  parallel_for(n * k, [&](int i) { out[i % k * n + i / k] += i; });                                // proved
+  parallel_for(n - 2, k - 2, [&](int row, int column) { out[(row + 1) * k + column + 1] *= 3; });  // proved
+  parallel_for(n / 2, k, [&](int row, int column) {                                                // proved
+    for (int channel = 0; channel < 2; ++channel) out[(row * k + column) * 2 + channel] += channel;
+  });
+  parallel_for(n, [&](int chunk) {  // proved
+    const int end = std::min(chunk * k + k, n);
+    for (int j = chunk * k; j < end; ++j) out[j] = std::max(out[j], j);
+  });
+  parallel_for(n, [&](int i) {  // proved
+    if (i % 7 == 3) out[0] = k;
+  });
+}
+
+TEST(Proved, UsualForms) { expectSameOutput<usualForms>(5000, 5, 1000); }
+
+INLAY_ENTRY_POINT void scale(Matrix& m) {
+  parallel_for(m.rows, m.columns,
+               [&](int row, int column) { m(row, column) = 3 * m(row, column) + row; });  // proved
+}
+
+TEST(Proved, RowsRunInOrderIfTheirStrideIsTooShort) {
+  for (const int stride : {120, 100, 99, 0})
+    expectSameChange<scale>(Matrix{50, 100, stride, noise(6000, 9)}, [](auto run, Matrix& m) { run(m); });
+}
+
+INLAY_ENTRY_POINT void smooth(In in, Out out) {
+  parallel_for(out.size() - 2, [&](size_t i) { out[i + 1] = (in[i] + in[i + 2]) / 2; });  // proved
+}
+
+INLAY_ENTRY_POINT void twice(In in, Out out) {
+  parallel_for(out.size(), [&](size_t i) { out[i] = 2 * in[i] % 1009 + 1; });  // proved
+}
+
+TEST(Proved, ArraysThatOverlapRunInOrder) {
+  expectSameChange<smooth>(noise(kCount, 1000), [](auto run, Ints& v) { run(v, v); });
+  testing::internal::CaptureStderr();
+  expectSameChange<twice>(noise(kCount, 1000), [](auto run, Ints& v) { run(v, v); });
+  EXPECT_EQ(testing::internal::GetCapturedStderr(), "");
+  testing::internal::CaptureStderr();
+  expectSameChange<twice>(noise(kCount, 1000), [](auto run, Ints& v) { run(v, Out(v).subspan(1)); });
+  EXPECT_THAT(testing::internal::GetCapturedStderr(), HasSubstr("'twice.in' overlaps 'twice.out'"));
+}
+
+INLAY_ENTRY_POINT int alternate(int steps, Out a, Out b) {
+  Out now = a;
+  Out next = b;
+  for (int step = 0; step < steps; ++step) {
+    parallel_for(a.size() - 1, [&](size_t i) { next[i] = (now[i] + now[i + 1]) % 100; });  // proved
+    std::swap(now, next);
+  }
+  for (int step = 0; step < steps; ++step) {
+    const In from = step % 2 == 0 ? a : b;
+    const Out to = step % 2 == 0 ? b : a;
+    parallel_for(a.size() - 1, [&](size_t i) { to[i + 1] = from[i] + 1; });  // proved
+  }
+  return inlay::parallel_reduce(a.size(), 0, [&](size_t i) { return a[i] /= 2; }, std::plus<>());  // proved
+}
+
+TEST(Proved, ArraysThatChangePlaces) {
+  for (const size_t second : {1000, 0}) {
+    Ints ordinary = noise(2000, 100);
+    Ints launched = ordinary;
+    EXPECT_EQ(launch<alternate>(3, Out(launched).first(1000), Out(launched).subspan(second, 1000)),
+              alternate(3, Out(ordinary).first(1000), Out(ordinary).subspan(second, 1000)));
+    EXPECT_EQ(launched, ordinary);
+  }
+}
+
+INLAY_ENTRY_POINT void attract(const std::vector<Body*>& bodies) {
+  parallel_for(bodies.size(), [&](size_t i) {  // proved
+    for (const Body* other : bodies) bodies[i]->forces[i % 3] += other->position;
+    bodies[i]->speed = 2 * bodies[i]->speed + 1;
+  });
+}
+
+TEST(Proved, AListRunsInOrderIfAnObjectComesTwice) {
+  for (const size_t objects : {300, 7}) {
+    expectSameChange<attract>(std::vector<Body>(objects, {1, 0, {}}),
+                              [&](auto run, std::vector<Body>& bodies) {
+                                std::vector<Body*> list;
+                                for (size_t i = 0; i < std::min<size_t>(300, 4 * objects); ++i)
+                                  list.push_back(&bodies[i % objects]);
+                                run(list);
+                              });
+  }
+}
+
+struct Tally {
+  long count;
+  double sum;
+  float least, greatest;
+  unsigned bits;
+  std::uint8_t small;
+  bool any;
+  bool operator==(const Tally&) const = default;
+};
+
+INLAY_ENTRY_POINT void tally(In values, std::span<Tally> bins) {
+  parallel_for(values.size(), [&](size_t i) {  // atomic
+    Tally& bin = bins[values[i] % bins.size()];
+    const auto value = static_cast<float>(values[i]);
+    --bin.count;
+    bin.sum = value + bin.sum;
+    bin.least = std::min(bin.least, value);
+    if (value > bin.greatest) bin.greatest = value;
+    bin.bits ^= static_cast<unsigned>(i);
+    bin.small += 3;
+    bin.any |= values[i] == 5;
+  });
+}
+
+INLAY_ENTRY_POINT void histogram(In values, Out bins) {
+  parallel_for(values.size(), [&](size_t i) { bins[values[i] % bins.size()] += 1; });  // atomic
+}
+
+TEST(Atomic, UpdatesOfEachKindAndOfArraysOfAnySize) {
+  const Ints values = noise(kCount, 100'000);
+  for (const size_t bins : {1, 7, 300, 20'000}) {
+    expectSameChange<tally>(std::vector<Tally>(bins, {0, 0.5, 1e9F, -1, 0, 0, false}),
+                            [&](auto run, std::vector<Tally>& all) { run(values, all); });
+    expectSameOutput<histogram>(bins, values);
+  }
+  expectSameChange<histogram>(noise(50, 50), [](auto run, Ints& v) { run(v, v); });
+}
+
+INLAY_ENTRY_POINT void extremes(std::span<const float> values, std::span<float> skipping,
+                                std::span<float> taking) {
+  parallel_for(values.size(), [&](size_t i) {  // atomic
+    skipping[0] = std::fmax(skipping[0], values[i]);
+    taking[0] = std::max(values[i], taking[0]);
+  });
+}
+
+TEST(Atomic, ANanThatWouldMakeTheOrderMatterIsAnError) {
+  std::vector<float> values = {1, 5, 2};
+  std::vector<float> skipping = {NAN};
+  std::vector<float> taking = {NAN};
+  launch<extremes>(values, skipping, taking);
+  EXPECT_EQ(skipping[0], 5);
+  EXPECT_EQ(taking[0], 5);
+  values[1] = NAN;
+  EXPECT_THAT(errorOf([&] { launch<extremes>(values, skipping, taking); }),
+              ContainsRegex("conflicts_test.cpp:[0-9]+: a NaN"));
+}
+
+INLAY_ENTRY_POINT void addTiny(std::span<float> sums, float tiny) {
+  parallel_for(1000, [&](int i) { sums[i % 2] += tiny; });              // atomic
+  parallel_for(1000, [&](int) { inlay::atomic_add(&sums[2], tiny); });  // proved
+}
+
+TEST(Atomic, SubnormalFloatsAddUp) {
+  expectSameChange<addTiny>(std::vector<float>(3),
+                            [](auto run, std::vector<float>& sums) { run(sums, 1e-44F); });
+}
+
+INLAY_ENTRY_POINT void scatter(In to, In values, Out out) {
+  parallel_for(to.size(), [&](size_t i) { out[to[i]] = values[i]; });  // checked
+}
+
+INLAY_ENTRY_POINT void scatterUnchecked(In to, Out out) {
+  parallel_for(inlay::independent, to.size(),
+               [&](size_t i) { out[to[i]] = static_cast<int>(i); });  // declared
+}
+
+void vouchedFor(In to, Out out) {
+  const auto half = [&](size_t first) {
+    parallel_for(to.size() / 2, [&](size_t i) { out[to[first + i]] = static_cast<int>(i); });  // declared
+  };
+  half(0);
+}
+INLAY_ENTRY_POINT void scatterConfigured(In to, Out out) { vouchedFor(to, out); }
+
+TEST(Checked, APermutationRuns) {
+  expectSameOutput<scatter>(kCount, permutation(kCount), noise(kCount, 1000));
+  expectSameOutput<scatterUnchecked>(kCount, permutation(kCount));
+  expectSameOutput<scatterConfigured>(kCount, permutation(kCount));
+}
+
+TEST(Checked, StoresOfOneValueDoNotConflict) {
+  const Ints to = noise(kCount, 10);
+  expectSameOutput<scatter>(10, to, to);
+}
+
+TEST(Checked, AConflictNamesTheLineTheElementAndTheIterations) {
+  Ints to = permutation(kCount);
+  to[20'000] = to[11];
+  Ints out(kCount, -1);
+  EXPECT_THAT(
+      errorOf([&] { launch<scatter>(to, permutation(kCount), out); }),
+      ContainsRegex(
+          "^conflicts_test.cpp:[0-9]+: iterations of the parallel_for conflict: 11 and 20000 both use "
+          "'scatter.out\\[" +
+          std::to_string(to[11]) + "\\]'"));
+  expectSameOutput<scatter>(kCount, permutation(kCount), noise(kCount, 1000));
+}
+
+INLAY_ENTRY_POINT void sweep(int size, int steps, int colours, Out cells) {
+  for (int step = 0; step < steps; ++step) {
+    parallel_for(size - 2, size - 2, [&](int row, int column) {  // checked
+      const int i = (row + 1) * size + column + 1;
+      if ((row + column) % colours != step % colours) return;
+      cells[i] = (cells[i - 1] + cells[i + 1] + cells[i - size] + cells[i + size]) / 4 + 1;
+    });
+  }
+}
+
+TEST(Checked, ARedBlackSweepRunsAndOneOfOneColourDoesNot) {
+  expectSameChange<sweep>(noise(10'000, 1000), [](auto run, Ints& cells) { run(100, 6, 2, cells); });
+  Ints cells = noise(10'000, 1000);
+  EXPECT_THAT(
+      errorOf([&] { launch<sweep>(100, 1, 1, cells); }),
+      ContainsRegex("conflict: \\([0-9]+, [0-9]+\\) and \\([0-9]+, [0-9]+\\) both use 'sweep.cells\\["));
+}
+
+INLAY_ENTRY_POINT void prefix(Out values) {
+  parallel_for(values.size(), [&](size_t i) {  // checked
+    if (i > 0) values[i] = values[i] + values[i - 1];
+  });
+}
+
+TEST(Checked, APrefixSumNamesNeighbours) {
+  Ints values(kCount, 1);
+  int first = 0;
+  int second = 0;
+  const std::string error = errorOf([&] { launch<prefix>(values); });
+  ASSERT_EQ(
+      std::sscanf(error.substr(error.find("conflict:")).c_str(), "conflict: %d and %d", &first, &second),
+      2);  // NOLINT
+  EXPECT_EQ(second, first + 1);
+}
+
+struct Flags {
+  unsigned low : 3, high : 5;
+  bool operator==(const Flags&) const = default;
+};
+
+INLAY_ENTRY_POINT int everyKindOfAccess(In to, std::span<Body> bodies, std::span<Flags> flags, Out out) {
+  parallel_for(to.size(), [&](size_t i) {  // checked
+    Body& body = bodies[to[i]];
+    body = {body.speed, static_cast<int>(i), {1, 2, 3}};
+    std::swap(body.forces[0], body.forces[2]);
+    std::memcpy(&out[to[i]], &body.forces[1], sizeof(int));
+    std::frexp(static_cast<double>(i), &body.forces[1]);
+    body.speed = std::max(body.speed, body.forces[0]);
+    flags[to[i]].high = i % 32;
+  });
+  return inlay::parallel_reduce(
+      to.size(), 0, [&](size_t i) { return out[to[i]] *= 3; }, std::plus<>());  // checked
+}
+
+TEST(Checked, EveryKindOfAccess) {
+  using Data = std::tuple<std::vector<Body>, std::vector<Flags>, Ints, int>;
+  const Data start = {std::vector<Body>(1000, {1, 2, {}}), std::vector<Flags>(1000), Ints(1000), 0};
+  Ints to = permutation(1000);
+  const auto apply = [&](auto run, Data& data) {
+    auto& [bodies, flags, out, sum] = data;
+    sum = run(to, bodies, flags, out);
+  };
+  expectSameChange<everyKindOfAccess>(start, apply);
+  to[999] = to[0];
+  Data data = start;
+  EXPECT_THAT(errorOf([&] { apply(launch<everyKindOfAccess>, data); }), HasSubstr("conflict: 0 and 999"));
+}
+
+INLAY_ENTRY_POINT void countOwn(Out values) {
+  parallel_for(values.size(), [&](size_t i) {  // proved
+    int bins[4] = {};
+    inlay::atomic_add(&bins[values[i] & 3], 1);
+    inlay::atomic_max(i % 2 == 0 ? &bins[1] : &values[i], 2);
+    values[i] += bins[1];
+  });
+}
+
+TEST(Atomic, OnAThreadsOwnVariable) {
+  expectSameChange<countOwn>(noise(1000, 8), [](auto run, Ints& values) { run(values); });
+}

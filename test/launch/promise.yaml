@@ -1,0 +1,5 @@
+extents:
+  Table::first: last - first
+  Line::gaps: points - 1
+  Rows::cells: ROWS
+per_thread: [Workspace::value, Memo::key, Memo::result, Stage::last]

@@ -1,0 +1,153 @@
+#include "analysis/associativity.hpp"
+
+#include <array>
+#include <cmath>
+#include <random>
+
+#include "analysis/call_graph.hpp"
+#include "analysis/interpreter.hpp"
+#include "ir/evaluate.hpp"
+
+namespace inlay {
+namespace {
+
+using glue::Grouping;
+
+constexpr int kSamples = 1200;
+constexpr int kFewestSamples = 30;
+constexpr std::size_t kSteps = 600'000;  // after which no further sample starts
+constexpr std::size_t kStepsOfSample = 200'000;
+
+/// Small numbers find ties, large ones narrow types, and the code's own constants its thresholds.
+enum class Family : std::uint8_t { Tiny, Signed, Medium, Extreme, Constants, WithNan, Count };
+
+class Inventor {
+ public:
+  explicit Inventor(Function& apply) {
+    CallGraph({&apply}).forEachExpr([&](const Expr* expr) {
+      if (expr->is(ExprKind::Literal)) constants_.push_back(expr);
+    });
+  }
+
+  void invent(Family family, Cell& cell, const Type* type) {
+    const bool isFloating = type->is(TypeKind::Floating);
+    if (!isFloating && !type->isIntegral() && !type->is(TypeKind::Enum) && !type->is(TypeKind::Selector))
+      return;
+    const Int sign = below(2) == 0 ? 1 : -1;
+    Int integer = below(4) * (family == Family::Tiny || !(type->isSigned || isFloating) ? 1 : sign);
+    auto floating = static_cast<double>(integer);
+    if (family == Family::Medium || family == Family::Extreme) {
+      const Int bits = family == Family::Medium ? 10 : 1 + below(std::clamp<std::size_t>(type->count, 8, 64));
+      integer = sign * (random_() >> (64 - bits));
+      floating = static_cast<double>(integer) / 7;
+    } else if (family == Family::Constants && !constants_.empty() && below(3) != 0) {
+      const Expr& constant = *constants_[below(constants_.size())];
+      const bool isFraction = constant.type->is(TypeKind::Floating);
+      floating = (isFraction ? constant.floating : static_cast<double>(constant.integer)) *
+                 static_cast<double>(sign * below(5)) / 2;
+      integer = isFraction ? static_cast<Int>(std::fmin(std::fabs(floating), 0x1p62))
+                           : sign * constant.integer + integer / 3;
+    } else if (family == Family::WithNan && isFloating && !cell.isGiven && below(3) == 0) {
+      floating = NAN;
+      ++nans;
+    }
+    if (isFloating) {
+      cell.floating = type->count == 32 ? static_cast<float>(floating) : floating;
+    } else {
+      cell.integer = type->is(TypeKind::Selector)
+                         ? integer
+                         : wrapTo(type, type->is(TypeKind::Bool) ? below(2) : integer);
+    }
+  }
+
+  std::size_t nans = 0;  // so far
+
+ private:
+  Int below(std::size_t limit) { return random_() % limit; }
+
+  std::mt19937_64 random_{1};  // NOLINT: the output must be the same on every run
+  std::vector<const Expr*> constants_;
+};
+
+/// Floating-point values may differ by the rounding of numbers as large as `magnitude`.
+bool agree(const Cell& one, const Cell& other, const Type* type, double magnitude) {
+  const auto part = [](const auto& parts, const auto& key) {
+    return parts.contains(key) ? parts.at(key) : Cell();
+  };
+  if (type->is(TypeKind::Floating)) {
+    return one.floating == other.floating || (std::isnan(one.floating) && std::isnan(other.floating)) ||
+           std::abs(one.floating - other.floating) <= magnitude * (type->count == 32 ? 1e-4 : 1e-11);
+  }
+  for (std::size_t i = 0; type->is(TypeKind::Array) && i < type->count; ++i) {
+    if (!agree(part(one.elements, Int{i}), part(other.elements, Int{i}), type->element, magnitude))
+      return false;
+  }
+  if (type->record == nullptr) return one.integer == other.integer && isSamePlace(one.target, other.target);
+  return std::ranges::all_of(type->record->bases,
+                             [&](const Base& base) {
+                               const Type inner{.kind = TypeKind::Record, .record = base.record};
+                               return agree(one, other, &inner, magnitude);
+                             }) &&
+         std::ranges::all_of(type->record->fields, [&](const Field* field) {
+           return agree(part(one.members, field->origin), part(other.members, field->origin), field->type,
+                        magnitude);
+         });
+}
+
+/// Whether the groupings of a few values give what folding them in order does: as they are, and seeded.
+std::pair<bool, bool> trySample(Interpreter& interpreter, const Function& apply) {
+  const Type* type = apply.result;
+  Cell& operation = interpreter.invented(apply.parameters[0]->type->element, true);
+  const auto invent = [&]() -> const Cell& { return interpreter.invented(type, false); };
+  const Cell &init = invent(), &a = invent(), &b = invent(), &c = invent();
+  const auto plain = [&](const Cell& left, const Cell& right) {
+    return interpreter.call(apply, {&operation, &interpreter.copyOf(left), &interpreter.copyOf(right)});
+  };
+  const auto seeded = [&](const Cell& left, const Cell& right) { return plain(plain(init, left), right); };
+  const Cell inOrder = plain(plain(plain(init, a), b), c);
+  const auto holds = [&](const auto& join) {
+    const std::array groupings = {join(join(init, a), join(b, c)), join(init, join(join(a, b), c)),
+                                  join(init, join(a, join(b, c)))};
+    return std::ranges::all_of(groupings, [&](const Cell& grouped) {
+      return agree(inOrder, grouped, type, interpreter.magnitude());
+    });
+  };
+  if (!holds(plain)) return {false, holds(seeded)};
+  try {
+    return {true, holds(seeded)};
+  } catch (const Interpreter::Undefined&) {
+    return {true, false};
+  }
+}
+
+}  // namespace
+
+Associativity findAssociativity(Function& apply) {
+  Inventor inventor(apply);
+  std::set<Grouping> allowed = {Grouping::Any, Grouping::Seeded, Grouping::WithoutNan, Grouping::InOrder};
+  int tried = 0;
+  std::size_t steps = 0;
+  for (int sample = 0; sample < kSamples && allowed.size() > 1 && (steps < kSteps || tried < kFewestSamples);
+       ++sample) {
+    const auto family = static_cast<Family>(sample % static_cast<int>(Family::Count));
+    const std::size_t nans = inventor.nans;
+    std::size_t stepsLeft = kStepsOfSample;
+    Interpreter interpreter([&](Cell& cell, const Type* type) { inventor.invent(family, cell, type); },
+                            stepsLeft);
+    try {
+      const auto [isPlain, isSeeded] = trySample(interpreter, apply);
+      if (!isPlain) allowed.erase(Grouping::Any);
+      if (!isPlain && inventor.nans == nans) allowed.erase(Grouping::WithoutNan);
+      if (!isSeeded) allowed.erase(Grouping::Seeded);
+      ++tried;
+    } catch (const Interpreter::Undefined&) {  // NOLINT(bugprone-empty-catch): no program has these values
+    } catch (const Interpreter::Unsupported&) {
+      return {Grouping::InOrder, false};
+    }
+    steps += kStepsOfSample - stepsLeft;
+  }
+  const bool isTried = tried >= kFewestSamples || allowed.size() == 1;
+  return {isTried ? *allowed.begin() : Grouping::InOrder, isTried};
+}
+
+}  // namespace inlay

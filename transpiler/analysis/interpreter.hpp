@@ -1,0 +1,80 @@
+// Runs a small function on made-up values, to learn what reading it would not tell.
+#pragma once
+
+#include <deque>
+#include <functional>
+#include <map>
+#include <unordered_map>
+
+#include "ir/tree.hpp"
+
+namespace inlay {
+
+/// A value, or the memory that holds one.
+struct Cell {
+  Int integer = 0;  // of the array that a pointer to a set leads into, the tag
+  double floating = 0;
+  Cell* target = nullptr;                     // of a pointer or a reference
+  std::map<const Field*, Cell> members = {};  // also those of its bases
+  std::map<Int, Cell> elements = {};
+
+  Cell* array = nullptr;  // that it is the element `index` of
+  Int index = 0;
+  bool isGiven = false;  // it is the host's, so it is only read, and elements are made up as they are needed
+
+  void assign(const Cell& value);
+};
+
+bool isSamePlace(const Cell* one, const Cell* other);
+
+class Interpreter {
+ public:
+  /// Thrown for code that it cannot run.
+  struct Unsupported {};
+  /// Thrown where the code fails, or C++ leaves it undefined.
+  struct Undefined {};
+
+  /// `invent` sets a number, given its type.
+  Interpreter(std::function<void(Cell&, const Type*)> invent, std::size_t& stepsLeft)
+      : invent_(std::move(invent)), stepsLeft_(stepsLeft) {}
+
+  /// Lasts as long as this object does.
+  Cell& invented(const Type* type, bool isGiven);
+  Cell& copyOf(const Cell& value);
+  /// Its parameters must be references.
+  Cell call(const Function& function, const std::vector<Cell*>& arguments);
+
+  /// The largest finite result of floating-point arithmetic so far.
+  [[nodiscard]] double magnitude() const { return magnitude_; }
+
+ private:
+  enum class Flow : std::uint8_t { Next, Break, Continue, Return };
+  struct Frame {
+    std::unordered_map<const Variable*, Cell*> variables;
+    Cell* result;
+    const Type* resultType;
+  };
+
+  void invent(Cell& cell, const Type* type, bool isGiven);
+  Cell& element(Cell& array, Int index, const Type* type);
+  Cell& moved(Cell* from, Int distance, const Type* type);
+  void initialize(Cell& target, const Type* type, const Expr& source);
+  void invoke(const Expr& call, Cell& result);
+  Flow run(const Block& block, std::size_t first = 0);
+  Flow run(const Stmt& stmt);
+  Flow loop(const Stmt& stmt);
+  Cell& place(const Expr& expr);
+  Cell& update(const Expr& expr, Cell* old);
+  Cell value(const Expr& expr);
+  Cell arithmetic(Operator op, const Cell& left, const Cell& right, const Type* type);
+  Cell intrinsic(const Expr& call);
+
+  std::function<void(Cell&, const Type*)> invent_;
+  std::size_t& stepsLeft_;
+  std::deque<Cell> cells_;
+  std::deque<Frame> frames_;
+  std::unordered_map<const Variable*, Cell*> globals_;
+  double magnitude_ = 0;
+};
+
+}  // namespace inlay

@@ -1,0 +1,208 @@
+#include "check/own_copies.hpp"
+
+#include "ir/clone.hpp"
+#include "ir/walk.hpp"
+#include "support/text.hpp"
+
+namespace inlay {
+namespace {
+
+using Form = Transfer::Form;
+
+/// Finds the pointers that lead to one object at the end of a fixed chain of members.
+class Chains {
+ public:
+  Chains(const Kernel& kernel, const HostAccesses& accesses) : accesses_(accesses) {
+    for (const Argument& argument : kernel.arguments) {
+      if (argument.transfer != nullptr) follow(*argument.transfer, {}, true);
+    }
+  }
+
+  /// The pointers on the way to this one, and itself. Null unless every way to it is fixed.
+  [[nodiscard]] const std::set<const Transfer*>* leadingTo(const Transfer* pointer) const {
+    return loose_.contains(pointer) || !ways_.contains(pointer) ? nullptr : &ways_.at(pointer);
+  }
+
+ private:
+  void follow(const Transfer& transfer, std::set<const Transfer*> way, bool isFixed) {
+    if (transfer.form == Form::Pointer)
+      isFixed &=
+          way.insert(&transfer).second && transfer.extent == nullptr && !accesses_.of(transfer).isIndexed;
+    if (!isFixed && !loose_.insert(&transfer).second) return;
+    if (transfer.form == Form::Pointer) ways_[&transfer].insert(way.begin(), way.end());
+    for (const Transfer::Member& member : transfer.members) follow(*member.transfer, way, isFixed);
+    for (const Transfer* pointer : transfer.cases) follow(*pointer, way, false);
+    if (transfer.element != nullptr)
+      follow(*transfer.element, way,
+             isFixed && (transfer.form == Form::Pointer || transfer.form == Form::Embedded));
+  }
+
+  const HostAccesses& accesses_;
+  std::map<const Transfer*, std::set<const Transfer*>> ways_;
+  std::set<const Transfer*> loose_;
+};
+
+/// The object that the host reaches by a pointer or a reference, and that holds the member.
+const Transfer& homeOf(const Object& member) {
+  if (member.embedded != nullptr) return *member.embedded->element;
+  return member.upload != nullptr ? *member.upload->element : *member.argument->transfer;
+}
+
+class Copier {
+ public:
+  Copier(Program& program, const Kernel& kernel) : program_(program), kernel_(kernel) {}
+
+  void copyArgument(Argument& argument) {
+    Variable* parameter = argument.parameter;
+    if (!kernel_.accesses.of(argument).isCopiedFirst)
+      return visit(*argument.transfer, program_.place(parameter));
+    argument.parameter = program_.parameter(parameter->name + "_shared", parameter->type);
+    std::ranges::replace(kernel_.function->parameters, parameter, argument.parameter);
+    parameter->storage = Storage::Local;
+    Expr* own = copy(program_.addressOf(program_.place(argument.parameter)), parameter->name);
+    code.push_back(program_.declare(parameter, program_.deref(own)));
+    visit(*argument.transfer, program_.place(parameter));
+  }
+
+  Block code;
+
+ private:
+  struct Copy {
+    Variable* original;
+    Variable* own;
+  };
+
+  Expr* writable(Expr* place) {
+    return place->type->isConst ? program_.cast(CastKind::Qualify, place, place->type->unqualified) : place;
+  }
+
+  /// Returns the pointer to the thread's copy of what `pointer` leads to.
+  Expr* copy(Expr* pointer, const std::string& name) {
+    const Type* type = pointer->type->unqualified;
+    const auto declare = [&](const char* suffix, const Type* declared, Expr* value) {
+      Variable* variable = program_.incidental(name + suffix, declared);
+      code.push_back(program_.declare(variable, value));
+      return variable;
+    };
+    Variable* original = declare("_original", type, pointer);
+    const auto ifAny = [&](Expr* value, Expr* otherwise) {
+      return program_.conditional(program_.convert(program_.value(original), program_.boolType()), value,
+                                  otherwise);
+    };
+    const Type* object = type->element->unqualified;
+    Variable* room =
+        declare("_copy", object,
+                ifAny(program_.load(program_.deref(program_.value(original))), program_.zero(object)));
+    Expr* own =
+        ifAny(program_.convert(program_.addressOf(program_.place(room)), type), program_.literal(type, 0));
+    for (const Copy& earlier : copies_) {
+      if (!isSimilar(earlier.own->type, type)) continue;
+      // The second is so if the holder is itself shared, and has had its turn.
+      for (Variable* known : {earlier.original, earlier.own}) {
+        own = program_.conditional(
+            program_.binary(Operator::Equal, program_.value(original), program_.value(known)),
+            program_.cast(CastKind::Qualify, program_.value(earlier.own), type), own);
+      }
+    }
+    return program_.value(copies_.emplace_back(Copy{original, declare("_own", type, own)}).own);
+  }
+
+  void visit(const Transfer& transfer, Expr* place, const std::string& name = "object") {
+    if (transfer.form == Form::Embedded) return visit(*transfer.element, place, name);
+    for (const Transfer::Member& member : transfer.members) {
+      Expr* owner = clone(program_, place);
+      for (const Record* base : member.bases)
+        owner =
+            program_.cast(CastKind::ToBase, owner,
+                          program_.qualifiedLike(program_.typeOf(const_cast<Record*>(base)), owner->type));
+      visit(*member.transfer, program_.member(owner, const_cast<Field*>(member.field)), member.field->name);
+    }
+    if (transfer.form != Form::Pointer || !kernel_.accesses.of(transfer).isCopiedFirst) return;
+    Expr* own = copy(program_.load(clone(program_, place)), name);
+    code.push_back(program_.store(writable(place), own));
+    // Behind a null pointer, the members of its zeroed room stand in.
+    Expr* room = program_.place(code[code.size() - 3]->variable);
+    Expr* object = program_.conditional(program_.convert(clone(program_, own), program_.boolType()),
+                                        writable(program_.deref(clone(program_, own))), room);
+    visit(*transfer.element, object, name);
+  }
+
+  Program& program_;
+  const Kernel& kernel_;
+  std::vector<Copy> copies_;
+};
+
+}  // namespace
+
+void planOwnCopies(const Kernel& kernel, const Refs& entangled, AccessFindings& found,
+                   Diagnostics& diagnostics) {
+  if (found.scratchWrites.empty()) return;
+  const Chains chains(kernel, found.accesses);
+  const auto plan = [&](const Object& member, const Site& site) {
+    const auto refuse = [&](const std::string& why) {
+      diagnostics.error(site.context.explain({site.expr.location,
+                                              member.name() + " is listed under 'per_thread', but " + why,
+                                              {{{}, "keep the scratch space in a local variable"}}}));
+    };
+    const std::set<const Transfer*>* way =
+        member.upload != nullptr ? chains.leadingTo(member.upload) : nullptr;
+    if (member.upload != nullptr && way == nullptr)
+      return refuse(
+          "its object is in a container, a closed set or a linked structure, which all threads share");
+    if (found.parallelism == Parallelism::Phases)
+      return refuse("its object is reached through a pointer, in an entry point with several phases");
+    if (member.embedded != nullptr && entangled.contains(&member))
+      return void(found.addressed.insert(member.embedded->declaration));
+    const auto copyFirst = [&](HostAccess& access, const Type* type) {
+      access.isCopiedFirst = true;
+      if (access.isWritten || !isSimple(type))
+        refuse("a thread cannot copy " + quote(describe(type->unqualified)) +
+               ", which has a copy constructor, a destructor or members that are copied back");
+    };
+    for (const Transfer* pointer : way != nullptr ? *way : std::set<const Transfer*>())
+      copyFirst(found.accesses[*pointer], pointer->element->type);
+    HostAccess& argument = found.accesses[*member.argument];
+    argument.isScratch = true;
+    if (member.upload != nullptr) return;
+    argument.needsAddress = true;
+    copyFirst(argument, member.argument->transfer->type);
+  };
+  for (const auto& [written, site] : found.scratchWrites) {
+    if (written->upload != nullptr) plan(*written, site);
+    const Transfer* first = nullptr;
+    for (const Object* member : entangled) {
+      if (!written->isWithin({member->field->origin})) continue;
+      plan(*member, site);
+      const Transfer& home = homeOf(*member);
+      if (first == nullptr) first = &home;
+      const Record& one = *first->type->record;
+      const Record& other = *home.type->record;
+      if (one.origin == other.origin) found.accesses.compared.insert({first, &home});
+      if (one.origin == other.origin || (!holds(first->type, home.type) && !holds(home.type, first->type)))
+        continue;
+      diagnostics.error(site.context.explain(
+          {site.expr.location,
+           member->name() + " is listed under 'per_thread', but is reached both in a " +
+               quote(one.displayName) + " and in a " + quote(other.displayName) +
+               ", of which one may be part of the other",
+           {{{}, "reach it in one way, or keep the scratch space in a local variable"}}}));
+    }
+  }
+}
+
+void makeOwnCopies(Program& program, Kernel& kernel) {
+  const auto isCopied = [&](const auto& whole) { return kernel.accesses.of(whole).isCopiedFirst; };
+  if (std::ranges::none_of(kernel.arguments, isCopied) &&
+      std::ranges::none_of(kernel.transfers, [&](const auto& transfer) { return isCopied(*transfer); }))
+    return;
+  Copier copier(program, kernel);
+  for (Argument& argument : kernel.arguments) {
+    if (argument.transfer == nullptr) continue;
+    copier.copyArgument(argument);
+    if (isCopied(argument)) kernel.accesses[argument].isScratch = false;  // the parameter itself is only read
+  }
+  append(copier.code, kernel.function->body);
+  kernel.function->body = std::move(copier.code);
+}
+
+}  // namespace inlay

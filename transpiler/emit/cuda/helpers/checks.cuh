@@ -1,0 +1,150 @@
+//: inlay_number
+template <int site, class T>
+__device__ inline T inlay_number(T value) {
+  if (value != value) INLAY_FAIL(site);
+  return value;
+}
+
+//: INLAY_FENCE
+#ifndef INLAY_FENCE  // orders a thread's accesses to memory, as other threads see them
+#define INLAY_FENCE() __threadfence()
+#endif
+
+//: inlay_begin inlay_next_loop inlay_read inlay_change inlay_store inlay_touch
+// The check that iterations do not conflict. Each grain of a checked array has a stamp: the loop and the
+// iteration that first used it, and how. Without inlay's runtime, which fills in the table, nothing is
+// checked.
+struct inlay_stamped {
+  size_t begin, size;
+  unsigned long long* stamps;
+  unsigned* sharers;  // for each stamp, one of the other iterations that it is shared with
+};
+
+struct inlay_checks {
+  unsigned long long loop;  // stamps of other loops count for nothing
+  unsigned long long* stamps;
+  size_t stampCount;
+  const inlay_stamped* arrays;  // in the order of their addresses
+  size_t arrayCount;
+  struct {
+    unsigned long long site;
+    size_t address, iteration, other, columns;
+    const unsigned* sharer;  // in the place of `other`
+  } conflict;
+};
+
+__constant__ inlay_checks* inlay_checked;
+__shared__ unsigned long long inlay_own_stamps[1024];
+__shared__ size_t inlay_columns;
+
+__device__ inline void inlay_begin(size_t row, size_t column = 0, size_t columns = 0) {
+  if (inlay_checked == nullptr) return;
+  const size_t iteration = columns != 0 ? row * columns + column : row;
+  inlay_own_stamps[threadIdx.y * blockDim.x + threadIdx.x] = inlay_checked->loop << 44 | iteration << 4;
+  inlay_columns = columns;
+}
+
+__device__ inline void inlay_next_loop() {
+  if (inlay_checked == nullptr || ++inlay_checked->loop < 1 << 20) return;
+  for (size_t i = 0; i < inlay_checked->stampCount; ++i) inlay_checked->stamps[i] = 0;
+  inlay_checked->loop = 1;
+}
+
+enum class inlay_how { read, change, store };
+
+// Stamps one grain, and stores `value` if asked to. A store of what is there already is as good as a read, or
+// joins the iteration that stored it. It may join only once that store is done, hence `kBusy`.
+template <int site, inlay_how how, class Word>
+__device__ inline void inlay_stamp(Word* place, Word value) {
+  enum : unsigned long long { kRead = 1, kWritten = 2, kShared = 4, kBusy = 8 };
+  const inlay_stamped* array = inlay_checked != nullptr ? inlay_checked->arrays : nullptr;
+  for (size_t count = array != nullptr ? inlay_checked->arrayCount : 0; count > 1; count -= count / 2)
+    array += array[count / 2].begin <= size_t(place) ? count / 2 : 0;
+  if (array == nullptr || size_t(place) - array->begin >= array->size) {
+    if (how == inlay_how::store) *place = value;
+    return;
+  }
+  const size_t grain = (size_t(place) - array->begin) / sizeof(Word);
+  unsigned long long* const stamp = &array->stamps[grain];
+  const unsigned long long own = inlay_own_stamps[threadIdx.y * blockDim.x + threadIdx.x];
+  for (;;) {
+    const unsigned long long seen = *static_cast<volatile unsigned long long*>(stamp);
+    const unsigned long long old = seen >> 44 == own >> 44 ? seen : own;
+    if (how == inlay_how::store && (old & kBusy) != 0) continue;
+    if (how == inlay_how::store && (old & kWritten) != 0) INLAY_FENCE();
+    const bool changes =
+        how == inlay_how::store ? *static_cast<volatile Word*>(place) != value : how == inlay_how::change;
+    const bool isOwn = (old & ~(kRead | kWritten)) == own;
+    if (!isOwn && (changes || ((old & kWritten) != 0 && (how == inlay_how::read || (old & kRead) != 0)))) {
+      if (atomicCAS(&inlay_checked->conflict.site, 0ull, site) == 0) {
+        inlay_checked->conflict = {site,
+                                   size_t(place),
+                                   size_t(own << 20 >> 24),
+                                   size_t(old << 20 >> 24),
+                                   inlay_columns,
+                                   old >> 4 == own >> 4 ? &array->sharers[grain] : nullptr};
+      }
+      INLAY_FAIL(site);
+    }
+    unsigned long long next = old | (!isOwn ? kShared : old == own ? kRead : 0ull);
+    if (changes) next = old | kWritten | (how == inlay_how::store && old == own ? kBusy : kRead);
+    if (!isOwn && (old & kShared) == 0) array->sharers[grain] = unsigned(own >> 4);
+    if (next != seen && atomicCAS(stamp, seen, next) != seen) continue;
+    if (how == inlay_how::store && changes) *static_cast<volatile Word*>(place) = value;
+    if ((next & kBusy) == 0) return;
+    INLAY_FENCE();
+    *static_cast<volatile unsigned long long*>(stamp) = next & ~kBusy;
+    return;
+  }
+}
+
+template <int site, int grain, inlay_how how>
+__device__ inline void inlay_touch(const volatile void* place, size_t bytes, const void* from = nullptr) {
+  using Word = typename inlay_word<grain>::type;
+  asm volatile("" ::: "memory");  // the words have another type than the code round them sees
+  for (size_t offset = 0; offset < bytes; offset += grain) {
+    Word value = 0;
+    if (how == inlay_how::store) memcpy(&value, static_cast<const char*>(from) + offset, grain);
+    inlay_stamp<site, how>(reinterpret_cast<Word*>(size_t(place) + offset), value);
+  }
+  asm volatile("" ::: "memory");
+}
+
+template <int site, int grain, class T>
+__device__ inline T& inlay_read(T& place) {
+  inlay_touch<site, grain, inlay_how::read>(&place, sizeof(T));
+  return place;
+}
+
+template <int site, int grain, class T>
+__device__ inline T& inlay_change(T& place) {
+  inlay_touch<site, grain, inlay_how::change>(&place, sizeof(T));
+  return place;
+}
+
+template <int site, int grain, class T, class Value>
+__device__ inline T& inlay_store(T& place, Value value) {
+  static_assert(sizeof(Value) == sizeof(T));
+  inlay_touch<site, grain, inlay_how::store>(&place, sizeof(T), &value);
+  return place;
+}
+
+//: inlay_combine_at
+template <int site, int grain, inlay_op op, class T>
+__device__ inline void inlay_combine_at(T& place, T value) {
+  inlay_store<site, grain>(place, inlay_combine<op>(inlay_read<site, grain>(place), value));
+}
+
+//: inlay_memcpy inlay_memset
+template <int site, int grain>
+__device__ inline void* inlay_memcpy(void* target, const void* source, size_t bytes) {
+  inlay_touch<site, grain, inlay_how::read>(source, bytes);
+  inlay_touch<site, grain, inlay_how::change>(target, bytes);
+  return memcpy(target, source, bytes);
+}
+
+template <int site, int grain>
+__device__ inline void* inlay_memset(void* target, int byte, size_t bytes) {
+  inlay_touch<site, grain, inlay_how::change>(target, bytes);
+  return memset(target, byte, bytes);
+}
