@@ -46,8 +46,6 @@ void reportErrors(const Kernels& kernels, Diagnostics& diagnostics) {
   // An unusable member or parameter is reported at its first use only.
   std::set<std::pair<std::string, std::string>> causes;
   for (Function* function : graph.functions()) {
-    for (const Diagnostic& warning : function->warnings)
-      diagnostics.warning(graph.explain(warning, function));
     const std::function<void(const Expr*)> report = [&](const Expr* expr) {
       if (!expr->is(ExprKind::Error)) return;
       const Diagnostic& problem = *expr->problem;

@@ -45,7 +45,7 @@ config::Config readConfig(const Options& options, Program& program, Diagnostics&
 std::vector<CompileCommand> commandsFor(const Options& options, Diagnostics& diagnostics) {
   std::vector<CompileCommand> commands =
       compileCommands(options.sources, options.database, options.compiler, options.flags, diagnostics);
-  const std::string compiler = commands.empty() ? options.compiler : commands[0].compiler;
+  const std::string compiler = commands.empty() ? options.compiler : commands[0].host.program();
   for (const std::string& library : options.libraries) {
     const std::vector<std::string> words = expandResponseFiles({"@" + library}, ".", diagnostics);
     const auto dashes = std::ranges::find(words, "--");

@@ -1,17 +1,13 @@
 #include "frontend/flags.hpp"
 
 #include <clang/Tooling/JSONCompilationDatabase.h>
-#include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/CommandLine.h>
 #include <llvm/Support/FileSystem.h>
-#include <llvm/Support/FileUtilities.h>
 #include <llvm/Support/MemoryBuffer.h>
-#include <llvm/Support/Program.h>
 
 #include <algorithm>
 #include <array>
 #include <filesystem>
-#include <map>
 
 #include "frontend/macros.hpp"
 #include "support/text.hpp"
@@ -52,10 +48,6 @@ constexpr auto kLanguageSwitches = std::to_array<std::string_view>(
     {"wrapv", "strict-aliasing", "strict-overflow", "signed-char", "unsigned-char", "short-enums",
      "short-wchar", "char8_t", "rtti", "exceptions", "ms-extensions", "operator-names", "access-control"});
 
-constexpr auto kFlagsWithMacros = std::to_array<std::string_view>(
-    {"-O", "-std=", "--std=", "-march=", "-mfma", "-fopenmp", "-fsanitize=", "-ffast-math", "-fno-fast-math",
-     "-ffinite-math-only", "-fno-finite-math-only", "-fmath-errno", "-fno-math-errno", "-fno-inline"});
-
 bool changesMeaning(llvm::StringRef flag) {
   const auto startsFlag = [&](std::string_view prefix) { return flag.starts_with(prefix); };
   if (flag == "-include-pch") return false;
@@ -79,40 +71,6 @@ std::vector<std::string> keepMeaningful(std::vector<std::string> flags) {
 }
 
 bool turnsOpenMpOn(llvm::StringRef flag) { return flag.starts_with("-fopenmp"); }
-
-/// The flags that define the host compiler's own macros for `followHostMacros`.
-std::vector<std::string> askCompiler(const std::string& compiler, const std::vector<std::string>& flags,
-                                     Diagnostics& diagnostics) {
-  std::vector<llvm::StringRef> words = {compiler, "-dM", "-E", "-xc++", "-std=c++20", "/dev/null"};
-  for (const llvm::StringRef flag : flags) {
-    const auto startsFlag = [&](std::string_view prefix) { return flag.starts_with(prefix); };
-    if (std::ranges::any_of(kFlagsWithMacros, startsFlag)) words.push_back(flag);
-  }
-  static std::map<std::string, std::vector<std::string>> answers;
-  const auto [answer, isNew] = answers.try_emplace(llvm::join(words, " "));
-  if (!isNew) return answer->second;
-
-  llvm::SmallString<64> output;
-  const llvm::ErrorOr<std::string> program = llvm::sys::findProgramByName(compiler);
-  const bool canRun = program && !llvm::sys::fs::createTemporaryFile("inlay-macros", "h", output);
-  const llvm::FileRemover remover(output);
-  const bool hasRun = canRun && llvm::sys::ExecuteAndWait(*program, words, {},
-                                                          {std::nullopt, output.str(), std::nullopt}) == 0;
-  const auto text = llvm::MemoryBuffer::getFile(output);
-  if (!hasRun || !text) {
-    diagnostics.error({}, "cannot ask the host's compiler for its macros with " + quote(answer->first),
-                      "without a compile database, name it with --compiler");
-    return {};
-  }
-  const std::string define = "-D" + std::string(frontend::kHostPrefix);
-  for (const llvm::StringRef line : llvm::split((*text)->getBuffer(), '\n')) {
-    const auto [name, value] = line.split(' ').second.split(' ');
-    if (llvm::is_contained(frontend::kCompilerMacros, std::string_view(name)))
-      answer->second.push_back(define + name.str() + "=" + value.str());
-  }
-  answer->second.push_back(define);
-  return answer->second;
-}
 
 /// inlay_add_kernels compiles a source through its glue, and notes beside that which source it stands for.
 std::vector<clang::tooling::CompileCommand> entriesFor(const clang::tooling::CompilationDatabase& database,
@@ -189,10 +147,15 @@ std::vector<CompileCommand> compileCommands(const std::vector<std::string>& file
           "write the suffix f on the constants");
     }
     command.hasOpenMp = std::ranges::any_of(command.flags, turnsOpenMpOn);
-    const std::vector<std::string> macros = askCompiler(hostCompiler, command.flags, diagnostics);
+    command.host = {hostCompiler, command.flags};
     command.flags = keepMeaningful(std::move(command.flags));
-    command.flags.insert(command.flags.begin(), macros.begin(), macros.end());
-    command.compiler = std::move(hostCompiler);
+    if (const auto macros = frontend::defineHostMacros(command.host)) {
+      command.flags.insert(command.flags.begin(), macros->begin(), macros->end());
+    } else {
+      diagnostics.error({},
+                        "cannot ask the host's compiler for its macros with " + quote(command.host.command()),
+                        "without a compile database, name it with --compiler");
+    }
     commands.push_back(std::move(command));
   }
   return commands;

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "config/config.hpp"
+#include "frontend/host_compiler.hpp"
 #include "frontend/sources.hpp"
 #include "ir/program.hpp"
 
@@ -14,7 +15,7 @@ struct CompileCommand {
   std::string file;
   std::string directory;  // what relative paths in the flags start from
   std::vector<std::string> flags;
-  std::string compiler = {};  // the host's
+  frontend::HostCompiler host = {};
   bool hasOpenMp = false;
   bool hasGlue = true;  // otherwise it is only read for its bodies
 };

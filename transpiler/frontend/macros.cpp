@@ -1,22 +1,42 @@
 #include "frontend/macros.hpp"
 
+#include <clang/Lex/MacroArgs.h>
 #include <clang/Lex/Preprocessor.h>
+#include <llvm/ADT/StringExtras.h>
 
 namespace inlay::frontend {
 namespace {
 
+constexpr const char* kCompilerMacros =
+    "__GNUC__ __GNUC_MINOR__ __GNUC_PATCHLEVEL__ __GNUG__ __VERSION__ __clang__ __clang_major__ "
+    "__clang_minor__ "
+    "__clang_patchlevel__ __clang_version__ __llvm__ __INTEL_LLVM_COMPILER __NVCOMPILER __GXX_ABI_VERSION "
+    "__cplusplus __OPTIMIZE__ __OPTIMIZE_SIZE__ __NO_INLINE__ __FAST_MATH__ __FINITE_MATH_ONLY__ "
+    "__NO_MATH_ERRNO__ __FP_FAST_FMA __FP_FAST_FMAF __GCC_IEC_559 __SANITIZE_ADDRESS__ __SANITIZE_THREAD__ "
+    "_OPENMP";
+
+/// The host's compiler is asked about each argument of these as it turns up.
+constexpr const char* kQueries =
+    "__has_builtin __has_attribute __has_cpp_attribute __has_feature __has_extension __has_warning";
+constexpr const char* kAnswer = "__inlay_answer";
+
+/// The flags define the host's value of each macro under its name after this prefix, and the prefix itself.
+constexpr const char* kHostPrefix = "__inlay_host";
+
+bool tellsCompilersApart(llvm::StringRef name) {
+  return name.starts_with("__cpp_") || llvm::is_contained(llvm::split(kCompilerMacros, ' '), name) ||
+         llvm::is_contained(llvm::split(kQueries, ' '), name);
+}
+
 class MacroFollower final : public clang::PPCallbacks {
  public:
-  MacroFollower(clang::Preprocessor& preprocessor, bool asHost, HostMacros& found)
-      : preprocessor_(preprocessor), asHost_(asHost), found_(found) {}
+  MacroFollower(clang::Preprocessor& preprocessor, HostCompiler host, bool asHost, HostMacros& found)
+      : preprocessor_(preprocessor), host_(std::move(host)), asHost_(asHost), found_(found) {}
 
   void FileChanged(clang::SourceLocation location, FileChangeReason /*reason*/,
                    clang::SrcMgr::CharacteristicKind kind, clang::FileID /*previous*/) override {
-    if (definitionOf(std::string(kHostPrefix)) == nullptr) return;
-    if (macros_.empty()) {
-      for (const std::string_view name : kCompilerMacros)
-        macros_[identifier(name)] = {definitionOf(name), definitionOf(std::string(kHostPrefix) += name)};
-    }
+    if (definitionOf(kHostPrefix) == nullptr) return;
+    if (macros_.empty()) findMacros();
     if (std::exchange(isInUsersFile_, !clang::SrcMgr::isSystem(kind)) == isInUsersFile_ || !asHost_) return;
     for (const auto& [name, both] : macros_) {
       preprocessor_.appendMacroDirective(
@@ -36,8 +56,8 @@ class MacroFollower final : public clang::PPCallbacks {
 
   // NOLINTBEGIN(readability-named-parameter): only the name matters
   void MacroExpands(const clang::Token& name, const clang::MacroDefinition&, clang::SourceRange,
-                    const clang::MacroArgs*) override {
-    consult(name);
+                    const clang::MacroArgs* arguments) override {
+    if (consult(name) && arguments != nullptr) answer(name, arguments->getUnexpArgument(0));
   }
   void Defined(const clang::Token& name, const clang::MacroDefinition&, clang::SourceRange) override {
     consult(name);
@@ -61,18 +81,47 @@ class MacroFollower final : public clang::PPCallbacks {
     return preprocessor_.getMacroInfo(identifier(name));
   }
 
-  void consult(const clang::Token& name) {
+  void findMacros() {
+    std::set<std::string> names;
+    for (const llvm::StringRef name : llvm::split(kCompilerMacros, ' ')) names.emplace(name);
+    for (const auto& known : preprocessor_.getIdentifierTable()) {
+      llvm::StringRef name = known.getKey();
+      name.consume_front(kHostPrefix);
+      if (tellsCompilersApart(name)) names.emplace(name);
+    }
+    for (const std::string& name : names)
+      macros_[identifier(name)] = {definitionOf(name), definitionOf(kHostPrefix + name)};
+  }
+
+  /// Whether it is one of the host's.
+  bool consult(const clang::Token& name) {
     const auto macro = isInUsersFile_ ? macros_.find(name.getIdentifierInfo()) : macros_.end();
-    if (macro == macros_.end()) return;
+    if (macro == macros_.end()) return false;
+    found_.dependsOnCompiler = true;
     const clang::MacroInfo* definition = macro->second.hosts;
     if (definition == nullptr) {
       found_.consulted.try_emplace(macro->first->getName().str());
     } else if (definition->getNumTokens() == 1 && definition->tokens()[0].is(clang::tok::numeric_constant)) {
       found_.consulted[macro->first->getName().str()] = preprocessor_.getSpelling(definition->tokens()[0]);
     }
+    return definition != nullptr && definition == preprocessor_.getMacroInfo(macro->first);
+  }
+
+  /// A query expands to `kAnswer`, which is defined just in time. Without an answer it does not parse.
+  void answer(const clang::Token& query, const clang::Token* argument) {
+    std::string question = preprocessor_.getSpelling(query) + "(";
+    for (; argument->isNot(clang::tok::eof); ++argument) question += preprocessor_.getSpelling(*argument);
+    clang::Token number{};
+    number.setKind(clang::tok::numeric_constant);
+    preprocessor_.CreateString(host_.preprocess(question + ")", "-P").value_or("0unanswered"), number);
+    clang::MacroInfo* definition = preprocessor_.AllocateMacroInfo(number.getLocation());
+    definition->setDefinitionEndLoc(number.getLocation());
+    definition->setTokens(number, preprocessor_.getPreprocessorAllocator());
+    preprocessor_.appendDefMacroDirective(identifier(kAnswer), definition);
   }
 
   clang::Preprocessor& preprocessor_;
+  HostCompiler host_;
   bool asHost_;
   HostMacros& found_;
   llvm::DenseMap<clang::IdentifierInfo*, Definitions> macros_;
@@ -81,8 +130,26 @@ class MacroFollower final : public clang::PPCallbacks {
 
 }  // namespace
 
-void followHostMacros(clang::Preprocessor& preprocessor, bool asHost, HostMacros& found) {
-  preprocessor.addPPCallbacks(std::make_unique<MacroFollower>(preprocessor, asHost, found));
+std::optional<std::vector<std::string>> defineHostMacros(const HostCompiler& host) {
+  std::string text;
+  for (const llvm::StringRef query : llvm::split(kQueries, ' '))
+    text +=
+        ("#ifdef " + query + "\n#define " + kHostPrefix + query + "(...) " + kAnswer + "\n#endif\n").str();
+  const std::optional<std::string>& definitions = host.preprocess(text, "-dM");
+  if (!definitions) return std::nullopt;
+  std::vector<std::string> flags;
+  for (const llvm::StringRef line : llvm::split(*definitions, '\n')) {
+    auto [name, value] = line.split(' ').second.split(' ');
+    if (name.consume_front(kHostPrefix) || tellsCompilersApart(name))
+      flags.push_back(("-D" + (kHostPrefix + name) + "=" + value).str());
+  }
+  flags.push_back(std::string("-D") + kHostPrefix);
+  return flags;
+}
+
+void followHostMacros(clang::Preprocessor& preprocessor, const HostCompiler& host, bool asHost,
+                      HostMacros& found) {
+  preprocessor.addPPCallbacks(std::make_unique<MacroFollower>(preprocessor, host, asHost, found));
 }
 
 void LineTokens::add(const clang::Preprocessor& preprocessor, const clang::Token& token) {

@@ -103,7 +103,7 @@ struct Unit::Compiler {
     limitParsing(*parser, [this](const clang::Token& token) {
       lastToken = token;
       directives.noteToken(token.getLocation());
-      if (!macros.consulted.empty()) lines.add(instance->getPreprocessor(), token);
+      if (macros.dependsOnCompiler) lines.add(instance->getPreprocessor(), token);
     });
     instance->getPreprocessor().EnterMainSourceFile();
     parser->Initialize();
@@ -176,7 +176,7 @@ bool Unit::read(const CompileCommand& command, const std::set<Probe>& probes, Re
                     compiler.action.BeginSourceFile(instance, instance.getFrontendOpts().Inputs[0]);
   if (!compiler.isOpen) return false;
   fitAttributes(instance.getPreprocessor(), compiler.lastToken);
-  followHostMacros(instance.getPreprocessor(), reading == Reading::AsHost, compiler.macros);
+  followHostMacros(instance.getPreprocessor(), command.host, reading == Reading::AsHost, compiler.macros);
   if (command.hasOpenMp) compiler.directives.listenTo(instance.getPreprocessor());
   const StackBlame blame([&] {
     // The stack may run out as a token is read, before it has its place.
@@ -185,7 +185,7 @@ bool Unit::read(const CompileCommand& command, const std::set<Probe>& probes, Re
   });
   clang::DiagnosticsEngine& diagnostics = instance.getDiagnostics();
   std::unique_ptr<clang::DiagnosticConsumer> printer = diagnostics.takeClient();
-  Muffler muffler(*printer, [&] { return reading == Reading::AsHost && !compiler.macros.consulted.empty(); });
+  Muffler muffler(*printer, [&] { return reading == Reading::AsHost && compiler.macros.dependsOnCompiler; });
   diagnostics.setClient(&muffler, false);
   compiler.parseAll();
   diagnostics.setClient(printer.release());

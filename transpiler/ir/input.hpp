@@ -64,6 +64,7 @@ struct HostMacros {
   std::vector<std::string> defined;  // by the user's files
   /// The compiler's own integers that those files have asked for, with their values if they have any.
   std::map<std::string, std::optional<std::string>> consulted;
+  bool dependsOnCompiler = false;  // through those, or otherwise
 };
 
 /// How the host's compiler sees what the tree holds.

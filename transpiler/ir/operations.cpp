@@ -80,12 +80,8 @@ class Table {
     for (const std::string& name : identifiersIn(names)) addAs(effect, name, name);
   }
 
-  /// The device computes `long double` as `double`.
   void addMath(Effect effect, std::string_view names) {
-    for (const std::string& name : identifiersIn(names)) {
-      addLibrary(effect, name + " " + name + "f");
-      addAs(effect, name + "l", name);
-    }
+    for (const std::string& name : identifiersIn(names)) addLibrary(effect, name + " " + name + "f");
   }
 
   void addAtomic(const std::string& update, const std::string& next) {

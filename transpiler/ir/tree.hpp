@@ -319,7 +319,6 @@ struct Function {
   std::optional<Intrinsic> intrinsic;
   std::vector<Include> includes;
   const Diagnostic* problem = nullptr;  // why it cannot be called
-  std::vector<Diagnostic> warnings;
   std::vector<Int> launchBounds;
   Strictness strictness;
 

@@ -18,4 +18,9 @@ INLAY_ENTRY_POINT void probe(long long* out) {
     out[15 + i] = std::lround(wait(engine) * 1000);
     out[20 + i] = coin(engine);
   }
+  // In long double, log(2^53) / log(2) is just below 53, so a double takes two draws.
+  std::independent_bits_engine<std::minstd_rand, 53, unsigned long> wide(3);
+  out[25] = std::lround(std::generate_canonical<double, 53>(wide) * 1e15);
+  out[26] = wide();
+  out[27] = static_cast<long long>(9007199254740993.0L);
 }

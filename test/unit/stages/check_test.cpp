@@ -1,3 +1,4 @@
+#include "analysis/regions.hpp"
 #include "check/accesses.hpp"
 #include "check/growth.hpp"
 #include "check/parallel_loops.hpp"
@@ -96,7 +97,8 @@ TEST_F(Check, EachAccessGetsTheRegionsOfAllItsCalls) {
   Expr* inArray = element(number(0));
   entry().body = {program.declare(own), program.evaluate(call(clear, {at(own)})),
                   program.evaluate(call(clear, {inArray}))};
-  const RegionMap regions = checked().regions;
+  const AccessFindings found = checked();
+  const RegionMap regions = findRegions(kernel(), found.pointsTo, found.accesses);
   EXPECT_EQ(regions.at(inArray), Regions{Region::Array});
   EXPECT_EQ(regions.at(either), (Regions{Region::Local, Region::Array}));
 }

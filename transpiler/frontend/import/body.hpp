@@ -68,6 +68,8 @@ class BodyImporter {
   Expr* error(const clang::Expr* source, std::string text, const std::string& advice = "");
   void checkSameForHost(const clang::Decl* decl);
   Expr* checkLongDouble(clang::QualType type, Location location);
+  /// Null unless it converts a constant `long double` to another type.
+  Expr* narrowedConstant(const clang::Expr* source);
   Location locate(const clang::Expr* source) { return importer_.unit->locate(source->getExprLoc()); }
 
   // operators.cpp

@@ -106,8 +106,7 @@ Variable* Importer::global(const clang::VarDecl* decl) {
   scratch.location = variable->location;
   Expr* asWritten = BodyImporter(*home.importer, scratch).expr(initializer);
   std::size_t steps = 0;
-  if (isPrintableConstant(asWritten) && scratch.warnings.empty() &&
-      !(variable->type->isScalar() && takesTooLong(asWritten, steps)))
+  if (isPrintableConstant(asWritten) && !(variable->type->isScalar() && takesTooLong(asWritten, steps)))
     variable->value = asWritten;
   variable->storage = Storage::Constant;
   variable->mayChangeOnHost = !isConst && !decl->isLocalVarDecl();

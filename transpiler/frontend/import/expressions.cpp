@@ -84,24 +84,11 @@ Expr* BodyImporter::expr(const clang::Expr* source) {
     refusal->isPlace = source->isGLValue();
     return refusal;
   }
-  Expr* result = importExpr(source, source->isGLValue() ? type : program_.unqualified(type));
+  Expr* result = narrowedConstant(source);
+  if (result == nullptr) result = importExpr(source, source->isGLValue() ? type : program_.unqualified(type));
   if (result->location.file == nullptr || !isa<clang::ImplicitCastExpr>(source))
     result->location = locate(source);
   return result;
-}
-
-Expr* BodyImporter::checkLongDouble(clang::QualType type, Location location) {
-  if (!type.getNonReferenceType()->isSpecificBuiltinType(clang::BuiltinType::LongDouble)) return nullptr;
-  if (location.inUserCode()) {
-    return program_.error(importer_.type(type.getNonReferenceType()), type->isReferenceType(),
-                          {location, "'long double' does not exist on the device", {{{}, "use double"}}});
-  }
-  if (function_.warnings.empty()) {
-    function_.warnings.push_back(
-        {location,
-         quote(function_.displayName) + " uses 'long double', which the device computes as 'double'"});
-  }
-  return nullptr;
 }
 
 Expr* BodyImporter::importExpr(const clang::Expr* source, const Type* type) {

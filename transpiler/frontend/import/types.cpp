@@ -67,7 +67,7 @@ const Type* Importer::unsupported(clang::QualType type, const std::string& why, 
   return program.opaque(spell(type), std::move(problem));
 }
 
-// A long double value can be computed as a double, but one in memory has another size.
+// checkLongDouble refuses the values, but one in memory also has another size than a double.
 const Type* Importer::storedType(clang::QualType type) {
   if (!type->isSpecificBuiltinType(clang::BuiltinType::LongDouble)) return this->type(type);
   return unsupported(type.getUnqualifiedType(), "does not exist on the device", "use double");

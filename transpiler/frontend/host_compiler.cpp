@@ -1,0 +1,56 @@
+#include "frontend/host_compiler.hpp"
+
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/FileUtilities.h>
+#include <llvm/Support/MemoryBuffer.h>
+#include <llvm/Support/Program.h>
+
+#include <fstream>
+#include <map>
+
+namespace inlay::frontend {
+namespace {
+
+bool changesMacros(llvm::StringRef flag) {
+  constexpr llvm::StringLiteral kSwitches =
+      "fast-math finite-math-only math-errno inline exceptions rtti char8_t coroutines concepts modules-ts "
+      "sized-deallocation aligned-new threadsafe-statics implicit-constexpr";
+  for (const char* prefix : {"-O", "-std=", "--std=", "-march=", "-mfma", "-fopenmp", "-fsanitize="}) {
+    if (flag.starts_with(prefix)) return true;
+  }
+  return (flag.consume_front("-fno-") || flag.consume_front("-f")) &&
+         llvm::is_contained(llvm::split(kSwitches, ' '), flag);
+}
+
+}  // namespace
+
+HostCompiler::HostCompiler(const std::string& program, const std::vector<std::string>& flags)
+    : words_{program, "-E", "-xc++", "-std=c++20"} {
+  llvm::copy_if(flags, std::back_inserter(words_), changesMacros);
+}
+
+std::string HostCompiler::command() const { return llvm::join(words_, " "); }
+
+const std::optional<std::string>& HostCompiler::preprocess(const std::string& text,
+                                                           const char* option) const {
+  static std::map<std::string, std::optional<std::string>> answers;
+  const auto [answer, isNew] = answers.try_emplace(command() + option + text);
+  const llvm::ErrorOr<std::string> path = llvm::sys::findProgramByName(program());
+  llvm::SmallString<64> input;
+  llvm::SmallString<64> output;
+  if (!isNew || !path || llvm::sys::fs::createTemporaryFile("inlay-question", "h", input) ||
+      llvm::sys::fs::createTemporaryFile("inlay-answer", "h", output))
+    return answer->second;
+  const llvm::FileRemover inputRemover(input);
+  const llvm::FileRemover outputRemover(output);
+  std::ofstream(input.c_str()) << text << '\n';
+  std::vector<llvm::StringRef> words(words_.begin(), words_.end());
+  words.insert(words.end(), {option, input});
+  if (llvm::sys::ExecuteAndWait(*path, words, {}, {std::nullopt, output.str(), std::nullopt}) != 0)
+    return answer->second;
+  if (const auto printed = llvm::MemoryBuffer::getFile(output))
+    answer->second = (*printed)->getBuffer().trim();
+  return answer->second;
+}
+
+}  // namespace inlay::frontend
