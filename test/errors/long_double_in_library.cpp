@@ -10,6 +10,5 @@ INLAY_ENTRY_POINT double draw(unsigned seed) {
 
 INLAY_ENTRY_POINT unsigned long shuffled(unsigned seed) {
   std::shuffle_order_engine<std::linear_congruential_engine<unsigned long, 37, 1, 0>, 3> engine(seed);
-  // unplaced error: 'long double' does not exist on the device
-  return engine();
+  return engine();  // error: 'long double' does not exist on the device
 }

@@ -73,7 +73,7 @@ class Follower {
         const Transfer* upload = transfer.start != nullptr ? transfer.start : &transfer;
         const auto [entry, isNew] = uploads_.try_emplace(upload);
         if (isNew) entry->second = create({.argument = object.argument, .upload = upload});
-        pointer.targets.insert(entry->second);
+        pointer.targets.insert(pointer.firstTarget = entry->second);
         if (isNew && transfer.element != nullptr) seed(*entry->second, *transfer.element);
         return;
       }

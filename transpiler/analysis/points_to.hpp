@@ -33,6 +33,7 @@ struct Object {
   std::size_t number = 0;
   std::map<const Field*, Object*> members = {};
   Refs targets = {};
+  Object* firstTarget = nullptr;  // of those, the array or object that the launch has it point to
 
   /// Lives in the host's memory in the ordinary call, rather than being the entry point's own copy.
   [[nodiscard]] bool isHosts() const {

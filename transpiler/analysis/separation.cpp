@@ -59,6 +59,8 @@ Separation::Separation(Algebra& algebra, const ParallelLoop& loop,
 Refs Separation::targetsOf(Symbol base) const {
   const Value& value = *algebra_[base].value;
   if (value.is(Value::Kind::Address)) return {value.object};
+  if (algebra_[base].kind == SymbolKind::Input && value.places[0]->firstTarget != nullptr)
+    return {value.places[0]->firstTarget};
   Refs targets;
   for (const Object* place : value.places) targets.insert(place->targets.begin(), place->targets.end());
   return targets;

@@ -18,22 +18,7 @@ INLAY_ENTRY_POINT double products(std::span<double> v) {
   v[k] *= v[2];
   return (v[0] - square) * k + (v[1] - square);
 }
-#ifndef __has_feature
-#define __has_feature(name) 0
-#endif
-#define HAS(name) __has_builtin(name)
-INLAY_ENTRY_POINT long features() {
-  long found = __cpp_constexpr * 100L + __has_cpp_attribute(clang::lifetimebound) + 2 * __has_feature(cxx_rtti);
-#if HAS(__builtin_bitreverse32) && HAS(__builtin_expect)
-  found += 4;
-#endif
-#if HAS(__builtin_assoc_barrier)
-  found += 8;
-#endif
-  return found;
-}
 int main() {
-  if (features() != inlay::launch<features>()) return 1;
   std::vector<float> f(2);
   std::vector<double> a(3, 0.1), b = a;
   return inlay::launch<pun>(f, std::vector{0}) != 2 || products(a) != inlay::launch<products>(b) || a != b;

@@ -71,7 +71,7 @@ TEST_F(Tree, AnOperationIsKnownByItsWholeName) {
   EXPECT_EQ(operationSpelled("atomicMass").effect, Effect::Unknown);
   EXPECT_EQ(operationSpelled("std::printf").effect, Effect::Prints);
   EXPECT_EQ(operationSpelled("__shfl_xor_sync").threadUse, ThreadUse::Synchronisation);
-  EXPECT_EQ(operationForLibrary("sinl")->spelling, "sin");
+  EXPECT_EQ(operationForLibrary("sinf")->spelling, "sinf");
   EXPECT_EQ(operationForLibrary("ceil")->spelling, "ceil");
   EXPECT_EQ(operationForLibrary("membrane"), nullptr);
 }

@@ -17,13 +17,16 @@ bool isGenerateCanonical(const clang::FunctionDecl* function) {
   return function != nullptr && function->isInStdNamespace() && simpleName(function) == "generate_canonical";
 }
 
-/// Clang evaluates no logarithms.
+/// Clang evaluates no logarithm, nor a variable that is made from `generator.max()`.
 std::optional<long double> fold(const clang::Expr* source, const clang::ASTContext& context) {
-  if (llvm::APFloat value(0.0); source->EvaluateAsFloat(value, context)) {
+  if (llvm::APFloat value(0.0); source->EvaluateAsFloat(value, context, clang::Expr::SE_AllowSideEffects)) {
     llvm::SmallString<40> digits;
     value.toString(digits);
     return std::strtold(digits.c_str(), nullptr);
   }
+  const auto* variable = llvm::dyn_cast_or_null<clang::VarDecl>(source->getReferencedDeclOfCallee());
+  if (variable != nullptr && variable->getType().isConstQualified() && variable->hasInit())
+    return fold(variable->getInit(), context);
   const auto* call = llvm::dyn_cast<clang::CallExpr>(source);
   if (call != nullptr && call->getDirectCallee() != nullptr && simpleName(call->getDirectCallee()) == "log") {
     if (const std::optional<long double> argument = fold(call->getArg(0), context))
