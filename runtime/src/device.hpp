@@ -113,6 +113,8 @@ class Device {
   virtual std::string name() const = 0;
   /// Whether kernels can use host addresses, and end before the call that starts them does.
   virtual bool isHost() const = 0;
+  /// Of the host, on which kernels run; 0 for a GPU.
+  virtual unsigned cores() const { return 0; }
   /// How much of its memory may lie idle between launches.
   virtual std::size_t bytesToKeep() const = 0;
 

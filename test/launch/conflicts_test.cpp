@@ -198,6 +198,27 @@ TEST(Atomic, UpdatesOfEachKindAndOfArraysOfAnySize) {
   expectSameChange<histogram>(noise(50, 50), [](auto run, Ints& v) { run(v, v); });
 }
 
+INLAY_ENTRY_POINT void alternate(In values, Out one, Out other) {
+  for (int step = 0; step < 3; ++step) {
+    parallel_for(values.size(), [&](size_t i) { one[values[i]] += step + 1; });  // atomic
+    std::swap(one, other);
+  }
+}
+
+INLAY_ENTRY_POINT void updateEither(In values, Out one, Out other) {
+  parallel_for(values.size(), [&](size_t i) {  // checked
+    (i % 2 == 0 ? one : other)[values[i]] += 1;
+    one[values[i]] *= 3;
+  });
+}
+
+TEST(Atomic, APointerMayLeadToEitherOfTwoArrays) {
+  using Two = std::array<Ints, 2>;
+  const Two start = {Ints(kCount, 1), Ints(kCount, 2)};
+  expectSameChange<alternate>(start, [](auto run, Two& v) { run(noise(kCount, 7), v[0], v[1]); });
+  expectSameChange<updateEither>(start, [](auto run, Two& v) { run(permutation(kCount), v[0], v[1]); });
+}
+
 INLAY_ENTRY_POINT void extremes(std::span<const float> values, std::span<float> skipping,
                                 std::span<float> taking) {
   parallel_for(values.size(), [&](size_t i) {  // atomic
@@ -254,6 +275,27 @@ TEST(Checked, APermutationRuns) {
 TEST(Checked, StoresOfOneValueDoNotConflict) {
   const Ints to = noise(kCount, 10);
   expectSameOutput<scatter>(10, to, to);
+}
+
+INLAY_ENTRY_POINT void scatterAndCount(In to, Out out) {
+  parallel_for(to.size(), [&](size_t i) {  // checked
+    out[to[i]] = to[i] + 1;
+    out[out.size() - 1 - i] += 2;
+  });
+}
+
+INLAY_ENTRY_POINT void scatterAndScale(In to, Out out, In from, Out scaled) {
+  parallel_for(to.size(), [&](size_t i) {  // checked and proved
+    out[to[i]] = to[i] + 1;
+    scaled[i] = 3 * from[i];
+  });
+}
+
+TEST(Checked, NoEffectHappensTwice) {
+  const Ints to = noise(kCount, 10);
+  expectSameOutput<scatterAndCount>(kCount + 10, to);
+  Ints out(10);
+  expectSameChange<scatterAndScale>(to, [&](auto run, Ints& v) { run(to, out, v, v); });
 }
 
 TEST(Checked, AConflictNamesTheLineTheElementAndTheIterations) {

@@ -39,8 +39,8 @@ class Explain(Workspace):
         loops = re.findall(r"^ +conflicts_test.cpp:(\d+): .*?(proved|atomic|checked|declared)", text, re.MULTILINE)
         self.assertGreater(len(loops), 30)
         for number, verdict in loops:
-            comment = re.search(r"// (proved|atomic|checked|declared)", "\n".join(lines[int(number) - 1 :]))
-            self.assertEqual(comment and comment[1], verdict, f"line {number}")
+            comment = re.search(r"// (proved|atomic|checked|declared).*", "\n".join(lines[int(number) - 1 :]))
+            self.assertIn(verdict, comment[0] if comment else "", f"line {number}")
 
     def test_each_chain_of_calls_has_its_own_binding(self) -> None:
         text = self.explain(

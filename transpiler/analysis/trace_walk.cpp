@@ -295,7 +295,9 @@ class Trace::Walker {
     const Expr* change = loop_ != nullptr ? assignmentIn(stmt) : nullptr;
     if (change == nullptr) return false;
     const Refs& objects = frame_.context->objectsOf(*change->operand());
-    if (objects.size() != 1 || !trace_.isShared(**objects.begin())) return false;
+    if (objects.empty() ||
+        !std::ranges::all_of(objects, [&](const Object* object) { return trace_.isShared(*object); }))
+      return false;
     const std::optional<Update> found = matchUpdate(stmt, *frame_.context->function, summaries_);
     if (!found) return false;
     const Value* operand = found->operand != nullptr ? evaluate(*found->operand) : number(change->type, 1);

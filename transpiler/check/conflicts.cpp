@@ -2,6 +2,7 @@
 
 #include <ranges>
 
+#include "analysis/call_graph.hpp"
 #include "analysis/separation.hpp"
 #include "support/text.hpp"
 
@@ -14,6 +15,16 @@ constexpr std::size_t kMostProofs = 4000;  // for one loop
 struct Located {
   const Access* access;
   std::optional<std::vector<Footprint>> footprints;
+};
+
+/// An array, or a member of its elements that no access joins with others, which a loop writes.
+struct Part {
+  const Object* whole;
+  std::vector<const Located*> accesses;
+  std::vector<Proviso> provisos = {};
+  std::vector<std::pair<const Located*, const Located*>> unproved = {};  // the first writes
+  std::vector<const Located*> meeting = {};                              // those that are in such a pair
+  bool isAtomic = false;
 };
 
 /// Up to the first function that is not inlay's own, in which the loop is written.
@@ -53,6 +64,47 @@ std::size_t grainOf(const Access& access) {
   }
   const Type* type = place->isPlace ? place->type : place->type->element;
   return type == nullptr || type->is(TypeKind::Void) ? 1 : std::min<std::size_t>(layoutOf(type).alignment, 8);
+}
+
+bool areUpdatesOfOneKind(const std::vector<const Located*>& accesses) {
+  return std::ranges::all_of(accesses, [&](const Located* located) {
+    const std::optional<Update>& first = accesses[0]->access->update;
+    const std::optional<Update>& update = located->access->update;
+    return update && first && update->combination == first->combination &&
+           !isInDestructor(located->access->context) &&
+           update->place->type->unqualified == first->place->type->unqualified;
+  });
+}
+
+/// An update through a pointer to either of two parts is atomic for both, or for neither.
+void reconcile(std::vector<Part>& parts) {
+  const auto isSame = [](const Located* one, const Located* other) {
+    return one->access->context == other->access->context &&
+           one->access->touch.expr == other->access->touch.expr;
+  };
+  for (const Part& checked : parts) {
+    for (Part& part : parts) {
+      if (checked.isAtomic || !part.isAtomic ||
+          std::ranges::find_first_of(part.accesses, checked.meeting, isSame) == part.accesses.end())
+        continue;
+      part.isAtomic = false;
+      return reconcile(parts);
+    }
+  }
+}
+
+/// It is one kernel, whose only effect is to store what it does not read.
+bool onlyStores(const Kernel& kernel, const Trace& trace) {
+  bool found = !kernel.hasPhases();
+  CallGraph({kernel.function}).forEachExpr([&](const Expr* expr) {
+    found &=
+        !expr->is(ExprKind::Intrinsic) || (expr->function->intrinsic->isPure() && touchesOf(*expr).empty());
+  });
+  for (const ParallelLoop& loop : trace.loops()) {
+    for (const Access& access : loop.accesses)
+      found &= access.touch.kind == Touch::Kind::Store || !trace.isWritten(*access.object);
+  }
+  return found;
 }
 
 /// One loop's accesses, and the proofs about them.
@@ -96,6 +148,25 @@ class LoopProver {
     return true;
   }
 
+  std::vector<Part> partsOf(const Object* root) {
+    const std::vector<Located>& accesses = accessesTo(root);
+    std::vector<Part> parts;
+    for (const Located& located : accesses) {
+      const Object* whole = &located.access->object->extent();
+      for (const Located& other : accesses) {
+        if (whole->isPartOf(other.access->object->extent())) whole = &other.access->object->extent();
+      }
+      const auto known = std::ranges::find(parts, whole, &Part::whole);
+      (known != parts.end() ? *known : parts.emplace_back(Part{whole, {}})).accesses.push_back(&located);
+    }
+    std::erase_if(parts, [](const Part& part) {
+      return std::ranges::none_of(part.accesses,
+                                  [](const Located* located) { return located->access->touch.writes(); });
+    });
+    for (Part& part : parts) proveApart(part);
+    return parts;
+  }
+
   bool certainlyConflict(const Located& one, const Located& other) {
     const auto isSingle = [](const Located& located) {
       return located.footprints && located.footprints->size() == 1 &&
@@ -113,6 +184,19 @@ class LoopProver {
   std::vector<const Object*> roots;
 
  private:
+  void proveApart(Part& part) {
+    for (const Located* one : part.accesses) {
+      for (const Located* other :
+           one->access->touch.writes() ? part.accesses : std::vector<const Located*>()) {
+        if (!one->access->object->overlaps(*other->access->object) || areApart(*one, *other, part.provisos))
+          continue;
+        part.unproved.emplace_back(one, other);
+        part.meeting.insert(part.meeting.end(), {one, other});
+      }
+    }
+    part.isAtomic = !part.meeting.empty() && areUpdatesOfOneKind(part.meeting);
+  }
+
   bool storeTheSame(const Access& one, const Access& other) {
     const auto isStore = [](const Access& access) {
       return access.touch.kind == Touch::Kind::Store && access.stored != nullptr &&
@@ -141,6 +225,7 @@ class Planner {
  public:
   Planner(const Kernel& kernel, Trace& trace, Diagnostics& diagnostics)
       : kernel_(kernel), algebra_(trace), diagnostics_(diagnostics), plan_{{}, kernel.accesses, {}} {
+    plan_.independence.isRepeatable = onlyStores(kernel, trace);
     for (const ParallelLoop& loop : trace.loops()) {
       const bool writes = std::ranges::any_of(loop.accesses, &Touch::writes, &Access::touch);
       if (writes && isDeclaredIndependent(loop)) explain(loop, "declared independent, and not checked");
@@ -154,13 +239,17 @@ class Planner {
       LoopProver& prover = loops_[i];
       const std::uint64_t bit = std::uint64_t{1} << (i % 64);
       if (prover.loop.isReduction) plan_.independence.unordered |= bit;
+      std::vector<Part> parts;
       for (const Object* root : prover.roots) {
         (prover.writes(root) ? useOf(*root).writtenIn : useOf(*root).readIn) |= bit;
         if (!prover.writes(root)) continue;
         if (useOf(*root).number == 0) useOf(*root).number = ++written_;
-        planRegion(prover, prover.accessesTo(root));
+        std::ranges::move(prover.partsOf(root), std::back_inserter(parts));
       }
+      reconcile(parts);
+      for (const Part& part : parts) planPart(prover, part);
     }
+    plan_.independence.isRepeatable &= plan_.independence.grain != 0;
     findPatterns();
     return std::move(plan_);
   }
@@ -217,59 +306,29 @@ class Planner {
     return join(needs, " and ");
   }
 
-  /// Members that no access joins are decided apart.
-  void planRegion(LoopProver& prover, const std::vector<Located>& accesses) {
-    std::vector<const Object*> wholes;
-    std::map<const Object*, std::vector<const Located*>> parts;
-    for (const Located& located : accesses) {
-      const Object* whole = &located.access->object->extent();
-      for (const Located& other : accesses) {
-        if (whole->isPartOf(other.access->object->extent())) whole = &other.access->object->extent();
-      }
-      if (!parts.contains(whole)) wholes.push_back(whole);
-      parts[whole].push_back(&located);
-    }
-    for (const Object* whole : wholes) {
-      if (std::ranges::any_of(parts[whole],
-                              [](const Located* located) { return located->access->touch.writes(); }))
-        planPart(prover, *whole, parts[whole]);
-    }
+  void makeAtomic(const ParallelLoop& loop, const Part& part) {
+    const auto mayLeadElsewhere = [](const Located* located) {
+      return located->access->context->objectsOf(*located->access->touch.place).size() > 1;
+    };
+    // A private copy would put updates off beyond the same iteration's other accesses.
+    const bool hasOthers =
+        !areUpdatesOfOneKind(part.accesses) || std::ranges::any_of(part.accesses, mayLeadElsewhere);
+    for (const Proviso& proviso : hasOthers ? part.provisos : std::vector<Proviso>()) require(proviso);
+    const std::size_t number = hasOthers ? 0 : ++parts_;
+    for (const Located* located : hasOthers ? part.meeting : part.accesses)
+      plan_.guards.push_back({Guard::Kind::Atomic, *located->access, number});
+    explain(loop,
+            part.whole->name() + " is made atomic: iterations may meet, but only update it, in one way");
   }
 
-  void planPart(LoopProver& prover, const Object& whole, const std::vector<const Located*>& accesses) {
-    std::vector<Proviso> provisos;
-    std::vector<std::pair<const Located*, const Located*>> unproved;  // the first writes
-    for (const Located* one : accesses) {
-      for (const Located* other : one->access->touch.writes() ? accesses : std::vector<const Located*>()) {
-        if (one->access->object->overlaps(*other->access->object) && !prover.areApart(*one, *other, provisos))
-          unproved.emplace_back(one, other);
-      }
-    }
-    std::vector<const Located*> meeting;
-    for (const auto& [one, other] : unproved) meeting.insert(meeting.end(), {one, other});
-    const auto areUpdates = [](const std::vector<const Located*>& some) {
-      return std::ranges::all_of(some, [&](const Located* located) {
-        const std::optional<Update>& first = some[0]->access->update;
-        const std::optional<Update>& update = located->access->update;
-        return update && first && update->combination == first->combination &&
-               !isInDestructor(located->access->context) &&
-               update->place->type->unqualified == first->place->type->unqualified;
-      });
-    };
-    if (!unproved.empty() && areUpdates(meeting)) {
-      // A private copy would put updates off beyond the same iteration's other accesses.
-      const bool hasOthers = !areUpdates(accesses);
-      for (const Proviso& proviso : hasOthers ? provisos : std::vector<Proviso>()) require(proviso);
-      const std::size_t part = hasOthers ? 0 : ++parts_;
-      for (const Located* located : hasOthers ? meeting : accesses)
-        plan_.guards.push_back({Guard::Kind::Atomic, *located->access, part});
-      return explain(prover.loop,
-                     whole.name() + " is made atomic: iterations may meet, but only update it, in one way");
-    }
+  void planPart(LoopProver& prover, const Part& part) {
+    if (part.isAtomic) return makeAtomic(prover.loop, part);
+    const Object& whole = *part.whole;
+    const auto& unproved = part.unproved;
     if (!unproved.empty() && prover.loop.hasCriticalSection && !prover.loop.isReduction)
       return keepOrder(prover.loop, whole);
     std::set<std::string> needs;
-    for (const Proviso& proviso : provisos) needs.insert(require(proviso));
+    for (const Proviso& proviso : part.provisos) needs.insert(require(proviso));
     if (!unproved.empty()) return check(prover, whole, unproved);
     explain(prover.loop, whole.name() + " is proved free of conflicts" +
                              (needs.empty() ? "" : ", if " + join({needs.begin(), needs.end()}, " and ")));
@@ -386,6 +445,7 @@ class Planner {
       };
       if (const auto pattern = std::ranges::find_if(patterns, fits); pattern != patterns.end()) {
         pattern->push_back(array);
+        plan_.independence.isRepeatable = false;  // what it reads may be what it stores
         useOf(*array).pattern = useOf(*pattern->front()).pattern = useOf(*pattern->front()).number;
       } else if (useOf(*array).number != 0) {
         patterns.push_back({array});

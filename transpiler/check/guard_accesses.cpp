@@ -118,6 +118,7 @@ class Guardian {
 
   Expr* stamping(const std::string& name, const Type* result, std::vector<Expr*> arguments,
                  const Access& access, const std::string& more = "") {
+    kernel_.independence.isRepeatable &= name == "inlay_store";
     return failing(name + "<@, " + grain_ + more + ">", result, std::move(arguments), access,
                    "iterations of the parallel_for conflict");
   }

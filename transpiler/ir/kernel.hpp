@@ -135,6 +135,7 @@ struct Independence {
   std::map<Polynomial::Symbol, ArgumentNumber> numbers;
   std::uint64_t unordered = 0;  // the loops that cannot be run in order, as bits of a LoopUse
   std::size_t grain = 0;        // the bytes for each stamp, if any access is checked
+  bool isRepeatable = false;    // as in glue::Kernel
   std::vector<PrivateCopy> privateCopies;
   bool hasAtomics = false;
   std::vector<std::string> reasons;  // for --explain

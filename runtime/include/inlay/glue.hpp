@@ -198,6 +198,8 @@ struct Kernel {
   std::span<const std::size_t> inWarps =
       {};                 // the places in `loops`, from 1, of those that it does not affect
   std::size_t grain = 0;  // if not 0, kChecksSymbol needs a stamp for so many bytes
+  bool isRepeatable =
+      false;  // all that it checks are stores, and a second run has the same effect as the first
 
   bool prints = false;                            // through kOutputSymbol
   bool ordersPointers = false;                    // so arrays and objects must lie in the host's order

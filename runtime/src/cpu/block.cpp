@@ -27,13 +27,14 @@ unsigned lanesWhere(Threads warp, const Test& test) {
 
 }  // namespace
 
-BlockRunner::BlockRunner(const Job& job, StackPool::Lease& stacks)
+BlockRunner::BlockRunner(const Job& job, StackPool::Lease& stacks, unsigned core)
     : job_(job),
       block_{
           .parameters = job.parameters,
           .blocks = {job.geometry.blocks.x, job.geometry.blocks.y, job.geometry.blocks.z},
           .threads = {job.geometry.threads.x, job.geometry.threads.y, job.geometry.threads.z},
           .index = {},
+          .core = core,
           .end = 0,
           .strided = job.kernel.perThread,
           .host = this,

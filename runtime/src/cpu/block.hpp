@@ -27,7 +27,7 @@ struct Job {
 /// a fiber, so barriers also work in intrinsic headers, where the transpiler does not see them.
 class BlockRunner {
  public:
-  BlockRunner(const Job& job, StackPool::Lease& stacks);
+  BlockRunner(const Job& job, StackPool::Lease& stacks, unsigned core);
   BlockRunner(const BlockRunner&) = delete;
   BlockRunner& operator=(const BlockRunner&) = delete;
 

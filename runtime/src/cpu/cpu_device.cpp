@@ -83,7 +83,7 @@ int runGrid(Machine& machine, const Job& job) {
     StackPool::Lease callersStacks(machine.stacks);
     StackPool::Lease& stacks = thread == 0 ? callersStacks : machine.workersStacks[thread - 1];
     try {
-      BlockRunner runner(job, stacks);
+      BlockRunner runner(job, stacks, thread);
       for (std::uint64_t i = 0; i < cores; ++i) runPart(runner, parts[(thread + i) % cores]);
     } catch (...) {
       if (!stopped.exchange(true)) error = std::current_exception();
@@ -196,6 +196,7 @@ class CpuDevice final : public Device {
  public:
   std::string name() const override { return "cpu"; }
   bool isHost() const override { return true; }
+  unsigned cores() const override { return machine_.threads.size(); }
   std::size_t bytesToKeep() const override { return std::size_t{256} << 20; }
 
   std::byte* allocate(Space /*space*/, std::size_t size) override {

@@ -65,27 +65,32 @@ Invocation::Invocation(const glue::EntryKey& key, const Grid* grid,
       resultAddress_(result_.address()),
       frame_(Space::Device, kernel_.loops.empty() ? 0 : std::max(kernel_.frameSize, sizeof(int)),
              Device::kAlignment) {
-  if (kernel_.grain != 0) stamps_.emplace(snapshot_, transfer_);
   if (kernel_.prints) output_.emplace();
   if (isWatched) surroundings_.emplace(snapshot_, transfer_);
 }
 
+void Invocation::runKernels(StreamHandle stream, bool isFirstTime) {
+  // Memory comes before the session, which waits for the device even after an error.
+  if (kernel_.grain != 0)
+    stamps_.emplace(snapshot_, transfer_, isFirstTime && kernel_.isRepeatable && !keepsOrder_);
+  int* due = needsHost() ? reserveWord() : nullptr;
+  const std::unique_ptr<Session> session = loaded_.launchable->begin(stream);
+  if (surroundings_) session->watch(*surroundings_);
+  if (isFirstTime) transfer_.copyIn(stream);
+  startKernels(*session, stream, due);
+  siteOfFinished_ = session->finish();
+}
+
 void Invocation::run(StreamHandle stream, std::span<std::byte> result) {
-  {
-    // Memory comes before the session, which waits for the device even after an error.
-    int* due = needsHost() ? reserveWord() : nullptr;
-    const std::unique_ptr<Session> session = loaded_.launchable->begin(stream);
-    if (surroundings_) session->watch(*surroundings_);
-    transfer_.copyIn(stream);
-    startKernels(*session, stream, due);
-    siteOfFinished_ = session->finish();
-  }
+  runKernels(stream, true);
+  if (siteOfFinished_ == 0 && stamps_ && stamps_->isInconclusive()) runKernels(stream, false);
   outdateResidents(snapshot_);  // the CPU device has written in place, even if it has failed
   conclude(result);
   transfer_.copyBack(stream);
 }
 
 std::unique_ptr<Marker> Invocation::start(StreamHandle stream) {
+  if (kernel_.grain != 0) stamps_.emplace(snapshot_, transfer_, false);
   if (kernel_.canFail) site_ = reserveWord();
   const std::unique_ptr<Session> session = loaded_.launchable->begin(stream);
   transfer_.copyIn(stream);

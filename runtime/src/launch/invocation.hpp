@@ -37,6 +37,7 @@ class Invocation {
  private:
   /// To choose the next phase.
   bool needsHost() const { return !kernel_.loops.empty() && !kernel_.isInOrder; }
+  void runKernels(StreamHandle stream, bool isFirstTime);
   void startKernels(Session& session, StreamHandle stream, int* due);
   Scratch<void*> passArguments(Session& session, StreamHandle stream);
   int* reserveWord();

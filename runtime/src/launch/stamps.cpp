@@ -1,7 +1,5 @@
 #include "launch/stamps.hpp"
 
-#include <numeric>
-
 #include "marshal/paths.hpp"
 
 namespace inlay::runtime {
@@ -12,13 +10,15 @@ constexpr std::size_t kSharerSize = 4;
 
 }  // namespace
 
-Stamps::Stamps(const Snapshot& snapshot, const Transfer& transfer)
+Stamps::Stamps(const Snapshot& snapshot, const Transfer& transfer, bool onlyMarks)
     : snapshot_(snapshot),
       transfer_(transfer),
       arrays_(findArrays()),
-      grains_(countGrains()),
+      grains_(arrays_.back().firstGrain + arrays_.back().size / snapshot.kernel->grain + 1),
+      markWords_(onlyMarks ? grains_ / 32 + 1 : 0),
       memory_(Space::Device,
-              sizeof(Table) + arrays_.size() * sizeof(Array) + grains_ * (kStampSize + kSharerSize),
+              sizeof(Table) + arrays_.size() * sizeof(Array) + bytesToClear() +
+                  (onlyMarks ? 0 : grains_ * kSharerSize),
               alignof(Table)),
       address_(memory_.address()) {}
 
@@ -36,32 +36,47 @@ Scratch<Stamps::Array> Stamps::findArrays() const {
     joined.back().size = std::max(joined.back().size, array.begin + array.size - joined.back().begin);
   }
   if (joined.size() > 1) joined.erase(joined.begin());
+  for (std::size_t i = 1; i < joined.size(); ++i)
+    joined[i].firstGrain = joined[i - 1].firstGrain + joined[i - 1].size / snapshot_.kernel->grain + 1;
   return joined;
 }
 
-std::size_t Stamps::grainsOf(const Array& array) const {
-  return (array.size + snapshot_.kernel->grain - 1) / snapshot_.kernel->grain;
-}
-
-std::size_t Stamps::countGrains() const {
-  return std::transform_reduce(arrays_.begin(), arrays_.end(), std::size_t{0}, std::plus(),
-                               [&](const Array& array) { return grainsOf(array); });
+std::size_t Stamps::bytesToClear() const {
+  return markWords_ != 0 ? markWords_ * sizeof(std::uint32_t) * std::max(device().cores(), 1U)
+                         : grains_ * kStampSize;
 }
 
 const void* Stamps::prepare(StreamHandle stream) {
   std::byte* const arrays = address_ + sizeof(Table);
-  std::byte* const stamps = arrays + arrays_.size() * sizeof(Array);
-  std::size_t first = 0;
-  for (Array& array : arrays_) {
-    array.stamps = stamps + first * kStampSize;
-    array.sharers = stamps + grains_ * kStampSize + first * kSharerSize;
-    first += grainsOf(array);
-  }
-  table_ = {1, stamps, grains_, arrays, arrays_.size()};
+  std::byte* const notes = arrays + arrays_.size() * sizeof(Array);
+  table_ = {.loop = 1,
+            .stamps = notes,
+            .sharers = notes + bytesToClear(),
+            .stampCount = grains_,
+            .marks = markWords_ != 0 ? notes : nullptr,
+            .marksOfCore = device().cores() != 0 ? markWords_ : 0,
+            .isMarkedTwice = 0,
+            .arrays = arrays,
+            .arrayCount = arrays_.size()};
   device().upload(stream, address_, &table_, sizeof(Table));
   device().upload(stream, arrays, arrays_.data(), arrays_.size() * sizeof(Array));
-  if (grains_ != 0) device().zero(stream, stamps, grains_ * kStampSize);
+  device().zero(stream, notes, bytesToClear());
   return static_cast<const void*>(&address_);
+}
+
+bool Stamps::isInconclusive() const {
+  if (markWords_ == 0) return false;
+  Table found = {};
+  device().download(nullptr, &found, address_, sizeof(Table));
+  auto* const marks = reinterpret_cast<std::uint32_t*>(table_.marks);
+  std::uint32_t shared = 0;
+  for (std::size_t core = 1, words = markWords_; core < device().cores(); ++core) {
+    for (std::size_t i = 0; i < words; ++i) {
+      shared |= marks[i] & marks[core * words + i];
+      marks[i] |= marks[core * words + i];
+    }
+  }
+  return found.isMarkedTwice != 0 || shared != 0;
 }
 
 std::string Stamps::nameOf(std::uintptr_t address) const {

@@ -7,11 +7,15 @@ namespace inlay::runtime {
 
 class Stamps {
  public:
-  /// Both arguments must outlive this object.
-  Stamps(const Snapshot& snapshot, const Transfer& transfer);
+  /// The arguments must outlive this object. With `onlyMarks` the kernel notes no more than which elements it
+  /// has stored to, which is much faster.
+  Stamps(const Snapshot& snapshot, const Transfer& transfer, bool onlyMarks);
 
   /// Returns the value for kChecksSymbol. It may return before it is done.
   const void* prepare(StreamHandle stream);
+
+  /// Once the kernel has ended: whether marks have left open if there is a conflict.
+  bool isInconclusive() const;
 
   struct Conflict {
     int site;
@@ -25,13 +29,16 @@ class Stamps {
   struct Array {
     std::uintptr_t begin;
     std::size_t size;
-    std::byte* stamps = nullptr;
-    std::byte* sharers = nullptr;
+    std::size_t firstGrain = 0;
   };
   struct Table {
     std::uint64_t loop;
     std::byte* stamps;
+    std::byte* sharers;
     std::size_t stampCount;
+    std::byte* marks;
+    std::size_t marksOfCore;
+    std::size_t isMarkedTwice;
     std::byte* arrays;
     std::size_t arrayCount;
     std::uint64_t site = 0;
@@ -40,15 +47,15 @@ class Stamps {
   };
 
   Scratch<Array> findArrays() const;
-  std::size_t grainsOf(const Array& array) const;
-  std::size_t countGrains() const;
+  std::size_t bytesToClear() const;
   std::string nameOf(std::uintptr_t address) const;
 
   const Snapshot& snapshot_;
   const Transfer& transfer_;
   Scratch<Array> arrays_;
   std::size_t grains_;
-  LaunchMemory memory_;  // the table, the arrays, the stamps and the sharers
+  std::size_t markWords_;  // for each core; 0 if there are stamps
+  LaunchMemory memory_;    // the table, the arrays, and the marks or else the stamps and the sharers
   std::byte* address_;
   Table table_ = {};
 };

@@ -182,7 +182,8 @@ class TablePrinter {
            ", .conditions = " + tables_.list("inlay::glue::Condition", conditionRows(kernel, declared)) +
            ", .unordered = " + decimal(kernel.independence.unordered) +
            "U, .inWarps = " + loopsInWarps(kernel) + count("grain", kernel.independence.grain) +
-           flag("prints", callsPrintf(graph)) + flag("ordersPointers", kernel.accesses.ordersPointers) +
+           flag("isRepeatable", kernel.independence.isRepeatable) + flag("prints", callsPrintf(graph)) +
+           flag("ordersPointers", kernel.accesses.ordersPointers) +
            ", .distances = " + tables_.literals(distances) +
            ", .unsequenced = " + tables_.literals(kernel.unsequenced) + "}";
   }

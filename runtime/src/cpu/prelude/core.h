@@ -47,6 +47,11 @@ static thread_local uint3 threadIdx, blockIdx;
 static thread_local dim3 blockDim, gridDim;
 static thread_local const inlay_block* inlay_current;
 
+// Each use of a thread_local is a call. With this, one before a loop serves those within it.
+#define INLAY_SAME_ON_CORE __attribute__((const, noinline))
+INLAY_SAME_ON_CORE static inline unsigned inlay_core() { return inlay_current->core; }
+#define INLAY_CORE(place) (__builtin_prefetch((const void*)(place), 1), inlay_core())
+
 // Dynamic shared memory. CUDA gives every `extern __shared__` array this same address.
 #ifndef INLAY_WATCHED
 __attribute__((used, aligned(128))) thread_local unsigned char inlay_shared[48 * 1024];

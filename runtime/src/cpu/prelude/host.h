@@ -39,8 +39,9 @@ struct inlay_block {
   unsigned blocks[3];
   unsigned threads[3];
   unsigned index[3];
-  unsigned end;  // of the threads that a runner goes on to; it may change while a thread waits
-  bool strided;  // INLAY_FOR must give each thread the iterations that CUDA does
+  unsigned core;  // no other block runs with the same number meanwhile
+  unsigned end;   // of the threads that a runner goes on to; it may change while a thread waits
+  bool strided;   // INLAY_FOR must give each thread the iterations that CUDA does
 
   void* host;
   void (*fail)(void* host, int site);  // does not return

@@ -8,6 +8,7 @@ template <class T>
 struct inlay_iterations {
   explicit inlay_iterations(T n) : count(n > 0 ? n : 0), threads(T(gridDim.x * blockDim.x)) {
     const T thread = T(blockIdx.x * blockDim.x + threadIdx.x);
+    asm volatile("" ::"r"(inlay_core()));  // so that the loop need not ask
     if (inlay_current->strided) {
       begin = thread;
       end = thread < count ? thread + 1 : thread;

@@ -124,6 +124,11 @@ __device__ inline void inlay_atomic(T& target, T value) {
   }
 }
 
+//: INLAY_SAME_ON_CORE
+#ifndef INLAY_SAME_ON_CORE  // a hint for the CPU device
+#define INLAY_SAME_ON_CORE
+#endif
+
 //: inlay_private
 // A block's own copy of the elements round the first that it updates, which holds all of a small array.
 // It is merged into the array after the loop. Updates that fall outside it go straight there.
@@ -141,7 +146,7 @@ struct inlay_private {
   __device__ static void combine(T& slot, T value) { inlay_atomic<op>(slot, value); }
 #endif
 
-  __device__ static inlay_private& own() {
+  INLAY_SAME_ON_CORE __device__ static inlay_private& own() {
     __shared__ inlay_private copy;
     return copy;
   }
@@ -163,10 +168,11 @@ struct inlay_private {
   }
 
   __device__ static void update(T& place, T value) {
-    const unsigned long long offset = size_t(&place) - own().first;
+    inlay_private& copy = own();
+    const unsigned long long offset = size_t(&place) - copy.first;
     if (__builtin_expect(offset < sizeof(slots), 1))
-      return combine(own().slots[unsigned(offset) / sizeof(T)], value);
-    if (own().first == 0) atomicCAS(&own().first, 0ull, size_t(&place) - size / 2 * sizeof(T));
+      return combine(*reinterpret_cast<T*>(reinterpret_cast<char*>(copy.slots) + offset), value);
+    if (copy.first == 0) atomicCAS(&copy.first, 0ull, size_t(&place) - size / 2 * sizeof(T));
     inlay_atomic<op>(place, value);
   }
 

@@ -10,20 +10,30 @@ __device__ inline T inlay_number(T value) {
 #define INLAY_FENCE() __threadfence()
 #endif
 
+//: INLAY_CORE
+#ifndef INLAY_CORE  // the number of the CPU device's core, which also starts to fetch `place`
+#define INLAY_CORE(place) 0
+#endif
+
 //: inlay_begin inlay_next_loop inlay_read inlay_change inlay_store inlay_touch
 // The check that iterations do not conflict. Each grain of a checked array has a stamp: the loop and the
 // iteration that first used it, and how. Without inlay's runtime, which fills in the table, nothing is
 // checked.
 struct inlay_stamped {
   size_t begin, size;
-  unsigned long long* stamps;
-  unsigned* sharers;  // for each stamp, one of the other iterations that it is shared with
+  size_t firstGrain;
 };
 
 struct inlay_checks {
   unsigned long long loop;  // stamps of other loops count for nothing
   unsigned long long* stamps;
+  unsigned* sharers;  // for each stamp, one of the other iterations that it is shared with
   size_t stampCount;
+  // A kernel that only stores may first have a bit for each grain instead. If it sets one twice, it is run
+  // again.
+  unsigned* marks;
+  size_t marksOfCore;  // in words, if each core has its own; 0 on a GPU
+  size_t isMarkedTwice;
   const inlay_stamped* arrays;  // in the order of their addresses
   size_t arrayCount;
   struct {
@@ -34,13 +44,22 @@ struct inlay_checks {
 };
 
 __constant__ inlay_checks* inlay_checked;
-__shared__ unsigned long long inlay_own_stamps[1024];
 __shared__ size_t inlay_columns;
 
+INLAY_SAME_ON_CORE __device__ inline unsigned long long& inlay_own_stamp() {
+#ifdef INLAY_CPU_DEVICE  // where the threads of a block run one after another
+  __shared__ unsigned long long stamp;
+  return stamp;
+#else
+  __shared__ unsigned long long stamps[1024];
+  return stamps[threadIdx.y * blockDim.x + threadIdx.x];
+#endif
+}
+
 __device__ inline void inlay_begin(size_t row, size_t column = 0, size_t columns = 0) {
-  if (inlay_checked == nullptr) return;
+  if (inlay_checked == nullptr || inlay_checked->marks != nullptr) return;
   const size_t iteration = columns != 0 ? row * columns + column : row;
-  inlay_own_stamps[threadIdx.y * blockDim.x + threadIdx.x] = inlay_checked->loop << 44 | iteration << 4;
+  inlay_own_stamp() = inlay_checked->loop << 44 | iteration << 4;
   inlay_columns = columns;
 }
 
@@ -52,21 +71,20 @@ __device__ inline void inlay_next_loop() {
 
 enum class inlay_how { read, change, store };
 
+__device__ inline void inlay_mark(inlay_checks* checks, size_t grain, unsigned core) {
+  unsigned* word = &checks->marks[checks->marksOfCore * core + grain / 32];
+  const unsigned bit = 1u << grain % 32;
+  if (((checks->marksOfCore != 0 ? ~(*word ^= bit) : atomicOr(word, bit)) & bit) != 0)
+    checks->isMarkedTwice = 1;
+}
+
 // Stamps one grain, and stores `value` if asked to. A store of what is there already is as good as a read, or
 // joins the iteration that stored it. It may join only once that store is done, hence `kBusy`.
 template <int site, inlay_how how, class Word>
-__device__ inline void inlay_stamp(Word* place, Word value) {
+__device__ inline void inlay_stamp(size_t grain, Word* place, Word value) {
   enum : unsigned long long { kRead = 1, kWritten = 2, kShared = 4, kBusy = 8 };
-  const inlay_stamped* array = inlay_checked != nullptr ? inlay_checked->arrays : nullptr;
-  for (size_t count = array != nullptr ? inlay_checked->arrayCount : 0; count > 1; count -= count / 2)
-    array += array[count / 2].begin <= size_t(place) ? count / 2 : 0;
-  if (array == nullptr || size_t(place) - array->begin >= array->size) {
-    if (how == inlay_how::store) *place = value;
-    return;
-  }
-  const size_t grain = (size_t(place) - array->begin) / sizeof(Word);
-  unsigned long long* const stamp = &array->stamps[grain];
-  const unsigned long long own = inlay_own_stamps[threadIdx.y * blockDim.x + threadIdx.x];
+  unsigned long long* const stamp = &inlay_checked->stamps[grain];
+  const unsigned long long own = inlay_own_stamp();
   for (;;) {
     const unsigned long long seen = *static_cast<volatile unsigned long long*>(stamp);
     const unsigned long long old = seen >> 44 == own >> 44 ? seen : own;
@@ -82,13 +100,13 @@ __device__ inline void inlay_stamp(Word* place, Word value) {
                                    size_t(own << 20 >> 24),
                                    size_t(old << 20 >> 24),
                                    inlay_columns,
-                                   old >> 4 == own >> 4 ? &array->sharers[grain] : nullptr};
+                                   old >> 4 == own >> 4 ? &inlay_checked->sharers[grain] : nullptr};
       }
       INLAY_FAIL(site);
     }
     unsigned long long next = old | (!isOwn ? kShared : old == own ? kRead : 0ull);
     if (changes) next = old | kWritten | (how == inlay_how::store && old == own ? kBusy : kRead);
-    if (!isOwn && (old & kShared) == 0) array->sharers[grain] = unsigned(own >> 4);
+    if (!isOwn && (old & kShared) == 0) inlay_checked->sharers[grain] = unsigned(own >> 4);
     if (next != seen && atomicCAS(stamp, seen, next) != seen) continue;
     if (how == inlay_how::store && changes) *static_cast<volatile Word*>(place) = value;
     if ((next & kBusy) == 0) return;
@@ -101,11 +119,25 @@ __device__ inline void inlay_stamp(Word* place, Word value) {
 template <int site, int grain, inlay_how how>
 __device__ inline void inlay_touch(const volatile void* place, size_t bytes, const void* from = nullptr) {
   using Word = typename inlay_word<grain>::type;
+  const unsigned core = INLAY_CORE(place);
+  inlay_checks* const checks = inlay_checked;
+  const inlay_stamped* array = checks != nullptr ? checks->arrays : nullptr;
+  for (size_t count = checks != nullptr ? checks->arrayCount : 0; count > 1; count -= count / 2)
+    array += array[count / 2].begin <= size_t(place) ? count / 2 : 0;
   asm volatile("" ::: "memory");  // the words have another type than the code round them sees
   for (size_t offset = 0; offset < bytes; offset += grain) {
+    Word* const word = reinterpret_cast<Word*>(size_t(place) + offset);
     Word value = 0;
     if (how == inlay_how::store) memcpy(&value, static_cast<const char*>(from) + offset, grain);
-    inlay_stamp<site, how>(reinterpret_cast<Word*>(size_t(place) + offset), value);
+    if (checks != nullptr && size_t(word) - array->begin < array->size) {
+      const size_t index = array->firstGrain + (size_t(word) - array->begin) / grain;
+      if (how != inlay_how::store || checks->marks == nullptr) {
+        inlay_stamp<site, how>(index, word, value);
+        continue;
+      }
+      inlay_mark(checks, index, core);
+    }
+    if (how == inlay_how::store) *word = value;
   }
   asm volatile("" ::: "memory");
 }
