@@ -198,7 +198,7 @@ TEST(Atomic, UpdatesOfEachKindAndOfArraysOfAnySize) {
   expectSameChange<histogram>(noise(50, 50), [](auto run, Ints& v) { run(v, v); });
 }
 
-INLAY_ENTRY_POINT void alternate(In values, Out one, Out other) {
+INLAY_ENTRY_POINT void countInTurns(In values, Out one, Out other) {
   for (int step = 0; step < 3; ++step) {
     parallel_for(values.size(), [&](size_t i) { one[values[i]] += step + 1; });  // atomic
     std::swap(one, other);
@@ -215,7 +215,7 @@ INLAY_ENTRY_POINT void updateEither(In values, Out one, Out other) {
 TEST(Atomic, APointerMayLeadToEitherOfTwoArrays) {
   using Two = std::array<Ints, 2>;
   const Two start = {Ints(kCount, 1), Ints(kCount, 2)};
-  expectSameChange<alternate>(start, [](auto run, Two& v) { run(noise(kCount, 7), v[0], v[1]); });
+  expectSameChange<countInTurns>(start, [](auto run, Two& v) { run(noise(kCount, 7), v[0], v[1]); });
   expectSameChange<updateEither>(start, [](auto run, Two& v) { run(permutation(kCount), v[0], v[1]); });
 }
 
