@@ -188,11 +188,20 @@ class SharedLibraries(ConsumerTest):
             """,
         )
         for name, answer in {"one": 1, "two": 2}.items():
-            lines += [f"add_library({name} SHARED)", f"inlay_add_kernels({name} SOURCES {name}.cpp CONFIG {name}.yaml)", f"target_link_libraries(app PRIVATE {name})"]
-            project.write(f"{name}.cpp", f'#include "shared.hpp"\nint {name}() {{ return inlay::launch<ask>(); }}\n')
+            lines += [
+                f"add_library({name} SHARED)",
+                f"inlay_add_kernels({name} SOURCES {name}.cpp CONFIG {name}.yaml)",
+                f"target_link_libraries(app PRIVATE {name})",
+            ]
+            project.write(
+                f"{name}.cpp", f'#include "shared.hpp"\nint {name}() {{ return inlay::launch<ask>(); }}\n'
+            )
             project.write(f"{name}.yaml", f'intrinsics:\n  answer: {{constant: "{answer}"}}\n')
         project.write("CMakeLists.txt", "\n".join(lines))
-        project.write("main.cpp", '#include <cstdio>\nint one(), two();\nint main() { std::printf("%d %d", one(), two()); }\n')
+        project.write(
+            "main.cpp",
+            '#include <cstdio>\nint one(), two();\nint main() { std::printf("%d %d", one(), two()); }\n',
+        )
         project.configure_with_package(BUILD, "-GNinja")
         project.build()
         self.assertEqual(project.run(project.binary / "app"), "1 2")

@@ -26,7 +26,9 @@ def is_refusal(case: Case, error: StepError) -> bool:
     return bool(refusals(case, error)) or (error.step == "launch" and is_thrown)
 
 
-def check_launched(harness: Harness, runtime: Path, mode: str, case: Case, output: list[str] | None = None) -> list[Failure]:
+def check_launched(
+    harness: Harness, runtime: Path, mode: str, case: Case, output: list[str] | None = None
+) -> list[Failure]:
     """Adds what the program prints to `output`."""
     folder = harness.work / case.name
     folder.mkdir(parents=True, exist_ok=True)
@@ -37,7 +39,9 @@ def check_launched(harness: Harness, runtime: Path, mode: str, case: Case, outpu
         check_text(unit)
         linking = (runtime, f"-Wl,-rpath,{runtime.parent}")
         run("build", "g++", "-w", *case.flags, f"-I{RUNTIME_INCLUDE}", glue, *linking, "-o", program)
-        printed = run("launch", "env", f"INLAY_CXX={_COMPILER}", f"INLAY_CACHE_DIR={harness.work / 'cache'}", program)
+        printed = run(
+            "launch", "env", f"INLAY_CXX={_COMPILER}", f"INLAY_CACHE_DIR={harness.work / 'cache'}", program
+        )
         program.unlink()
     except StepError as error:
         return [] if case.may_be_refused and is_refusal(case, error) else [Failure(case, mode, error)]

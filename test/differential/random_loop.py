@@ -82,7 +82,9 @@ _FEATURES = (
         "h.rows[i % 3][1]",
         extent="rows: 3",
     ),
-    Feature("unsigned long wide = 0x0102030405060708;", "reinterpret_cast<const unsigned char*>(&h.wide)[i % 8]"),
+    Feature(
+        "unsigned long wide = 0x0102030405060708;", "reinterpret_cast<const unsigned char*>(&h.wide)[i % 8]"
+    ),
 )
 
 
@@ -103,13 +105,18 @@ class LoopProgram:
 
     def _place(self, written: bool) -> str:
         choose = self._random.choice
-        form = choose(("a[{}]", "a[{}]", "a[{}]", "b[{}]", "cells[{}].count", "list[{}]->count", "(k > 2 ? a : b)[{}]"))
+        form = choose(
+            ("a[{}]", "a[{}]", "a[{}]", "b[{}]", "cells[{}].count", "list[{}]->count", "(k > 2 ? a : b)[{}]")
+        )
         if not written and self._random.random() < 0.5:
             return choose(("c[{}]", "c[{}]", "cells[{}].weight", "list[{}]->weight")).format(choose(_INDICES))
         return form.format(self._index())
 
     def _value(self) -> str:
-        terms = [self._random.choice(("i", "j", "7u", "k", self._place(False), self._place(False))) for _ in range(2)]
+        terms = [
+            self._random.choice(("i", "j", "7u", "k", self._place(False), self._place(False)))
+            for _ in range(2)
+        ]
         terms += [feature.use for feature in self._features if self._random.random() < 0.7]
         return "unsigned(" + " + ".join(terms[self._random.randrange(2) :]) + ")"
 
@@ -137,7 +144,11 @@ class LoopProgram:
                 f"{{ const Number old = {place}; {place} = old + {value}; }}",
             )
         )
-        return f"if ({self._random.choice(_TESTS)}) {{ {statement} }}" if self._random.random() < 0.3 else statement
+        return (
+            f"if ({self._random.choice(_TESTS)}) {{ {statement} }}"
+            if self._random.random() < 0.3
+            else statement
+        )
 
     def _loop(self) -> list[str]:
         self._usual = self._random.choice(_INDICES)
@@ -145,12 +156,22 @@ class LoopProgram:
         body = [self._statement() for _ in range(self._random.choice((1, 1, 2, 3)))]
         shape = self._random.randrange(6)
         if shape == 0:
-            return ["inlay::parallel_for(n, k, [&](int i, int j) {", *indent(["Number total = i;", *body]), "});"]
-        inner = ["for (int j = 0; j < k; ++j) {", *indent(body), "}"] if shape < 3 else ["const int j = 1;", *body]
+            return [
+                "inlay::parallel_for(n, k, [&](int i, int j) {",
+                *indent(["Number total = i;", *body]),
+                "});",
+            ]
+        inner = (
+            ["for (int j = 0; j < k; ++j) {", *indent(body), "}"]
+            if shape < 3
+            else ["const int j = 1;", *body]
+        )
         inner.insert(0, "Number total = i;")
         if shape != 5:
             return ["inlay::parallel_for(n, [&](int i) {", *indent(inner), "});"]
-        operation = self._random.choice(("s + x", "s ^ x", "std::max(s, x)", "s * 31 + x", "s - x", "x", "s + x * x"))
+        operation = self._random.choice(
+            ("s + x", "s ^ x", "std::max(s, x)", "s * 31 + x", "s - x", "x", "s + x * x")
+        )
         return [
             "result += inlay::parallel_reduce(n, 5u, [&](int i) {",
             *indent([*inner, f"return total + {self._value()};"]),
@@ -163,10 +184,16 @@ class LoopProgram:
         loops = [line for _ in range(choose((1, 1, 1, 2))) for line in self._loop()]
         if self._random.random() < 0.15:
             loops = ["for (int step = 0; step < 3; ++step) {", *indent([*loops, "std::swap(a, b);"]), "}"]
-        starts = [choose((0, 0, 0, 1)), choose((LENGTH + 1,) * 8 + (0, 2)), choose((2 * LENGTH + 1,) * 8 + (0, 1))]
+        starts = [
+            choose((0, 0, 0, 1)),
+            choose((LENGTH + 1,) * 8 + (0, 2)),
+            choose((2 * LENGTH + 1,) * 8 + (0, 1)),
+        ]
         spans = ", ".join(f"std::span(pool).subspan({start}, {LENGTH})" for start in starts)
         bases = "".join(f" : {feature.base}" for feature in self._features if feature.base)
         k = choose((2, 3, 4))
+        numbers = f"{choose((1, 17, 40, 64))}, {k}, {choose((k, k, 5, k - 1, 0))}"
+        listed = f"{choose(('others',) * 5 + ('cells',))}[i * {choose((7,) * 5 + (50,))} % {LENGTH}]"
         return [
             f"using Number = {self._number};",
             "void bump(Number& place, unsigned by) { place += by; }",
@@ -174,8 +201,9 @@ class LoopProgram:
             f"struct Cell {{ {choose(('', 'std::string name; '))}Number count = 1, weight = 4; }};",
             *(line for feature in self._features for line in feature.before.splitlines()),
             f"struct Host{bases} {{ std::string name; {' '.join(f.members for f in self._features)} }};",
-            f"INLAY_ENTRY_POINT unsigned run{self._seed}(const Host& h, int n, int k, int stride, std::span<Number> a, std::span<Number> b,",
-            "    std::span<const Number> c, std::span<const int> order, std::span<const int> keys, std::vector<Cell>& cells,",
+            f"INLAY_ENTRY_POINT unsigned run{self._seed}(const Host& h, int n, int k, int stride,",
+            "    std::span<Number> a, std::span<Number> b, std::span<const Number> c,",
+            "    std::span<const int> order, std::span<const int> keys, std::vector<Cell>& cells,",
             "    const std::vector<Cell*>& list) {",
             *indent(["unsigned result = 0;", *loops, "return result;"]),
             "}",
@@ -187,11 +215,11 @@ class LoopProgram:
             "  std::vector<int> order, keys;",
             "  World() {",
             "    for (std::size_t i = 0; i < pool.size(); ++i) pool[i] = i * i % 251;",
-            f"    for (int i = 0; i < {LENGTH}; ++i) list.push_back(&{choose(('others',) * 5 + ('cells',))}[i * {choose((7,) * 5 + (50,))} % {LENGTH}]);",
+            f"    for (int i = 0; i < {LENGTH}; ++i) list.push_back(&{listed});",
             "    for (int i = 0; i < 64; ++i) order.push_back(i * 27 % 64), keys.push_back(i * i % 7);",
             "  }",
             "  auto call(auto run) {",
-            f"    return run(host, {choose((1, 17, 40, 64))}, {k}, {choose((k, k, 5, k - 1, 0))}, {spans}, order, keys, cells, list);",
+            f"    return run(host, {numbers}, {spans}, order, keys, cells, list);",
             "  }",
             "};",
         ]

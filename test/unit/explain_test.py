@@ -36,7 +36,9 @@ class Explain(Workspace):
         source = Path(__file__).resolve().parent.parent / "launch/conflicts_test.cpp"
         text = self.inlay(source, "-c", source.with_name("conflicts.yaml"), "--explain").stdout
         lines = source.read_text().splitlines()
-        loops = re.findall(r"^ +conflicts_test.cpp:(\d+): .*?(proved|atomic|checked|declared)", text, re.MULTILINE)
+        loops = re.findall(
+            r"^ +conflicts_test.cpp:(\d+): .*?(proved|atomic|checked|declared)", text, re.MULTILINE
+        )
         self.assertGreater(len(loops), 30)
         for number, verdict in loops:
             comment = re.search(r"// (proved|atomic|checked|declared).*", "\n".join(lines[int(number) - 1 :]))
