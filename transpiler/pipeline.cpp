@@ -114,7 +114,7 @@ AddressedObjects check(Program& program, BoundKernels& bound, const Input& input
     if ((mayConflict || !found.scratchWrites.empty()) && isWellFormed &&
         diagnostics.errorCount() == earlierErrors) {
       const std::set<const Field*>& perThread = input.settings.perThread;
-      trace.emplace(kernel, found.pointsTo, perThread);
+      trace.emplace(kernel, found.pointsTo, perThread, found.sharedLocals);
       checkPerThread(*trace, perThread, diagnostics);
       planOwnCopies(kernel, findEntangledScratch(*trace, perThread), found, diagnostics);
     }

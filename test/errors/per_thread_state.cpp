@@ -1,11 +1,14 @@
-// A per_thread member that carries something from one iteration to the next. Scratch space and a counter pass.
-// config: per_thread: [State::seed, State::previous, State::sums, State::calls]
+// A per_thread member that carries something from one iteration to the next. Scratch space, a counter and caches pass.
+// config: per_thread: [State::seed, State::previous, State::sums, State::calls, State::best, State::last,
+// config:   State::spare, State::hasSpare, State::key, State::value, State::low, State::high]
 #include <inlay/inlay.hpp>
 
 #include <span>
 
 struct State {
-  mutable unsigned seed = 1, previous = 0, sums[2] = {}, calls = 0;
+  mutable unsigned seed = 1, previous = 0, sums[2] = {}, calls = 0, best = 0, last = 0, spare = 0;
+  mutable unsigned key = 0, value = 0, low = 0, high = 0;
+  mutable bool hasSpare = false;
 };
 
 INLAY_ENTRY_POINT void generate(const State& state, std::span<unsigned> out) {
@@ -20,6 +23,49 @@ INLAY_ENTRY_POINT void delay(const State& state, std::span<unsigned> out) {
     const unsigned before = state.previous;
     state.previous = out[i];  // error: 'State::previous' is listed under 'per_thread'
     out[i] = before;
+  });
+}
+
+INLAY_ENTRY_POINT void runningMaximum(const State& state, std::span<unsigned> out) {
+  inlay::parallel_for(out.size(), [&](std::size_t i) {
+    if (out[i] > state.best) state.best = out[i];  // error: 'State::best' is listed under 'per_thread'
+    out[i] = state.best;
+  });
+}
+
+INLAY_ENTRY_POINT void changes(const State& state, std::span<unsigned> out) {
+  inlay::parallel_for(out.size(), [&](std::size_t i) {
+    const unsigned now = out[i];
+    if (now == state.last) out[i] = 0;
+    state.last = now;  // error: 'State::last' is listed under 'per_thread'
+  });
+}
+
+INLAY_ENTRY_POINT void inPairs(const State& state, std::span<unsigned> out) {
+  inlay::parallel_for(out.size(), [&](std::size_t i) {
+    if (state.hasSpare) {
+      state.hasSpare = false;  // error: 'State::hasSpare' is listed under 'per_thread'
+      out[i] = state.spare;
+      return;
+    }
+    state.spare = out[i] * 7;
+    state.hasSpare = true;
+  });
+}
+
+INLAY_ENTRY_POINT void ring(const State& state, std::span<unsigned> out) {
+  inlay::parallel_for(out.size(), [&](std::size_t i) {
+    state.sums[i % 2] = out[i];  // error: 'State::sums' is listed under 'per_thread'
+    for (const unsigned earlier : state.sums) out[i] += earlier;
+  });
+}
+
+INLAY_ENTRY_POINT void caches(const State& state, std::span<unsigned> out) {
+  inlay::parallel_for(out.size(), [&](std::size_t i) {
+    const unsigned x = out[i];
+    if (x != state.key) state.key = x, state.value = x * x;
+    if (x < state.low || x >= state.high) state.low = x / 8 * 8, state.high = x / 8 * 8 + 8;
+    out[i] = state.value + state.low;
   });
 }
 

@@ -1,11 +1,18 @@
-// Each thread has its own copy of a local outside the loop.
+// What every iteration overwrites, and a parameter of which each thread has a copy.
 #include <inlay/inlay.hpp>
 
 #include <span>
 
-INLAY_ENTRY_POINT int probe(std::span<const int> values) {
-  int sum = 0;
-  // error: 'sum' is shared by all iterations
+INLAY_ENTRY_POINT void scratch(std::span<int> values) {
+  int twice = 0;
+  inlay::parallel_for(values.size(), [&](std::size_t i) {
+    twice = 2 * values[i];  // error: iterations of the parallel_for conflict
+    values[i] = twice;
+  });
+}
+
+INLAY_ENTRY_POINT int parameter(std::span<const int> values, int sum) {
+  // error: 'sum' is passed to the entry point by value
   inlay::parallel_for(values.size(), [&](std::size_t i) { sum += values[i]; });
   return sum;
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <complex>
 #include <cstdint>
 #include <cstring>
 #include <numeric>
@@ -13,6 +14,7 @@
 using std::size_t;
 using testing::ContainsRegex;
 
+// NOLINTBEGIN(*-seed, *-widening-*, *-min-max, *-number-conversion): the forms under test
 namespace {
 
 constexpr int kCount = 30'000;
@@ -219,6 +221,52 @@ TEST(Atomic, APointerMayLeadToEitherOfTwoArrays) {
   expectSameChange<updateEither>(start, [](auto run, Two& v) { run(permutation(kCount), v[0], v[1]); });
 }
 
+INLAY_ENTRY_POINT void otherSpellings(In values, Out out, std::complex<double>& phase) {
+  parallel_for(values.size(), [&](size_t i) {  // atomic
+    out[0] = out[0] + values[i] - 1 + values[0];
+    out[1] = std::min(out[1], 5 - values[i]);
+    if (i % 2 == 0 && values[i] > out[2]) out[2] = values[i];
+    phase += std::complex<double>(values[i], 1);
+  });
+}
+
+TEST(Atomic, EachElementMayHaveItsOwnKindAndSpelling) {
+  expectSameChange<otherSpellings>(std::pair(Ints(3), std::complex<double>()), [](auto run, auto& both) {
+    run(noise(kCount, 1000), both.first, both.second);
+  });
+}
+
+INLAY_ENTRY_POINT void intoLocals(In values, Out out) {
+  for (int round = 0; round < 2; ++round) {
+    int sum = round;
+    bool isFound = false;
+    std::array<int, 4> bins = {};
+    parallel_for(values.size(), [&](size_t i) {  // atomic and proved
+      sum += values[i];
+      ++bins[values[i] % 4];
+      if (values[i] == 3 + 1000 * round) isFound = true;
+    });
+    int order[8];
+    parallel_for(8, [&](int i) { order[i * 3 % 8] = i + sum; });  // checked
+    out[round] = order[1] + bins[2] + (isFound ? 1'000'000'000 : 0);
+  }
+}
+
+INLAY_ENTRY_POINT int compact(In values, Out out) {
+  int count = 0;
+  parallel_for(values.size(), [&](size_t i) {  // checked
+    if (values[i] > 500) out[count++] = values[i];
+  });
+  return count;
+}
+
+TEST(Atomic, LocalsRoundTheLoopAreSharedLikeTheHostsMemory) {
+  expectSameOutput<intoLocals>(2, noise(kCount, 1000));
+  Ints out(kCount);
+  EXPECT_THAT(errorOf([&] { launch<compact>(noise(kCount, 1000), out); }),
+              ContainsRegex("conflicts_test.cpp:[0-9]+: iterations .* both use"));
+}
+
 INLAY_ENTRY_POINT void extremes(std::span<const float> values, std::span<float> skipping,
                                 std::span<float> taking) {
   parallel_for(values.size(), [&](size_t i) {  // atomic
@@ -391,3 +439,4 @@ INLAY_ENTRY_POINT void countOwn(Out values) {
 TEST(Atomic, OnAThreadsOwnVariable) {
   expectSameChange<countOwn>(noise(1000, 8), [](auto run, Ints& values) { run(values); });
 }
+// NOLINTEND(*-seed, *-widening-*, *-min-max, *-number-conversion)

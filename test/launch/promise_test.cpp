@@ -14,6 +14,7 @@ using std::size_t;
 using testing::ContainsRegex;
 using testing::Not;
 
+// NOLINTBEGIN(*-crtp-*, *-macro-to-enum, *-subscript-expr, *-transparent-functors): the forms under test
 template <class Derived>
 struct Filter {
   int calls = 2;
@@ -198,6 +199,26 @@ TEST(Reductions, AnOperationThatIsNotAssociativeJoinsInOrder) {
   same(inlay::reduce(values, 0, counts), 0, counts);
 }
 
+TEST(Reductions, WhatIsNearlyAssociativeKeepsItsOrder) {
+  std::vector<float> values(20'000);
+  for (size_t i = 0; i < values.size(); ++i) values[i] = 1 + static_cast<float>(i % 1000) * 3e-7F;
+  const auto decays = [](float sum, float x) { return sum * 0.999999F + x; };
+  EXPECT_NEAR(inlay::reduce(values, 0.0F, decays),
+              std::accumulate(values.begin(), values.end(), 0.0F, decays), 20);
+  const auto tolerates = [](float best, float x) { return x > best + 1e-6F ? x : best; };
+  EXPECT_EQ(inlay::reduce(values, 0.0F, tolerates),
+            std::accumulate(values.begin(), values.end(), 0.0F, tolerates));
+}
+
+TEST(Reductions, AConversionThatWouldChangeTheResultIsAnError) {
+  const auto counts = [](int count, long x) { return count + (x != 0 ? 1 : 0); };
+  EXPECT_EQ(inlay::reduce(std::vector<long>{5, 0, -7}, 0, counts), 2);
+  EXPECT_THAT(errorOf([&] { inlay::reduce(std::vector<long>{1L << 33}, 0, counts); }),
+              ContainsRegex("promise_test.cpp:[0-9]+: an element does not fit"));
+  EXPECT_FLOAT_EQ(inlay::reduce(std::vector{0.1, 0.2}, 0.0F, std::plus<>()), 0.3F);
+  EXPECT_TRUE(inlay::reduce(std::vector{0, 4}, false, std::logical_or<>()));
+}
+
 TEST(Reductions, ANanIsSkippedAsInOrderOrIsAnError) {
   std::vector<float> values(1000, 1);
   values[512] = NAN;
@@ -377,3 +398,4 @@ TEST(Failures, EndTheLanesThatWaitForTheFailedOne) {
 #define T 1
 #define size() 2
 #define name 3
+// NOLINTEND(*-crtp-*, *-macro-to-enum, *-subscript-expr, *-transparent-functors)

@@ -6,6 +6,7 @@
 
 #include "analysis/call_graph.hpp"
 #include "analysis/interpreter.hpp"
+#include "analysis/updates.hpp"
 #include "ir/evaluate.hpp"
 
 namespace inlay {
@@ -13,23 +14,29 @@ namespace {
 
 using glue::Grouping;
 
-constexpr int kSamples = 1200;
+constexpr int kSamples = 2100;
 constexpr int kFewestSamples = 30;
 constexpr std::size_t kSteps = 600'000;  // after which no further sample starts
 constexpr std::size_t kStepsOfSample = 200'000;
 
-/// Small numbers find ties, large ones narrow types, and the code's own constants its thresholds.
-enum class Family : std::uint8_t { Tiny, Signed, Medium, Extreme, Constants, WithNan, Count };
+/// Small numbers find ties, large ones narrow types, the code's own constants its thresholds, and multiples
+/// of one of them its tolerances.
+enum class Family : std::uint8_t { Tiny, Signed, Medium, Extreme, Constants, Multiples, WithNan, Count };
 
 class Inventor {
  public:
   explicit Inventor(Function& apply) {
     CallGraph({&apply}).forEachExpr([&](const Expr* expr) {
-      if (expr->is(ExprKind::Literal)) constants_.push_back(expr);
+      const bool isOfCode = expr->is(ExprKind::Literal) && (expr->integer != 0 || expr->floating != 0);
+      if (isOfCode && std::ranges::none_of(
+                          constants_, [&](const Expr* known) { return isSameExpression(*known, *expr); }))
+        constants_.push_back(expr);
     });
   }
 
-  void invent(Family family, Cell& cell, const Type* type) {
+  void invent(int sample, Cell& cell, const Type* type) {
+    const auto [round, kind] = std::div(sample, static_cast<int>(Family::Count));
+    const auto family = static_cast<Family>(kind);
     const bool isFloating = type->is(TypeKind::Floating);
     if (!isFloating && !type->isIntegral() && !type->is(TypeKind::Enum) && !type->is(TypeKind::Selector))
       return;
@@ -39,6 +46,7 @@ class Inventor {
     if (family == Family::Medium || family == Family::Extreme) {
       const Int bits = family == Family::Medium ? 10 : 1 + below(std::clamp<std::size_t>(type->count, 8, 64));
       integer = sign * (random_() >> (64 - bits));
+      if (family == Family::Extreme && below(4) == 0) integer = sign * (Int{1} << (bits - 1));
       floating = static_cast<double>(integer) / 7;
     } else if (family == Family::Constants && !constants_.empty() && below(3) != 0) {
       const Expr& constant = *constants_[below(constants_.size())];
@@ -47,6 +55,13 @@ class Inventor {
                  static_cast<double>(sign * below(5)) / 2;
       integer = isFraction ? static_cast<Int>(std::fmin(std::fabs(floating), 0x1p62))
                            : sign * constant.integer + integer / 3;
+    } else if (family == Family::Multiples && !constants_.empty()) {
+      const Expr& unit = *constants_[round % constants_.size()];
+      const Int times = below(16);
+      const bool isFraction = unit.type->is(TypeKind::Floating);
+      floating =
+          (isFraction ? unit.floating : static_cast<double>(unit.integer)) * 0.3 * static_cast<double>(times);
+      if (!isFraction) integer = unit.integer * times * 3 / 10;
     } else if (family == Family::WithNan && isFloating && !cell.isGiven && below(3) == 0) {
       floating = NAN;
       ++nans;
@@ -69,28 +84,33 @@ class Inventor {
   std::vector<const Expr*> constants_;
 };
 
-/// Floating-point values may differ by the rounding of numbers as large as `magnitude`.
-bool agree(const Cell& one, const Cell& other, const Type* type, double magnitude) {
+bool holdsFloats(const Type* type) {
+  type = type->withoutArrays();
+  if (type->record == nullptr) return type->is(TypeKind::Floating) && type->count == 32;
+  return std::ranges::any_of(type->record->fields, holdsFloats, &Field::type);
+}
+
+bool agree(const Cell& one, const Cell& other, const Type* type, long double tolerance) {
   const auto part = [](const auto& parts, const auto& key) {
     return parts.contains(key) ? parts.at(key) : Cell();
   };
   if (type->is(TypeKind::Floating)) {
     return one.floating == other.floating || (std::isnan(one.floating) && std::isnan(other.floating)) ||
-           std::abs(one.floating - other.floating) <= magnitude * (type->count == 32 ? 1e-4 : 1e-11);
+           std::abs(one.floating - other.floating) <= tolerance;
   }
   for (std::size_t i = 0; type->is(TypeKind::Array) && i < type->count; ++i) {
-    if (!agree(part(one.elements, Int{i}), part(other.elements, Int{i}), type->element, magnitude))
+    if (!agree(part(one.elements, Int{i}), part(other.elements, Int{i}), type->element, tolerance))
       return false;
   }
   if (type->record == nullptr) return one.integer == other.integer && isSamePlace(one.target, other.target);
   return std::ranges::all_of(type->record->bases,
                              [&](const Base& base) {
                                const Type inner{.kind = TypeKind::Record, .record = base.record};
-                               return agree(one, other, &inner, magnitude);
+                               return agree(one, other, &inner, tolerance);
                              }) &&
          std::ranges::all_of(type->record->fields, [&](const Field* field) {
            return agree(part(one.members, field->origin), part(other.members, field->origin), field->type,
-                        magnitude);
+                        tolerance);
          });
 }
 
@@ -99,17 +119,20 @@ std::pair<bool, bool> trySample(Interpreter& interpreter, const Function& apply)
   const Type* type = apply.result;
   Cell& operation = interpreter.invented(apply.parameters[0]->type->element, true);
   const auto invent = [&]() -> const Cell& { return interpreter.invented(type, false); };
-  const Cell &init = invent(), &a = invent(), &b = invent(), &c = invent();
+  const Cell& init = invent();
+  const Cell& a = invent();
+  const Cell& b = invent();
+  const Cell& c = invent();
   const auto plain = [&](const Cell& left, const Cell& right) {
     return interpreter.call(apply, {&operation, &interpreter.copyOf(left), &interpreter.copyOf(right)});
   };
-  const auto seeded = [&](const Cell& left, const Cell& right) { return plain(plain(init, left), right); };
+  const auto seeded = [&](const Cell& one, const Cell& next) { return plain(plain(init, one), next); };
   const Cell inOrder = plain(plain(plain(init, a), b), c);
   const auto holds = [&](const auto& join) {
     const std::array groupings = {join(join(init, a), join(b, c)), join(init, join(join(a, b), c)),
                                   join(init, join(a, join(b, c)))};
     return std::ranges::all_of(groupings, [&](const Cell& grouped) {
-      return agree(inOrder, grouped, type, interpreter.magnitude());
+      return agree(inOrder, grouped, type, interpreter.magnitude() * 1e-15);
     });
   };
   if (!holds(plain)) return {false, holds(seeded)};
@@ -122,6 +145,29 @@ std::pair<bool, bool> trySample(Interpreter& interpreter, const Function& apply)
 
 }  // namespace
 
+bool dependsOnConversion(Function& both) {
+  Inventor inventor(both);
+  const Type* result = both.parameters[1]->type->element;
+  std::size_t stepsLeft = kSteps;
+  for (int sample = 0; sample < kSamples && stepsLeft > kStepsOfSample; ++sample) {
+    Interpreter interpreter([&](Cell& cell, const Type* type) { inventor.invent(sample, cell, type); }, true,
+                            stepsLeft);
+    try {
+      std::vector<Cell*> cells;
+      for (const Variable* parameter : both.parameters)
+        cells.push_back(&interpreter.invented(parameter->type->element, cells.empty()));
+      const long double before = std::abs(cells[1]->floating);
+      interpreter.call(both, cells);
+      const long double magnitude = std::fmax(before, std::abs(cells[1]->floating));
+      if (!agree(*cells[1], *cells[3], result, magnitude * 1e-5)) return true;
+    } catch (const Interpreter::Undefined&) {  // NOLINT(bugprone-empty-catch): no program has these values
+    } catch (const Interpreter::Unsupported&) {
+      return true;
+    }
+  }
+  return false;
+}
+
 Associativity findAssociativity(Function& apply) {
   Inventor inventor(apply);
   std::set<Grouping> allowed = {Grouping::Any, Grouping::Seeded, Grouping::WithoutNan, Grouping::InOrder};
@@ -129,11 +175,10 @@ Associativity findAssociativity(Function& apply) {
   std::size_t steps = 0;
   for (int sample = 0; sample < kSamples && allowed.size() > 1 && (steps < kSteps || tried < kFewestSamples);
        ++sample) {
-    const auto family = static_cast<Family>(sample % static_cast<int>(Family::Count));
     const std::size_t nans = inventor.nans;
     std::size_t stepsLeft = kStepsOfSample;
-    Interpreter interpreter([&](Cell& cell, const Type* type) { inventor.invent(family, cell, type); },
-                            stepsLeft);
+    Interpreter interpreter([&](Cell& cell, const Type* type) { inventor.invent(sample, cell, type); },
+                            !holdsFloats(apply.result), stepsLeft);
     try {
       const auto [isPlain, isSeeded] = trySample(interpreter, apply);
       if (!isPlain) allowed.erase(Grouping::Any);

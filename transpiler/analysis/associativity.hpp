@@ -15,4 +15,8 @@ struct Associativity {
 /// `apply` takes references to the operation and to its two operands.
 Associativity findAssociativity(Function& apply);
 
+/// `both` takes references to the operation, a total, an element and a second total. It joins the element to
+/// the first as it is, and to the second after converting it.
+bool dependsOnConversion(Function& both);
+
 }  // namespace inlay

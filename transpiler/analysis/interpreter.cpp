@@ -9,27 +9,13 @@
 namespace inlay {
 namespace {
 
+using Real = decltype(Cell::floating);
+
 constexpr std::size_t kDeepestCalls = 200;
 
 bool isFloating(const Type* type) { return type->is(TypeKind::Floating); }
 
-Cell floatingOf(const Type* type, double value) {
-  return {.floating = type->count == 32 ? static_cast<float>(value) : value};
-}
-
 bool isTrue(const Cell& cell) { return cell.integer != 0 || cell.floating != 0 || cell.target != nullptr; }
-
-Cell converted(const Cell& value, const Type* from, const Type* to) {
-  if (to->is(TypeKind::Bool)) return {isTrue(value) ? 1 : 0};
-  if (isFloating(to))
-    return floatingOf(to, isFloating(from) ? value.floating : static_cast<double>(value.integer));
-  if (!to->is(TypeKind::Integer) && !to->is(TypeKind::Enum)) return value;
-  if (!isFloating(from)) return {wrapTo(to, value.integer)};
-  if (!std::isfinite(value.floating) || std::abs(value.floating) > 0x1p100 ||
-      wrapTo(to, static_cast<Int>(value.floating)) != static_cast<Int>(value.floating))
-    throw Interpreter::Undefined();
-  return {static_cast<Int>(value.floating)};
-}
 
 template <class Number>
 bool compare(Operator op, Number left, Number right) {
@@ -52,23 +38,23 @@ Int integerArithmetic(Operator op, Int left, Int right, const Type* type) {
 }
 
 /// By the name without the suffix of `float`. A missing argument is 0.
-const std::map<std::string, double (*)(double, double, double)> kMath = {
-    {"fmax", [](double a, double b, double) { return std::fmax(a, b); }},
-    {"fmin", [](double a, double b, double) { return std::fmin(a, b); }},
-    {"fabs", [](double a, double, double) { return std::fabs(a); }},
-    {"sqrt", [](double a, double, double) { return std::sqrt(a); }},
-    {"hypot", [](double a, double b, double) { return std::hypot(a, b); }},
-    {"exp", [](double a, double, double) { return std::exp(a); }},
-    {"log", [](double a, double, double) { return std::log(a); }},
-    {"log1p", [](double a, double, double) { return std::log1p(a); }},
-    {"pow", [](double a, double b, double) { return std::pow(a, b); }},
-    {"copysign", [](double a, double b, double) { return std::copysign(a, b); }},
-    {"fma", [](double a, double b, double c) { return std::fma(a, b, c); }},
-    {"__fmul_rn", [](double a, double b, double) { return a * b; }},
-    {"__dmul_rn", [](double a, double b, double) { return a * b; }},
-    {"isnan", [](double a, double, double) { return std::isnan(a) ? 1.0 : 0.0; }},
-    {"isinf", [](double a, double, double) { return std::isinf(a) ? 1.0 : 0.0; }},
-    {"isfinite", [](double a, double, double) { return std::isfinite(a) ? 1.0 : 0.0; }}};
+const std::map<std::string, Real (*)(Real, Real, Real)> kMath = {
+    {"fmax", [](Real a, Real b, Real) { return std::fmax(a, b); }},
+    {"fmin", [](Real a, Real b, Real) { return std::fmin(a, b); }},
+    {"fabs", [](Real a, Real, Real) { return std::fabs(a); }},
+    {"sqrt", [](Real a, Real, Real) { return std::sqrt(a); }},
+    {"hypot", [](Real a, Real b, Real) { return std::hypot(a, b); }},
+    {"exp", [](Real a, Real, Real) { return std::exp(a); }},
+    {"log", [](Real a, Real, Real) { return std::log(a); }},
+    {"log1p", [](Real a, Real, Real) { return std::log1p(a); }},
+    {"pow", [](Real a, Real b, Real) { return std::pow(a, b); }},
+    {"copysign", [](Real a, Real b, Real) { return std::copysign(a, b); }},
+    {"fma", [](Real a, Real b, Real c) { return std::fma(a, b, c); }},
+    {"__fmul_rn", [](Real a, Real b, Real) { return a * b; }},
+    {"__dmul_rn", [](Real a, Real b, Real) { return a * b; }},
+    {"isnan", [](Real a, Real, Real) { return std::isnan(a) ? 1.0L : 0.0L; }},
+    {"isinf", [](Real a, Real, Real) { return std::isinf(a) ? 1.0L : 0.0L; }},
+    {"isfinite", [](Real a, Real, Real) { return std::isfinite(a) ? 1.0L : 0.0L; }}};
 
 }  // namespace
 
@@ -295,6 +281,21 @@ Cell& Interpreter::place(const Expr& expr) {
   }
 }
 
+Cell Interpreter::converted(const Cell& value, const Type* from, const Type* to) const {
+  if (to->is(TypeKind::Bool)) return {isTrue(value) ? 1 : 0};
+  if (isFloating(to)) {
+    const Real exact = isFloating(from) ? value.floating : static_cast<Real>(value.integer);
+    if (!narrows_ || (isFloating(from) && from->count <= to->count)) return {.floating = exact};
+    return {.floating = to->count == 32 ? static_cast<float>(exact) : static_cast<double>(exact)};
+  }
+  if (!to->is(TypeKind::Integer) && !to->is(TypeKind::Enum)) return value;
+  if (!isFloating(from)) return {wrapTo(to, value.integer)};
+  if (!std::isfinite(value.floating) || std::abs(value.floating) > 0x1p100 ||
+      wrapTo(to, static_cast<Int>(value.floating)) != static_cast<Int>(value.floating))
+    throw Undefined();
+  return {static_cast<Int>(value.floating)};
+}
+
 /// `type` is that of the left operand.
 Cell Interpreter::arithmetic(Operator op, const Cell& left, const Cell& right, const Type* type) {
   using enum Operator;
@@ -314,12 +315,9 @@ Cell Interpreter::arithmetic(Operator op, const Cell& left, const Cell& right, c
                 ? 1
                 : 0};
   if (!isFloating(type)) return {integerArithmetic(op, left.integer, right.integer, type)};
-  const double a = left.floating;
-  const double b = right.floating;
-  const Cell result = floatingOf(type, op == Add        ? a + b
-                                       : op == Subtract ? a - b
-                                       : op == Multiply ? a * b
-                                                        : a / b);
+  const Real a = left.floating;
+  const Real b = right.floating;
+  const Cell result{.floating = op == Add ? a + b : op == Subtract ? a - b : op == Multiply ? a * b : a / b};
   if (!std::isfinite(result.floating) && !std::isnan(a) && !std::isnan(b))
     throw Undefined();  // no sample to learn from
   magnitude_ = std::fmax(magnitude_, std::abs(result.floating));
@@ -337,11 +335,11 @@ Cell Interpreter::intrinsic(const Expr& call) {
   auto math = kMath.find(called.text);
   if (math == kMath.end()) math = kMath.find(called.text.substr(0, called.text.size() - 1));
   if (math == kMath.end() || !isFloating(call.operand()->type)) throw Unsupported();
-  const double result = math->second(arguments[0].floating, arguments[1].floating, arguments[2].floating);
+  const Real result = math->second(arguments[0].floating, arguments[1].floating, arguments[2].floating);
   if (std::isinf(result)) throw Undefined();
   if (!math->first.starts_with("fm") || math->first == "fma")
     magnitude_ = std::fmax(magnitude_, std::abs(result));
-  return isFloating(call.type) ? floatingOf(call.type, result) : Cell{result != 0 ? 1 : 0};
+  return isFloating(call.type) ? Cell{.floating = result} : Cell{result != 0 ? 1 : 0};
 }
 
 Cell Interpreter::value(const Expr& expr) {

@@ -12,8 +12,8 @@ namespace inlay {
 
 /// A value, or the memory that holds one.
 struct Cell {
-  Int integer = 0;  // of the array that a pointer to a set leads into, the tag
-  double floating = 0;
+  Int integer = 0;                            // of the array that a pointer to a set leads into, the tag
+  long double floating = 0;                   // so that a small change stands out from rounding
   Cell* target = nullptr;                     // of a pointer or a reference
   std::map<const Field*, Cell> members = {};  // also those of its bases
   std::map<Int, Cell> elements = {};
@@ -34,9 +34,10 @@ class Interpreter {
   /// Thrown where the code fails, or C++ leaves it undefined.
   struct Undefined {};
 
-  /// `invent` sets a number, given its type.
-  Interpreter(std::function<void(Cell&, const Type*)> invent, std::size_t& stepsLeft)
-      : invent_(std::move(invent)), stepsLeft_(stepsLeft) {}
+  /// `invent` sets a number, given its type. Arithmetic is not rounded to its type, and conversions are only
+  /// if it `narrows`.
+  Interpreter(std::function<void(Cell&, const Type*)> invent, bool narrows, std::size_t& stepsLeft)
+      : invent_(std::move(invent)), narrows_(narrows), stepsLeft_(stepsLeft) {}
 
   /// Lasts as long as this object does.
   Cell& invented(const Type* type, bool isGiven);
@@ -45,7 +46,7 @@ class Interpreter {
   Cell call(const Function& function, const std::vector<Cell*>& arguments);
 
   /// The largest finite result of floating-point arithmetic so far.
-  [[nodiscard]] double magnitude() const { return magnitude_; }
+  [[nodiscard]] long double magnitude() const { return magnitude_; }
 
  private:
   enum class Flow : std::uint8_t { Next, Break, Continue, Return };
@@ -66,15 +67,17 @@ class Interpreter {
   Cell& place(const Expr& expr);
   Cell& update(const Expr& expr, Cell* old);
   Cell value(const Expr& expr);
+  [[nodiscard]] Cell converted(const Cell& value, const Type* from, const Type* to) const;
   Cell arithmetic(Operator op, const Cell& left, const Cell& right, const Type* type);
   Cell intrinsic(const Expr& call);
 
   std::function<void(Cell&, const Type*)> invent_;
+  bool narrows_;
   std::size_t& stepsLeft_;
   std::deque<Cell> cells_;
   std::deque<Frame> frames_;
   std::unordered_map<const Variable*, Cell*> globals_;
-  double magnitude_ = 0;
+  long double magnitude_ = 0;
 };
 
 }  // namespace inlay

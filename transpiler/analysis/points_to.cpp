@@ -264,8 +264,8 @@ class Follower {
   /// Moves pointers by an `offset`, which this evaluates. Without one, they may get anywhere.
   Refs moved(const Expr& expr, Refs from, const Expr* offset) {
     const std::optional<Int> distance = offset != nullptr ? knownNumber(*offset) : std::nullopt;
+    if (offset != nullptr) evaluate(*offset);
     if (distance == 0) return from;
-    if (offset != nullptr && !distance) evaluate(*offset);
     for (Object* object : from) {
       if (object->isHosts()) listener_.step(site(expr), *object);
       object->isIndexed = true;

@@ -38,6 +38,8 @@ const Point* commonPoint(const Point* left, const Point* right) {
 }
 
 bool Trace::isShared(const Object& object) const {
+  if (object.argument == nullptr)
+    return std::ranges::any_of(sharedLocals_, [&](const Object* local) { return local->overlaps(object); });
   return object.isHosts() && !object.isWithin(perThread_) && !object.argument->source->isRandomStream;
 }
 

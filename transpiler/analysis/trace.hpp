@@ -34,6 +34,7 @@ struct Point {
   bool holds = false;                // of a store: it certainly sets the object
   bool endsLoop = false;             // the assumption is a loop's test
   const Context* context = nullptr;  // of a store
+  const Value* address = nullptr;    // likewise, if it sets only one of the elements that `object` stands for
   Location location = {};            // likewise, if it is an assignment
 
   std::vector<const Point*> predecessors = {};
@@ -100,7 +101,7 @@ struct ParallelLoop {
 class Trace {
  public:
   /// `perThread` lists the members that are the host's, but of which each thread has its own.
-  Trace(const Kernel& kernel, PointsTo& pointsTo, const std::set<const Field*>& perThread);
+  Trace(const Kernel& kernel, PointsTo& pointsTo, const std::set<const Field*>& perThread, Refs sharedLocals);
   Trace(const Trace&) = delete;
   Trace& operator=(const Trace&) = delete;
 
@@ -135,6 +136,7 @@ class Trace {
 
   PointsTo& pointsTo_;
   const std::set<const Field*>& perThread_;
+  Refs sharedLocals_;
   std::deque<ParallelLoop> loops_;
   std::deque<Point> points_;
   std::deque<Value> values_;

@@ -87,7 +87,7 @@ class Trace::Walker {
   const Value* addressOf(Object& object, const Type* type) {
     return add({.kind = Kind::Address, .type = type, .object = &object});
   }
-  Object& own(const void* key) { return *frame_.context->objects.at(key); }
+  Object& own(const void* key) const { return *frame_.context->objects.at(key); }
   const Value* resultOf(const Context& context) {
     const auto result = context.objects.find(context.function);
     return result != context.objects.end() ? trace_.readOf(*result->second, context.function->result, point_)
@@ -120,13 +120,15 @@ class Trace::Walker {
     return frame_.openJoins.emplace_back(after(first, {.kind = Point::Kind::Join}));
   }
 
-  void store(Object& object, const Value* value, bool isCertain = true, Location location = {}) {
-    if (trace_.isShared(object)) return;
+  void store(Object& object, const Value* value, bool isCertain = true, Location location = {},
+             const Value* address = nullptr) {
+    if (object.isHosts() && trace_.isShared(object)) return;
     point_ = after(point_, {.kind = Point::Kind::Store,
                             .object = &object,
                             .value = value,
                             .holds = isCertain,
                             .context = frame_.context,
+                            .address = address,
                             .location = location});
     trace_.stores_[&object.root()].push_back(point_);
   }
@@ -142,7 +144,8 @@ class Trace::Walker {
       if (!access.touch.writes()) continue;
       if (trace_.isShared(*object))
         trace_.results_.insert(trace_.results_.end(), {access.address, access.stored});
-      store(*object, access.stored, objects.size() == 1, access.touch.expr->location);
+      store(*object, access.stored, objects.size() == 1, access.touch.expr->location,
+            access.bytes == nullptr ? access.address : nullptr);
       if (destructors_ > 0) trace_.writtenUnseen_[&object->root()].insert(object);
     }
   }
@@ -204,8 +207,9 @@ class Trace::Walker {
     if (!isNew) return entry->second;
     bool found = hasParallelLoop(*context.function);
     forEachTouch(context, [&](const Touch&, const Object& object) {
-      found =
-          found || (object.isHosts() && !object.argument->source->isRandomStream && trace_.isWritten(object));
+      const bool isOuter =
+          object.isHosts() ? !object.argument->source->isRandomStream : trace_.isShared(object);
+      found = found || (isOuter && trace_.isWritten(object));
     });
     for (const auto& [call, callee] : context.callees) found = found || matters(*callee);
     return entry->second = found;
@@ -300,6 +304,10 @@ class Trace::Walker {
       return false;
     const std::optional<Update> found = matchUpdate(stmt, *frame_.context->function, summaries_);
     if (!found) return false;
+    const Point* before = point_;
+    const Value* condition = found->condition != nullptr ? test(*found->condition) : nullptr;
+    if (condition != nullptr) point_ = assume(before = point_, condition, true);
+    if (found->oldValue != nullptr) zeros_.insert(found->oldValue);
     const Value* operand = found->operand != nullptr ? evaluate(*found->operand) : number(change->type, 1);
     if (found->operand != nullptr && found->operand->isPlace) {
       note({.touch = {Touch::Kind::Read, found->operand, found->operand}, .address = operand});
@@ -310,6 +318,8 @@ class Trace::Walker {
           .stored = operand,
           .statement = &stmt,
           .update = found});
+    zeros_.erase(found->oldValue);
+    if (condition != nullptr) point_ = join({point_, assume(before, condition, false)});
     return true;
   }
 
@@ -488,6 +498,7 @@ class Trace::Walker {
 
   /// The address of a place, or else the value.
   const Value* evaluate(const Expr& expr) {
+    if (zeros_.contains(&expr)) return number(expr.type, 0);
     if (expr.is(ExprKind::Literal) || expr.is(ExprKind::Unary) ||
         (expr.is(ExprKind::Load) && expr.operand()->variable != nullptr)) {
       if (const std::optional<Int> value = constantValue(&expr)) return number(expr.type, *value);
@@ -560,15 +571,17 @@ class Trace::Walker {
   Frame frame_;
   const Point* point_ = nullptr;
   ParallelLoop* loop_ = nullptr;
-  int destructors_ = 0;  // that are under way
+  int destructors_ = 0;          // that are under way
+  std::set<const Expr*> zeros_;  // the `oldValue` of each update that is under way
   std::set<const Context*> active_;
   std::set<const Context*> entered_;  // of the large ones
   std::set<std::pair<const Context*, const ParallelLoop*>> skipped_;
   std::map<const Context*, bool> matters_;
 };
 
-Trace::Trace(const Kernel& kernel, PointsTo& pointsTo, const std::set<const Field*>& perThread)
-    : pointsTo_(pointsTo), perThread_(perThread) {
+Trace::Trace(const Kernel& kernel, PointsTo& pointsTo, const std::set<const Field*>& perThread,
+             Refs sharedLocals)
+    : pointsTo_(pointsTo), perThread_(perThread), sharedLocals_(std::move(sharedLocals)) {
   Walker(*this, kernel).run(kernel);
 }
 

@@ -121,12 +121,26 @@ std::optional<Update> byOperator(Operator op, Expr* place, Expr* operand) {
 std::optional<Update> byValue(Expr* place, Expr* value) {
   const bool wraps = value->isCast(CastKind::Convert) && value->type->isIntegral() &&
                      value->operand()->type->is(TypeKind::Integer);
-  const Expr* result = wraps ? value->operand() : value;
+  Expr* result = wraps ? value->operand() : value;
   if (!result->is(ExprKind::Binary)) return byChoice(place, choiceIn(value));
   if (haveSameValue(result->operand(0), place)) return byOperator(result->op, place, result->operand(1));
   if (haveSameValue(result->operand(1), place) && result->op != Operator::Subtract)
     return byOperator(result->op, place, result->operand(0));
-  return std::nullopt;
+  Expr* first = result;
+  while (first->is(ExprKind::Binary) && (first->op == Operator::Add || first->op == Operator::Subtract))
+    first = first->operand();
+  std::optional<Update> sum =
+      haveSameValue(first, place) ? byOperator(Operator::Add, place, result) : std::nullopt;
+  if (sum) sum->oldValue = first;
+  return sum;
+}
+
+std::optional<Update> byTest(Expr* place, Expr* test, Expr* value) {
+  const bool hasCondition = test->is(ExprKind::Logical) && test->op == Operator::And;
+  std::optional<Update> update =
+      byChoice(place, choiceBy(hasCondition ? *test->operand(1) : *test, value, place));
+  if (update && hasCondition) update->condition = test->operand();
+  return update;
 }
 
 }  // namespace
@@ -163,9 +177,8 @@ std::optional<Update> matchUpdate(const Stmt& stmt, Function& function, Summarie
     const bool adds = change->op == Operator::PreIncrement || change->op == Operator::PostIncrement;
     return byOperator(adds ? Operator::Add : Operator::Subtract, place, nullptr);
   }
-  const std::optional<Update> update = stmt.is(StmtKind::If)
-                                           ? byChoice(place, choiceBy(*stmt.expr, change->operand(1), place))
-                                           : byValue(place, change->operand(1));
+  const std::optional<Update> update = stmt.is(StmtKind::If) ? byTest(place, stmt.expr, change->operand(1))
+                                                             : byValue(place, change->operand(1));
   if (!update) return std::nullopt;
   // The place is written twice, and so may the operand be.
   Usage usage(function, &summaries);

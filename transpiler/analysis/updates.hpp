@@ -23,7 +23,9 @@ struct Update {
   Expr* place;
   Expr* operand;  // a place or a value; null for 1
   bool subtracts = false;
-  bool takesNan = false;  // a NaN as the operand is stored, after which the order does matter
+  bool takesNan = false;      // a NaN as the operand is stored, after which the order does matter
+  Expr* oldValue = nullptr;   // the `x` in `x = x + a + b`, without which all of the sum is the operand
+  Expr* condition = nullptr;  // the `c` in `if (c && e < x) x = e`
 };
 
 /// Finds `x += e`, `++x`, `x = x | e`, `x = std::max(x, e)`, `if (e < x) x = e` and the like. The statement

@@ -74,11 +74,11 @@ class Checker final : public AccessListener {
     if (isScratch) return;
     if (object.isHosts()) return writeHosts(site, object, type);
     if (!site.isInLoop || object.isInLoop || kernel_.threads.isPerThread) return;
-    // With phases, a local is in the frame, where all threads reach it. Only inlay's own are written in
-    // parts.
+    if (object.argument != nullptr) return refuseShared(site, object);
+    // With phases, a local is in the frame, where all threads reach it. inlay's own need no proof.
     const bool isOwnRoom = object.variable != nullptr && object.variable->type->is(TypeKind::Array) &&
                            !object.variable->location.inUserCode();
-    if (object.argument != nullptr || (!isAtomic && !isOwnRoom)) return refuseShared(site, object);
+    if (!isOwnRoom) found_.sharedLocals.insert(&object);
     found_.parallelism = Parallelism::Phases;
   }
 
@@ -252,12 +252,13 @@ class Checker final : public AccessListener {
 
   void refuseShared(const Site& site, const Object& object) {
     refuse(
-        site, object.name() + " is shared by all iterations of the parallel_for, so its body cannot write it",
+        site,
+        object.name() +
+            " is passed to the entry point by value, so the body of a parallel_for cannot write it",
         object.field != nullptr && object.field->location.inUserCode() &&
                 !object.field->parent->is(RecordKind::Closure)
             ? "work on a local copy in the body, or list the member under 'per_thread' if it is scratch space"
-            : "declare it in the body, write one element of a span for each iteration, or sum with "
-              "inlay::parallel_reduce");
+            : "copy it to a local first");
   }
 
   void refuse(const Site& site, std::string text, const std::string& advice = "") {
@@ -284,7 +285,7 @@ class Checker final : public AccessListener {
 
 AccessFindings checkAccesses(const Kernel& kernel, Parallelism loops, const Settings& settings,
                              Diagnostics& diagnostics) {
-  AccessFindings found{loops, {}, {}, {}, {}, {}};
+  AccessFindings found{loops, {}, {}, {}, {}, {}, {}};
   Checker checker(kernel, settings, found, diagnostics);
   found.pointsTo = followAccesses(kernel, checker);
   checker.finish();

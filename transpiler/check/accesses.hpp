@@ -12,6 +12,7 @@ struct AccessFindings {
   std::map<const Object*, Site, InOrderOfCreation>
       scratchWrites;                 // the first to each of the host's `per_thread` members
   std::set<const Expr*> ownAtomics;  // whose pointer may lead to a thread's own variable
+  Refs sharedLocals;                 // that a parallel loop writes, but that are declared outside it
 };
 
 /// Refuses each access whose effect would differ from the ordinary call's. `loops` is what the kernel's

@@ -35,7 +35,7 @@ void retryOnCopy(Program& program, Usage& usage, Stmt& stmt, Expr& target) {
   Variable* next = program.add(Variable{.name = "next", .type = type, .inlineDepth = 1});
   Block block = {program.declare(place, program.add(target))};
   Stmt* attempt = program.add(stmt);
-  const Expr original = target;
+  const Expr& original = target;
   const std::function<void(Expr*&)> rewrite = [&](Expr*& expr) {
     if (isSameExpression(*expr, original)) {
       expr = program.place(next, expr->location);
@@ -67,7 +67,7 @@ void lowerAtomicStatements(Program& program, const Kernels& kernels, Diagnostics
       if (stmt->sharing != Sharing::Atomic) return;
       stmt->sharing = Sharing::Unstated;
       const std::optional<Update> update = matchUpdate(*stmt, *function, summaries);
-      if (update && !update->takesNan) {
+      if (update && !update->takesNan && update->oldValue == nullptr && update->condition == nullptr) {
         *stmt = *program.evaluate(callAtomic(program, update->combination, update->place,
                                              operandOf(program, *update, update->operand)));
         return;

@@ -194,7 +194,9 @@ class LoopProver {
         part.meeting.insert(part.meeting.end(), {one, other});
       }
     }
-    part.isAtomic = !part.meeting.empty() && areUpdatesOfOneKind(part.meeting);
+    part.isAtomic = !part.unproved.empty() && std::ranges::all_of(part.unproved, [](const auto& pair) {
+      return areUpdatesOfOneKind({pair.first, pair.second});
+    });
   }
 
   bool storeTheSame(const Access& one, const Access& other) {
@@ -256,6 +258,7 @@ class Planner {
 
  private:
   glue::LoopUse& useOf(const Object& root) {
+    if (root.argument == nullptr) return usesOfLocals_[&root];
     return root.upload != nullptr ? plan_.accesses[*root.upload].use : plan_.accesses[*root.argument].use;
   }
 
@@ -385,7 +388,7 @@ class Planner {
         {{},
          "write to another array than you read, keep scratch space in a local, or make this an "
          "ordinary loop"});
-    if (writer.object->field != nullptr && writer.object->upload == nullptr)
+    if (writer.object->field != nullptr && writer.object->upload == nullptr && writer.object->isHosts())
       problem.notes.push_back({{}, "if the member is scratch space, list it under 'per_thread'"});
     refuse(writer, std::move(problem));
   }
@@ -458,6 +461,7 @@ class Planner {
   Diagnostics& diagnostics_;
   ConflictPlan plan_;
   std::deque<LoopProver> loops_;
+  std::map<const Object*, glue::LoopUse> usesOfLocals_;  // no launch needs them
   unsigned written_ = 0;
   std::size_t parts_ = 0;
 };

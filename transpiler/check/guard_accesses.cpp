@@ -155,6 +155,8 @@ class Guardian {
     if (guard.kind == Guard::Kind::Checked && access.touch.expr->op != Operator::None)
       return stamp(access, copy);
     Expr* place = copy.exprs.at(update.place);
+    if (update.oldValue != nullptr)
+      *copy.exprs.at(update.oldValue) = *program_.convert(program_.number(0), update.oldValue->type);
     Expr* value =
         operandOf(program_, update, update.operand != nullptr ? copy.exprs.at(update.operand) : nullptr);
     if (update.takesNan) {
@@ -171,7 +173,9 @@ class Guardian {
     call->runsRightToLeft = true;
     Stmt& stmt = *copy.stmts.at(access.statement);
     const Location location = stmt.location;
-    stmt = *program_.evaluate(call);
+    stmt = update.condition != nullptr
+               ? *program_.branch(copy.exprs.at(update.condition), {program_.evaluate(call)})
+               : *program_.evaluate(call);
     stmt.location = location;
   }
 

@@ -2,13 +2,23 @@
 
 #include <unordered_set>
 
+#include "analysis/algebra.hpp"
+
 namespace inlay {
 namespace {
+
+bool isInInnerLoop(const Point& point) {
+  for (const Point* outer = &point; outer->loop != nullptr; outer = outer->previous) {
+    if (outer->kind == Point::Kind::LoopHead && outer->last >= point.serial) return true;
+  }
+  return false;
+}
 
 /// Follows values back to what earlier iterations have left in the members.
 class Origins {
  public:
-  Origins(Trace& trace, const std::set<const Field*>& perThread) : trace_(trace), perThread_(perThread) {}
+  Origins(Trace& trace, const std::set<const Field*>& perThread)
+      : trace_(trace), algebra_(trace), perThread_(perThread) {}
 
   /// Through any number of iterations.
   std::vector<Object*> of(std::vector<const Value*> pending) {
@@ -37,16 +47,100 @@ class Origins {
 
  private:
   /// The loop sets the member, but has not done so when the value is taken.
-  [[nodiscard]] bool isLeftover(const Object& place, const Value& value,
-                                const std::vector<const Point*>& stores) const {
+  bool isLeftover(const Object& place, const Value& value, std::vector<const Point*> stores) {
     const ParallelLoop* loop = value.point->loop;
-    const auto first = std::ranges::find(stores, loop, &Point::loop);
-    return loop != nullptr && place.isHosts() && place.isWithin(perThread_) && first != stores.end() &&
-           (*first)->serial > value.point->serial;
+    std::erase_if(stores, [&](const Point* store) { return store->loop != loop; });
+    if (loop == nullptr || !place.isHosts() || !place.isWithin(perThread_) || stores.empty()) return false;
+    // Of a ring buffer, each iteration sets only an element of its own choice.
+    const auto setsAnother = [&](const Point* store) {
+      return store->address != nullptr && !isInInnerLoop(*store) &&
+             algebra_.varies(algebra_.of(store->address)) &&
+             !(algebra_.of(store->address) - algebra_.of(value.operands[0])).constant();
+    };
+    return stores[0]->serial > value.point->serial ||
+           (value.is(Value::Kind::Read) && value.places.size() == 1 &&
+            std::ranges::all_of(stores, setsAnother));
   }
 
   Trace& trace_;
+  Algebra algebra_;
   const std::set<const Field*>& perThread_;
+};
+
+/// Tells a cache from a member whose old value picks its new one, or picks only what the iteration does.
+class Choices {
+ public:
+  Choices(Trace& trace, Origins& origins) : trace_(trace), origins_(origins), algebra_(trace) {}
+
+  /// As in `if (x > best) best = x`.
+  bool keepsExtreme(const Point& store, const Object& member) {
+    return std::ranges::any_of(testsOf(store, member), [&](const Point* test) {
+      return std::ranges::any_of(orderedIn(test->value),
+                                 [&](const Value* side) { return areAlike(side, store.value); });
+    });
+  }
+
+  /// As the flag of a generator that makes two numbers at a time does.
+  bool alternates(const Point& store, const Object& member) {
+    const std::vector<const Point*> tests = testsOf(store, member);
+    const auto isOpposed = [&](const Point* test) {
+      return std::ranges::any_of(
+          tests, [&](const Point* own) { return own->value == test->value && own->holds != test->holds; });
+    };
+    return std::ranges::any_of(trace_.storesTo(member), [&](const Point* other) {
+      return std::ranges::any_of(testsOf(*other, member), isOpposed) &&
+             algebra_.of(other->value) != algebra_.of(store.value);
+    });
+  }
+
+  /// A test of it decides whether another member is set.
+  bool guardsOthers(const Object& member) {
+    return std::ranges::any_of(trace_.points(), [&](const Point& store) {
+      return store.object != nullptr && store.object->isHosts() && store.object != &member &&
+             !testsOf(store, member).empty();
+    });
+  }
+
+ private:
+  /// Those on the way to `store` that depend on what was left in the member.
+  std::vector<const Point*> testsOf(const Point& store, const Object& member) {
+    std::vector<const Point*> found;
+    for (const Point* test = store.assumption; test != nullptr; test = test->previous->assumption) {
+      const auto [entry, isNew] = tested_.try_emplace(test->value);
+      if (isNew) entry->second = origins_.of({test->value});
+      if (std::ranges::any_of(entry->second, [&](const Object* old) { return old->overlaps(member); }))
+        found.push_back(test);
+    }
+    return found;
+  }
+
+  /// Also if they are computed alike from memory that the loop writes, which Algebra takes to have changed.
+  bool areAlike(const Value* one, const Value* other) {
+    one = trace_.resolve(one);
+    other = trace_.resolve(other);
+    if (algebra_.of(one) == algebra_.of(other)) return true;
+    if (one->is(Value::Kind::Read) && other->is(Value::Kind::Read))
+      return algebra_.of(one->operands[0]) == algebra_.of(other->operands[0]);
+    return one->is(Value::Kind::Operation) && other->is(Value::Kind::Operation) && !one->operands.empty() &&
+           isSameExpression(*one->expr, *other->expr);
+  }
+
+  /// The operands of each `<` and its like in a test.
+  std::vector<const Value*> orderedIn(const Value* test) {
+    test = trace_.resolve(test);
+    if (test->op >= Operator::Less && test->op <= Operator::GreaterEqual) return test->operands;
+    std::vector<const Value*> found;
+    if (test->op == Operator::Not || test->op == Operator::And || test->op == Operator::Or) {
+      for (const Value* operand : test->operands)
+        std::ranges::move(orderedIn(operand), std::back_inserter(found));
+    }
+    return found;
+  }
+
+  Trace& trace_;
+  Origins& origins_;
+  Algebra algebra_;
+  std::map<const Value*, std::vector<Object*>> tested_;
 };
 
 }  // namespace
@@ -56,19 +150,28 @@ void checkPerThread(Trace& trace, const std::set<const Field*>& perThread, Diagn
   Origins origins(trace, perThread);
   const std::vector<Object*> tested = origins.of(trace.tests());
   std::vector<Object*> used = origins.of(trace.results());
-  // A cache is used only after a test of what it holds.
-  const std::size_t unchecked = tested.empty() ? used.size() : 0;
+  const std::vector<Object*> asData = used;
   used.insert(used.end(), tested.begin(), tested.end());
+  Choices choices(trace, origins);
+  // A cache is used only after a test of what it holds, and is tested only so that it can be used.
+  const auto isOfCache = [&](const Object& member) {
+    const auto isBeside = [&](const Object* other) { return &other->root() == &member.root(); };
+    const auto guardsOthers = [&](const Object* other) {
+      return isBeside(other) && choices.guardsOthers(*other);
+    };
+    return std::ranges::any_of(tested, guardsOthers) ||
+           (std::ranges::any_of(tested, isBeside) && std::ranges::any_of(asData, isBeside));
+  };
   std::set<const Object*> decided;
-  for (std::size_t i = 0; i < used.size(); ++i) {
-    const Object* member = used[i];
+  for (const Object* member : used) {
     if (!decided.insert(member).second) continue;
     const std::vector<const Point*> stores = trace.storesTo(*member);
     const auto carries = [&](const Point* store) {
       return store->loop != nullptr &&
-             (i < unchecked ||
-              std::ranges::any_of(
-                  origins.of({store->value}), [&](const Object* old) { return old->overlaps(*member); }));
+             (!isOfCache(*member) || choices.keepsExtreme(*store, *member) ||
+              choices.alternates(*store, *member) ||
+              std::ranges::any_of(origins.of({store->value}),
+                                  [&](const Object* old) { return old->overlaps(*member); }));
     };
     const auto store = std::ranges::find_if(stores, carries);
     if (store == stores.end()) continue;

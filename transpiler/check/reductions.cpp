@@ -64,12 +64,28 @@ void rejectNan(Program& program, Function& join, Location location) {
   }
 }
 
+/// Leaves its last statement, if that is needed.
+void checkConversion(Function& both) {
+  Stmt* test = both.body.back();
+  both.body.pop_back();
+  const Location location = operationOf(both).location;
+  both.body = dependsOnConversion(both) ? Block{test} : Block();
+  forEachExpr(both.body, [&](Expr* expr) {
+    if (!expr->is(ExprKind::Fail)) return;
+    expr->location = location;
+    expr->text =
+        "an element does not fit the type of this reduction's initial value; give that the elements' type, "
+        "or use a parallel_reduce";
+  });
+}
+
 }  // namespace
 
 void groupReductions(Program& program, const Kernels& kernels, Diagnostics& diagnostics) {
   const CallGraph graph(kernels);
   std::map<const Function*, Grouping> groupings;  // by the Join
   for (Function* function : graph.functions()) {
+    if (function->role == Role::Converts && !diagnostics.failed()) checkConversion(*function);
     const Function* join = function->role == Role::Vouches ? find(*function, Role::Join) : nullptr;
     if (join != nullptr) groupings[join] = Grouping::Any;
   }

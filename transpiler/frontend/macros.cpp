@@ -38,7 +38,9 @@ class MacroFollower final : public clang::PPCallbacks {
     if (definitionOf(kHostPrefix) == nullptr) return;
     if (macros_.empty()) findMacros();
     if (std::exchange(isInUsersFile_, !clang::SrcMgr::isSystem(kind)) == isInUsersFile_ || !asHost_) return;
-    for (const auto& [name, both] : macros_) {
+    for (auto& [name, both] : macros_) {
+      // A file may have defined one that its compiler lacks.
+      (isInUsersFile_ ? both.clangs : both.hosts) = preprocessor_.getMacroInfo(name);
       preprocessor_.appendMacroDirective(
           name,
           std::construct_at(preprocessor_.getPreprocessorAllocator().Allocate<clang::UndefMacroDirective>(),
@@ -99,6 +101,9 @@ class MacroFollower final : public clang::PPCallbacks {
     if (macro == macros_.end()) return false;
     found_.dependsOnCompiler = true;
     const clang::MacroInfo* definition = macro->second.hosts;
+    if (definition != nullptr &&
+        !preprocessor_.getSourceManager().isWrittenInCommandLineFile(definition->getDefinitionLoc()))
+      return false;
     if (definition == nullptr) {
       found_.consulted.try_emplace(macro->first->getName().str());
     } else if (definition->getNumTokens() == 1 && definition->tokens()[0].is(clang::tok::numeric_constant)) {
@@ -144,6 +149,9 @@ std::optional<std::vector<std::string>> defineHostMacros(const HostCompiler& hos
       flags.push_back(("-D" + (kHostPrefix + name) + "=" + value).str());
   }
   flags.push_back(std::string("-D") + kHostPrefix);
+  // For the headers that only it has, such as omp.h.
+  if (const std::optional<std::string>& folder = host.preprocess("", "-print-file-name=include"))
+    flags.push_back("-idirafter" + *folder);
   return flags;
 }
 

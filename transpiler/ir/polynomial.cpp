@@ -16,7 +16,8 @@ Polynomial Polynomial::of(Symbol symbol) {
 void Polynomial::add(Factors factors, Int coefficient) {
   std::ranges::sort(factors);
   const auto term = terms_.try_emplace(std::move(factors)).first;
-  if ((term->second += coefficient) == 0) terms_.erase(term);
+  term->second += coefficient;
+  if (term->second == 0) terms_.erase(term);
 }
 
 std::set<Polynomial::Symbol> Polynomial::symbols() const {

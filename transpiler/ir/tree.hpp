@@ -281,6 +281,7 @@ enum class Role : std::uint8_t {
   Apply,       // calls a reduction's operation, and does nothing else
   Join,        // does that to its last two parameters, as the Grouping demands
   IsGrouping,  // is true if the Join that it is in or beside allows that Grouping
+  Converts,    // joins an element with and without converting it, and then fails if that has changed it
   Vouches,     // for the associativity of the Joins that it calls
 };
 

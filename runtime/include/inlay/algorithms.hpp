@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <functional>
+#include <limits>
 #include <memory>
 #include <ranges>
 #include <span>
@@ -20,6 +21,32 @@
 
 namespace inlay {
 namespace detail {
+
+template <class U, class T>
+constexpr bool kMayNotFit = std::is_arithmetic_v<T> && std::is_arithmetic_v<U> &&
+                            (std::numeric_limits<U>::digits < std::numeric_limits<T>::digits ||
+                             (std::is_signed_v<T> && !std::is_signed_v<U>));
+
+template <class U, class T>
+INLAY_ANNOTATE("inlay:native")
+bool fits(T element) {
+  const auto converted = static_cast<U>(element);
+  bool keepsSign = true;
+  if constexpr (!std::is_signed_v<U> && std::is_signed_v<T>) keepsSign = element >= 0;
+  if constexpr (!std::is_signed_v<T> && std::is_signed_v<U>) keepsSign = converted >= 0;
+  return keepsSign && !(static_cast<T>(converted) < element || static_cast<T>(converted) > element);
+}
+
+/// A kernel has only the last statement, and only if `op` makes another result of the element as it is.
+template <class F, class U, class T>
+INLAY_ANNOTATE("inlay:native")
+INLAY_ANNOTATE("inlay:converts") void checkConversion(const F& op, U& total, T& element, U& other) {
+  U converted = static_cast<U>(element);
+  other = total;
+  other = op(other, converted);
+  total = op(total, element);
+  if (!fits<U>(element)) __builtin_trap();
+}
 
 // The transpiler finds the entry points of the algorithms in this namespace.
 namespace algorithms {
@@ -44,6 +71,19 @@ template <class T, class U, class F>
 INLAY_ENTRY_POINT U reduce(std::span<const T> values, U init, const F& op) {
   const auto element = [&](std::size_t i) { return values[i]; };
 #ifdef INLAY_TRANSPILING
+  if constexpr (requires(T& item) {
+                  requires kMayNotFit<U, T>;
+                  op(init, item);
+                }) {
+    const auto checked = [&](std::size_t i) {
+      T item = values[i];
+      U total = init;
+      U other = init;
+      checkConversion(op, total, item, other);
+      return item;
+    };
+    return parallel_reduce(values.size(), init, checked, op);
+  }
   if constexpr (std::is_arithmetic_v<T>)
     return reduceInChunks(values.size(), init, element, op, values.data());
 #endif
@@ -194,8 +234,7 @@ INLAY_OWN_TO_LIBRARY void map(In&& in, Out&& out, const F& f) {
   outputs.scatter();
 }
 
-/// `init` and the elements joined by `op`, in that order. Every run gives the same
-/// bits.
+/// `init` and the elements joined by `op`, in that order. Every run gives the same bits.
 template <detail::Sized Range, class U, class F>
 INLAY_OWN_TO_LIBRARY U reduce(Range&& values, U init, const F& op) {
   using T = detail::Element<Range>;

@@ -72,7 +72,8 @@ Invocation::Invocation(const glue::EntryKey& key, const Grid* grid,
 void Invocation::runKernels(StreamHandle stream, bool isFirstTime) {
   // Memory comes before the session, which waits for the device even after an error.
   if (kernel_.grain != 0)
-    stamps_.emplace(snapshot_, transfer_, isFirstTime && kernel_.isRepeatable && !keepsOrder_);
+    stamps_.emplace(snapshot_, transfer_, std::span(frame_.address(), kernel_.frameSize),
+                    isFirstTime && kernel_.isRepeatable && !keepsOrder_);
   int* due = needsHost() ? reserveWord() : nullptr;
   const std::unique_ptr<Session> session = loaded_.launchable->begin(stream);
   if (surroundings_) session->watch(*surroundings_);
@@ -90,7 +91,8 @@ void Invocation::run(StreamHandle stream, std::span<std::byte> result) {
 }
 
 std::unique_ptr<Marker> Invocation::start(StreamHandle stream) {
-  if (kernel_.grain != 0) stamps_.emplace(snapshot_, transfer_, false);
+  if (kernel_.grain != 0)
+    stamps_.emplace(snapshot_, transfer_, std::span(frame_.address(), kernel_.frameSize), false);
   if (kernel_.canFail) site_ = reserveWord();
   const std::unique_ptr<Session> session = loaded_.launchable->begin(stream);
   transfer_.copyIn(stream);

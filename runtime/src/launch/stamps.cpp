@@ -10,10 +10,11 @@ constexpr std::size_t kSharerSize = 4;
 
 }  // namespace
 
-Stamps::Stamps(const Snapshot& snapshot, const Transfer& transfer, bool onlyMarks)
+Stamps::Stamps(const Snapshot& snapshot, const Transfer& transfer, std::span<const std::byte> frame,
+               bool onlyMarks)
     : snapshot_(snapshot),
       transfer_(transfer),
-      arrays_(findArrays()),
+      arrays_(findArrays(frame)),
       grains_(arrays_.back().firstGrain + arrays_.back().size / snapshot.kernel->grain + 1),
       markWords_(onlyMarks ? grains_ / 32 + 1 : 0),
       memory_(Space::Device,
@@ -23,8 +24,9 @@ Stamps::Stamps(const Snapshot& snapshot, const Transfer& transfer, bool onlyMark
       address_(memory_.address()) {}
 
 /// Sorted, with those that overlap joined. There is always one, for the kernel's search to end at.
-Scratch<Stamps::Array> Stamps::findArrays() const {
+Scratch<Stamps::Array> Stamps::findArrays(std::span<const std::byte> frame) const {
   Scratch<Array> all = {{0, 0}};
+  if (!frame.empty()) all.push_back({reinterpret_cast<std::uintptr_t>(frame.data()), frame.size()});
   for (const RangeUse& use : snapshot_.uses) {
     const std::size_t size = snapshot_.ranges[use.range].deviceSize();
     if (use.use->isStamped && size != 0) all.push_back({transfer_.addressOf(use.range), size});
@@ -84,10 +86,10 @@ std::string Stamps::nameOf(std::uintptr_t address) const {
     const Range& range = snapshot_.ranges[use.range];
     const std::size_t offset = address - transfer_.addressOf(use.range);
     if (!use.use->isStamped || offset >= range.deviceSize()) continue;
-    return spellWithIndices(snapshot_, use.place) +
-           (range.listed ? "[" + std::to_string(offset / range.deviceStride()) + "]" : "");
+    return "'" + spellWithIndices(snapshot_, use.place) +
+           (range.listed ? "[" + std::to_string(offset / range.deviceStride()) + "]'" : "'");
   }
-  throw Error("the kernel reported a conflict outside the arrays that it checks");
+  return "a local of the code round the loop";
 }
 
 std::optional<Stamps::Conflict> Stamps::conflict() const {
@@ -106,8 +108,9 @@ std::optional<Stamps::Conflict> Stamps::conflict() const {
   };
   return Conflict{static_cast<int>(found.site), ": " + spell(std::min(found.iteration, found.other)) +
                                                     " and " + spell(std::max(found.iteration, found.other)) +
-                                                    " both use '" + nameOf(found.address) +
-                                                    "', which one of them changes"};
+                                                    " both use " + nameOf(found.address) +
+                                                    ", which one of them changes; write to another array "
+                                                    "than you read, or use an atomic or an ordinary loop"};
 }
 
 }  // namespace inlay::runtime

@@ -9,7 +9,8 @@ class Stamps {
  public:
   /// The arguments must outlive this object. With `onlyMarks` the kernel notes no more than which elements it
   /// has stored to, which is much faster.
-  Stamps(const Snapshot& snapshot, const Transfer& transfer, bool onlyMarks);
+  Stamps(const Snapshot& snapshot, const Transfer& transfer, std::span<const std::byte> frame,
+         bool onlyMarks);
 
   /// Returns the value for kChecksSymbol. It may return before it is done.
   const void* prepare(StreamHandle stream);
@@ -46,7 +47,7 @@ class Stamps {
     const std::byte* sharer = nullptr;
   };
 
-  Scratch<Array> findArrays() const;
+  Scratch<Array> findArrays(std::span<const std::byte> frame) const;
   std::size_t bytesToClear() const;
   std::string nameOf(std::uintptr_t address) const;
 

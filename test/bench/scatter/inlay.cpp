@@ -21,7 +21,7 @@ namespace {
 
 template <auto entry>
 Contender make(Device device) {
-  const auto with = [&](auto places) {
+  const auto with = [&](const auto& places) {
     return mapNoise(device, places->size(), [=](const auto& in, auto& out) {
       // Each run would otherwise store what is there already, which is cheaper to check.
       inlay::launch<clear>(out);

@@ -3,6 +3,7 @@
 #ifndef __has_feature
 #define __has_feature(name) 0
 #endif
+#include <cmath>
 #define HAS(name) __has_builtin(name)
 INLAY_ENTRY_POINT long features() {
   long found = __cpp_constexpr * 100L + __has_cpp_attribute(clang::lifetimebound) + 2 * __has_feature(cxx_rtti);

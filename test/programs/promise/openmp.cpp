@@ -1,6 +1,7 @@
 // Directives whose loss would change the result, in each form that they take.
-// flags: -fopenmp
+// flags: -fopenmp -ffp-contract=off
 #include <inlay/runtime.hpp>
+#include <omp.h>
 #include <algorithm>
 #include <span>
 #include <vector>

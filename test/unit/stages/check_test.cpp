@@ -51,13 +51,14 @@ TEST_F(Check, SoDoesAWriteOutsideTheLoop) {
   EXPECT_EQ(checked().parallelism, Parallelism::Phases);
 }
 
-TEST_F(Check, IterationsCannotShareALocalThatTheyWrite) {
+TEST_F(Check, ALocalThatIterationsWriteIsSharedThroughPhases) {
   Variable* total = local("total");
   entry().body = {program.declare(total, number(0)),
                   parallelFor(local("i"), number(4), {program.evaluate(program.increment(at(total)))})};
-  checked();
-  EXPECT_EQ(diagnostics.firstError(),
-            "'total' is shared by all iterations of the parallel_for, so its body cannot write it");
+  const AccessFindings found = checked();
+  EXPECT_EQ(found.parallelism, Parallelism::Phases);
+  ASSERT_EQ(found.sharedLocals.size(), 1U);
+  EXPECT_EQ((*found.sharedLocals.begin())->variable, total);
 }
 
 TEST_F(Check, ALoopInsideAnotherBecomesSerial) {

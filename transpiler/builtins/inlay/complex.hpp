@@ -17,6 +17,19 @@ template <class T>
 Complex<T> csub(Complex<T> a, Complex<T> b) {
   return {a.re - b.re, a.im - b.im};
 }
+// Part by part, so that iterations can do these atomically.
+template <class T>
+Complex<T>& caddTo(Complex<T>& z, Complex<T> b) {
+  z.re += b.re;
+  z.im += b.im;
+  return z;
+}
+template <class T>
+Complex<T>& csubTo(Complex<T>& z, Complex<T> b) {
+  z.re -= b.re;
+  z.im -= b.im;
+  return z;
+}
 template <class T>
 Complex<T> cneg(Complex<T> z) {
   return {-z.re, -z.im};

@@ -91,7 +91,7 @@ ExpressionPrinter::Text ExpressionPrinter::discarded(const Expr& expr) {
 
 // A statement that starts with a cast such as `Bump(bump)` would be a declaration, if it can be read as one.
 std::string ExpressionPrinter::statement(const Expr& expr) {
-  const std::string text = discarded(expr).text;
+  std::string text = discarded(expr).text;
   for (const Expr* first = &expr; !first->operands.empty(); first = first->operand()) {
     const Type* type = first->operand()->type;
     if (text.starts_with(spell(type->unqualified != nullptr ? type->unqualified : type) + "("))

@@ -33,7 +33,8 @@ std::vector<std::string> conditionRows(const Kernel& kernel, const std::vector<c
   for (const Condition& condition : kernel.independence.conditions) {
     if (condition.empty()) {
       rows.emplace_back(
-          "{[](const std::byte* const*) { return false; }, \"its loops do without a critical section\"}");
+          "{[](const std::byte* const*) { return false; }, \"its iterations stay apart without '#pragma omp "
+          "critical'\"}");
       continue;
     }
     bool isMoot = false;

@@ -33,6 +33,7 @@ std::string restoreMacros(const HostMacros& macros) {
 std::string confirmCompiler(const HostMacros& macros) {
   std::string text;
   for (const auto& [name, value] : macros.consulted) {
+    if (std::ranges::count(macros.defined, name) != 0) continue;
     text += value ? "#if !defined(" + name + ") || " + name + " != " + *value : "#ifdef " + name;
     text += "\n#error \"the source uses " + name + ", which inlay took to be " + value.value_or("undefined") +
             "; give inlay this compiler and its flags, with -p or --compiler\"\n#endif\n";

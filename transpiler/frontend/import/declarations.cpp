@@ -93,6 +93,7 @@ Role roleOf(const clang::FunctionDecl* decl) {
                                          {"apply", Role::Apply},
                                          {"join", Role::Join},
                                          {"grouping", Role::IsGrouping},
+                                         {"converts", Role::Converts},
                                          {"vouches", Role::Vouches}}) {
     if (isAnnotated(decl, annotation)) return role;
   }

@@ -307,7 +307,7 @@ void BodyImporter::checkSameForHost(const clang::Decl* decl) {
   importer_.linker.diagnostics.error(
       *line, "device code depends on which compiler reads this line",
       "inlay reads this source as Clang, because elsewhere it has code for the host's compiler that Clang "
-      "rejects; put that code under '#ifndef INLAY_TRANSPILING'");
+      "rejects; put that code under '#ifndef INLAY_TRANSPILING', or name its library's folder with -isystem");
 }
 
 Expr* BodyImporter::after(const clang::Expr* discarded, Expr* value) {

@@ -108,6 +108,10 @@ Expr* BodyImporter::unfusedProduct(const clang::BinaryOperator* source, Expr* le
     return program_.call(product, {one, other}, locate(source));
   };
   if (!source->isAssignmentOp()) return multiply(left, right);
+  const auto isAtomic = [](const Directive& directive) { return directive.has("atomic"); };
+  if (!directed_.empty() &&
+      llvm::any_of(importer_.unit->directives().before(directed_.back()->getBeginLoc()), isAtomic))
+    return nullptr;  // it must stay an assignment, and goes straight to memory
   if (source->getLHS()->HasSideEffects(context_) || source->getRHS()->HasSideEffects(context_)) {
     Expr* call = callBuiltin("multiply_by", {source->getLHS()->getType(), source->getRHS()->getType()},
                              {left, right}, source);
@@ -161,6 +165,11 @@ Expr* BodyImporter::complexBinary(const clang::BinaryOperator* source) {
     right = callBuiltin("cconvert",
                         {part, source->getRHS()->getType()->castAs<clang::ComplexType>()->getElementType()},
                         {right}, source);
+  }
+  if (source->isAssignmentOp() && !isReal && (op == Operator::Add || op == Operator::Subtract)) {
+    Expr* update = callBuiltin(kNames.at(op) + "To", part, {expr(source->getLHS()), right}, source);
+    update->runsRightToLeft = true;
+    return update;
   }
   Expr* result = callBuiltin(kNames.at(op) + (isReal ? "Real" : ""), part,
                              {asValue(expr(source->getLHS())), right}, source);
