@@ -199,12 +199,24 @@ TEST(Reductions, AnOperationThatIsNotAssociativeJoinsInOrder) {
   same(inlay::reduce(values, 0, counts), 0, counts);
 }
 
+struct Peak {
+  float height;
+  int place;
+};
+
+INLAY_ENTRY_POINT int clearlyHighest(int count) {
+  const auto peak = [](int i) { return Peak{static_cast<float>(i) * 3e-10F, i}; };
+  const auto higher = [](Peak a, Peak b) { return b.height > a.height + 1e-6F ? b : a; };
+  return inlay::parallel_reduce(count, Peak{-1, -1}, peak, higher).place;
+}
+
 TEST(Reductions, WhatIsNearlyAssociativeKeepsItsOrder) {
   std::vector<float> values(20'000);
   for (size_t i = 0; i < values.size(); ++i) values[i] = 1 + static_cast<float>(i % 1000) * 3e-7F;
   const auto decays = [](float sum, float x) { return sum * 0.999999F + x; };
   EXPECT_NEAR(inlay::reduce(values, 0.0F, decays),
               std::accumulate(values.begin(), values.end(), 0.0F, decays), 20);
+  EXPECT_EQ(launch<clearlyHighest>(200'000), clearlyHighest(200'000));
   const auto tolerates = [](float best, float x) { return x > best + 1e-6F ? x : best; };
   EXPECT_EQ(inlay::reduce(values, 0.0F, tolerates),
             std::accumulate(values.begin(), values.end(), 0.0F, tolerates));

@@ -3,6 +3,7 @@
 #include <array>
 #include <cmath>
 #include <random>
+#include <utility>
 
 #include "analysis/call_graph.hpp"
 #include "analysis/interpreter.hpp"
@@ -16,7 +17,7 @@ using glue::Grouping;
 
 constexpr int kSamples = 2100;
 constexpr int kFewestSamples = 30;
-constexpr std::size_t kSteps = 600'000;  // after which no further sample starts
+constexpr std::size_t kSteps = 1'500'000;  // after which no further sample starts
 constexpr std::size_t kStepsOfSample = 200'000;
 
 /// Small numbers find ties, large ones narrow types, the code's own constants its thresholds, and multiples
@@ -57,10 +58,17 @@ class Inventor {
                            : sign * constant.integer + integer / 3;
     } else if (family == Family::Multiples && !constants_.empty()) {
       const Expr& unit = *constants_[round % constants_.size()];
-      const Int times = below(16);
+      // A tolerance shows in values that rise or fall by a little less than it.
+      if (std::exchange(lastSample_, sample) != sample) steps_ = 0;
+      const Int direction = Int{round / constants_.size() % 3} - 1;
+      steps_ += below(isFloating ? 8 : 4);
+      const Int times = direction != 0 ? direction * steps_ : below(16);
       const bool isFraction = unit.type->is(TypeKind::Floating);
-      floating =
-          (isFraction ? unit.floating : static_cast<double>(unit.integer)) * 0.3 * static_cast<double>(times);
+      const double size = isFraction ? unit.floating : static_cast<double>(unit.integer);
+      // A relative one is added to 1, or already has been.
+      floating = static_cast<double>(round / constants_.size() % 2) +
+                 (isFraction && size != 1 && std::abs(size - 1) < 0.2 ? size - 1 : size) * 0.3 *
+                     static_cast<double>(times);
       if (!isFraction) integer = unit.integer * times * 3 / 10;
     } else if (family == Family::WithNan && isFloating && !cell.isGiven && below(3) == 0) {
       floating = NAN;
@@ -82,6 +90,8 @@ class Inventor {
 
   std::mt19937_64 random_{1};  // NOLINT: the output must be the same on every run
   std::vector<const Expr*> constants_;
+  int lastSample_ = 0;
+  Int steps_ = 0;
 };
 
 bool holdsFloats(const Type* type) {

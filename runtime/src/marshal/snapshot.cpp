@@ -325,7 +325,8 @@ class Walk {
     const bool parameter = at.owner == addresses_.data();
     if (layout.extent == nullptr) {
       if (layout.indexed && at.hasImage() && out_.problem.empty()) {
-        refuse(at, std::string("is indexed by the kernel, but its number of elements is unknown; ") +
+        refuse(at, std::string("is indexed or cast to a larger type by the kernel, but its number of "
+                               "elements is unknown; ") +
                        (parameter ? "pass a span, or add the argument" : "add the member") +
                        " under 'extents' in the configuration");
       }
