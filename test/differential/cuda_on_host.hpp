@@ -15,7 +15,7 @@
 #define __device__
 #define __host__
 #define __constant__
-#define __shared__
+#define __shared__ thread_local
 #define __forceinline__ inline
 #define __grid_constant__
 #define __launch_bounds__(...)

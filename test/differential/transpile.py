@@ -9,7 +9,8 @@ from process import StepError, run
 
 MODES = ("bound", "all", "none")
 _COMMENT_OR_LITERAL = re.compile(r"""//.*|/\*[\s\S]*?\*/|"(\\.|[^"\\\n])*"|'(\\.|[^'\\\n])'""")
-_DEVICE_FUNCTION = re.compile(r"__device__[^;={]*\)[\s\w]*\{")
+_DEVICE_FUNCTION = re.compile(r"__device__(?![^;={]*\binlay_)[^;={]*\)[\s\w]*\{")
+_HELPER_CLASS = re.compile(r"^struct inlay_\w+ \{.*?^\};", re.MULTILINE | re.DOTALL)
 
 
 @dataclass(frozen=True)
@@ -38,5 +39,9 @@ def check_text(unit: Unit) -> None:
         raise StepError("text", f"{unit.path} contains '{found[0]}'")
     if unit.case.parallel and not re.search(r"^ +INLAY_FOR\w*\(", code, re.MULTILINE):
         raise StepError("text", f"{unit.path} has no parallel loop")
-    if unit.mode == "all" and unit.case.flat and (found := _DEVICE_FUNCTION.search(code)):
+    if (
+        unit.mode == "all"
+        and unit.case.flat
+        and (found := _DEVICE_FUNCTION.search(_HELPER_CLASS.sub("", code)))
+    ):
         raise StepError("text", f"{unit.path} is not flat: {found[0]}")

@@ -346,6 +346,18 @@ TEST(Checked, NoEffectHappensTwice) {
   expectSameChange<scatterAndScale>(to, [&](auto run, Ints& v) { run(to, out, v, v); });
 }
 
+struct Flush {
+  int& target;
+  int sum = 0;
+  ~Flush() { target = target / 2 + sum; }
+};
+
+INLAY_ENTRY_POINT void flushed(In to, Out out) {
+  parallel_for(to.size(), [&](size_t i) { const Flush flush{out[to[i]], static_cast<int>(i)}; });
+}
+
+TEST(Checked, WhatADestructorSharesRunsInOrder) { expectSameOutput<flushed>(10, noise(kCount, 10)); }
+
 TEST(Checked, AConflictNamesTheLineTheElementAndTheIterations) {
   Ints to = permutation(kCount);
   to[20'000] = to[11];

@@ -328,8 +328,15 @@ class Planner {
     if (part.isAtomic) return makeAtomic(prover.loop, part);
     const Object& whole = *part.whole;
     const auto& unproved = part.unproved;
-    if (!unproved.empty() && prover.loop.hasCriticalSection && !prover.loop.isReduction)
-      return keepOrder(prover.loop, whole);
+    if (!unproved.empty() && !prover.loop.isReduction) {
+      if (prover.loop.hasCriticalSection)
+        return keepOrder(prover.loop, whole.name() + " is shared under '#pragma omp critical'",
+                         "update it with '#pragma omp atomic', or with one kind of operator");
+      if (std::ranges::any_of(part.meeting,
+                              [](const Located* one) { return isInDestructor(one->access->context); }))
+        return keepOrder(prover.loop, "a destructor uses " + whole.name() + " where another iteration may",
+                         "if no two iterations conflict, pass inlay::independent to the loop");
+    }
     std::set<std::string> needs;
     for (const Proviso& proviso : part.provisos) needs.insert(require(proviso));
     if (!unproved.empty()) return check(prover, whole, unproved);
@@ -337,14 +344,11 @@ class Planner {
                              (needs.empty() ? "" : ", if " + join({needs.begin(), needs.end()}, " and ")));
   }
 
-  void keepOrder(const ParallelLoop& loop, const Object& whole) {
+  void keepOrder(const ParallelLoop& loop, const std::string& cause, const std::string& advice) {
     plan_.independence.conditions.insert(Condition());
-    const std::string reason =
-        whole.name() + " is shared under '#pragma omp critical', so one thread runs the loop";
+    const std::string reason = cause + ", so one thread runs the loop";
     explain(loop, reason);
-    diagnostics_.remark({usersLocation({}, loop.context),
-                         reason,
-                         {{{}, "update it with '#pragma omp atomic', or with one kind of operator"}}});
+    diagnostics_.remark({usersLocation({}, loop.context), reason, {{{}, advice}}});
   }
 
   void check(LoopProver& prover, const Object& whole,
@@ -371,7 +375,7 @@ class Planner {
       return refuse(access, {{},
                              "a destructor uses " + access.object->name() +
                                  " where another iteration may, and cannot be checked as it runs",
-                             {{{}, "if no two iterations conflict, pass inlay::independent to the loop"}}});
+                             {{{}, "do that in a parallel_for before the reduction"}}});
     }
     plan_.guards.push_back({Guard::Kind::Checked, access});
     std::size_t& grain = plan_.independence.grain;

@@ -15,8 +15,9 @@ const Type* targetOf(const Expr& side) { return side.isPlace ? side.type : side.
 /// Compilers know that the access is misaligned if it names the packed class's member itself.
 bool namesPackedMember(const Expr& place) {
   if (place.field != nullptr && place.field->parent->packing != 0) return true;
-  const bool isPart = place.is(ExprKind::Member) || place.is(ExprKind::Index) ||
-                      place.isCast(CastKind::Decay) || (place.isPlace && place.is(ExprKind::Cast));
+  const bool isPart = place.is(ExprKind::Member) || place.is(ExprKind::Index) || place.is(ExprKind::Assign) ||
+                      place.is(ExprKind::Increment) || place.isCast(CastKind::Decay) ||
+                      (place.isPlace && place.is(ExprKind::Cast));
   return isPart && namesPackedMember(*place.operand());
 }
 

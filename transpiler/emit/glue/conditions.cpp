@@ -33,8 +33,8 @@ std::vector<std::string> conditionRows(const Kernel& kernel, const std::vector<c
   for (const Condition& condition : kernel.independence.conditions) {
     if (condition.empty()) {
       rows.emplace_back(
-          "{[](const std::byte* const*) { return false; }, \"its iterations stay apart without '#pragma omp "
-          "critical'\"}");
+          "{[](const std::byte* const*) { return false; }, \"they can be kept apart, as a remark of the "
+          "transpiler's has said\"}");
       continue;
     }
     bool isMoot = false;

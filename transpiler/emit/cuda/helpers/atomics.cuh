@@ -134,16 +134,16 @@ __device__ inline void inlay_atomic(T& target, T value) {
 // It is merged into the array after the loop. Updates that fall outside it go straight there.
 template <inlay_op op, class T, unsigned size, int number = 0>
 struct inlay_private {
-#ifdef INLAY_CPU_DEVICE  // where the threads of a block run one after another
-  static unsigned thread() { return 0; }
-  static unsigned threads() { return 1; }
-  static void wait() {}
-  static void combine(T& slot, T value) { slot = inlay_combine<op>(slot, value); }
-#else
+#ifdef __CUDA_ARCH__
   __device__ static unsigned thread() { return threadIdx.y * blockDim.x + threadIdx.x; }
   __device__ static unsigned threads() { return blockDim.y * blockDim.x; }
   __device__ static void wait() { __syncthreads(); }
   __device__ static void combine(T& slot, T value) { inlay_atomic<op>(slot, value); }
+#else  // on a CPU, the threads of a block run one after another
+  __device__ static unsigned thread() { return 0; }
+  __device__ static unsigned threads() { return 1; }
+  __device__ static void wait() {}
+  __device__ static void combine(T& slot, T value) { slot = inlay_combine<op>(slot, value); }
 #endif
 
   INLAY_SAME_ON_CORE __device__ static inlay_private& own() {
