@@ -43,7 +43,6 @@ constexpr std::array kWatchedOptions = {"-O1",
                                         "-fsanitize=kernel-address,signed-integer-overflow,alignment",
                                         "-fno-sanitize-undefined-trap-on-error",
                                         "-nodefaultlibs",
-
                                         "-lstdc++",
                                         "-lm",
                                         "-lc",
@@ -184,8 +183,10 @@ std::string runCompiler(std::vector<std::string> command, const glue::Module& mo
                  {"-include", preludeFile, "-include", sources.mainFile(), epilogueFile, "-o", library});
   command.insert(command.end(), sources.includeOptions().begin(), sources.includeOptions().end());
   if (module.isWatched) command.insert(command.end(), kWatchedOptions.begin(), kWatchedOptions.end());
-  if (module.isWatched && isClang(command.front()))
-    command.insert(command.end(), kWatchedByClang.begin(), kWatchedByClang.end());
+  if (isClang(command.front())) {
+    command.emplace_back("-Qunused-arguments");  // some are only GCC's
+    if (module.isWatched) command.insert(command.end(), kWatchedByClang.begin(), kWatchedByClang.end());
+  }
   const bool hasSucceeded = runProgram(command, logFile);
   const std::string log = without(sources.tidy(readFile(logFile)), (work.path() / "").string());
   if (!hasSucceeded) {
