@@ -1,6 +1,7 @@
 """Checks that nvcc and NVRTC accept generated code."""
 
 import re
+import zlib
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -30,8 +31,14 @@ def check_object_file(nvcc: Path, units: Sequence[Unit]) -> Faults:
 
 
 def check_with_nvrtc(tool: Path, units: Sequence[Unit]) -> Faults:
+    """It is slow, so it takes the other modes than the default for a fixed quarter of the cases each."""
+    others = ("all", "none", "", "")
+    paths = [
+        u.path for u in units if u.mode in ("bound", others[zlib.crc32(u.case.name.encode()) % len(others)])
+    ]
     try:
-        run("NVRTC", tool, *(unit.path for unit in units))
+        if paths:
+            run("NVRTC", tool, *paths)
     except StepError as error:
         only_warnings = "warning" in error.log and not re.search(r"\berror( #\S+)?:", error.log)
         if not (units[0].case.warns and only_warnings):

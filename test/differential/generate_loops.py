@@ -106,7 +106,7 @@ def main() -> int:
     print(", ".join(f"{outcome}: {count}" for outcome, count in sorted(outcomes.items())))
     # Refusing everything would keep the promise too.
     return print_total(len(seeds), outcomes["failed"]) or int(
-        len(seeds) >= SEEDS_PER_FILE and outcomes["agrees"] < len(seeds) / 3
+        len(seeds) > 20 and outcomes["agrees"] < len(seeds) / 3
     )
 
 

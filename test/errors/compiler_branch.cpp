@@ -1,4 +1,5 @@
 // Clang cannot read the host's branch, and would take another in device code.
+// unplaced note: compiler_branch.cpp:6:
 #include <inlay/inlay.hpp>
 
 #ifndef __clang__

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <span>
 #include <string>
 
 struct Node { int kind; };
@@ -33,4 +34,8 @@ INLAY_ENTRY_POINT int packed(const Record& record) {
   int sum = record.values[0];
   for (const int value : record.values) sum += value;  // error: 'Record' is packed
   return sum;
+}
+
+INLAY_ENTRY_POINT std::size_t bytes(std::span<const Named> all) {
+  return std::size_t(&all[2]) - std::size_t(&all[0]);  // error: this counts the bytes between addresses
 }

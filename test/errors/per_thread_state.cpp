@@ -3,6 +3,7 @@
 // config:   State::spare, State::hasSpare, State::key, State::value, State::low, State::high]
 #include <inlay/inlay.hpp>
 
+#include <cstring>
 #include <span>
 
 struct State {
@@ -57,6 +58,30 @@ INLAY_ENTRY_POINT void ring(const State& state, std::span<unsigned> out) {
   inlay::parallel_for(out.size(), [&](std::size_t i) {
     state.sums[i % 2] = out[i];  // error: 'State::sums' is listed under 'per_thread'
     for (const unsigned earlier : state.sums) out[i] += earlier;
+  });
+}
+
+INLAY_ENTRY_POINT void tare(const State& state, std::span<unsigned> out) {
+  inlay::parallel_for(out.size(), [&](std::size_t i) {
+    if (!state.hasSpare) state.value = out[i];  // error: 'State::value' is listed under 'per_thread'
+    state.hasSpare = true;
+    out[i] -= state.value;
+  });
+}
+
+INLAY_ENTRY_POINT void memo(const State& state, std::span<unsigned> out) {
+  inlay::parallel_for(out.size(), [&](std::size_t i) {
+    const unsigned k = out[i] % 2;
+    if (state.sums[k] == 0) state.sums[k] = k * k + 1;
+    out[i] = state.sums[k];
+  });
+}
+
+INLAY_ENTRY_POINT void cleared(const State& state, std::span<unsigned> out) {
+  inlay::parallel_for(out.size(), [&](std::size_t i) {
+    std::memset(state.sums, 0, sizeof state.sums);
+    ++state.sums[out[i] % 2];
+    out[i] = state.sums[0];
   });
 }
 

@@ -264,7 +264,7 @@ TEST(Atomic, LocalsRoundTheLoopAreSharedLikeTheHostsMemory) {
   expectSameOutput<intoLocals>(2, noise(kCount, 1000));
   Ints out(kCount);
   EXPECT_THAT(errorOf([&] { launch<compact>(noise(kCount, 1000), out); }),
-              ContainsRegex("conflicts_test.cpp:[0-9]+: iterations .* both use"));
+              ContainsRegex("conflicts_test.cpp:[0-9]+: iterations .* over 'count': .* both use"));
 }
 
 INLAY_ENTRY_POINT void extremes(std::span<const float> values, std::span<float> skipping,

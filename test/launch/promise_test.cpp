@@ -222,6 +222,13 @@ TEST(Reductions, WhatIsNearlyAssociativeKeepsItsOrder) {
             std::accumulate(values.begin(), values.end(), 0.0F, tolerates));
 }
 
+TEST(Reductions, AnOperationThatLooksAtItsElementsGetsOnlyThose) {
+  const auto checks = [](int sum, int x) { return x <= 1000 ? sum + x : throw x; };
+  EXPECT_EQ(inlay::reduce(Ints(5000, 10), 0, checks), 50'000);
+  const auto skips = [](float sum, float x) { return std::isnan(x) ? sum : sum + x; };
+  EXPECT_EQ(inlay::reduce(std::vector<float>{NAN, 1, 2, NAN, 4}, 0.0F, skips), 7);
+}
+
 TEST(Reductions, AConversionThatWouldChangeTheResultIsAnError) {
   const auto counts = [](int count, long x) { return count + (x != 0 ? 1 : 0); };
   EXPECT_EQ(inlay::reduce(std::vector<long>{5, 0, -7}, 0, counts), 2);

@@ -139,11 +139,15 @@ std::pair<bool, bool> trySample(Interpreter& interpreter, const Function& apply)
   const auto seeded = [&](const Cell& one, const Cell& next) { return plain(plain(init, one), next); };
   const Cell inOrder = plain(plain(plain(init, a), b), c);
   const auto holds = [&](const auto& join) {
-    const std::array groupings = {join(join(init, a), join(b, c)), join(init, join(join(a, b), c)),
-                                  join(init, join(a, join(b, c)))};
-    return std::ranges::all_of(groupings, [&](const Cell& grouped) {
-      return agree(inOrder, grouped, type, interpreter.magnitude() * 1e-15);
-    });
+    try {
+      const std::array groupings = {join(join(init, a), join(b, c)), join(init, join(join(a, b), c)),
+                                    join(init, join(a, join(b, c)))};
+      return std::ranges::all_of(groupings, [&](const Cell& grouped) {
+        return agree(inOrder, grouped, type, interpreter.magnitude() * 1e-15);
+      });
+    } catch (const Interpreter::Failed&) {
+      return false;  // it checks its operands, and a partial result is not what it expects
+    }
   };
   if (!holds(plain)) return {false, holds(seeded)};
   try {
@@ -181,6 +185,12 @@ bool dependsOnConversion(Function& both) {
 Associativity findAssociativity(Function& apply) {
   Inventor inventor(apply);
   std::set<Grouping> allowed = {Grouping::Any, Grouping::Seeded, Grouping::WithoutNan, Grouping::InOrder};
+  CallGraph({&apply}).forEachExpr([&](const Expr* expr) {
+    const bool expectsNan = (expr->is(ExprKind::Intrinsic) && expr->function->intrinsic->text == "isnan") ||
+                            (expr->is(ExprKind::Binary) && isComparison(expr->op) &&
+                             isSameExpression(*expr->operand(0), *expr->operand(1)));
+    if (expectsNan) allowed.erase(Grouping::WithoutNan);
+  });
   int tried = 0;
   std::size_t steps = 0;
   for (int sample = 0; sample < kSamples && allowed.size() > 1 && (steps < kSteps || tried < kFewestSamples);

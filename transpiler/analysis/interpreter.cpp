@@ -274,7 +274,7 @@ Cell& Interpreter::place(const Expr& expr) {
       invoke(expr, reference);
       return moved(reference.target, 0, expr.type);
     }
-    case ExprKind::Fail: throw Undefined();
+    case ExprKind::Fail: throw Failed();
     default:
       if (!expr.is(ExprKind::Cast) || expr.cast > CastKind::ToDerived) throw Unsupported();
       return place(*expr.operand());
@@ -389,7 +389,7 @@ Cell Interpreter::value(const Expr& expr) {
     case ExprKind::Call:
     case ExprKind::Construct: initialize(result, expr.type, expr); return result;
     case ExprKind::Intrinsic: return intrinsic(expr);
-    case ExprKind::Fail: throw Undefined();
+    case ExprKind::Fail: throw Failed();
     default: throw Unsupported();
   }
 }

@@ -31,8 +31,10 @@ class Interpreter {
  public:
   /// Thrown for code that it cannot run.
   struct Unsupported {};
-  /// Thrown where the code fails, or C++ leaves it undefined.
+  /// Thrown where C++ leaves it undefined.
   struct Undefined {};
+  /// Thrown where the code throws or asserts.
+  struct Failed : Undefined {};
 
   /// `invent` sets a number, given its type. Arithmetic is not rounded to its type, and conversions are only
   /// if it `narrows`.

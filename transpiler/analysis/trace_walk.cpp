@@ -472,7 +472,10 @@ class Trace::Walker {
     const auto addressIn = [&](const Touch& touch) {
       return operands[std::ranges::find(expr.operands, touch.place) - expr.operands.begin()];
     };
-    for (const Touch& touch : touches) operands.push_back(read(*touch.place, addressIn(touch), expr.type));
+    for (const Touch& touch : touches) {
+      if (bytes == nullptr || !touch.writes())
+        operands.push_back(read(*touch.place, addressIn(touch), expr.type));
+    }
     const Value* result = add({.type = expr.type, .operands = operands});
     if (called.effect == Effect::Prints || called.effect == Effect::Unknown)
       trace_.results_.push_back(result);

@@ -120,7 +120,8 @@ class Guardian {
                  const Access& access, const std::string& more = "") {
     kernel_.independence.isRepeatable &= name == "inlay_store";
     return failing(name + "<@, " + grain_ + more + ">", result, std::move(arguments), access,
-                   "iterations of the parallel_for conflict");
+                   "iterations of the parallel_for conflict" +
+                       (access.object->argument == nullptr ? " over " + access.object->name() : ""));
   }
 
   void stamp(const Access& access, Copy& copy) {

@@ -55,6 +55,7 @@ class Checker {
     const Expr* left = expr.is(ExprKind::Binary) ? pointerIn(expr.operand(0)) : nullptr;
     const Expr* right = left != nullptr ? pointerIn(expr.operand(1)) : nullptr;
     if (right == nullptr) return;
+    if (expr.op == Operator::Subtract && left != expr.operand(0)) checkBytesBetween(expr, *left);
     if (expr.op == Operator::Subtract) return noteDistance(expr, homesOf(*left), homesOf(*right));
     // inlay's own copying compares only to choose a direction.
     if (expr.op >= Operator::Less && expr.op <= Operator::GreaterEqual &&
@@ -80,6 +81,19 @@ class Checker {
                           quote(owner.displayName) + " is packed, and a GPU cannot use a misaligned address",
                       "copy the member to a local first");
       }
+    }
+  }
+
+  void checkBytesBetween(const Expr& difference, const Expr& pointer) {
+    for (const Object* object : context_->objectsOf(pointer)) {
+      const Type* whole = object->root().type();
+      const bool isInPlainArray = object->field != nullptr && object->field->type->is(TypeKind::Array) &&
+                                  isPlain(object->field->type);
+      if (!object->isHosts() || isInPlainArray || whole == nullptr || isPlain(whole)) continue;
+      return refuse(difference,
+                    "this counts the bytes between addresses in " + object->root().name() +
+                        ", which the device lays out otherwise than the host",
+                    "subtract the pointers themselves");
     }
   }
 

@@ -93,12 +93,25 @@ class Choices {
     });
   }
 
-  /// A test of it decides whether another member is set.
+  /// A test of it decides whether another member is set, or an entry of its own as in a memo table.
   bool guardsOthers(const Object& member) {
     return std::ranges::any_of(trace_.points(), [&](const Point& store) {
-      return store.object != nullptr && store.object->isHosts() && store.object != &member &&
-             !testsOf(store, member).empty();
+      return store.object != nullptr && store.object->isHosts() && !testsOf(store, member).empty() &&
+             (store.object != &member || (member.isIndexed && !isConstant(store)));
     });
+  }
+
+  bool isConstant(const Point& store) { return algebra_.of(store.value).constant().has_value(); }
+
+  /// Its value comes from the iteration's index.
+  bool differsByIteration(const Point& store) {
+    std::unordered_set<const Value*> seen;
+    const std::function<bool(const Value*)> differs = [&](const Value* value) {
+      value = trace_.resolve(value);
+      return seen.insert(value).second &&
+             (value->is(Value::Kind::Iteration) || std::ranges::any_of(value->operands, differs));
+    };
+    return differs(store.value);
   }
 
  private:
@@ -166,10 +179,15 @@ void checkPerThread(Trace& trace, const std::set<const Field*>& perThread, Diagn
   for (const Object* member : used) {
     if (!decided.insert(member).second) continue;
     const std::vector<const Point*> stores = trace.storesTo(*member);
+    // A cache with flags but no key must hold the same for every iteration.
+    const bool hasKey = std::ranges::any_of(tested, [&](const Object* other) {
+      return std::ranges::any_of(trace.storesTo(*other),
+                                 [&](const Point* store) { return !choices.isConstant(*store); });
+    });
     const auto carries = [&](const Point* store) {
       return store->loop != nullptr &&
-             (!isOfCache(*member) || choices.keepsExtreme(*store, *member) ||
-              choices.alternates(*store, *member) ||
+             (!isOfCache(*member) || (!hasKey && choices.differsByIteration(*store)) ||
+              choices.keepsExtreme(*store, *member) || choices.alternates(*store, *member) ||
               std::ranges::any_of(origins.of({store->value}),
                                   [&](const Object* old) { return old->overlaps(*member); }));
     };

@@ -68,9 +68,17 @@ class Muffler final : public clang::DiagnosticConsumer {
 
   void HandleDiagnostic(clang::DiagnosticsEngine::Level level, const clang::Diagnostic& message) override {
     const bool isOurs = message.getID() >= clang::diag::DIAG_UPPER_LIMIT;
-    isOn_() && !isOurs ? DiagnosticConsumer::HandleDiagnostic(level, message)
-                       : printer_.HandleDiagnostic(level, message);
+    if (!isOn_() || isOurs) return printer_.HandleDiagnostic(level, message);
+    DiagnosticConsumer::HandleDiagnostic(level, message);
+    if (level < clang::DiagnosticsEngine::Error || !firstError.empty()) return;
+    llvm::SmallString<64> text;
+    message.FormatDiagnostic(text);
+    firstError = text.str();
+    if (message.hasSourceManager())
+      firstError.insert(0, message.getLocation().printToString(message.getSourceManager()) + ": ");
   }
+
+  std::string firstError;
 
  private:
   clang::DiagnosticConsumer& printer_;
@@ -136,7 +144,7 @@ struct Unit::Compiler {
   std::unique_ptr<clang::Parser> parser;
   std::unique_ptr<clang::MangleContext> mangler;
   bool isOpen = false;
-  bool hasMuffledErrors = false;
+  std::string muffledError;
 };
 
 Unit::Unit(std::size_t index, Program& program) : index_(index), program_(program) {}
@@ -189,7 +197,7 @@ bool Unit::read(const CompileCommand& command, const std::set<Probe>& probes, Re
   diagnostics.setClient(&muffler, false);
   compiler.parseAll();
   diagnostics.setClient(printer.release());
-  compiler.hasMuffledErrors = muffler.getNumErrors() > 0;
+  compiler.muffledError = muffler.firstError;
   return !hasErrors();
 }
 
@@ -197,10 +205,11 @@ std::unique_ptr<Unit> Unit::parse(const CompileCommand& command, std::size_t ind
                                   const std::set<Probe>& probes, Program& program) {
   std::unique_ptr<Unit> unit(new Unit(index, program));
   if (!unit->read(command, probes, Reading::AsHost)) return nullptr;
-  if (unit->compiler_->hasMuffledErrors) {
+  if (std::string error = unit->compiler_->muffledError; !error.empty()) {
     const LineTokens hosts = std::move(unit->compiler_->lines);
     unit.reset(new Unit(index, program));
     if (!unit->read(command, probes, Reading::AsClang)) return nullptr;
+    unit->rejection_ = std::move(error);
     unit->divergences_ = hosts.differencesFrom(unit->compiler_->lines);
   }
 

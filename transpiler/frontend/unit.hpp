@@ -44,6 +44,8 @@ class Unit {
   /// If Clang cannot read the branches that the host's compiler takes, it takes its own. This is the first
   /// line of the declaration on which the two then see different tokens.
   std::optional<Location> divergenceIn(const clang::Decl* decl);
+  /// Clang's first error in the host's reading, if there are such lines.
+  [[nodiscard]] const std::string& rejection() const { return rejection_; }
 
   Location locate(clang::SourceLocation location);
   [[nodiscard]] bool isLibrary(const clang::Decl* decl) const;
@@ -82,6 +84,7 @@ class Unit {
   std::map<Probe, const clang::NamedDecl*> probed_;
   std::map<clang::FileID, const SourceFile*> files_;
   std::set<SourceLine> divergences_;
+  std::string rejection_;
 };
 
 }  // namespace inlay::frontend

@@ -89,7 +89,7 @@ std::string Stamps::nameOf(std::uintptr_t address) const {
     return "'" + spellWithIndices(snapshot_, use.place) +
            (range.listed ? "[" + std::to_string(offset / range.deviceStride()) + "]'" : "'");
   }
-  return "a local of the code round the loop";
+  return "this local";
 }
 
 std::optional<Stamps::Conflict> Stamps::conflict() const {
@@ -106,11 +106,11 @@ std::optional<Stamps::Conflict> Stamps::conflict() const {
     return "(" + std::to_string(iteration / found.columns) + ", " +
            std::to_string(iteration % found.columns) + ")";
   };
-  return Conflict{static_cast<int>(found.site), ": " + spell(std::min(found.iteration, found.other)) +
-                                                    " and " + spell(std::max(found.iteration, found.other)) +
-                                                    " both use " + nameOf(found.address) +
-                                                    ", which one of them changes; write to another array "
-                                                    "than you read, or use an atomic or an ordinary loop"};
+  return Conflict{static_cast<int>(found.site),
+                  ": " + spell(std::min(found.iteration, found.other)) + " and " +
+                      spell(std::max(found.iteration, found.other)) + " both use " + nameOf(found.address) +
+                      ", which one of them changes; write to other memory than you read, or use "
+                      "parallel_reduce, an atomic or an ordinary loop"};
 }
 
 }  // namespace inlay::runtime

@@ -32,9 +32,7 @@ std::vector<std::string> conditionRows(const Kernel& kernel, const std::vector<c
   std::vector<std::string> rows;
   for (const Condition& condition : kernel.independence.conditions) {
     if (condition.empty()) {
-      rows.emplace_back(
-          "{[](const std::byte* const*) { return false; }, \"they can be kept apart, as a remark of the "
-          "transpiler's has said\"}");
+      rows.emplace_back("{nullptr, nullptr}");
       continue;
     }
     bool isMoot = false;

@@ -306,8 +306,9 @@ void BodyImporter::checkSameForHost(const clang::Decl* decl) {
   if (!line) return;
   importer_.linker.diagnostics.error(
       *line, "device code depends on which compiler reads this line",
-      "inlay reads this source as Clang, because elsewhere it has code for the host's compiler that Clang "
-      "rejects; put that code under '#ifndef INLAY_TRANSPILING', or name its library's folder with -isystem");
+      "inlay reads this source as Clang, which rejects its code for the host's compiler (" +
+          importer_.unit->rejection() +
+          "); put that code under '#ifndef INLAY_TRANSPILING', or name its library's folder with -isystem");
 }
 
 Expr* BodyImporter::after(const clang::Expr* discarded, Expr* value) {
