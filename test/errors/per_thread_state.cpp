@@ -49,7 +49,7 @@ INLAY_ENTRY_POINT void inPairs(const State& state, std::span<unsigned> out) {
       out[i] = state.spare;
       return;
     }
-    state.spare = out[i] * 7;
+    state.spare = out[i] * 7;  // error: 'State::spare' is listed under 'per_thread'
     state.hasSpare = true;
   });
 }
