@@ -12,10 +12,11 @@
 
 #ifndef INLAY_FAIL  // notes which check failed and ends the thread; a trap would ruin the context
 __device__ int inlay_failure;
+#define INLAY_BEFORE_EXIT
 #define INLAY_FAIL(site)           \
   []() __attribute__((noreturn)) { \
     inlay_failure = site;          \
-    __threadfence();               \
+    INLAY_BEFORE_EXIT;             \
     asm volatile("exit;");         \
     __builtin_unreachable();       \
   }()

@@ -17,8 +17,9 @@ namespace {
 // Like the .cu's own INLAY_FAIL, but it also sets a word of host memory, which the host reads for free.
 constexpr const char* kPrelude = R"(__device__ int inlay_failure;
 __device__ volatile int* inlay_alarm;
+#define INLAY_BEFORE_EXIT
 #define INLAY_FAIL(site) []() __attribute__((noreturn)) { \
-  inlay_failure = site; *inlay_alarm = 1; __threadfence(); asm volatile("exit;"); __builtin_unreachable(); }()
+  inlay_failure = site; *inlay_alarm = 1; INLAY_BEFORE_EXIT; asm volatile("exit;"); __builtin_unreachable(); }()
 #line 1
 )";
 

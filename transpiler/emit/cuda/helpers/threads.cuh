@@ -23,10 +23,11 @@ __device__ inline void inlay_shift_down(T& value, unsigned distance) {
 //: INLAY_FAIL
 #ifndef INLAY_FAIL  // notes which check failed and ends the thread; a trap would ruin the context
 __device__ int inlay_failure;
+#define INLAY_BEFORE_EXIT
 #define INLAY_FAIL(site)           \
   []() __attribute__((noreturn)) { \
     inlay_failure = site;          \
-    __threadfence();               \
+    INLAY_BEFORE_EXIT;             \
     asm volatile("exit;");         \
     __builtin_unreachable();       \
   }()
@@ -39,6 +40,8 @@ __device__ int inlay_failure;
 
 //: inlay_stop_if_failed
 // A thread that has waited for a failed one must not go on with what that one never gave it.
+#undef INLAY_BEFORE_EXIT
+#define INLAY_BEFORE_EXIT __threadfence()
 __device__ inline void inlay_stop_if_failed() {
 #ifdef __CUDA_ARCH__  // as INLAY_FAIL ends only its own thread there
   if (*static_cast<volatile int*>(&inlay_failure) != 0) asm volatile("exit;");
