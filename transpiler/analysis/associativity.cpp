@@ -168,6 +168,7 @@ bool dependsOnConversion(Function& both) {
                             stepsLeft);
     try {
       std::vector<Cell*> cells;
+      cells.reserve(both.parameters.size());
       for (const Variable* parameter : both.parameters)
         cells.push_back(&interpreter.invented(parameter->type->element, cells.empty()));
       const long double before = std::abs(cells[1]->floating);
