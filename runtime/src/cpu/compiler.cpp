@@ -51,6 +51,15 @@ constexpr std::array kWatchedByClang = {"-mllvm=-asan-instrumentation-with-call-
                                         "-mllvm=-asan-stack=0", "-mllvm=-asan-globals=0",
                                         "-fno-sanitize-link-runtime"};
 
+/// Without Clang's word on the options that are only GCC's.
+std::string aboutTheCode(const std::string& log) {
+  std::string kept;
+  for (const std::string_view line : linesOf(log)) {
+    if (!line.ends_with("[-Wunused-command-line-argument]")) kept.append(line) += '\n';
+  }
+  return kept;
+}
+
 bool isClang(const fs::path& compiler) {
   const TemporaryDirectory work;
   return runProgram(std::vector<std::string>{compiler, "-dM", "-E", "-xc++", "/dev/null"},
@@ -183,12 +192,10 @@ std::string runCompiler(std::vector<std::string> command, const glue::Module& mo
                  {"-include", preludeFile, "-include", sources.mainFile(), epilogueFile, "-o", library});
   command.insert(command.end(), sources.includeOptions().begin(), sources.includeOptions().end());
   if (module.isWatched) command.insert(command.end(), kWatchedOptions.begin(), kWatchedOptions.end());
-  if (isClang(command.front())) {
-    command.emplace_back("-Qunused-arguments");  // some are only GCC's
-    if (module.isWatched) command.insert(command.end(), kWatchedByClang.begin(), kWatchedByClang.end());
-  }
+  if (module.isWatched && isClang(command.front()))
+    command.insert(command.end(), kWatchedByClang.begin(), kWatchedByClang.end());
   const bool hasSucceeded = runProgram(command, logFile);
-  const std::string log = without(sources.tidy(readFile(logFile)), (work.path() / "").string());
+  const std::string log = without(sources.tidy(aboutTheCode(readFile(logFile))), (work.path() / "").string());
   if (!hasSucceeded) {
     throw CompileError(command.front() + " cannot compile " + module.name + " for the CPU device:\n" + log +
                        explainLinkError(log, epilogue));
