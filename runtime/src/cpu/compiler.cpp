@@ -55,7 +55,7 @@ constexpr std::array kWatchedByClang = {"-mllvm=-asan-instrumentation-with-call-
 std::string aboutTheCode(const std::string& log) {
   std::string kept;
   for (const std::string_view line : linesOf(log)) {
-    if (!line.ends_with("[-Wunused-command-line-argument]")) kept.append(line) += '\n';
+    if (!line.empty() && !line.ends_with("[-Wunused-command-line-argument]")) kept.append(line) += '\n';
   }
   return kept;
 }
