@@ -1,5 +1,7 @@
 #include "analysis/points_to.hpp"
 
+#include "analysis/touches.hpp"
+
 #include "ir/evaluate.hpp"
 #include "ir/walk.hpp"
 #include "support/text.hpp"
@@ -283,14 +285,14 @@ class Follower {
   Refs cast(const Expr& expr) {
     const Refs objects = evaluate(*expr.operand());
     if (expr.cast == CastKind::FromSet) return expanded(objects, expr.type->element->record);
-    const Type* from = expr.operand()->isPlace ? expr.operand()->type : expr.operand()->type->element;
+    const Type* from = targetTypeOf(*expr.operand());
     const bool mergesBases = expr.cast == CastKind::ToBase && from != nullptr && from->record != nullptr &&
                              !from->record->repeatedAncestors.empty();
     for (Object* object : objects) {
       if (expr.cast == CastKind::Reinterpret || mergesBases) pun(*object);
       // A view of something larger takes in the neighbours.
       if (expr.cast == CastKind::Reinterpret && hostSizeOf(object->type()) != 0 &&
-          hostSizeOf(expr.isPlace ? expr.type : expr.type->element) > hostSizeOf(object->type()))
+          hostSizeOf(targetTypeOf(expr)) > hostSizeOf(object->type()))
         moved(expr, {object}, nullptr);
     }
     if (expr.operands.size() > 1) evaluate(*expr.operand(1));

@@ -62,6 +62,11 @@ inline bool InOrderOfCreation::operator()(const Object* left, const Object* righ
   return left->number < right->number;
 }
 
+/// The entry of the upload or the argument that an object of the host's lies in.
+inline HostAccess& accessOf(HostAccesses& accesses, const Object& hosts) {
+  return hosts.upload != nullptr ? accesses[*hosts.upload] : accesses[*hosts.argument];
+}
+
 /// One function as one chain of calls reaches it. Calls that pass no pointers, and recursive ones, share one.
 struct Context {
   Function* function = nullptr;

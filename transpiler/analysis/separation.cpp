@@ -107,7 +107,7 @@ std::optional<std::vector<Footprint>> Separation::footprintsOf(const Access& acc
   const Expr& place = *access.touch.place;
   // A bit-field shares its bytes with its neighbours.
   const bool isBitField = place.field != nullptr && place.field->bitWidth;
-  const Type* type = isBitField ? place.operand()->type : place.isPlace ? place.type : place.type->element;
+  const Type* type = isBitField ? place.operand()->type : targetTypeOf(place);
   std::vector<Footprint> found;
   expand({&access.object->root(), algebra_.of(isBitField ? access.address->operands[0] : access.address),
           access.bytes != nullptr ? algebra_.of(access.bytes) : Int{algebra_.layoutOf(type).size},

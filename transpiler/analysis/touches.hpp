@@ -16,4 +16,7 @@ struct Touch {
 
 std::vector<Touch> touchesOf(const Expr& expr);
 
+/// The type of a place, or of what a pointer leads to. Null for any other value.
+inline const Type* targetTypeOf(const Expr& expr) { return expr.isPlace ? expr.type : expr.type->element; }
+
 }  // namespace inlay

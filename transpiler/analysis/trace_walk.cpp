@@ -485,14 +485,13 @@ class Trace::Walker {
   }
 
   const Value* cast(const Expr& expr, const Value* operand) {
-    const auto pointee = [](const Expr& side) { return side.isPlace ? side.type : side.type->element; };
     if (expr.cast == CastKind::ToBase || expr.cast == CastKind::ToDerived) {
       const bool goesUp = expr.cast == CastKind::ToBase;
       return add({.kind = Kind::Part,
-                  .type = pointee(goesUp ? expr : *expr.operand()),
+                  .type = targetTypeOf(goesUp ? expr : *expr.operand()),
                   .operands = {operand},
                   .number = goesUp ? 0 : -1,
-                  .whole = pointee(goesUp ? *expr.operand() : expr)});
+                  .whole = targetTypeOf(goesUp ? *expr.operand() : expr)});
     }
     const bool keepsAddress =
         expr.cast != CastKind::Bits && (expr.isPlace || expr.type->is(TypeKind::Pointer));

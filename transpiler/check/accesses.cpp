@@ -42,7 +42,7 @@ class Checker final : public AccessListener {
       : kernel_(kernel), settings_(settings), found_(found), diagnostics_(diagnostics) {}
 
   void read(const Site& site, Object& object) override {
-    accessOf(object).isRead = true;
+    accessOf(found_.accesses, object).isRead = true;
     // Each iteration copies the whole, and uses that copy.
     if (site.isInLoop && isRandomStream(object) && object.parent != nullptr) return refuseOuterStream(site);
     if (!repeatsSerialCode() || site.isInLoop) return;
@@ -94,7 +94,7 @@ class Checker final : public AccessListener {
     if (pointer == nullptr || pointer->form != Form::Pointer || object.parent != nullptr ||
         (pointer->element->type->is(TypeKind::Array) && staysInRow(site.expr, *pointer)))
       return;
-    accessOf(object).isIndexed = true;
+    accessOf(found_.accesses, object).isIndexed = true;
     if (pointer->extent != nullptr || pointer == object.argument->transfer)
       return;  // a launch may pass a span
     const auto owner = std::ranges::find_if(kernel_.transfers, [&](const auto& transfer) {
@@ -164,7 +164,8 @@ class Checker final : public AccessListener {
       const auto overlaps = [&](const Object* other) { return read->overlaps(*other); };
       if (std::ranges::any_of(written_, overlaps)) found_.parallelism = Parallelism::Phases;
     }
-    for (const Object* read : repeatedReads_) accessOf(*read).isRepeated = repeatsSerialCode();
+    for (const Object* read : repeatedReads_)
+      accessOf(found_.accesses, *read).isRepeated = repeatsSerialCode();
     for (const Argument& argument : kernel_.arguments) {
       if (argument.transfer == nullptr || !argument.isReference() || argument.transfer->form != Form::Bytes)
         continue;
@@ -188,10 +189,6 @@ class Checker final : public AccessListener {
     return found_.parallelism == Parallelism::OneLoop && !kernel_.threads.isPerThread;
   }
 
-  HostAccess& accessOf(const Object& hosts) {
-    return hosts.upload != nullptr ? found_.accesses[*hosts.upload] : found_.accesses[*hosts.argument];
-  }
-
   void takesEffectOnce(const Site& site) {
     if (repeatsSerialCode() && !site.isInLoop) found_.parallelism = Parallelism::Phases;
   }
@@ -200,7 +197,7 @@ class Checker final : public AccessListener {
     if (object.embedded != nullptr) {
       found_.addressed.insert(object.embedded->declaration);
     } else if (object.upload == nullptr) {
-      accessOf(object).needsAddress = true;
+      accessOf(found_.accesses, object).needsAddress = true;
     }
   }
 
@@ -235,7 +232,7 @@ class Checker final : public AccessListener {
     }
     takesEffectOnce(site);
     giveAddress(object);
-    accessOf(object).isWritten = true;
+    accessOf(found_.accesses, object).isWritten = true;
     written_.insert(&object);
   }
 

@@ -35,12 +35,11 @@ void retryOnCopy(Program& program, Usage& usage, Stmt& stmt, Expr& target) {
   Variable* next = program.add(Variable{.name = "next", .type = type, .inlineDepth = 1});
   Block block = {program.declare(place, program.add(target))};
   Stmt* attempt = program.add(stmt);
-  const Expr& original = target;
   const std::function<void(Expr*&)> rewrite = [&](Expr*& expr) {
-    if (isSameExpression(*expr, original)) {
+    if (isSameExpression(*expr, target)) {
       expr = program.place(next, expr->location);
     } else if (!expr->isPlace && !usage.effects(expr).isPure() &&
-               !anyExpr(expr, [&](const Expr* part) { return isSameExpression(*part, original); })) {
+               !anyExpr(expr, [&](const Expr* part) { return isSameExpression(*part, target); })) {
       Variable* once = program.incidental("operand", expr->type);
       block.push_back(program.declare(once, std::exchange(expr, program.value(once))));
     } else {
@@ -50,8 +49,8 @@ void retryOnCopy(Program& program, Usage& usage, Stmt& stmt, Expr& target) {
   forEachRoot({attempt}, rewrite);
   Expr* isDone =
       callHelper(program, "inlay_swap_if", Effect::Atomic, program.boolType(),
-                 {program.place(place, original.location), program.place(seen), program.value(next)});
-  append(block, {program.declare(seen, program.value(place, original.location)), program.declare(next),
+                 {program.place(place, target.location), program.place(seen), program.value(next)});
+  append(block, {program.declare(seen, program.value(place, target.location)), program.declare(next),
                  program.statement(StmtKind::DoWhile, program.negation(isDone),
                                    {program.store(program.place(next), program.value(seen)), attempt})});
   stmt = *program.scope(std::move(block));

@@ -62,7 +62,7 @@ std::size_t grainOf(const Access& access) {
   for (const Object* part = access.object; part->field != nullptr; part = part->parent) {
     if (part->field->parent->packing != 0) return 1;
   }
-  const Type* type = place->isPlace ? place->type : place->type->element;
+  const Type* type = targetTypeOf(*place);
   return type == nullptr || type->is(TypeKind::Void) ? 1 : std::min<std::size_t>(layoutOf(type).alignment, 8);
 }
 
@@ -258,8 +258,7 @@ class Planner {
 
  private:
   glue::LoopUse& useOf(const Object& root) {
-    if (root.argument == nullptr) return usesOfLocals_[&root];
-    return root.upload != nullptr ? plan_.accesses[*root.upload].use : plan_.accesses[*root.argument].use;
+    return root.argument != nullptr ? accessOf(plan_.accesses, root).use : usesOfLocals_[&root];
   }
 
   /// A launch can read it from the kernel's parameters.

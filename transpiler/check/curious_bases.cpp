@@ -1,14 +1,14 @@
 #include "check/curious_bases.hpp"
 
+#include "analysis/touches.hpp"
+
 namespace inlay {
 
 CuriousBases::CuriousBases(const CallGraph& graph) {
-  const auto classOf = [](const Expr& side) {
-    return (side.isPlace ? side.type : side.type->element)->record;
-  };
   graph.forEachExpr([&](const Expr* expr) {
-    Record* base = expr->isCast(CastKind::ToDerived) ? classOf(*expr->operand()) : nullptr;
-    if (base != nullptr && base->namesDerived && !base->isPolymorphic) derived_[base] = classOf(*expr);
+    Record* base = expr->isCast(CastKind::ToDerived) ? targetTypeOf(*expr->operand())->record : nullptr;
+    if (base != nullptr && base->namesDerived && !base->isPolymorphic)
+      derived_[base] = targetTypeOf(*expr)->record;
   });
 }
 

@@ -10,8 +10,6 @@
 namespace inlay {
 namespace {
 
-const Type* targetOf(const Expr& side) { return side.isPlace ? side.type : side.type->element; }
-
 /// Compilers know that the access is misaligned if it names the packed class's member itself.
 bool namesPackedMember(const Expr& place) {
   if (place.field != nullptr && place.field->parent->packing != 0) return true;
@@ -73,7 +71,7 @@ class Checker {
     for (const Object* object : context_->objectsOf(*touch.place)) {
       for (const Object* part = object; part->field != nullptr; part = part->parent) {
         const Record& owner = *part->field->parent;
-        const Type* type = targetOf(*touch.place);
+        const Type* type = targetTypeOf(*touch.place);
         if (owner.packing == 0 || type->is(TypeKind::Void) || layoutOf(type).alignment <= owner.packing)
           continue;
         return refuse(*touch.expr,
@@ -98,7 +96,7 @@ class Checker {
   }
 
   void checkCast(const Expr& cast, const Object& object) {
-    const Type* target = targetOf(cast);
+    const Type* target = targetTypeOf(cast);
     const Type* known = object.type();
     if (!object.isHosts() || target == nullptr || target->record == nullptr || known == nullptr) return;
     const Record& wanted = *target->record;
@@ -144,14 +142,10 @@ class Checker {
         if ((one == other ? !isSingle : share) || !measured_.insert(std::minmax(one, other)).second) continue;
         const std::size_t bit = 2 * accesses_.distances.size() % 64;
         accesses_.distances.push_back(context_->explain({expr.location, ""}).location);
-        useOf(*one).measuredIn |= std::uint64_t{1} << bit;
-        useOf(*other).measuredIn |= std::uint64_t{2} << bit;
+        accessOf(accesses_, *one).use.measuredIn |= std::uint64_t{1} << bit;
+        accessOf(accesses_, *other).use.measuredIn |= std::uint64_t{2} << bit;
       }
     }
-  }
-
-  glue::LoopUse& useOf(const Object& home) {
-    return home.upload != nullptr ? accesses_[*home.upload].use : accesses_[*home.argument].use;
   }
 
   void refuse(const Expr& expr, std::string text, std::string advice) {

@@ -175,15 +175,15 @@ void checkPerThread(Trace& trace, const std::set<const Field*>& perThread, Diagn
     return std::ranges::any_of(tested, guardsOthers) ||
            (std::ranges::any_of(tested, isBeside) && std::ranges::any_of(asData, isBeside));
   };
+  // A cache with flags but no key must hold the same for every iteration.
+  const bool hasKey = std::ranges::any_of(tested, [&](const Object* other) {
+    return std::ranges::any_of(trace.storesTo(*other),
+                               [&](const Point* store) { return !choices.isConstant(*store); });
+  });
   std::set<const Object*> decided;
   for (const Object* member : used) {
     if (!decided.insert(member).second) continue;
     const std::vector<const Point*> stores = trace.storesTo(*member);
-    // A cache with flags but no key must hold the same for every iteration.
-    const bool hasKey = std::ranges::any_of(tested, [&](const Object* other) {
-      return std::ranges::any_of(trace.storesTo(*other),
-                                 [&](const Point* store) { return !choices.isConstant(*store); });
-    });
     const auto carries = [&](const Point* store) {
       return store->loop != nullptr &&
              (!isOfCache(*member) || (!hasKey && choices.differsByIteration(*store)) ||

@@ -35,7 +35,7 @@ class Reader {
     while (*next_ != '\0' && *next_ != '%' && (*next_ < 'A' || std::strchr("hlLjzt", *next_) != nullptr)) {
       const char c = *next_++;
       if (c != '*') {
-        format += c != 'L' ? c : 'l';  // the device computes `long double` as `double`
+        format += c;
       } else if (const int number = take<int>(); number < 0 && format.back() == '.') {
         format.pop_back();
       } else {
