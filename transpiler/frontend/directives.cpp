@@ -7,8 +7,8 @@ namespace {
 
 class PragmaReader final : public clang::PPCallbacks {
  public:
-  PragmaReader(clang::Preprocessor& preprocessor, std::vector<Directive>& found)
-      : preprocessor_(preprocessor), found_(found) {}
+  PragmaReader(clang::Preprocessor& preprocessor, bool onlySimd, std::vector<Directive>& found)
+      : preprocessor_(preprocessor), onlySimd_(onlySimd), found_(found) {}
 
   // The current lexer stands after `#pragma`, or at the start of the text of a `_Pragma`.
   void PragmaDirective(clang::SourceLocation location, clang::PragmaIntroducerKind introducer) override {
@@ -25,7 +25,7 @@ class PragmaReader final : public clang::PPCallbacks {
       return std::string(lexer.getBufferLocation() - token.getLength(), token.getLength());
     };
     if (next() != "omp") return;
-    Directive& directive = found_.emplace_back(Directive{location, {}});
+    Directive directive{location, {}};
     int depth = 0;
     for (std::string word = next(); !word.empty(); word = next()) {
       depth -= word == ")" ? 1 : 0;
@@ -36,17 +36,24 @@ class PragmaReader final : public clang::PPCallbacks {
       }
       depth += word == "(" ? 1 : 0;
     }
+    if (onlySimd_) {
+      std::erase_if(directive.words, [](const Directive::Word& word) {
+        return llvm::is_contained({"parallel", "for", "taskloop", "firstprivate"}, word.name);
+      });
+    }
+    if (!onlySimd_ || directive.has("simd")) found_.push_back(std::move(directive));
   }
 
  private:
   clang::Preprocessor& preprocessor_;
+  bool onlySimd_;
   std::vector<Directive>& found_;
 };
 
 }  // namespace
 
-void Directives::listenTo(clang::Preprocessor& preprocessor) {
-  preprocessor.addPPCallbacks(std::make_unique<PragmaReader>(preprocessor, pending_));
+void Directives::listenTo(clang::Preprocessor& preprocessor, bool onlySimd) {
+  preprocessor.addPPCallbacks(std::make_unique<PragmaReader>(preprocessor, onlySimd, pending_));
 }
 
 }  // namespace inlay::frontend

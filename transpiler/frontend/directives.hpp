@@ -30,7 +30,7 @@ struct Directive {
 class Directives {
  public:
   /// This object must last as long as the preprocessor runs.
-  void listenTo(clang::Preprocessor& preprocessor);
+  void listenTo(clang::Preprocessor& preprocessor, bool onlySimd);
   /// Must be told of each token that the parser takes.
   void noteToken(clang::SourceLocation token) {
     if (!pending_.empty()) byToken_[token] = std::exchange(pending_, {});

@@ -61,7 +61,6 @@ std::vector<std::string> keepMeaningful(std::vector<std::string> flags) {
   std::erase(flags, "-Xclang");
   std::vector<std::string> kept;
   for (std::size_t i = 0; i < flags.size(); ++i) {
-    if (flags[i] == "-fopenmp") kept.emplace_back("-D_OPENMP=201511");  // for system headers
     if (flags[i] == "-ffp-model=strict") kept.emplace_back("-ffp-contract=off");
     if (!changesMeaning(flags[i])) continue;
     kept.push_back(flags[i]);
@@ -70,7 +69,14 @@ std::vector<std::string> keepMeaningful(std::vector<std::string> flags) {
   return kept;
 }
 
-bool turnsOpenMpOn(llvm::StringRef flag) { return flag.starts_with("-fopenmp"); }
+OpenMp openMpOf(const std::vector<std::string>& flags) {
+  std::map<llvm::StringRef, bool> switches;
+  for (llvm::StringRef flag : flags) {
+    const bool isOff = flag.consume_front("-fno-");
+    if (isOff || flag.consume_front("-f")) switches[flag.split('=').first] = !isOff;
+  }
+  return switches["openmp"] ? OpenMp::All : switches["openmp-simd"] ? OpenMp::Simd : OpenMp::None;
+}
 
 /// inlay_add_kernels compiles a source through its glue, and notes beside that which source it stands for.
 std::vector<clang::tooling::CompileCommand> entriesFor(const clang::tooling::CompilationDatabase& database,
@@ -146,9 +152,11 @@ std::vector<CompileCommand> compileCommands(const std::vector<std::string>& file
           "-fsingle-precision-constant changes what " + quote(file) + " means, and inlay cannot follow it",
           "write the suffix f on the constants");
     }
-    command.hasOpenMp = std::ranges::any_of(command.flags, turnsOpenMpOn);
+    command.openMp = openMpOf(command.flags);
     command.host = {hostCompiler, command.flags};
     command.flags = keepMeaningful(std::move(command.flags));
+    if (command.openMp == OpenMp::All)
+      command.flags.emplace_back("-D_OPENMP=201511");  // for the toolchain's headers
     if (const auto macros = frontend::defineHostMacros(command.host)) {
       command.flags.insert(command.flags.begin(), macros->begin(), macros->end());
     } else {

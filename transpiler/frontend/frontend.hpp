@@ -11,12 +11,15 @@
 
 namespace inlay {
 
+/// The directives that the host's compiler follows.
+enum class OpenMp : std::uint8_t { None, Simd, All };
+
 struct CompileCommand {
   std::string file;
   std::string directory;  // what relative paths in the flags start from
   std::vector<std::string> flags;
   frontend::HostCompiler host = {};
-  bool hasOpenMp = false;
+  OpenMp openMp = OpenMp::None;
   bool hasGlue = true;  // otherwise it is only read for its bodies
 };
 

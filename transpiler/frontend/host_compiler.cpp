@@ -15,7 +15,8 @@ bool changesMacros(llvm::StringRef flag) {
   constexpr llvm::StringLiteral kSwitches =
       "fast-math finite-math-only math-errno inline exceptions rtti char8_t coroutines concepts modules-ts "
       "sized-deallocation aligned-new threadsafe-statics implicit-constexpr";
-  for (const char* prefix : {"-O", "-std=", "--std=", "-march=", "-mfma", "-fopenmp", "-fsanitize="}) {
+  for (const char* prefix :
+       {"-O", "-std=", "--std=", "-march=", "-mfma", "-fopenmp", "-fno-openmp", "-fsanitize="}) {
     if (flag.starts_with(prefix)) return true;
   }
   return (flag.consume_front("-fno-") || flag.consume_front("-f")) &&
@@ -35,10 +36,11 @@ const std::optional<std::string>& HostCompiler::preprocess(const std::string& te
                                                            const char* option) const {
   static std::map<std::string, std::optional<std::string>> answers;
   const auto [answer, isNew] = answers.try_emplace(command() + option + text);
+  if (!isNew) return answer->second;
   const llvm::ErrorOr<std::string> path = llvm::sys::findProgramByName(program());
   llvm::SmallString<64> input;
   llvm::SmallString<64> output;
-  if (!isNew || !path || llvm::sys::fs::createTemporaryFile("inlay-question", "h", input) ||
+  if (!path || llvm::sys::fs::createTemporaryFile("inlay-question", "h", input) ||
       llvm::sys::fs::createTemporaryFile("inlay-answer", "h", output))
     return answer->second;
   const llvm::FileRemover inputRemover(input);

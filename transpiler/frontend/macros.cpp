@@ -3,6 +3,7 @@
 #include <clang/Lex/MacroArgs.h>
 #include <clang/Lex/Preprocessor.h>
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/Regex.h>
 
 namespace inlay::frontend {
 namespace {
@@ -28,24 +29,40 @@ bool tellsCompilersApart(llvm::StringRef name) {
          llvm::is_contained(llvm::split(kQueries, ' '), name);
 }
 
+/// It is one of the compiler's own, or of the C or C++ library, and may use built-ins that only one compiler
+/// has.
+bool isToolchainHeader(const clang::SourceManager& sources, clang::SourceLocation location) {
+  static const llvm::Regex kOfCompiler(R"(/c\+\+/|/(clang|gcc)/.*/include/)");
+  static const llvm::Regex kOfLibc(
+      R"(/include/([^/]*-linux-[^/]*/)?((sys|bits|gnu|asm|linux)/.*|[^/]*\.h)$)");
+  const clang::SrcMgr::CharacteristicKind kind = sources.getFileCharacteristic(location);
+  const llvm::StringRef path = sources.getFilename(location);
+  return clang::SrcMgr::isSystem(kind) && (path.empty() || kOfCompiler.match(path) ||
+                                           (kind == clang::SrcMgr::C_ExternCSystem && kOfLibc.match(path)));
+}
+
 class MacroFollower final : public clang::PPCallbacks {
  public:
-  MacroFollower(clang::Preprocessor& preprocessor, HostCompiler host, bool asHost, HostMacros& found)
-      : preprocessor_(preprocessor), host_(std::move(host)), asHost_(asHost), found_(found) {}
+  MacroFollower(clang::Preprocessor& preprocessor, HostCompiler host, Reading reading, HostMacros& found)
+      : preprocessor_(preprocessor), host_(std::move(host)), reading_(reading), found_(found) {}
 
   void FileChanged(clang::SourceLocation location, FileChangeReason /*reason*/,
                    clang::SrcMgr::CharacteristicKind kind, clang::FileID /*previous*/) override {
     if (definitionOf(kHostPrefix) == nullptr) return;
     if (macros_.empty()) findMacros();
-    if (std::exchange(isInUsersFile_, !clang::SrcMgr::isSystem(kind)) == isInUsersFile_ || !asHost_) return;
+    isInUsersFile_ = !clang::SrcMgr::isSystem(kind);
+    isInToolchain_ = isToolchainHeader(preprocessor_.getSourceManager(), location);
+    const bool seesHost =
+        !isInToolchain_ && (isInUsersFile_ ? reading_ == Reading::AsHost : reading_ != Reading::AsClang);
+    if (std::exchange(seesHost_, seesHost) == seesHost) return;
     for (auto& [name, both] : macros_) {
       // A file may have defined one that its compiler lacks.
-      (isInUsersFile_ ? both.clangs : both.hosts) = preprocessor_.getMacroInfo(name);
+      (seesHost ? both.clangs : both.hosts) = preprocessor_.getMacroInfo(name);
       preprocessor_.appendMacroDirective(
           name,
           std::construct_at(preprocessor_.getPreprocessorAllocator().Allocate<clang::UndefMacroDirective>(),
                             location));
-      if (clang::MacroInfo* definition = isInUsersFile_ ? both.hosts : both.clangs)
+      if (clang::MacroInfo* definition = seesHost ? both.hosts : both.clangs)
         preprocessor_.appendDefMacroDirective(name, definition, location);
     }
   }
@@ -97,16 +114,17 @@ class MacroFollower final : public clang::PPCallbacks {
 
   /// Whether it is one of the host's.
   bool consult(const clang::Token& name) {
-    const auto macro = isInUsersFile_ ? macros_.find(name.getIdentifierInfo()) : macros_.end();
+    const auto macro = isInToolchain_ ? macros_.end() : macros_.find(name.getIdentifierInfo());
     if (macro == macros_.end()) return false;
     found_.dependsOnCompiler = true;
     const clang::MacroInfo* definition = macro->second.hosts;
     if (definition != nullptr &&
         !preprocessor_.getSourceManager().isWrittenInCommandLineFile(definition->getDefinitionLoc()))
       return false;
-    if (definition == nullptr) {
+    if (isInUsersFile_ && definition == nullptr) {
       found_.consulted.try_emplace(macro->first->getName().str());
-    } else if (definition->getNumTokens() == 1 && definition->tokens()[0].is(clang::tok::numeric_constant)) {
+    } else if (isInUsersFile_ && definition->getNumTokens() == 1 &&
+               definition->tokens()[0].is(clang::tok::numeric_constant)) {
       found_.consulted[macro->first->getName().str()] = preprocessor_.getSpelling(definition->tokens()[0]);
     }
     return definition != nullptr && definition == preprocessor_.getMacroInfo(macro->first);
@@ -127,10 +145,12 @@ class MacroFollower final : public clang::PPCallbacks {
 
   clang::Preprocessor& preprocessor_;
   HostCompiler host_;
-  bool asHost_;
+  Reading reading_;
   HostMacros& found_;
   llvm::DenseMap<clang::IdentifierInfo*, Definitions> macros_;
   bool isInUsersFile_ = false;
+  bool isInToolchain_ = true;
+  bool seesHost_ = false;
 };
 
 }  // namespace
@@ -155,17 +175,20 @@ std::optional<std::vector<std::string>> defineHostMacros(const HostCompiler& hos
   return flags;
 }
 
-void followHostMacros(clang::Preprocessor& preprocessor, const HostCompiler& host, bool asHost,
+void followHostMacros(clang::Preprocessor& preprocessor, const HostCompiler& host, Reading reading,
                       HostMacros& found) {
-  preprocessor.addPPCallbacks(std::make_unique<MacroFollower>(preprocessor, host, asHost, found));
+  preprocessor.addPPCallbacks(std::make_unique<MacroFollower>(preprocessor, host, reading, found));
 }
 
 void LineTokens::add(const clang::Preprocessor& preprocessor, const clang::Token& token) {
   const clang::SourceManager& sources = preprocessor.getSourceManager();
   const clang::SourceLocation place = sources.getExpansionLoc(token.getLocation());
-  if (token.isAnnotation() || place.isInvalid() || sources.isInSystemHeader(place)) return;
-  std::size_t& hash = hashes_[{sources.getFilename(place).str(), sources.getSpellingLineNumber(place)}];
-  hash = llvm::hash_combine(hash, preprocessor.getSpelling(token));
+  if (token.isAnnotation() || place.isInvalid()) return;
+  const std::pair line(sources.getFileID(place).getHashValue(), sources.getSpellingLineNumber(place));
+  if (line.first != line_.first) isIgnored_ = isToolchainHeader(sources, place);
+  if (std::exchange(line_, line) != line && !isIgnored_)
+    hash_ = &hashes_[{sources.getFilename(place).str(), line.second}];
+  if (!isIgnored_) *hash_ = llvm::hash_combine(*hash_, preprocessor.getSpelling(token));
 }
 
 std::set<SourceLine> LineTokens::differencesFrom(const LineTokens& other) const {

@@ -1,5 +1,6 @@
-// The macros that tell compilers apart. The user's files get the host compiler's, so that they take the same
-// branches for the device. System headers keep Clang's, without which they would not parse.
+// The macros that tell compilers apart. The user's files and libraries get the host compiler's, so that they
+// take the same branches for the device. The toolchain's own headers keep Clang's, without which they would
+// not parse.
 #pragma once
 
 #include "frontend/host_compiler.hpp"
@@ -15,13 +16,16 @@ namespace inlay::frontend {
 /// The flags that `followHostMacros` needs. Nothing if the compiler does not run.
 std::optional<std::vector<std::string>> defineHostMacros(const HostCompiler& host);
 
-/// With `asHost` false, the user's files get Clang's too. `found` must last as long as the preprocessor runs.
-void followHostMacros(clang::Preprocessor& preprocessor, const HostCompiler& host, bool asHost,
+/// Whose macros the files get. A library is in system headers.
+enum class Reading : std::uint8_t { AsHost, LibrariesAsHost, AsClang };
+
+/// `found` must last as long as the preprocessor runs.
+void followHostMacros(clang::Preprocessor& preprocessor, const HostCompiler& host, Reading reading,
                       HostMacros& found);
 
 using SourceLine = std::pair<std::string, unsigned>;
 
-/// What the parser took from each line of the user's files, after macros.
+/// What the parser took from each line outside the toolchain's headers, after macros.
 class LineTokens {
  public:
   void add(const clang::Preprocessor& preprocessor, const clang::Token& token);
@@ -29,6 +33,10 @@ class LineTokens {
 
  private:
   std::map<SourceLine, std::size_t> hashes_;
+  // Of the last token.
+  std::pair<unsigned, unsigned> line_;
+  std::size_t* hash_ = nullptr;
+  bool isIgnored_ = true;
 };
 
 }  // namespace inlay::frontend

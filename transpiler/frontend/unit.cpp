@@ -74,11 +74,18 @@ class Muffler final : public clang::DiagnosticConsumer {
     llvm::SmallString<64> text;
     message.FormatDiagnostic(text);
     firstError = text.str();
-    if (message.hasSourceManager())
-      firstError.insert(0, message.getLocation().printToString(message.getSourceManager()) + ": ");
+    if (!message.hasSourceManager()) return;
+    const clang::SourceManager& sources = message.getSourceManager();
+    const clang::SourceLocation place = sources.getExpansionLoc(message.getLocation());
+    firstError.insert(0, place.printToString(sources) + ": ");
+    // It spoils only the function that it is in, such as one of Eigen's for the host's vector unit.
+    if (sources.isInSystemHeader(place) && text.starts_with("use of undeclared identifier '__builtin_"))
+      unreadable[{sources.getFilename(place).str(), sources.getSpellingLineNumber(place)}] =
+          std::exchange(firstError, "");
   }
 
   std::string firstError;
+  std::map<SourceLine, std::string> unreadable;
 
  private:
   clang::DiagnosticConsumer& printer_;
@@ -184,8 +191,9 @@ bool Unit::read(const CompileCommand& command, const std::set<Probe>& probes, Re
                     compiler.action.BeginSourceFile(instance, instance.getFrontendOpts().Inputs[0]);
   if (!compiler.isOpen) return false;
   fitAttributes(instance.getPreprocessor(), compiler.lastToken);
-  followHostMacros(instance.getPreprocessor(), command.host, reading == Reading::AsHost, compiler.macros);
-  if (command.hasOpenMp) compiler.directives.listenTo(instance.getPreprocessor());
+  followHostMacros(instance.getPreprocessor(), command.host, reading, compiler.macros);
+  if (command.openMp != OpenMp::None)
+    compiler.directives.listenTo(instance.getPreprocessor(), command.openMp == OpenMp::Simd);
   const StackBlame blame([&] {
     // The stack may run out as a token is read, before it has its place.
     const clang::SourceLocation current = compiler.parser->getCurToken().getLocation();
@@ -193,11 +201,12 @@ bool Unit::read(const CompileCommand& command, const std::set<Probe>& probes, Re
   });
   clang::DiagnosticsEngine& diagnostics = instance.getDiagnostics();
   std::unique_ptr<clang::DiagnosticConsumer> printer = diagnostics.takeClient();
-  Muffler muffler(*printer, [&] { return reading == Reading::AsHost && compiler.macros.dependsOnCompiler; });
+  Muffler muffler(*printer, [&] { return reading != Reading::AsClang && compiler.macros.dependsOnCompiler; });
   diagnostics.setClient(&muffler, false);
   compiler.parseAll();
   diagnostics.setClient(printer.release());
   compiler.muffledError = muffler.firstError;
+  divergences_ = std::move(muffler.unreadable);
   return !hasErrors();
 }
 
@@ -205,12 +214,15 @@ std::unique_ptr<Unit> Unit::parse(const CompileCommand& command, std::size_t ind
                                   const std::set<Probe>& probes, Program& program) {
   std::unique_ptr<Unit> unit(new Unit(index, program));
   if (!unit->read(command, probes, Reading::AsHost)) return nullptr;
-  if (std::string error = unit->compiler_->muffledError; !error.empty()) {
+  if (const std::string error = unit->compiler_->muffledError; !error.empty()) {
     const LineTokens hosts = std::move(unit->compiler_->lines);
-    unit.reset(new Unit(index, program));
-    if (!unit->read(command, probes, Reading::AsClang)) return nullptr;
-    unit->rejection_ = std::move(error);
-    unit->divergences_ = hosts.differencesFrom(unit->compiler_->lines);
+    for (const Reading reading : {Reading::LibrariesAsHost, Reading::AsClang}) {
+      unit.reset(new Unit(index, program));
+      if (!unit->read(command, probes, reading)) return nullptr;
+      if (unit->compiler_->muffledError.empty()) break;
+    }
+    for (const SourceLine& line : hosts.differencesFrom(unit->compiler_->lines))
+      unit->divergences_.emplace(line, error);
   }
 
   std::size_t number = 0;
@@ -229,16 +241,16 @@ bool Unit::hasStrictAliasing() const { return !compiler_->instance->getCodeGenOp
 const HostMacros& Unit::macros() const { return compiler_->macros; }
 const Directives& Unit::directives() const { return compiler_->directives; }
 
-std::optional<Location> Unit::divergenceIn(const clang::Decl* decl) {
+std::optional<Unit::Divergence> Unit::divergenceIn(const clang::Decl* decl) {
   if (divergences_.empty() || decl->getBeginLoc().isInvalid()) return std::nullopt;
   const clang::SourceManager& sources = context().getSourceManager();
   const clang::SourceLocation begin = sources.getExpansionLoc(decl->getBeginLoc());
   const std::string file = sources.getFilename(begin).str();
   const auto line = divergences_.lower_bound({file, sources.getSpellingLineNumber(begin)});
   if (line == divergences_.end() ||
-      *line > SourceLine(file, sources.getExpansionLineNumber(decl->getEndLoc())))
+      line->first > SourceLine(file, sources.getExpansionLineNumber(decl->getEndLoc())))
     return std::nullopt;
-  return Location{locate(begin).file, line->second, 1};
+  return Divergence{{locate(begin).file, line->first.second, 1}, line->second};
 }
 
 std::string Unit::absolute(llvm::StringRef path) const {

@@ -41,11 +41,13 @@ class Unit {
   [[nodiscard]] const HostMacros& macros() const;
   /// None unless the host's flags turn OpenMP on.
   [[nodiscard]] const Directives& directives() const;
+  struct Divergence {
+    Location line;
+    std::string cause;  // Clang's error in the host's reading
+  };
   /// If Clang cannot read the branches that the host's compiler takes, it takes its own. This is the first
   /// line of the declaration on which the two then see different tokens.
-  std::optional<Location> divergenceIn(const clang::Decl* decl);
-  /// Clang's first error in the host's reading, if there are such lines.
-  [[nodiscard]] const std::string& rejection() const { return rejection_; }
+  std::optional<Divergence> divergenceIn(const clang::Decl* decl);
 
   Location locate(clang::SourceLocation location);
   [[nodiscard]] bool isLibrary(const clang::Decl* decl) const;
@@ -68,7 +70,6 @@ class Unit {
 
  private:
   struct Compiler;
-  enum class Reading : std::uint8_t { AsHost, AsClang };
 
   Unit(std::size_t index, Program& program);
   bool read(const CompileCommand& command, const std::set<Probe>& probes, Reading reading);
@@ -83,8 +84,7 @@ class Unit {
   std::unique_ptr<Compiler> compiler_;
   std::map<Probe, const clang::NamedDecl*> probed_;
   std::map<clang::FileID, const SourceFile*> files_;
-  std::set<SourceLine> divergences_;
-  std::string rejection_;
+  std::map<SourceLine, std::string> divergences_;
 };
 
 }  // namespace inlay::frontend

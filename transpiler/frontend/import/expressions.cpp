@@ -302,13 +302,12 @@ Expr* BodyImporter::objectOf(const clang::Expr* source, bool isArrow) {
 void BodyImporter::checkSameForHost(const clang::Decl* decl) {
   // A function that is only named may be replaced.
   if (isa<clang::FunctionDecl>(decl) && decl != definition_) return;
-  const std::optional<Location> line = importer_.unit->divergenceIn(decl);
-  if (!line) return;
+  const std::optional<Unit::Divergence> found = importer_.unit->divergenceIn(decl);
+  if (!found) return;
   importer_.linker.diagnostics.error(
-      *line, "device code depends on which compiler reads this line",
-      "inlay reads this source as Clang, which rejects its code for the host's compiler (" +
-          importer_.unit->rejection() +
-          "); put that code under '#ifndef INLAY_TRANSPILING', or name its library's folder with -isystem");
+      found->line, "device code depends on which compiler reads this line",
+      "inlay reads this source as Clang, which rejects its code for the host's compiler (" + found->cause +
+          "); put that code under '#ifndef INLAY_TRANSPILING'");
 }
 
 Expr* BodyImporter::after(const clang::Expr* discarded, Expr* value) {
