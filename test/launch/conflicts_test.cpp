@@ -2,6 +2,7 @@
 // them.
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cmath>
 #include <complex>
 #include <cstdint>
@@ -98,6 +99,36 @@ INLAY_ENTRY_POINT void scale(Matrix& m) {
 TEST(Proved, RowsRunInOrderIfTheirStrideIsTooShort) {
   for (const int stride : {120, 100, 99, 0})
     expectSameChange<scale>(Matrix{50, 100, stride, noise(6000, 9)}, [](auto run, Matrix& m) { run(m); });
+}
+
+INLAY_ENTRY_POINT void fromMiddle(size_t stride, size_t columns, Out out) {
+  parallel_for(size_t{100}, columns, [&](size_t row, size_t column) {  // proved
+    int& cell = out[10'000 + row * stride + column];
+    cell = cell * 3 % 1009 + static_cast<int>(row);
+  });
+}
+
+INLAY_ENTRY_POINT void everyFew(unsigned step, unsigned count, Out out) {
+  parallel_for(count, [&](unsigned i) {  // proved
+    if (const unsigned k = i * step; k < out.size()) out[k] = out[k] * 3 % 1009 + static_cast<int>(i);
+  });
+}
+
+INLAY_ENTRY_POINT void lowHalves(Out out) {
+  parallel_for(1U << 18, [&](unsigned i) { ++out[(i << 20) >> 20]; });  // atomic
+}
+
+TEST(Proved, IndicesThatWrapAreNotTakenToBeApart) {
+  const Ints start = noise(kCount, 1000);
+  testing::internal::CaptureStderr();
+  expectSameChange<fromMiddle>(start, [](auto run, Ints& v) { run(size_t{100}, size_t{100}, v); });
+  expectSameChange<everyFew>(start, [](auto run, Ints& v) { run(3U, 100'000U, v); });
+  EXPECT_EQ(testing::internal::GetCapturedStderr(), "");
+  testing::internal::CaptureStderr();
+  expectSameChange<fromMiddle>(start, [](auto run, Ints& v) { run(0 - size_t{5}, size_t{100}, v); });
+  expectSameChange<everyFew>(start, [](auto run, Ints& v) { run(1U << 30, 100'000U, v); });
+  EXPECT_THAT(testing::internal::GetCapturedStderr(), ContainsRegex("may wrap.*stride(.|\n)*may wrap.*step"));
+  expectSameChange<lowHalves>(start, [](auto run, Ints& v) { run(v); });
 }
 
 INLAY_ENTRY_POINT void smooth(In in, Out out) {
@@ -285,6 +316,43 @@ TEST(Atomic, ANanThatWouldMakeTheOrderMatterIsAnError) {
   values[1] = NAN;
   EXPECT_THAT(errorOf([&] { launch<extremes>(values, skipping, taking); }),
               ContainsRegex("conflicts_test.cpp:[0-9]+: a NaN"));
+}
+
+INLAY_ENTRY_POINT void zeros(In signs, std::span<float> found) {
+  parallel_for(signs.size(), [&](size_t i) {  // atomic
+    const float value = signs[i] > 1 ? -1.0F : signs[i] == 1 ? -0.0F : 0.0F;
+    float* five = &found[i % 101 * 5];
+    five[0] = std::max(five[0], value);
+    five[1] = std::max(value, five[1]);
+    if (value >= five[2]) five[2] = value;
+    five[3] = five[3] >= value ? five[3] : value;
+    if (signs[i] == 0 && value > five[4]) five[4] = value;
+    if (i < 9000 && value >= five[4]) five[4] = value;
+  });
+}
+
+INLAY_ENTRY_POINT double leastZero(In signs, int rounds) {
+  double least = 1;
+  for (int round = 0; round < rounds; ++round) {
+    least = 1;
+    parallel_for(signs.size(), [&](size_t i) {  // atomic
+      if (signs[i] < 2) least = std::min(least, (signs[i] + round) % 2 == 0 ? 0.0 : -0.0);
+    });
+  }
+  return least;
+}
+
+TEST(Atomic, TheOrderOfIterationsDecidesTheSignOfAZero) {
+  const Ints signs = noise(kCount, 50);
+  std::vector<float> ordinary(505);
+  for (size_t i = 0; i < ordinary.size(); ++i) ordinary[i] = std::array{-2.0F, 0.0F, -0.0F, 1.0F}[i % 4];
+  std::vector<float> launched = ordinary;
+  zeros(signs, ordinary);
+  launch<zeros>(signs, launched);
+  for (size_t i = 0; i < ordinary.size(); ++i)
+    EXPECT_EQ(std::bit_cast<unsigned>(launched[i]), std::bit_cast<unsigned>(ordinary[i])) << i;
+  for (const int rounds : {1, 2, 3})
+    EXPECT_EQ(std::signbit(launch<leastZero>(signs, rounds)), std::signbit(leastZero(signs, rounds)));
 }
 
 INLAY_ENTRY_POINT void addTiny(std::span<float> sums, float tiny) {

@@ -107,6 +107,35 @@ Polynomial Algebra::of(const Value* value) {
   return polynomials_[value] = result.constant() || result.isSmall() ? result : unique(*value);
 }
 
+Wrapping Algebra::wrappingOf(const Value* value) {
+  using enum Operator;
+  value = trace_.resolve(value);
+  if (const auto [known, isNew] = wrappings_.try_emplace(value); !isNew) return known->second;
+  if (value->is(Kind::Read) || value->is(Kind::Unknown) || value->is(Kind::Iteration) || of(value).constant())
+    return {};
+  Wrapping found;
+  const auto include = [&](Int period, bool isComputed) {
+    found = {std::min(found.period, period), found.isComputed || (isComputed && period < Int{1} << 64)};
+  };
+  for (const Value* operand : value->operands) {
+    const Wrapping inner = wrappingOf(operand);
+    const bool isDistance =
+        value->is(Kind::Step) && operand == value->operands[1] && inner.period < Int{1} << 64;
+    include(inner.period * (isDistance ? Int{std::max<std::size_t>(layoutOf(value->whole).size, 1)} : 1),
+            inner.isComputed);
+  }
+  if (value->is(Kind::Operation) && isWide(value->type)) {
+    const Int period = Int{1} << std::min<std::size_t>(value->type->count, 64);
+    const Operator op = value->op;
+    if (!value->type->isSigned &&
+        (op == Add || op == Subtract || op == Multiply || op == ShiftLeft || op == Negate))
+      include(period, true);
+    if (isExactConversion(*value) && value->expr->operand()->type->count > value->type->count)
+      include(period, !of(value).symbol());
+  }
+  return wrappings_[value] = found;
+}
+
 Polynomial Algebra::compute(const Value& value) {
   switch (value.kind) {
     case Kind::Number: return value.number;

@@ -22,6 +22,15 @@ struct Knowledge {
   auto operator<=>(const Knowledge&) const = default;
 };
 
+/// Unsigned arithmetic and narrowing wrap, so a value may differ from its polynomial by multiples of
+/// `period`.
+struct Wrapping {
+  static constexpr Int kNever = Int{1} << 100;
+  Int period = kNever;
+  bool isComputed = false;  // it takes more than narrowing a counter
+  auto operator<=>(const Wrapping&) const = default;
+};
+
 /// Symbols have even numbers. The next odd one stands for the same in another iteration.
 class Algebra {
  public:
@@ -44,8 +53,9 @@ class Algebra {
 
   explicit Algebra(Trace& trace) : trace_(trace) {}
 
-  /// An address counts bytes. Arithmetic of 32 bits or more is taken not to wrap.
+  /// An address counts bytes.
   Polynomial of(const Value* value);
+  Wrapping wrappingOf(const Value* value);
   [[nodiscard]] const Symbol& operator[](Polynomial::Symbol symbol) const { return symbols_[symbol / 2]; }
   [[nodiscard]] bool varies(const Polynomial& polynomial) const;
   /// The pointer that an address is an offset from.
@@ -78,6 +88,7 @@ class Algebra {
   Trace& trace_;
   std::deque<Symbol> symbols_;
   std::unordered_map<const Value*, Polynomial> polynomials_;
+  std::unordered_map<const Value*, Wrapping> wrappings_;
   std::map<Key, Polynomial> shared_;
   std::map<const Type*, Layout> layouts_;
 };

@@ -111,7 +111,7 @@ std::optional<std::vector<Footprint>> Separation::footprintsOf(const Access& acc
   std::vector<Footprint> found;
   expand({&access.object->root(), algebra_.of(isBitField ? access.address->operands[0] : access.address),
           access.bytes != nullptr ? algebra_.of(access.bytes) : Int{algebra_.layoutOf(type).size},
-          algebra_.knownAt(*access.point)},
+          algebra_.knownAt(*access.point), algebra_.wrappingOf(access.address)},
          found);
   return found;
 }
@@ -168,20 +168,60 @@ std::optional<Condition> Separation::byBounds(const Polynomial& value, bool mayA
   return found.empty() ? std::nullopt : std::optional(found);
 }
 
+bool Separation::isCheckable(Symbol symbol) const {
+  const Algebra::Symbol& known = algebra_[symbol];
+  return known.kind == SymbolKind::Input && isCheckable_(*known.value->places[0]) &&
+         known.value->type->isIntegral();
+}
+
 std::optional<Condition> Separation::neverNegative(const Polynomial& value, bool mayAsk) {
   if (const std::optional<Int> constant = value.constant())
     return *constant >= 0 ? std::optional(kAlways) : std::nullopt;
   if (--steps_ < 0 || !value.isSmall()) return std::nullopt;
-  const bool isCheckable = mayAsk && std::ranges::all_of(value.symbols(), [&](Symbol symbol) {
-                             return algebra_[symbol].kind == SymbolKind::Input &&
-                                    isCheckable_(*algebra_[symbol].value->places[0]) &&
-                                    algebra_[symbol].value->type->isIntegral();
-                           });
-  if (std::optional<Condition> condition = byBounds(value, mayAsk && !isCheckable)) return condition;
+  const bool canAsk =
+      mayAsk && std::ranges::all_of(value.symbols(), [&](Symbol symbol) { return isCheckable(symbol); });
+  if (std::optional<Condition> condition = byBounds(value, mayAsk && !canAsk)) return condition;
   // It is no use to ask that a loop be short.
   const auto grows = [](const auto& term) { return !term.first.empty() && term.second > 0; };
-  return isCheckable && std::ranges::any_of(value.terms(), grows) ? std::optional(Condition{{reduced(value)}})
-                                                                  : std::nullopt;
+  return canAsk && std::ranges::any_of(value.terms(), grows) ? std::optional(Condition{{reduced(value)}})
+                                                             : std::nullopt;
+}
+
+/// At most, in the magnitudes of what a launch can see. Any other number counts as 1, which `isGuess`.
+Polynomial Separation::magnitudeOf(const Polynomial& value, bool& isGuess) {
+  Polynomial sum;
+  for (const auto& [factors, coefficient] : value.terms()) {
+    Polynomial product = std::max(coefficient, -coefficient);
+    for (const Symbol factor : factors) {
+      const Polynomial next = magnitudeOf(factor, isGuess);
+      if (product.isSmall() && next.isSmall()) product = product * next;
+    }
+    sum = sum + product;
+  }
+  return sum;
+}
+
+Polynomial Separation::magnitudeOf(Symbol symbol, bool& isGuess) {
+  if (isCheckable(symbol)) return Polynomial::of(symbol);
+  const auto falls = [](const auto& term) { return term.second < 0; };
+  for (const Bound& bound : --steps_ < 0 ? std::vector<Bound>() : boundsOn(symbol)) {
+    const auto [slope, limit] = bound.value.dividedBy(Polynomial::of(symbol));
+    if (std::ranges::all_of(slope.terms(), falls) && !limit.symbols().contains(symbol))
+      return magnitudeOf(limit - std::min<Int>(limit.constantTerm(), 0), isGuess);
+  }
+  isGuess = true;
+  return 1;
+}
+
+/// Numbers that have wrapped are equal if their polynomials are a period apart, which these rule out.
+std::optional<std::set<Polynomial>> Separation::marginsOf(const Meeting& meeting) {
+  if (meeting.wrapping.period == Wrapping::kNever) return std::set<Polynomial>();
+  bool isGuess = false;
+  const Polynomial margin =
+      std::min(meeting.wrapping.period, Int{1} << 62) - magnitudeOf(meeting.left - meeting.right, isGuess);
+  if (margin.constantTerm() <= 0 || (isGuess && meeting.wrapping.isComputed && !meeting.isInArray))
+    return std::nullopt;
+  return margin.constant() ? std::set<Polynomial>() : std::set{margin - 1};
 }
 
 /// Also of pointers that change places on each trip of a loop, which differ if they did before.
@@ -228,7 +268,7 @@ std::optional<Proviso> Separation::refuteByBases(const Meeting& meeting, Meeting
   const std::optional<Symbol> right = algebra_.baseOf(meeting.right);
   if (!left || !right) return refute(std::move(others));
   others.push_back({meeting.left - Polynomial::of(*left), meeting.right - Polynomial::of(*right),
-                    meeting.leftSize, meeting.rightSize});
+                    meeting.leftSize, meeting.rightSize, nullptr, meeting.wrapping, meeting.isInArray});
   if (*left == *right) return refute(std::move(others));
   if (std::set<std::pair<Symbol, Symbol>> supposed; areDifferentArrays(*left, *right, supposed))
     return Proviso();
@@ -243,7 +283,7 @@ std::optional<Proviso> Separation::refuteByBases(const Meeting& meeting, Meeting
   const Object& holder = *first.value->places[0];
   if (!holder.isHosts()) return std::nullopt;
   others.push_back({first.operands[0], inOtherIteration(second.operands[0]), sizeof(void*), sizeof(void*),
-                    &holder.root()});
+                    &holder.root(), algebra_.wrappingOf(first.value->operands[0]), meeting.isInArray});
   std::optional<Proviso> proviso = refute(std::move(others));
   if (proviso) proviso->distinct.insert(meeting.root->upload);
   return proviso;
@@ -253,7 +293,9 @@ std::optional<Proviso> Separation::refuteIfEqual(Symbol symbol, Meetings others)
   const std::optional<Symbol> counterpart = algebra_.counterpartOf(symbol);
   if (counterpart && equal_.contains(*counterpart)) {
     const std::vector<Polynomial>& operands = algebra_[symbol].operands;
-    if (!algebra_.varies(operands[1])) others.push_back({operands[0], inOtherIteration(operands[0])});
+    if (!algebra_.varies(operands[1]))
+      others.push_back({operands[0], inOtherIteration(operands[0]), 1, 1, nullptr,
+                        algebra_.wrappingOf(algebra_[symbol].value->operands[0])});
   }
   equal_.insert(symbol);
   std::optional<Proviso> proviso = refute(std::move(others));
@@ -289,6 +331,7 @@ std::optional<Proviso> Separation::refuteByDigits(const Meeting& meeting, const 
       if (!found) found = proviso;
       addAlternatives(found->condition, proviso->condition);
       found->distinct.merge(proviso->distinct);
+      found->margins.merge(proviso->margins);
     }
   }
   return found;
@@ -303,6 +346,14 @@ std::optional<Proviso> Separation::refute(Meetings meetings) {
     *part = withEqual(*part);
   if (meeting.root != nullptr) return refuteByBases(meeting, std::move(meetings));
 
+  std::optional<std::set<Polynomial>> margins = marginsOf(meeting);
+  std::optional<Proviso> proviso = margins ? refuteExactly(meeting, meetings) : std::nullopt;
+  if (!proviso) return refute(std::move(meetings));
+  proviso->margins.merge(*margins);
+  return proviso;
+}
+
+std::optional<Proviso> Separation::refuteExactly(const Meeting& meeting, const Meetings& others) {
   const Polynomial difference = meeting.left - meeting.right;
   if (neverNegative(difference - meeting.rightSize, false) ||
       neverNegative(0 - difference - meeting.leftSize, false))
@@ -310,11 +361,9 @@ std::optional<Proviso> Separation::refute(Meetings meetings) {
   if (const std::optional<Symbol> latest = latestIn(difference);
       latest && meeting.leftSize == 1 && meeting.rightSize == 1) {
     const Polynomial change = Polynomial::of(*latest | 1U) - Polynomial::of(*latest & ~1U);
-    if (difference == change || difference == 0 - change)
-      return refuteIfEqual(*latest & ~1U, std::move(meetings));
+    if (difference == change || difference == 0 - change) return refuteIfEqual(*latest & ~1U, others);
   }
-  std::optional<Proviso> proviso = refuteByDigits(meeting, meetings);
-  return proviso ? proviso : refute(std::move(meetings));
+  return refuteByDigits(meeting, others);
 }
 
 std::optional<Proviso> Separation::prove(const Footprint& one, const Footprint& other) {
@@ -326,11 +375,14 @@ std::optional<Proviso> Separation::prove(const Footprint& one, const Footprint& 
   for (const Bound& bound : other.known.bounds) bounds_.insert({inOtherIteration(bound.value)});
   for (const Symbol index : indices_)
     bounds_.insert(algebra_[index].bounds.begin(), algebra_[index].bounds.end());
+  const Wrapping wrapping{std::min(one.wrapping.period, other.wrapping.period),
+                          one.wrapping.isComputed || other.wrapping.isComputed};
   for (const bool mayAsk : {false, true}) {
     mayAsk_ = mayAsk && !loop_.isReduction;
     steps_ = kMostSteps;
-    std::optional<Proviso> proviso = refute(
-        {{one.address, inOtherIteration(other.address), one.size, inOtherIteration(other.size), one.root}});
+    std::optional<Proviso> proviso =
+        refute({{one.address, inOtherIteration(other.address), one.size, inOtherIteration(other.size),
+                 one.root, wrapping, !one.known.isConditional && !other.known.isConditional}});
     if (proviso) return proviso;
   }
   return std::nullopt;

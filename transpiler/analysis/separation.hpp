@@ -11,6 +11,7 @@ struct Footprint {
   Polynomial address;
   Polynomial size;
   Knowledge known;
+  Wrapping wrapping;
   auto operator<=>(const Footprint&) const = default;
 };
 
@@ -19,7 +20,9 @@ struct Proviso {
   Condition condition = {{}};               // on symbols that are Input
   std::set<const Transfer*> distinct = {};  // no two of these pointers lead to the same memory
 
-  [[nodiscard]] bool isEmpty() const { return condition.contains({}) && distinct.empty(); }
+  std::set<Polynomial> margins = {};  // by which indices do not wrap; the symbols stand for magnitudes
+
+  [[nodiscard]] bool isEmpty() const { return condition.contains({}) && distinct.empty() && margins.empty(); }
 };
 
 class Separation {
@@ -43,6 +46,8 @@ class Separation {
     Polynomial leftSize = 1;
     Polynomial rightSize = 1;
     const Object* root = nullptr;  // what both are addresses in
+    Wrapping wrapping = {};
+    bool isInArray = false;  // every iteration uses them as indices, so they are below an array's size
   };
   using Meetings = std::vector<Meeting>;
 
@@ -53,7 +58,13 @@ class Separation {
   [[nodiscard]] Refs targetsOf(Symbol base) const;
   bool areDifferentArrays(Symbol one, Symbol other, std::set<std::pair<Symbol, Symbol>>& supposed);
 
+  [[nodiscard]] bool isCheckable(Symbol symbol) const;
+  Polynomial magnitudeOf(const Polynomial& value, bool& isGuess);
+  Polynomial magnitudeOf(Symbol symbol, bool& isGuess);
+  std::optional<std::set<Polynomial>> marginsOf(const Meeting& meeting);
+
   std::optional<Proviso> refute(Meetings meetings);
+  std::optional<Proviso> refuteExactly(const Meeting& meeting, const Meetings& others);
   std::optional<Proviso> refuteByBases(const Meeting& meeting, Meetings others);
   std::optional<Proviso> refuteByDigits(const Meeting& meeting, const Meetings& others);
   std::optional<Proviso> refuteIfEqual(Symbol symbol, Meetings others);

@@ -35,6 +35,7 @@ struct Choice {
   Expr* ifTrue;
   Expr* ifFalse;  // also if either is a NaN, unless it `prefersNumbers`
   bool isMaximum;
+  bool isStrict;  // of two that are equal, it is `ifFalse`
   bool prefersNumbers = false;
 };
 
@@ -44,7 +45,8 @@ std::optional<Choice> choiceBy(const Expr& test, Expr* ifTrue, Expr* ifFalse) {
   const bool isGreater = test.op == Operator::Greater || test.op == Operator::GreaterEqual;
   for (const std::size_t side : {0, 1}) {
     if (haveSameValue(test.operand(side), ifTrue) && haveSameValue(test.operand(1 - side), ifFalse))
-      return Choice{ifTrue, ifFalse, isGreater == (side == 0)};
+      return Choice{ifTrue, ifFalse, isGreater == (side == 0),
+                    test.op == Operator::Less || test.op == Operator::Greater};
   }
   return std::nullopt;
 }
@@ -75,7 +77,7 @@ std::optional<Choice> choiceIn(Expr* value) {
     const std::string& name = callee.intrinsic->text;
     if (!callee.intrinsic->isBuiltin || (!name.starts_with("fmax") && !name.starts_with("fmin")))
       return std::nullopt;
-    return Choice{value->operand(0), value->operand(1), name.starts_with("fmax"), true};
+    return Choice{value->operand(0), value->operand(1), name.starts_with("fmax"), false, true};
   }
   // Only a function that calls no other of the user's, so that this cannot go round a cycle.
   if (anyExpr(callee.body,
@@ -98,9 +100,14 @@ std::optional<Update> byChoice(Expr* place, const std::optional<Choice>& choice)
   if ((!isKeptByDefault && !haveSameValue(choice->ifTrue, place)) || !keepsValue(operand->type, place->type))
     return std::nullopt;
   using enum Combination;
-  if (!place->type->is(TypeKind::Floating) || (isKeptByDefault && !choice->prefersNumbers))
-    return Update{choice->isMaximum ? Max : Min, place, operand};
-  return Update{choice->isMaximum ? FMax : FMin, place, operand, false, !choice->prefersNumbers};
+  const bool isFloating = place->type->is(TypeKind::Floating);
+  // C leaves open which zero fmin and fmax yield.
+  const Tie tie = !isFloating || choice->prefersNumbers ? Tie::Harmless
+                  : choice->isStrict == isKeptByDefault ? Tie::KeepsOld
+                                                        : Tie::TakesNew;
+  if (!isFloating || (isKeptByDefault && !choice->prefersNumbers))
+    return Update{choice->isMaximum ? Max : Min, place, operand, false, false, tie};
+  return Update{choice->isMaximum ? FMax : FMin, place, operand, false, !choice->prefersNumbers, tie};
 }
 
 /// `operand` has the type in which the operator computes.

@@ -18,12 +18,16 @@ enum class Combination : std::uint8_t {
   FMax,  // likewise
 };
 
+/// What a minimum or maximum keeps of +0 and -0, which are equal.
+enum class Tie : std::uint8_t { Harmless, KeepsOld, TakesNew };
+
 struct Update {
   Combination combination;
   Expr* place;
   Expr* operand;  // a place or a value; null for 1
   bool subtracts = false;
-  bool takesNan = false;      // a NaN as the operand is stored, after which the order does matter
+  bool takesNan = false;  // a NaN as the operand is stored, after which the order does matter
+  Tie tie = Tie::Harmless;
   Expr* oldValue = nullptr;   // the `x` in `x = x + a + b`, without which all of the sum is the operand
   Expr* condition = nullptr;  // the `c` in `if (c && e < x) x = e`
 };

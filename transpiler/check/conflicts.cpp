@@ -289,23 +289,29 @@ class Planner {
       needs.push_back("no memory comes twice in " + quote(pointer->path));
     }
     std::ranges::sort(needs);
+    for (const Polynomial& margin : proviso.margins) {
+      plan_.independence.margins.insert(margin);
+      noteNumbers(margin);
+    }
     if (proviso.condition.contains({})) return join(needs, " and ");
     plan_.independence.conditions.insert(proviso.condition);
-    for (const Polynomial& value : proviso.condition | std::views::join) {
-      for (const Polynomial::Symbol symbol : value.symbols()) {
-        const Object* part = algebra_[symbol].value->places[0];
-        ArgumentNumber number{part->argument->source, {}, ""};
-        for (; part->field != nullptr; part = part->parent) {
-          number.path.insert(number.path.begin(), part->field->origin);
-          number.name.insert(0, "." + part->field->name);
-        }
-        number.name.insert(0, number.source->name);
-        plan_.independence.numbers[symbol] = std::move(number);
-      }
-    }
+    for (const Polynomial& value : proviso.condition | std::views::join) noteNumbers(value);
     needs.push_back(
         spell(proviso.condition, [&](auto symbol) { return plan_.independence.numbers.at(symbol).name; }));
     return join(needs, " and ");
+  }
+
+  void noteNumbers(const Polynomial& value) {
+    for (const Polynomial::Symbol symbol : value.symbols()) {
+      const Object* part = algebra_[symbol].value->places[0];
+      ArgumentNumber number{part->argument->source, {}, ""};
+      for (; part->field != nullptr; part = part->parent) {
+        number.path.insert(number.path.begin(), part->field->origin);
+        number.name.insert(0, "." + part->field->name);
+      }
+      number.name.insert(0, number.source->name);
+      plan_.independence.numbers[symbol] = std::move(number);
+    }
   }
 
   void makeAtomic(const ParallelLoop& loop, const Part& part) {
@@ -317,8 +323,10 @@ class Planner {
         !areUpdatesOfOneKind(part.accesses) || std::ranges::any_of(part.accesses, mayLeadElsewhere);
     for (const Proviso& proviso : hasOthers ? part.provisos : std::vector<Proviso>()) require(proviso);
     const std::size_t number = hasOthers ? 0 : ++parts_;
-    for (const Located* located : hasOthers ? part.meeting : part.accesses)
+    for (const Located* located : hasOthers ? part.meeting : part.accesses) {
       plan_.guards.push_back({Guard::Kind::Atomic, *located->access, number});
+      if (located->access->update->tie != Tie::Harmless) provideStamps(*located->access);
+    }
     explain(loop,
             part.whole->name() + " is made atomic: iterations may meet, but only update it, in one way");
   }
@@ -338,6 +346,7 @@ class Planner {
     }
     std::set<std::string> needs;
     for (const Proviso& proviso : part.provisos) needs.insert(require(proviso));
+    needs.erase("");
     if (!unproved.empty()) return check(prover, whole, unproved);
     explain(prover.loop, whole.name() + " is proved free of conflicts" +
                              (needs.empty() ? "" : ", if " + join({needs.begin(), needs.end()}, " and ")));
@@ -360,7 +369,6 @@ class Planner {
         if (stamped.insert(located).second) stamp(*located->access);
       }
     }
-    useOf(whole.root()).isStamped = true;
     const auto [writer, other] = unproved[0];
     explain(prover.loop,
             whole.name() + " is checked as the kernel runs: the write at " +
@@ -377,6 +385,11 @@ class Planner {
                              {{{}, "do that in a parallel_for before the reduction"}}});
     }
     plan_.guards.push_back({Guard::Kind::Checked, access});
+    provideStamps(access);
+  }
+
+  void provideStamps(const Access& access) {
+    useOf(access.object->root()).isStamped = true;
     std::size_t& grain = plan_.independence.grain;
     grain = std::min(grain != 0 ? grain : SIZE_MAX, grainOf(access));
   }
@@ -423,9 +436,11 @@ class Planner {
           std::vector<Proviso> provisos;
           if (!left || !right || !prover.areApart(*left, *right, provisos)) return false;
           const auto isRequired = [&](const Proviso& proviso) {
-            return proviso.distinct.empty() && plan_.independence.conditions.contains(proviso.condition);
+            return proviso.distinct.empty() && (proviso.condition.contains({}) ||
+                                                plan_.independence.conditions.contains(proviso.condition));
           };
           if (!std::ranges::all_of(provisos, isRequired)) return false;
+          for (const Proviso& proviso : provisos) require(proviso);
         }
       }
     }

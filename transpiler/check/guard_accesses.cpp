@@ -165,19 +165,48 @@ class Guardian {
           "inlay_number<@>", value->type, {value}, access,
           "a NaN makes this minimum or maximum depend on the order of the iterations; use fmin or fmax");
     }
-    const auto own = privateUpdates_.find(guard.part);
-    Expr* call = guard.kind == Guard::Kind::Checked
-                     ? stamping("inlay_combine_at", program_.voidType(), {place, value}, access,
-                                ", " + spell(update.combination))
-                 : own != privateUpdates_.end() ? program_.call(own->second, {place, value})
-                                                : callAtomic(program_, update.combination, place, value);
-    call->runsRightToLeft = true;
+    Stmt* replacement = guard.kind == Guard::Kind::Checked ? checkedUpdate(access, place, value)
+                        : update.tie == Tie::Harmless      ? atomicUpdate(guard, place, value)
+                                                           : updateWithZerosInOrder(guard, place, value);
     Stmt& stmt = *copy.stmts.at(access.statement);
     const Location location = stmt.location;
-    stmt = update.condition != nullptr
-               ? *program_.branch(copy.exprs.at(update.condition), {program_.evaluate(call)})
-               : *program_.evaluate(call);
+    stmt = update.condition != nullptr ? *program_.branch(copy.exprs.at(update.condition), {replacement})
+                                       : *replacement;
     stmt.location = location;
+  }
+
+  static std::string templateArguments(const Update& update) {
+    return ", " + spell(update.combination) + (update.tie == Tie::TakesNew ? ", true" : "");
+  }
+
+  Stmt* checkedUpdate(const Access& access, Expr* place, Expr* value) {
+    Expr* call = stamping("inlay_combine_at", program_.voidType(), {place, value}, access,
+                          templateArguments(*access.update));
+    call->runsRightToLeft = true;
+    return program_.evaluate(call);
+  }
+
+  Stmt* atomicUpdate(const Guard& guard, Expr* place, Expr* value) {
+    const auto own = privateUpdates_.find(guard.part);
+    Expr* call = own != privateUpdates_.end()
+                     ? program_.call(own->second, {place, value})
+                     : callAtomic(program_, guard.access.update->combination, place, value);
+    call->runsRightToLeft = true;
+    return program_.evaluate(call);
+  }
+
+  Stmt* updateWithZerosInOrder(const Guard& guard, Expr* place, Expr* value) {
+    Variable* candidate = program_.incidental("candidate", value->type);
+    Variable* extreme = program_.incidental("extreme", program_.referenceTo(place->type));
+    Expr* isZero = program_.binary(Operator::Equal, program_.value(candidate),
+                                   program_.convert(program_.number(0), value->type));
+    Expr* offer =
+        callHelper(program_, "inlay_offer_zero<" + grain_ + templateArguments(*guard.access.update) + ">",
+                   Effect::Marks, program_.voidType(), {program_.place(extreme), program_.value(candidate)});
+    return program_.scope(
+        {program_.declare(candidate, value), program_.declare(extreme, place),
+         program_.branch(isZero, {program_.evaluate(offer)},
+                         {atomicUpdate(guard, program_.place(extreme), program_.value(candidate))})});
   }
 
   /// Has each iteration of the loops that check say which it is.

@@ -132,6 +132,7 @@ struct PrivateCopy {
 /// What keeps the iterations of the parallel loops from conflicting, beside the LoopUse of each access.
 struct Independence {
   std::set<Condition> conditions;  // if one fails, a launch runs the loops in order
+  std::set<Polynomial> margins;  // likewise if one is negative for the numbers' magnitudes: an index may wrap
   std::map<Polynomial::Symbol, ArgumentNumber> numbers;
   std::uint64_t unordered = 0;  // the loops that cannot be run in order, as bits of a LoopUse
   std::size_t grain = 0;        // the bytes for each stamp, if any access is checked

@@ -148,7 +148,7 @@ struct TiledLoop {
 /// What the proof that iterations do not conflict asks of the numbers in the arguments.
 struct Condition {
   bool (*holds)(const std::byte* const* arguments);  // their images on the device; null if it never does
-  const char* text;
+  const char* text;                                  // why the iterations might conflict otherwise
 };
 
 /// The layouts that one class has along different paths.

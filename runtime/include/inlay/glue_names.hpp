@@ -35,6 +35,12 @@ long double numberAt(const std::byte* place) {
   return static_cast<long double>(value);
 }
 
+template <class T>
+long double magnitudeAt(const std::byte* place) {
+  const long double number = numberAt<T>(place);
+  return number < 0 ? -number : number;
+}
+
 /// The value of an extent. One that is negative, or has wrapped from that, comes out too large for any array.
 template <class Number>
 std::size_t countOf(Number value) {

@@ -61,7 +61,7 @@ std::string findFailedCondition(const Snapshot& snapshot) {
     images.push_back(reachesDevice(argument) ? &snapshot.bytes[*image++] : nullptr);
   for (const glue::Condition& condition : snapshot.kernel->conditions) {
     if (condition.holds == nullptr) return "see the remark that came when it was transpiled";
-    if (!condition.holds(images.data())) return "it is not so that " + std::string(condition.text);
+    if (!condition.holds(images.data())) return condition.text;
   }
   return "";
 }

@@ -15,7 +15,7 @@ __device__ inline T inlay_number(T value) {
 #define INLAY_CORE(place) 0
 #endif
 
-//: inlay_begin inlay_next_loop inlay_read inlay_change inlay_store inlay_touch
+//: inlay_begin inlay_next_loop inlay_checked
 // The check that iterations do not conflict. Each grain of a checked array has a stamp: the loop and the
 // iteration that first used it, and how. Without inlay's runtime, which fills in the table, nothing is
 // checked.
@@ -69,6 +69,49 @@ __device__ inline void inlay_next_loop() {
   inlay_checked->loop = 1;
 }
 
+// The last array that starts at or before `place`, or else the first.
+__device__ inline const inlay_stamped* inlay_array_at(const inlay_checks* checks,
+                                                      const volatile void* place) {
+  const inlay_stamped* array = checks != nullptr ? checks->arrays : nullptr;
+  for (size_t count = checks != nullptr ? checks->arrayCount : 0; count > 1; count -= count / 2)
+    array += array[count / 2].begin <= size_t(place) ? count / 2 : 0;
+  return array;
+}
+
+//: inlay_offer_zero
+// +0 and -0 are equal, so the order decides which is left as a minimum or maximum. The stamp ranks the zero
+// that is there: first those that `takesTie`, the latest first; then what the loop started with; then the
+// earliest.
+template <int grain, inlay_op op, bool takesTie = false, class T>
+__device__ inline void inlay_offer_zero(T& place, T zero) {
+  const T now = *static_cast<volatile T*>(&place);
+  if (now != 0 && inlay_combine<op>(now, zero) != 0) return;
+  const auto offer = [&](bool wins) {
+    return inlay_exchange(&place,
+                          [=](T old) { return old == 0 && wins ? zero : inlay_combine<op>(old, zero); });
+  };
+  const inlay_stamped* array = inlay_array_at(inlay_checked, &place);
+  if (array == nullptr || size_t(&place) - array->begin >= array->size) return void(offer(takesTie));
+  enum : unsigned long long { kBusy = 1, kAtStart = 1ull << 42, kTakesTie = 1ull << 43 };
+  unsigned long long* stamp =
+      &inlay_checked->stamps[array->firstGrain + (size_t(&place) - array->begin) / grain];
+  const unsigned long long loop = inlay_checked->loop << 44;
+  const unsigned long long iteration = (inlay_own_stamp() - loop) >> 3;
+  const unsigned long long rank = loop + (takesTie ? kTakesTie + iteration : kAtStart - 2 - iteration);
+  for (;;) {
+    const unsigned long long seen = *static_cast<volatile unsigned long long*>(stamp);
+    if (seen >= rank + (takesTie ? 2 : 0)) return;
+    if ((seen & kBusy) != 0 || atomicCAS(stamp, seen, rank + kBusy) != seen) continue;
+    INLAY_FENCE();
+    const bool wins = takesTie || seen >= loop;
+    const bool wasZero = offer(wins) == 0;
+    INLAY_FENCE();
+    *static_cast<volatile unsigned long long*>(stamp) = wasZero && !wins ? loop + kAtStart : rank;
+    return;
+  }
+}
+
+//: inlay_read inlay_change inlay_store inlay_touch
 enum class inlay_how { read, change, store };
 
 __device__ inline void inlay_mark(inlay_checks* checks, size_t grain, unsigned core) {
@@ -121,9 +164,7 @@ __device__ inline void inlay_touch(const volatile void* place, size_t bytes, con
   using Word = typename inlay_word<grain>::type;
   const unsigned core = INLAY_CORE(place);
   inlay_checks* const checks = inlay_checked;
-  const inlay_stamped* array = checks != nullptr ? checks->arrays : nullptr;
-  for (size_t count = checks != nullptr ? checks->arrayCount : 0; count > 1; count -= count / 2)
-    array += array[count / 2].begin <= size_t(place) ? count / 2 : 0;
+  const inlay_stamped* array = inlay_array_at(checks, place);
   asm volatile("" ::: "memory");  // the words have another type than the code round them sees
   for (size_t offset = 0; offset < bytes; offset += grain) {
     Word* const word = reinterpret_cast<Word*>(size_t(place) + offset);
@@ -162,9 +203,10 @@ __device__ inline T& inlay_store(T& place, Value value) {
 }
 
 //: inlay_combine_at
-template <int site, int grain, inlay_op op, class T>
+template <int site, int grain, inlay_op op, bool takesTie = false, class T>
 __device__ inline void inlay_combine_at(T& place, T value) {
-  inlay_store<site, grain>(place, inlay_combine<op>(inlay_read<site, grain>(place), value));
+  const T old = inlay_read<site, grain>(place);
+  inlay_store<site, grain>(place, takesTie && old == value ? value : inlay_combine<op>(old, value));
 }
 
 //: inlay_memcpy inlay_memset
