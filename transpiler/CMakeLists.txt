@@ -37,6 +37,8 @@ target_include_directories(inlay_core PUBLIC . ${PROJECT_SOURCE_DIR}/runtime/inc
 target_include_directories(inlay_core SYSTEM PUBLIC ${LLVM_INCLUDE_DIRS})
 # Shared: mixing a static LLVM with Clang's library registers every option twice.
 target_link_libraries(inlay_core PUBLIC LLVM)
+target_precompile_headers(inlay_core PRIVATE <algorithm> <deque> <functional> <map> <memory> <optional> <ranges> <set>
+  <span> <string> <unordered_map> <unordered_set> <vector> <llvm/ADT/StringExtras.h>)
 # Parsing takes most of a run, so more optimisation would cost build time and gain little.
 target_compile_options(inlay_core PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O1>)
 

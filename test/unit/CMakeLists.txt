@@ -6,6 +6,7 @@ file(GLOB stage_tests CONFIGURE_DEPENDS stages/*.cpp)
 add_executable(inlay_unit_tests config_test.cpp ${stage_tests})
 target_link_libraries(inlay_unit_tests PRIVATE inlay_config GTest::gtest_main)
 target_compile_options(inlay_unit_tests PRIVATE -O0)
+target_precompile_headers(inlay_unit_tests PRIVATE <gtest/gtest.h> <ranges>)
 add_test(NAME unit.parts COMMAND inlay_unit_tests)
 
 foreach(suite binding command_line explain limits line_directives readability review user_text)

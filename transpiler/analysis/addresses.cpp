@@ -16,9 +16,9 @@ Variable* pointerAt(const Expr& place) {
              : nullptr;
 }
 
-class Follower {
+class AddressFollower {
  public:
-  Follower(const Addresses& addresses, const Function& function, const Block& skipped)
+  AddressFollower(const Addresses& addresses, const Function& function, const Block& skipped)
       : addresses_(addresses), skipped_(skipped.begin(), skipped.end()) {
     for (Variable* parameter : function.parameters) {
       if (parameter->type->element != nullptr) flow.targets[parameter] = {{parameter, true}};
@@ -190,7 +190,7 @@ Addresses::Addresses(const CallGraph& graph) {
 }
 
 AddressFlow Addresses::flowIn(const Function& function, const Block& skipped) const {
-  return std::move(Follower(*this, function, skipped).flow);
+  return std::move(AddressFollower(*this, function, skipped).flow);
 }
 
 Exposure Addresses::ofTarget(const Variable* parameter) const {

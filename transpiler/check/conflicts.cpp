@@ -223,9 +223,9 @@ class LoopProver {
   std::map<std::pair<Footprint, Footprint>, std::optional<Proviso>> proofs_;
 };
 
-class Planner {
+class ConflictPlanner {
  public:
-  Planner(const Kernel& kernel, Trace& trace, Diagnostics& diagnostics)
+  ConflictPlanner(const Kernel& kernel, Trace& trace, Diagnostics& diagnostics)
       : kernel_(kernel), algebra_(trace), diagnostics_(diagnostics), plan_{{}, kernel.accesses, {}} {
     plan_.independence.isRepeatable = onlyStores(kernel, trace);
     for (const ParallelLoop& loop : trace.loops()) {
@@ -491,7 +491,7 @@ Location usersLocation(const Access& access) {
 }
 
 ConflictPlan planConflicts(const Kernel& kernel, Trace& trace, Diagnostics& diagnostics) {
-  return Planner(kernel, trace, diagnostics).run();
+  return ConflictPlanner(kernel, trace, diagnostics).run();
 }
 
 }  // namespace inlay

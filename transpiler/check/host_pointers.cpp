@@ -25,9 +25,9 @@ const Expr* pointerIn(const Expr* operand) {
   return operand->type->is(TypeKind::Pointer) ? operand : nullptr;
 }
 
-class Checker {
+class PointerChecker {
  public:
-  Checker(HostAccesses& accesses, AddressedObjects& addressed, Diagnostics& diagnostics)
+  PointerChecker(HostAccesses& accesses, AddressedObjects& addressed, Diagnostics& diagnostics)
       : accesses_(accesses), addressed_(addressed), diagnostics_(diagnostics) {}
 
   /// The plain members in a row lie as they do on the host, if none of them is dropped.
@@ -163,7 +163,7 @@ class Checker {
 
 void checkHostPointers(const PointsTo& pointsTo, HostAccesses& accesses, AddressedObjects& addressed,
                        Diagnostics& diagnostics) {
-  Checker checker(accesses, addressed, diagnostics);
+  PointerChecker checker(accesses, addressed, diagnostics);
   for (const Object& object : pointsTo.objects) {
     if (object.isIndexed) checker.keepNeighbours(object);
   }

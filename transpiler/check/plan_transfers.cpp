@@ -19,18 +19,18 @@ bool holdsCaptures(const Type* type) {
          });
 }
 
-class Planner {
+class TransferPlanner {
  public:
-  Planner(Program& program, Kernel& kernel, const std::set<const Field*>& membersUsed,
-          const FunctionChoices& choices, const Input& input, Diagnostics& diagnostics)
+  TransferPlanner(Program& program, Kernel& kernel, const CallGraph& graph,
+                  const std::set<const Field*>& membersUsed, const FunctionChoices& choices,
+                  const Input& input, Diagnostics& diagnostics)
       : program_(program),
         kernel_(kernel),
         input_(input),
         choices_(choices),
         diagnostics_(diagnostics),
         used_(membersUsed.begin(), membersUsed.end()),
-        curious_(CallGraph({kernel.function})) {
-    const CallGraph graph({kernel.function});
+        curious_(graph) {
     graph.forEachExpr([&](const Expr* expr) {
       if (expr->is(ExprKind::Member)) used_.insert(expr->field);
       if (expr->is(ExprKind::Variable)) used_.insert(expr->variable);
@@ -268,7 +268,8 @@ class Planner {
 
 void planTransfers(Program& program, Kernel& kernel, const std::set<const Field*>& membersUsed,
                    const FunctionChoices& choices, const Input& input, Diagnostics& diagnostics) {
-  Planner planner(program, kernel, membersUsed, choices, input, diagnostics);
+  TransferPlanner planner(program, kernel, CallGraph({kernel.function}), membersUsed, choices, input,
+                          diagnostics);
   for (Argument& argument : kernel.arguments) planner.plan(argument);
   const Type* result = kernel.function->result;
   if (!result->is(TypeKind::Void) &&

@@ -19,9 +19,9 @@ bool isZero(const Expr* value) {
 
 bool isBoolean(const Expr* expr) { return expr->type->is(TypeKind::Bool); }
 
-class Simplifier {
+class ExpressionTidier {
  public:
-  Simplifier(Program& program, Usage& usage) : program_(program), usage_(usage) {}
+  ExpressionTidier(Program& program, Usage& usage) : program_(program), usage_(usage) {}
 
   bool changed = false;
 
@@ -261,7 +261,7 @@ class Simplifier {
 }  // namespace
 
 bool simplify(Program& program, Usage& usage, Expr*& root) {
-  Simplifier simplifier(program, usage);
+  ExpressionTidier simplifier(program, usage);
   root = simplifier.visit(root);
   return simplifier.changed;
 }

@@ -24,9 +24,9 @@ bool hasOpenDeclaration(const Block& block) {
   return false;
 }
 
-class Simplifier {
+class StatementTidier {
  public:
-  Simplifier(Program& program, Usage& usage, Function& function) : program_(program), usage_(usage) {
+  StatementTidier(Program& program, Usage& usage, Function& function) : program_(program), usage_(usage) {
     forEachStmt(function.body, [&](const Stmt* stmt) {
       if (stmt->is(StmtKind::Goto)) ++jumps_[stmt->label];
     });
@@ -273,7 +273,7 @@ class Simplifier {
 }  // namespace
 
 bool simplifyStatements(Program& program, Usage& usage, Function& function) {
-  Simplifier simplifier(program, usage, function);
+  StatementTidier simplifier(program, usage, function);
   forEachBlock(function.body, [&](Block& block) { simplifier.visit(block); });
   simplifier.dropFinal(function.body, StmtKind::Return);
   return simplifier.changed;

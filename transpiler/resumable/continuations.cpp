@@ -87,9 +87,9 @@ void repeatEndings(Program& program, const Block& code) {
   });
 }
 
-class Copier {
+class ContinuationCopier {
  public:
-  Copier(Program& program, const std::vector<Function*>& functions) : program_(program) {
+  ContinuationCopier(Program& program, const std::vector<Function*>& functions) : program_(program) {
     for (const Function* function : functions) notePositions(function->body, nullptr);
   }
 
@@ -174,7 +174,7 @@ std::optional<Continuations> byCopying(Program& program, const std::vector<Funct
     if (hasIrregularJumps(*function) || synchronises(*function)) return std::nullopt;
     room += 2 * sizeOf(*function);
   }
-  Copier copier(program, functions);
+  ContinuationCopier copier(program, functions);
   Continuations made;
   for (const Resumption& resumption : resumptions) {
     const std::size_t size =

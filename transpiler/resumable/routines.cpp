@@ -15,9 +15,9 @@ Variable* passedOn(const Expr* argument) {
   return variable != nullptr && variable->type->isReference() == argument->isPlace ? variable : nullptr;
 }
 
-class Copier {
+class RoutineCopier {
  public:
-  Copier(Program& program, const std::vector<Function*>& cycle, const Function& entry)
+  RoutineCopier(Program& program, const std::vector<Function*>& cycle, const Function& entry)
       : program_(program), originals_{&entry} {
     // For --explain, each function counts as inlined at the first call that leads to it.
     routes_[&entry] = nullptr;
@@ -176,7 +176,7 @@ void Jump::dropUnchanged() {
 }
 
 Routines copyRoutines(Program& program, const std::vector<Function*>& cycle, const Function& entry) {
-  return Copier(program, cycle, entry).run();
+  return RoutineCopier(program, cycle, entry).run();
 }
 
 }  // namespace inlay

@@ -18,7 +18,6 @@ using glue::Form;
 using glue::Layout;
 using glue::View;
 using Given = HostArgument::Given;
-using Kind = Range::Kind;
 
 static_assert(sizeof(void*) == 8, "device pointers are laid out like the host's");
 
@@ -159,7 +158,7 @@ class Walk {
                                  .element = declared.layout,
                                  .image = image,
                                  .parentOffset = position,
-                                 .kind = Kind::Parameter,
+                                 .kind = Range::Kind::Parameter,
                                  .live = declared.byReference});
     visit(*declared.layout, {bytesAt(given_->value), image, addresses_.data(), id});
   }
@@ -173,9 +172,9 @@ class Walk {
       if (pending_.size() >= kLookahead)
         __builtin_prefetch(out_.ranges[pending_[pending_.size() - kLookahead].range].host);
       Range& range = out_.ranges[next.range];
-      if (range.kind != Kind::Checked) out_.uploads.push_back(next.range);
-      if (range.kind == Kind::Plain) continue;
-      if (range.kind == Kind::Converted) range.image = addImage(range.deviceSize());
+      if (range.kind != Range::Kind::Checked) out_.uploads.push_back(next.range);
+      if (range.kind == Range::Kind::Plain) continue;
+      if (range.kind == Range::Kind::Converted) range.image = addImage(range.deviceSize());
       const std::ptrdiff_t earlier = std::ssize(pending_);
       visitEach(*range.element, range.count, {range.host, range.image, next.owner, next.range});
       std::reverse(pending_.begin() + earlier, pending_.end());
@@ -246,7 +245,7 @@ class Walk {
                 .image = at.image,
                 .parentOffset = placeOf(at).offset,
                 .parent = at.range,
-                .kind = Kind::Inline,
+                .kind = Range::Kind::Inline,
                 .live = parent.live,
                 .own = parent.own};
     if (layout.form == Form::Embedded) {
@@ -365,10 +364,10 @@ class Walk {
   void link(const Cursor& at, const Target& target) {
     const bool plain = target.element->form == Form::Bytes;
     if (target.data == nullptr || (plain && !at.hasImage())) return;
-    const Kind kind = !at.hasImage()    ? Kind::Checked
-                      : target.inBuffer ? Kind::Buffer
-                      : plain           ? Kind::Plain
-                                        : Kind::Converted;
+    const auto kind = !at.hasImage()    ? Range::Kind::Checked
+                      : target.inBuffer ? Range::Kind::Buffer
+                      : plain           ? Range::Kind::Plain
+                                        : Range::Kind::Converted;
     const Range range{.host = bytesAt(target.data),
                       .element = target.element,
                       .count = target.count,
@@ -395,7 +394,7 @@ class Walk {
   }
 
   const std::byte* residentAddressOf(const Range& range) const {
-    if (range.written || range.kind == Kind::Buffer) return nullptr;
+    if (range.written || range.kind == Range::Kind::Buffer) return nullptr;
     for (const auto& resident : out_.residents) {
       if (resident == nullptr) continue;
       if (const std::byte* address = resident->footprint.addressOf(range)) return address;
@@ -418,7 +417,7 @@ class Walk {
     }
     const RangeId id = addRange(range);
     index_.add(id);
-    if (range.kind != Kind::Buffer) pending_.push_back({id, at.owner});
+    if (range.kind != Range::Kind::Buffer) pending_.push_back({id, at.owner});
     return id;
   }
 

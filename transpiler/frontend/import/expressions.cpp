@@ -8,7 +8,6 @@
 namespace inlay::frontend {
 namespace {
 
-using clang::Stmt;
 using llvm::dyn_cast;
 using llvm::isa;
 
@@ -20,26 +19,26 @@ const Node* as(const clang::Expr* source) {
 /// What only wraps another expression, or stands for it.
 const clang::Expr* unwrap(const clang::Expr* source) {
   switch (source->getStmtClass()) {
-    case Stmt::ParenExprClass: return as<clang::ParenExpr>(source)->getSubExpr();
-    case Stmt::ExprWithCleanupsClass: return as<clang::FullExpr>(source)->getSubExpr();
-    case Stmt::CXXBindTemporaryExprClass: return as<clang::CXXBindTemporaryExpr>(source)->getSubExpr();
-    case Stmt::CXXDefaultArgExprClass: return as<clang::CXXDefaultArgExpr>(source)->getExpr();
-    case Stmt::CXXDefaultInitExprClass: return as<clang::CXXDefaultInitExpr>(source)->getExpr();
-    case Stmt::PredefinedExprClass: return as<clang::PredefinedExpr>(source)->getFunctionName();
-    case Stmt::ChooseExprClass: return as<clang::ChooseExpr>(source)->getChosenSubExpr();
-    case Stmt::PackIndexingExprClass: return as<clang::PackIndexingExpr>(source)->getSelectedExpr();
+    case clang::Stmt::ParenExprClass: return as<clang::ParenExpr>(source)->getSubExpr();
+    case clang::Stmt::ExprWithCleanupsClass: return as<clang::FullExpr>(source)->getSubExpr();
+    case clang::Stmt::CXXBindTemporaryExprClass: return as<clang::CXXBindTemporaryExpr>(source)->getSubExpr();
+    case clang::Stmt::CXXDefaultArgExprClass: return as<clang::CXXDefaultArgExpr>(source)->getExpr();
+    case clang::Stmt::CXXDefaultInitExprClass: return as<clang::CXXDefaultInitExpr>(source)->getExpr();
+    case clang::Stmt::PredefinedExprClass: return as<clang::PredefinedExpr>(source)->getFunctionName();
+    case clang::Stmt::ChooseExprClass: return as<clang::ChooseExpr>(source)->getChosenSubExpr();
+    case clang::Stmt::PackIndexingExprClass: return as<clang::PackIndexingExpr>(source)->getSelectedExpr();
     default: return nullptr;
   }
 }
 
-const clang::VarDecl* firstStream(const Stmt* source) {
+const clang::VarDecl* firstStream(const clang::Stmt* source) {
   if (const auto* reference = dyn_cast<clang::DeclRefExpr>(source)) {
     const auto* variable = dyn_cast<clang::VarDecl>(reference->getDecl());
     if (variable != nullptr && variable->isInStdNamespace() &&
         classify(variable->getType()) == LibraryClass::Stream)
       return variable;
   }
-  for (const Stmt* child : source->children()) {
+  for (const clang::Stmt* child : source->children()) {
     if (const clang::VarDecl* found = child != nullptr ? firstStream(child) : nullptr) return found;
   }
   return nullptr;
@@ -98,15 +97,15 @@ Expr* BodyImporter::importExpr(const clang::Expr* source, const Type* type) {
   if (const auto* node = dyn_cast<clang::CXXConstructExpr>(source)) return construct(node, node->getType());
   if (const auto* node = dyn_cast<clang::AbstractConditionalOperator>(source)) return conditional(node, type);
   switch (source->getStmtClass()) {
-    case Stmt::IntegerLiteralClass:
-    case Stmt::FloatingLiteralClass:
-    case Stmt::CharacterLiteralClass:
-    case Stmt::StringLiteralClass: return literal(source, type);
-    case Stmt::DeclRefExprClass: return reference(as<clang::DeclRefExpr>(source)->getDecl(), source);
-    case Stmt::MemberExprClass: return member(as<clang::MemberExpr>(source));
-    case Stmt::UnaryOperatorClass: return unary(as<clang::UnaryOperator>(source), type);
-    case Stmt::CXXThisExprClass: return program_.addressOf(self());
-    case Stmt::ArraySubscriptExprClass: {
+    case clang::Stmt::IntegerLiteralClass:
+    case clang::Stmt::FloatingLiteralClass:
+    case clang::Stmt::CharacterLiteralClass:
+    case clang::Stmt::StringLiteralClass: return literal(source, type);
+    case clang::Stmt::DeclRefExprClass: return reference(as<clang::DeclRefExpr>(source)->getDecl(), source);
+    case clang::Stmt::MemberExprClass: return member(as<clang::MemberExpr>(source));
+    case clang::Stmt::UnaryOperatorClass: return unary(as<clang::UnaryOperator>(source), type);
+    case clang::Stmt::CXXThisExprClass: return program_.addressOf(self());
+    case clang::Stmt::ArraySubscriptExprClass: {
       const auto* subscript = as<clang::ArraySubscriptExpr>(source);
       if (subscript->getBase() != subscript->getLHS() && subscript->getLHS()->HasSideEffects(context_)) {
         return error(source, "write the array first and the index in the brackets");
@@ -114,61 +113,63 @@ Expr* BodyImporter::importExpr(const clang::Expr* source, const Type* type) {
       Expr* base = expr(subscript->getBase());
       return program_.index(base, expr(subscript->getIdx()));
     }
-    case Stmt::ConstantExprClass: {
+    case clang::Stmt::ConstantExprClass: {
       const auto* constant = as<clang::ConstantExpr>(source);
       Expr* value = constant->hasAPValueResult() && source->isPRValue()
                         ? importer_.constant(constant->getAPValueResult(), source->getType(), locate(source))
                         : nullptr;
       return value != nullptr ? value : expr(constant->getSubExpr());
     }
-    case Stmt::SubstNonTypeTemplateParmExprClass:
+    case clang::Stmt::SubstNonTypeTemplateParmExprClass:
       return source->isPRValue() ? evaluated(source)
                                  : expr(as<clang::SubstNonTypeTemplateParmExpr>(source)->getReplacement());
-    case Stmt::OpaqueValueExprClass: {
+    case clang::Stmt::OpaqueValueExprClass: {
       const auto alias = aliases_.find(source);
       return alias != aliases_.end() ? clone(program_, alias->second)
                                      : expr(as<clang::OpaqueValueExpr>(source)->getSourceExpr());
     }
-    case Stmt::MaterializeTemporaryExprClass: return temporary(as<clang::MaterializeTemporaryExpr>(source));
-    case Stmt::InitListExprClass: {
+    case clang::Stmt::MaterializeTemporaryExprClass:
+      return temporary(as<clang::MaterializeTemporaryExpr>(source));
+    case clang::Stmt::InitListExprClass: {
       const auto* braces = as<clang::InitListExpr>(source);
       if (braces->isTransparent() || braces->isStringLiteralInit()) return expr(braces->getInit(0));
       return list(source, braces->inits(), braces->getArrayFiller(), braces->getInitializedFieldInUnion());
     }
-    case Stmt::CXXParenListInitExprClass: {
+    case clang::Stmt::CXXParenListInitExprClass: {
       const auto* parentheses = as<clang::CXXParenListInitExpr>(source);
       return list(source, parentheses->getInitExprs(), parentheses->getArrayFiller(),
                   parentheses->getInitializedFieldInUnion());
     }
-    case Stmt::CXXStdInitializerListExprClass: {
+    case clang::Stmt::CXXStdInitializerListExprClass: {
       Expr* items = expr(as<clang::CXXStdInitializerListExpr>(source)->getSubExpr());
       if (items->is(ExprKind::Error)) return items;
       return program_.node(ExprKind::Aggregate, type,
                            {program_.cast(CastKind::Decay, items, program_.pointerTo(items->type->element)),
                             program_.literal(program_.sizeType(), items->type->count)});
     }
-    case Stmt::ImplicitValueInitExprClass:
-    case Stmt::CXXScalarValueInitExprClass: return blank(type, true);
-    case Stmt::CXXNullPtrLiteralExprClass:
-    case Stmt::GNUNullExprClass: return program_.literal(type, 0);
-    case Stmt::CXXInheritedCtorInitExprClass:
+    case clang::Stmt::ImplicitValueInitExprClass:
+    case clang::Stmt::CXXScalarValueInitExprClass: return blank(type, true);
+    case clang::Stmt::CXXNullPtrLiteralExprClass:
+    case clang::Stmt::GNUNullExprClass: return program_.literal(type, 0);
+    case clang::Stmt::CXXInheritedCtorInitExprClass:
       return inheritedConstruct(as<clang::CXXInheritedCtorInitExpr>(source));
-    case Stmt::LambdaExprClass: return closure(as<clang::LambdaExpr>(source), type);
-    case Stmt::ArrayInitLoopExprClass: return arrayCopy(as<clang::ArrayInitLoopExpr>(source), type);
-    case Stmt::ArrayInitIndexExprClass: return program_.literal(program_.intType(), arrayIndices_.back());
-    case Stmt::CXXNewExprClass: return placementNew(as<clang::CXXNewExpr>(source));
-    case Stmt::CXXDeleteExprClass: return error(source, allocationError("'delete'"));
-    case Stmt::CompoundLiteralExprClass:
+    case clang::Stmt::LambdaExprClass: return closure(as<clang::LambdaExpr>(source), type);
+    case clang::Stmt::ArrayInitLoopExprClass: return arrayCopy(as<clang::ArrayInitLoopExpr>(source), type);
+    case clang::Stmt::ArrayInitIndexExprClass:
+      return program_.literal(program_.intType(), arrayIndices_.back());
+    case clang::Stmt::CXXNewExprClass: return placementNew(as<clang::CXXNewExpr>(source));
+    case clang::Stmt::CXXDeleteExprClass: return error(source, allocationError("'delete'"));
+    case clang::Stmt::CompoundLiteralExprClass:
       return expr(as<clang::CompoundLiteralExpr>(source)->getInitializer());
-    case Stmt::CXXThrowExprClass: {
+    case clang::Stmt::CXXThrowExprClass: {
       const clang::Expr* thrown = as<clang::CXXThrowExpr>(source)->getSubExpr();
       return fail(source, "threw " + (thrown != nullptr ? quote(importer_.spell(thrown->getType()))
                                                         : "an exception"));
     }
-    case Stmt::CXXTypeidExprClass:
+    case clang::Stmt::CXXTypeidExprClass:
       return error(source, "'typeid' is not supported on the device",
                    "use a virtual function, or dynamic_cast");
-    case Stmt::StmtExprClass:
+    case clang::Stmt::StmtExprClass:
       return error(source, "a statement expression is not supported on the device", "use a lambda");
     default: return evaluated(source);  // sizeof, traits, true, requires and their like
   }
