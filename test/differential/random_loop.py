@@ -8,12 +8,13 @@ from dataclasses import dataclass
 
 from random_code import indent
 
-LENGTH = 400  # of each array
+LENGTH = 500  # of each array
 PRELUDE = """#include <inlay/runtime.hpp>
 
 #include <algorithm>
 #include <cstdio>
 #include <cstring>
+#include <numeric>
 #include <span>
 #include <string>
 #include <vector>
@@ -141,6 +142,15 @@ class LoopProgram:
                 f"reinterpret_cast<unsigned char*>(a.data())[{index}] += {value};",
                 f"for (Number& item : a.subspan({index}, {self._random.choice('12k')})) item += {value};",
                 f"{{ Number* p = &a[{index}]; p[1] = *p + {value}; }}",
+                f"{{ Number* p = &a[{index}]; const Number old = *p; *++p = old + {value}; }}",
+                f"{{ Number* p = &a[{index}] + 1; *p-- = {value}; *p += 1; }}",
+                f"{{ Number* p = &a[{index}]; p[(unsigned char)130] = *p + {value}; }}",
+                f"std::fill_n(a.begin() + ({index}), {self._random.choice('12k')}, {value});",
+                f"{{ const auto p = a.begin() + ({index}); *p = std::accumulate(p, p + k, {value}); }}",
+                f"{{ const auto p = a.begin() + ({index}); std::reverse(p, p + k); }}",
+                f"for (int m = k; m-- > 0;) a[({index}) + m] += {value};",
+                f"{{ unsigned m = {index}; do a[m] ^= {value}; while (++m % 4 != 0); }}",
+                f"{{ int m = {index}; m *= 2; m /= 3; m <<= 1; a[m] = a[m] * 3u + {value}; }}",
                 f"{{ const Number old = {place}; {place} = old + {value}; }}",
             )
         )

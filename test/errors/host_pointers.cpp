@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <span>
+#include <vector>
 #include <string>
 
 struct Node { int kind; };
@@ -38,4 +39,12 @@ INLAY_ENTRY_POINT int packed(const Record& record) {
 
 INLAY_ENTRY_POINT std::size_t bytes(std::span<const Named> all) {
   return std::size_t(&all[2]) - std::size_t(&all[0]);  // error: this counts the bytes between addresses
+}
+
+struct Axes {
+  std::vector<double> x, y;
+};
+
+INLAY_ENTRY_POINT double firstOn(const Axes& axes, int axis) {
+  return (&axes.x)[axis][0];  // error: this steps from 'Axes::x' to the next member
 }

@@ -69,6 +69,20 @@ INLAY_ENTRY_POINT void tare(const State& state, std::span<unsigned> out) {
   });
 }
 
+INLAY_ENTRY_POINT void handOver(const State& state, std::span<unsigned> out) {
+  inlay::parallel_for(out.size(), [&](std::size_t i) {
+    state.last = out[i];  // error: 'State::last' is listed under 'per_thread'
+  });
+  inlay::parallel_for(out.size(), [&](std::size_t i) { out[i] = state.last; });
+}
+
+INLAY_ENTRY_POINT void filledInLoop(const State& state, std::span<unsigned> out) {
+  inlay::parallel_for(out.size(), [&](std::size_t i) {
+    for (unsigned k = 0; k < 2; ++k) state.sums[k] = out[i] + k;
+    out[i] = state.sums[0] * state.sums[1];
+  });
+}
+
 INLAY_ENTRY_POINT void memo(const State& state, std::span<unsigned> out) {
   inlay::parallel_for(out.size(), [&](std::size_t i) {
     const unsigned k = out[i] % 2;

@@ -131,6 +131,31 @@ TEST(Proved, IndicesThatWrapAreNotTakenToBeApart) {
   expectSameChange<lowHalves>(start, [](auto run, Ints& v) { run(v); });
 }
 
+INLAY_ENTRY_POINT void walkRows(int k, int n, Out out) {
+  parallel_for(n, [&](int i) {  // proved
+    const auto row = out.begin() + i * k;
+    *row = std::accumulate(row, row + k, i);
+  });
+  parallel_for(n, [&](int i) {  // proved
+    int* last = &out[3 * i + 2];
+    *last-- += i;
+    *--last -= i;
+  });
+}
+
+TEST(Proved, PointersThatStayInTheirRow) { expectSameOutput<walkRows>(5000, 5, 1000); }
+
+INLAY_ENTRY_POINT void movingSum(Out values) {
+  parallel_for(values.size() - 2, [&](int i) {  // checked
+    values[i] = std::accumulate(values.begin() + i, values.begin() + i + 3, 1);
+  });
+}
+
+TEST(Checked, PointersThatLeaveTheirElement) {
+  Ints values = noise(kCount, 9);
+  EXPECT_THAT(errorOf([&] { launch<movingSum>(values); }), HasSubstr("conflict"));
+}
+
 INLAY_ENTRY_POINT void smooth(In in, Out out) {
   parallel_for(out.size() - 2, [&](size_t i) { out[i + 1] = (in[i] + in[i + 2]) / 2; });  // proved
 }

@@ -10,6 +10,8 @@ namespace {
 using Kind = Value::Kind;
 using SymbolKind = Algebra::Symbol::Kind;
 
+constexpr std::size_t kAddressBits = 64;
+
 bool isAddress(const Type* type) { return type->is(TypeKind::Pointer) || type->isReference(); }
 bool isWide(const Type* type) { return type->is(TypeKind::Integer) && type->count >= 32; }
 
@@ -21,9 +23,9 @@ bool isExactConversion(const Value& value) {
 }
 
 /// A large unsigned constant that is added stands for a negative one.
-Polynomial asAddend(const Polynomial& operand, const Type* type) {
+Polynomial asAddend(const Polynomial& operand, std::size_t bits) {
   const std::optional<Int> constant = operand.constant();
-  const Int modulus = Int{1} << std::min<std::size_t>(type->count, 64);
+  const Int modulus = Int{1} << std::min(bits, kAddressBits);
   return constant && *constant >= modulus / 2 ? *constant - modulus : operand;
 }
 
@@ -150,8 +152,7 @@ Polynomial Algebra::compute(const Value& value) {
                     {.value = &value, .varies = value.object->isInLoop, .serial = 0});
     case Kind::Part: return ofPart(value);
     case Kind::Step: {
-      const Polynomial distance =
-          asAddend(of(value.operands[1]), value.operands[1]->type->withoutReference());
+      const Polynomial distance = asAddend(of(value.operands[1]), kAddressBits);
       if (!distance.isSmall()) return unique(value);
       return of(value.operands[0]) + distance * (value.number * Int{layoutOf(value.whole).size});
     }
@@ -230,7 +231,8 @@ std::optional<Polynomial> Algebra::ofArithmetic(const Value& value, const std::v
     return rest == 0 ? std::optional(count) : std::nullopt;
   }
   if (value.op == Add || value.op == Subtract)
-    return asAddend(left, value.type) + asAddend(right, value.type) * (value.op == Add ? 1 : -1);
+    return asAddend(left, value.type->count) +
+           asAddend(right, value.type->count) * (value.op == Add ? 1 : -1);
   const Int constant = right.constant().value_or(-1);
   // Such a factor is meant to wrap, as a hash's is.
   const auto scrambles = [&](const Polynomial& factor) {

@@ -290,6 +290,7 @@ class Follower {
                              !from->record->repeatedAncestors.empty();
     for (Object* object : objects) {
       if (expr.cast == CastKind::Reinterpret || mergesBases) pun(*object);
+      if (object->isHosts() && takesAddressAsNumber(expr)) listener_.expose(*object);
       // A view of something larger takes in the neighbours.
       if (expr.cast == CastKind::Reinterpret && hostSizeOf(object->type()) != 0 &&
           hostSizeOf(targetTypeOf(expr)) > hostSizeOf(object->type()))

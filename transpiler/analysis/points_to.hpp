@@ -124,6 +124,8 @@ class AccessListener {
   virtual void step(const Site& /*site*/, Object& /*object*/) {}
   /// Two addresses are compared or subtracted.
   virtual void compare(const Site& /*site*/, Object& /*left*/, Object& /*right*/) {}
+  /// Its address becomes a number.
+  virtual void expose(Object& /*object*/) {}
   /// An intrinsic does something that inlay cannot see.
   virtual void effect(const Site& /*site*/) {}
   virtual void call(const CallEdge& /*edge*/) {}

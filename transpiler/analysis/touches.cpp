@@ -23,4 +23,9 @@ std::vector<Touch> touchesOf(const Expr& expr) {
   return touches;
 }
 
+bool takesAddressAsNumber(const Expr& expr) {
+  return expr.is(ExprKind::Cast) && expr.cast != CastKind::TagOf && !expr.isPlace &&
+         expr.type->is(TypeKind::Integer) && expr.operand()->type->is(TypeKind::Pointer);
+}
+
 }  // namespace inlay

@@ -19,4 +19,7 @@ std::vector<Touch> touchesOf(const Expr& expr);
 /// The type of a place, or of what a pointer leads to. Null for any other value.
 inline const Type* targetTypeOf(const Expr& expr) { return expr.isPlace ? expr.type : expr.type->element; }
 
+/// It casts a pointer to an integer.
+bool takesAddressAsNumber(const Expr& expr);
+
 }  // namespace inlay

@@ -395,6 +395,11 @@ class Trace::Walker {
     if (point_ != nullptr) head->predecessors.push_back(point_);
     head->last = trace_.points_.size() - 1;
     point_ = join(std::exchange(frame_.breaks, std::move(outerBreaks)));
+    if (point_ == nullptr) return;
+    // The way out may be older than the body, but what follows must come after that.
+    Point* end = after(point_, {.kind = Point::Kind::Join, .predecessors = {point_}});
+    end->last = 0;
+    point_ = end;
   }
 
   void parallelLoop(const Stmt& stmt) {

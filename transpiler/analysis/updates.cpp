@@ -130,14 +130,19 @@ std::optional<Update> byValue(Expr* place, Expr* value) {
                      value->operand()->type->is(TypeKind::Integer);
   Expr* result = wraps ? value->operand() : value;
   if (!result->is(ExprKind::Binary)) return byChoice(place, choiceIn(value));
-  if (haveSameValue(result->operand(0), place)) return byOperator(result->op, place, result->operand(1));
-  if (haveSameValue(result->operand(1), place) && result->op != Operator::Subtract)
+  // Only the place's own bits of an integer sum are kept, whatever its sign.
+  const auto isOld = [&](Expr* operand) {
+    const bool widens =
+        wraps && operand->isCast(CastKind::Convert) && operand->type->count >= place->type->count;
+    return haveSameValue(widens ? operand->operand() : operand, place);
+  };
+  if (isOld(result->operand(0))) return byOperator(result->op, place, result->operand(1));
+  if (isOld(result->operand(1)) && result->op != Operator::Subtract)
     return byOperator(result->op, place, result->operand(0));
   Expr* first = result;
   while (first->is(ExprKind::Binary) && (first->op == Operator::Add || first->op == Operator::Subtract))
     first = first->operand();
-  std::optional<Update> sum =
-      haveSameValue(first, place) ? byOperator(Operator::Add, place, result) : std::nullopt;
+  std::optional<Update> sum = isOld(first) ? byOperator(Operator::Add, place, result) : std::nullopt;
   if (sum) sum->oldValue = first;
   return sum;
 }

@@ -48,6 +48,7 @@ Function* callingVirtually(Program& program, Function& method) {
   Expr* call = program.call(&method, std::move(arguments), method.location);
   call->kind = ExprKind::VirtualCall;
   Function* caller = program.add(method);
+  caller->problem = nullptr;  // a pure virtual function needs no body
   caller->body = {
       program.statement(call->type->is(TypeKind::Void) ? StmtKind::Expression : StmtKind::Return, call)};
   return caller;
@@ -181,8 +182,8 @@ Function* BindingRound::startKernel(Function& entry, const std::vector<const Typ
   switches_.clear();
   const Record* object = entry.isVirtual ? parameters[0]->element->record : nullptr;
   const bool isOverridden =
-      object != nullptr &&
-      (object->is(RecordKind::Set) || input.bodies.overriders(*object, entry) != std::vector{&entry});
+      object != nullptr && (object->is(RecordKind::Set) || object->isAbstract ||
+                            input.bodies.overriders(*object, entry) != std::vector{&entry});
   Function* source = &entry;
   if (isOverridden) {
     Function*& caller = discoveries.dispatching[&entry];

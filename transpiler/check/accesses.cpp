@@ -83,6 +83,14 @@ class Checker final : public AccessListener {
   }
 
   void step(const Site& site, Object& object) override {
+    if (const Field* member = object.field; member != nullptr && !member->type->is(TypeKind::Array) &&
+                                            !isPlain(member->type) && member->parent->fields.size() > 1) {
+      refuse(site,
+             "this steps from " + object.name() +
+                 " to the next member, but the device lays out members that are not plain data otherwise "
+                 "than the host",
+             "make the members an array, or choose one by a test");
+    }
     const Transfer* pointer = object.upload;
     const bool isReferent =
         pointer == nullptr && object.parent == nullptr && object.argument->source->type->isReference();
@@ -146,6 +154,7 @@ class Checker final : public AccessListener {
     giveAddress(right);
   }
 
+  void expose(Object& object) override { giveAddress(object); }
   void effect(const Site& site) override { takesEffectOnce(site); }
 
   /// Once the walk has ended.

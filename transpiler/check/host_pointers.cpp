@@ -25,6 +25,15 @@ const Expr* pointerIn(const Expr* operand) {
   return operand->type->is(TypeKind::Pointer) ? operand : nullptr;
 }
 
+/// With those of its bases, in the order of their addresses.
+std::vector<Field*> allFieldsOf(const Record& record) {
+  std::vector<Field*> fields;
+  for (const Base& base : record.bases)
+    std::ranges::copy(allFieldsOf(*base.record), std::back_inserter(fields));
+  std::ranges::copy(record.fields, std::back_inserter(fields));
+  return fields;
+}
+
 class PointerChecker {
  public:
   PointerChecker(HostAccesses& accesses, AddressedObjects& addressed, Diagnostics& diagnostics)
@@ -33,20 +42,30 @@ class PointerChecker {
   /// The plain members in a row lie as they do on the host, if none of them is dropped.
   void keepNeighbours(const Object& object) {
     if (object.field == nullptr || object.field->type->is(TypeKind::Array)) return;
-    const std::vector<Field*>& fields = object.field->parent->fields;
+    const Type* owner = object.parent->type();
+    const Record* whole = owner != nullptr ? owner->withoutArrays()->record : nullptr;
+    const std::vector<Field*> fields = allFieldsOf(
+        whole != nullptr && whole->derivesFrom(*object.field->parent) ? *whole : *object.field->parent);
     const auto isApart = [](const Field* field) { return !isPlain(field->type); };
-    const auto own = std::ranges::find(fields, object.field);
+    const auto own = std::ranges::find(fields, object.field->origin, &Field::origin);
     const auto first = std::find_if(std::make_reverse_iterator(own), fields.rend(), isApart).base();
     for (const Field* field : std::span(first, std::find_if(own, fields.end(), isApart))) {
       field->origin->isSteppedTo = true;
       if (object.argument != nullptr && !isPlain(object.root().type())) addressed_.insert(field->origin);
     }
-    if (fields.size() == 1) keepNeighbours(*object.parent);
+    if (object.field->parent->fields.size() == 1) keepNeighbours(*object.parent);
   }
 
   void check(const Context& context, const Expr& expr) {
     context_ = &context;
-    for (const Touch& touch : touchesOf(expr)) checkAlignment(touch);
+    for (const Touch& touch : touchesOf(expr)) {
+      checkAlignment(touch);
+      if (touch.kind == Touch::Kind::Store) spareTailPadding(*touch.place);
+    }
+    // inlay's own code only looks at an address's alignment, or compares to choose a direction for copying.
+    const bool isOwnCode = context.function->isNative || context.function->origin->name == "move_elements";
+    if (takesAddressAsNumber(expr) && !isOwnCode)
+      accesses_.ordersPointers |= !homesOf(*expr.operand()).empty();
     if (expr.isCast(CastKind::ToDerived) || expr.isCast(CastKind::Reinterpret)) {
       for (const Object* object : context.objectsOf(*expr.operand())) checkCast(expr, *object);
     }
@@ -55,7 +74,6 @@ class PointerChecker {
     if (right == nullptr) return;
     if (expr.op == Operator::Subtract && left != expr.operand(0)) checkBytesBetween(expr, *left);
     if (expr.op == Operator::Subtract) return noteDistance(expr, homesOf(*left), homesOf(*right));
-    // inlay's own copying compares only to choose a direction.
     if (expr.op >= Operator::Less && expr.op <= Operator::GreaterEqual &&
         context.function->origin->name != "move_elements")
       accesses_.ordersPointers |= !homesOf(*left).empty() && !homesOf(*right).empty();
@@ -79,6 +97,16 @@ class PointerChecker {
                           quote(owner.displayName) + " is packed, and a GPU cannot use a misaligned address",
                       "copy the member to a local first");
       }
+    }
+  }
+
+  /// What the host refers to may be the base of an object that has members in its padding.
+  void spareTailPadding(const Expr& place) {
+    Record* record = place.type->record;
+    if (record == nullptr || !record->mayLendTailPadding) return;
+    for (const Object* object : context_->objectsOf(place)) {
+      const bool isElement = object->upload != nullptr && object->upload->form != Transfer::Form::Pointer;
+      record->lendsTailPadding |= object->isHosts() && object->field == nullptr && !isElement;
     }
   }
 

@@ -46,11 +46,15 @@ class Origins {
   }
 
  private:
-  /// The loop sets the member, but has not done so when the value is taken.
+  /// A loop sets the member, but this iteration has not done so when the value is taken.
   bool isLeftover(const Object& place, const Value& value, std::vector<const Point*> stores) {
     const ParallelLoop* loop = value.point->loop;
+    if (!place.isHosts() || !place.isWithin(perThread_)) return false;
+    const bool isSetByEarlierLoop = std::ranges::any_of(stores, [&](const Point* store) {
+      return store->loop != nullptr && store->serial < value.point->serial;
+    });
     std::erase_if(stores, [&](const Point* store) { return store->loop != loop; });
-    if (loop == nullptr || !place.isHosts() || !place.isWithin(perThread_) || stores.empty()) return false;
+    if (loop == nullptr || stores.empty()) return isSetByEarlierLoop;
     // Of a ring buffer, each iteration sets only an element of its own choice.
     const auto setsAnother = [&](const Point* store) {
       return store->address != nullptr && !isInInnerLoop(*store) &&

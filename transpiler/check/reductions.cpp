@@ -106,7 +106,7 @@ void groupReductions(Program& program, const Kernels& kernels, Diagnostics& diag
            {{{},
              "compute each value in the body of a parallel_reduce, and only add or compare in the operation; "
              "if it is associative "
-             "for the values that occur, pass inlay::associative first"}}},
+             "for the values that occur, pass inlay::associative to a parallel_reduce"}}},
           join);
       if (found.grouping == Grouping::InOrder) diagnostics.remark(remark);
       if (found.grouping == Grouping::WithoutNan) rejectNan(program, *join, remark.location);

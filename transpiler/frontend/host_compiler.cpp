@@ -14,9 +14,10 @@ namespace {
 bool changesMacros(llvm::StringRef flag) {
   constexpr llvm::StringLiteral kSwitches =
       "fast-math finite-math-only math-errno inline exceptions rtti char8_t coroutines concepts modules-ts "
+      "associative-math reciprocal-math signed-zeros trapping-math unsafe-math-optimizations "
       "sized-deallocation aligned-new threadsafe-statics implicit-constexpr";
   for (const char* prefix :
-       {"-O", "-std=", "--std=", "-march=", "-mfma", "-fopenmp", "-fno-openmp", "-fsanitize="}) {
+       {"-O", "-std=", "--std=", "-march=", "-mfma", "-mavx", "-fopenmp", "-fno-openmp", "-fsanitize="}) {
     if (flag.starts_with(prefix)) return true;
   }
   return (flag.consume_front("-fno-") || flag.consume_front("-f")) &&

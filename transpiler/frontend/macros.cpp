@@ -10,10 +10,10 @@ namespace {
 
 constexpr const char* kCompilerMacros =
     "__GNUC__ __GNUC_MINOR__ __GNUC_PATCHLEVEL__ __GNUG__ __VERSION__ __clang__ __clang_major__ "
-    "__clang_minor__ "
-    "__clang_patchlevel__ __clang_version__ __llvm__ __INTEL_LLVM_COMPILER __NVCOMPILER __GXX_ABI_VERSION "
-    "__cplusplus __OPTIMIZE__ __OPTIMIZE_SIZE__ __NO_INLINE__ __FAST_MATH__ __FINITE_MATH_ONLY__ "
-    "__NO_MATH_ERRNO__ __FP_FAST_FMA __FP_FAST_FMAF __GCC_IEC_559 __SANITIZE_ADDRESS__ __SANITIZE_THREAD__ "
+    "__clang_minor__ __clang_patchlevel__ __clang_version__ __llvm__ __INTEL_LLVM_COMPILER __NVCOMPILER "
+    "__GXX_ABI_VERSION __cplusplus __OPTIMIZE__ __OPTIMIZE_SIZE__ __NO_INLINE__ __FAST_MATH__ "
+    "__FINITE_MATH_ONLY__ __NO_MATH_ERRNO__ __ASSOCIATIVE_MATH__ __RECIPROCAL_MATH__ __NO_SIGNED_ZEROS__ "
+    "__NO_TRAPPING_MATH__ __GCC_IEC_559 __BIGGEST_ALIGNMENT__ __SANITIZE_ADDRESS__ __SANITIZE_THREAD__ "
     "_OPENMP";
 
 /// The host's compiler is asked about each argument of these as it turns up.
@@ -167,6 +167,8 @@ std::optional<std::vector<std::string>> defineHostMacros(const HostCompiler& hos
     auto [name, value] = line.split(' ').second.split(' ');
     if (name.consume_front(kHostPrefix) || tellsCompilersApart(name))
       flags.push_back(("-D" + (kHostPrefix + name) + "=" + value).str());
+    // Clang has none of these, from which <cmath> defines its own.
+    if (name.starts_with("__FP_FAST_FMA")) flags.push_back(("-D" + name + "=" + value).str());
   }
   flags.push_back(std::string("-D") + kHostPrefix);
   // For the headers that only it has, such as omp.h.

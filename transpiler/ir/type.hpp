@@ -170,12 +170,13 @@ struct Record {
   bool isPolymorphic = false;
   bool isAbstract = false;
   bool isFinal = false;
-  bool namesDerived = false;      // among its template arguments, as a CRTP base does
-  bool isPlain = false;           // no pointers, no vtable, trivially copyable: the bytes are the value
-  bool lendsTailPadding = false;  // derived classes put members in its padding
-  bool copiesBitwise = true;      // at least its copy constructor does
-  bool setsLaterMembers = false;  // a union that gets constructors, so that constants can set any member
-  bool hasTrivialCopy = true;     // copies and moves exist, and only copy the members
+  bool namesDerived = false;        // among its or a base's template arguments, as a CRTP base does
+  bool isPlain = false;             // no pointers, no vtable, trivially copyable: the bytes are the value
+  bool mayLendTailPadding = false;  // on the host
+  bool lendsTailPadding = false;    // derived classes put members in its padding
+  bool copiesBitwise = true;        // at least its copy constructor does
+  bool setsLaterMembers = false;    // a union that gets constructors, so that constants can set any member
+  bool hasTrivialCopy = true;       // copies and moves exist, and only copy the members
 
   [[nodiscard]] bool is(RecordKind other) const { return kind == other; }
   [[nodiscard]] bool hasVirtualBases() const { return !bases.empty() && bases.front().isVirtual; }

@@ -61,7 +61,8 @@ void rejectLostDistances(const Snapshot& snapshot, bool isPartial) {
           std::string(snapshot.kernel->distances[i]) + ": the kernel subtracts '" +
           spellWithIndices(snapshot, use.place) +
           "' and another pointer, but knows of no array that holds both, so the device would not keep their "
-          "distance; give the array's first pointer an entry under 'extents', or use indices");
+          "distance; use indices, or keep a raw pointer to the array's start and give that an entry under "
+          "'extents'");
     }
   }
 }

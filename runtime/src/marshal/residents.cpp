@@ -215,7 +215,11 @@ void outdateResidents(const Snapshot& snapshot) {
   for (const auto& known : allUploads().all) {
     const Upload upload = known.lock();
     for (RangeId id = 0; upload != nullptr && !upload->isOutdated && id < snapshot.ranges.size(); ++id) {
-      if (writesInto(snapshot, id, upload->footprint)) upload->isOutdated = true;
+      // A Buffer may wrap the host's memory.
+      const Range& range = snapshot.ranges[id];
+      if (writesInto(snapshot, id, upload->footprint) ||
+          (range.written && upload->footprint.overlaps(range.begin(), range.end())))
+        upload->isOutdated = true;
     }
   }
 }

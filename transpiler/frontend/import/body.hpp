@@ -48,6 +48,8 @@ class BodyImporter {
   llvm::ArrayRef<Directive> directivesOf(const clang::Stmt* source) const;
   void directed(const clang::Stmt* source, Block& out);
   std::optional<std::string> objectionTo(const Directive& directive, const clang::Stmt* source) const;
+  Stmt* shadowForReduction(const clang::ValueDecl* decl, const std::string& op, const clang::Expr* use,
+                           Block& out);
   void shadow(const clang::ValueDecl* decl, bool isCopied, const clang::Expr* use, Block& out);
 
   // expressions.cpp

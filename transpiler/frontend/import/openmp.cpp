@@ -122,6 +122,33 @@ void BodyImporter::shadow(const clang::ValueDecl* decl, bool isCopied, const cla
   aliases_[decl] = program_.place(own);
 }
 
+/// Gives the code a copy that starts from the identity of `op`, and returns what joins that with the
+/// variable.
+Stmt* BodyImporter::shadowForReduction(const clang::ValueDecl* decl, const std::string& op,
+                                       const clang::Expr* use, Block& out) {
+  using enum Operator;
+  static const std::map<std::string, std::pair<Operator, int>> kOperators = {
+      {"+", {Add, 0}},   {"-", {Add, 0}},    {"*", {Multiply, 1}}, {"&", {BitAnd, -1}},
+      {"|", {BitOr, 0}}, {"^", {BitXor, 0}}, {"&&", {And, 1}},     {"||", {Or, 0}}};
+  const auto known = kOperators.find(op);
+  // A minimum or maximum may as well start from the variable.
+  if (known == kOperators.end() || !llvm::isa<clang::VarDecl>(decl) || !use->getType()->isRealType() ||
+      use->getType()->isEnumeralType())
+    return nullptr;
+  const auto [join, identity] = known->second;
+  const Type* type = reference(decl, use)->type;
+  const Type* computed = join == And || join == Or ? program_.boolType() : type;
+  Expr* target = reference(decl, use);
+  Expr* before = program_.convert(program_.load(reference(decl, use)), computed);
+  shadow(decl, true, use, out);
+  out.back()->expr = program_.convert(program_.number(identity), type);
+  Expr* own = program_.convert(program_.load(reference(decl, use)), computed);
+  Expr* joined = program_.node(join == And || join == Or ? ExprKind::Logical : ExprKind::Binary, computed,
+                               {before, own});
+  joined->op = join;
+  return program_.store(target, program_.convert(joined, type));
+}
+
 void BodyImporter::directed(const clang::Stmt* source, Block& out) {
   const llvm::ArrayRef<Directive> directives = directivesOf(source);
   const auto outerAliases = aliases_;
@@ -130,6 +157,7 @@ void BodyImporter::directed(const clang::Stmt* source, Block& out) {
   std::vector<std::pair<const clang::ValueDecl*, const clang::Expr*>> uses;
   findUses(source, seen, uses);
   Block block;
+  Block joins;
   Sharing sharing = Sharing::Unstated;
   for (const Directive& directive : directives) {
     if (std::optional<std::string> objection = objectionTo(directive, source)) {
@@ -147,11 +175,18 @@ void BodyImporter::directed(const clang::Stmt* source, Block& out) {
       };
       const bool isOwn =
           isIn("private") || isIn("firstprivate") || llvm::is_contained(countersOf(directive, source), name);
+      for (const Directive::Word& word : directive.words) {
+        const auto [op, names] = llvm::StringRef(word.arguments).split(':');
+        if (word.name != "reduction" || !llvm::is_contained(identifiersIn(names.str()), name)) continue;
+        if (Stmt* join = shadowForReduction(decl, op.trim().str(), use, block))
+          joins.insert(joins.begin(), join);
+      }
       if (isOwn && !isIn("lastprivate")) shadow(decl, isIn("firstprivate"), use, block);
     }
   }
   const bool declares = !block.empty();
   statement(source, block);
+  llvm::append_range(block, joins);
   if (declares || (sharing != Sharing::Unstated && block.size() != 1))
     block = {program_.scope(std::move(block))};
   if (sharing != Sharing::Unstated) {

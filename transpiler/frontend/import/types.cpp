@@ -270,14 +270,18 @@ void Importer::completeRecord(Record& record, const clang::CXXRecordDecl* decl) 
   record.isPolymorphic = decl->isPolymorphic();
   record.isAbstract = decl->isAbstract();
   record.isFinal = decl->isEffectivelyFinal();
-  if (const auto* instance = llvm::dyn_cast<clang::ClassTemplateSpecializationDecl>(decl)) {
-    record.namesDerived = llvm::any_of(instance->getTemplateArgs().asArray(), [&](const auto& argument) {
-      const clang::CXXRecordDecl* named = argument.getKind() == clang::TemplateArgument::Type
-                                              ? argument.getAsType()->getAsCXXRecordDecl()
-                                              : nullptr;
-      return named != nullptr && named->hasDefinition() && named->getDefinition()->isDerivedFrom(decl);
-    });
-  }
+  record.mayLendTailPadding = !record.isFinal && !decl->isEmpty() && layout.getDataSize() < layout.getSize();
+  const auto namesNoDerived = [&](const clang::CXXRecordDecl* part) {
+    const auto* instance = llvm::dyn_cast<clang::ClassTemplateSpecializationDecl>(part);
+    return instance == nullptr ||
+           llvm::none_of(instance->getTemplateArgs().asArray(), [&](const auto& argument) {
+             const clang::CXXRecordDecl* named = argument.getKind() == clang::TemplateArgument::Type
+                                                     ? argument.getAsType()->getAsCXXRecordDecl()
+                                                     : nullptr;
+             return named != nullptr && named->hasDefinition() && named->getDefinition()->isDerivedFrom(decl);
+           });
+  };
+  record.namesDerived = !namesNoDerived(decl) || !decl->forallBases(namesNoDerived);
   record.hasTrivialCopy = copiesTrivially(tagType(decl)) && canBeCopied(decl);
 
   const auto isTrivialCopy = [](const clang::CXXConstructorDecl* constructor) {

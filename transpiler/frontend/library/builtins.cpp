@@ -1,4 +1,6 @@
 // Calls of the C library and of the compiler's built-in functions.
+#include <llvm/Support/Regex.h>
+
 #include <clang/Basic/Builtins.h>
 
 #include "frontend/import/body.hpp"
@@ -157,6 +159,9 @@ Expr* BodyImporter::builtinCall(const clang::CallExpr* source, const clang::Func
   const auto isWide = [&](clang::QualType number) { return context_.getTypeSize(number) > 64; };
   if (name.ends_with("_overflow") && llvm::any_of(types, isWide))
     return callBuiltin("wide_" + name.str(), types, exprs(arguments), source);
+  static const llvm::Regex kTypedOverflow("^[su](add|sub|mul)l*_overflow$");
+  if (kTypedOverflow.match(name))
+    return callBuiltin(kTypedOverflow.sub("\\1_overflow", name), types, exprs(arguments), source);
   for (const llvm::StringRef spelled :
        {name, name.ends_with("f") || name.ends_with("l") ? name.drop_back() : name}) {
     if (importer_.unit->builtin(spelled.str(), types) == nullptr) continue;
