@@ -355,6 +355,10 @@ void Algebra::assume(const Value* test, bool holds, bool endsLoop, Knowledge& kn
   const Polynomial greater = of(test->operands[isReversed ? 0 : 1]);
   const Polynomial gap = greater - of(test->operands[isReversed ? 1 : 0]);
   if (!gap.isSmall()) return;
+  const auto mayBeNegative = [&](const Polynomial& value) {
+    return value.constantTerm() < 0 ||
+           (varies(value) && std::ranges::any_of(value.terms(), [](const auto& term) { return term.second < 0; }));
+  };
   if (op == Equal) {
     known.bounds.insert({{gap}, {0 - gap}});
   } else if (op == NotEqual) {
@@ -366,7 +370,7 @@ void Algebra::assume(const Value* test, bool holds, bool endsLoop, Knowledge& kn
       if (endsLoop && counter != nullptr && counter->value == nullptr && counter->serial == latest)
         known.bounds.insert({step < 0 ? gap + step : 0 - gap - step});
     }
-  } else if (endsLoop || type->isSigned || type->is(TypeKind::Pointer) || greater.constantTerm() >= 0) {
+  } else if (endsLoop || type->isSigned || type->is(TypeKind::Pointer) || !mayBeNegative(greater)) {
     // Otherwise the greater may only be so because it has wrapped.
     const Int unit = type->is(TypeKind::Pointer) ? Int{layoutOf(type->element).size} : 1;
     known.bounds.insert({gap - (op == Less || op == Greater ? unit : 0)});
