@@ -148,6 +148,8 @@ class LoopProgram:
                 f"std::fill_n(a.begin() + ({index}), {self._random.choice('12k')}, {value});",
                 f"{{ const auto p = a.begin() + ({index}); *p = std::accumulate(p, p + k, {value}); }}",
                 f"{{ const auto p = a.begin() + ({index}); std::reverse(p, p + k); }}",
+                f"for (unsigned m = k; m != ~0u; --m) a[({index}) + m] += {value};",
+                f"for (int m = 0; m != 3; m += 2) {{ if (m > k) break; a[({index}) + m] = {value}; }}",
                 f"for (int m = k; m-- > 0;) a[({index}) + m] += {value};",
                 f"{{ unsigned m = {index}; do a[m] ^= {value}; while (++m % 4 != 0); }}",
                 f"{{ int m = {index}; m *= 2; m /= 3; m <<= 1; a[m] = a[m] * 3u + {value}; }}",

@@ -48,3 +48,13 @@ struct Axes {
 INLAY_ENTRY_POINT double firstOn(const Axes& axes, int axis) {
   return (&axes.x)[axis][0];  // error: this steps from 'Axes::x' to the next member
 }
+
+struct Apart {
+  int low[3];
+  std::vector<int> between;
+  int high[3];
+};
+
+INLAY_ENTRY_POINT long gap(const Apart& apart) {
+  return (const char*)apart.high - (const char*)apart.low;  // error: this counts the bytes between addresses
+}

@@ -15,3 +15,11 @@ INLAY_ENTRY_POINT void probe(int* out, int n) {
 #pragma omp simd linear(n)  // error: OpenMP's 'linear' is not supported
   for (int i = 0; i < 4; ++i) out[i] = n;
 }
+
+INLAY_ENTRY_POINT int readsSection(int limit) {
+  int sums[2] = {10, 20};
+#pragma omp parallel for reduction(+ : sums[0:2])
+  for (int j = 0; j < 3; ++j)
+    if (sums[j % 2] < limit) sums[j % 2] += j;  // error: the device cannot make OpenMP's private copy of 'sums'
+  return sums[0];
+}

@@ -114,6 +114,14 @@ INLAY_ENTRY_POINT void everyFew(unsigned step, unsigned count, Out out) {
   });
 }
 
+INLAY_ENTRY_POINT void narrowed(long step, Out out) {
+  parallel_for(100'000, [&](int i) {  // proved
+    int k = 0;
+    k += i * step;  // NOLINT(*-narrowing-conversions)
+    out[k] = i;
+  });
+}
+
 INLAY_ENTRY_POINT void lowHalves(Out out) {
   parallel_for(1U << 18, [&](unsigned i) { ++out[(i << 20) >> 20]; });  // atomic
 }
@@ -128,6 +136,7 @@ TEST(Proved, IndicesThatWrapAreNotTakenToBeApart) {
   expectSameChange<fromMiddle>(start, [](auto run, Ints& v) { run(0 - size_t{5}, size_t{100}, v); });
   expectSameChange<everyFew>(start, [](auto run, Ints& v) { run(1U << 30, 100'000U, v); });
   EXPECT_THAT(testing::internal::GetCapturedStderr(), ContainsRegex("may wrap.*stride(.|\n)*may wrap.*step"));
+  expectSameChange<narrowed>(start, [](auto run, Ints& v) { run(1L << 32, v); });
   expectSameChange<lowHalves>(start, [](auto run, Ints& v) { run(v); });
 }
 
@@ -149,6 +158,25 @@ INLAY_ENTRY_POINT void movingSum(Out values) {
   parallel_for(values.size() - 2, [&](int i) {  // checked
     values[i] = std::accumulate(values.begin() + i, values.begin() + i + 3, 1);
   });
+}
+
+INLAY_ENTRY_POINT void pastTheEnd(int form, In lengths, Out out) {
+  parallel_for(form == 0 ? 1000 : 0, [&](int i) {  // checked
+    for (int j = 0; j != 3; j += 2) {
+      if (j >= lengths[i]) break;
+      out[4 * i + j] = i;
+    }
+  });
+  parallel_for(form == 1 ? 1000U : 0U, [&](unsigned i) {  // checked
+    const unsigned k = lengths[0];
+    for (unsigned j = k; j != ~0U; --j) out[k * i + j] = static_cast<int>(i);
+  });
+}
+
+TEST(Checked, LoopsThatEndOnInequality) {
+  Ints out(10'000);
+  for (const int form : {0, 1})
+    EXPECT_THAT(errorOf([&] { launch<pastTheEnd>(form, Ints(1000, 6), out); }), HasSubstr("conflict"));
 }
 
 TEST(Checked, PointersThatLeaveTheirElement) {

@@ -132,6 +132,10 @@ Wrapping Algebra::wrappingOf(const Value* value) {
     if (!value->type->isSigned &&
         (op == Add || op == Subtract || op == Multiply || op == ShiftLeft || op == Negate))
       include(period, true);
+    const Type* given = value->expr->is(ExprKind::Assign) ? value->expr->operand(1)->type : value->type;
+    if (given->count > value->type->count ||
+        (given->count == value->type->count && given->isSigned != value->type->isSigned))
+      include(period, true);
     if (isExactConversion(*value) && value->expr->operand()->type->count > value->type->count)
       include(period, !of(value).symbol());
   }
@@ -295,7 +299,7 @@ Polynomial Algebra::choice(const Value& merge, const Value* test, const Polynomi
   std::set<int> signs = {1, -1};
   for (const bool holds : {true, false}) {
     Knowledge known;
-    assume(test, holds, false, known);
+    assume(test, holds, nullptr, known);
     const Polynomial others = holds ? ifFalse - ifTrue : ifTrue - ifFalse;
     std::erase_if(signs, [&](int sign) {
       return std::ranges::none_of(
@@ -336,12 +340,12 @@ std::optional<Polynomial> Algebra::ofMerge(const Value& merge) {
   return choice(merge, first->value, values[first->holds ? 0 : 1], values[first->holds ? 1 : 0]);
 }
 
-void Algebra::assume(const Value* test, bool holds, bool endsLoop, Knowledge& known) {
+void Algebra::assume(const Value* test, bool holds, const Point* loopTest, Knowledge& known) {
   using enum Operator;
   test = trace_.resolve(test);
-  if (test->op == Not) return assume(test->operands[0], !holds, endsLoop, known);
+  if (test->op == Not) return assume(test->operands[0], !holds, loopTest, known);
   if (test->op == (holds ? And : Or)) {
-    for (const Value* operand : test->operands) assume(operand, holds, endsLoop, known);
+    for (const Value* operand : test->operands) assume(operand, holds, loopTest, known);
     return;
   }
   const Polynomial truth = of(test);
@@ -352,25 +356,40 @@ void Algebra::assume(const Value* test, bool holds, bool endsLoop, Knowledge& kn
 
   const Operator op = holds ? test->op : opposite(test->op);
   const bool isReversed = op == Greater || op == GreaterEqual;
-  const Polynomial greater = of(test->operands[isReversed ? 0 : 1]);
-  const Polynomial gap = greater - of(test->operands[isReversed ? 1 : 0]);
+  const auto side = [&](std::size_t index) {
+    const Polynomial value = of(test->operands[index]);
+    return op == NotEqual && type->isIntegral() ? asAddend(value, type->count) : value;
+  };
+  const Polynomial greater = side(isReversed ? 0 : 1);
+  const Polynomial gap = greater - side(isReversed ? 1 : 0);
   if (!gap.isSmall()) return;
   const auto mayBeNegative = [&](const Polynomial& value) {
     return value.constantTerm() < 0 ||
-           (varies(value) && std::ranges::any_of(value.terms(), [](const auto& term) { return term.second < 0; }));
+           (varies(value) &&
+            std::ranges::any_of(value.terms(), [](const auto& term) { return term.second < 0; }));
   };
   if (op == Equal) {
     known.bounds.insert({{gap}, {0 - gap}});
   } else if (op == NotEqual) {
-    // A loop that steps towards its end has not passed it. Its own trips are the latest to count.
+    // A loop that steps towards its end has not passed it, if it gets there. Its own trips are the latest to
+    // count.
     std::size_t latest = 0;
     for (const Polynomial::Symbol symbol : gap.symbols()) latest = std::max(latest, (*this)[symbol].serial);
     for (const auto& [factors, step] : gap.terms()) {
       const Symbol* counter = factors.size() == 1 ? &(*this)[factors[0]] : nullptr;
-      if (endsLoop && counter != nullptr && counter->value == nullptr && counter->serial == latest)
-        known.bounds.insert({step < 0 ? gap + step : 0 - gap - step});
+      if (loopTest == nullptr || counter == nullptr || counter->value != nullptr || counter->serial != latest)
+        continue;
+      const Polynomial left = step < 0 ? gap : 0 - gap;
+      const Int stride = step < 0 ? -step : step;
+      const Polynomial atStart = left + Polynomial::of(factors[0]) * stride;
+      if (loopTest->isOnlyExit && (type->isSigned || type->is(TypeKind::Pointer))) {
+        known.bounds.insert({left - stride});
+      } else if (atStart.dividedBy(stride).remainder == 0) {
+        known.bounds.insert({left - stride, {atStart}});
+      }
     }
-  } else if (endsLoop || type->isSigned || type->is(TypeKind::Pointer) || !mayBeNegative(greater)) {
+  } else if (loopTest != nullptr || type->isSigned || type->is(TypeKind::Pointer) ||
+             !mayBeNegative(greater)) {
     // Otherwise the greater may only be so because it has wrapped.
     const Int unit = type->is(TypeKind::Pointer) ? Int{layoutOf(type->element).size} : 1;
     known.bounds.insert({gap - (op == Less || op == Greater ? unit : 0)});
@@ -380,7 +399,7 @@ void Algebra::assume(const Value* test, bool holds, bool endsLoop, Knowledge& kn
 Knowledge Algebra::knownAt(const Point& point) {
   Knowledge known;
   for (const Point* test = point.assumption; test != nullptr; test = test->previous->assumption) {
-    assume(test->value, test->holds, test->endsLoop, known);
+    assume(test->value, test->holds, test->endsLoop ? test : nullptr, known);
     known.isConditional |= test->loop != nullptr && !test->endsLoop;
   }
   return known;

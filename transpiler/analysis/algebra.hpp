@@ -83,7 +83,7 @@ class Algebra {
   Polynomial choice(const Value& merge, const Value* test, const Polynomial& ifTrue,
                     const Polynomial& ifFalse);
   std::optional<Polynomial> stepFrom(const Value& counter, const Value* next);
-  void assume(const Value* test, bool holds, bool endsLoop, Knowledge& known);
+  void assume(const Value* test, bool holds, const Point* loopTest, Knowledge& known);
 
   Trace& trace_;
   std::deque<Symbol> symbols_;

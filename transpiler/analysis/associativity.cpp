@@ -9,6 +9,7 @@
 #include "analysis/interpreter.hpp"
 #include "analysis/updates.hpp"
 #include "ir/evaluate.hpp"
+#include "ir/walk.hpp"
 
 namespace inlay {
 namespace {
@@ -157,6 +158,26 @@ std::pair<bool, bool> trySample(Interpreter& interpreter, const Function& apply)
   }
 }
 
+/// Little is known of a branch of the user's that hardly any sample has taken, unless it only fails.
+bool missesBranch(Function& apply, const std::multiset<std::pair<const Expr*, bool>>& outcomes) {
+  const auto fails = [](const Expr* expr) { return expr->is(ExprKind::Fail); };
+  const auto isOneSided = [&](const Expr* condition) {
+    const auto [fewer, more] =
+        std::minmax({outcomes.count({condition, true}), outcomes.count({condition, false})});
+    return condition->location.inUserCode() && more != 0 && fewer <= more / 200;
+  };
+  return std::ranges::any_of(CallGraph({&apply}).functions(), [&](const Function* function) {
+    return anyStmt(function->body,
+                   [&](const Stmt* stmt) {
+                     return stmt->is(StmtKind::If) && isOneSided(stmt->expr) && !anyExpr(stmt->body, fails) &&
+                            !anyExpr(stmt->orElse, fails);
+                   }) ||
+           anyExpr(function->body, [&](const Expr* expr) {
+             return expr->is(ExprKind::Conditional) && isOneSided(expr->operand()) && !anyExpr(expr, fails);
+           });
+  });
+}
+
 }  // namespace
 
 bool dependsOnConversion(Function& both) {
@@ -192,6 +213,7 @@ Associativity findAssociativity(Function& apply) {
                              isSameExpression(*expr->operand(0), *expr->operand(1)));
     if (expectsNan) allowed.erase(Grouping::WithoutNan);
   });
+  std::multiset<std::pair<const Expr*, bool>> outcomes;
   int tried = 0;
   std::size_t steps = 0;
   for (int sample = 0; sample < kSamples && allowed.size() > 1 && (steps < kSteps || tried < kFewestSamples);
@@ -205,6 +227,7 @@ Associativity findAssociativity(Function& apply) {
       if (!isPlain) allowed.erase(Grouping::Any);
       if (!isPlain && inventor.nans == nans) allowed.erase(Grouping::WithoutNan);
       if (!isSeeded) allowed.erase(Grouping::Seeded);
+      outcomes.merge(interpreter.outcomes);
       ++tried;
     } catch (const Interpreter::Undefined&) {  // NOLINT(bugprone-empty-catch): no program has these values
     } catch (const Interpreter::Unsupported&) {
@@ -212,7 +235,7 @@ Associativity findAssociativity(Function& apply) {
     }
     steps += kStepsOfSample - stepsLeft;
   }
-  const bool isTried = tried >= kFewestSamples || allowed.size() == 1;
+  const bool isTried = (tried >= kFewestSamples && !missesBranch(apply, outcomes)) || allowed.size() == 1;
   return {isTried ? *allowed.begin() : Grouping::InOrder, isTried};
 }
 

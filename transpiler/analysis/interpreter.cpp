@@ -5,6 +5,7 @@
 
 #include "ir/evaluate.hpp"
 #include "ir/flow.hpp"
+#include "ir/walk.hpp"
 
 namespace inlay {
 namespace {
@@ -193,7 +194,7 @@ Interpreter::Flow Interpreter::run(const Stmt& stmt) {
                  *stmt.expr);
       return Flow::Next;
     case StmtKind::Scope: return run(stmt.body);
-    case StmtKind::If: return run(isTrue(value(*stmt.expr)) ? stmt.body : stmt.orElse);
+    case StmtKind::If: return run(holds(*stmt.expr) ? stmt.body : stmt.orElse);
     case StmtKind::Loop:
     case StmtKind::DoWhile: return loop(stmt);
     case StmtKind::Switch: {
@@ -266,7 +267,7 @@ Cell& Interpreter::place(const Expr& expr) {
       return cell;
     }
     case ExprKind::Comma: value(*expr.operand()); return place(*expr.operand(1));
-    case ExprKind::Conditional: return place(*expr.operand(isTrue(value(*expr.operand())) ? 1 : 2));
+    case ExprKind::Conditional: return place(*expr.operand(holds(*expr.operand()) ? 1 : 2));
     case ExprKind::Assign:
     case ExprKind::Increment: return update(expr, nullptr);
     case ExprKind::Call: {
@@ -297,6 +298,21 @@ Cell Interpreter::converted(const Cell& value, const Type* from, const Type* to)
 }
 
 /// `type` is that of the left operand.
+bool Interpreter::holds(const Expr& condition) {
+  const bool testsEquality = condition.is(ExprKind::Binary) &&
+                             (condition.op == Operator::Equal || condition.op == Operator::NotEqual);
+  if (!testsEquality || !condition.operand()->type->isArithmetic() ||
+      std::ranges::any_of(condition.operands,
+                          [](const Expr* side) { return !anyExpr(side, std::mem_fn(&Expr::variable)); }))
+    return outcomes.emplace(&condition, isTrue(value(condition))).first->second;
+  const Cell left = value(*condition.operand(0));
+  const Cell right = value(*condition.operand(1));
+  const bool outcome = isTrue(arithmetic(condition.op, left, right, condition.operand()->type));
+  // That two zeros are equal says little.
+  if (isTrue(left) || isTrue(right)) outcomes.emplace(&condition, outcome);
+  return outcome;
+}
+
 Cell Interpreter::arithmetic(Operator op, const Cell& left, const Cell& right, const Type* type) {
   using enum Operator;
   if (type->is(TypeKind::Pointer)) {
@@ -373,7 +389,7 @@ Cell Interpreter::value(const Expr& expr) {
       return {(first == (expr.op == Operator::And) ? isTrue(value(*expr.operand(1))) : first) ? 1 : 0};
     }
     case ExprKind::Comma: value(*expr.operand()); return value(*expr.operand(1));
-    case ExprKind::Conditional: return value(*expr.operand(isTrue(value(*expr.operand())) ? 1 : 2));
+    case ExprKind::Conditional: return value(*expr.operand(holds(*expr.operand()) ? 1 : 2));
     case ExprKind::Increment: update(expr, &result); return result;
     case ExprKind::Cast:
       if (expr.cast == CastKind::Decay)

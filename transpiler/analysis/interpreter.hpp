@@ -4,6 +4,7 @@
 #include <deque>
 #include <functional>
 #include <map>
+#include <set>
 #include <unordered_map>
 
 #include "ir/tree.hpp"
@@ -50,6 +51,9 @@ class Interpreter {
   /// The largest finite result of floating-point arithmetic so far.
   [[nodiscard]] long double magnitude() const { return magnitude_; }
 
+  /// Each condition of a branch, with what it has come to.
+  std::set<std::pair<const Expr*, bool>> outcomes;
+
  private:
   enum class Flow : std::uint8_t { Next, Break, Continue, Return };
   struct Frame {
@@ -69,6 +73,7 @@ class Interpreter {
   Cell& place(const Expr& expr);
   Cell& update(const Expr& expr, Cell* old);
   Cell value(const Expr& expr);
+  bool holds(const Expr& condition);
   [[nodiscard]] Cell converted(const Cell& value, const Type* from, const Type* to) const;
   Cell arithmetic(Operator op, const Cell& left, const Cell& right, const Type* type);
   Cell intrinsic(const Expr& call);

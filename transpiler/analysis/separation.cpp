@@ -372,7 +372,11 @@ std::optional<Proviso> Separation::prove(const Footprint& one, const Footprint& 
     if (same != other.known.tests.end() && same->second != holds) return Proviso();
   }
   bounds_ = one.known.bounds;
-  for (const Bound& bound : other.known.bounds) bounds_.insert({inOtherIteration(bound.value)});
+  for (Bound bound : other.known.bounds) {
+    bound.value = inOtherIteration(bound.value);
+    for (Polynomial& premise : bound.premises) premise = inOtherIteration(premise);
+    bounds_.insert(std::move(bound));
+  }
   for (const Symbol index : indices_)
     bounds_.insert(algebra_[index].bounds.begin(), algebra_[index].bounds.end());
   const Wrapping wrapping{std::min(one.wrapping.period, other.wrapping.period),

@@ -33,6 +33,7 @@ struct Point {
   const Value* value = nullptr;
   bool holds = false;                // of a store: it certainly sets the object
   bool endsLoop = false;             // the assumption is a loop's test
+  bool isOnlyExit = false;           // from that loop
   const Context* context = nullptr;  // of a store
   const Value* address = nullptr;    // likewise, if it sets only one of the elements that `object` stands for
   Location location = {};            // likewise, if it is an assignment

@@ -103,7 +103,7 @@ class Trace::Walker {
     added.assumption = added.kind == Point::Kind::Assumption ? &added : previous->assumption;
     return &added;
   }
-  const Point* assume(const Point* point, const Value* test, bool holds, bool endsLoop = false) {
+  Point* assume(const Point* point, const Value* test, bool holds, bool endsLoop = false) {
     return after(point,
                  {.kind = Point::Kind::Assumption, .value = test, .holds = holds, .endsLoop = endsLoop});
   }
@@ -384,7 +384,10 @@ class Trace::Walker {
       if (stmt.expr == nullptr || point_ == nullptr) return;
       const Value* condition = test(*stmt.expr);
       frame_.breaks.push_back(assume(point_, condition, false));
-      point_ = assume(point_, condition, true, true);
+      Point* goingOn = assume(point_, condition, true, true);
+      goingOn->isOnlyExit = !frame_.hasFreeJumps && ownJumps(stmt.body, StmtKind::Break).empty() &&
+                            !contains(stmt.body, StmtKind::Return);
+      point_ = goingOn;
     };
     if (stmt.is(StmtKind::Loop)) goOnIfTrue();
     walk(stmt.body);

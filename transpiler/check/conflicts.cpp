@@ -348,7 +348,10 @@ class ConflictPlanner {
     for (const Proviso& proviso : part.provisos) needs.insert(require(proviso));
     needs.erase("");
     if (!unproved.empty()) return check(prover, whole, unproved);
+    const bool hasAtomics = std::ranges::any_of(
+        part.accesses, [](const Located* one) { return one->access->touch.kind == Touch::Kind::Atomic; });
     explain(prover.loop, whole.name() + " is proved free of conflicts" +
+                             (hasAtomics ? " but for the order of its atomics" : "") +
                              (needs.empty() ? "" : ", if " + join({needs.begin(), needs.end()}, " and ")));
   }
 
@@ -488,6 +491,12 @@ class ConflictPlanner {
 
 Location usersLocation(const Access& access) {
   return usersLocation(access.touch.expr->location, access.context);
+}
+
+Location loopOf(const Access& access) {
+  const Context* context = access.context;
+  while (context->isInLoop && context->caller != nullptr) context = context->caller;
+  return usersLocation({}, context);
 }
 
 ConflictPlan planConflicts(const Kernel& kernel, Trace& trace, Diagnostics& diagnostics) {

@@ -24,5 +24,7 @@ ConflictPlan planConflicts(const Kernel& kernel, Trace& trace, Diagnostics& diag
 
 /// The place in the user's code that an access is, or happens in a call at.
 Location usersLocation(const Access& access);
+/// Likewise for its parallel loop.
+Location loopOf(const Access& access);
 
 }  // namespace inlay

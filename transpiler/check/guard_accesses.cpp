@@ -119,8 +119,11 @@ class Guardian {
   Expr* stamping(const std::string& name, const Type* result, std::vector<Expr*> arguments,
                  const Access& access, const std::string& more = "") {
     kernel_.independence.isRepeatable &= name == "inlay_store";
+    const Location loop = loopOf(access);
+    const bool isElsewhere = loop.inUserCode() && loop.file->path != usersLocation(access).file->path;
     return failing(name + "<@, " + grain_ + more + ">", result, std::move(arguments), access,
-                   "iterations of the parallel_for conflict" +
+                   "iterations of the parallel_for " + (isElsewhere ? "at " + loop.brief() + " " : "") +
+                       "conflict" +
                        (access.object->argument == nullptr ? " over " + access.object->name() : ""));
   }
 

@@ -72,7 +72,7 @@ class PointerChecker {
     const Expr* left = expr.is(ExprKind::Binary) ? pointerIn(expr.operand(0)) : nullptr;
     const Expr* right = left != nullptr ? pointerIn(expr.operand(1)) : nullptr;
     if (right == nullptr) return;
-    if (expr.op == Operator::Subtract && left != expr.operand(0)) checkBytesBetween(expr, *left);
+    if (expr.op == Operator::Subtract) checkBytesBetween(expr, *left, *right);
     if (expr.op == Operator::Subtract) return noteDistance(expr, homesOf(*left), homesOf(*right));
     if (expr.op >= Operator::Less && expr.op <= Operator::GreaterEqual &&
         context.function->origin->name != "move_elements")
@@ -110,16 +110,23 @@ class PointerChecker {
     }
   }
 
-  void checkBytesBetween(const Expr& difference, const Expr& pointer) {
-    for (const Object* object : context_->objectsOf(pointer)) {
+  void checkBytesBetween(const Expr& difference, const Expr& left, const Expr& right) {
+    const bool countsBytes = &left != difference.operand() || left.isCast(CastKind::Reinterpret);
+    const Refs& others = context_->objectsOf(right);
+    for (const Object* object : context_->objectsOf(left)) {
       const Type* whole = object->root().type();
       const bool isInPlainArray = object->field != nullptr && object->field->type->is(TypeKind::Array) &&
                                   isPlain(object->field->type);
-      if (!object->isHosts() || isInPlainArray || whole == nullptr || isPlain(whole)) continue;
+      const bool crossesMembers =
+          !others.contains(object) &&
+          std::ranges::any_of(others, [&](const Object* other) { return &other->root() == &object->root(); });
+      if (!object->isHosts() || whole == nullptr || isPlain(whole) ||
+          !(crossesMembers || (countsBytes && !isInPlainArray)))
+        continue;
       return refuse(difference,
                     "this counts the bytes between addresses in " + object->root().name() +
                         ", which the device lays out otherwise than the host",
-                    "subtract the pointers themselves");
+                    crossesMembers ? "use offsetof, or an array" : "subtract the pointers themselves");
     }
   }
 

@@ -1,6 +1,7 @@
 // Statements under OpenMP's directives. One thread runs them, as a team of one would.
 #include "frontend/import/body.hpp"
 #include "frontend/library/library.hpp"
+#include "ir/clone.hpp"
 #include "support/text.hpp"
 
 namespace inlay::frontend {
@@ -51,6 +52,31 @@ void findUses(const clang::Stmt* code, std::set<const clang::Decl*>& seen,
   }
 }
 
+/// Other than as what a compound assignment or an increment changes.
+bool isReadOtherwise(const clang::Stmt* code, const clang::ValueDecl* decl, bool isChanged = false) {
+  if (code == nullptr) return false;
+  const auto* variable = dyn_cast<clang::DeclRefExpr>(code);
+  const auto* member = dyn_cast<clang::MemberExpr>(code);
+  if ((variable != nullptr && variable->getDecl() == decl) ||
+      (member != nullptr && member->getMemberDecl() == decl))
+    return !isChanged;
+  const auto* unary = dyn_cast<clang::UnaryOperator>(code);
+  const auto* overloaded = dyn_cast<clang::CXXOperatorCallExpr>(code);
+  const bool changes =
+      llvm::isa<clang::CompoundAssignOperator>(code) ||
+      (unary != nullptr && unary->isIncrementDecrementOp()) ||
+      (overloaded != nullptr && overloaded->isAssignmentOp() && overloaded->getOperator() != clang::OO_Equal);
+  const bool passesOn =
+      llvm::isa<clang::ArraySubscriptExpr, clang::ImplicitCastExpr, clang::ParenExpr, clang::MemberExpr>(
+          code);
+  const clang::Stmt* first = overloaded != nullptr      ? overloaded->getArg(0)
+                             : code->children().empty() ? nullptr
+                                                        : *code->child_begin();
+  return llvm::any_of(code->children(), [&](const clang::Stmt* part) {
+    return isReadOtherwise(part, decl, part == first && (changes || (isChanged && passesOn)));
+  });
+}
+
 /// Those that a loop sets without declaring them, and of which OpenMP gives each thread its own.
 std::vector<std::string> countersOf(const Directive& directive, const clang::Stmt* code) {
   if (!directive.has("for") || directive.has("simd")) return {};
@@ -79,7 +105,9 @@ std::optional<std::string> BodyImporter::objectionTo(const Directive& directive,
   for (const Directive::Word& word : directive.words) {
     const bool hidesPrivates = word.name == "default" && llvm::StringRef(word.arguments).contains("private");
     if (hidesPrivates || (!kFollowed.contains(word.name) && !kSharingWork.contains(word.name)))
-      return "OpenMP's " + quote(hidesPrivates ? "default(private)" : word.name) +
+      return "OpenMP's " +
+             quote(hidesPrivates ? "default(" + llvm::StringRef(word.arguments).trim().str() + ")"
+                                 : word.name) +
              " is not supported on the device";
   }
   const auto anyBefore = [&](const clang::Stmt* code, const auto& test) {
@@ -128,21 +156,38 @@ Stmt* BodyImporter::shadowForReduction(const clang::ValueDecl* decl, const std::
                                        const clang::Expr* use, Block& out) {
   using enum Operator;
   static const std::map<std::string, std::pair<Operator, int>> kOperators = {
-      {"+", {Add, 0}},   {"-", {Add, 0}},    {"*", {Multiply, 1}}, {"&", {BitAnd, -1}},
-      {"|", {BitOr, 0}}, {"^", {BitXor, 0}}, {"&&", {And, 1}},     {"||", {Or, 0}}};
+      {"+", {Add, 0}},    {"-", {Add, 0}},  {"*", {Multiply, 1}}, {"&", {BitAnd, -1}},    {"|", {BitOr, 0}},
+      {"^", {BitXor, 0}}, {"&&", {And, 1}}, {"||", {Or, 0}},      {"max", {Greater, -1}}, {"min", {Less, 1}}};
   const auto known = kOperators.find(op);
-  // A minimum or maximum may as well start from the variable.
   if (known == kOperators.end() || !llvm::isa<clang::VarDecl>(decl) || !use->getType()->isRealType() ||
-      use->getType()->isEnumeralType())
+      use->getType()->isEnumeralType()) {
+    if (isReadOtherwise(directed_.back(), decl))
+      out.push_back(
+          refuse(use, "the device cannot make OpenMP's private copy of " + quote(decl->getNameAsString()),
+                 "only update it, as with +=, or reduce over a local number"));
     return nullptr;
+  }
   const auto [join, identity] = known->second;
-  const Type* type = reference(decl, use)->type;
-  const Type* computed = join == And || join == Or ? program_.boolType() : type;
   Expr* target = reference(decl, use);
-  Expr* before = program_.convert(program_.load(reference(decl, use)), computed);
+  const Type* type = target->type->unqualified;
+  const Type* computed = join == And || join == Or ? program_.boolType() : type;
   shadow(decl, true, use, out);
-  out.back()->expr = program_.convert(program_.number(identity), type);
+  Expr*& start = out.back()->expr = program_.convert(program_.number(identity), type);
+  if (isComparison(join)) {
+    const Int greatest = type->is(TypeKind::Bool)
+                             ? 1
+                             : (Int{1} << (std::min<std::size_t>(type->count, 64) - type->isSigned)) - 1;
+    start = program_.literal(type, type->is(TypeKind::Floating) ? 0
+                                   : identity > 0               ? greatest
+                                   : type->isSigned             ? -greatest - 1
+                                                                : 0);
+    start->floating = type->is(TypeKind::Floating) ? identity * std::numeric_limits<double>::infinity() : 0;
+  }
+  Expr* before = program_.convert(program_.load(clone(program_, target)), computed);
   Expr* own = program_.convert(program_.load(reference(decl, use)), computed);
+  if (isComparison(join))
+    return program_.branch(program_.binary(join, own, before),
+                           {program_.store(target, clone(program_, own))});
   Expr* joined = program_.node(join == And || join == Or ? ExprKind::Logical : ExprKind::Binary, computed,
                                {before, own});
   joined->op = join;
@@ -177,7 +222,8 @@ void BodyImporter::directed(const clang::Stmt* source, Block& out) {
           isIn("private") || isIn("firstprivate") || llvm::is_contained(countersOf(directive, source), name);
       for (const Directive::Word& word : directive.words) {
         const auto [op, names] = llvm::StringRef(word.arguments).split(':');
-        if (word.name != "reduction" || !llvm::is_contained(identifiersIn(names.str()), name)) continue;
+        const auto isNamed = [&](llvm::StringRef item) { return item.split('[').first.trim() == name; };
+        if (word.name != "reduction" || llvm::none_of(llvm::split(names, ','), isNamed)) continue;
         if (Stmt* join = shadowForReduction(decl, op.trim().str(), use, block))
           joins.insert(joins.begin(), join);
       }
