@@ -23,3 +23,10 @@ INLAY_ENTRY_POINT int readsSection(int limit) {
     if (sums[j % 2] < limit) sums[j % 2] += j;  // error: the device cannot make OpenMP's private copy of 'sums'
   return sums[0];
 }
+
+#pragma omp declare reduction(wrapped : int : omp_out = (omp_out + omp_in) % 1000)
+INLAY_ENTRY_POINT int declared(int sum) {
+#pragma omp parallel for reduction(wrapped : sum)
+  for (int j = 0; j < 3; ++j) sum += 800;  // error: the device cannot make OpenMP's private copy of 'sum'
+  return sum;
+}

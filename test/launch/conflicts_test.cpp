@@ -122,6 +122,19 @@ INLAY_ENTRY_POINT void narrowed(long step, Out out) {
   });
 }
 
+INLAY_ENTRY_POINT void withinMargin(size_t width, size_t margin, int limit, In ends, Out out) {
+  parallel_for(size_t{1000}, [&](size_t i) {  // proved
+    for (size_t j = 0; j < std::min(width - margin, size_t{9}); ++j)
+      out[width * i + j] += static_cast<int>(i) * out[width * i + j] % 7;
+  });
+  parallel_for(size_t{1000}, [&](size_t i) {  // proved
+    for (size_t j = 0; j < static_cast<size_t>(limit); ++j) {
+      if (ends[j] != 0) break;
+      out[width * i + j] = static_cast<int>(i);
+    }
+  });
+}
+
 INLAY_ENTRY_POINT void lowHalves(Out out) {
   parallel_for(1U << 18, [&](unsigned i) { ++out[(i << 20) >> 20]; });  // atomic
 }
@@ -137,6 +150,9 @@ TEST(Proved, IndicesThatWrapAreNotTakenToBeApart) {
   expectSameChange<everyFew>(start, [](auto run, Ints& v) { run(1U << 30, 100'000U, v); });
   EXPECT_THAT(testing::internal::GetCapturedStderr(), ContainsRegex("may wrap.*stride(.|\n)*may wrap.*step"));
   expectSameChange<narrowed>(start, [](auto run, Ints& v) { run(1L << 32, v); });
+  const Ints ends = {0, 0, 0, 0, 0, 0, 0, 1};
+  expectSameChange<withinMargin>(start, [&](auto run, Ints& v) { run(size_t{4}, size_t{5}, 0, ends, v); });
+  expectSameChange<withinMargin>(start, [&](auto run, Ints& v) { run(size_t{4}, size_t{1}, -1, ends, v); });
   expectSameChange<lowHalves>(start, [](auto run, Ints& v) { run(v); });
 }
 

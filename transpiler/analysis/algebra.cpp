@@ -297,9 +297,12 @@ Polynomial Algebra::choice(const Value& merge, const Value* test, const Polynomi
   if (const std::optional<Int> constant = condition.constant()) return *constant != 0 ? ifTrue : ifFalse;
   // If it is the lesser or the greater of the two, each of them bounds it.
   std::set<int> signs = {1, -1};
+  std::vector<Polynomial> premises;
   for (const bool holds : {true, false}) {
     Knowledge known;
     assume(test, holds, nullptr, known);
+    for (const Bound& bound : known.bounds)
+      premises.insert(premises.end(), bound.premises.begin(), bound.premises.end());
     const Polynomial others = holds ? ifFalse - ifTrue : ifTrue - ifFalse;
     std::erase_if(signs, [&](int sign) {
       return std::ranges::none_of(
@@ -311,7 +314,7 @@ Polynomial Algebra::choice(const Value& merge, const Value* test, const Polynomi
       shared({"?", {}, {}, {condition, ifTrue, ifFalse}}, {.kind = SymbolKind::Choice, .value = &merge});
   for (const int sign : symbols_.size() != known ? signs : std::set<int>())
     symbols_.back().bounds.insert(symbols_.back().bounds.end(),
-                                  {{(ifTrue - self) * sign}, {(ifFalse - self) * sign}});
+                                  {{(ifTrue - self) * sign, premises}, {(ifFalse - self) * sign, premises}});
   return self;
 }
 
@@ -363,11 +366,6 @@ void Algebra::assume(const Value* test, bool holds, const Point* loopTest, Knowl
   const Polynomial greater = side(isReversed ? 0 : 1);
   const Polynomial gap = greater - side(isReversed ? 1 : 0);
   if (!gap.isSmall()) return;
-  const auto mayBeNegative = [&](const Polynomial& value) {
-    return value.constantTerm() < 0 ||
-           (varies(value) &&
-            std::ranges::any_of(value.terms(), [](const auto& term) { return term.second < 0; }));
-  };
   if (op == Equal) {
     known.bounds.insert({{gap}, {0 - gap}});
   } else if (op == NotEqual) {
@@ -388,12 +386,25 @@ void Algebra::assume(const Value* test, bool holds, const Point* loopTest, Knowl
         known.bounds.insert({left - stride, {atStart}});
       }
     }
-  } else if (loopTest != nullptr || type->isSigned || type->is(TypeKind::Pointer) ||
-             !mayBeNegative(greater)) {
-    // Otherwise the greater may only be so because it has wrapped.
+  } else {
     const Int unit = type->is(TypeKind::Pointer) ? Int{layoutOf(type->element).size} : 1;
-    known.bounds.insert({gap - (op == Less || op == Greater ? unit : 0)});
+    Bound bound{gap - (op == Less || op == Greater ? unit : 0)};
+    // The greater may only be so because it has wrapped, unless a loop runs all the way up to it.
+    if (type->isIntegral() && !type->isSigned && (loopTest == nullptr || !loopTest->isOnlyExit) &&
+        mayBeNegative(greater))
+      bound.premises = {greater};
+    known.bounds.insert(std::move(bound));
   }
+}
+
+bool Algebra::mayBeNegative(const Polynomial& polynomial) const {
+  const auto isSigned = [&](Polynomial::Symbol symbol) {
+    const Value* value = (*this)[symbol].value;
+    return value != nullptr && value->type->isSigned;
+  };
+  return std::ranges::any_of(polynomial.terms(), [&](const auto& term) {
+    return term.second < 0 || std::ranges::any_of(term.first, isSigned);
+  });
 }
 
 Knowledge Algebra::knownAt(const Point& point) {

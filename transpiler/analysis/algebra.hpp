@@ -83,6 +83,7 @@ class Algebra {
   Polynomial choice(const Value& merge, const Value* test, const Polynomial& ifTrue,
                     const Polynomial& ifFalse);
   std::optional<Polynomial> stepFrom(const Value& counter, const Value* next);
+  [[nodiscard]] bool mayBeNegative(const Polynomial& polynomial) const;
   void assume(const Value* test, bool holds, const Point* loopTest, Knowledge& known);
 
   Trace& trace_;

@@ -25,10 +25,19 @@ constexpr std::size_t kStepsOfSample = 200'000;
 /// of one of them its tolerances.
 enum class Family : std::uint8_t { Tiny, Signed, Medium, Extreme, Constants, Multiples, WithNan, Count };
 
+/// It asks whether a number is a NaN or an infinity.
+bool classifies(const Expr& expr) {
+  if (expr.is(ExprKind::Binary))
+    return isComparison(expr.op) && isSameExpression(*expr.operand(0), *expr.operand(1));
+  const std::string name = expr.is(ExprKind::Intrinsic) ? expr.function->intrinsic->text : "";
+  return name == "isnan" || name == "isinf" || name == "isfinite";
+}
+
 class Inventor {
  public:
   explicit Inventor(Function& apply) {
     CallGraph({&apply}).forEachExpr([&](const Expr* expr) {
+      expectsNonNumbers |= classifies(*expr);
       const bool isOfCode = expr->is(ExprKind::Literal) && (expr->integer != 0 || expr->floating != 0);
       if (isOfCode && std::ranges::none_of(
                           constants_, [&](const Expr* known) { return isSameExpression(*known, *expr); }))
@@ -72,7 +81,7 @@ class Inventor {
                      static_cast<double>(times);
       if (!isFraction) integer = unit.integer * times * 3 / 10;
     } else if (family == Family::WithNan && isFloating && !cell.isGiven && below(3) == 0) {
-      floating = NAN;
+      floating = expectsNonNumbers && below(2) == 0 ? static_cast<double>(sign) * INFINITY : NAN;
       ++nans;
     }
     if (isFloating) {
@@ -85,6 +94,7 @@ class Inventor {
   }
 
   std::size_t nans = 0;  // so far
+  bool expectsNonNumbers = false;
 
  private:
   Int below(std::size_t limit) { return random_() % limit; }
@@ -207,12 +217,7 @@ bool dependsOnConversion(Function& both) {
 Associativity findAssociativity(Function& apply) {
   Inventor inventor(apply);
   std::set<Grouping> allowed = {Grouping::Any, Grouping::Seeded, Grouping::WithoutNan, Grouping::InOrder};
-  CallGraph({&apply}).forEachExpr([&](const Expr* expr) {
-    const bool expectsNan = (expr->is(ExprKind::Intrinsic) && expr->function->intrinsic->text == "isnan") ||
-                            (expr->is(ExprKind::Binary) && isComparison(expr->op) &&
-                             isSameExpression(*expr->operand(0), *expr->operand(1)));
-    if (expectsNan) allowed.erase(Grouping::WithoutNan);
-  });
+  if (inventor.expectsNonNumbers) allowed.erase(Grouping::WithoutNan);
   std::multiset<std::pair<const Expr*, bool>> outcomes;
   int tried = 0;
   std::size_t steps = 0;

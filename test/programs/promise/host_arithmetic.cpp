@@ -45,6 +45,10 @@ INLAY_ENTRY_POINT int ticks(std::span<const int> hours, int perHour) {
   return inlay::parallel_reduce(100000, 0, [](int) { return 1; },
                                 [&](int t, int dt) { return t + dt == hours[5] * perHour * 100 ? 0 : t + dt; });
 }
+INLAY_ENTRY_POINT double finiteSum(int count) {
+  return inlay::parallel_reduce(count, 0.0, [](int i) { return i % 10 == 0 ? INFINITY : 1.0; },
+                                [](double a, double b) { return std::isinf(b) ? a : a + b; });
+}
 int main() {
   using inlay::launch;
   if (launch<target>() != target()) return 1;
@@ -53,5 +57,6 @@ int main() {
   if (launch<records>(10, 1.5) != records(10, 1.5)) return 5;
   const std::vector<int> hours(6, 24);
   if (launch<ticks>(hours, 36) != ticks(hours, 36)) return 6;
+  if (launch<finiteSum>(100000) != 90000) return 7;
   return launch<capped>(7, 5.0, false) != capped(7, 5.0, false) ? 4 : 0;
 }

@@ -52,7 +52,7 @@ void findUses(const clang::Stmt* code, std::set<const clang::Decl*>& seen,
   }
 }
 
-/// Other than as what a compound assignment or an increment changes.
+/// Other than as what `+=`, `-=` or an increment changes.
 bool isReadOtherwise(const clang::Stmt* code, const clang::ValueDecl* decl, bool isChanged = false) {
   if (code == nullptr) return false;
   const auto* variable = dyn_cast<clang::DeclRefExpr>(code);
@@ -61,19 +61,15 @@ bool isReadOtherwise(const clang::Stmt* code, const clang::ValueDecl* decl, bool
       (member != nullptr && member->getMemberDecl() == decl))
     return !isChanged;
   const auto* unary = dyn_cast<clang::UnaryOperator>(code);
-  const auto* overloaded = dyn_cast<clang::CXXOperatorCallExpr>(code);
-  const bool changes =
-      llvm::isa<clang::CompoundAssignOperator>(code) ||
-      (unary != nullptr && unary->isIncrementDecrementOp()) ||
-      (overloaded != nullptr && overloaded->isAssignmentOp() && overloaded->getOperator() != clang::OO_Equal);
+  const auto* binary = dyn_cast<clang::BinaryOperator>(code);
+  const bool changes = (binary != nullptr && llvm::is_contained({clang::BO_AddAssign, clang::BO_SubAssign},
+                                                                binary->getOpcode())) ||
+                       (unary != nullptr && unary->isIncrementDecrementOp());
   const bool passesOn =
       llvm::isa<clang::ArraySubscriptExpr, clang::ImplicitCastExpr, clang::ParenExpr, clang::MemberExpr>(
           code);
-  const clang::Stmt* first = overloaded != nullptr      ? overloaded->getArg(0)
-                             : code->children().empty() ? nullptr
-                                                        : *code->child_begin();
   return llvm::any_of(code->children(), [&](const clang::Stmt* part) {
-    return isReadOtherwise(part, decl, part == first && (changes || (isChanged && passesOn)));
+    return isReadOtherwise(part, decl, part == *code->child_begin() && (changes || (isChanged && passesOn)));
   });
 }
 
@@ -161,10 +157,10 @@ Stmt* BodyImporter::shadowForReduction(const clang::ValueDecl* decl, const std::
   const auto known = kOperators.find(op);
   if (known == kOperators.end() || !llvm::isa<clang::VarDecl>(decl) || !use->getType()->isRealType() ||
       use->getType()->isEnumeralType()) {
-    if (isReadOtherwise(directed_.back(), decl))
+    if (op != "+" || isReadOtherwise(directed_.back(), decl))
       out.push_back(
           refuse(use, "the device cannot make OpenMP's private copy of " + quote(decl->getNameAsString()),
-                 "only update it, as with +=, or reduce over a local number"));
+                 "reduce over a local number with one of OpenMP's own operators, or only add to an array"));
     return nullptr;
   }
   const auto [join, identity] = known->second;
