@@ -336,7 +336,7 @@ Cell Interpreter::arithmetic(Operator op, const Cell& left, const Cell& right, c
   const Cell result{.floating = op == Add ? a + b : op == Subtract ? a - b : op == Multiply ? a * b : a / b};
   if (!std::isfinite(result.floating) && std::isfinite(a) && std::isfinite(b))
     throw Undefined();  // no sample to learn from
-  magnitude_ = std::fmax(magnitude_, std::abs(result.floating));
+  if (std::isfinite(result.floating)) magnitude_ = std::fmax(magnitude_, std::abs(result.floating));
   return result;
 }
 
