@@ -20,6 +20,7 @@
 #include "check/random_stream.hpp"
 #include "check/reductions.hpp"
 #include "check/report_errors.hpp"
+#include "check/static_locals.hpp"
 #include "check/thread_model.hpp"
 #include "check/unused_members.hpp"
 #include "emit/cuda/assign_names.hpp"
@@ -96,6 +97,7 @@ AddressedObjects check(Program& program, BoundKernels& bound, const Input& input
     kernel.threads = findThreadModel(kernel, loops.back(), headers.identifiers, diagnostics);
   }
   passes.run([&] { keyRandomStreams(program, kernels); });
+  passes.run([&] { hoistStaticLocals(program, kernels, diagnostics); });
   passes.run([&] { passGlobals(program, kernels, diagnostics); });
   AddressedObjects addressed;
   RegionMap regions;

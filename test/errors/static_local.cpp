@@ -1,9 +1,22 @@
-// A static local must be constant.
+// A static local whose value the device can neither read from the host nor compute again.
 #include <inlay/inlay.hpp>
 
 int nextId() {
   static int last = 0;
-  return ++last;  // error: the static local 'last' is not a constant
+  return ++last;  // error: the static local 'last' may change
 }
 
-INLAY_ENTRY_POINT int probe() { return nextId(); }  // note: from entry point 'probe' through 'nextId'
+int first(int x) {
+  static const int seen = x;
+  return seen + x;  // error: the static local 'seen' depends on the first call's arguments
+}
+
+int level = 1;
+void raise() { ++level; }
+
+int scaled(int x) {
+  static const int factor = 2 * level;  // error: the static local 'factor' reads 'level', which may have changed
+  return factor * x;
+}
+
+INLAY_ENTRY_POINT int probe() { return nextId() + first(1) + scaled(2); }  // note: from entry point 'probe' through 'nextId'

@@ -1,6 +1,7 @@
 #include "check/accesses.hpp"
 
 #include "check/host_pointers.hpp"
+#include "ir/layout.hpp"
 #include "support/text.hpp"
 
 namespace inlay {
@@ -169,6 +170,13 @@ class Checker final : public AccessListener {
                  quote(comparison.constant->variable->name) + ", of which the device has its own copy",
              "compare the values, or pass the constant as an argument too");
     }
+    // A table is not worth computing on every thread.
+    const auto isTable = [](const Stmt* stmt) {
+      return stmt->is(StmtKind::Declare) && stmt->variable->isStatic &&
+             layoutOf(stmt->variable->type).size > 64 && !needsDestruction(stmt->variable->type);
+    };
+    if (repeatsSerialCode() && std::ranges::any_of(kernel_.function->body, isTable))
+      found_.parallelism = Parallelism::Phases;
     for (const Object* read : repeatedReads_) {
       const auto overlaps = [&](const Object* other) { return read->overlaps(*other); };
       if (std::ranges::any_of(written_, overlaps)) found_.parallelism = Parallelism::Phases;

@@ -39,6 +39,19 @@ void checkBases(const CallGraph& graph, const Function& constructor, Diagnostics
   }
 }
 
+/// The replacement of a member function may call that on another object.
+bool callsItself(const Function& replaced) {
+  if (replaced.kind != FunctionKind::Method) return true;
+  const Function* replacement = nullptr;
+  forEachExpr(replaced.body, [&](const Expr* expr) {
+    replacement = expr->is(ExprKind::Call) ? expr->function : replacement;
+  });
+  return replacement != nullptr && anyExpr(replacement->body, [&](const Expr* expr) {
+           return expr->is(ExprKind::Call) && expr->function->origin == replaced.origin &&
+                  expr->operand()->variable == replacement->parameters[0];
+         });
+}
+
 }  // namespace
 
 void reportErrors(const Kernels& kernels, Diagnostics& diagnostics) {
@@ -54,7 +67,7 @@ void reportErrors(const Kernels& kernels, Diagnostics& diagnostics) {
       diagnostics.error(graph.explain(problem, function));
     };
     forEachExpr(*function, report);
-    if (function->isReplaced && graph.isRecursive(function)) {
+    if (function->isReplaced && graph.isRecursive(function) && callsItself(*function)) {
       diagnostics.error(
           function->body.at(0)->location,
           "the replacement of " + quote(function->displayName) + " calls it, and so would call itself",

@@ -77,6 +77,7 @@ class Reader {
                     {"extents", [&](yaml::Node* node) { readPairs(node, config.extents); }},
                     {"constants", [&](yaml::Node* node) { readPairs(node, config.constants); }},
                     {"recursion_limit", [&](yaml::Node* node) { readLimit(node, config.recursionLimit); }},
+                    {"ignore", [&](yaml::Node* node) { config.ignored = readNames(node); }},
                     {"independent", [&](yaml::Node* node) { config.independent = readNames(node); }},
                     {"per_thread", [&](yaml::Node* node) { config.perThread = readNames(node); }}});
   }

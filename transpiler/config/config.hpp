@@ -50,6 +50,7 @@ struct Config {
   std::vector<Pair> extents = {};
   std::vector<Text> perThread = {};
   std::vector<Text> independent = {};
+  std::vector<Text> ignored = {};
   std::vector<Pair> constants = {};
   unsigned recursionLimit = 64;
 };

@@ -70,7 +70,8 @@ std::optional<ConfigName> splitName(std::string_view whole) {
   name.last = text.substr(0, arguments).trim();
   if (isOperator) std::erase(name.last, ' ');
   const bool isValid = !name.last.empty() && isSafe(name.scope) && isSafe(name.arguments) &&
-                       isSafe(name.signature) && (isOperator || isSafe(name.last));
+                       isSafe(name.signature) &&
+                       (isOperator || isSafe(llvm::StringRef(name.last).ltrim('~')));
   return isValid ? std::optional(name) : std::nullopt;
 }
 

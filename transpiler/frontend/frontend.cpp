@@ -208,7 +208,9 @@ class ClangSources final : public Sources {
 
  private:
   static HostType hostTypeOf(Found<clang::ValueDecl> found) {
-    return frontend::hostType(*found.importer, found.decl->getType());
+    const clang::FunctionDecl* accessor = found.decl->getAsFunction();
+    return frontend::hostType(*found.importer,
+                              accessor != nullptr ? accessor->getReturnType() : found.decl->getType());
   }
 
   Linker linker_;

@@ -30,13 +30,15 @@ struct Variable {
   Location location = {};
   Storage storage = Storage::Local;
   Expr* value = nullptr;
-  Variable* global = nullptr;    // the imported global that this one stands for
-  std::size_t alignment = 0;     // from alignas
-  unsigned inlineDepth = 0;      // on a clash, the deeper variable gets the suffix
-  bool isIncidental = false;     // not declared as a local by the user, so tidying may remove it
-  bool inLoopHeader = false;     // declared by the `for` that follows, and used nowhere else
-  bool mayChangeOnHost = false;  // a Constant that is not const: each launch checks it
+  Variable* global = nullptr;          // the imported global that this one stands for
+  const Function* accessor = nullptr;  // of a Host: the function whose result it is, if it has no name
+  std::size_t alignment = 0;           // from alignas
+  unsigned inlineDepth = 0;            // on a clash, the deeper variable gets the suffix
+  bool isIncidental = false;           // not declared as a local by the user, so tidying may remove it
+  bool inLoopHeader = false;           // declared by the `for` that follows, and used nowhere else
+  bool mayChangeOnHost = false;        // a Constant that is not const: each launch checks it
   bool isInConstantMemory = false;
+  bool isStatic = false;  // a Local that is computed once, and lasts as long as the kernel
   bool isRandomStream = false;
   bool isGridConstant = false;  // a kernel's parameter that is used where it is, not copied to each thread
 };

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <inlay/glue.hpp>
+#include <optional>
 #include <vector>
 
 namespace inlay::glue {
@@ -26,6 +27,18 @@ template <class Source, int Number, auto Address>
 struct ExposeAddress {
   friend constexpr auto exposed(Key<Source, Number>) { return Address; }
 };
+
+/// Where the result of a function that hands out a static is. A copy lasts until this thread's next launch.
+template <auto accessor>
+const void* resultOf() {
+  using Result = decltype(accessor());
+  if constexpr (std::is_reference_v<Result>) {
+    return std::addressof(accessor());
+  } else {
+    thread_local std::optional<Result> result;
+    return std::addressof(result.emplace(accessor()));
+  }
+}
 
 /// An integer in an argument's image, in a type that holds the products of such.
 template <class T>

@@ -204,6 +204,11 @@ std::string GlueNames::parameterExtent(const Extent& extent, const Function& ent
 }
 
 std::string GlueNames::address(const Variable& global) {
+  if (global.accessor != nullptr) {
+    const HostAddress accessor = hostNames_.hostFunction(*global.accessor);
+    return defineFunction(accessor.name.source, "const void*", "",
+                          "  return inlay::glue::resultOf<" + addressOf(accessor) + ">();\n");
+  }
   const HostName name = hostNames_.hostName(global);
   if (!name.spelling.empty())
     return defineFunction(

@@ -44,6 +44,26 @@ class BodyImporter {
   Label* label(const clang::LabelDecl* decl);
   Stmt* refuse(const clang::Stmt* source, std::string text, const std::string& advice = "");
 
+  // failures.cpp
+  /// Leaves out of a block the statements that only lead to a failure.
+  void skipWaysToFailure(const clang::CompoundStmt* source);
+  /// False unless the statement is one of those, or the failure itself.
+  bool addFailure(const clang::Stmt* source, Block& out);
+  /// Like `expr`, but all of it is a Fail if it can only end in one.
+  Expr* failureOr(const clang::Expr* source);
+  Expr* failure(const Ending& ending, const clang::Expr* source);
+
+  // ignored.cpp
+  bool isIgnored(const clang::ValueDecl* decl);
+  bool isIgnored(clang::QualType type);
+  /// Like `expr`, where the value is not used.
+  Expr* discarded(const clang::Expr* source);
+  /// What is left to do of code whose purpose is ignored.
+  Expr* sideEffectsOf(const clang::Stmt* source);
+
+  // statics.cpp
+  Expr* staticLocal(const clang::VarDecl* decl, const clang::Expr* source);
+
   // openmp.cpp
   llvm::ArrayRef<Directive> directivesOf(const clang::Stmt* source) const;
   void directed(const clang::Stmt* source, Block& out);
@@ -65,7 +85,6 @@ class BodyImporter {
   Expr* after(const clang::Expr* discarded, Expr* value);
   Expr* asPlace(Expr* value) { return value->isPlace ? value : program_.temporary(value); }
   Expr* asValue(Expr* place);
-  Expr* fail(const clang::Expr* source, std::string why);
   Expr* error(const clang::Expr* source, Diagnostic problem);
   Expr* error(const clang::Expr* source, std::string text, const std::string& advice = "");
   void checkSameForHost(const clang::Decl* decl);
@@ -145,6 +164,9 @@ class BodyImporter {
   Block* extended_ = nullptr;
   const clang::Expr* leadingTemporary_ = nullptr;
   std::vector<const clang::Stmt*> directed_;  // whose directives are in effect, outermost first
+  /// The statements on the way to a failure, as null, and that failure under the last.
+  std::unordered_map<const clang::Stmt*, Expr*> failures_;
+  Block statics_;  // the declarations of the static locals that are in use
   std::size_t expressions_ = 0;
   bool zeroesFirst_ = false;
 };

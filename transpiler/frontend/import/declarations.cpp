@@ -272,30 +272,45 @@ void Importer::forwardTo(Function& function, const Configured& markings) {
            (isSimilar(from->withoutReference(), to->withoutReference()) ||
             (derived && base && base->isPolymorphic && derived->derivesFrom(*base)));
   };
-  if (function.self != nullptr) return refuse("constructors and destructors cannot be replaced");
-  if (target->parameters.size() != function.parameters.size()) {
+  if (function.kind == FunctionKind::Constructor)
+    function.initializer = program.node(ExprKind::Aggregate, function.result, {}, function.location);
+  std::vector<Variable*> parameters = function.parameters;
+  if (function.self != nullptr) parameters.insert(parameters.begin(), function.self);
+  if (target->parameters.size() != parameters.size()) {
     std::vector<std::string> types;
-    types.reserve(function.parameters.size());
-    for (const Variable* parameter : function.parameters) types.push_back(describe(parameter->type));
+    types.reserve(parameters.size());
+    for (const Variable* parameter : parameters) types.push_back(describe(parameter->type));
     return refuse("it must take (" + join(types) + ")" +
-                  (function.kind == FunctionKind::Method ? ", the first being the object" : ""));
+                  (function.kind != FunctionKind::Free ? ", the first being the object" : ""));
   }
-  if (!isSimilar(target->result, function.result))
-    return refuse("it must return " + quote(describe(function.result)));
+  const Type* result = function.self != nullptr ? program.voidType() : function.result;
+  if (!isSimilar(target->result, result)) return refuse("it must return " + quote(describe(result)));
   std::vector<Expr*> arguments;
-  for (std::size_t i = 0; i < function.parameters.size(); ++i) {
-    Variable* parameter = function.parameters[i];
+  for (std::size_t i = 0; i < parameters.size(); ++i) {
     const Type* wanted = target->parameters[i]->type;
-    if (!fits(parameter->type, wanted)) {
+    if (!fits(parameters[i]->type, wanted)) {
       return refuse("parameter " + std::to_string(i + 1) + " must accept " +
-                    quote(describe(parameter->type)));
+                    quote(describe(parameters[i]->type)));
     }
-    arguments.push_back(wanted->isReference() ? program.place(parameter) : program.value(parameter));
+    arguments.push_back(wanted->isReference() ? program.place(parameters[i]) : program.value(parameters[i]));
+  }
+  if (function.kind == FunctionKind::Constructor) {
+    std::vector<const Type*> parts;
+    for (const Base& base : function.parent->bases) parts.push_back(program.typeOf(base.record));
+    for (const Field* field : function.parent->fields) parts.push_back(field->type);
+    for (const Type* part : parts) {
+      const Record* record = part->withoutArrays()->record;
+      if (record != nullptr && (!record->hasTrivialCopy || record->writtenDestructor != nullptr))
+        return refuse("its " + quote(record->displayName) + " needs a constructor of its own");
+      function.initializer->operands.push_back(part->isScalar() ? program.literal(part, 0)
+                                                                : program.zero(part));
+    }
   }
   Expr* call = program.call(target, std::move(arguments), markings.location);
   function.body = {
       program.statement(call->type->is(TypeKind::Void) ? StmtKind::Expression : StmtKind::Return, call)};
-  function.isNative = function.isReplaced = true;
+  function.isReplaced = true;
+  function.isNative = function.self == nullptr;
 }
 
 void Importer::define(Function& function, const clang::FunctionDecl* decl) {
@@ -339,7 +354,10 @@ void Importer::define(Function& function, const clang::FunctionDecl* decl) {
   for (const auto [importer, twin] : declarations) {
     const clang::FunctionDecl* definition = importer->unit->definition(twin);
     if (importer->unit->hasErrors()) linker.diagnostics.countError();
-    if (definition != nullptr) return BodyImporter(*importer, function).importBody(definition);
+    if (definition == nullptr) continue;
+    if (!importer->defineAsAccessor(function, definition))
+      BodyImporter(*importer, function).importBody(definition);
+    return;
   }
   // A pointer may lead to a function of the C library, which a direct call would have mapped.
   if (std::optional<Intrinsic> builtin =

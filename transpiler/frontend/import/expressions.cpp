@@ -66,6 +66,12 @@ Expr* BodyImporter::expr(const clang::Expr* source) {
   if (const clang::Expr* inner = unwrap(source)) return expr(inner);
   const auto* named = dyn_cast<clang::DeclRefExpr>(source->IgnoreImpCasts());
   if (named != nullptr && refused_.contains(named->getDecl())) return error(source, "");
+  if (const std::optional<Ending> ending = importer_.endings.ofNode(source)) return failure(*ending, source);
+  if (isIgnored(source->getType())) {
+    return error(source,
+                 quote(importer_.spell(source->getType().getUnqualifiedType())) +
+                     " is listed under 'ignore', so device code may only make and destroy a local of it");
+  }
   const Type* type = importer_.type(source->getType());
   function_.strictness.mayAlias |= mayAlias(source->getType());
   if (named != nullptr) checkSameForHost(named->getDecl());
@@ -161,11 +167,6 @@ Expr* BodyImporter::importExpr(const clang::Expr* source, const Type* type) {
     case clang::Stmt::CXXDeleteExprClass: return error(source, allocationError("'delete'"));
     case clang::Stmt::CompoundLiteralExprClass:
       return expr(as<clang::CompoundLiteralExpr>(source)->getInitializer());
-    case clang::Stmt::CXXThrowExprClass: {
-      const clang::Expr* thrown = as<clang::CXXThrowExpr>(source)->getSubExpr();
-      return fail(source, "threw " + (thrown != nullptr ? quote(importer_.spell(thrown->getType()))
-                                                        : "an exception"));
-    }
     case clang::Stmt::CXXTypeidExprClass:
       return error(source, "'typeid' is not supported on the device",
                    "use a virtual function, or dynamic_cast");
@@ -261,6 +262,8 @@ Expr* BodyImporter::reference(const clang::ValueDecl* decl, const clang::Expr* s
 
 Expr* BodyImporter::globalReference(const clang::VarDecl* decl, const clang::Expr* source) {
   const std::string name = quote(importer_.displayName(decl));
+  if (isIgnored(decl))
+    return error(source, name + " is listed under 'ignore', so device code may only write it");
   for (const auto [importer, twin] : importer_.everywhere(decl)) {
     const Configured marked = importer->markings(twin);
     if (!marked.intrinsic) continue;
@@ -281,13 +284,7 @@ Expr* BodyImporter::globalReference(const clang::VarDecl* decl, const clang::Exp
     }
   }
   Variable* variable = importer_.global(decl);
-  if (variable == nullptr) {
-    return error(
-        source,
-        "the static local " + name + " is not a constant, so the device cannot share it with the host",
-        "make it constexpr or a global, or name a device version of this function under 'replace' in "
-        "inlay.yaml");
-  }
+  if (variable == nullptr) return staticLocal(decl, source);
   if (variable->storage == Storage::Host && importer_.unit->isLibrary(decl) && decl->isExternC()) {
     return error(source, name + " does not exist on the device",
                  "use printf, or name a device version under 'replace' in inlay.yaml");
@@ -351,10 +348,6 @@ Expr* BodyImporter::asValue(Expr* place) {
     return program_.literal(place->type, *value, place->location);
   }
   return program_.load(place);
-}
-
-Expr* BodyImporter::fail(const clang::Expr* source, std::string why) {
-  return program_.failure(std::move(why), locate(source));
 }
 
 Expr* BodyImporter::error(const clang::Expr* source, Diagnostic problem) {

@@ -4,6 +4,7 @@
 #include <unordered_map>
 
 #include "frontend/host/lambdas.hpp"
+#include "frontend/import/endings.hpp"
 #include "frontend/index.hpp"
 #include "frontend/sources.hpp"
 #include "frontend/unit.hpp"
@@ -59,6 +60,7 @@ struct Configured {
   Found<clang::FunctionDecl> replacement;
   Location location;
   bool isConstant = false;  // a member
+  bool isIgnored = false;   // a global or a class
 };
 
 /// Imports the types and declarations of one source.
@@ -97,6 +99,11 @@ class Importer {
   /// Null if the value has no form in the tree.
   Expr* constant(const clang::APValue& value, clang::QualType type, Location location);
 
+  // statics.cpp
+  /// Gives a function that only hands out what it has set up once the body of one that reads its result from
+  /// the host.
+  bool defineAsAccessor(Function& function, const clang::FunctionDecl* definition);
+
   // callables.cpp
   /// The interface that a std::function of this type points to.
   Record* callableOf(clang::QualType function);
@@ -129,6 +136,7 @@ class Importer {
   std::unordered_map<const clang::Decl*, Configured> configured;
   std::set<const clang::Decl*> independent;  // the functions under that key
   Lambdas lambdas{*this};
+  Endings endings{*this};
 
  private:
   const Type* unqualifiedType(clang::QualType type);

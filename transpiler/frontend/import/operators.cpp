@@ -128,9 +128,10 @@ Expr* BodyImporter::binary(const clang::BinaryOperator* source, const Type* type
   const bool isComplex =
       source->getLHS()->getType()->isAnyComplexType() || source->getRHS()->getType()->isAnyComplexType();
   if (isComplex && kind != clang::BO_Assign && kind != clang::BO_Comma) return complexBinary(source);
-  Expr* left =
-      source->isPtrMemOp() ? objectOf(source->getLHS(), kind == clang::BO_PtrMemI) : expr(source->getLHS());
-  Expr* right = expr(source->getRHS());
+  Expr* left = source->isPtrMemOp()  ? objectOf(source->getLHS(), kind == clang::BO_PtrMemI)
+               : source->isCommaOp() ? discarded(source->getLHS())
+                                     : expr(source->getLHS());
+  Expr* right = source->isLogicalOp() ? failureOr(source->getRHS()) : expr(source->getRHS());
   if (kind == clang::BO_Comma) return program_.comma(left, right);
   if (source->isPtrMemOp()) {
     Expr* place = program_.node(ExprKind::SelectedMember, type, {left, right});
@@ -196,7 +197,7 @@ Expr* BodyImporter::conditional(const clang::AbstractConditionalOperator* source
                  "'?:' without a middle operand is not supported on the device if its condition has effects");
   }
   const auto branch = [&](const clang::Expr* operand) {
-    Expr* value = expr(operand);
+    Expr* value = failureOr(operand);
     if (value->is(ExprKind::Fail)) {
       value->type = type;
       value->isPlace = source->isGLValue();

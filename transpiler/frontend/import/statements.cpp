@@ -81,6 +81,7 @@ void BodyImporter::importBody(const clang::FunctionDecl* definition) {
     function_.initializer = constructorInitializer(constructor);
   }
   append(function_.body, block(definition->getBody()));
+  function_.body.insert(function_.body.begin(), statics_.begin(), statics_.end());
   checkSameForHost(definition);
   function_.strictness.mayAlias |= !importer_.unit->hasStrictAliasing();
   if (isAnnotated(definition, "parallel_for")) makeLoopParallel(function_.body);
@@ -110,6 +111,7 @@ Block BodyImporter::block(const clang::Stmt* source) {
 }
 
 void BodyImporter::compound(const clang::CompoundStmt* source, Block& out) {
+  skipWaysToFailure(source);
   clang::SourceLocation previous = source->getLBracLoc();
   for (const clang::Stmt* child : source->body()) {
     comments(previous, child->getBeginLoc(), previous != source->getLBracLoc(), out);
@@ -158,12 +160,12 @@ Label* BodyImporter::label(const clang::LabelDecl* decl) {
 }
 
 void BodyImporter::statement(const clang::Stmt* source, Block& out) {
-  if (source == nullptr) return;
+  if (source == nullptr || addFailure(source, out)) return;
   if (!directivesOf(source).empty()) return directed(source, out);
   const auto add = [&](Stmt* stmt) {
     out.emplace_back(stmt)->location = importer_.unit->locate(source->getBeginLoc());
   };
-  if (const auto* value = dyn_cast<clang::Expr>(source)) return add(program_.evaluate(expr(value)));
+  if (const auto* value = dyn_cast<clang::Expr>(source)) return add(program_.evaluate(discarded(value)));
   switch (source->getStmtClass()) {
     case clang::Stmt::NullStmtClass: return;
     case clang::Stmt::CompoundStmtClass:
@@ -250,11 +252,16 @@ void BodyImporter::statement(const clang::Stmt* source, Block& out) {
 
 void BodyImporter::declaration(const clang::VarDecl* decl, Block& out) {
   const Location location = importer_.locate(decl);
+  if (isIgnored(decl->getType()) && !decl->hasGlobalStorage())
+    return out.push_back(program_.evaluate(sideEffectsOf(decl->getInit())));
   if (decl->hasGlobalStorage()) {
-    const bool runsCode =
-        decl->isStaticLocal() && decl->hasInit() && decl->getInit()->HasSideEffects(context_);
-    if (runsCode && importer_.global(decl) == nullptr)
-      out.push_back(program_.evaluate(globalReference(decl, decl->getInit())));
+    // Its initialiser may be there only for its effects.
+    const bool runsCode = decl->isStaticLocal() && decl->hasInit() &&
+                          decl->getInit()->HasSideEffects(context_) && !isIgnored(decl->getType());
+    if (runsCode && importer_.global(decl) == nullptr) {
+      if (Expr* use = reference(decl, decl->getInit()); use->is(ExprKind::Error))
+        out.push_back(program_.evaluate(use));
+    }
     return;
   }
   // A pointer that stands for room for so many objects, which no constructor has run on.
@@ -362,7 +369,7 @@ void BodyImporter::forLoop(const clang::ForStmt* source, Block& out) {
   Stmt* loop = scope.emplace_back(
       this->loop(source->getConditionVariableDeclStmt(), source->getCond(), source->getBody()));
   loop->location = importer_.unit->locate(source->getBeginLoc());
-  if (source->getInc() != nullptr) loop->step = expr(source->getInc());
+  if (source->getInc() != nullptr) loop->step = discarded(source->getInc());
   if (source->getConditionVariable() != nullptr && loop->step != nullptr) {
     // The step sees the condition's variable, so it moves into the body.
     auto* next = program_.add(Label{"next"});

@@ -1,7 +1,6 @@
 // Calls of the C library and of the compiler's built-in functions.
-#include <llvm/Support/Regex.h>
-
 #include <clang/Basic/Builtins.h>
+#include <llvm/Support/Regex.h>
 
 #include "frontend/import/body.hpp"
 #include "frontend/library/library.hpp"
@@ -17,17 +16,6 @@ using Names = std::set<std::string_view>;
 const Names kClassifiers = {"isnan", "isinf", "isfinite", "signbit"};
 const Names kIdentities = {"move",    "forward", "move_if_noexcept",        "as_const",      "forward_like",
                            "launder", "expect",  "expect_with_probability", "assume_aligned"};
-
-/// What a failing function's name, or its message, says went wrong.
-std::string failureText(const clang::CallExpr* source, llvm::StringRef name) {
-  const auto* message = source->getNumArgs() > 0
-                            ? dyn_cast<clang::StringLiteral>(source->getArg(0)->IgnoreParenImpCasts())
-                            : nullptr;
-  if (name == "__assert_fail" && message != nullptr)
-    return "assertion " + quote(message->getBytes()) + " failed";
-  if (name.consume_front("__throw_")) return "threw 'std::" + name.str() + "'";
-  return name == "index_out_of_range" ? "threw 'std::out_of_range'" : "called " + quote(name);
-}
 
 const clang::Expr* beforeVoidCasts(const clang::Expr* pointer) {
   pointer = pointer->IgnoreParens();
@@ -108,8 +96,6 @@ Expr* BodyImporter::builtinCall(const clang::CallExpr* source, const clang::Func
     return program_.literal(type, 0);
   if (isC && name == "assume") return program_.nothing();
   if (isC && name == "prefetch") return afterAll(arguments, program_.nothing());
-  if (callee->isNoReturn() && (!callee->hasBody() || name.starts_with("__throw_")))
-    return fail(source, failureText(source, name));
   if (callee->isInStdNamespace() && name == "bit_cast")
     return program_.cast(CastKind::Bits, asValue(expr(arguments[0])), type, false);
   if (callee->isInStdNamespace() && name.ends_with("_pointer_cast") && name != "reinterpret_pointer_cast") {

@@ -26,6 +26,12 @@ class Resolver {
            names_.require<clang::FunctionDecl, clang::FunctionTemplateDecl>(name, "function"))
         importer->independent.insert(decl->getCanonicalDecl());
     }
+    for (const config::Text& name : config.ignored) {
+      for (const auto [importer, decl] :
+           names_.require<clang::VarDecl, clang::CXXRecordDecl, clang::ClassTemplateDecl>(name,
+                                                                                          "global or class"))
+        importer->configured[decl->getCanonicalDecl()].isIgnored = true;
+    }
     llvm::for_each(config.constants, [&](const config::Pair& constant) { configureConstant(constant.key); });
     for (const config::Variant& variant : config.variants)
       llvm::for_each(variant.constants,
@@ -238,7 +244,8 @@ std::set<Probe> probesFor(const config::Config& config) {
   const auto add = [&](const config::Text& text) {
     const std::optional<ConfigName> name = splitName(text.text);
     if (!name || findPathDot(text.text) != std::string::npos || text.text == "*") return;
-    if (!name->last.starts_with("operator")) probes.insert({Probe::Kind::Type, name->withoutSignature()});
+    if (!name->last.starts_with("operator") && !name->last.starts_with('~'))
+      probes.insert({Probe::Kind::Type, name->withoutSignature()});
     if (!name->arguments.empty()) probes.insert({Probe::Kind::Address, name->withoutSignature()});
     if (!name->signature.empty()) probes.insert({Probe::Kind::Type, "void" + name->signature});
     if (!name->scope.empty()) probes.insert({Probe::Kind::Type, name->scope});
@@ -267,6 +274,7 @@ std::set<Probe> probesFor(const config::Config& config) {
   llvm::for_each(config.entryPoints, add);
   llvm::for_each(config.perThread, add);
   llvm::for_each(config.independent, add);
+  llvm::for_each(config.ignored, add);
   for (const config::Intrinsic& intrinsic : config.intrinsics) add(intrinsic.name);
   for (const config::Pair& extent : config.extents) add(extent.key);
   for (const config::Pair& replacement : config.replacements) {

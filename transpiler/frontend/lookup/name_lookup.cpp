@@ -45,8 +45,17 @@ clang::QualType probedType(const Importer& importer, const std::string& text) {
 Declarations NameLookup::find(const ConfigName& name) {
   Declarations found;
   for (const auto& importer : linker_.importers) {
-    if (const clang::CXXRecordDecl* record =
-            name.signature.empty() ? probedClass(*importer, name.withoutSignature()) : nullptr) {
+    const clang::CXXRecordDecl* owner = name.scope.empty() ? nullptr : probedClass(*importer, name.scope);
+    if (owner != nullptr && owner->hasDefinition() &&
+        llvm::StringRef(name.last).ltrim('~') == owner->getName()) {
+      for (const clang::CXXMethodDecl* method : owner->getDefinition()->methods()) {
+        const bool isMeant = name.last.starts_with('~') ? isa<clang::CXXDestructorDecl>(method)
+                                                        : isa<clang::CXXConstructorDecl>(method);
+        if (isMeant && method->isUserProvided() && hasSignature(*importer, method, name))
+          found.push_back({importer.get(), method});
+      }
+    } else if (const clang::CXXRecordDecl* record =
+                   name.signature.empty() ? probedClass(*importer, name.withoutSignature()) : nullptr) {
       found.push_back({importer.get(), record});
     } else if (!name.arguments.empty()) {
       const auto* probe = llvm::dyn_cast_or_null<clang::VarDecl>(

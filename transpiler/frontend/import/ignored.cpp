@@ -1,0 +1,110 @@
+// The key `ignore`: counters that device code only writes, and objects that it only makes and destroys.
+#include <clang/Basic/Builtins.h>
+
+#include "frontend/import/body.hpp"
+#include "frontend/library/library.hpp"
+
+namespace inlay::frontend {
+namespace {
+
+using llvm::dyn_cast;
+using llvm::isa;
+
+/// The operand that an assignment, an increment or a call of a member function is done to.
+const clang::Expr* targetOf(const clang::Expr* change) {
+  if (const auto* unary = dyn_cast<clang::UnaryOperator>(change))
+    return unary->isIncrementDecrementOp() ? unary->getSubExpr() : nullptr;
+  if (const auto* binary = dyn_cast<clang::BinaryOperator>(change))
+    return binary->isAssignmentOp() ? binary->getLHS() : nullptr;
+  if (const auto* call = dyn_cast<clang::CXXMemberCallExpr>(change)) return call->getImplicitObjectArgument();
+  const auto* call = dyn_cast<clang::CXXOperatorCallExpr>(change);
+  return call != nullptr ? call->getArg(0) : nullptr;
+}
+
+/// The variable that a place is, or is a member or an element of.
+const clang::ValueDecl* variableOf(const clang::Expr* place) {
+  if (place == nullptr) return nullptr;
+  place = place->IgnoreParenImpCasts();
+  if (const auto* named = dyn_cast<clang::DeclRefExpr>(place)) return named->getDecl();
+  if (const auto* member = dyn_cast<clang::MemberExpr>(place))
+    return isa<clang::VarDecl>(member->getMemberDecl()) ? member->getMemberDecl()
+                                                        : variableOf(member->getBase());
+  if (const auto* element = dyn_cast<clang::ArraySubscriptExpr>(place)) return variableOf(element->getBase());
+  const auto* call = dyn_cast<clang::CXXOperatorCallExpr>(place);
+  return call != nullptr && call->getOperator() == clang::OO_Subscript ? variableOf(call->getArg(0))
+                                                                       : nullptr;
+}
+
+bool cannotChangeArguments(const clang::FunctionDecl& callee) {
+  const auto* method = dyn_cast<clang::CXXMethodDecl>(&callee);
+  return (method == nullptr || method->isStatic() || method->isConst() ||
+          isa<clang::CXXConstructorDecl>(method)) &&
+         llvm::all_of(callee.parameters(), [](const clang::ParmVarDecl* parameter) {
+           const clang::QualType target = parameter->getType()->getPointeeType();
+           return target.isNull() || target.isConstQualified() ||
+                  (parameter->getType()->isRValueReferenceType() &&
+                   classify(target) == LibraryClass::Allocating);
+         });
+}
+
+}  // namespace
+
+bool BodyImporter::isIgnored(const clang::ValueDecl* decl) {
+  return decl != nullptr && isa<clang::VarDecl>(decl) && importer_.markings(decl).isIgnored;
+}
+
+bool BodyImporter::isIgnored(clang::QualType type) {
+  const clang::CXXRecordDecl* record = type->getAsCXXRecordDecl();
+  const auto* instance = llvm::dyn_cast_or_null<clang::ClassTemplateSpecializationDecl>(record);
+  const auto isListed = [&](const clang::Decl* decl) {
+    const auto found = importer_.configured.find(decl->getCanonicalDecl());
+    return found != importer_.configured.end() && found->second.isIgnored;
+  };
+  return record != nullptr &&
+         (isListed(record) || (instance != nullptr && isListed(instance->getSpecializedTemplate())));
+}
+
+Expr* BodyImporter::sideEffectsOf(const clang::Stmt* source) {
+  const auto* value = llvm::dyn_cast_or_null<clang::Expr>(source);
+  if (value == nullptr || !value->HasSideEffects(context_) || isa<clang::LambdaExpr>(value))
+    return program_.nothing();
+  const auto* call = dyn_cast<clang::CallExpr>(value);
+  const auto* construction = dyn_cast<clang::CXXConstructExpr>(value);
+  const clang::FunctionDecl* callee = call != nullptr           ? call->getDirectCallee()
+                                      : construction != nullptr ? construction->getConstructor()
+                                                                : nullptr;
+  const auto* binary = dyn_cast<clang::BinaryOperator>(value);
+  const bool isOfIgnored =
+      isIgnored(variableOf(targetOf(value))) || (construction != nullptr && isIgnored(value->getType()));
+  // The library's clocks and strings only serve what is ignored.
+  const bool onlyComputes =
+      callee != nullptr
+          ? importer_.unit->isLibrary(callee) && cannotChangeArguments(*callee) &&
+                callee->getBuiltinID() != clang::Builtin::BIprintf
+          : call == nullptr && targetOf(value) == nullptr &&
+                !isa<clang::AbstractConditionalOperator, clang::CXXThrowExpr, clang::CXXNewExpr>(value) &&
+                (binary == nullptr || !binary->isLogicalOp());
+  if (!isOfIgnored && !onlyComputes) return program_.convert(expr(value), program_.voidType());
+  Expr* effects = program_.nothing();
+  for (const clang::Stmt* part : value->children()) {
+    Expr* next = sideEffectsOf(part);
+    if (!next->is(ExprKind::Zero))
+      effects = effects->is(ExprKind::Zero) ? next : program_.comma(effects, next);
+  }
+  return effects;
+}
+
+Expr* BodyImporter::discarded(const clang::Expr* source) {
+  const clang::Expr* bare = source->IgnoreParenCasts()->IgnoreImplicit()->IgnoreParens();
+  if (isIgnored(variableOf(targetOf(bare))) ||
+      (isa<clang::CXXConstructExpr>(bare) && isIgnored(bare->getType())))
+    return sideEffectsOf(bare);
+  // Macros write this to silence a warning about an unused variable.
+  if (isa<clang::DeclRefExpr>(bare) && isIgnored(bare->getType())) return program_.nothing();
+  const auto* both = dyn_cast<clang::BinaryOperator>(source->IgnoreParens());
+  if (both == nullptr || !both->isCommaOp()) return expr(source);
+  Expr* first = discarded(both->getLHS());
+  return program_.comma(first, discarded(both->getRHS()));
+}
+
+}  // namespace inlay::frontend
