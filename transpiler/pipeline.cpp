@@ -11,6 +11,7 @@
 #include "check/atomics.hpp"
 #include "check/growth.hpp"
 #include "check/guard_accesses.hpp"
+#include "check/heaps.hpp"
 #include "check/own_copies.hpp"
 #include "check/parallel_loops.hpp"
 #include "check/pass_globals.hpp"
@@ -38,6 +39,7 @@
 #include "schedule/stop_after_failure.hpp"
 #include "schedule/tile_loops.hpp"
 #include "schedule/unroll_loops.hpp"
+#include "simplify/fixed_allocations.hpp"
 #include "simplify/kernel_signatures.hpp"
 #include "simplify/layouts.hpp"
 #include "simplify/prune.hpp"
@@ -98,6 +100,7 @@ AddressedObjects check(Program& program, BoundKernels& bound, const Input& input
   }
   passes.run([&] { keyRandomStreams(program, kernels); });
   passes.run([&] { hoistStaticLocals(program, kernels, diagnostics); });
+  passes.run([&] { passHeaps(program, kernels, input.settings.heapPerThread, diagnostics); });
   passes.run([&] { passGlobals(program, kernels, diagnostics); });
   AddressedObjects addressed;
   RegionMap regions;
@@ -110,6 +113,7 @@ AddressedObjects check(Program& program, BoundKernels& bound, const Input& input
     const std::size_t earlierErrors = diagnostics.errorCount();
     planTransfers(program, kernel, bound.membersUsed[i].fields, bound.choices, input, diagnostics);
     AccessFindings found = checkAccesses(kernel, loops[i], input.settings, diagnostics);
+    checkAllocations(found.pointsTo, diagnostics);
     // Conflicts in CUDA's own model are the user's business.
     const bool mayConflict = found.parallelism != Parallelism::None && !kernel.threads.isPerThread;
     std::optional<Trace> trace;
@@ -181,6 +185,7 @@ std::optional<Translation> translate(Program& program, const Input& input, const
 
   passes.run([&] { prune(program, kernels); });
   checkLayouts(kernels, diagnostics);
+  passes.run([&] { placeFixedAllocations(program, kernels); });
   for (Kernel& kernel : kernels) kernel.overwritten = findOverwrittenArrays(kernel);
   passes.runOnEach([&](Kernel& kernel) { finishSignature(program, kernel, diagnostics); });
   useConstantMemory(program, kernels, diagnostics);

@@ -89,9 +89,10 @@ class AddressFollower {
     Roots result = expr.isPlace || expr.type->is(TypeKind::Pointer) ? kElsewhere : Roots();
     for (std::size_t i = 0; i < expr.operands.size(); ++i) {
       const Roots& roots = flow.arguments[expr.operand(i)] = visit(*expr.operand(i));
-      const Exposure exposure = callee.intrinsic
-                                    ? Exposure{callee.intrinsic->effect == Effect::Unknown, true, true, true}
-                                    : addresses_.ofTarget(callee.parameters[i]);
+      const Exposure exposure =
+          callee.intrinsic
+              ? Exposure{callee.intrinsic->effect == Effect::Unknown || allocates(&expr), true, true, true}
+              : addresses_.ofTarget(callee.parameters[i]);
       for (const auto how :
            {&Exposure::isStored, &Exposure::isWritten, &Exposure::isObserved, &Exposure::isTagged}) {
         if (exposure.*how) mark(roots, how);

@@ -1,7 +1,6 @@
 #include "analysis/points_to.hpp"
 
 #include "analysis/touches.hpp"
-
 #include "ir/evaluate.hpp"
 #include "ir/walk.hpp"
 #include "support/text.hpp"
@@ -311,8 +310,23 @@ class Follower {
     return expr.isPlace ? places : old;
   }
 
+  /// One object stands for all that an expression allocates. What is moved there is still found in the old
+  /// one.
+  Refs allocation(const Expr& expr) {
+    Refs memory;
+    for (const Expr* operand : expr.operands) {
+      Refs refs = evaluate(*operand);
+      if (!operand->isPlace) memory.merge(refs);
+    }
+    if (!allocates(&expr)) return {};
+    own(&expr)->isIndexed = true;
+    memory.insert(own(&expr));
+    return memory;
+  }
+
   Refs intrinsic(const Expr& expr) {
     const Intrinsic& called = *expr.function->intrinsic;
+    if (called.effect == Effect::Allocates || called.effect == Effect::Releases) return allocation(expr);
     const bool isMemory = called.effect == Effect::Bytes;
     const std::optional<Int> bytes = isMemory ? constantValue(expr.operands.back()) : std::nullopt;
     const bool hasEffect =

@@ -131,7 +131,10 @@ Expr* BodyBinder::bindExactly(const Expr& source) {
   Expr* copy = program_.add(source);
   const bool onlyLooks = source.is(ExprKind::Deref) || source.is(ExprKind::Index) ||
                          source.is(ExprKind::Cast) || source.is(ExprKind::Binary);
-  for (Expr*& operand : copy->operands) operand = onlyLooks ? bindExactly(*operand) : bind(*operand);
+  for (Expr*& operand : copy->operands) {
+    const bool isRoom = source.is(ExprKind::ConstructAt) && operand == source.operand();
+    operand = onlyLooks || isRoom ? bindExactly(*operand) : bind(*operand);
+  }
   Expr* bound = bindNode(source, copy);
   bound = usable(source, bound);
   if (bound->type->is(TypeKind::Fixed) && bound->isPlace)
@@ -208,8 +211,11 @@ Expr* BodyBinder::bindNode(const Expr& source, Expr* copy) {
                  ? copy
                  : conflict(source, first->type->element, copy->operand(1)->type);
     case ExprKind::Destroy: return destroy(source, first);
-    case ExprKind::Unary:
-    case ExprKind::Intrinsic: return copy;
+    case ExprKind::Intrinsic:
+      if (source.function->intrinsic->effect == Effect::Allocates)
+        copy->type = program_.pointerTo(undecided(source.type->element, &source));
+      return copy;
+    case ExprKind::Unary: return copy;
     default: return leaf(source, copy);
   }
 }

@@ -1,5 +1,6 @@
 #include "check/static_locals.hpp"
 
+#include <array>
 #include <ranges>
 
 #include "check/pass_globals.hpp"
@@ -9,6 +10,9 @@
 
 namespace inlay {
 namespace {
+
+constexpr std::array kRepeatable = {Effect::None, Effect::Outputs, Effect::Bytes, Effect::Allocates,
+                                    Effect::Releases};
 
 bool declaresStatic(const Stmt* stmt) { return stmt->is(StmtKind::Declare) && stmt->variable->isStatic; }
 
@@ -20,8 +24,8 @@ std::string objectionTo(Stmt& declaration) {
   CallGraph({&initializer}).forEachExpr([&](const Expr* expr) {
     if (expr->variable != nullptr && expr->variable->storage == Storage::Host && !expr->type->isConst)
       objection = "reads " + quote(expr->variable->name) + ", which may have changed since its first use";
-    if (expr->is(ExprKind::Intrinsic) && !expr->function->intrinsic->isPure() &&
-        expr->function->intrinsic->effect != Effect::Bytes)
+    if (expr->is(ExprKind::Intrinsic) &&
+        std::ranges::count(kRepeatable, expr->function->intrinsic->effect) == 0)
       objection = "has an effect that must happen only once";
   });
   return objection;

@@ -69,17 +69,19 @@ class Reader {
   using ReadValue = std::function<void(yaml::Node*)>;
 
   void readTopLevel(yaml::Node* root, Config& config) {
-    readKeys(root, {{"bindings", [&](yaml::Node* node) { readBindings(node, config.bindings); }},
-                    {"variants", [&](yaml::Node* node) { readVariants(node, config.variants); }},
-                    {"entry_points", [&](yaml::Node* node) { config.entryPoints = readNames(node); }},
-                    {"intrinsics", [&](yaml::Node* node) { readIntrinsics(node, config.intrinsics); }},
-                    {"replace", [&](yaml::Node* node) { readPairs(node, config.replacements); }},
-                    {"extents", [&](yaml::Node* node) { readPairs(node, config.extents); }},
-                    {"constants", [&](yaml::Node* node) { readPairs(node, config.constants); }},
-                    {"recursion_limit", [&](yaml::Node* node) { readLimit(node, config.recursionLimit); }},
-                    {"ignore", [&](yaml::Node* node) { config.ignored = readNames(node); }},
-                    {"independent", [&](yaml::Node* node) { config.independent = readNames(node); }},
-                    {"per_thread", [&](yaml::Node* node) { config.perThread = readNames(node); }}});
+    readKeys(root,
+             {{"bindings", [&](yaml::Node* node) { readBindings(node, config.bindings); }},
+              {"variants", [&](yaml::Node* node) { readVariants(node, config.variants); }},
+              {"entry_points", [&](yaml::Node* node) { config.entryPoints = readNames(node); }},
+              {"intrinsics", [&](yaml::Node* node) { readIntrinsics(node, config.intrinsics); }},
+              {"replace", [&](yaml::Node* node) { readPairs(node, config.replacements); }},
+              {"extents", [&](yaml::Node* node) { readPairs(node, config.extents); }},
+              {"constants", [&](yaml::Node* node) { readPairs(node, config.constants); }},
+              {"recursion_limit", [&](yaml::Node* node) { readLimit(node, 1000000, config.recursionLimit); }},
+              {"heap_per_thread", [&](yaml::Node* node) { readLimit(node, 1U << 24, config.heapPerThread); }},
+              {"ignore", [&](yaml::Node* node) { config.ignored = readNames(node); }},
+              {"independent", [&](yaml::Node* node) { config.independent = readNames(node); }},
+              {"per_thread", [&](yaml::Node* node) { config.perThread = readNames(node); }}});
   }
 
   void readBindings(yaml::Node* node, std::vector<Binding>& bindings) {
@@ -126,11 +128,10 @@ class Reader {
     });
   }
 
-  void readLimit(yaml::Node* node, unsigned& limit) {
-    constexpr unsigned kLargest = 1000000;
+  void readLimit(yaml::Node* node, unsigned largest, unsigned& limit) {
     const std::optional<Text> text = readText(node);
-    if (text && (llvm::StringRef(text->text).getAsInteger(10, limit) || limit < 1 || limit > kLargest))
-      error(text->location, "expected a number from 1 to " + std::to_string(kLargest));
+    if (text && (llvm::StringRef(text->text).getAsInteger(10, limit) || limit < 1 || limit > largest))
+      error(text->location, "expected a number from 1 to " + std::to_string(largest));
   }
 
   void readPairs(yaml::Node* node, std::vector<Pair>& pairs) {

@@ -53,6 +53,7 @@ struct Config {
   std::vector<Text> ignored = {};
   std::vector<Pair> constants = {};
   unsigned recursionLimit = 64;
+  unsigned heapPerThread = 16384;
 };
 
 /// Reads what it can of `file`, which must outlive the result, and reports the rest.

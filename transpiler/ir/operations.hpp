@@ -15,8 +15,11 @@ enum class Effect : std::uint8_t {
   Atomic,   // updates what its first argument points to, safely among threads
   Shuffle,  // replaces its first argument, of any type, with that of another thread
   Prints,
-  Marks,  // notes an access to its first argument, which it returns
-  Stops,  // ends the thread if another has failed
+  Marks,      // notes an access to its first argument, which it returns
+  Stops,      // ends the thread if another has failed
+  Allocates,  // yields new memory, which may hold what its pointer leads to. Once checked, it takes the heap
+              // first
+  Releases,   // gives that back, or asks how much it is
   Unknown,
 };
 

@@ -45,6 +45,7 @@ struct Settings {
   std::set<const Field*> perThread;
   std::map<const Variable*, std::string> constantKeys;  // as the configuration spells them
   unsigned recursionLimit = 0;
+  unsigned heapPerThread = 0;  // in bytes
   bool hasFaultyBindings = false;
 };
 

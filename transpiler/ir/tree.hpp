@@ -39,6 +39,7 @@ struct Variable {
   bool mayChangeOnHost = false;        // a Constant that is not const: each launch checks it
   bool isInConstantMemory = false;
   bool isStatic = false;  // a Local that is computed once, and lasts as long as the kernel
+  bool isHeap = false;    // the bytes that allocations come from
   bool isRandomStream = false;
   bool isGridConstant = false;  // a kernel's parameter that is used where it is, not copied to each thread
 };
@@ -337,5 +338,9 @@ struct Function {
   [[nodiscard]] bool isMemberOperator() const { return symbol == "[]" || symbol == "()"; }
   [[nodiscard]] bool isLibrary() const { return !location.inUserCode(); }
 };
+
+inline bool allocates(const Expr* expr) {
+  return expr->is(ExprKind::Intrinsic) && expr->function->intrinsic->effect == Effect::Allocates;
+}
 
 }  // namespace inlay

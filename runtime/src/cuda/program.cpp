@@ -120,7 +120,9 @@ class CudaSession final : public Session {
     std::string use =
         result == CUDA_ERROR_OUT_OF_MEMORY ? kernel_.gpu.localMemory.describeUse(function.handle) : "";
     if (!use.empty() && !function.isStandalone)
-      use += "; if the kernel recurses, lower 'recursion_limit' in the configuration";
+      use +=
+          "; if the kernel recurses, lower 'recursion_limit' in the configuration, and if it allocates, "
+          "'heap_per_thread'";
     throw Error("kernel '" + std::string(table_.symbol) +
                 "': " + driver_->describe("cuLaunchKernel", result) + use);
   }

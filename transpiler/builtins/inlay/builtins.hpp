@@ -115,6 +115,34 @@ template <class Signature, class Target>
 auto holder() -> decltype(fits(valueOf<Signature*>(), valueOf<Target*>()),
                           static_cast<Holder<Signature, Target>*>(nullptr));
 
+/// Frees an array of variable length at the end of its scope.
+struct Owner {
+  const void* elements;
+  ~Owner() { __builtin_free(const_cast<void*>(elements)); }
+};
+Owner owner();
+
+/// What a function has from alloca, as a list.
+struct Stack {
+  struct alignas(16) Link {
+    Link* next;
+  };
+  Link* top;
+  ~Stack() {
+    while (Link* const link = top) {
+      top = link->next;
+      __builtin_free(link);
+    }
+  }
+};
+
+inline void* alloca_on(Stack& stack, Size bytes) {
+  auto* const link = static_cast<Stack::Link*>(__builtin_malloc(sizeof(Stack::Link) + bytes));
+  link->next = stack.top;
+  stack.top = link;
+  return link + 1;
+}
+
 /// Moves out of a smart pointer.
 template <class Pointer>
 Pointer take(Pointer& pointer) {

@@ -212,6 +212,7 @@ ExpressionPrinter::Text ExpressionPrinter::intrinsic(const Expr& expr) {
   std::string text = callee.intrinsic->text;
   std::ranges::move(identifiersIn(text), std::inserter(needs_.words, needs_.words.end()));
   if (!expr.text.empty()) text.replace(text.find('@'), 1, siteOf(expr));
+  if (allocates(&expr)) text.replace(text.find('$'), 1, spell(expr.type->element));
   if (callee.intrinsic->kind == Intrinsic::Kind::Constant) {
     const bool isName =
         std::ranges::all_of(text, [](char c) { return isIdentifierCharacter(c) || c == '.' || c == ':'; });

@@ -7,13 +7,6 @@
 
 namespace inlay::frontend {
 
-/// The refusal of anything that takes memory from the heap.
-inline Diagnostic allocationError(const std::string& what) {
-  return {{},
-          what + " allocates or frees memory, which device code cannot do",
-          {{{}, "use a local std::array, or size the storage on the host and pass it as a std::span"}}};
-}
-
 /// The temporary that an initialiser makes before it does anything else, if it is that simple.
 const clang::Expr* leadingTemporary(const clang::Expr* source);
 
@@ -120,8 +113,21 @@ class BodyImporter {
   Expr* closure(const clang::LambdaExpr* source, const Type* type);
   Expr* arrayCopy(const clang::ArrayInitLoopExpr* source, const Type* type);
   Expr* temporary(const clang::MaterializeTemporaryExpr* source);
-  Expr* placementNew(const clang::CXXNewExpr* source);
   Expr* blank(const Type* type, bool isZeroed = false);
+
+  // allocations.cpp
+  /// It is the global operator new or delete, and is not replaced.
+  bool usesHeap(const clang::FunctionDecl* function);
+  /// Null unless it is one of those, or a function like malloc by this name.
+  Expr* heapCall(const clang::CallExpr* source, const clang::FunctionDecl* callee, llvm::StringRef name);
+  Expr* newObject(const clang::CXXNewExpr* source);
+  Expr* newArray(const clang::CXXNewExpr* source, const Type* element);
+  Expr* callAllocator(const clang::CXXNewExpr* source, Expr* count);
+  Expr* deleteObject(const clang::CXXDeleteExpr* source);
+  /// False unless it is an array of variable length that the heap can hold.
+  bool declareVariableArray(const clang::VarDecl* decl, Block& out);
+  /// Null unless it takes the address or the size of one.
+  Expr* useOfVariableArray(const clang::Expr* source);
 
   // calls.cpp
   Expr* call(const clang::CallExpr* source);
@@ -166,7 +172,10 @@ class BodyImporter {
   std::vector<const clang::Stmt*> directed_;  // whose directives are in effect, outermost first
   /// The statements on the way to a failure, as null, and that failure under the last.
   std::unordered_map<const clang::Stmt*, Expr*> failures_;
-  Block statics_;  // the declarations of the static locals that are in use
+  Block prologue_;             // declares the static locals that are in use, and `stack_`
+  Variable* stack_ = nullptr;  // owns what alloca gives
+  std::unordered_map<const clang::ValueDecl*, std::pair<Variable*, Variable*>>
+      variableArrays_;  // their elements and counts
   std::size_t expressions_ = 0;
   bool zeroesFirst_ = false;
 };

@@ -119,10 +119,6 @@ Diagnostic missingBody(const Function& function, const clang::FunctionDecl* decl
     return pointee != nullptr && simpleName(pointee) == "_IO_FILE";
   };
   const std::string name = quote(simpleName(decl) == "__errno_location" ? "errno" : function.displayName);
-  if (decl->isReplaceableGlobalAllocationFunction() ||
-      llvm::is_contained({"malloc", "calloc", "realloc", "free", "aligned_alloc"}, simpleName(decl))) {
-    return allocationError(name);
-  }
   if (isLibrary) {
     const bool isInputOutput = llvm::any_of(decl->parameters(), isFile);
     return {{},

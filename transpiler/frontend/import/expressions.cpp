@@ -67,6 +67,7 @@ Expr* BodyImporter::expr(const clang::Expr* source) {
   const auto* named = dyn_cast<clang::DeclRefExpr>(source->IgnoreImpCasts());
   if (named != nullptr && refused_.contains(named->getDecl())) return error(source, "");
   if (const std::optional<Ending> ending = importer_.endings.ofNode(source)) return failure(*ending, source);
+  if (Expr* use = useOfVariableArray(source)) return use;
   if (isIgnored(source->getType())) {
     return error(source,
                  quote(importer_.spell(source->getType().getUnqualifiedType())) +
@@ -163,8 +164,8 @@ Expr* BodyImporter::importExpr(const clang::Expr* source, const Type* type) {
     case clang::Stmt::ArrayInitLoopExprClass: return arrayCopy(as<clang::ArrayInitLoopExpr>(source), type);
     case clang::Stmt::ArrayInitIndexExprClass:
       return program_.literal(program_.intType(), arrayIndices_.back());
-    case clang::Stmt::CXXNewExprClass: return placementNew(as<clang::CXXNewExpr>(source));
-    case clang::Stmt::CXXDeleteExprClass: return error(source, allocationError("'delete'"));
+    case clang::Stmt::CXXNewExprClass: return newObject(as<clang::CXXNewExpr>(source));
+    case clang::Stmt::CXXDeleteExprClass: return deleteObject(as<clang::CXXDeleteExpr>(source));
     case clang::Stmt::CompoundLiteralExprClass:
       return expr(as<clang::CompoundLiteralExpr>(source)->getInitializer());
     case clang::Stmt::CXXTypeidExprClass:

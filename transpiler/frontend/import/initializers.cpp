@@ -321,16 +321,4 @@ Expr* BodyImporter::temporary(const clang::MaterializeTemporaryExpr* source) {
   return unheld(program_.comma(program_.assign(program_.place(variable), value), program_.place(variable)));
 }
 
-Expr* BodyImporter::placementNew(const clang::CXXNewExpr* source) {
-  if (!source->getOperatorNew()->isReservedGlobalPlacementOperator())
-    return error(source, allocationError("'new'"));
-  if (source->isArray())
-    return error(source, "placement 'new' of an array is not supported on the device",
-                 "construct the elements one by one");
-  const Type* type = importer_.type(source->getAllocatedType());
-  Expr* target = pointerFrom(source->getPlacementArg(0), source->getAllocatedType());
-  Expr* value = source->hasInitializer() ? expr(source->getInitializer()) : blank(type);
-  return program_.node(ExprKind::ConstructAt, target->type, {target, value});
-}
-
 }  // namespace inlay::frontend

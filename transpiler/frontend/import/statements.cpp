@@ -81,7 +81,7 @@ void BodyImporter::importBody(const clang::FunctionDecl* definition) {
     function_.initializer = constructorInitializer(constructor);
   }
   append(function_.body, block(definition->getBody()));
-  function_.body.insert(function_.body.begin(), statics_.begin(), statics_.end());
+  function_.body.insert(function_.body.begin(), prologue_.begin(), prologue_.end());
   checkSameForHost(definition);
   function_.strictness.mayAlias |= !importer_.unit->hasStrictAliasing();
   if (isAnnotated(definition, "parallel_for")) makeLoopParallel(function_.body);
@@ -264,6 +264,7 @@ void BodyImporter::declaration(const clang::VarDecl* decl, Block& out) {
     }
     return;
   }
+  if (declareVariableArray(decl, out)) return;
   // A pointer that stands for room for so many objects, which no constructor has run on.
   for (const Annotation& room : annotations(decl, "array")) {
     const Type* pointer = importer_.type(decl->getType());

@@ -135,8 +135,8 @@ Expr* BodyImporter::staticLocal(const clang::VarDecl* decl, const clang::Expr* s
   }
   Stmt* declaration = program_.declare(variable, outside.expr(initializer));
   declaration->location = variable->location;
-  llvm::append_range(statics_, outside.statics_);
-  statics_.push_back(declaration);
+  llvm::append_range(prologue_, outside.prologue_);
+  prologue_.push_back(declaration);
   return program_.place(variable);
 }
 

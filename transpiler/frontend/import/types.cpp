@@ -112,7 +112,8 @@ const Type* Importer::unqualifiedType(clang::QualType type) {
   if (const auto* decl = llvm::dyn_cast_or_null<clang::EnumDecl>(type->getAsTagDecl())) return enumType(decl);
   if (type->isRecordType()) return classType(type);
   if (type->isVariableArrayType())
-    return unsupported(type, "has no fixed size", "give the array a constant size");
+    return unsupported(type, "has no fixed size, so the device can only index it",
+                       "give the array a constant size, or one dimension and elements without a destructor");
   if (type->isVectorType()) {
     return unsupported(type, "is a vector type of the host's processor",
                        "turn the library's vectorisation off, as -DEIGEN_DONT_VECTORIZE does for Eigen");

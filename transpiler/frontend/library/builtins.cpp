@@ -71,6 +71,7 @@ Expr* BodyImporter::memoryCall(const clang::CallExpr* source, llvm::StringRef na
 }
 
 Expr* BodyImporter::builtinCall(const clang::CallExpr* source, const clang::FunctionDecl* callee) {
+  if (usesHeap(callee)) return heapCall(source, callee, "");
   const unsigned id = callee->getBuiltinID();
   const bool isLibrary =
       importer_.unit->isLibrary(callee->getFirstDecl()) || importer_.unit->isLibrary(callee);
@@ -115,6 +116,7 @@ Expr* BodyImporter::builtinCall(const clang::CallExpr* source, const clang::Func
     if (Expr* value = evaluated(source); !value->is(ExprKind::Error)) return value;
   }
   if (!isC) return nullptr;
+  if (Expr* allocation = heapCall(source, callee, name)) return allocation;
   if (name == "memmove" || name == "memcpy") {
     if (Expr* moved = memoryCall(source, name)) return moved;
   }

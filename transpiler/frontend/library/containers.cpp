@@ -132,7 +132,8 @@ Expr* BodyImporter::libraryConstruct(const clang::CXXConstructExpr* source) {
                  "take the callable as a template parameter, or as auto");
   }
   if (classify(from->getType()) != LibraryClass::SmartPointer || source->getNumArgs() > 1) {
-    return error(source, allocationError("a smart pointer that takes ownership"));
+    return error(source, "a smart pointer cannot take ownership on the device",
+                 "keep the raw pointer and delete it, or use a local");
   }
   return pointerIn(from, source->getConstructor()->getParamDecl(0)->getType(), type, source);
 }

@@ -38,6 +38,7 @@ class Resolver {
                      [&](const config::Pair& constant) { configureConstant(constant.key); });
     findEntryPoints(config.entryPoints);
     result_.settings.recursionLimit = config.recursionLimit;
+    result_.settings.heapPerThread = config.heapPerThread;
 
     Variant common;
     checkDistinct(linker_, config.bindings);
