@@ -62,6 +62,11 @@ class Checker final : public AccessListener {
       found_.accesses[*object.argument].isScratch = true;
       return;
     }
+    if (object.argument != nullptr && object.field != nullptr && object.field->parent->is(RecordKind::Span) &&
+        !object.field->parent->hasTrivialCopy) {
+      return refuse(site, "this changes the size of " + object.name() + ", a vector from the host",
+                    "size it on the host, or work on a local copy");
+    }
     const bool isScratch = object.isWithin(settings_.perThread);
     const bool isAtomic =
         site.expr.is(ExprKind::Intrinsic) && site.expr.function->intrinsic->effect == Effect::Atomic;

@@ -392,11 +392,15 @@ const clang::FunctionDecl* Unit::builtin(const std::string& name, llvm::ArrayRef
   auto* pattern =
       const_cast<clang::FunctionTemplateDecl*>(llvm::dyn_cast<clang::FunctionTemplateDecl>(found[0]));
   if (pattern == nullptr) return llvm::dyn_cast<clang::FunctionDecl>(found[0]);
-  const std::size_t count = pattern->getTemplateParameters()->size();
+  const bool endsInPack = pattern->getTemplateParameters()->hasParameterPack();
+  const std::size_t count = pattern->getTemplateParameters()->size() - (endsInPack ? 1 : 0);
   if (arguments.size() < count) return nullptr;
   std::vector<clang::TemplateArgument> list;
-  for (const clang::QualType argument : arguments.take_front(count))
-    list.emplace_back(argument.getCanonicalType());
+  for (const clang::QualType argument : arguments) list.emplace_back(argument.getCanonicalType());
+  const clang::TemplateArgument rest =
+      clang::TemplateArgument::CreatePackCopy(context(), llvm::ArrayRef(list).drop_front(count));
+  list.resize(count);
+  if (endsInPack) list.push_back(rest);
   return compiler_->sema().InstantiateFunctionDeclaration(
       pattern, clang::TemplateArgumentList::CreateCopy(context(), list), compiler_->end());
 }

@@ -179,6 +179,8 @@ struct Record {
   bool hasTrivialCopy = true;       // copies and moves exist, and only copy the members
 
   [[nodiscard]] bool is(RecordKind other) const { return kind == other; }
+  /// A span, or a vector that device code only gets from the host.
+  [[nodiscard]] bool isView() const { return is(RecordKind::Span) && destructor == nullptr; }
   [[nodiscard]] bool hasVirtualBases() const { return !bases.empty() && bases.front().isVirtual; }
   [[nodiscard]] bool derivesFrom(const Record& other) const;
   [[nodiscard]] bool repeats(const Record* base) const;

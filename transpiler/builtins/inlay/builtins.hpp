@@ -2,13 +2,13 @@
 // The transpiler parses this file before each source and imports these functions like any others.
 #pragma once
 
+#include "vector.hpp"
+
 // The frontend finds each function by the name of what it stands for.
 // NOLINTBEGIN(readability-identifier-naming)
 namespace inlay::builtins {
 
-using Size = decltype(sizeof 0);
-
-/// std::span, std::vector and std::initializer_list all import as this.
+/// std::span and std::initializer_list import as this.
 template <class T>
 struct Span {
   T* data;
@@ -16,42 +16,46 @@ struct Span {
 };
 
 template <class T>
-Size size(const Span<T>& span) {
+Span<T>* span();
+
+// A Range is a Span<T> or a Vector<T>.
+template <class T, class Range>
+Size size(const Range& span) {
   return span.size;
 }
-template <class T>
-Size size_bytes(const Span<T>& span) {
+template <class T, class Range>
+Size size_bytes(const Range& span) {
   return span.size * sizeof(T);
 }
-template <class T>
-bool empty(const Span<T>& span) {
+template <class T, class Range>
+bool empty(const Range& span) {
   return span.size == 0;
 }
-template <class T>
-T* begin(const Span<T>& span) {
+template <class T, class Range>
+T* begin(const Range& span) {
   return span.data;
 }
-template <class T>
-T* end(const Span<T>& span) {
+template <class T, class Range>
+T* end(const Range& span) {
   return span.data + span.size;
 }
-template <class T>
-T& element(const Span<T>& span, Size index) {
+template <class T, class Range>
+T& element(const Range& span, Size index) {
   return span.data[index];
 }
-template <class T>
-T& front(const Span<T>& span) {
+template <class T, class Range>
+T& front(const Range& span) {
   return span.data[0];
 }
-template <class T>
-T& back(const Span<T>& span) {
+template <class T, class Range>
+T& back(const Range& span) {
   return span.data[span.size - 1];
 }
 
 [[noreturn]] void index_out_of_range();
 
-template <class T>
-T& at(const Span<T>& span, Size index) {
+template <class T, class Range>
+T& at(const Range& span, Size index) {
   if (index >= span.size) index_out_of_range();
   return span.data[index];
 }
@@ -70,8 +74,8 @@ Span<T> subspan(const Span<T>& span, Size offset, Size count) {
   return {span.data + offset, count == ~Size{0} ? span.size - offset : count};
 }
 
-template <class T, class From>
-Span<T> view(const Span<From>& span) {
+template <class T, class Range>
+Span<T> view(const Range& span) {
   return {span.data, span.size};
 }
 template <class T>

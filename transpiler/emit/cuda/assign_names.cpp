@@ -77,7 +77,7 @@ std::string asIdentifier(const std::string& text) {
 /// Tells types apart as overload resolution does in the .cu, ignoring const and references.
 std::string overloadKey(const Type* type) {
   type = type->withoutReference();
-  if (type->record != nullptr && type->record->is(RecordKind::Span)) {
+  if (type->record != nullptr && type->record->isView()) {
     const Type* element = type->record->fields[0]->type->element;
     return std::string(element->isConst ? "<const " : "<") + overloadKey(element) + ">";
   }
@@ -189,7 +189,7 @@ class Namer {
     for (const Record* record : inventory_.records) ++namesakes[record->name];
     for (const bool users : {true, false}) {
       for (Record* record : inventory_.records) {
-        if (record->is(RecordKind::Span) || record->location.inUserCode() != users) continue;
+        if (record->isView() || record->location.inUserCode() != users) continue;
         const bool needsHint = !record->nameHint.empty() && namesakes[record->name] > 1;
         record->name = record->intrinsic
                            ? record->intrinsic->text
@@ -206,7 +206,7 @@ class Namer {
       if (function->symbol.empty()) continue;
       const auto isOwnClass = [](const Variable* parameter) {
         const Record* record = parameter->type->withoutReference()->record;
-        return record != nullptr && !record->intrinsic && !record->is(RecordKind::Span);
+        return record != nullptr && !record->intrinsic && !record->isView();
       };
       const bool isMember = function->isMemberOperator();
       const Type* first = function->parameters[0]->type->withoutReference();

@@ -100,7 +100,7 @@ class FilePrinter {
   std::string declareAhead(const Type* type) {
     if (type->element != nullptr) return declareAhead(type->element);
     const Record* record = type->record;
-    if (record != nullptr && record->is(RecordKind::Span)) return declareAhead(record->fields[0]->type);
+    if (record != nullptr && record->isView()) return declareAhead(record->fields[0]->type);
     return record != nullptr && !record->intrinsic && declared_.insert(record).second
                ? keywordOf(*record) + record->name + ";\n"
                : "";
@@ -152,7 +152,7 @@ class FilePrinter {
              stringLiteral(record.displayName + " must be laid out as the host expects") + ");\n";
     };
     if (record.intrinsic) return parts_.push_back(sizeCheck(record.hostSize, record.hostAlignment));
-    if (record.is(RecordKind::Span)) return;
+    if (record.isView()) return;
     const bool isKnown = !declared_.insert(&record).second;
     if (!record.isComplete) return isKnown ? void() : parts_.push_back(keywordOf(record) + name + ";\n");
 

@@ -94,8 +94,7 @@ std::vector<std::string> printPreamble(const CallGraph& graph, const Inventory& 
   const LoopDefinitions loops = defineLoops(graph);
   top.insert(top.end(), loops.macros.begin(), loops.macros.end());
   std::ranges::move(defineHelpers(needs.words), std::back_inserter(top));
-  if (std::ranges::any_of(inventory.records,
-                          [](const Record* record) { return record->is(RecordKind::Span); }))
+  if (std::ranges::any_of(inventory.records, [](const Record* record) { return record->isView(); }))
     top.emplace_back(kSpan);
   if (!loops.map.empty()) top.emplace_back(loops.map);
   if (inventory.usesUnknown) top.emplace_back(kNothing);

@@ -42,7 +42,7 @@ std::string spell(const Type* type, const std::string& name) {
 }
 
 std::string spell(const Record& record) {
-  return record.is(RecordKind::Span) ? "Span<" + spell(record.fields[0]->type->element) + ">" : record.name;
+  return record.isView() ? "Span<" + spell(record.fields[0]->type->element) + ">" : record.name;
 }
 
 std::string spellInteger(const Type* type, Int value) {

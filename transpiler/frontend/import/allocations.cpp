@@ -38,6 +38,11 @@ Expr* release(Program& program, Expr* pointer, Location location) {
   return call;
 }
 
+Expr* countAt(Program& program, Expr* elements, Location location) {
+  return onHeap(program, "inlay_count", Effect::Releases, program.sizeType(), {untyped(program, elements)},
+                location);
+}
+
 /// Runs `body` with `i` from `first` up to `count`.
 Stmt* forEachIndex(Program& program, Variable* i, std::size_t first, Expr* count, Expr* body) {
   i->inLoopHeader = true;
@@ -67,6 +72,9 @@ Expr* BodyImporter::heapCall(const clang::CallExpr* source, const clang::Functio
                           program_.pointerTo(byte), std::move(operands), location);
     return program_.cast(CastKind::Reinterpret, memory, importer_.type(source->getType()));
   };
+  if (name == "heap_allocate")
+    return allocate(program_, importer_.type(source->getType()->getPointeeType()), size(0), location);
+  if (name == "heap_count") return countAt(program_, expr(source->getArg(0)), location);
   if (name == "free" || name == "operator_delete")
     return release(program_, expr(source->getArg(0)), location);
   const bool isAligned = source->getNumArgs() > 1 && source->getArg(1)->getType()->isAlignValT();
@@ -194,8 +202,7 @@ Expr* BodyImporter::deleteObject(const clang::CXXDeleteExpr* source) {
     Variable* i = program_.incidental("i", program_.sizeType());
     Expr* last = program_.binary(Operator::Subtract, program_.value(count), program_.literal(count->type, 1));
     body = {
-        program_.declare(count, onHeap(program_, "inlay_count", Effect::Releases, count->type,
-                                       {untyped(program_, program_.value(object))}, location)),
+        program_.declare(count, countAt(program_, program_.value(object), location)),
         forEachIndex(program_, i, 0, program_.value(count),
                      destroy(program_.index(program_.value(object),
                                             program_.binary(Operator::Subtract, last, program_.value(i)))))};

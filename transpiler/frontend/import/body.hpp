@@ -152,6 +152,14 @@ class BodyImporter {
   Expr* callBuiltin(const std::string& name, llvm::ArrayRef<clang::QualType> types,
                     std::vector<Expr*> arguments, const clang::Expr* source);
 
+  // vectors.cpp
+  /// The class of builtins/ that a span or a vector imports as.
+  clang::QualType deviceRange(clang::QualType range);
+  /// Null if there is none.
+  Expr* vectorMethod(const clang::CallExpr* source, const clang::CXXMethodDecl* method, Expr* object,
+                     Arguments arguments);
+  Expr* vectorConstruct(const clang::CXXConstructExpr* source);
+
   Importer& importer_;
   Program& program_;
   clang::ASTContext& context_;

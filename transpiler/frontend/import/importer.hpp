@@ -40,6 +40,7 @@ struct Linker {
   std::map<std::string, Function*> functions = {};
   std::map<std::string, Variable*> globals = {};
   std::map<const Type*, Record*> spans = {};
+  std::map<const Type*, Record*> vectors = {};  // by the type of a span
   std::map<const Type*, Record*> complexes = {};
   std::map<const Type*, const Type*> wrappedArrays = {};
   std::map<const Record*, Record*> baseForms = {};
@@ -76,6 +77,9 @@ class Importer {
   /// The record as a base of another: with pointers in the place of its virtual bases, if it has any.
   Record* asBase(Record* record);
   const Type* spanOf(const Type* element);
+  const Type* vectorOf(clang::QualType element);
+  /// The "span" or the "vector" of builtins/.
+  [[nodiscard]] clang::QualType rangeOf(const std::string& name, clang::QualType element) const;
   /// A record whose one member is an array of this type, since an array cannot be a temporary by itself.
   const Type* wrapped(const Type* array);
 

@@ -400,8 +400,15 @@ void BodyImporter::rangeLoop(const clang::CXXForRangeStmt* source, Block& out) {
   Expr* size = nullptr;
   if (const Record* record = data->type->record; record != nullptr && record->is(RecordKind::Span)) {
     // A copy, since the loop keeps its ends even if the body assigns to the span.
-    Variable* view = program_.incidental("view", data->type->unqualified);
-    scope.push_back(program_.declare(view, program_.load(data)));
+    Variable* view = program_.incidental("view", importer_.spanOf(record->fields[0]->type->element));
+    const auto part = [&](std::size_t position) {
+      return program_.load(program_.member(program_.place(range), record->fields[position]));
+    };
+    scope.push_back(
+        program_.declare(view, view->type->record == record
+                                   ? program_.load(data)
+                                   : program_.node(ExprKind::Aggregate, view->type, {part(0), part(1)})));
+    record = view->type->record;
     data = program_.load(program_.member(program_.place(view), record->fields[0]));
     size = program_.load(program_.member(program_.place(view), record->fields[1]));
   } else if (classify(rangeType) == LibraryClass::Array && record != nullptr) {

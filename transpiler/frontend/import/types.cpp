@@ -168,8 +168,8 @@ const Type* Importer::classType(clang::QualType type) {
   checkNameLength(*unit, decl);
   if (const clang::FieldDecl* number = aliasedNumber(decl)) return this->type(number->getType());
   switch (classify(decl)) {
-    case LibraryClass::Span:
-    case LibraryClass::Vector: return spanOf(storedType(elementOf(type)));
+    case LibraryClass::Span: return spanOf(storedType(elementOf(type)));
+    case LibraryClass::Vector: return vectorOf(elementOf(type));
     case LibraryClass::SmartPointer: return program.pointerTo(storedType(elementOf(type)));
     case LibraryClass::Iterator: return this->type(elementOf(type));
     case LibraryClass::Stream:
@@ -201,6 +201,27 @@ const Type* Importer::spanOf(const Type* element) {
     record->kind = RecordKind::Span;
   }
   return program.typeOf(record);
+}
+
+const Type* Importer::vectorOf(clang::QualType element) {
+  const Type* span = spanOf(storedType(element));
+  if (span->record == nullptr) return span;
+  Record*& record = linker.vectors[span];
+  if (record == nullptr) {
+    record =
+        program.record("Vector", {{"data", span->record->fields[0]->type}, {"size", program.sizeType()}});
+    record->displayName = "std::vector<" + spell(element) + ">";
+    record->nameHint = join(identifiersIn(describe(record->fields[0]->type->element)), "_");
+    record->kind = RecordKind::Span;
+    record->hasTrivialCopy = record->copiesBitwise = false;
+    const clang::QualType own = rangeOf("vector", element);
+    if (unit->complete(own)) record->writtenDestructor = function(own->getAsCXXRecordDecl()->getDestructor());
+  }
+  return program.typeOf(record);
+}
+
+clang::QualType Importer::rangeOf(const std::string& name, clang::QualType element) const {
+  return unit->builtin(name, element)->getReturnType()->getPointeeType();
 }
 
 const Type* Importer::wrapped(const Type* array) {

@@ -115,7 +115,7 @@ Expr* BodyImporter::builtinCall(const clang::CallExpr* source, const clang::Func
       (isC && (name.starts_with("huge_val") || name.starts_with("inf") || name.starts_with("nan")))) {
     if (Expr* value = evaluated(source); !value->is(ExprKind::Error)) return value;
   }
-  if (!isC) return nullptr;
+  if (!isC) return isInlays(callee) && name.starts_with("heap_") ? heapCall(source, callee, name) : nullptr;
   if (Expr* allocation = heapCall(source, callee, name)) return allocation;
   if (name == "memmove" || name == "memcpy") {
     if (Expr* moved = memoryCall(source, name)) return moved;

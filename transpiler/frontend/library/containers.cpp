@@ -5,21 +5,11 @@
 #include "support/text.hpp"
 
 namespace inlay::frontend {
-namespace {
-
-Diagnostic resizeError(const std::string& what) {
-  return {{},
-          what + " would allocate or free a vector's elements, which device code cannot do",
-          {{{},
-            "size the vector on the host and take it by reference or as a std::span, or use a local "
-            "std::array"}}};
-}
-
-}  // namespace
 
 Expr* BodyImporter::libraryMethod(const clang::CallExpr* source, const clang::CXXMethodDecl* method,
                                   Expr* object, Arguments arguments) {
   const LibraryClass kind = classify(method->getParent());
+  if (isDeviceVector(method->getParent())) return nullptr;
   if (isSpanLike(kind)) return spanMethod(source, method, object, arguments);
   if (kind != LibraryClass::SmartPointer && kind != LibraryClass::Function) return nullptr;
   const Type* type = importer_.type(source->getType());
@@ -88,9 +78,10 @@ Expr* BodyImporter::spanMethod(const clang::CallExpr* source, const clang::CXXMe
   std::string name = method->getNameAsString();
   if (name == "operator=" && !isVector) return program_.assign(object, asValue(expr(arguments[0])));
   if (!kBuiltins.contains(name)) {
-    const std::string what = quote(importer_.displayName(method));
-    return isVector && !method->isConst() ? error(source, resizeError(what))
-                                          : error(source, what + " is not supported on the device");
+    Expr* change = isVector ? vectorMethod(source, method, object, arguments) : nullptr;
+    return change != nullptr
+               ? change
+               : error(source, quote(importer_.displayName(method)) + " is not supported on the device");
   }
   name = kBuiltins.at(name);
   std::vector<Expr*> operands = {object};
@@ -99,7 +90,8 @@ Expr* BodyImporter::spanMethod(const clang::CallExpr* source, const clang::CXXMe
     for (const clang::TemplateArgument& count : counts->asArray())
       operands.push_back(program_.literal(program_.sizeType(), count.getAsIntegral().getZExtValue()));
   }
-  Expr* result = callBuiltin(name, elementOf(tagType(method->getParent())), std::move(operands), source);
+  const clang::QualType range = tagType(method->getParent());
+  Expr* result = callBuiltin(name, {elementOf(range), deviceRange(range)}, std::move(operands), source);
 
   // A reverse iterator is a record round the iterator at which it starts.
   const Type* type = importer_.type(source->getType());
@@ -115,7 +107,7 @@ Expr* BodyImporter::spanMethod(const clang::CallExpr* source, const clang::CXXMe
 
 Expr* BodyImporter::libraryConstruct(const clang::CXXConstructExpr* source) {
   const LibraryClass kind = classify(source->getConstructor()->getParent());
-  if (kind == LibraryClass::Vector) return error(source, resizeError("making or copying a std::vector"));
+  if (kind == LibraryClass::Vector) return vectorConstruct(source);
   if (kind == LibraryClass::Span) return spanConstruct(source);
   if (kind != LibraryClass::Iterator && kind != LibraryClass::SmartPointer && kind != LibraryClass::Function)
     return nullptr;
@@ -190,7 +182,7 @@ Expr* BodyImporter::spanConstruct(const clang::CXXConstructExpr* source) {
     if (limit->type->isIntegral()) return spanOver(asValue(from), limit);
   } else if (isSpanLike(classify(fromType))) {
     if (from->type->unqualified == type) return asValue(from);
-    return callBuiltin("view", {element, elementOf(fromType)}, {from}, source);
+    return callBuiltin("view", {element, deviceRange(fromType)}, {from}, source);
   } else if (classify(fromType) == LibraryClass::Array) {
     from = program_.member(asPlace(from), from->type->record->fields.at(0));
     if (!from->type->is(TypeKind::Array)) return after(source->getArg(0), blank(type, true));

@@ -52,6 +52,7 @@ LibraryClass classify(const clang::CXXRecordDecl* record) {
   if (scope->getName() == "builtins" &&
       record->getQualifiedNameAsString().starts_with("inlay::builtins::Span"))
     return Span;
+  if (isDeviceVector(record)) return Vector;
   if (isSharedArray(record)) return Span;
   const auto found = record->isInStdNamespace() ? kStandard.find(record->getName()) : kStandard.end();
   if (found == kStandard.end()) return None;
@@ -62,6 +63,10 @@ LibraryClass classify(const clang::CXXRecordDecl* record) {
   const bool packsBits =
       found->second == Vector && instance->getTemplateArgs()[0].getAsType()->isBooleanType();
   return packsBits ? Allocating : found->second;
+}
+
+bool isDeviceVector(const clang::CXXRecordDecl* record) {
+  return record != nullptr && simpleName(record) == "Vector" && isInlays(record);
 }
 
 bool isSharedArray(const clang::CXXRecordDecl* record) {

@@ -23,6 +23,8 @@ inline bool isSpanLike(LibraryClass kind) {
   return kind == LibraryClass::Span || kind == LibraryClass::Vector;
 }
 
+/// The class of builtins/inlay/vector.hpp.
+bool isDeviceVector(const clang::CXXRecordDecl* record);
 bool isSharedArray(const clang::CXXRecordDecl* record);
 
 /// What a container holds or a smart pointer points to; for an Iterator, the pointer that it wraps.

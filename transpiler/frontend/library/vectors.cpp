@@ -1,0 +1,82 @@
+// The constructors of std::vector and the members that change its size, as those of
+// builtins/inlay/vector.hpp.
+#include "frontend/import/body.hpp"
+#include "frontend/library/library.hpp"
+#include "support/text.hpp"
+
+namespace inlay::frontend {
+namespace {
+
+clang::QualType allocatorOf(const clang::CXXRecordDecl* vector) {
+  return llvm::cast<clang::ClassTemplateSpecializationDecl>(vector)->getTemplateArgs()[1].getAsType();
+}
+
+/// Another may do more than allocate.
+bool hasPlainAllocator(const clang::CXXRecordDecl* vector) {
+  const clang::CXXRecordDecl* allocator = allocatorOf(vector)->getAsCXXRecordDecl();
+  return simpleName(allocator) == "aligned_allocator" ||
+         (allocator->isInStdNamespace() && simpleName(allocator) == "allocator");
+}
+
+}  // namespace
+
+clang::QualType BodyImporter::deviceRange(clang::QualType range) {
+  return importer_.rangeOf(classify(range) == LibraryClass::Vector ? "vector" : "span", elementOf(range));
+}
+
+Expr* BodyImporter::vectorMethod(const clang::CallExpr* source, const clang::CXXMethodDecl* method,
+                                 Expr* object, Arguments arguments) {
+  const clang::QualType vector = tagType(method->getParent());
+  const clang::QualType element = elementOf(vector);
+  const std::string name =
+      method->getOverloadedOperator() == clang::OO_Equal ? "operator_assign" : simpleName(method).str();
+  const std::size_t positions = name == "erase" ? 2 : name == "insert" || name == "emplace" ? 1 : 0;
+  std::vector<clang::QualType> types = {element};
+  for (const auto [position, parameter] : llvm::enumerate(method->parameters())) {
+    clang::QualType type = parameter->getType();
+    if (position < positions) {
+      type = context_.getPointerType(element.withConst());
+    } else if ((name == "operator_assign" || name == "swap") &&
+               classify(type.getNonReferenceType()) == LibraryClass::Vector) {
+      const clang::QualType own =
+          deviceRange(vector).withCVRQualifiers(type.getNonReferenceType().getCVRQualifiers());
+      type = type->isLValueReferenceType() ? context_.getLValueReferenceType(own) : own;
+    }
+    types.push_back(type);
+  }
+  if (!hasPlainAllocator(method->getParent()) || importer_.unit->builtin("vector_" + name, types) == nullptr)
+    return nullptr;
+  std::vector<Expr*> operands = {object};
+  llvm::append_range(operands, exprs(arguments));
+  Expr* call = callBuiltin("vector_" + name, types, std::move(operands), source);
+  call->runsRightToLeft = name == "operator_assign" && llvm::isa<clang::CXXOperatorCallExpr>(source);
+  return source->getType()->isVoidType() ? program_.convert(call, program_.voidType()) : call;
+}
+
+Expr* BodyImporter::vectorConstruct(const clang::CXXConstructExpr* source) {
+  const clang::CXXConstructorDecl* constructor = source->getConstructor();
+  const clang::CXXRecordDecl* vector = constructor->getParent();
+  if (isDeviceVector(vector)) return nullptr;
+  if (!hasPlainAllocator(vector))
+    return error(source,
+                 "the device cannot make a vector with " + quote(importer_.spell(allocatorOf(vector))),
+                 "use std::allocator");
+  Arguments arguments(source->getArgs(), source->getNumArgs());
+  if (!arguments.empty() && isSameUnqualifiedType(arguments.back()->getType(), allocatorOf(vector)))
+    arguments = arguments.drop_back();
+  std::vector<clang::QualType> types = {elementOf(tagType(vector))};
+  for (std::size_t i = 0; i < arguments.size(); ++i) types.push_back(constructor->getParamDecl(i)->getType());
+  if (!arguments.empty() && !isSameUnqualifiedType(arguments[0]->getType(), tagType(vector)))
+    return callBuiltin(types[1]->isIntegerType() ? "vector_filled" : "vector_of", types, exprs(arguments),
+                       source);
+
+  const clang::CXXRecordDecl* own = deviceRange(tagType(vector))->getAsCXXRecordDecl();
+  const auto twin = llvm::find_if(own->ctors(), [&](const clang::CXXConstructorDecl* other) {
+    return arguments.empty()                   ? other->isDefaultConstructor()
+           : types[1]->isRValueReferenceType() ? other->isMoveConstructor()
+                                               : other->isCopyConstructor();
+  });
+  return directCall(importer_.function(*twin), exprs(arguments), source);
+}
+
+}  // namespace inlay::frontend
