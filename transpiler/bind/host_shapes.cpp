@@ -83,9 +83,12 @@ const Type* HostShapes::shape(const Type* source, const Holder& holder) {
           shapes_.specialise(*source->record, {program_.pointerTo(element), program_.sizeType()}));
     });
   }
-  if (source->record != nullptr && source->record->is(RecordKind::Array)) {
-    return round(shape(source->record->fields[0]->type, holder), [&](const Type* elements) {
-      return program_.typeOf(shapes_.specialise(*source->record, {elements}));
+  if (source->record != nullptr &&
+      (source->record->is(RecordKind::Array) || source->record->is(RecordKind::Owner))) {
+    return round(shape(source->record->fields[0]->type, holder), [&](const Type* first) {
+      std::vector<const Type*> parts = shapes_.partsOf(*source->record);
+      parts[0] = first;
+      return program_.typeOf(shapes_.specialise(*source->record, parts));
     });
   }
   if (source->record != nullptr) return program_.qualifiedLike(record(*source->record, holder.paths), source);

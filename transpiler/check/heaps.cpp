@@ -1,5 +1,7 @@
 #include "check/heaps.hpp"
 
+#include <utility>
+
 #include "check/helper_calls.hpp"
 #include "check/pass_globals.hpp"
 #include "ir/flow.hpp"
@@ -8,14 +10,14 @@
 namespace inlay {
 namespace {
 
-constexpr std::size_t kBlockBytes = 16;  // as inlay_block has
+constexpr std::size_t kHeaderBytes = 16;  // as inlay_piece has
 
 /// Makes `block` use a heap of its own in the place of `outer`.
 void giveHeap(Program& program, Block& block, const Variable* outer) {
   if (!mentions(block, outer)) return;
   Variable* heap = program.add(Variable{.name = "heap",
                                         .type = outer->type->element,
-                                        .alignment = kBlockBytes,
+                                        .alignment = kHeaderBytes,
                                         .inlineDepth = 1,
                                         .isHeap = true});
   forEachExpr(block, [&](Expr* expr) {
@@ -30,18 +32,36 @@ void giveHeap(Program& program, Block& block, const Variable* outer) {
 
 void passHeaps(Program& program, const Kernels& kernels, unsigned bytes, Diagnostics& diagnostics) {
   const CallGraph graph(kernels);
-  // With room for the heap's own block, and for that of one allocation which takes all.
-  const Type* type = program.arrayOf(program.integerType(8, false),
-                                     (bytes + kBlockBytes - 1) / kBlockBytes * kBlockBytes + 2 * kBlockBytes);
+  // With room for the heap's own header, and for that of one allocation which takes all.
+  const Type* type =
+      program.arrayOf(program.integerType(8, false),
+                      (bytes + kHeaderBytes - 1) / kHeaderBytes * kHeaderBytes + 2 * kHeaderBytes);
   Variable* heap = program.add(Variable{.name = "heap", .type = type, .inlineDepth = 1});
+  const std::string complaint = "an allocation does not fit the thread's heap of " + std::to_string(bytes) +
+                                " bytes; raise 'heap_per_thread' in the configuration";
+  // The library's functions that allocate without going through one of the user's.
+  std::set<const Function*> lacksLine;
+  const auto isLibrarys = [&](const Expr* expr) {
+    return !expr->location.inUserCode() && (allocates(expr) || lacksLine.contains(expr->function));
+  };
+  for (std::size_t known = SIZE_MAX; std::exchange(known, lacksLine.size()) != lacksLine.size();) {
+    for (const Function* function : graph.functions()) {
+      if (anyExpr(function->body, isLibrarys) || anyExpr(function->initializer, isLibrarys))
+        lacksLine.insert(function);
+    }
+  }
   graph.forEachExpr([&](Expr* expr) {
     if (!allocates(expr)) return;
     expr->function = program.add(*expr->function);
     expr->function->parameters.insert(expr->function->parameters.begin(),
                                       program.parameter("heap", program.referenceTo(type)));
     expr->operands.insert(expr->operands.begin(), program.place(heap));
-    expr->text = "this allocation does not fit the thread's heap of " + std::to_string(bytes) +
-                 " bytes; raise 'heap_per_thread' in the configuration";
+    std::string& helper = expr->function->intrinsic->text;
+    if (expr->location.inUserCode()) {
+      expr->text = complaint;
+    } else {
+      std::ranges::replace(helper, '@', '0');
+    }
   });
   const std::set<const Function*> users = passAlong(program, graph, *heap, program.referenceTo(type));
   for (Function* function : graph.functions()) {
@@ -51,6 +71,13 @@ void passHeaps(Program& program, const Kernels& kernels, unsigned bytes, Diagnos
                                        "a destructor cannot allocate on the device",
                                        {{{}, "do that in a member function"}}},
                                       function));
+    forEachExpr(*function, [&](Expr* call) {
+      if (!lacksLine.contains(call->function) || !call->location.inUserCode()) return;
+      Expr*& given = call->operands.back();
+      given = callHelper(program, "inlay_at<@>", Effect::Marks, program.referenceTo(type), {given});
+      given->location = call->location;
+      given->text = complaint;
+    });
     forEachStmt(function->body, [&](Stmt* loop) {
       if (loop->is(StmtKind::ParallelFor) && columnsOf(*loop) == nullptr)
         giveHeap(program, loop->body, function->parameters.back());

@@ -123,6 +123,15 @@ class TransferPlanner {
 
   Transfer* plan(const Type* type, const HostType& host, const std::string& path, const void* declaration) {
     if (setIn(type) != nullptr) return planSet(type, host, path, declaration);
+    if (type->record != nullptr && type->record->is(RecordKind::Owner) &&
+        (host.kind == HostType::Kind::SmartPointer || host.kind == HostType::Kind::Function)) {
+      Transfer* owner = add(Form::Record, type, {.name = {}, .standIn = "", .size = host.size, .element = {}},
+                            path, declaration);
+      const Field* pointer = type->record->fields[0];
+      if (used_.contains(pointer))
+        owner->members.push_back({pointer, {}, 0, plan(pointer->type, host, path, declaration)});
+      return owner;
+    }
     if (type->is(TypeKind::Fixed)) return add(Form::Constant, type, host, path, declaration);
     if (type->is(TypeKind::Selector)) return add(Form::Choice, type, host, path, declaration);
     if (type->is(TypeKind::Null)) return add(Form::Null, type, host, path, declaration);
@@ -205,7 +214,8 @@ class TransferPlanner {
                lendsPathToMember(record) ? whole.path : whole.path + "." + field->name, field->origin);
       const auto& extents = input_.settings.memberExtents;
       if (const auto extent = extents.find(field->origin); extent != extents.end())
-        member->extent = &extent->second;
+        (member->members.empty() ? member : member->members[0].transfer)->extent =
+            &extent->second;  // through an Owner
       static const Extent kOwnersSize{"size()", {}};
       if (field->isSizedByOwner) member->extent = &kOwnersSize;
       whole.members.push_back({field, bases, hostOffset, member});

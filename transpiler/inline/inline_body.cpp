@@ -49,7 +49,7 @@ Copy copyOf(Program& program, const Expr& call) {
     expr->inlining = inlining;
     // A check that fails inside a library, or a barrier there, is reported at the user's call.
     if (!expr->location.inUserCode() &&
-        (expr->is(ExprKind::Fail) || allocates(expr) || threadUseOf(*expr) == ThreadUse::Synchronisation))
+        (expr->is(ExprKind::Fail) || threadUseOf(*expr) == ThreadUse::Synchronisation))
       expr->location = call.location;
   });
   return copy;

@@ -30,7 +30,8 @@ inline const Variable* spanSetBy(const Stmt& stmt, const Variable* index) {
 /// The class or function that a member, parameter or global of this type leads to.
 inline const Type* targetOf(const Type* type) {
   const auto isContainer = [](const Record* record) {
-    return record != nullptr && (record->is(RecordKind::Span) || record->is(RecordKind::Array)) &&
+    return record != nullptr &&
+           (record->is(RecordKind::Span) || record->is(RecordKind::Array) || record->is(RecordKind::Owner)) &&
            !record->fields.empty();
   };
   while (type->element != nullptr || isContainer(type->record))

@@ -134,6 +134,7 @@ enum class RecordKind : std::uint8_t {
   Closure,
   Span,    // the fields `data` and `size`: stands for std::span and std::vector
   Array,   // a std::array, whose one member has no name that users know
+  Owner,   // a smart pointer that device code may make own something. Its first member is the pointer
   Holder,  // implements the interface of a std::function, by calling its one member
   Set,     // stands for any of `cases`: a pointer to it also holds the tag of the object's class
 };

@@ -2,6 +2,7 @@
 // The transpiler parses this file before each source and imports these functions like any others.
 #pragma once
 
+#include "owners.hpp"
 #include "vector.hpp"
 
 // The frontend finds each function by the name of what it stands for.
@@ -97,6 +98,8 @@ struct Holder;
 
 template <class Result, class... Arguments, class Target>
 struct Holder<Result(Arguments...), Target> final : Callable<Result(Arguments...)> {
+  template <class Given>
+  Holder(Given&& given, int /*tells it from a copy*/) : target(static_cast<Given&&>(given)) {}
   Result operator()(Arguments... argument) const override {
     return static_cast<Result>(target(static_cast<Arguments&&>(argument)...));
   }
@@ -119,12 +122,23 @@ template <class Signature, class Target>
 auto holder() -> decltype(fits(valueOf<Signature*>(), valueOf<Target*>()),
                           static_cast<Holder<Signature, Target>*>(nullptr));
 
+/// The copies of a std::function share its target, so that must be one which a call does not change.
+template <class Signature, class Given>
+auto make_function(Given&& given) -> decltype(fits(valueOf<Signature*>(), valueOf<const __decay(Given)*>()),
+                                              Shared<const Callable<Signature>>::from()) {
+  if constexpr (__is_pointer(__remove_reference_t(Given))) {
+    if (given == nullptr) return Shared<const Callable<Signature>>::from();
+  }
+  return Shared<const Callable<Signature>>::from(
+      ::new Holder<Signature, __decay(Given)>(static_cast<Given&&>(given), 0));
+}
+
 /// Frees an array of variable length at the end of its scope.
-struct Owner {
+struct Scoped {
   const void* elements;
-  ~Owner() { __builtin_free(const_cast<void*>(elements)); }
+  ~Scoped() { __builtin_free(const_cast<void*>(elements)); }
 };
-Owner owner();
+Scoped scoped();
 
 /// What a function has from alloca, as a list.
 struct Stack {

@@ -28,7 +28,7 @@ std::string standInFor(Importer& importer, clang::QualType type) {
         arguments[1].getAsType()->getAsCXXRecordDecl();  // an allocator or a deleter
     if (policy == nullptr || !policy->hasDefinition() || !policy->isEmpty()) return "";
   }
-  return "std::" + record->getNameAsString() + "<" + list + ">";
+  return (record->isInStdNamespace() ? "std::" : "boost::") + record->getNameAsString() + "<" + list + ">";
 }
 
 bool isLocal(clang::QualType type);

@@ -206,7 +206,10 @@ Expr* BodyImporter::deleteObject(const clang::CXXDeleteExpr* source) {
         forEachIndex(program_, i, 0, program_.value(count),
                      destroy(program_.index(program_.value(object),
                                             program_.binary(Operator::Subtract, last, program_.value(i)))))};
-  } else if (!destroyed->isIncompleteType() && destroyed.isDestructedType() != clang::QualType::DK_none) {
+  } else if (!destroyed->isIncompleteType() &&
+             (destroyed.isDestructedType() != clang::QualType::DK_none ||
+              (!source->isArrayForm() && pointer->type->element->record != nullptr &&
+               pointer->type->element->record->isPolymorphic))) {
     body = {program_.evaluate(destroy(program_.deref(program_.value(object))))};
   }
   const clang::FunctionDecl* deallocator = source->getOperatorDelete();
@@ -255,7 +258,7 @@ bool BodyImporter::declareVariableArray(const clang::VarDecl* decl, Block& out) 
   Variable* elements =
       program_.add(Variable{.name = name, .type = program_.pointerTo(element), .location = location});
   Variable* owner = program_.incidental(
-      name + "_owner", importer_.type(importer_.unit->builtin("owner", {})->getReturnType()), location);
+      name + "_owner", importer_.type(importer_.unit->builtin("scoped", {})->getReturnType()), location);
   append(out, {program_.declare(count, program_.convert(expr(array->getSizeExpr()), count->type)),
                program_.declare(elements, allocate(program_, element, program_.value(count), location)),
                program_.declare(owner, program_.node(ExprKind::Aggregate, owner->type,

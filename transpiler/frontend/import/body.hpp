@@ -152,6 +152,15 @@ class BodyImporter {
   Expr* callBuiltin(const std::string& name, llvm::ArrayRef<clang::QualType> types,
                     std::vector<Expr*> arguments, const clang::Expr* source);
 
+  // owners.cpp
+  /// The template takes `first` and then the types of the parameters of `original`.
+  Expr* callOwnerBuiltin(const std::string& name, clang::QualType first, const clang::FunctionDecl* original,
+                         std::vector<Expr*> operands, Arguments arguments, const clang::Expr* source);
+  Expr* ownerConstruct(const clang::CXXConstructExpr* source, clang::QualType owner);
+  /// Null if it only looks at the pointer.
+  Expr* ownerMethod(const clang::CallExpr* source, const clang::CXXMethodDecl* method, clang::QualType owner,
+                    Expr* object, Arguments arguments);
+
   // vectors.cpp
   /// The class of builtins/ that a span or a vector imports as.
   clang::QualType deviceRange(clang::QualType range);

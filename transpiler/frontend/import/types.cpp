@@ -1,5 +1,6 @@
 #include "frontend/import/importer.hpp"
 #include "frontend/library/library.hpp"
+#include "frontend/library/ownership.hpp"
 #include "frontend/limits.hpp"
 #include "support/limits.hpp"
 #include "support/text.hpp"
@@ -167,6 +168,10 @@ const Type* Importer::classType(clang::QualType type) {
   const clang::CXXRecordDecl* decl = type->getAsCXXRecordDecl();
   checkNameLength(*unit, decl);
   if (const clang::FieldDecl* number = aliasedNumber(decl)) return this->type(number->getType());
+  if (const clang::QualType owner = ownerFor(*this, type); !owner.isNull()) {
+    if (classify(decl) == LibraryClass::Function) callableOf(type);
+    return this->type(owner);
+  }
   switch (classify(decl)) {
     case LibraryClass::Span: return spanOf(storedType(elementOf(type)));
     case LibraryClass::Vector: return vectorOf(elementOf(type));
@@ -262,6 +267,8 @@ Record* Importer::record(const clang::CXXRecordDecl* decl) {
     slot->nameHint = argumentHint(decl);
     slot->location = locate(decl);
     if (decl->isUnion()) slot->kind = RecordKind::Union;
+    if (isInlays(decl) && llvm::is_contained({"Unique", "Shared"}, simpleName(decl)))
+      slot->kind = RecordKind::Owner;
   }
   if (slot->isComplete) return slot;
   for (const auto [importer, twin] : everywhere(decl)) {

@@ -4,6 +4,7 @@
 
 #include "frontend/import/body.hpp"
 #include "frontend/library/library.hpp"
+#include "frontend/library/ownership.hpp"
 #include "support/text.hpp"
 
 namespace inlay::frontend {
@@ -99,7 +100,16 @@ Expr* BodyImporter::builtinCall(const clang::CallExpr* source, const clang::Func
   if (isC && name == "prefetch") return afterAll(arguments, program_.nothing());
   if (callee->isInStdNamespace() && name == "bit_cast")
     return program_.cast(CastKind::Bits, asValue(expr(arguments[0])), type, false);
-  if (callee->isInStdNamespace() && name.ends_with("_pointer_cast") && name != "reinterpret_pointer_cast") {
+  const bool makesOwner = !ownerFor(importer_, source->getType()).isNull();
+  if (makesOwner && name == "make_shared" &&
+      !llvm::cast<clang::ClassTemplateSpecializationDecl>(source->getType()->getAsCXXRecordDecl())
+           ->getTemplateArgs()[0]
+           .getAsType()
+           ->isArrayType())
+    return callOwnerBuiltin("make_shared", elementOf(source->getType()), callee, {}, arguments, source);
+  if (name.ends_with("_pointer_cast") && name != "reinterpret_pointer_cast" && !makesOwner &&
+      classify(source->getType()) == LibraryClass::SmartPointer &&
+      ownerFor(importer_, arguments[0]->getType()).isNull()) {
     Expr* pointer = asValue(expr(arguments[0]));
     if (isSimilar(pointer->type, type) || pointer->is(ExprKind::Error))
       return program_.convert(pointer, type);

@@ -1,6 +1,7 @@
 // The members of the library classes that have a device form of their own.
 #include "frontend/import/body.hpp"
 #include "frontend/library/library.hpp"
+#include "frontend/library/ownership.hpp"
 #include "ir/clone.hpp"
 #include "support/text.hpp"
 
@@ -12,6 +13,10 @@ Expr* BodyImporter::libraryMethod(const clang::CallExpr* source, const clang::CX
   if (isDeviceVector(method->getParent())) return nullptr;
   if (isSpanLike(kind)) return spanMethod(source, method, object, arguments);
   if (kind != LibraryClass::SmartPointer && kind != LibraryClass::Function) return nullptr;
+  if (const clang::QualType owner = ownerFor(importer_, tagType(method->getParent())); !owner.isNull()) {
+    if (Expr* change = ownerMethod(source, method, owner, object, arguments)) return change;
+    object = program_.member(object, object->type->record->fields[0]);
+  }
   const Type* type = importer_.type(source->getType());
   const clang::OverloadedOperatorKind op = method->getOverloadedOperator();
   if (op == clang::OO_Call) return callTarget(source, object, arguments);
@@ -38,7 +43,7 @@ Expr* BodyImporter::libraryMethod(const clang::CallExpr* source, const clang::CX
     return error(source, quote(importer_.displayName(method)) + " is not supported on the device");
   return error(source,
                quote(importer_.displayName(method)) +
-                   " is not supported on the device, where smart pointers own nothing",
+                   " is not supported on the device, which does not know who else owns the host's objects",
                "use get() and a raw pointer");
 }
 
@@ -111,6 +116,9 @@ Expr* BodyImporter::libraryConstruct(const clang::CXXConstructExpr* source) {
   if (kind == LibraryClass::Span) return spanConstruct(source);
   if (kind != LibraryClass::Iterator && kind != LibraryClass::SmartPointer && kind != LibraryClass::Function)
     return nullptr;
+  if (const clang::QualType owner = ownerFor(importer_, tagType(source->getConstructor()->getParent()));
+      !owner.isNull())
+    return ownerConstruct(source, owner);
 
   const Type* type =
       importer_.type(source->getType()->getBaseElementTypeUnsafe()->getCanonicalTypeInternal());
@@ -120,18 +128,23 @@ Expr* BodyImporter::libraryConstruct(const clang::CXXConstructExpr* source) {
   if (kind == LibraryClass::Iterator) return asValue(expr(from));
   if (kind == LibraryClass::Function) {
     if (source->getConstructor()->isCopyOrMoveConstructor()) return asValue(expr(from));
-    return error(source, "device code cannot make a std::function, only use one from the host",
+    return error(source,
+                 "a function that is only called through a pointer from the host cannot make a std::function",
                  "take the callable as a template parameter, or as auto");
   }
   if (classify(from->getType()) != LibraryClass::SmartPointer || source->getNumArgs() > 1) {
-    return error(source, "a smart pointer cannot take ownership on the device",
-                 "keep the raw pointer and delete it, or use a local");
+    return error(
+        source, "this smart pointer cannot take ownership on the device",
+        "make it with no deleter, in a function that is not only called through a pointer from the host");
   }
   return pointerIn(from, source->getConstructor()->getParamDecl(0)->getType(), type, source);
 }
 
 Expr* BodyImporter::pointerIn(const clang::Expr* from, clang::QualType parameter, const Type* type,
                               const clang::Expr* source) {
+  if (!ownerFor(importer_, from->getType()).isNull())
+    return error(source, "this smart pointer may own what device code has made, and its new type cannot",
+                 "convert the result of get()");
   Expr* pointer = expr(from);
   const bool moves = parameter->isRValueReferenceType() && !pointer->is(ExprKind::Temporary);
   pointer = moves

@@ -48,6 +48,7 @@ LibraryClass classify(const clang::CXXRecordDecl* record) {
   if (record == nullptr || record->getIdentifier() == nullptr) return None;
   const auto* scope = llvm::dyn_cast<clang::NamespaceDecl>(record->getDeclContext());
   if (scope == nullptr) return None;
+  if (scope->getName() == "boost") return record->getName() == "shared_ptr" ? SmartPointer : None;
   if (scope->getName() == "__gnu_cxx") return record->getName() == "__normal_iterator" ? Iterator : None;
   if (scope->getName() == "builtins" &&
       record->getQualifiedNameAsString().starts_with("inlay::builtins::Span"))

@@ -4,6 +4,7 @@
 
 #include "frontend/import/intrinsic_text.hpp"
 #include "frontend/library/algorithms.hpp"
+#include "frontend/library/ownership.hpp"
 #include "frontend/lookup/bindings.hpp"
 #include "ir/evaluate.hpp"
 #include "support/text.hpp"
@@ -113,19 +114,30 @@ class Resolver {
         result_.entryPoints.push_back(entry);
       }
     };
+    const auto isMarked = [](const clang::FunctionDecl* decl) {
+      return isAnnotated(decl, "entry") && (!decl->isImplicitlyInstantiable() || decl->isReferenced());
+    };
+    std::vector<Found<clang::FunctionDecl>> named;
+    for (const config::Text& name : listed) {
+      for (const auto [importer, decl] : names_.require<clang::FunctionDecl>(name, "function"))
+        named.push_back({importer, decl->getAsFunction()});
+    }
+    std::vector<Found<clang::FunctionDecl>> all = named;
     for (const auto& importer : linker_.importers) {
-      for (const clang::FunctionDecl* decl : importer->index.functions) {
-        const bool isUnusedInstance = decl->isImplicitlyInstantiable() && !decl->isReferenced();
-        if (isAnnotated(decl, "entry") && !isUnusedInstance) add(*importer, decl);
-      }
+      for (const clang::FunctionDecl* decl : llvm::make_filter_range(importer->index.functions, isMarked))
+        all.push_back({importer.get(), decl});
+      for (const clang::FunctionDecl* decl : importer->index.algorithms)
+        all.push_back({importer.get(), decl});
+    }
+    findOwned(linker_, all);
+    for (const auto& importer : linker_.importers) {
+      for (const clang::FunctionDecl* decl : llvm::make_filter_range(importer->index.functions, isMarked))
+        add(*importer, decl);
       for (Function* entry : importAlgorithms(*importer)) {
         if (!llvm::is_contained(result_.entryPoints, entry)) result_.entryPoints.push_back(entry);
       }
     }
-    for (const config::Text& name : listed) {
-      for (const auto [importer, decl] : names_.require<clang::FunctionDecl>(name, "function"))
-        add(*importer, decl->getAsFunction());
-    }
+    for (const auto [importer, decl] : named) add(*importer, decl);
   }
 
   std::vector<const Field*> members(const config::Text& name) {
@@ -163,7 +175,9 @@ class Resolver {
   void addExtent(const config::Pair& written) {
     const auto add = [&](const auto& declarations, auto& extents) {
       for (const auto* declaration : declarations) {
-        if (declaration->type->is(TypeKind::Pointer)) {
+        if (const Record* record = declaration->type->record;
+            declaration->type->is(TypeKind::Pointer) ||
+            (record != nullptr && record->is(RecordKind::Owner))) {
           extents[declaration] = {written.value.text, written.value.location};
         } else {
           diagnostics_.error(written.key.location,

@@ -1,7 +1,7 @@
-//: inlay_block
-// A thread's heap is a row of blocks, each behind one of these. The first is empty, and holds where the row
+//: inlay_piece
+// A thread's heap is a row of pieces, each behind one of these. The first is empty, and holds where the row
 // ends.
-struct alignas(16) inlay_block {
+struct alignas(16) inlay_piece {
   enum : unsigned { kFree = 0, kUsed = 0x600db10c };
   unsigned size;  // in units of this struct, which counts too
   unsigned state;
@@ -11,57 +11,66 @@ struct alignas(16) inlay_block {
 //: inlay_clear
 template <size_t bytes>
 __device__ inline void inlay_clear(unsigned char (&heap)[bytes]) {
-  reinterpret_cast<inlay_block*>(heap)->size = 1;
+  *reinterpret_cast<inlay_piece*>(heap) = {1, 1, 0};
+}
+
+//: inlay_at
+// Notes the line that calls into a library, whose own allocations have 0 for their site.
+template <int site, size_t bytes>
+__device__ inline auto& inlay_at(unsigned char (&heap)[bytes]) {
+  reinterpret_cast<inlay_piece*>(heap)->state = site;
+  return heap;
 }
 
 //: inlay_place
 // For an allocation that has room to itself.
 template <class T, size_t bytes>
 __device__ inline T* inlay_place(unsigned char (&room)[bytes], size_t count) {
-  inlay_block* const block = reinterpret_cast<inlay_block*>(room);
-  *block = {0, inlay_block::kUsed, count};
-  return reinterpret_cast<T*>(block + 1);
+  inlay_piece* const piece = reinterpret_cast<inlay_piece*>(room);
+  *piece = {0, inlay_piece::kUsed, count};
+  return reinterpret_cast<T*>(piece + 1);
 }
 
 //: inlay_allocate
-// Takes the first run of free blocks that is long enough, or else room at the end.
+// Takes the first run of free pieces that is long enough, or else room at the end.
 template <int site, class T, size_t bytes>
 __device__ inline T* inlay_allocate(unsigned char (&heap)[bytes], size_t count,
                                     size_t alignment = alignof(T)) {
-  inlay_block* const blocks = reinterpret_cast<inlay_block*>(heap);
-  if (count > bytes / sizeof(T)) INLAY_FAIL(site);
+  inlay_piece* const pieces = reinterpret_cast<inlay_piece*>(heap);
+  const int line = site != 0 ? site : int(pieces[0].state);
+  if (count > bytes / sizeof(T)) INLAY_FAIL(line);
   const unsigned size = 1 + unsigned((count * sizeof(T) + 15) / 16);
-  const unsigned end = blocks[0].size;
+  const unsigned end = pieces[0].size;
   for (unsigned first = 1, next = 1;;) {
-    while (next < end && blocks[next].state == inlay_block::kFree) next += blocks[next].size;
+    while (next < end && pieces[next].state == inlay_piece::kFree) next += pieces[next].size;
     const unsigned start =
-        first + (alignment > 16 ? unsigned(-size_t(blocks + first + 1) % alignment / 16) : 0);
+        first + (alignment > 16 ? unsigned(-size_t(pieces + first + 1) % alignment / 16) : 0);
     if (next < end && start + size > next) {
-      first = next += blocks[next].size;
+      first = next += pieces[next].size;
       continue;
     }
-    if (start + size > bytes / 16) INLAY_FAIL(site);
-    if (start != first) blocks[first] = {start - first, inlay_block::kFree, 0};
-    if (next == end) blocks[0].size = start + size;
+    if (start + size > bytes / 16) INLAY_FAIL(line);
+    if (start != first) pieces[first] = {start - first, inlay_piece::kFree, 0};
+    if (next == end) pieces[0].size = start + size;
     if (next < end && start + size < next)
-      blocks[start + size] = {next - start - size, inlay_block::kFree, 0};
-    blocks[start] = {size, inlay_block::kUsed, count};
-    return reinterpret_cast<T*>(blocks + start + 1);
+      pieces[start + size] = {next - start - size, inlay_piece::kFree, 0};
+    pieces[start] = {size, inlay_piece::kUsed, count};
+    return reinterpret_cast<T*>(pieces + start + 1);
   }
 }
 
 //: inlay_count
 __device__ inline size_t inlay_count(const void* elements) {
-  return static_cast<const inlay_block*>(elements)[-1].count;
+  return static_cast<const inlay_piece*>(elements)[-1].count;
 }
 
 //: inlay_release
 template <int site>
 __device__ inline void inlay_release(const void* elements) {
   if (elements == nullptr) return;
-  inlay_block& block = static_cast<inlay_block*>(const_cast<void*>(elements))[-1];
-  if (size_t(elements) % 16 != 0 || block.state != inlay_block::kUsed) INLAY_FAIL(site);
-  block.state = inlay_block::kFree;
+  inlay_piece& piece = static_cast<inlay_piece*>(const_cast<void*>(elements))[-1];
+  if (size_t(elements) % 16 != 0 || piece.state != inlay_piece::kUsed) INLAY_FAIL(site);
+  piece.state = inlay_piece::kFree;
 }
 
 //: inlay_allocate_zeros
@@ -75,7 +84,8 @@ __device__ inline T* inlay_allocate_zeros(unsigned char (&heap)[bytes], size_t c
 template <int site, class T, size_t bytes>
 __device__ inline T* inlay_reallocate(unsigned char (&heap)[bytes], const void* old, size_t size) {
   T* const moved = inlay_allocate<site, T>(heap, size);
-  inlay_release<site>(old);
-  if (old != nullptr) memcpy(moved, old, size < inlay_count(old) ? size : inlay_count(old));
+  if (old == nullptr) return moved;
+  memcpy(moved, old, size < inlay_count(old) ? size : inlay_count(old));
+  static_cast<inlay_piece*>(const_cast<void*>(old))[-1].state = inlay_piece::kFree;
   return moved;
 }
