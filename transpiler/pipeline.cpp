@@ -27,6 +27,7 @@
 #include "emit/cuda/assign_names.hpp"
 #include "lower/constructors.hpp"
 #include "lower/kernel_parameters.hpp"
+#include "lower/vector_views.hpp"
 #include "resumable/limit_recursion.hpp"
 #include "resumable/phases.hpp"
 #include "resumable/recursion.hpp"
@@ -176,6 +177,7 @@ std::optional<Translation> translate(Program& program, const Input& input, const
   }
   if (!passes.finish(Stage::Check, options)) return std::nullopt;
 
+  passes.run([&] { copyVectorViews(program, kernels); });
   passes.run([&] { lowerConstructors(program, kernels, diagnostics); });
   passes.runOnEach([&](Kernel& kernel) { passByValue(program, kernel); });
   if (!passes.finish(Stage::Lower, options)) return std::nullopt;

@@ -1,12 +1,35 @@
-// The device neither allocates nor frees.
+// Memory that would outlive its iteration, and allocations that the device cannot follow.
 #include <inlay/inlay.hpp>
 
-#include <cstdlib>
+#include <functional>
+#include <memory>
+#include <span>
+#include <vector>
 
-INLAY_ENTRY_POINT int usesNew() { return *new int(1); }  // error: 'new' allocates or frees memory
+INLAY_ENTRY_POINT void kept(std::span<int> out) {
+  int* rows[4] = {};
+  inlay::parallel_for(4, [&](int i) { rows[i] = new int(i); });  // error: what this allocates ends with its iteration, but 'rows'
+  out[0] = *rows[1];
+}
 
-// error: 'delete' allocates or frees memory
-INLAY_ENTRY_POINT void usesDelete(int* value) { delete value; }
+struct Late {
+  int* log;
+  ~Late() { *log = *new int(1); }  // error: a destructor cannot allocate
+};
 
-// error: 'malloc' allocates or frees memory
-INLAY_ENTRY_POINT bool usesMalloc() { return std::malloc(4) != nullptr; }
+INLAY_ENTRY_POINT void late(std::span<int> out) { const Late late{out.data()}; }
+
+INLAY_ENTRY_POINT int deleter(int x) {
+  const std::shared_ptr<int> kept(&x, [](int*) {});  // error: is not supported on the device
+  return *kept;
+}
+
+INLAY_ENTRY_POINT int counter(int x) {
+  const std::function<int()> next = [x]() mutable { return ++x; };  // error: is not supported on the device
+  return next();
+}
+
+INLAY_ENTRY_POINT int square(int count) {
+  int cells[count][count];  // error: has no fixed size
+  return 0;
+}

@@ -1,9 +1,9 @@
-// A vector cannot grow.
+// The host's vector cannot grow.
 #include <inlay/inlay.hpp>
 
 #include <vector>
 
-// error: 'std::vector::push_back' would allocate
+// error: this changes the size of 'log', a vector from the host
 void record(std::vector<int>& log, int x) { log.push_back(x); }
 
 // note: from entry point 'probe' through 'record'

@@ -17,15 +17,15 @@ struct Circle : Shape {
 int calls = 0;
 int external(int x);
 
-int* hostOnly() { return new int(1); }
+int* hostOnly();
 
 // error: the interface 'Shape' is not bound
 INLAY_ENTRY_POINT int unbound(const Shape& shape) { return shape.area(); }
 
 INLAY_ENTRY_POINT int probe(int x) {
   if (sizeof(int) == 1) return *hostOnly();
-  int* copy = new int(x);  // error: 'new' allocates
-  return external(*copy);  // error: 'external' has no body
+  const long double copy = x;  // error: 'long double'
+  return external(x);          // error: 'external' has no body
 }
 
 INLAY_ENTRY_POINT void counts() { ++calls; }  // error: the global 'calls' cannot be written

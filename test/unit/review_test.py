@@ -107,10 +107,10 @@ class Init(Workspace):
 
     def test_a_class_that_the_device_cannot_run_is_left_out(self) -> None:
         settings = self.init(
-            CURVES + "struct Heap : Curve { int at(int) const override { return *new int; } };\n"
+            CURVES + "int elsewhere();\nstruct Far : Curve { int at(int) const override { return elsewhere(); } };\n"
         )
         self.assertEqual(settings, ["bindings:", "Curve: [Line, more::Square]"])
-        self.assertRegex(self.yaml, "# Heap is left out: .*'new'")
+        self.assertRegex(self.yaml, "# Far is left out: .*'elsewhere'")
 
     def test_classes_that_cannot_be_in_a_set_become_variants(self) -> None:
         settings = self.init(

@@ -387,7 +387,8 @@ class Follower {
         const Refs places = evaluate(*expr.operand());
         for (Object* place : places) {
           if (expr.is(ExprKind::Destroy)) {
-            destroy(expr, expr.operand()->type->record, *place, true);
+            if (!expr.isImplicit || !place->isHosts())
+              destroy(expr, expr.operand()->type->record, *place, true);
             continue;
           }
           listener_.write(site(expr), *place, expr.operand(1)->type);

@@ -246,7 +246,9 @@ Expr* BodyBinder::destroy(const Expr& source, Expr* object) {
                        [&](Expr* one) { return destroy(source, one); });
   }
   round_.requireDestructors(object->type);
-  return program_.node(ExprKind::Destroy, source.type, {object}, source.location);
+  Expr* destruction = program_.node(ExprKind::Destroy, source.type, {object}, source.location);
+  destruction->isImplicit = source.isImplicit;
+  return destruction;
 }
 
 Expr* BodyBinder::castSet(const Expr& source, Expr* operand) {

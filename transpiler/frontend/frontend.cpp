@@ -127,7 +127,7 @@ class ClangSources final : public Sources {
 
   HostName hostName(const Record& record) override {
     const auto found = linker_.recordDecls.find(record.origin);
-    if (found == linker_.recordDecls.end()) return {};
+    if (found == linker_.recordDecls.end() || record.is(RecordKind::Owner)) return {};
     const auto [importer, decl] = found->second;
     if (!record.is(RecordKind::Holder)) return frontend::hostName(*importer, tagType(decl));
     const clang::QualType target = decl->field_begin()->getType();

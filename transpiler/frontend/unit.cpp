@@ -401,8 +401,10 @@ const clang::FunctionDecl* Unit::builtin(const std::string& name, llvm::ArrayRef
       clang::TemplateArgument::CreatePackCopy(context(), llvm::ArrayRef(list).drop_front(count));
   list.resize(count);
   if (endsInPack) list.push_back(rest);
-  return compiler_->sema().InstantiateFunctionDeclaration(
+  const clang::Sema::SFINAETrap trap(compiler_->sema());
+  const clang::FunctionDecl* instance = compiler_->sema().InstantiateFunctionDeclaration(
       pattern, clang::TemplateArgumentList::CreateCopy(context(), list), compiler_->end());
+  return trap.hasErrorOccurred() ? nullptr : instance;
 }
 
 }  // namespace inlay::frontend

@@ -187,7 +187,8 @@ struct Expr {
   Operator op = Operator::None;
   CastKind cast = CastKind::Convert;
   Dispatch dispatch = Dispatch::None;
-  bool isImplicit = false;       // a Cast that the source does not spell, or the Construct of `return local;`
+  bool isImplicit = false;  // a Cast that the source does not spell, the Construct of `return local;`, or the
+                            // Destroy of what is known to be on the heap
   bool runsRightToLeft = false;  // a Call that is written as an assignment
   Variable* variable = nullptr;
   Field* field = nullptr;

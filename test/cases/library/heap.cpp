@@ -102,6 +102,10 @@ INLAY_ENTRY_POINT void probe(long long* out) {
   out[4] = grown[98];
   std::free(grown);
 
+  alignas(Link) unsigned char room[3 * sizeof(Link)];
+  const int* placed = new (room) int[three]{8};
+  out[7] = placed[0] + placed[2];
+
   Wide* wide = new Wide;
   Pooled* pooled = new Pooled;
   out[5] = reinterpret_cast<std::uintptr_t>(wide) % 64 + wide->value * pooled->value;

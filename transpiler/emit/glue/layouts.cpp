@@ -158,7 +158,12 @@ std::string LayoutPrinter::members(const Transfer& transfer, bool isOnDevice) {
     if (!isKept && member.transfer->form == Form::Bytes) continue;
 
     const Extent* extent = member.transfer->extent;
-    const std::string count = extent != nullptr ? names_.memberExtent(*extent, field, member.hostOffset) : "";
+    // An Owner's pointer has the extent of the member that the Owner is.
+    const bool isOfOwner = field.parent->is(RecordKind::Owner);
+    if (!isOfOwner) lastMember_ = &field;
+    const auto toClass = static_cast<std::ptrdiff_t>(
+        isOfOwner && extent != nullptr ? 0 - lastMember_->hostBitOffset / 8 : member.hostOffset);
+    const std::string count = extent != nullptr ? names_.memberExtent(*extent, *lastMember_, toClass) : "";
     location_ = field.location;
     const std::size_t bitBytes = bytesOfBitField(field);
     std::string value = field.bitWidth ? define(sizes("Bytes", bitBytes, {.size = bitBytes}))

@@ -158,7 +158,7 @@ std::string GlueNames::evaluation(const Extent& extent, std::size_t source) cons
          hideMacros(macros) + "  );\n";
 }
 
-std::string GlueNames::memberExtent(const Extent& extent, const Field& field, std::size_t baseOffset) {
+std::string GlueNames::memberExtent(const Extent& extent, const Field& field, std::ptrdiff_t baseOffset) {
   const HostName owner = hostNames_.hostName(*field.parent);
   if (owner.spelling.empty()) {
     diagnostics_.error(extent.location,

@@ -30,7 +30,7 @@ class GlueNames {
   std::string keyOf(const Function& function);
   /// Makes the host's compiler confirm the size that the offsets were taken from.
   void checkLayout(const Record& record);
-  std::string memberExtent(const Extent& extent, const Field& field, std::size_t baseOffset);
+  std::string memberExtent(const Extent& extent, const Field& field, std::ptrdiff_t baseOffset);
   std::string parameterExtent(const Extent& extent, const Function& entry);
   std::string address(const Variable& global);
   /// Like `address`, but throws if the global has changed. Empty if nothing could change it.

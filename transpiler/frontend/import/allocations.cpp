@@ -193,7 +193,9 @@ Expr* BodyImporter::deleteObject(const clang::CXXDeleteExpr* source) {
   Variable* object = deleter->parameters.emplace_back(program_.parameter("object", pointer->type));
   const clang::QualType destroyed = source->getDestroyedType();
   const auto destroy = [&](Expr* place) {
-    return program_.node(ExprKind::Destroy, program_.voidType(), {place}, location);
+    Expr* destruction = program_.node(ExprKind::Destroy, program_.voidType(), {place}, location);
+    destruction->isImplicit = usesHeap(source->getOperatorDelete());
+    return destruction;
   };
   Block body;
   if (!destroyed->isIncompleteType() && destroyed.isDestructedType() != clang::QualType::DK_none &&
@@ -217,7 +219,9 @@ Expr* BodyImporter::deleteObject(const clang::CXXDeleteExpr* source) {
   const bool isVirtual = record != nullptr && record->hasDefinition() && record->getDestructor() != nullptr &&
                          record->getDestructor()->isVirtual();
   if (usesHeap(deallocator)) {
-    body.push_back(program_.evaluate(release(program_, program_.value(object), location)));
+    // First, so that no destructor runs on the host's objects. None can allocate, so the memory stays as it
+    // is.
+    body.insert(body.begin(), program_.evaluate(release(program_, program_.value(object), location)));
   } else if (deallocator->getNumParams() > 2 || deallocator->isDestroyingOperatorDelete() ||
              (deallocator->getNumParams() == 2 && (isVirtual || source->isArrayForm()))) {
     return error(

@@ -177,7 +177,7 @@ class Resolver {
       for (const auto* declaration : declarations) {
         if (const Record* record = declaration->type->record;
             declaration->type->is(TypeKind::Pointer) ||
-            (record != nullptr && record->is(RecordKind::Owner))) {
+            (record != nullptr && record->is(RecordKind::Owner) && !isPath(written.key))) {
           extents[declaration] = {written.value.text, written.value.location};
         } else {
           diagnostics_.error(written.key.location,

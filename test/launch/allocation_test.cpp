@@ -1,0 +1,120 @@
+// The heap beside the host's objects, in parallel loops and between them.
+#include <cstdlib>
+#include <memory>
+#include <numeric>
+
+#include "compare.hpp"
+
+using std::size_t;
+using testing::ContainsRegex;
+
+INLAY_ENTRY_POINT void prefixes(In values, int length, Out out) {
+  parallel_for(out.size(), [&](size_t i) {  // nothing frees this one
+    const int* leaked = new int[length]{static_cast<int>(i)};
+    Ints terms(values.begin(), values.end());
+    terms.resize(length, *leaked);
+    out[i] = std::accumulate(terms.begin(), terms.end(), 0);
+  });
+}
+
+TEST(Heap, IsEmptyAgainAfterEachIteration) { expectSameOutput<prefixes>(5000, Ints{1, 2, 3}, 200); }
+
+TEST(Heap, RunningOutNamesTheLineAndTheKey) {
+  Ints out(100);
+  const std::string first = errorOf([&] { launch<prefixes>(Ints(), 600, out); });
+  const std::string second = errorOf([&] { launch<prefixes>(Ints(), 400, out); });
+  EXPECT_THAT(first, ContainsRegex("allocation_test.cpp:13: .* 2048 bytes; raise 'heap_per_thread'"));
+  EXPECT_THAT(second, ContainsRegex("allocation_test.cpp:15: .*'heap_per_thread'"));
+  expectSameOutput<prefixes>(100, Ints{4}, 3);
+}
+
+INLAY_ENTRY_POINT void freesTheHosts(Out out) { std::free(&out[8]); }
+
+TEST(Heap, FreeingOtherMemoryIsAnError) {
+  Ints out(20);
+  EXPECT_THAT(errorOf([&] { launch<freesTheHosts>(out); }), HasSubstr("has not allocated"));
+}
+
+INLAY_ENTRY_POINT void sharedTable(int length, Out out) {
+  Ints table(length);
+  std::iota(table.begin(), table.end(), 5);
+  parallel_for(out.size(), [&](size_t i) { out[i] = table[i % length]; });
+}
+
+INLAY_ENTRY_POINT void twoPasses(int length, Out out) {
+  int* squares = new int[length];
+  parallel_for(length, [&](int i) { squares[i] = i * i; });
+  parallel_for(out.size(), [&](size_t i) { out[i] = Ints(2, squares[i % length])[1]; });
+  delete[] squares;
+}
+
+TEST(Heap, OfTheKernelServesItsLoops) {
+  expectSameOutput<sharedTable>(3000, 100);
+  expectSameOutput<twoPasses>(3000, 100);
+}
+
+INLAY_ENTRY_POINT int total(int count) {
+  return inlay::parallel_reduce(
+      count, 0, [](int i) { return Ints(i % 50 + 1, i % 3).back(); }, std::plus<>());
+}
+
+TEST(Heap, ServesAReduction) { EXPECT_SAME_RESULT(total, 100'000); }
+
+struct Source {
+  virtual ~Source() = default;
+  [[nodiscard]] virtual int at(int x) const = 0;
+};
+struct Constant : Source {
+  explicit Constant(int value) : value(value) {}
+  [[nodiscard]] int at(int /*x*/) const override { return value; }
+  int value;
+};
+struct Shifted : Source {
+  Shifted(std::shared_ptr<const Source> inner, Ints shifts)
+      : inner(std::move(inner)), shifts(std::move(shifts)) {}
+  [[nodiscard]] int at(int x) const override { return inner->at(x) + shifts[x % shifts.size()]; }
+  std::shared_ptr<const Source> inner;
+  Ints shifts;
+};
+struct Table {
+  std::shared_ptr<const Source> source;
+  std::unique_ptr<int[]> cells;
+  int count;
+};
+
+INLAY_ENTRY_POINT void wrapped(const Table& table, Out out) {
+  parallel_for(out.size(), [&](size_t i) {
+    const auto own = std::make_unique<int[]>(2);
+    own[1] = table.cells[i % table.count];
+    std::shared_ptr<const Source> source = table.source;
+    for (size_t k = 0; k < i % 3; ++k) source = std::make_shared<Shifted>(source, Ints{own[1], 7});
+    out[i] = source->at(static_cast<int>(i));
+  });
+}
+
+TEST(Owners, ShareTheHostsObjectsAndOwnTheirOwn) {
+  Table table{std::make_shared<Shifted>(std::make_shared<Constant>(100), Ints{1, 2, 3}),
+              std::make_unique<int[]>(5), 5};
+  std::iota(&table.cells[0], &table.cells[0] + 5, 10);
+  expectSameOutput<wrapped>(1000, table);
+}
+
+struct Arena {
+  static void* operator new(size_t size);
+  static void operator delete(void* memory);
+  int value = 6;
+};
+void* fromHeap(size_t size) { return std::malloc(size); }
+void toHeap(void* memory) { std::free(memory); }
+
+INLAY_ENTRY_POINT int pooled() {
+  const auto* object = new Arena;
+  const int value = object->value;
+  delete object;
+  return value;
+}
+
+void* Arena::operator new(size_t /*size*/) { throw std::bad_alloc(); }
+void Arena::operator delete(void* /*memory*/) {}
+
+TEST(Replace, NamesOperatorNew) { EXPECT_EQ(launch<pooled>(), 6); }
