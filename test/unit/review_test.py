@@ -112,6 +112,10 @@ class Init(Workspace):
         self.assertEqual(settings, ["bindings:", "Curve: [Line, more::Square]"])
         self.assertRegex(self.yaml, "# Far is left out: .*'elsewhere'")
 
+    def test_rand_gets_a_replacement(self) -> None:
+        settings = self.init(HEADER + "#include <cstdlib>\nINLAY_ENTRY_POINT int k() { return std::rand() % 6; }\n")
+        self.assertEqual(settings, ["bindings:", "replace:", "rand: inlay::random_int"])
+
     def test_classes_that_cannot_be_in_a_set_become_variants(self) -> None:
         settings = self.init(
             HEADER + "struct Count { virtual int of(int n) const = 0; };\n"

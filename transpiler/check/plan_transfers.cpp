@@ -216,8 +216,8 @@ class TransferPlanner {
       if (const auto extent = extents.find(field->origin); extent != extents.end())
         (member->members.empty() ? member : member->members[0].transfer)->extent =
             &extent->second;  // through an Owner
-      static const Extent kOwnersSize{"size()", {}};
-      if (field->isSizedByOwner) member->extent = &kOwnersSize;
+      if (field->extent != nullptr && member->extent == nullptr)
+        member->extent = &(member->knownExtent = {field->extent, {}});
       whole.members.push_back({field, bases, hostOffset, member});
     }
   }

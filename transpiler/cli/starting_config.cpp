@@ -15,6 +15,9 @@ namespace {
 // Each binds the whole program again.
 constexpr int kMostTrials = 200;
 
+const std::map<std::string, std::string> kReplacements = {{"rand", "inlay::random_int"},
+                                                          {"drand48", "inlay::random_double"}};
+
 std::string yamlText(const std::string& text) {
   const bool isPlain = std::ranges::all_of(text, [](char c) { return isIdentifierCharacter(c) || c == ':'; });
   return isPlain ? text : "\"" + llvm::yaml::escape(text, false) + "\"";
@@ -86,12 +89,19 @@ class Chooser {
       bindings += "\n";
       if (isNeeded && !chosen_[i].isAll) addLeftOut(i, bindings, variants);
     }
+    std::string replace;
+    for (const auto& [original, replacement] : replacements_)
+      replace += "  " + original + ": " + replacement + "\n";
+    if (!replace.empty())
+      replace =
+          "# The device draws other numbers than the host, from a stream for each iteration.\nreplace:\n" +
+          replace;
     return "# Says which classes stand behind each interface. One class is the fastest: its code is "
            "inlined.\n"
            "# A list, or \"*\" for all, lets a launch pass any of them, at the cost of a switch.\n"
            "bindings:\n" +
            (bindings.empty() ? "  # The sources have no interface.\n" : bindings) +
-           (variants.empty() ? "" : "variants:\n" + variants) +
+           (variants.empty() ? "" : "variants:\n" + variants) + replace +
            (sources_.entryPoints().empty()
                 ? "# No function is marked INLAY_ENTRY_POINT. Mark one, or name it here.\n"
                   "entry_points: []\n"
@@ -124,6 +134,10 @@ class Chooser {
         if (const Type* type = value->interface)
           outcome.used.insert(type->record != nullptr ? type->record->displayName : type->name);
       }
+    }
+    for (const auto& [original, replacement] : kReplacements) {
+      if (log.str().find(quote(original) + " does not exist on the device") != std::string::npos)
+        replacements_[original] = replacement;
     }
     outcome.errors = diagnostics.errorCount();
     outcome.firstError = diagnostics.firstError();
@@ -216,6 +230,7 @@ class Chooser {
   std::vector<Bindable> bindables_;
   std::vector<Binding> chosen_;  // for each of them
   Outcome outcome_;
+  std::map<std::string, std::string> replacements_;  // that some trial has needed
   int trials_ = 0;
   std::set<std::string> variantNames_;
 };

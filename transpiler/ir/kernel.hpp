@@ -46,6 +46,7 @@ struct Transfer {
   Transfer* element = nullptr;          // behind a Pointer or a Sequence it may be an ancestor
   std::vector<Transfer*> cases;         // of a Set: a Pointer for each class, which all sets share
   std::vector<FunctionChoice> choices;  // of a Choice
+  Extent knownExtent = {};              // what `extent` points to, if the configuration has none
   const Extent* extent = nullptr;
   const Transfer* start = nullptr;  // of a Pointer that only marks a place in the array of another
   std::size_t baseOffset = 0;       // of an argument: where the base that the host passes lies in it

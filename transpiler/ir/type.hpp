@@ -63,7 +63,7 @@ struct Field {
   bool isConstant = false;   // some variant lists it under `constants`
   bool isIndirect = false;   // the host hands over its address: a lambda's capture, a std::function's target
   bool isSteppedTo = false;  // of an imported one: a pointer to a neighbour may get to it
-  bool isSizedByOwner = false;  // points to as many elements as the record's size() says
+  const char* extent = nullptr;  // of a pointer in a library's class that inlay knows, as under `extents`
   bool isVirtualBase =
       false;  // how a base finds a virtual base of its own while it is being built or destroyed
 };

@@ -358,8 +358,7 @@ void Importer::completeRecord(Record& record, const clang::CXXRecordDecl* decl) 
     field->isConstant = markings(member).isConstant;
     field->isReference = written->isReferenceType() && !written->isFunctionReferenceType();
     field->type = program.voidType();  // until the next loop, which may come back to this record
-    field->isSizedByOwner =
-        written->isPointerType() && decl->isInStdNamespace() && simpleName(decl) == "basic_string_view";
+    field->extent = written->isPointerType() ? knownExtent(decl) : nullptr;
     if (member->isBitField()) field->bitWidth = bitWidthOf(member);
     linker.fieldDecls[field] = {this, member};
   }

@@ -74,6 +74,17 @@ bool isSharedArray(const clang::CXXRecordDecl* record) {
   return record != nullptr && simpleName(record) == "SharedArray" && isInlays(record);
 }
 
+const char* knownExtent(const clang::CXXRecordDecl* record) {
+  const llvm::StringRef name = simpleName(record);
+  if (record->isInStdNamespace()) return name == "basic_string_view" ? "size()" : nullptr;
+  const auto* scope = llvm::dyn_cast<clang::NamespaceDecl>(record->getDeclContext());
+  if (scope == nullptr || scope->getName() != "Eigen") return nullptr;
+  if (name == "DenseStorage") return "rows() * cols()";
+  return name == "MapBase"
+             ? "rows() * cols() == 0 ? 0 : (rows() - 1) * rowStride() + (cols() - 1) * colStride() + 1"
+             : nullptr;
+}
+
 clang::QualType elementOf(clang::QualType type) {
   const auto* instance = llvm::cast<clang::ClassTemplateSpecializationDecl>(type->getAsCXXRecordDecl());
   const clang::QualType argument = instance->getTemplateArgs()[0].getAsType();

@@ -27,6 +27,10 @@ inline bool isSpanLike(LibraryClass kind) {
 bool isDeviceVector(const clang::CXXRecordDecl* record);
 bool isSharedArray(const clang::CXXRecordDecl* record);
 
+/// The number of elements that the one pointer in this class leads to, in terms of its members. Null if
+/// unknown.
+const char* knownExtent(const clang::CXXRecordDecl* record);
+
 /// What a container holds or a smart pointer points to; for an Iterator, the pointer that it wraps.
 clang::QualType elementOf(clang::QualType type);
 

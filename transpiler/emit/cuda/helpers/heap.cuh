@@ -32,14 +32,14 @@ __device__ inline T* inlay_place(unsigned char (&room)[bytes], size_t count) {
 }
 
 //: inlay_allocate
+__device__ int inlay_full_at;  // INLAY_FAIL cannot take a local
+
 // Takes the first run of free pieces that is long enough, or else room at the end.
 template <int site, class T, size_t bytes>
 __device__ inline T* inlay_allocate(unsigned char (&heap)[bytes], size_t count,
                                     size_t alignment = alignof(T)) {
   inlay_piece* const pieces = reinterpret_cast<inlay_piece*>(heap);
-  const int line = site != 0 ? site : int(pieces[0].state);
-  if (count > bytes / sizeof(T)) INLAY_FAIL(line);
-  const unsigned size = 1 + unsigned((count * sizeof(T) + 15) / 16);
+  const unsigned size = 1 + unsigned(count <= bytes / sizeof(T) ? (count * sizeof(T) + 15) / 16 : bytes);
   const unsigned end = pieces[0].size;
   for (unsigned first = 1, next = 1;;) {
     while (next < end && pieces[next].state == inlay_piece::kFree) next += pieces[next].size;
@@ -49,7 +49,10 @@ __device__ inline T* inlay_allocate(unsigned char (&heap)[bytes], size_t count,
       first = next += pieces[next].size;
       continue;
     }
-    if (start + size > bytes / 16) INLAY_FAIL(line);
+    if (start + size > bytes / 16) {
+      inlay_full_at = site != 0 ? site : int(pieces[0].state);
+      INLAY_FAIL(inlay_full_at);
+    }
     if (start != first) pieces[first] = {start - first, inlay_piece::kFree, 0};
     if (next == end) pieces[0].size = start + size;
     if (next < end && start + size < next)
