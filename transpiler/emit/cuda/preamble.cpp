@@ -14,6 +14,7 @@ constexpr std::string_view kCudasPrintf = "extern \"C\" __device__ int printf(co
 constexpr std::string_view kPlacementNew =
     R"(#if defined(__NVCC__) && !defined(__CUDA_ARCH__)  // nvcc has it built in only for the device
 __host__ __device__ void* operator new(size_t, void* place) noexcept;
+__host__ __device__ void operator delete(void*, void* place) noexcept;
 #endif
 )";
 constexpr std::string_view kSpan = "template <class T>\nstruct Span {\n  T* data;\n  size_t size;\n};\n";
