@@ -38,7 +38,8 @@ def read_commands(build: Path) -> dict[Path, Command]:
         source = Path(origin.read_text() if origin.exists() else compiled).resolve()
         if source.is_relative_to(ROOT) and not source.is_relative_to(build):
             words = shlex.split(_PRECOMPILED_HEADER.sub("", entry["command"]).rpartition(" -o ")[0])
-            commands.setdefault(source, Command(entry["directory"], tuple(words[1:]), source.parent))
+            flags = tuple(word.replace("\\$", "$") for word in words[1:])  # as a shell would
+            commands.setdefault(source, Command(entry["directory"], flags, source.parent))
     return commands
 
 

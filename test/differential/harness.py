@@ -5,6 +5,7 @@ import math
 import os
 import shutil
 import tempfile
+import zlib
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
@@ -36,6 +37,7 @@ class Harness:
     modes: Sequence[str]
     jobs: int
     work: Path
+    alternates: bool = False  # each case takes the first mode and one of the others
 
     def check(self, cases: Sequence[Case], batch_size: int = 12) -> Iterator[Failure]:
         count = max(math.ceil(len(cases) / batch_size), min(self.jobs, len(cases)))
@@ -64,7 +66,10 @@ class Harness:
 
     def _distinct_units(self, case: Case, failures: list[Failure]) -> list[Unit]:
         by_text: dict[str, Unit] = {}
-        for mode in self.modes:
+        first, *others = self.modes
+        if self.alternates and others:
+            others = [others[zlib.crc32(case.name.encode()) % len(others)]]
+        for mode in (first, *others):
             try:
                 unit = transpile(self.inlay, case, mode, self.work)
                 by_text.setdefault(unit.text, unit)
@@ -85,6 +90,7 @@ def argument_parser(description: str | None) -> argparse.ArgumentParser:
     add("--quick", action="store_true", help="skip nvcc and NVRTC")
     add("--keep", type=Path, metavar="DIR", help="keep generated files here, and reuse references")
     add("--modes", type=_modes, default=MODES, help=f"default: {','.join(MODES)}")
+    add("--alternate", action="store_true", help="take the first mode and only one other for each case")
     add("--jobs", type=int, default=len(os.sched_getaffinity(0)))
     return parser
 
@@ -116,4 +122,12 @@ def open_harness(
             cuda_checks.append(partial(check_with_nvrtc, arguments.nvrtc_check.resolve()))
     with tempfile.TemporaryDirectory(prefix="inlay-") as temporary:
         work = (arguments.keep or Path(temporary)).resolve()
-        yield Harness(arguments.inlay.resolve(), compiler, cuda_checks, arguments.modes, arguments.jobs, work)
+        yield Harness(
+            arguments.inlay.resolve(),
+            compiler,
+            cuda_checks,
+            arguments.modes,
+            arguments.jobs,
+            work,
+            arguments.alternate,
+        )

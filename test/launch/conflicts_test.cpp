@@ -127,8 +127,8 @@ INLAY_ENTRY_POINT void withinMargin(size_t width, size_t margin, int limit, In e
     for (size_t j = 0; j < std::min(width - margin, size_t{9}); ++j)
       out[width * i + j] += static_cast<int>(i) * out[width * i + j] % 7;
   });
-  parallel_for(size_t{1000}, [&](size_t i) {  // proved
-    for (size_t j = 0; j < static_cast<size_t>(limit); ++j) {
+  parallel_for(size_t{1000}, [&](size_t i) {                   // proved
+    for (size_t j = 0; j < static_cast<size_t>(limit); ++j) {  // NOLINT(*-sign-comparison)
       if (ends[j] != 0) break;
       out[width * i + j] = static_cast<int>(i);
     }

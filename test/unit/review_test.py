@@ -107,13 +107,16 @@ class Init(Workspace):
 
     def test_a_class_that_the_device_cannot_run_is_left_out(self) -> None:
         settings = self.init(
-            CURVES + "int elsewhere();\nstruct Far : Curve { int at(int) const override { return elsewhere(); } };\n"
+            CURVES
+            + "int elsewhere();\nstruct Far : Curve { int at(int) const override { return elsewhere(); } };\n"
         )
         self.assertEqual(settings, ["bindings:", "Curve: [Line, more::Square]"])
         self.assertRegex(self.yaml, "# Far is left out: .*'elsewhere'")
 
     def test_rand_gets_a_replacement(self) -> None:
-        settings = self.init(HEADER + "#include <cstdlib>\nINLAY_ENTRY_POINT int k() { return std::rand() % 6; }\n")
+        settings = self.init(
+            HEADER + "#include <cstdlib>\nINLAY_ENTRY_POINT int k() { return std::rand() % 6; }\n"
+        )
         self.assertEqual(settings, ["bindings:", "replace:", "rand: inlay::random_int"])
 
     def test_classes_that_cannot_be_in_a_set_become_variants(self) -> None:

@@ -121,7 +121,7 @@ class PointerChecker {
           !others.contains(object) &&
           std::ranges::any_of(others, [&](const Object* other) { return &other->root() == &object->root(); });
       if (!object->isHosts() || whole == nullptr || isPlain(whole) ||
-          !(crossesMembers || (countsBytes && !isInPlainArray)))
+          (!crossesMembers && (!countsBytes || isInPlainArray)))
         continue;
       return refuse(difference,
                     "this counts the bytes between addresses in " + object->root().name() +

@@ -292,6 +292,7 @@ void Importer::forwardTo(Function& function, const Configured& markings) {
   }
   if (function.kind == FunctionKind::Constructor) {
     std::vector<const Type*> parts;
+    parts.reserve(function.parent->bases.size() + function.parent->fields.size());
     for (const Base& base : function.parent->bases) parts.push_back(program.typeOf(base.record));
     for (const Field* field : function.parent->fields) parts.push_back(field->type);
     for (const Type* part : parts) {

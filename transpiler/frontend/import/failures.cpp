@@ -33,7 +33,7 @@ void BodyImporter::skipWaysToFailure(const clang::CompoundStmt* source) {
          i > 0 && parts[i] == way.front() && importer_.endings.isStraight(withoutLabels(parts[i - 1])); --i)
       way.insert(way.begin(), withoutLabels(parts[i - 1]));
     // What the device can print before it fails, it does.
-    const auto unprinted = std::find_if(way.rbegin(), way.rend(), prints).base();
+    const auto unprinted = llvm::find_if(llvm::reverse(way), prints).base();
     Block trial;
     std::for_each(way.begin(), unprinted, [&](const clang::Stmt* part) { statement(part, trial); });
     if (!anyExpr(trial, std::mem_fn(&Expr::problem))) way.erase(way.begin(), unprinted);
