@@ -11,6 +11,12 @@ int first(int x) {
   return seen + x;  // error: the static local 'seen' depends on the first call's arguments
 }
 
+int countDown() {
+  static int left = 5;
+  if (left) --left;  // error: the static local 'left' may change
+  return left;       // error: the static local 'left' may change
+}
+
 int level = 1;
 void raise() { ++level; }
 
@@ -19,4 +25,4 @@ int scaled(int x) {
   return factor * x;
 }
 
-INLAY_ENTRY_POINT int probe() { return nextId() + first(1) + scaled(2); }  // note: from entry point 'probe' through 'nextId'
+INLAY_ENTRY_POINT int probe() { return nextId() + first(1) + scaled(2) + countDown(); }  // note: from entry point 'probe' through 'nextId'

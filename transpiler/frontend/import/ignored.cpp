@@ -40,6 +40,12 @@ bool cannotChangeArguments(const clang::FunctionDecl& callee) {
   return (method == nullptr || method->isStatic() || method->isConst() ||
           isa<clang::CXXConstructorDecl>(method)) &&
          llvm::all_of(callee.parameters(), [](const clang::ParmVarDecl* parameter) {
+           // It may call a functor, or write through an iterator.
+           const clang::CXXRecordDecl* record =
+               parameter->getType().getNonReferenceType()->getAsCXXRecordDecl();
+           if (record != nullptr && classify(record) != LibraryClass::Allocating &&
+               !llvm::is_contained({"duration", "time_point", "allocator"}, simpleName(record)))
+             return false;
            const clang::QualType target = parameter->getType()->getPointeeType();
            return target.isNull() || target.isConstQualified() ||
                   (parameter->getType()->isRValueReferenceType() &&

@@ -55,7 +55,17 @@ bool setsUpOnce(const clang::Stmt* code) {
   if (branch == nullptr || branch->hasElseStorage()) return false;
   const clang::Expr* test = branch->getCond()->IgnoreParenImpCasts();
   const auto* rewritten = dyn_cast<clang::CXXRewrittenBinaryOperator>(test);
-  const clang::VarDecl* flag = staticSeenBy(rewritten != nullptr ? rewritten->getSemanticForm() : test);
+  if (rewritten != nullptr) test = rewritten->getSemanticForm()->IgnoreParenImpCasts();
+  const auto* unary = dyn_cast<clang::UnaryOperator>(test);
+  const auto* binary = dyn_cast<clang::BinaryOperator>(test);
+  const auto* call = dyn_cast<clang::CallExpr>(test);
+  const clang::FunctionDecl* callee = call != nullptr ? call->getDirectCallee() : nullptr;
+  const bool asksIfUnset =
+      (unary != nullptr && unary->getOpcode() == clang::UO_LNot && rewritten == nullptr) ||
+      (binary != nullptr && binary->getOpcode() == clang::BO_EQ) ||
+      (callee != nullptr &&
+       (simpleName(callee) == "empty" || callee->getOverloadedOperator() == clang::OO_EqualEqual));
+  const clang::VarDecl* flag = asksIfUnset ? staticSeenBy(test) : nullptr;
   return flag != nullptr && mayWrite(branch->getThen(), flag);
 }
 
