@@ -58,3 +58,14 @@ struct Apart {
 INLAY_ENTRY_POINT long gap(const Apart& apart) {
   return (const char*)apart.high - (const char*)apart.low;  // error: this counts the bytes between addresses
 }
+
+INLAY_ENTRY_POINT std::size_t gapInSteps(const Apart& apart) {
+  auto gap = std::size_t(apart.high);  // error: this counts the bytes between addresses
+  gap -= std::size_t(apart.low);  // error: this counts the bytes between addresses
+  return gap;
+}
+
+INLAY_ENTRY_POINT bool isNear(const Apart& apart) {
+  const auto low = std::size_t(apart.low), high = std::size_t(apart.high);
+  return low + 20 > high;  // error: this counts the bytes between addresses
+}

@@ -119,6 +119,19 @@ INLAY_ENTRY_POINT long indexOf(std::span<const Particle> all, const Particle* on
   return (one - all.data()) * one->x;
 }
 
+INLAY_ENTRY_POINT size_t bytesBetween(In low, In high) {
+  auto bytes = reinterpret_cast<size_t>(high.data());
+  bytes -= reinterpret_cast<size_t>(low.data());
+  return bytes + static_cast<size_t>(low[0] + high[0]);
+}
+
+TEST(HostObjects, SoDoAddressesAsIntegers) {
+  const Ints all(100);
+  EXPECT_SAME_RESULT(bytesBetween, In(all), In(all).subspan(40));
+  EXPECT_THAT(errorOf([&] { launch<bytesBetween>(In(all).first(2), In(all).subspan(40)); }),
+              ContainsRegex("^promise_test.cpp:[0-9]+: the kernel subtracts"));
+}
+
 TEST(HostObjects, PointersKeepTheirOrderAndTheirDistanceOrTheLaunchFails) {
   const std::vector<Particle> all(10);
   expectSameOutput<order>(3, std::vector{&all[7], &all[2], &all[5], all.data()});

@@ -44,6 +44,12 @@ class Explain(Workspace):
             comment = re.search(r"// (proved|atomic|checked|declared).*", "\n".join(lines[int(number) - 1 :]))
             self.assertIn(verdict, comment[0] if comment else "", f"line {number}")
 
+    def test_only_the_reductions_that_are_marked_so_run_in_order(self) -> None:
+        source = Path(__file__).resolve().parent.parent / "launch/groupings_test.cpp"
+        remarks = re.findall(r"groupings_test.cpp:(\d+):\d+: remark", self.inlay(source).stderr)
+        lines = enumerate(source.read_text().splitlines(), 1)
+        self.assertEqual(set(map(int, remarks)), {number for number, line in lines if "// in order" in line})
+
     def test_each_chain_of_calls_has_its_own_binding(self) -> None:
         text = self.explain(
             PARTS + "int use(const Part& part, int x) { return part.get(x); }\n"

@@ -1,411 +1,493 @@
 #include "analysis/interpreter.hpp"
 
-#include <array>
-#include <cmath>
-
-#include "ir/evaluate.hpp"
 #include "ir/flow.hpp"
-#include "ir/walk.hpp"
 
 namespace inlay {
 namespace {
 
-using Real = decltype(Cell::floating);
+using enum Term::Kind;
 
-constexpr std::size_t kDeepestCalls = 200;
+constexpr std::size_t kDeepestCalls = 60;
+constexpr std::size_t kMostSteps = 300'000;
 
-bool isFloating(const Type* type) { return type->is(TypeKind::Floating); }
+bool isLocal(const Term* address) {
+  return address->is(Local) ||
+         ((address->is(Member) || address->is(Element)) && isLocal(address->operands[0]));
+}
 
-bool isTrue(const Cell& cell) { return cell.integer != 0 || cell.floating != 0 || cell.target != nullptr; }
-
-template <class Number>
-bool compare(Operator op, Number left, Number right) {
-  switch (op) {
-    case Operator::Less: return left < right;
-    case Operator::Greater: return left > right;
-    case Operator::LessEqual: return left <= right;
-    case Operator::GreaterEqual: return left >= right;
-    default: return (left == right) == (op == Operator::Equal);
+/// As far as the form of `known` shows.
+bool implies(const Term* known, const Term* condition) {
+  for (; known != condition; known = known->operands[0]) {
+    const bool isBoth =
+        known->is(Choice) && known->operands[2]->is(Constant) && known->operands[2]->integer == 0;
+    if (!isBoth) return false;
   }
+  return true;
 }
-
-Int integerArithmetic(Operator op, Int left, Int right, const Type* type) {
-  using enum Operator;
-  if (type->count > 64) throw Interpreter::Unsupported();
-  const std::optional<Int> exact = applyOperator(op, left, right, type);
-  const bool overflows = exact && type->isSigned && op <= Divide && wrapTo(type, *exact) != *exact;
-  if (!exact || overflows) throw Interpreter::Undefined();
-  return wrapTo(type, *exact);
-}
-
-/// By the name without the suffix of `float`. A missing argument is 0.
-const std::map<std::string, Real (*)(Real, Real, Real)> kMath = {
-    {"fmax", [](Real a, Real b, Real) { return std::fmax(a, b); }},
-    {"fmin", [](Real a, Real b, Real) { return std::fmin(a, b); }},
-    {"fabs", [](Real a, Real, Real) { return std::fabs(a); }},
-    {"sqrt", [](Real a, Real, Real) { return std::sqrt(a); }},
-    {"hypot", [](Real a, Real b, Real) { return std::hypot(a, b); }},
-    {"exp", [](Real a, Real, Real) { return std::exp(a); }},
-    {"log", [](Real a, Real, Real) { return std::log(a); }},
-    {"log1p", [](Real a, Real, Real) { return std::log1p(a); }},
-    {"pow", [](Real a, Real b, Real) { return std::pow(a, b); }},
-    {"copysign", [](Real a, Real b, Real) { return std::copysign(a, b); }},
-    {"fma", [](Real a, Real b, Real c) { return std::fma(a, b, c); }},
-    {"__fmul_rn", [](Real a, Real b, Real) { return a * b; }},
-    {"__dmul_rn", [](Real a, Real b, Real) { return a * b; }},
-    {"isnan", [](Real a, Real, Real) { return std::isnan(a) ? 1.0L : 0.0L; }},
-    {"isinf", [](Real a, Real, Real) { return std::isinf(a) ? 1.0L : 0.0L; }},
-    {"isfinite", [](Real a, Real, Real) { return std::isfinite(a) ? 1.0L : 0.0L; }}};
 
 }  // namespace
 
-bool isSamePlace(const Cell* one, const Cell* other) {
-  return one == other || (one != nullptr && other != nullptr && one->array != nullptr &&
-                          one->array == other->array && one->index == other->index);
+void Interpreter::step() {
+  if (++steps_ > kMostSteps) throw Unsupported();
 }
 
-void Cell::assign(const Cell& value) {
-  if (isGiven) throw Interpreter::Unsupported();
-  integer = value.integer;
-  floating = value.floating;
-  target = value.target;
-  for (const auto& [field, member] : value.members) members[field].assign(member);
-  for (const auto& [position, item] : value.elements) elements[position].assign(item);
+const Term* Interpreter::newObject(Term::Kind kind) {
+  step();
+  return terms_.make({.kind = kind, .integer = steps_});
 }
 
-void Interpreter::invent(Cell& cell, const Type* type, bool isGiven) {
-  if (stepsLeft_-- == 0) throw Unsupported();
-  cell.isGiven = isGiven;
-  if (const Record* record = type->record) {
-    if (record->is(RecordKind::Union) || !record->repeatedAncestors.empty()) throw Unsupported();
+const Term* Interpreter::distribute(const Term* term, const Mapping& map) {
+  step();
+  if (!term->is(Choice)) return map(term);
+  const Term* ifSo = distribute(term->operands[1], map);
+  return terms_.choice(term->operands[0], ifSo, distribute(term->operands[2], map));
+}
+
+const Term* Interpreter::member(const Term* object, const Field* field) {
+  if (field->parent->is(RecordKind::Union) || field->bitWidth) throw Unsupported();
+  return distribute(object, [&](const Term* whole) {
+    return terms_.make({.kind = Member, .operands = {whole}, .field = field->origin});
+  });
+}
+
+const Term* Interpreter::element(const Term* array, Int index, const Type* type) {
+  return distribute(array, [&](const Term* whole) {
+    return terms_.make({Element, type->unqualified, {whole, terms_.constant(indexType_, index)}});
+  });
+}
+
+const Term* Interpreter::moved(const Term* pointer, const Term* distance, const Type* type) {
+  return distribute(distance, [&](const Term* by) {
+    by = terms_.converted(by, indexType_);
+    return distribute(pointer, [&](const Term* from) {
+      if (by->is(Constant) && by->integer == 0) return from;
+      const bool isInArray = from->is(Element) && from->type == type->unqualified;
+      if (isLocal(from) && (!isInArray || !by->is(Constant))) throw Unsupported();
+      const Term* index = isInArray ? terms_.operation(Operator::Add, from->operands[1], by, indexType_) : by;
+      return terms_.make({Element, type->unqualified, {isInArray ? from->operands[0] : from, index}});
+    });
+  });
+}
+
+const Term* Interpreter::load(const Term* address, const Type* type) {
+  if (type->count > 64 || type->isVolatile) throw Unsupported();
+  return distribute(address, [&](const Term* place) {
+    if (!isLocal(place)) return terms_.make({Load, type->unqualified, {place}});
+    const auto found = memory_.find(place);
+    if (found == memory_.end()) return terms_.constant(type, 0);
+    const Term* value = found->second;
+    while (value->is(Choice) && implies(running_, value->operands[0])) value = value->operands[1];
+    return value;
+  });
+}
+
+void Interpreter::store(const Term* address, const Term* value, const Term* condition) {
+  step();
+  if (address->is(Choice)) {
+    store(address->operands[1], value, terms_.both(condition, address->operands[0]));
+    return store(address->operands[2], value, terms_.both(condition, terms_.negation(address->operands[0])));
+  }
+  if (!isLocal(address)) throw Unsupported();
+  const Term*& held = memory_[address];
+  held = held != nullptr ? terms_.choice(condition, value, held) : value;
+}
+
+void Interpreter::findScalars(const Term* object, const Type* type,
+                              std::vector<std::pair<const Term*, const Type*>>& found) {
+  if (type->is(TypeKind::Array)) {
+    for (std::size_t i = 0; i < type->count; ++i)
+      findScalars(element(object, i, type->element), type->element, found);
+  } else if (const Record* record = type->record) {
+    if (!record->repeatedAncestors.empty() || record->intrinsic) throw Unsupported();
     for (const Base& base : record->bases) {
       const Type part{.kind = TypeKind::Record, .record = base.record};
-      invent(cell, &part, isGiven);
+      findScalars(object, &part, found);
     }
-    for (const Field* field : record->fields) invent(cell.members[field->origin], field->type, isGiven);
-  } else if (type->is(TypeKind::Array)) {
-    for (std::size_t i = 0; i < type->count && !isGiven; ++i) invent(cell.elements[i], type->element, false);
-  } else if (type->is(TypeKind::Pointer)) {
-    // Its first element is made up when it is read, since the class may point to itself.
-    Cell& array = cells_.emplace_back(Cell{.isGiven = true});
-    cell.target = &cells_.emplace_back(Cell{.array = &array});
-    if (const Record* set = setIn(type))
-      array.integer = set->cases[cells_.size() * 7 / 3 % set->cases.size()]->tag;
-  } else {
-    invent_(cell, type);
+    for (const Field* field : record->fields) findScalars(member(object, field), field->type, found);
+  } else if (type->isScalar()) {
+    found.emplace_back(object, type);
   }
 }
 
-Cell& Interpreter::invented(const Type* type, bool isGiven) {
-  Cell& cell = cells_.emplace_back();
-  invent(cell, type, isGiven);
-  return cell;
+std::vector<const Term*> Interpreter::contents(const Term* object, const Type* type) {
+  std::vector<std::pair<const Term*, const Type*>> scalars;
+  findScalars(object, type, scalars);
+  std::vector<const Term*> values;
+  values.reserve(scalars.size());
+  for (const auto& [address, scalar] : scalars) values.push_back(load(address, scalar));
+  return values;
 }
 
-Cell& Interpreter::copyOf(const Cell& value) {
-  Cell& cell = cells_.emplace_back();
-  cell.assign(value);
-  return cell;
+void Interpreter::copy(const Term* target, const Term* source, const Type* type) {
+  std::vector<std::pair<const Term*, const Type*>> scalars;
+  findScalars(target, type, scalars);
+  const std::vector<const Term*> values = contents(source, type);
+  for (std::size_t i = 0; i < values.size(); ++i) store(scalars[i].first, values[i], running_);
 }
 
-Cell& Interpreter::element(Cell& array, Int index, const Type* type) {
-  const auto [entry, isNew] = array.elements.try_emplace(index);
-  entry->second.array = &array;
-  entry->second.index = index;
-  if (isNew && array.isGiven) invent(entry->second, type, true);
-  return entry->second;
+const Term* Interpreter::copyOf(const Term* object, const Type* type) {
+  const Term* twin = newObject();
+  copy(twin, object, type);
+  return twin;
 }
 
-Cell& Interpreter::moved(Cell* from, Int distance, const Type* type) {
-  if (from == nullptr) throw Undefined();
-  if (from->array == nullptr && distance != 0) throw Unsupported();
-  return from->array != nullptr ? element(*from->array, from->index + distance, type) : *from;
+const Term* Interpreter::temporary(const Type* type, const Expr& source) {
+  const Term* object = newObject();
+  initialize(object, type, source);
+  return object;
 }
 
-void Interpreter::initialize(Cell& target, const Type* type, const Expr& source) {
-  if (type->isReference()) {
-    target.target = &place(source);
-  } else if (source.is(ExprKind::Construct) || source.is(ExprKind::Call)) {
-    invoke(source, target);
-  } else if (source.is(ExprKind::Aggregate)) {
-    const Record* record = source.type->record;
-    if (source.field != nullptr) throw Unsupported();
-    for (std::size_t i = 0; i < source.operands.size(); ++i) {
-      Cell& part = record == nullptr ? target.elements[i]
-                   : i < record->bases.size()
-                       ? target
-                       : target.members[record->fields[i - record->bases.size()]->origin];
-      initialize(part, source.operand(i)->type, *source.operand(i));
-    }
-  } else {
-    target.assign(value(source));
+void Interpreter::initializeParts(const Term* target, const Expr& aggregate) {
+  const Record* record = aggregate.type->record;
+  if (aggregate.field != nullptr) throw Unsupported();
+  if (record == nullptr) copy(target, newObject(), aggregate.type);
+  for (std::size_t i = 0; i < aggregate.operands.size(); ++i) {
+    const Type* type = aggregate.operand(i)->type;
+    const Term* part = record == nullptr          ? element(target, i, aggregate.type->element)
+                       : i < record->bases.size() ? target
+                                                  : member(target, record->fields[i - record->bases.size()]);
+    initialize(part, type, *aggregate.operand(i));
   }
 }
 
-void Interpreter::invoke(const Expr& call, Cell& result) {
-  const Function& callee = *call.function;
-  Frame frame{{}, &result, callee.result};
-  for (std::size_t i = 0; i < callee.parameters.size(); ++i) {
-    Cell& argument = *(frame.variables[callee.parameters[i]] = &cells_.emplace_back());
-    initialize(argument, callee.parameters[i]->type, *call.operand(i));
+void Interpreter::initialize(const Term* target, const Type* type, const Expr& source) {
+  if (source.is(ExprKind::Uninitialized)) return;
+  if (type->isReference() || source.type->isScalar()) {
+    const Term* scalar = type->isReference() ? place(source) : value(source);
+    return store(target, scalar, running_);
   }
-  if (callee.self != nullptr) frame.variables[callee.self] = &cells_.emplace_back(Cell{.target = &result});
-  if (frames_.size() > kDeepestCalls) throw Undefined();  // made-up objects may nest without end
-  frames_.push_back(std::move(frame));
-  if (callee.initializer != nullptr) initialize(result, callee.result, *callee.initializer);
-  run(callee.body);
-  frames_.pop_back();
-}
-
-Cell Interpreter::call(const Function& function, const std::vector<Cell*>& arguments) {
-  Cell result;
-  frames_ = {{{}, &result, function.result}};
-  for (std::size_t i = 0; i < arguments.size(); ++i)
-    frames_[0].variables[function.parameters[i]] = &cells_.emplace_back(Cell{.target = arguments[i]});
-  run(function.body);
-  return result;
-}
-
-Interpreter::Flow Interpreter::run(const Block& block, std::size_t first) {
-  for (std::size_t i = first; i < block.size(); ++i) {
-    if (const Flow flow = run(*block[i]); flow != Flow::Next) return flow;
-  }
-  return Flow::Next;
-}
-
-Interpreter::Flow Interpreter::loop(const Stmt& stmt) {
-  for (bool isFirst = true;
-       (isFirst && stmt.is(StmtKind::DoWhile)) || stmt.expr == nullptr || isTrue(value(*stmt.expr));
-       isFirst = false) {
-    if (stepsLeft_-- == 0) throw Unsupported();
-    const Flow flow = run(stmt.body);
-    if (flow == Flow::Return) return flow;
-    if (flow == Flow::Break) break;
-    if (stmt.step != nullptr) value(*stmt.step);
-  }
-  return Flow::Next;
-}
-
-Interpreter::Flow Interpreter::run(const Stmt& stmt) {
-  switch (stmt.kind) {
-    case StmtKind::Expression: value(*stmt.expr); return Flow::Next;
-    case StmtKind::Declare:
-      initialize(*(frames_.back().variables[stmt.variable] = &cells_.emplace_back()), stmt.variable->type,
-                 *stmt.expr);
-      return Flow::Next;
-    case StmtKind::Scope: return run(stmt.body);
-    case StmtKind::If: return run(holds(*stmt.expr) ? stmt.body : stmt.orElse);
-    case StmtKind::Loop:
-    case StmtKind::DoWhile: return loop(stmt);
-    case StmtKind::Switch: {
-      const Int chosen = value(*stmt.expr).integer;
-      auto start = std::ranges::find_if(stmt.body, [&](const Stmt* label) {
-        return label->is(StmtKind::Case) && label->expr != nullptr && value(*label->expr).integer == chosen;
-      });
-      if (start == stmt.body.end()) start = std::ranges::find_if(stmt.body, isDefaultCase);
-      const Flow flow = run(stmt.body, start - stmt.body.begin());
-      return flow == Flow::Break ? Flow::Next : flow;
-    }
-    case StmtKind::Break: return Flow::Break;
-    case StmtKind::Continue: return Flow::Continue;
-    case StmtKind::Return:
-      if (stmt.expr != nullptr) initialize(*frames_.back().result, frames_.back().resultType, *stmt.expr);
-      return Flow::Return;
-    case StmtKind::Case:
-    case StmtKind::Label:
-    case StmtKind::Comment: return Flow::Next;
+  if (source.isPlace || source.is(ExprKind::Load))
+    return copy(target, place(source.isPlace ? source : *source.operand()), source.type);
+  const auto arm = [&](std::size_t index) {
+    return [&, index] { return initialize(target, type, *source.operand(index)), target; };
+  };
+  switch (source.kind) {
+    case ExprKind::Call:
+    case ExprKind::Construct: return invoke(source, target);
+    case ExprKind::Aggregate: return initializeParts(target, source);
+    case ExprKind::Zero:
+      return copy(target, newObject(), source.type);  // what was never stored reads as zero
+    case ExprKind::Comma: value(*source.operand()); return initialize(target, type, *source.operand(1));
+    case ExprKind::Conditional: branch(*source.operand(), arm(1), arm(2)); return;
+    case ExprKind::Fail: place(source); return;
     default: throw Unsupported();
   }
 }
 
-Cell& Interpreter::update(const Expr& expr, Cell* old) {
+void Interpreter::enter(const Function& function, Frame frame) {
+  if (frames_.size() > kDeepestCalls) throw Unsupported();
+  const Term* entered = running_;
+  frames_.push_back(std::move(frame));
+  if (function.initializer != nullptr)
+    initialize(frames_.back().result, function.result, *function.initializer);
+  run(function.body);
+  frames_.pop_back();
+  running_ = entered;
+}
+
+void Interpreter::invoke(const Expr& call, const Term* result) {
+  const Function& callee = *call.function;
+  Frame frame{result, callee.result, terms_.truth(false)};
+  for (std::size_t i = 0; i < callee.parameters.size(); ++i)
+    frame.variables[callee.parameters[i]] = temporary(callee.parameters[i]->type, *call.operand(i));
+  if (callee.self != nullptr) store(frame.variables[callee.self] = newObject(), result, running_);
+  enter(callee, std::move(frame));
+}
+
+const Term* Interpreter::call(const Function& function, const std::vector<const Term*>& arguments) {
+  const Term* result = newObject();
+  Frame frame{result, function.result, terms_.truth(false)};
+  for (std::size_t i = 0; i < arguments.size(); ++i)
+    store(frame.variables[function.parameters[i]] = newObject(), arguments[i], running_);
+  enter(function, std::move(frame));
+  return result;
+}
+
+/// Goes on after a statement that was entered under `condition`.
+void Interpreter::resume(const Term* condition) {
+  const Frame& frame = frames_.back();
+  const Term* left = terms_.either(frame.returned, terms_.either(frame.broke, frame.continued));
+  running_ = terms_.both(condition, terms_.negation(left));
+}
+
+const Term* Interpreter::branch(const Expr& test, const Arm& ifSo, const Arm& ifNot) {
+  const Term* condition = value(test);
+  if (condition->is(Constant)) return condition->integer != 0 ? ifSo() : ifNot();
+  const Term* entered = running_;
+  running_ = terms_.both(entered, condition);
+  const Term* first = ifSo();
+  running_ = terms_.both(entered, terms_.negation(condition));
+  const Term* second = ifNot();
+  running_ = entered;
+  return terms_.choice(condition, first, second);
+}
+
+void Interpreter::run(const Block& block) {
+  for (const Stmt* stmt : block) {
+    if (running_ != terms_.truth(false)) run(*stmt);
+  }
+}
+
+void Interpreter::runLoop(const Stmt& loop) {
+  Frame& frame = frames_.back();
+  const Term* never = terms_.truth(false);
+  const Term* entered = running_;
+  const Term* broke = std::exchange(frame.broke, never);
+  const Term* continued = std::exchange(frame.continued, never);
+  for (bool skipsTest = loop.is(StmtKind::DoWhile); running_ != never; skipsTest = false) {
+    step();
+    const Term* goesOn = skipsTest || loop.expr == nullptr ? terms_.truth(true) : value(*loop.expr);
+    if (!goesOn->is(Constant) || (loop.expr == nullptr && running_ != entered)) throw Unsupported();
+    if (goesOn == never) break;
+    const Term* round = running_;
+    run(loop.body);
+    frame.continued = never;
+    resume(round);
+    if (loop.step != nullptr) value(*loop.step);
+  }
+  frame.broke = broke;
+  frame.continued = continued;
+  resume(entered);
+}
+
+void Interpreter::runSwitch(const Stmt& stmt) {
+  Frame& frame = frames_.back();
+  const Term* chosen = value(*stmt.expr);
+  const auto matches = [&](const Stmt* label) {
+    return terms_.operation(Operator::Equal, chosen, value(*label->expr), chosen->type);
+  };
+  const Term* hasCase = terms_.truth(false);
+  for (const Stmt* label : stmt.body) {
+    if (label->is(StmtKind::Case) && !isDefaultCase(label)) hasCase = terms_.either(hasCase, matches(label));
+  }
+  const Term* entered = std::exchange(running_, terms_.truth(false));
+  const Term* broke = std::exchange(frame.broke, running_);
+  for (Stmt* inner : stmt.body) {
+    if (inner->is(StmtKind::Case)) {
+      const Term* jumps = isDefaultCase(inner) ? terms_.negation(hasCase) : matches(inner);
+      running_ = terms_.either(running_, terms_.both(entered, jumps));
+    } else {
+      run(Block{inner});
+    }
+  }
+  frame.broke = broke;
+  resume(entered);
+}
+
+void Interpreter::run(const Stmt& stmt) {
+  Frame& frame = frames_.back();
+  const Term* entered = running_;
+  const auto leave = [&](const Term*& way) {
+    way = terms_.either(way, running_);
+    running_ = terms_.truth(false);
+  };
+  const auto arm = [&](const Block& block) { return [&] { return run(block), entered; }; };
+  switch (stmt.kind) {
+    case StmtKind::Expression: value(*stmt.expr); return;
+    case StmtKind::Declare:
+      if (needsDestruction(stmt.variable->type)) throw Unsupported();
+      return initialize(frame.variables[stmt.variable] = newObject(), stmt.variable->type, *stmt.expr);
+    case StmtKind::Scope: return run(stmt.body);
+    case StmtKind::If: branch(*stmt.expr, arm(stmt.body), arm(stmt.orElse)); return resume(entered);
+    case StmtKind::Loop:
+    case StmtKind::DoWhile: return runLoop(stmt);
+    case StmtKind::Switch: return runSwitch(stmt);
+    case StmtKind::Break: return leave(frame.broke);
+    case StmtKind::Continue: return leave(frame.continued);
+    case StmtKind::Return:
+      if (stmt.expr != nullptr) initialize(frame.result, frame.resultType, *stmt.expr);
+      return leave(frame.returned);
+    case StmtKind::Comment: return;
+    default: throw Unsupported();
+  }
+}
+
+const Term* Interpreter::update(const Expr& expr, const Term** old) {
   using enum Operator;
   const bool isAssignment = expr.is(ExprKind::Assign);
-  Cell next = isAssignment ? value(*expr.operand(1)) : Cell{1, isFloating(expr.type) ? 1.0 : 0.0};
-  Cell& target = place(*expr.operand());
-  if (old != nullptr) old->assign(target);
+  if (!expr.type->isScalar()) {
+    const Term* source = temporary(expr.type, *expr.operand(1));
+    const Term* target = place(*expr.operand());
+    copy(target, source, expr.type);
+    return target;
+  }
+  const Type* type = isAssignment                ? expr.operand(1)->type
+                     : expr.type->isArithmetic() ? expr.type
+                                                 : indexType_;
+  const Term* next = isAssignment ? value(*expr.operand(1)) : terms_.constant(type, 1);
+  const Term* target = place(*expr.operand());
   if (expr.op != None) {
+    const Term* before = load(target, expr.type);
+    if (old != nullptr) *old = before;
     const Operator op = isAssignment                                          ? expr.op
                         : expr.op == PreIncrement || expr.op == PostIncrement ? Add
                                                                               : Subtract;
-    const bool keepsType = !isAssignment || !expr.type->isArithmetic() || op == ShiftLeft || op == ShiftRight;
-    const Type* type = keepsType ? expr.type : expr.operand(1)->type;
-    next = converted(arithmetic(op, converted(target, expr.type, type), next, type), type, expr.type);
+    if (!expr.type->isArithmetic() || op == ShiftLeft || op == ShiftRight) type = expr.type;
+    next = converted(arithmetic(op, converted(before, type), next, type), expr.type);
   }
-  target.assign(next);
+  store(target, next, running_);
   return target;
 }
 
-Cell& Interpreter::place(const Expr& expr) {
-  if (stepsLeft_-- == 0) throw Unsupported();
+const Term* Interpreter::placeOf(const Variable& variable) {
+  const bool isGlobal = variable.storage > Storage::Parameter;
+  const Term*& object = (isGlobal ? globals_ : frames_.back().variables)[&variable];
+  // A table may be read at any index if its contents count as unknown.
+  if (object == nullptr && variable.storage == Storage::Constant && !holdsArrays(variable.type))
+    initialize(object = newObject(), variable.type, *variable.value);
+  if (object == nullptr && (!isGlobal || variable.storage == Storage::Shared)) throw Unsupported();
+  if (object == nullptr) object = unknownObject();
+  return variable.type->isReference() ? load(object, variable.type) : object;
+}
+
+const Term* Interpreter::place(const Expr& expr) {
+  step();
   switch (expr.kind) {
-    case ExprKind::Variable: {
-      const Variable& variable = *expr.variable;
-      Cell*& cell = (variable.storage > Storage::Parameter ? globals_ : frames_.back().variables)[&variable];
-      if (cell == nullptr && variable.storage == Storage::Constant)
-        initialize(*(cell = &cells_.emplace_back()), variable.type, *variable.value);
-      if (cell == nullptr && variable.storage == Storage::Host) cell = &invented(variable.type, true);
-      if (cell == nullptr) throw Unsupported();
-      return variable.type->isReference() ? moved(cell->target, 0, expr.type) : *cell;
-    }
-    case ExprKind::Member: {
-      if (expr.field->parent->is(RecordKind::Union) || expr.field->bitWidth) throw Unsupported();
-      Cell& whole = place(*expr.operand());
-      const auto [member, isNew] = whole.members.try_emplace(expr.field->origin);
-      if (isNew && whole.isGiven) invent(member->second, expr.type, true);  // of a derived class
-      return member->second;
-    }
+    case ExprKind::Variable: return placeOf(*expr.variable);
+    case ExprKind::Member: return member(place(*expr.operand()), expr.field);
     case ExprKind::Index: {
-      Cell* first = expr.operand()->isPlace ? &element(place(*expr.operand()), 0, expr.type)
-                                            : value(*expr.operand()).target;
-      return moved(first, value(*expr.operand(1)).integer, expr.type);
+      const Term* first =
+          expr.operand()->isPlace ? element(place(*expr.operand()), 0, expr.type) : value(*expr.operand());
+      return moved(first, value(*expr.operand(1)), expr.type);
     }
-    case ExprKind::Deref: return moved(value(*expr.operand()).target, 0, expr.type);
-    case ExprKind::Temporary: {
-      Cell& cell = cells_.emplace_back();
-      initialize(cell, expr.type, *expr.operand());
-      return cell;
-    }
+    case ExprKind::Deref: return value(*expr.operand());
+    case ExprKind::Temporary:
+      if (needsDestruction(expr.type)) throw Unsupported();
+      return temporary(expr.type, *expr.operand());
     case ExprKind::Comma: value(*expr.operand()); return place(*expr.operand(1));
-    case ExprKind::Conditional: return place(*expr.operand(holds(*expr.operand()) ? 1 : 2));
+    case ExprKind::Conditional:
+      return branch(
+          *expr.operand(), [&] { return place(*expr.operand(1)); }, [&] { return place(*expr.operand(2)); });
     case ExprKind::Assign:
     case ExprKind::Increment: return update(expr, nullptr);
     case ExprKind::Call: {
-      Cell reference;
+      const Term* reference = newObject();
       invoke(expr, reference);
-      return moved(reference.target, 0, expr.type);
+      return load(reference, expr.function->result);
     }
-    case ExprKind::Fail: throw Failed();
+    case ExprKind::Fail: failure_ = terms_.either(failure_, running_); return newObject();
     default:
-      if (!expr.is(ExprKind::Cast) || expr.cast > CastKind::ToDerived) throw Unsupported();
+      if (!expr.is(ExprKind::Cast) || expr.cast == CastKind::Convert || expr.cast > CastKind::ToDerived)
+        throw Unsupported();
       return place(*expr.operand());
   }
 }
 
-Cell Interpreter::converted(const Cell& value, const Type* from, const Type* to) const {
-  if (to->is(TypeKind::Bool)) return {isTrue(value) ? 1 : 0};
-  if (isFloating(to)) {
-    const Real exact = isFloating(from) ? value.floating : static_cast<Real>(value.integer);
-    if (!narrows_ || (isFloating(from) && from->count <= to->count)) return {.floating = exact};
-    return {.floating = to->count == 32 ? static_cast<float>(exact) : static_cast<double>(exact)};
-  }
-  if (!to->is(TypeKind::Integer) && !to->is(TypeKind::Enum)) return value;
-  if (!isFloating(from)) return {wrapTo(to, value.integer)};
-  if (!std::isfinite(value.floating) || std::abs(value.floating) > 0x1p100 ||
-      wrapTo(to, static_cast<Int>(value.floating)) != static_cast<Int>(value.floating))
-    throw Undefined();
-  return {static_cast<Int>(value.floating)};
+const Term* Interpreter::converted(const Term* value, const Type* type) {
+  if (type->count > 64) throw Unsupported();
+  if (type->is(TypeKind::Pointer) || type->is(TypeKind::Void) || type->is(TypeKind::Selector)) return value;
+  if (narrows_ || !type->is(TypeKind::Floating)) return terms_.converted(value, type);
+  return value->isFloating() ? value : terms_.converted(value, doubleType_);
+}
+
+const Term* Interpreter::comparePointers(Operator op, const Term* left, const Term* right) {
+  return distribute(left, [&](const Term* one) {
+    return distribute(right, [&](const Term* other) {
+      const bool isInOneArray = one->is(Element) && other->is(Element) && one->type == other->type &&
+                                one->operands[0] == other->operands[0];
+      if (isInOneArray) return terms_.operation(op, one->operands[1], other->operands[1], indexType_);
+      if (op != Operator::Equal && op != Operator::NotEqual) throw Unsupported();
+      if (isLocal(one) || isLocal(other)) return terms_.truth((one == other) == (op == Operator::Equal));
+      return terms_.operation(op, one, other, indexType_);
+    });
+  });
 }
 
 /// `type` is that of the left operand.
-bool Interpreter::holds(const Expr& condition) {
-  const bool testsEquality = condition.is(ExprKind::Binary) &&
-                             (condition.op == Operator::Equal || condition.op == Operator::NotEqual);
-  if (!testsEquality || !condition.operand()->type->isArithmetic() ||
-      std::ranges::any_of(condition.operands,
-                          [](const Expr* side) { return !anyExpr(side, std::mem_fn(&Expr::variable)); }))
-    return outcomes.emplace(&condition, isTrue(value(condition))).first->second;
-  const Cell left = value(*condition.operand(0));
-  const Cell right = value(*condition.operand(1));
-  const bool outcome = isTrue(arithmetic(condition.op, left, right, condition.operand()->type));
-  // That two zeros are equal says little.
-  if (isTrue(left) || isTrue(right)) outcomes.emplace(&condition, outcome);
-  return outcome;
+const Term* Interpreter::arithmetic(Operator op, const Term* left, const Term* right, const Type* type) {
+  if (type->count > 64) throw Unsupported();
+  if (!type->is(TypeKind::Pointer)) return terms_.operation(op, left, right, type);
+  if (isComparison(op)) return comparePointers(op, left, right);
+  const Term* distance = terms_.converted(right, indexType_);
+  return moved(left, terms_.operation(op, terms_.constant(indexType_, 0), distance, indexType_),
+               type->element);
 }
 
-Cell Interpreter::arithmetic(Operator op, const Cell& left, const Cell& right, const Type* type) {
-  using enum Operator;
-  if (type->is(TypeKind::Pointer)) {
-    const auto indexOf = [](const Cell& pointer) {
-      return pointer.target != nullptr ? pointer.target->index : 0;
-    };
-    if (op == Equal || op == NotEqual)
-      return {isSamePlace(left.target, right.target) == (op == Equal) ? 1 : 0};
-    if (isComparison(op)) return {compare(op, indexOf(left), indexOf(right)) ? 1 : 0};
-    if (right.target != nullptr) return {indexOf(left) - indexOf(right)};
-    return {.target = &moved(left.target, op == Add ? right.integer : -right.integer, type->element)};
-  }
-  if (isComparison(op))
-    return {(isFloating(type) ? compare(op, left.floating, right.floating)
-                              : compare(op, left.integer, right.integer))
-                ? 1
-                : 0};
-  if (!isFloating(type)) return {integerArithmetic(op, left.integer, right.integer, type)};
-  const Real a = left.floating;
-  const Real b = right.floating;
-  const Cell result{.floating = op == Add ? a + b : op == Subtract ? a - b : op == Multiply ? a * b : a / b};
-  if (!std::isfinite(result.floating) && std::isfinite(a) && std::isfinite(b))
-    throw Undefined();  // no sample to learn from
-  if (std::isfinite(result.floating)) magnitude_ = std::fmax(magnitude_, std::abs(result.floating));
-  return result;
-}
-
-Cell Interpreter::intrinsic(const Expr& call) {
+const Term* Interpreter::intrinsic(const Expr& call) {
   const Intrinsic& called = *call.function->intrinsic;
-  if (!called.isPure() || call.operands.empty() || call.operands.size() > 3) throw Unsupported();
-  std::array<Cell, 3> arguments;
-  for (std::size_t i = 0; i < call.operands.size(); ++i) arguments[i] = value(*call.operand(i));
-  if (called.text.ends_with("abs") && !isFloating(call.type))
-    return arguments[0].integer >= 0 ? arguments[0]
-                                     : arithmetic(Operator::Subtract, {}, arguments[0], call.type);
-  auto math = kMath.find(called.text);
-  if (math == kMath.end()) math = kMath.find(called.text.substr(0, called.text.size() - 1));
-  if (math == kMath.end() || !isFloating(call.operand()->type)) throw Unsupported();
-  const Real result = math->second(arguments[0].floating, arguments[1].floating, arguments[2].floating);
-  if (std::isinf(result)) throw Undefined();
-  if (!math->first.starts_with("fm") || math->first == "fma")
-    magnitude_ = std::fmax(magnitude_, std::abs(result));
-  return isFloating(call.type) ? Cell{.floating = result} : Cell{result != 0 ? 1 : 0};
+  const auto isNumber = [](const Expr* expr) { return expr->type->isArithmetic(); };
+  if (!called.isPure() || call.operands.empty() || !isNumber(&call) ||
+      !std::ranges::all_of(call.operands, isNumber))
+    throw Unsupported();
+  std::vector<const Term*> operands;
+  operands.reserve(call.operands.size());
+  for (const Expr* operand : call.operands) operands.push_back(value(*operand));
+  const Term* a = operands.front();
+  const Term* b = operands.back();
+  const auto is = [&](const std::string& name) { return called.text == name || called.text == name + "f"; };
+  if (is("isnan")) return terms_.converted(terms_.isNan(a), call.type);
+  if (is("fmax") || is("fmin")) {
+    const Term* isBetter = terms_.operation(is("fmax") ? Operator::Greater : Operator::Less, b, a, call.type);
+    return terms_.choice(terms_.either(terms_.isNan(a), isBetter), b, a);
+  }
+  const bool isMagnitude = is("fabs") || is("abs") || is("labs") || is("llabs");
+  return terms_.make({.kind = Applied,
+                      .type = call.type->unqualified,
+                      .operands = std::move(operands),
+                      .name = isMagnitude ? "abs" : called.text});
 }
 
-Cell Interpreter::value(const Expr& expr) {
-  if (stepsLeft_-- == 0) throw Unsupported();
-  Cell result;
-  if (expr.isPlace || expr.is(ExprKind::Load)) {
-    result.assign(place(expr.isPlace ? expr : *expr.operand()));
-    return result;
-  }
+const Term* Interpreter::cast(const Expr& expr) {
+  const Expr& operand = *expr.operand();
+  if (expr.cast == CastKind::Decay) return element(place(operand), 0, expr.type->element);
+  const Term* from = value(operand);
+  if (expr.cast == CastKind::TagOf)
+    return terms_.make({.kind = Applied, .type = expr.type->unqualified, .operands = {from}, .name = "tag"});
+  if (expr.cast > CastKind::ToDerived && expr.cast != CastKind::FromSet) throw Unsupported();
+  if (!operand.type->is(TypeKind::Pointer) || !expr.type->isIntegral()) return converted(from, expr.type);
+  if (!expr.type->is(TypeKind::Bool)) throw Unsupported();
+  return comparePointers(Operator::NotEqual, from, terms_.constant(operand.type, 0));
+}
+
+/// Of what is no scalar, only the effects.
+const Term* Interpreter::value(const Expr& expr) {
+  step();
+  const auto operand = [&](std::size_t index) { return [&, index] { return value(*expr.operand(index)); }; };
+  const auto loaded = [&](const Term* from) { return expr.type->isScalar() ? load(from, expr.type) : from; };
+  if (expr.isPlace || expr.is(ExprKind::Fail)) return loaded(place(expr));
   switch (expr.kind) {
+    case ExprKind::Load: return loaded(place(*expr.operand()));
     case ExprKind::Literal:
-      return isFloating(expr.type) ? Cell{.floating = expr.floating} : Cell{expr.integer};
-    case ExprKind::Zero:
-    case ExprKind::Uninitialized: return result;
-    case ExprKind::AddressOf: return {.target = &place(*expr.operand())};
+      return expr.type->is(TypeKind::Floating) ? terms_.floating(expr.type, expr.floating)
+                                               : terms_.constant(expr.type, expr.integer);
+    case ExprKind::Zero: return loaded(newObject());
+    case ExprKind::AddressOf: return place(*expr.operand());
     case ExprKind::Unary: {
-      const Cell operand = value(*expr.operand());
-      if (expr.op == Operator::Not) return {isTrue(operand) ? 0 : 1};
-      if (expr.op == Operator::BitNot) return {wrapTo(expr.type, ~operand.integer)};
-      return arithmetic(expr.op == Operator::Plus ? Operator::Add : Operator::Subtract, {}, operand,
-                        expr.type);
+      const Term* only = value(*expr.operand());
+      if (expr.op == Operator::Plus) return only;
+      if (expr.op == Operator::Not) return terms_.negation(only);
+      const Term* from = terms_.constant(expr.type, expr.op == Operator::BitNot ? -1 : 0);
+      return arithmetic(Operator::Subtract, from, only, expr.type);
     }
     case ExprKind::Binary: {
-      if (expr.type->is(TypeKind::Pointer) && !expr.operand()->type->is(TypeKind::Pointer))
-        throw Unsupported();
-      const Cell left = value(*expr.operand());
-      return arithmetic(expr.op, left, value(*expr.operand(1)), expr.operand()->type);
+      const Term* left = value(*expr.operand());
+      const Term* right = value(*expr.operand(1));
+      if (!expr.operand(1)->type->is(TypeKind::Pointer) || isComparison(expr.op))
+        return arithmetic(expr.op, left, right, expr.operand()->type);
+      if (expr.op != Operator::Subtract) throw Unsupported();
+      return comparePointers(expr.op, left, right);
     }
     case ExprKind::Logical: {
-      const bool first = isTrue(value(*expr.operand()));
-      return {(first == (expr.op == Operator::And) ? isTrue(value(*expr.operand(1))) : first) ? 1 : 0};
+      const Arm decided = [&] { return terms_.truth(expr.op == Operator::Or); };
+      return expr.op == Operator::And ? branch(*expr.operand(), operand(1), decided)
+                                      : branch(*expr.operand(), decided, operand(1));
     }
     case ExprKind::Comma: value(*expr.operand()); return value(*expr.operand(1));
-    case ExprKind::Conditional: return value(*expr.operand(holds(*expr.operand()) ? 1 : 2));
-    case ExprKind::Increment: update(expr, &result); return result;
-    case ExprKind::Cast:
-      if (expr.cast == CastKind::Decay)
-        return {.target = &element(place(*expr.operand()), 0, expr.type->element)};
-      if (expr.cast == CastKind::TagOf) {
-        const Cell* object = value(*expr.operand()).target;
-        if (object != nullptr && object->array == nullptr) throw Unsupported();
-        return {object != nullptr ? object->array->integer : 0};
-      }
-      if (expr.cast > CastKind::ToDerived && expr.cast != CastKind::FromSet) throw Unsupported();
-      return converted(value(*expr.operand()), expr.operand()->type, expr.type);
+    case ExprKind::Conditional: return branch(*expr.operand(), operand(1), operand(2));
+    case ExprKind::Increment: {
+      const Term* old = nullptr;
+      update(expr, &old);
+      return old;
+    }
+    case ExprKind::Cast: return cast(expr);
     case ExprKind::Aggregate:
     case ExprKind::Call:
-    case ExprKind::Construct: initialize(result, expr.type, expr); return result;
+    case ExprKind::Construct: {
+      const Term* result = newObject();
+      expr.is(ExprKind::Aggregate) ? initializeParts(result, expr) : invoke(expr, result);
+      return loaded(result);
+    }
     case ExprKind::Intrinsic: return intrinsic(expr);
-    case ExprKind::Fail: throw Failed();
     default: throw Unsupported();
   }
 }

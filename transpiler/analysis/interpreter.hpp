@@ -1,90 +1,95 @@
-// Runs a small function on made-up values, to learn what reading it would not tell.
+// Runs a small function on unknown values. It takes both arms of each branch, so its results are terms that
+// hold for all values.
 #pragma once
 
 #include <deque>
 #include <functional>
-#include <map>
-#include <set>
 #include <unordered_map>
 
-#include "ir/tree.hpp"
+#include "analysis/terms.hpp"
 
 namespace inlay {
 
-/// A value, or the memory that holds one.
-struct Cell {
-  Int integer = 0;                            // of the array that a pointer to a set leads into, the tag
-  long double floating = 0;                   // so that a small change stands out from rounding
-  Cell* target = nullptr;                     // of a pointer or a reference
-  std::map<const Field*, Cell> members = {};  // also those of its bases
-  std::map<Int, Cell> elements = {};
-
-  Cell* array = nullptr;  // that it is the element `index` of
-  Int index = 0;
-  bool isGiven = false;  // it is the host's, so it is only read, and elements are made up as they are needed
-
-  void assign(const Cell& value);
-};
-
-bool isSamePlace(const Cell* one, const Cell* other);
-
 class Interpreter {
  public:
-  /// Thrown for code that it cannot run.
+  /// Thrown for code that it cannot run, such as a loop whose length is not known.
   struct Unsupported {};
-  /// Thrown where C++ leaves it undefined.
-  struct Undefined {};
-  /// Thrown where the code throws or asserts.
-  struct Failed : Undefined {};
 
-  /// `invent` sets a number, given its type. Arithmetic is not rounded to its type, and conversions are only
-  /// if it `narrows`.
-  Interpreter(std::function<void(Cell&, const Type*)> invent, bool narrows, std::size_t& stepsLeft)
-      : invent_(std::move(invent)), narrows_(narrows), stepsLeft_(stepsLeft) {}
+  /// Unless it `narrows`, a conversion between floating-point types changes nothing.
+  Interpreter(Program& program, Terms& terms, bool narrows)
+      : terms_(terms),
+        indexType_(program.integerType(64, true)),
+        doubleType_(program.floatingType(64)),
+        narrows_(narrows) {}
 
-  /// Lasts as long as this object does.
-  Cell& invented(const Type* type, bool isGiven);
-  Cell& copyOf(const Cell& value);
+  // Objects are known by their addresses.
+  const Term* unknownObject() { return newObject(Term::Kind::Given); }
+  const Term* copyOf(const Term* object, const Type* type);
+  /// Its numbers and pointers.
+  std::vector<const Term*> contents(const Term* object, const Type* type);
   /// Its parameters must be references.
-  Cell call(const Function& function, const std::vector<Cell*>& arguments);
+  const Term* call(const Function& function, const std::vector<const Term*>& arguments);
 
-  /// The largest finite result of floating-point arithmetic so far.
-  [[nodiscard]] long double magnitude() const { return magnitude_; }
-
-  /// Each condition of a branch, with what it has come to.
-  std::set<std::pair<const Expr*, bool>> outcomes;
+  /// The condition under which a call since the last question has thrown or failed an assertion.
+  const Term* takeFailure() { return std::exchange(failure_, terms_.truth(false)); }
 
  private:
-  enum class Flow : std::uint8_t { Next, Break, Continue, Return };
   struct Frame {
-    std::unordered_map<const Variable*, Cell*> variables;
-    Cell* result;
+    const Term* result;
     const Type* resultType;
+    // The conditions under which the code has been left in each way.
+    const Term* returned;
+    const Term* broke = returned;
+    const Term* continued = returned;
+    std::unordered_map<const Variable*, const Term*> variables = {};
   };
+  using Arm = std::function<const Term*()>;
+  using Mapping = std::function<const Term*(const Term*)>;
 
-  void invent(Cell& cell, const Type* type, bool isGiven);
-  Cell& element(Cell& array, Int index, const Type* type);
-  Cell& moved(Cell* from, Int distance, const Type* type);
-  void initialize(Cell& target, const Type* type, const Expr& source);
-  void invoke(const Expr& call, Cell& result);
-  Flow run(const Block& block, std::size_t first = 0);
-  Flow run(const Stmt& stmt);
-  Flow loop(const Stmt& stmt);
-  Cell& place(const Expr& expr);
-  Cell& update(const Expr& expr, Cell* old);
-  Cell value(const Expr& expr);
-  bool holds(const Expr& condition);
-  [[nodiscard]] Cell converted(const Cell& value, const Type* from, const Type* to) const;
-  Cell arithmetic(Operator op, const Cell& left, const Cell& right, const Type* type);
-  Cell intrinsic(const Expr& call);
+  const Term* newObject(Term::Kind kind = Term::Kind::Local);
+  const Term* distribute(const Term* term, const Mapping& map);
+  const Term* member(const Term* object, const Field* field);
+  const Term* element(const Term* array, Int index, const Type* type);
+  const Term* moved(const Term* pointer, const Term* distance, const Type* type);
+  const Term* load(const Term* address, const Type* type);
+  void store(const Term* address, const Term* value, const Term* condition);
+  void findScalars(const Term* object, const Type* type,
+                   std::vector<std::pair<const Term*, const Type*>>& found);
+  void copy(const Term* target, const Term* source, const Type* type);
 
-  std::function<void(Cell&, const Type*)> invent_;
+  void initialize(const Term* target, const Type* type, const Expr& source);
+  void initializeParts(const Term* target, const Expr& aggregate);
+  const Term* temporary(const Type* type, const Expr& source);
+  void invoke(const Expr& call, const Term* result);
+  void enter(const Function& function, Frame frame);
+  void resume(const Term* condition);
+  const Term* branch(const Expr& test, const Arm& ifSo, const Arm& ifNot);
+  void run(const Block& block);
+  void run(const Stmt& stmt);
+  void runLoop(const Stmt& loop);
+  void runSwitch(const Stmt& stmt);
+
+  const Term* placeOf(const Variable& variable);
+  const Term* place(const Expr& expr);
+  const Term* update(const Expr& expr, const Term** old);
+  const Term* value(const Expr& expr);
+  const Term* cast(const Expr& expr);
+  const Term* converted(const Term* value, const Type* type);
+  const Term* arithmetic(Operator op, const Term* left, const Term* right, const Type* type);
+  const Term* comparePointers(Operator op, const Term* left, const Term* right);
+  const Term* intrinsic(const Expr& call);
+  void step();
+
+  Terms& terms_;
+  const Type* indexType_;
+  const Type* doubleType_;
   bool narrows_;
-  std::size_t& stepsLeft_;
-  std::deque<Cell> cells_;
+  const Term* failure_ = terms_.truth(false);
+  const Term* running_ = terms_.truth(true);  // the condition under which the code gets here
+  std::size_t steps_ = 0;
   std::deque<Frame> frames_;
-  std::unordered_map<const Variable*, Cell*> globals_;
-  long double magnitude_ = 0;
+  std::unordered_map<const Term*, const Term*> memory_;
+  std::unordered_map<const Variable*, const Term*> globals_;
 };
 
 }  // namespace inlay

@@ -2,6 +2,7 @@
 
 #include <span>
 
+#include "analysis/address_numbers.hpp"
 #include "analysis/touches.hpp"
 #include "ir/layout.hpp"
 #include "ir/walk.hpp"
@@ -17,12 +18,6 @@ bool namesPackedMember(const Expr& place) {
                       place.is(ExprKind::Increment) || place.isCast(CastKind::Decay) ||
                       (place.isPlace && place.is(ExprKind::Cast));
   return isPart && namesPackedMember(*place.operand());
-}
-
-/// Also through a cast to an integer.
-const Expr* pointerIn(const Expr* operand) {
-  while (operand->is(ExprKind::Cast) && operand->type->isIntegral()) operand = operand->operand();
-  return operand->type->is(TypeKind::Pointer) ? operand : nullptr;
 }
 
 /// With those of its bases, in the order of their addresses.
@@ -56,31 +51,62 @@ class PointerChecker {
     if (object.field->parent->fields.size() == 1) keepNeighbours(*object.parent);
   }
 
-  void check(const Context& context, const Expr& expr) {
+  void check(const Context& context) {
     context_ = &context;
-    for (const Touch& touch : touchesOf(expr)) {
-      checkAlignment(touch);
-      if (touch.kind == Touch::Kind::Store) spareTailPadding(*touch.place);
-    }
+    const AddressNumbers numbers(*context.function);
     // inlay's own code only looks at an address's alignment, or compares to choose a direction for copying.
-    const bool isOwnCode = context.function->isNative || context.function->origin->name == "move_elements";
-    if (takesAddressAsNumber(expr) && !isOwnCode)
-      accesses_.ordersPointers |= !homesOf(*expr.operand()).empty();
-    if (expr.isCast(CastKind::ToDerived) || expr.isCast(CastKind::Reinterpret)) {
-      for (const Object* object : context.objectsOf(*expr.operand())) checkCast(expr, *object);
+    const bool onlyCopies = context.function->origin->name == "move_elements";
+    forEachExpr(*context.function, [&](const Expr* expr) {
+      checkAccess(*expr);
+      if (expr->is(ExprKind::Binary) && !onlyCopies) checkRelation(*expr, numbers);
+    });
+    if (onlyCopies || context.function->isNative) return;
+    for (const auto& [pointer, isComputedWith] : numbers.uses) {
+      accesses_.ordersPointers |= !homesOf(context.objectsOf(*pointer)).empty();
+      numbered_.insert(context.objectsOf(*pointer).begin(), context.objectsOf(*pointer).end());
+      if (isComputedWith) computedWith_.emplace_back(&context, pointer);
     }
-    const Expr* left = expr.is(ExprKind::Binary) ? pointerIn(expr.operand(0)) : nullptr;
-    const Expr* right = left != nullptr ? pointerIn(expr.operand(1)) : nullptr;
-    if (right == nullptr) return;
-    if (expr.op == Operator::Subtract) checkBytesBetween(expr, *left, *right);
-    if (expr.op == Operator::Subtract) return noteDistance(expr, homesOf(*left), homesOf(*right));
-    if (expr.op >= Operator::Less && expr.op <= Operator::GreaterEqual &&
-        context.function->origin->name != "move_elements")
-      accesses_.ordersPointers |= !homesOf(*left).empty() && !homesOf(*right).empty();
+  }
+
+  /// Where a number is not followed, it may get to be subtracted from any other address.
+  void checkComputedAddresses() {
+    for (const auto& [context, pointer] : computedWith_) {
+      context_ = context;
+      const Refs& objects = context->objectsOf(*pointer);
+      Refs others = numbered_;
+      std::erase_if(others, [&](Object* other) { return objects.contains(other); });
+      checkBytesBetween(*pointer, objects, others, true);
+      noteDistance(*pointer, objects, others);
+    }
   }
 
  private:
   using Homes = std::set<const Object*, InOrderOfCreation>;
+
+  void checkAccess(const Expr& expr) {
+    for (const Touch& touch : touchesOf(expr)) {
+      checkAlignment(touch);
+      if (touch.kind == Touch::Kind::Store) spareTailPadding(*touch.place);
+    }
+    if (expr.isCast(CastKind::ToDerived) || expr.isCast(CastKind::Reinterpret)) {
+      for (const Object* object : context_->objectsOf(*expr.operand())) checkCast(expr, *object);
+    }
+  }
+
+  void checkRelation(const Expr& expr, const AddressNumbers& numbers) {
+    const Expr* first = numbers.pointerBehind(expr.operand(0));
+    const Expr* second = first != nullptr ? numbers.pointerBehind(expr.operand(1)) : nullptr;
+    if (second == nullptr) return;
+    const Refs& left = context_->objectsOf(*first);
+    const Refs& right = context_->objectsOf(*second);
+    const bool isShifted =
+        !std::ranges::all_of(expr.operands, [&](Expr* side) { return numbers.pointerIn(side); });
+    if (expr.op == Operator::Subtract || isShifted)
+      checkBytesBetween(expr, left, right, first != expr.operand() || first->isCast(CastKind::Reinterpret));
+    if (expr.op == Operator::Subtract) noteDistance(expr, left, right);
+    if (expr.op >= Operator::Less && expr.op <= Operator::GreaterEqual)
+      accesses_.ordersPointers |= !homesOf(left).empty() && !homesOf(right).empty();
+  }
 
   void checkAlignment(const Touch& touch) {
     const bool takesBytes =
@@ -110,10 +136,8 @@ class PointerChecker {
     }
   }
 
-  void checkBytesBetween(const Expr& difference, const Expr& left, const Expr& right) {
-    const bool countsBytes = &left != difference.operand() || left.isCast(CastKind::Reinterpret);
-    const Refs& others = context_->objectsOf(right);
-    for (const Object* object : context_->objectsOf(left)) {
+  void checkBytesBetween(const Expr& difference, const Refs& objects, const Refs& others, bool countsBytes) {
+    for (const Object* object : objects) {
       const Type* whole = object->root().type();
       const bool isInPlainArray = object->field != nullptr && object->field->type->is(TypeKind::Array) &&
                                   isPlain(object->field->type);
@@ -158,22 +182,23 @@ class PointerChecker {
 
   static bool addsState(const Record& derived) { return !derived.fields.empty() || derived.bases.size() > 1; }
 
-  [[nodiscard]] Homes homesOf(const Expr& pointer) const {
+  static Homes homesOf(const Refs& objects) {
     Homes homes;
-    for (const Object* object : context_->objectsOf(pointer)) {
+    for (const Object* object : objects) {
       if (object->isHosts() && !object->standsForSet) homes.insert(&object->root());
     }
     return homes;
   }
 
-  void noteDistance(const Expr& expr, const Homes& left, const Homes& right) {
+  void noteDistance(const Expr& expr, const Refs& from, const Refs& to) {
+    const Homes left = homesOf(from);
+    const Homes right = homesOf(to);
     const bool share = std::ranges::any_of(left, [&](const Object* home) { return right.contains(home); });
     for (const Object* one : left) {
       for (const Object* other : right) {
         // Two places in one array have their distance, but single objects are uploaded one by one.
         const bool isSingle = one->upload != nullptr && one->upload->form == Transfer::Form::Pointer &&
-                              !one->isIndexed && one->upload->extent == nullptr &&
-                              context_->objectsOf(*pointerIn(expr.operand())).contains(one);
+                              !one->isIndexed && one->upload->extent == nullptr && from.contains(one);
         if ((one == other ? !isSingle : share) || !measured_.insert(std::minmax(one, other)).second) continue;
         const std::size_t bit = 2 * accesses_.distances.size() % 64;
         accesses_.distances.push_back(context_->explain({expr.location, ""}).location);
@@ -192,6 +217,8 @@ class PointerChecker {
   Diagnostics& diagnostics_;
   const Context* context_ = nullptr;
   std::set<std::pair<const Object*, const Object*>> measured_;
+  Refs numbered_;  // their addresses are cast to integers
+  std::vector<std::pair<const Context*, const Expr*>> computedWith_;
 };
 
 }  // namespace
@@ -202,8 +229,8 @@ void checkHostPointers(const PointsTo& pointsTo, HostAccesses& accesses, Address
   for (const Object& object : pointsTo.objects) {
     if (object.isIndexed) checker.keepNeighbours(object);
   }
-  for (const Context& context : pointsTo.contexts)
-    forEachExpr(*context.function, [&](const Expr* expr) { checker.check(context, *expr); });
+  for (const Context& context : pointsTo.contexts) checker.check(context);
+  checker.checkComputedAddresses();
 }
 
 }  // namespace inlay

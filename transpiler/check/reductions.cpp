@@ -65,11 +65,11 @@ void rejectNan(Program& program, Function& join, Location location) {
 }
 
 /// Leaves its last statement, if that is needed.
-void checkConversion(Function& both) {
+void checkConversion(Program& program, Function& both) {
   Stmt* test = both.body.back();
   both.body.pop_back();
   const Location location = operationOf(both).location;
-  both.body = dependsOnConversion(both) ? Block{test} : Block();
+  both.body = mayDependOnConversion(program, both) ? Block{test} : Block();
   forEachExpr(both.body, [&](Expr* expr) {
     if (!expr->is(ExprKind::Fail)) return;
     expr->location = location;
@@ -85,7 +85,7 @@ void groupReductions(Program& program, const Kernels& kernels, Diagnostics& diag
   const CallGraph graph(kernels);
   std::map<const Function*, Grouping> groupings;  // by the Join
   for (Function* function : graph.functions()) {
-    if (function->role == Role::Converts && !diagnostics.failed()) checkConversion(*function);
+    if (function->role == Role::Converts && !diagnostics.failed()) checkConversion(program, *function);
     const Function* join = function->role == Role::Vouches ? find(*function, Role::Join) : nullptr;
     if (join != nullptr) groupings[join] = Grouping::Any;
   }
@@ -94,22 +94,18 @@ void groupReductions(Program& program, const Kernels& kernels, Diagnostics& diag
     Function* join = find(*function, Role::Join);
     if (join != nullptr && !groupings.contains(join)) {
       Function* apply = find(*join, Role::Apply);
-      const Associativity found =
-          diagnostics.failed() ? Associativity{Grouping::Any, true} : findAssociativity(*apply);
-      groupings[join] = found.grouping;
+      const Grouping grouping = diagnostics.failed() ? Grouping::Any : findGrouping(program, *apply);
+      groupings[join] = grouping;
       const Diagnostic remark = graph.explain(
           {operationOf(*apply).location,
-           std::string(found.isTried
-                           ? "this reduction's operation is not associative"
-                           : "inlay cannot tell whether this reduction's operation is associative") +
-               ", so one thread joins the values in their order",
+           "inlay cannot prove that this reduction's operation is associative, so one thread joins the "
+           "values in their order",
            {{{},
              "compute each value in the body of a parallel_reduce, and only add or compare in the operation; "
-             "if it is associative "
-             "for the values that occur, pass inlay::associative to a parallel_reduce"}}},
+             "if any grouping will do, pass inlay::associative to a parallel_reduce"}}},
           join);
-      if (found.grouping == Grouping::InOrder) diagnostics.remark(remark);
-      if (found.grouping == Grouping::WithoutNan) rejectNan(program, *join, remark.location);
+      if (grouping == Grouping::InOrder) diagnostics.remark(remark);
+      if (grouping == Grouping::WithoutNan) rejectNan(program, *join, remark.location);
     }
     forEachBlock(function->body, [&](Block& block) {
       for (Stmt*& stmt : block) {

@@ -26,6 +26,12 @@ class Program {
   const Type* boolType() { return intern({.kind = TypeKind::Bool, .count = 8, .name = "bool"}); }
   const Type* nullType() { return intern({.kind = TypeKind::Null, .name = "decltype(nullptr)"}); }
   const Type* integerType(std::size_t bits, bool isSigned);
+  const Type* floatingType(std::size_t bits) {
+    return intern({.kind = TypeKind::Floating,
+                   .isSigned = true,
+                   .count = bits,
+                   .name = bits == 32 ? "float" : "double"});
+  }
   const Type* intType() { return integerType(32, true); }
   const Type* sizeType() { return integerType(64, false); }
   const Type* pointerTo(const Type* type) { return intern({.kind = TypeKind::Pointer, .element = type}); }

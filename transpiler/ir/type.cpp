@@ -73,9 +73,11 @@ bool holds(const Type* whole, const Type* part) {
   whole = whole->withoutArrays();
   if (whole->unqualified == part->withoutArrays()->unqualified) return true;
   if (whole->record == nullptr) return false;
+  const auto isInFields = [&](const Record* record) {
+    return std::ranges::any_of(record->fields, [&](const Field* field) { return holds(field->type, part); });
+  };
   return (part->record != nullptr && whole->record->derivesFrom(*part->record)) ||
-         std::ranges::any_of(whole->record->fields,
-                             [&](const Field* field) { return holds(field->type, part); });
+         isInFields(whole->record) || std::ranges::any_of(whole->record->ancestors, isInFields);
 }
 
 bool holdsArrays(const Type* type) {
