@@ -12,3 +12,13 @@ struct Body {
 INLAY_ENTRY_POINT char probe(const std::vector<Body>& bodies) {
   return reinterpret_cast<const char*>(bodies.data())[sizeof(Body)];  // error: 'Body' is laid out differently
 }
+
+// These have the host's size, but a launch copies only the members that the kernel names.
+struct Linked {
+  double mass;
+  const Linked* next;
+};
+
+INLAY_ENTRY_POINT double second(const std::vector<Linked>& links) {
+  return reinterpret_cast<const double*>(links.data())[2];  // error: 'Linked' is laid out differently
+}

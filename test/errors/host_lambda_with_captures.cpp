@@ -1,12 +1,13 @@
-// A lambda that the host passes in cannot have captures.
+// In a generic lambda, compilers may order what is captured by default differently.
 #include <inlay/inlay.hpp>
 
-template <class Function>
-// error: is a lambda with captures
-INLAY_ENTRY_POINT int probe(Function function) {
-  return function(1);
-}
+#include <functional>
 
-int host(int offset) {
-  return probe([&offset](int x) { return x + offset; });
+#define SHIFTED [=](auto x) { return x * factor + offset; }
+
+INLAY_ENTRY_POINT int probe(const std::function<int(int)>& function) { return function(1); }
+
+// unplaced note: list its captures by name
+int host(int factor, char offset) {
+  return probe(SHIFTED);  // error: holds a lambda whose captures
 }

@@ -24,7 +24,7 @@ INLAY_ENTRY_POINT float row(const Holder& holder, int i) {
 
 struct Named { std::string name; int id; };
 INLAY_ENTRY_POINT int outer(const Named& named) {
-  const char* start = reinterpret_cast<const char*>(&named.id) - sizeof(std::string);
+  const char* start = reinterpret_cast<const char*>(&named.id) - sizeof(std::string);  // error: this steps through bytes
   return reinterpret_cast<const Named*>(start)->id;  // error: for part of a 'Named'
 }
 
@@ -68,4 +68,17 @@ INLAY_ENTRY_POINT std::size_t gapInSteps(const Apart& apart) {
 INLAY_ENTRY_POINT bool isNear(const Apart& apart) {
   const auto low = std::size_t(apart.low), high = std::size_t(apart.high);
   return low + 20 > high;  // error: this counts the bytes between addresses
+}
+
+INLAY_ENTRY_POINT int strided(std::span<const Named> all, int k) {
+  const char* first = reinterpret_cast<const char*>(&all[0].id);
+  return *reinterpret_cast<const int*>(first + k * sizeof(Named));  // error: this steps through bytes
+}
+
+INLAY_ENTRY_POINT long stride(std::span<const Named> all) {
+  return &all[1].id - &all[0].id;  // error: this counts the bytes between addresses
+}
+
+INLAY_ENTRY_POINT float untyped(const void* data, int k) {  // error: points to 'void'
+  return static_cast<const float*>(data)[k];
 }

@@ -3,7 +3,7 @@
 
 #include <vector>
 
-// error: this changes the size of 'log', a vector from the host
+// error: this changes the size of 'log', a container from the host
 void record(std::vector<int>& log, int x) { log.push_back(x); }
 
 // note: from entry point 'probe' through 'record'

@@ -26,6 +26,8 @@ set_tests_properties(launch.conflicts PROPERTIES FAIL_REGULAR_EXPRESSION "the co
 add_launch_test(promise SOURCES promise_test.cpp CONFIG promise.yaml)
 add_launch_test(unedited SOURCES unedited_test.cpp CONFIG unedited.yaml)
 add_launch_test(allocation SOURCES allocation_test.cpp CONFIG allocation.yaml)
+add_launch_test(containers SOURCES containers_test.cpp CONFIG containers.yaml)
+add_launch_test(closures SOURCES closures_test.cpp CONFIG closures.yaml)
 add_launch_test(graphs SOURCES graphs_test.cpp hierarchies_test.cpp CONFIG graphs.yaml)
 add_launch_test(unused_members SOURCES unused_members_test.cpp CONFIG unused_members.yaml)
 foreach(mode bound none)

@@ -135,6 +135,15 @@ INLAY_ENTRY_POINT void withinMargin(size_t width, size_t margin, int limit, In e
   });
 }
 
+INLAY_ENTRY_POINT void allButLast(unsigned width, Out out) {
+  parallel_for(100'000U, [&](unsigned i) {  // proved
+    for (unsigned j = 0; j < width - 1 && j < 6; ++j)
+      out[i * width + j] = out[i * width + j] / 2 + static_cast<int>(i);
+  });
+  parallel_for(1000U,
+               [&](unsigned i) { out[i * width + i / 3 % (width - 1)] = static_cast<int>(i); });  // proved
+}
+
 INLAY_ENTRY_POINT void lowHalves(Out out) {
   parallel_for(1U << 18, [&](unsigned i) { ++out[(i << 20) >> 20]; });  // atomic
 }
@@ -153,6 +162,7 @@ TEST(Proved, IndicesThatWrapAreNotTakenToBeApart) {
   const Ints ends = {0, 0, 0, 0, 0, 0, 0, 1};
   expectSameChange<withinMargin>(start, [&](auto run, Ints& v) { run(size_t{4}, size_t{5}, 0, ends, v); });
   expectSameChange<withinMargin>(start, [&](auto run, Ints& v) { run(size_t{4}, size_t{1}, -1, ends, v); });
+  expectSameChange<allButLast>(start, [](auto run, Ints& v) { run(0U, v); });
   expectSameChange<lowHalves>(start, [](auto run, Ints& v) { run(v); });
 }
 

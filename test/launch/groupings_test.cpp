@@ -17,6 +17,10 @@ struct Peak {
   float height;
   int place;
 };
+struct Point {
+  float x;
+  float y;
+};
 struct Summary {
   int count;
   double sum;
@@ -46,17 +50,16 @@ double ofNumbers(int count, T init, Op op) {
 
 INLAY_ENTRY_POINT void numbers(int n, std::span<const float> keys, std::span<double> out) {
   constexpr uint32_t kPrime = 1'000'000'007;
-  out[0] = ofNumbers(n, uint8_t{1}, [](uint8_t a, uint8_t b) -> uint8_t { return a + b; });  // parallel
-  out[1] = ofNumbers(n, uint8_t{1}, [](uint8_t a, uint8_t b) -> uint8_t { return a ^ b; });  // parallel
-  out[2] = ofNumbers(n, 0, [](int a, int b) { return a | b; });                              // parallel
-  out[3] = ofNumbers(n, true, [](bool a, bool b) { return a != b; });                        // parallel
-  out[4] = ofNumbers(n, 1U, [](uint32_t a, uint32_t b) { return a + b + a * b; });           // parallel
-  out[5] = ofNumbers(n, 0, [](int a, int b) { return b != 0 ? b : a; });                     // parallel
-  out[6] = ofNumbers(n, 0.0F, [](float a, float b) { return std::max(a, b); });              // parallel
-  out[7] =
-      ofNumbers(n, 0.0, [](double a, double b) { return std::fmax(std::abs(a), std::abs(b)); });  // parallel
-  out[8] = ofNumbers(n, 0U, [](uint32_t a, uint32_t b) { return a + b < a ? ~0U : a + b; });      // parallel
-  out[9] = ofNumbers(n, uint8_t{0}, [](uint8_t a, uint8_t b) -> uint8_t {                         // parallel
+  out[0] = ofNumbers(n, uint8_t{1}, [](uint8_t a, uint8_t b) -> uint8_t { return a + b; });   // parallel
+  out[1] = ofNumbers(n, uint8_t{1}, [](uint8_t a, uint8_t b) -> uint8_t { return a ^ b; });   // parallel
+  out[2] = ofNumbers(n, 0U, [](uint32_t a, uint32_t b) { return (a + b) & 0xfffU; });         // parallel
+  out[3] = ofNumbers(n, true, [](bool a, bool b) { return a != b; });                         // parallel
+  out[4] = ofNumbers(n, 1U, [](uint32_t a, uint32_t b) { return a + b + a * b; });            // parallel
+  out[5] = ofNumbers(n, 0, [](int a, int b) { return b != 0 ? b : a; });                      // parallel
+  out[6] = ofNumbers(n, 0.0F, [](float a, float b) { return std::max(a, b); });               // parallel
+  out[7] = ofNumbers(n, 0.0, [](double a, double b) { return std::abs(a) + std::abs(b); });   // parallel
+  out[8] = ofNumbers(n, 0U, [](uint32_t a, uint32_t b) { return a + b < a ? ~0U : a + b; });  // parallel
+  out[9] = ofNumbers(n, uint8_t{0}, [](uint8_t a, uint8_t b) -> uint8_t {                     // parallel
     return std::min(a + b, 255);
   });
   out[10] = ofNumbers(n, 1U, [](uint32_t a, uint32_t b) -> uint32_t {  // parallel
@@ -129,6 +132,15 @@ INLAY_ENTRY_POINT void records(int n, std::span<double> out) {
 
   const auto nearer = [](Peak a, Peak b) { return std::abs(a.height - b.height) < 2 ? a : b; };  // in order
   out[7] = fold(n, Peak{-1, 0}, peak, nearer).place;
+
+  const auto restarts = [](Pair a, Pair b) {  // parallel
+    return Pair(a.first | b.first, b.first != 0 ? b.second : a.second + b.second);
+  };
+  out[8] = fold(n, Pair(), [](int x) { return Pair(x == 7 ? 1 : 0, x); }, restarts).second;
+
+  // GCC 12 miscompiles this loop when it vectorises it.
+  const auto crosses = [](Point a, Point b) { return Point{a.x + b.x, a.y + b.y + b.x}; };  // in order
+  out[9] = fold(n, Point(), [](int) { return Point{1, 10}; }, crosses).y;
 }
 
 TEST(Groupings, OfNumbers) {
@@ -142,8 +154,8 @@ TEST(Groupings, OfNumbers) {
 }
 
 TEST(Groupings, OfRecords) {
-  std::vector<double> expected(8);
-  std::vector<double> launched(8);
+  std::vector<double> expected(10);
+  std::vector<double> launched(10);
   records(5000, expected);
   inlay::launch<records>(5000, launched);
   EXPECT_EQ(launched, expected);

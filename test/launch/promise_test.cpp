@@ -119,6 +119,18 @@ INLAY_ENTRY_POINT long indexOf(std::span<const Particle> all, const Particle* on
   return (one - all.data()) * one->x;
 }
 
+struct Segment {
+  struct End {
+    int x, y;
+  };
+  std::string name;
+  End from = {1, 2}, to = {3, 4};
+};
+
+INLAY_ENTRY_POINT int coordinate(const Segment& segment, int k) { return (&segment.from.x)[k]; }
+
+TEST(HostObjects, AStepMayGoOnIntoTheNextOfTwoLikeMembers) { EXPECT_SAME_RESULT(coordinate, Segment(), 3); }
+
 INLAY_ENTRY_POINT size_t bytesBetween(In low, In high) {
   auto bytes = reinterpret_cast<size_t>(high.data());
   bytes -= reinterpret_cast<size_t>(low.data());

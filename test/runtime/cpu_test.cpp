@@ -134,8 +134,10 @@ class Compiler : public testing::Test {
   }
 
   void install(const std::string& ending) const {
-    runtime::writeFile(
-        script, "#!/bin/sh\nprintf x >> \"$0.runs\"\nexec '" INLAY_HOST_COMPILER "' \"$@\" " + ending + "\n");
+    runtime::writeFile(script,
+                       "#!/bin/sh\n[ \"$1\" = -dM ] || printf x >> \"$0.runs\"\nexec '" INLAY_HOST_COMPILER
+                       "' \"$@\" " +
+                           ending + "\n");
     runtime::writeFile(script.string() + ".runs", "");
     fs::permissions(script, fs::perms::owner_all);
   }

@@ -207,9 +207,10 @@ Polynomial Algebra::divided(const Value& value, bool isRemainder, const Polynomi
       shared({isRemainder ? "%" : "/", {}, {}, {left, right}},
              {.kind = isRemainder ? SymbolKind::Remainder : SymbolKind::Quotient, .value = &value});
   if (symbols_.size() == known) return self;
-  // The premises would not hold of an unsigned value that has wrapped, and it needs none.
-  const std::vector<Polynomial> premises =
-      value.type->isSigned ? std::vector{left, right} : std::vector<Polynomial>();
+  // An unsigned dividend may have wrapped, but a divisor that has is no bound.
+  const std::vector<Polynomial> premises = value.type->isSigned   ? std::vector{left, right}
+                                           : mayBeNegative(right) ? std::vector{right}
+                                                                  : std::vector<Polynomial>();
   std::vector<Bound>& bounds = symbols_.back().bounds;
   // What is below `n * right` has a quotient below `n`.
   for (const Bound& bound :
@@ -348,7 +349,11 @@ void Algebra::assume(const Value* test, bool holds, const Point* loopTest, Knowl
   test = trace_.resolve(test);
   if (test->op == Not) return assume(test->operands[0], !holds, loopTest, known);
   if (test->op == (holds ? And : Or)) {
-    for (const Value* operand : test->operands) assume(operand, holds, loopTest, known);
+    // Either side may end the loop before the other does.
+    Point shared = loopTest != nullptr ? *loopTest : Point();
+    shared.isOnlyExit = false;
+    for (const Value* operand : test->operands)
+      assume(operand, holds, loopTest != nullptr ? &shared : nullptr, known);
     return;
   }
   const Polynomial truth = of(test);

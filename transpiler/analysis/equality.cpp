@@ -118,6 +118,9 @@ class Prover {
   }
 
   bool isZero(Polynomial value, bool isFloating) {
+    if (const Atom* atom = atomOf(value); atom != nullptr && atom->head.op == Operator::BitOr)
+      return std::ranges::all_of(std::vector(atom->operands),
+                                 [&](const Polynomial& part) { return isZero(part, false); });
     value = unwrapped(value);
     return !isPositive(value, isFloating) && !isPositive(0 - value, isFloating);
   }
@@ -170,10 +173,12 @@ class Prover {
     if (range.contains(rangeOfSum(value))) return value;
     if (const std::optional<Int> constant = value.constant())
       return lowest + ((*constant - lowest) % modulus + modulus) % modulus;
-    const Polynomial congruent = substituted(value, [&](Polynomial::Symbol symbol) {
+    const auto unreduced = [&](Polynomial::Symbol symbol) {
       const Atom& atom = atoms_[symbol].first;
       return atom.modulus != 0 && atom.modulus % modulus == 0 ? atom.operands[0] : Polynomial::of(symbol);
-    });
+    };
+    Polynomial congruent = value;
+    for (Polynomial before; before != congruent;) congruent = substituted(before = congruent, unreduced);
     return range.contains(rangeOfSum(congruent)) ? congruent
                                                  : symbolFor({{}, {congruent}, modulus, lowest}, range);
   }
@@ -258,7 +263,10 @@ class Prover {
       return !term.isFloating() || term.integer == 0 ? std::optional<Polynomial>(term.integer) : std::nullopt;
     if (term.is(Operation)) return operate(term, operands[0], operands[1]);
     const Atom* inner = operands.size() == 1 ? atomOf(operands[0]) : nullptr;
-    if (term.name == "abs" && inner != nullptr && inner->head.name == "abs") return operands[0];
+    const auto isMagnitude = [&](const auto& part) {
+      return part.second > 0 && part.first.size() == 1 && atoms_[part.first[0]].first.head.name == "abs";
+    };
+    if (term.name == "abs" && std::ranges::all_of(operands[0].terms(), isMagnitude)) return operands[0];
     if (!term.is(Convert) || term.isFloating() != term.operands[0]->isFloating()) return std::nullopt;
     const Type* from = inner != nullptr && term.isFloating() ? inner->head.type : term.operands[0]->type;
     const bool rounds =

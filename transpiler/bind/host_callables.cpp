@@ -74,14 +74,6 @@ HostShapes::Bound HostShapes::boundCallable(Record& interface, const Holder& hol
   std::vector<Record*> holders;
   std::map<const Record*, std::vector<Function*>> pointers;
   for (const Record* functor : binding.classes) {
-    if (functor->is(RecordKind::Closure) && !functor->fields.empty()) {
-      // Launching it is still an error, but the other members of the set work.
-      if (binding.isAll && binding.classes.size() + binding.functions.size() > 1) continue;
-      return {refuse(
-          holder, quote(holder.name) + " holds a lambda with captures, which cannot be copied to the device",
-          {{functor->location, "the lambda is here"},
-           {{}, "use a named functor, a struct with members and an operator()"}})};
-    }
     if (holders.emplace_back(input_.bodies.holderOf(interface, *functor)) == nullptr)
       return misfit(functor->displayName);
   }

@@ -83,8 +83,7 @@ const Type* HostShapes::shape(const Type* source, const Holder& holder) {
           shapes_.specialise(*source->record, {program_.pointerTo(element), program_.sizeType()}));
     });
   }
-  if (source->record != nullptr &&
-      (source->record->is(RecordKind::Array) || source->record->is(RecordKind::Owner))) {
+  if (source->record != nullptr && source->record->wrapsFirstMember()) {
     return round(shape(source->record->fields[0]->type, holder), [&](const Type* first) {
       std::vector<const Type*> parts = shapes_.partsOf(*source->record);
       parts[0] = first;

@@ -1,5 +1,6 @@
 #include "check/accesses.hpp"
 
+#include "analysis/touches.hpp"
 #include "check/host_pointers.hpp"
 #include "ir/layout.hpp"
 #include "support/text.hpp"
@@ -15,6 +16,13 @@ bool anyEnclosingField(const Object* object, const Test& test) {
     if (object->field != nullptr && test(*object->field)) return true;
   }
   return false;
+}
+
+/// A member of a vector, a string or a matrix that owns its elements, which lie elsewhere.
+bool isOfContainer(const Field& field) {
+  const Record& owner = *field.parent;
+  return !owner.hasTrivialCopy &&
+         (owner.is(RecordKind::Span) || std::ranges::any_of(owner.fields, &Field::extent));
 }
 
 bool isConstant(const Object& object) {
@@ -62,9 +70,8 @@ class Checker final : public AccessListener {
       found_.accesses[*object.argument].isScratch = true;
       return;
     }
-    if (object.argument != nullptr && object.field != nullptr && object.field->parent->is(RecordKind::Span) &&
-        !object.field->parent->hasTrivialCopy) {
-      return refuse(site, "this changes the size of " + object.name() + ", a vector from the host",
+    if (object.argument != nullptr && anyEnclosingField(&object, isOfContainer)) {
+      return refuse(site, "this changes the size of " + object.name() + ", a container from the host",
                     "size it on the host, or work on a local copy");
     }
     const bool isScratch = object.isWithin(settings_.perThread);
@@ -98,6 +105,16 @@ class Checker final : public AccessListener {
              "make the members an array, or choose one by a test");
     }
     const Transfer* pointer = object.upload;
+    if (pointer != nullptr && pointer->element == nullptr) return;  // it has been refused
+    const Type* stride = site.expr.is(ExprKind::Index) ? site.expr.type : targetTypeOf(site.expr);
+    if (object.field != nullptr && site.expr.location.inUserCode() && !isPlain(wholeOf(object).type) &&
+        !holdsArrays(object.field->type) && stride != nullptr && stride->is(TypeKind::Integer) &&
+        stride->count == 8 && !holds(object.field->type, stride)) {
+      refuse(site,
+             "this steps through bytes from " + object.name() +
+                 ", whose owner the device lays out otherwise than the host",
+             "name the members, or copy this one to a local first");
+    }
     const bool isReferent =
         pointer == nullptr && object.parent == nullptr && object.argument->source->type->isReference();
     if (isReferent && !object.argument->transfer->type->is(TypeKind::Array)) {
@@ -149,7 +166,13 @@ class Checker final : public AccessListener {
                             (part->embedded == nullptr || part->embedded->declaration != part->field->origin);
       const bool mayBePointedTo = (part == &left ? right : left).upload != nullptr &&
                                   (part == &left ? right : left).parent == nullptr;
-      if (isInside && mayBePointedTo && home(left) != home(right)) {
+      const bool isNode = part->upload != nullptr && part->upload->host.storage == HostType::Storage::Nodes;
+      const Object& partner = part == &left ? right : left;
+      const bool isInNodesToo =
+          partner.upload != nullptr && partner.upload->host.storage == HostType::Storage::Nodes;
+      // A string looks whether it holds its characters itself only to change its size, which is refused.
+      if (anyEnclosingField(part, isOfContainer)) continue;
+      if (((isInside && mayBePointedTo) || (isNode && !isInNodesToo)) && home(left) != home(right)) {
         refuse(site,
                "this compares the address of " + part->name() +
                    " with a pointer from the host, which on the device leads to a copy",
@@ -245,6 +268,14 @@ class Checker final : public AccessListener {
       return refuse(site,
                     object.name() + " is a member of a bound object, which cannot be written on the device",
                     remedies);
+    if (object.upload != nullptr && object.upload->host.storage == HostType::Storage::Bits)
+      return refuse(site,
+                    object.name() + " is a std::vector<bool> from the host, which the device can only read",
+                    "use a std::vector<char>");
+    if (object.field != nullptr && object.field->isDiscriminant && !object.field->parent->isPlain)
+      return refuse(
+          site, "this changes what " + object.name() + " holds, which is the host's and is not plain data",
+          "work on a local copy");
     if (!isPlain(type) && !type->is(TypeKind::Void)) {
       return refuse(site,
                     object.name() + " is the host's, and " + quote(describe(type->unqualified)) +

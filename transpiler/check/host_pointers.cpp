@@ -48,7 +48,10 @@ class PointerChecker {
       field->origin->isSteppedTo = true;
       if (object.argument != nullptr && !isPlain(object.root().type())) addressed_.insert(field->origin);
     }
-    if (object.field->parent->fields.size() == 1) keepNeighbours(*object.parent);
+    const Field* outer = object.parent->field;
+    const bool hasTwin =
+        outer != nullptr && std::ranges::count(outer->parent->fields, outer->type, &Field::type) > 1;
+    if (object.field->parent->fields.size() == 1 || hasTwin) keepNeighbours(*object.parent);
   }
 
   void check(const Context& context) {
@@ -87,6 +90,12 @@ class PointerChecker {
     for (const Touch& touch : touchesOf(expr)) {
       checkAlignment(touch);
       if (touch.kind == Touch::Kind::Store) spareTailPadding(*touch.place);
+    }
+    for (const Context* outer = context_; takesAddressAsNumber(expr) && outer != nullptr;
+         outer = outer->caller) {
+      if (outer->function->role == Role::Hashes)
+        refuse(expr, "this key's hash is of an address, which is another on the device",
+               "use a std::map or a std::set, or a number as the key");
     }
     if (expr.isCast(CastKind::ToDerived) || expr.isCast(CastKind::Reinterpret)) {
       for (const Object* object : context_->objectsOf(*expr.operand())) checkCast(expr, *object);
@@ -144,8 +153,10 @@ class PointerChecker {
       const bool crossesMembers =
           !others.contains(object) &&
           std::ranges::any_of(others, [&](const Object* other) { return &other->root() == &object->root(); });
+      const bool crossesOwners = object->field != nullptr && !holdsArrays(object->field->type) &&
+                                 object->root().isIndexed && others.contains(object);
       if (!object->isHosts() || whole == nullptr || isPlain(whole) ||
-          (!crossesMembers && (!countsBytes || isInPlainArray)))
+          (!crossesMembers && !crossesOwners && (!countsBytes || isInPlainArray)))
         continue;
       return refuse(difference,
                     "this counts the bytes between addresses in " + object->root().name() +
@@ -157,7 +168,14 @@ class PointerChecker {
   void checkCast(const Expr& cast, const Object& object) {
     const Type* target = targetTypeOf(cast);
     const Type* known = object.type();
-    if (!object.isHosts() || target == nullptr || target->record == nullptr || known == nullptr) return;
+    if (!object.isHosts() || target == nullptr || known == nullptr) return;
+    if (target->isArithmetic() && known->withoutArrays()->record != nullptr && !isPlain(known)) {
+      return refuse(cast,
+                    quote(describe(known->withoutArrays()->unqualified)) +
+                        " is laid out differently on the device, so its bytes cannot be used",
+                    "name its members");
+    }
+    if (target->record == nullptr) return;
     const Record& wanted = *target->record;
     const Record* record = known->withoutArrays()->record;
     if (record != nullptr && (record->derivesFrom(wanted) || record->isPolymorphic)) return;

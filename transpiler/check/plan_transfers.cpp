@@ -19,6 +19,12 @@ bool holdsCaptures(const Type* type) {
          });
 }
 
+bool holdsAlternatives(const Record* record) {
+  return record != nullptr && std::ranges::any_of(record->fields, [](const Field* field) {
+           return field->alternative.has_value();
+         });
+}
+
 class TransferPlanner {
  public:
   TransferPlanner(Program& program, Kernel& kernel, const CallGraph& graph,
@@ -121,17 +127,45 @@ class TransferPlanner {
     return set;
   }
 
+  /// Each member comes from the host's whole object.
+  Transfer* planWrapper(const Type* type, HostType host, const std::string& path, const void* declaration) {
+    Transfer* whole = add(Form::Record, type, {.name = {}, .standIn = "", .size = host.size, .element = {}},
+                          path, declaration);
+    const auto addMember = [&](const Field* field) {
+      if (used_.contains(field))
+        whole->members.push_back({field, {}, 0, plan(field->type, host, path, declaration)});
+    };
+    addMember(type->record->fields[0]);
+    if (type->record->is(RecordKind::Hashed)) {
+      host.storage = HostType::Storage::Slots;
+      host.element = {{.name = {}, .standIn = "", .size = sizeof(unsigned), .element = {}}};
+      addMember(type->record->fields[1]);
+    }
+    return whole;
+  }
+
+  /// Even a plain union is taken apart, since its bytes may be another alternative's.
+  Transfer* planAlternatives(const Field& field, const std::string& path) {
+    Transfer* alternatives = add(Form::Record, field.type, input_.host.hostType(field), path, field.origin);
+    addMembers(*alternatives, *field.type->record, {}, 0);
+    const std::vector<Field*>& siblings = field.parent->fields;
+    if (const auto which = std::ranges::find_if(siblings, &Field::isDiscriminant); which != siblings.end())
+      alternatives->toDiscriminant = ((*which)->hostBitOffset - field.hostBitOffset) / 8;
+    return alternatives;
+  }
+
   Transfer* plan(const Type* type, const HostType& host, const std::string& path, const void* declaration) {
     if (setIn(type) != nullptr) return planSet(type, host, path, declaration);
-    if (type->record != nullptr && type->record->is(RecordKind::Owner) &&
-        (host.kind == HostType::Kind::SmartPointer || host.kind == HostType::Kind::Function)) {
-      Transfer* owner = add(Form::Record, type, {.name = {}, .standIn = "", .size = host.size, .element = {}},
-                            path, declaration);
-      const Field* pointer = type->record->fields[0];
-      if (used_.contains(pointer))
-        owner->members.push_back({pointer, {}, 0, plan(pointer->type, host, path, declaration)});
-      return owner;
+    if (host.kind == HostType::Kind::NodeIterator) {
+      refuse(quote(usersPath_) +
+                 " is an iterator of a container that the device lays out otherwise than the host",
+             "pass the container, and an index or a key");
+      return add(Form::Record, type, host, path, declaration);
     }
+    const bool isOwner = type->record != nullptr && type->record->is(RecordKind::Owner) &&
+                         (host.kind == HostType::Kind::SmartPointer || host.kind == HostType::Kind::Function);
+    if (isOwner || (type->record != nullptr && type->record->is(RecordKind::Hashed)))
+      return planWrapper(type, host, path, declaration);
     if (type->is(TypeKind::Fixed)) return add(Form::Constant, type, host, path, declaration);
     if (type->is(TypeKind::Selector)) return add(Form::Choice, type, host, path, declaration);
     if (type->is(TypeKind::Null)) return add(Form::Null, type, host, path, declaration);
@@ -184,17 +218,18 @@ class TransferPlanner {
 
   void addMembers(Transfer& whole, const Record& record, std::vector<const Record*> bases,
                   std::size_t hostOffset) {
-    if (record.is(RecordKind::Span) || record.is(RecordKind::Union) ||
-        (record.is(RecordKind::Closure) && !record.hasHostCaptures && !record.fields.empty())) {
-      const std::string why = record.is(RecordKind::Span) ? "derives from a container"
-                              : record.is(RecordKind::Union)
-                                  ? "holds pointers or containers in a union, optional or variant"
-                                  : "is a lambda with captures";
-      return refuse(
-          quote(usersPath_) + " " + why + ", which cannot be copied to the device",
-          record.is(RecordKind::Closure)
-              ? "use a named functor, a struct with members and an operator(), which works everywhere"
-              : "");
+    const auto cannotCopy = [&](const std::string& why, const std::string& advice) {
+      refuse(quote(usersPath_) + " " + why + ", which cannot be copied to the device", advice);
+    };
+    if (record.is(RecordKind::Span) || record.is(RecordKind::Hashed))
+      return cannotCopy("derives from a container", "make the container a member");
+    if (record.is(RecordKind::Union) && !holdsAlternatives(&record))
+      return cannotCopy("holds pointers or containers in a union", "use a std::variant or a std::optional");
+    if (record.is(RecordKind::Closure) && !record.hasHostCaptures && !record.fields.empty() &&
+        !input_.host.fixLayout(record)) {
+      if (record.location.inUserCode()) location_ = record.location;
+      return cannotCopy("holds a lambda whose captures compilers may lay out differently",
+                        "list its captures by name");
     }
     for (const Base& base : record.bases) {
       bases.push_back(base.record);
@@ -209,15 +244,20 @@ class TransferPlanner {
         location_ = field->location;
         usersPath_ = whole.path + "." + field->name;
       }
-      Transfer* member =
-          plan(field->type, input_.host.hostType(*field),
-               lendsPathToMember(record) ? whole.path : whole.path + "." + field->name, field->origin);
+      const bool isOfLibrary = field->alternative || holdsAlternatives(field->type->record);
+      const std::string path =
+          lendsPathToMember(record) || isOfLibrary ? whole.path : whole.path + "." + field->name;
+      Transfer* member = holdsAlternatives(field->type->record)
+                             ? planAlternatives(*field, path)
+                             : plan(field->type, input_.host.hostType(*field), path, field->origin);
+      Transfer& pointer = member->members.empty() ? *member : *member->members[0].transfer;
       const auto& extents = input_.settings.memberExtents;
-      if (const auto extent = extents.find(field->origin); extent != extents.end())
-        (member->members.empty() ? member : member->members[0].transfer)->extent =
-            &extent->second;  // through an Owner
-      if (field->extent != nullptr && member->extent == nullptr)
-        member->extent = &(member->knownExtent = {field->extent, {}});
+      if (const auto extent = extents.find(field->origin);
+          extent != extents.end() || field->extent != nullptr) {
+        pointer.extent =
+            extent != extents.end() ? &extent->second : &(pointer.knownExtent = {field->extent, {}});
+        pointer.extentOwner = field;
+      }
       whole.members.push_back({field, bases, hostOffset, member});
     }
   }

@@ -58,8 +58,8 @@ void rejectNan(Program& program, Function& join, Location location) {
     Expr* test = callHelper(program, "inlay_number<@>", Effect::Marks, number->type, {number});
     test->location = location;
     test->text =
-        "a NaN makes this reduction depend on how its operands are grouped; use std::max, std::fmax or their "
-        "like";
+        "a NaN makes this reduction depend on how its operands are grouped; use std::fmax or std::fmin, "
+        "which skip it";
     join.body.insert(join.body.begin(), program.evaluate(test));
   }
 }

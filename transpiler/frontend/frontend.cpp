@@ -1,5 +1,6 @@
 #include "frontend/frontend.hpp"
 
+#include "frontend/host/closures.hpp"
 #include "frontend/host/host.hpp"
 #include "frontend/library/algorithms.hpp"
 #include "frontend/lookup/catalogue.hpp"
@@ -127,15 +128,24 @@ class ClangSources final : public Sources {
 
   HostName hostName(const Record& record) override {
     const auto found = linker_.recordDecls.find(record.origin);
-    if (found == linker_.recordDecls.end() || record.is(RecordKind::Owner)) return {};
+    if (found == linker_.recordDecls.end()) return {};
     const auto [importer, decl] = found->second;
+    if (!record.is(RecordKind::Holder) && decl->getQualifiedNameAsString().starts_with("inlay::builtins::"))
+      return {};
     if (!record.is(RecordKind::Holder)) return frontend::hostName(*importer, tagType(decl));
     const clang::QualType target = decl->field_begin()->getType();
     HostName name = frontend::hostName(*importer, target);
     if (const clang::CXXRecordDecl* functor = target->getAsCXXRecordDecl();
-        functor != nullptr && functor->isLambda())
-      name.mangled = importer->lambdas.identityOf(functor);
+        functor != nullptr && functor->isLambda()) {
+      const std::string identity = importer->lambdas.identityOf(functor);
+      if (!identity.empty() || !hasPortableName(functor)) name.mangled = identity;
+    }
     return name;
+  }
+
+  bool fixLayout(const Record& closure) override {
+    const auto [importer, decl] = linker_.recordDecls.at(closure.origin);
+    return importer->lambdas.fixLayout(decl);
   }
 
   HostName hostOwner(const Record& holder) override {

@@ -43,8 +43,20 @@ struct HostName {
 
 /// The host's side of a member, parameter or global, which the tree's types abstract from.
 struct HostType {
-  enum class Kind : std::uint8_t { Value, Array, Reference, Pointer, SmartPointer, Container, Function };
+  enum class Kind : std::uint8_t {
+    Value,
+    Array,
+    Reference,
+    Pointer,
+    SmartPointer,
+    Container,
+    Function,
+    NodeIterator
+  };
+  /// Where a Container has its elements. Slots are the hash table that a launch makes for it.
+  enum class Storage : std::uint8_t { Contiguous, Nodes, Bits, Slots };
   Kind kind = Kind::Value;
+  Storage storage = Storage::Contiguous;
   HostName name;
   std::string standIn;  // for a type without a name, one that is laid out alike, if there is one
   std::size_t size = 0;
@@ -77,6 +89,8 @@ class HostNames {
   virtual HostType hostType(const Variable& variable) = 0;
   /// For a holder, that of its target.
   virtual HostName hostName(const Record& record) = 0;
+  /// Sees to it that the host's closure has its captures where the record says, if that can be done.
+  virtual bool fixLayout(const Record& closure) = 0;
   /// The std::function that a holder stands for.
   virtual HostName hostOwner(const Record& holder) = 0;
   virtual HostName hostName(const Variable& global) = 0;

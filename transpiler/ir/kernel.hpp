@@ -48,8 +48,11 @@ struct Transfer {
   std::vector<FunctionChoice> choices;  // of a Choice
   Extent knownExtent = {};              // what `extent` points to, if the configuration has none
   const Extent* extent = nullptr;
-  const Transfer* start = nullptr;  // of a Pointer that only marks a place in the array of another
-  std::size_t baseOffset = 0;       // of an argument: where the base that the host passes lies in it
+  const Field* extentOwner = nullptr;  // the member that has it: this one, or a wrapper round it
+  const Transfer* start = nullptr;     // of a Pointer that only marks a place in the array of another
+  std::size_t baseOffset = 0;          // of an argument: where the base that the host passes lies in it
+  std::size_t toDiscriminant =
+      0;  // of the outermost union in a std::optional or std::variant, in the host's bytes
 };
 
 struct Argument {
@@ -193,7 +196,8 @@ struct Kernel {
     if (transfer.form == Transfer::Form::Pointer)
       return !access.isRead && !access.isWritten && !access.isIndexed && transfer.extent == nullptr;
     return transfer.form == Transfer::Form::Sequence && transfer.element->form == Transfer::Form::Bytes &&
-           !access.isRead && (!access.isWritten || overwritten.contains(&transfer));
+           transfer.host.storage == HostType::Storage::Contiguous && !access.isRead &&
+           (!access.isWritten || overwritten.contains(&transfer));
   }
   [[nodiscard]] bool hasPhases() const { return parallelism == Parallelism::Phases; }
   [[nodiscard]] std::vector<Function*> functions() const {

@@ -21,7 +21,7 @@ class Table {
       for (const char* suffix : {"", "l"}) addAs(Effect::None, name + suffix, "inlay_" + name);
       addAs(Effect::None, name + "f", "inlay_" + name + "f");
     }
-    add(Effect::None, "__fmul_rn __dmul_rn");
+    add(Effect::None, "__fmul_rn __dmul_rn inlay_widen_half inlay_round_to_half");
     addMath(Effect::Outputs, "frexp modf remquo sincos");
     addLibrary(Effect::None, "abs labs llabs isnan isinf isfinite signbit");
     addLibrary(Effect::Bytes, "memcpy memset");

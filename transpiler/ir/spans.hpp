@@ -30,8 +30,7 @@ inline const Variable* spanSetBy(const Stmt& stmt, const Variable* index) {
 /// The class or function that a member, parameter or global of this type leads to.
 inline const Type* targetOf(const Type* type) {
   const auto isContainer = [](const Record* record) {
-    return record != nullptr &&
-           (record->is(RecordKind::Span) || record->is(RecordKind::Array) || record->is(RecordKind::Owner)) &&
+    return record != nullptr && (record->is(RecordKind::Span) || record->wrapsFirstMember()) &&
            !record->fields.empty();
   };
   while (type->element != nullptr || isContainer(type->record))
@@ -41,7 +40,7 @@ inline const Type* targetOf(const Type* type) {
 
 /// A std::function's target and a std::array's elements have the path of their owner.
 inline bool lendsPathToMember(const Record& record) {
-  return record.is(RecordKind::Holder) || record.is(RecordKind::Array);
+  return record.is(RecordKind::Holder) || record.is(RecordKind::Array) || record.is(RecordKind::Hashed);
 }
 
 }  // namespace inlay

@@ -287,6 +287,7 @@ enum class Role : std::uint8_t {
   IsGrouping,  // is true if the Join that it is in or beside allows that Grouping
   Converts,    // joins an element with and without converting it, and then fails if that has changed it
   Vouches,     // for the associativity of the Joins that it calls
+  Hashes,      // must give what it has given on the host
 };
 
 /// What the host's flags forbid the device's compiler.

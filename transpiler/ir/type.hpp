@@ -64,6 +64,10 @@ struct Field {
   bool isIndirect = false;   // the host hands over its address: a lambda's capture, a std::function's target
   bool isSteppedTo = false;  // of an imported one: a pointer to a neighbour may get to it
   const char* extent = nullptr;  // of a pointer in a library's class that inlay knows, as under `extents`
+  /// In the unions of a std::optional or std::variant: the alternative that it holds, counted from the last,
+  /// or 0 if it only leads to some.
+  std::optional<unsigned> alternative = {};
+  bool isDiscriminant = false;  // of the union before it
   bool isVirtualBase =
       false;  // how a base finds a virtual base of its own while it is being built or destroyed
 };
@@ -135,6 +139,7 @@ enum class RecordKind : std::uint8_t {
   Span,    // the fields `data` and `size`: stands for std::span and std::vector
   Array,   // a std::array, whose one member has no name that users know
   Owner,   // a smart pointer that device code may make own something. Its first member is the pointer
+  Hashed,  // an unordered container: a vector of its elements, and a table that leads to them
   Holder,  // implements the interface of a std::function, by calling its one member
   Set,     // stands for any of `cases`: a pointer to it also holds the tag of the object's class
 };
@@ -180,6 +185,10 @@ struct Record {
   bool hasTrivialCopy = true;       // copies and moves exist, and only copy the members
 
   [[nodiscard]] bool is(RecordKind other) const { return kind == other; }
+  /// It stands for a class of the library's, and its first member for what that holds or points to.
+  [[nodiscard]] bool wrapsFirstMember() const {
+    return is(RecordKind::Array) || is(RecordKind::Owner) || is(RecordKind::Hashed);
+  }
   /// A span, or a vector that device code only gets from the host.
   [[nodiscard]] bool isView() const { return is(RecordKind::Span) && destructor == nullptr; }
   [[nodiscard]] bool hasVirtualBases() const { return !bases.empty() && bases.front().isVirtual; }

@@ -58,6 +58,10 @@ std::string Location::brief() const {
 void Diagnostics::error(const Diagnostic& diagnostic) {
   ++errorCount_;
   if (firstError_.empty()) firstError_ = diagnostic.text;
+  // One call into a library may go wrong in many ways there.
+  const bool isInLibrary = !diagnostic.notes.empty() && diagnostic.notes[0].location.file != nullptr &&
+                           !diagnostic.notes[0].location.inUserCode() && diagnostic.location.inUserCode();
+  if (isInLibrary && !printed_.insert(place(diagnostic.location)).second) return;
   if (!diagnostic.text.empty()) print("error", diagnostic);
 }
 

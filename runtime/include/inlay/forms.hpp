@@ -5,19 +5,32 @@ namespace inlay::glue {
 
 /// How a host value becomes a device value. The comments name the members of Layout, in glue.hpp.
 enum class Form : unsigned char {
-  Bytes,     // the same bytes on both sides
-  Record,    // `members`, one by one; other device bytes are zero
-  Array,     // `count` times `element`, in place
-  Embedded,  // leads to one object, never null, whose `element` image stands in its place
-  Null,      // must be null; the device value is zero
-  Pointer,   // a device pointer to an upload of the `element`s that it leads to, or null
-  Sequence,  // the same, followed by their count as a size_t
-  Constant,  // must have the bytes at `expected`; the device needs nothing of it
-  Choice,    // a function pointer, which must be one of `cases`; the device value is its tag, as an int
-  Set,       // leads to one object of a class in `cases`, or is null; the device value is a handle
-  Indirect,  // leads to a value that is as good as part of this one, whose `element` image stands in its
-             // place
+  Bytes,        // the same bytes on both sides
+  Record,       // `members`, one by one; other device bytes are zero
+  Array,        // `count` times `element`, in place
+  Embedded,     // leads to one object, never null, whose `element` image stands in its place
+  Null,         // must be null; the device value is zero
+  Pointer,      // a device pointer to an upload of the `element`s that it leads to, or null
+  Sequence,     // the same, followed by their count as a size_t
+  Constant,     // must have the bytes at `expected`; the device needs nothing of it
+  Choice,       // a function pointer, which must be one of `cases`; the device value is its tag, as an int
+  Set,          // leads to one object of a class in `cases`, or is null; the device value is a handle
+  Indirect,     // leads to a value that is as good as part of this one, whose `element` image stands in its
+                // place
+  Alternative,  // `element`, if the optional or variant round it holds the one that is `count` from its end
 };
+
+/// The length of the hash table for an unordered container: a power of two, and at most half full.
+constexpr unsigned long slotsFor(unsigned long elements) {
+  unsigned long slots = 1;
+  while (slots < 2 * elements) slots *= 2;
+  return slots;
+}
+
+/// The library's hash of an integer is that integer, so it is scattered first.
+constexpr unsigned long firstSlot(unsigned long hash, unsigned long slots) {
+  return ((hash ^ hash >> 32) * 0x9E3779B97F4A7C15 >> 32) & (slots - 1);
+}
 
 /// A handle is the device address of a complete object with the tag of its class in the upper bits, or 0.
 constexpr unsigned kTagShift = 52;

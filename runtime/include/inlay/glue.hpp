@@ -32,6 +32,17 @@ struct View {
   const std::type_info* type = nullptr;  // the live type of a polymorphic target
 };
 
+/// Takes the elements of a container, run by run.
+class Gatherer {
+ public:
+  virtual void add(const void* first, std::size_t count) = 0;
+  /// For plain elements that are not in the host's memory as they are.
+  virtual void addCopies(const void* first, std::size_t count) = 0;
+
+ protected:
+  ~Gatherer() = default;
+};
+
 /// The operations on one host type. The glue of a source that can name the type defines it.
 struct HostType {
   View (*read)(const void* value) = nullptr;  // pointers, references and containers
@@ -39,6 +50,8 @@ struct HostType {
   bool internal = false;       // another source may have a class of the same name: compare `type` by address
   const char* name = nullptr;  // in the place of `type` or `address`: what `identityOf` or `lambdaAt` gives
   FunctionAddress (*address)() = nullptr;  // functions that a binding names
+  /// A container whose elements do not lie side by side. `read` then gives the container itself.
+  void (*gather)(const void* value, Gatherer& out) = nullptr;
 };
 
 /// What the bytes of plain data mean.
@@ -103,6 +116,9 @@ struct Layout {
   bool overwritten = false;      // Sequence: the kernel sets every element
   bool isEnd = false;            // Pointer: it marks a place in another's array, or its end
   std::size_t baseOffset = 0;    // Embedded, Pointer: of what the host's value leads to, within `element`
+  /// Record: if not 0, it is a union, and this many bytes on is the byte that tells its Alternatives apart.
+  /// That and the number of the one that it holds add up to `count`.
+  std::size_t toDiscriminant = 0;
 };
 
 /// One argument of the entry point. The object of a member function is the first.

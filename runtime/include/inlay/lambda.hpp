@@ -54,7 +54,7 @@ struct Note {
   }();
 };
 
-/// Returns a lambda without captures as it is. The program notes it as it starts.
+/// Returns a lambda as it is. The program notes it as it starts.
 template <class Site, class Closure>
 constexpr Closure noted(Closure closure) {
   static_cast<void>(&Note<Site, Closure>::isTaken);

@@ -4,6 +4,7 @@
 #include <array>
 #include <cctype>
 #include <fstream>
+#include <map>
 #include <set>
 #include <utility>
 #include <vector>
@@ -176,6 +177,21 @@ std::string explainLinkError(std::string_view log, std::string_view epilogue) {
   return "note: on the CPU device, an 'extern __shared__' array must be declared outside any namespace\n";
 }
 
+/// GCC 12 counts some terms twice if it vectorises a loop like `sum = sum + p[i].y + p[i].x` (its bug
+/// 110381).
+bool mayMiscount(const std::string& vectoriserNotes) {
+  constexpr std::array kSigns = {"detected reduction chain", "fold-left", "vectorizing stmts using SLP"};
+  std::map<std::string_view, std::set<const char*>> signsByLoop;
+  for (const std::string_view line : linesOf(vectoriserNotes)) {
+    for (const char* sign : kSigns) {
+      if (line.find(sign) != std::string_view::npos)
+        signsByLoop[line.substr(0, line.find(" note:"))].insert(sign);
+    }
+  }
+  return std::ranges::any_of(signsByLoop,
+                             [&](const auto& loop) { return loop.second.size() == kSigns.size(); });
+}
+
 /// Returns the warnings, a zero byte, Compiled::frameBytes, a newline and the library.
 std::string runCompiler(std::vector<std::string> command, const glue::Module& module,
                         const std::string& epilogue) {
@@ -192,9 +208,18 @@ std::string runCompiler(std::vector<std::string> command, const glue::Module& mo
                  {"-include", preludeFile, "-include", sources.mainFile(), epilogueFile, "-o", library});
   command.insert(command.end(), sources.includeOptions().begin(), sources.includeOptions().end());
   if (module.isWatched) command.insert(command.end(), kWatchedOptions.begin(), kWatchedOptions.end());
-  if (module.isWatched && isClang(command.front()))
+  const fs::path notesFile = work.path() / "notes";
+  writeFile(notesFile, "");
+  if (!isClang(command.front())) {
+    command.push_back("-fdump-tree-vect-details=" + notesFile.string());
+  } else if (module.isWatched) {
     command.insert(command.end(), kWatchedByClang.begin(), kWatchedByClang.end());
-  const bool hasSucceeded = runProgram(command, logFile);
+  }
+  bool hasSucceeded = runProgram(command, logFile);
+  if (hasSucceeded && mayMiscount(readFile(notesFile))) {
+    command.emplace_back("-fno-tree-loop-vectorize");
+    hasSucceeded = runProgram(command, logFile);
+  }
   const std::string log = without(sources.tidy(aboutTheCode(readFile(logFile))), (work.path() / "").string());
   if (!hasSucceeded) {
     throw CompileError(command.front() + " cannot compile " + module.name + " for the CPU device:\n" + log +

@@ -23,7 +23,7 @@ Footprint::Footprint(const Snapshot& snapshot, const Placement& placement, const
   areas_.reserve(snapshot.ranges.size());
   for (RangeId id = 0; id < snapshot.ranges.size(); ++id) {
     const Range& range = snapshot.ranges[id];
-    if (!range.live || range.begin() == range.end()) continue;
+    if (!range.live || range.gathered || range.begin() == range.end()) continue;
     if (placement.offsets[id] != Placement::kInPlace) {
       areas_.push_back(areaOf(range));
       areas_.back().address = memory + placement.offsets[id];

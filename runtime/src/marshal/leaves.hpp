@@ -35,7 +35,7 @@ void forEachLeaf(const glue::Layout& layout, const std::byte* host, std::size_t 
 template <class Visitor>
 void forEachLeaf(const Range& range, const Visitor& visit) {
   const glue::Layout& element = *range.element;
-  for (std::size_t i = 0; i < range.count; ++i) {
+  for (std::size_t i = 0; i < range.count && !range.gathered; ++i) {
     forEachLeaf(element, range.host + i * element.hostSize, range.image + i * element.deviceSize,
                 range.hasImage(), visit);
   }

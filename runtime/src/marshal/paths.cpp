@@ -33,6 +33,9 @@ bool descend(const glue::Layout& layout, std::size_t offset, std::vector<Step>& 
 std::string spell(const Snapshot& snapshot, Place place, bool withIndices) {
   std::vector<Step> steps;
   for (;; place = snapshot.ranges[place.range].origin()) {
+    if (const Range& run = snapshot.ranges[place.range];
+        run.kind == Range::Kind::Inline && snapshot.ranges[run.parent].gathered)
+      place = {run.parent, run.parentOffset + place.offset};
     const std::vector<Step> inner = stepsWithin(snapshot, place);
     std::ranges::copy_if(inner.rbegin(), inner.rend(), std::back_inserter(steps),
                          [&](const Step& step) { return withIndices || !step.name.empty(); });

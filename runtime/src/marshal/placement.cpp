@@ -67,7 +67,7 @@ Scratch<Sharer> sortedSharers(const Snapshot& snapshot, bool plainRangesStay) {
     const Range& range = snapshot.ranges[id];
     if (range.kind == Range::Kind::Plain) {
       if (!plainRangesStay) sharers.push_back({0, 0, range.begin(), id});
-    } else if (std::ranges::binary_search(inArrays, range.element)) {
+    } else if (!range.gathered && std::ranges::binary_search(inArrays, range.element)) {
       sharers.push_back({reinterpret_cast<std::uintptr_t>(range.element), range.begin() % hostStride(range),
                          range.begin(), id});
     }
@@ -186,7 +186,7 @@ Placement place(const Snapshot& snapshot, PlainRanges plain) {
     } else if (range.kind == Range::Kind::Converted) {
       if (range.listed) leaveGap(0);
       out.offsets[id] = roundUp(out.size, range.element->deviceAlignment);
-      out.size = out.offsets[id] + range.deviceStride();
+      out.size = out.offsets[id] + std::max<std::size_t>(range.count, 1) * range.deviceStride();
       if (range.listed) leaveGap(0);
     }
   }

@@ -21,7 +21,7 @@ class RangeIndex {
       if (entry.address != static_cast<std::uint32_t>(wanted.begin())) continue;
       const Range& known = ranges_[entry.range];
       if (known.host == wanted.host && known.count == wanted.count && known.element == wanted.element &&
-          known.kind == wanted.kind) {
+          known.kind == wanted.kind && known.gathered == wanted.gathered) {
         return entry.range;
       }
     }

@@ -29,11 +29,12 @@ struct Cursor {
   std::size_t image;  // Range::kNoImage if the value is only checked
   const void* owner;  // as for Layout::extent
   RangeId range;
+  std::size_t alternative = 0;  // of the innermost optional or variant
 
   bool hasImage() const { return image != Range::kNoImage; }
 
   Cursor advanced(std::size_t hostOffset, std::size_t deviceOffset) const {
-    return {host + hostOffset, hasImage() ? image + deviceOffset : image, owner, range};
+    return {host + hostOffset, hasImage() ? image + deviceOffset : image, owner, range, alternative};
   }
 };
 
@@ -50,6 +51,7 @@ struct Target {
   unsigned tag = 0;
   bool inBuffer = false;
   bool overwritten = false;
+  const glue::HostType* gatherer = nullptr;
 };
 
 Target elementsOf(const Layout& layout, const void* data, std::size_t count) {
@@ -62,7 +64,8 @@ Target elementsOf(const Layout& layout, const void* data, std::size_t count) {
           .repeated = layout.repeated,
           .unread = layout.unread,
           .use = layout.use,
-          .overwritten = layout.overwritten};
+          .overwritten = layout.overwritten,
+          .gatherer = layout.holder->gather != nullptr ? layout.holder : nullptr};
 }
 
 // Recursion follows only the nesting of a layout. Pointers put ranges on a stack, so chains may be any
@@ -112,6 +115,37 @@ class Walk {
   struct Pending {
     RangeId range;
     const void* owner;  // for the extents of elements that are pointers
+    const glue::HostType* gatherer;
+  };
+
+  class Runs final : public glue::Gatherer {
+   public:
+    Runs(Walk& walk, const Pending& whole) : walk_(walk), whole_(whole) {}
+
+    void add(const void* first, std::size_t count) override {
+      const Range whole = walk_.out_.ranges[whole_.range];
+      const std::size_t image =
+          whole.hasImage() ? whole.image + done_ * whole.element->deviceSize : whole.image;
+      const RangeId run = walk_.addRange({.host = bytesAt(first),
+                                          .element = whole.element,
+                                          .count = count,
+                                          .image = image,
+                                          .parentOffset = done_ * whole.element->hostSize,
+                                          .parent = whole_.range,
+                                          .kind = Range::Kind::Inline});
+      walk_.visitEach(*whole.element, count, {bytesAt(first), image, whole_.owner, run});
+      done_ += count;
+    }
+
+    void addCopies(const void* first, std::size_t count) override {
+      const Range& whole = walk_.out_.ranges[whole_.range];
+      std::copy_n(bytesAt(first), count * whole.element->deviceSize, walk_.out_.bytes.data() + whole.image);
+    }
+
+   private:
+    Walk& walk_;
+    Pending whole_;
+    std::size_t done_ = 0;
   };
 
   Snapshot finish() {
@@ -176,7 +210,11 @@ class Walk {
       if (range.kind == Range::Kind::Plain) continue;
       if (range.kind == Range::Kind::Converted) range.image = addImage(range.deviceSize());
       const std::ptrdiff_t earlier = std::ssize(pending_);
-      visitEach(*range.element, range.count, {range.host, range.image, next.owner, next.range});
+      if (Runs runs(*this, next); range.gathered) {
+        next.gatherer->gather(range.host, runs);
+      } else {
+        visitEach(*range.element, range.count, {range.host, range.image, next.owner, next.range});
+      }
       std::reverse(pending_.begin() + earlier, pending_.end());
     }
   }
@@ -211,6 +249,8 @@ class Walk {
       case Form::Array: return visitEach(*layout.element, layout.count, at);
       case Form::Embedded: return visitEmbedded(layout, at);
       case Form::Indirect: return visitInline(layout, at, layout.holder->read(at.host).data);
+      case Form::Alternative:
+        return at.alternative == layout.count ? visitInline(layout, at, at.host) : void();
       case Form::Null: return visitNull(layout, at);
       case Form::Constant: return visitConstant(layout, at);
       case Form::Choice: return visitChoice(layout, at);
@@ -224,7 +264,9 @@ class Walk {
     if (at.hasImage()) std::memcpy(&out_.bytes[at.image], at.host, layout.deviceSize);
   }
 
-  void visitRecord(const Layout& layout, const Cursor& at) {
+  void visitRecord(const Layout& layout, Cursor at) {
+    if (layout.toDiscriminant != 0)
+      at.alternative = layout.count - std::to_integer<std::size_t>(at.host[layout.toDiscriminant]);
     for (const glue::Member& member : layout.members) {
       Cursor inner = at.advanced(member.hostOffset, member.deviceOffset);
       inner.owner = at.host;
@@ -364,10 +406,10 @@ class Walk {
   void link(const Cursor& at, const Target& target) {
     const bool plain = target.element->form == Form::Bytes;
     if (target.data == nullptr || (plain && !at.hasImage())) return;
-    const auto kind = !at.hasImage()    ? Range::Kind::Checked
-                      : target.inBuffer ? Range::Kind::Buffer
-                      : plain           ? Range::Kind::Plain
-                                        : Range::Kind::Converted;
+    const auto kind = !at.hasImage()                        ? Range::Kind::Checked
+                      : target.inBuffer                     ? Range::Kind::Buffer
+                      : plain && target.gatherer == nullptr ? Range::Kind::Plain
+                                                            : Range::Kind::Converted;
     const Range range{.host = bytesAt(target.data),
                       .element = target.element,
                       .count = target.count,
@@ -378,15 +420,16 @@ class Walk {
                       .written = target.written && at.hasImage(),
                       .repeated = target.repeated && at.hasImage(),
                       .unread = target.unread && !alone_,  // other arguments may read a Resident
-                      .overwritten = target.overwritten};
+                      .overwritten = target.overwritten,
+                      .gathered = target.gatherer != nullptr};
     const std::uint64_t tag = std::uint64_t{target.tag} << glue::kTagShift;
     if (!at.hasImage()) {
-      reach(at, range);
+      reach(at, range, target.gatherer);
     } else if (const std::byte* address = residentAddressOf(range)) {
       out_.leadsIntoResident = true;
       store(at.image, tag | reinterpret_cast<std::uintptr_t>(address));
     } else {
-      const RangeId id = reach(at, range);
+      const RangeId id = reach(at, range, target.gatherer);
       if (target.use != nullptr) out_.uses.push_back({id, target.use, placeOf(at)});
       store(at.image, tag | id);
       out_.links.push_back(at.image);
@@ -394,7 +437,7 @@ class Walk {
   }
 
   const std::byte* residentAddressOf(const Range& range) const {
-    if (range.written || range.kind == Range::Kind::Buffer) return nullptr;
+    if (range.written || range.gathered || range.kind == Range::Kind::Buffer) return nullptr;
     for (const auto& resident : out_.residents) {
       if (resident == nullptr) continue;
       if (const std::byte* address = resident->footprint.addressOf(range)) return address;
@@ -403,7 +446,7 @@ class Walk {
   }
 
   /// Adds the range, unless it is known.
-  RangeId reach(const Cursor& at, const Range& range) {
+  RangeId reach(const Cursor& at, const Range& range, const glue::HostType* gatherer) {
     out_.writes = out_.writes || range.written;
     if (const std::optional<RangeId> id = index_.find(range)) {
       Range& known = out_.ranges[*id];
@@ -417,7 +460,7 @@ class Walk {
     }
     const RangeId id = addRange(range);
     index_.add(id);
-    if (range.kind != Range::Kind::Buffer) pending_.push_back({id, at.owner});
+    if (range.kind != Range::Kind::Buffer) pending_.push_back({id, at.owner, gatherer});
     return id;
   }
 

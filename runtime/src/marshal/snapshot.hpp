@@ -55,6 +55,7 @@ struct Range {
   bool repeated : 1 = false;
   bool unread : 1 = false;  // by every way to it
   bool overwritten : 1 = false;
+  bool gathered : 1 = false;  // `host` is a container, whose elements are Inline ranges
 
   Place origin() const { return {parent, parentOffset}; }
   bool hasImage() const { return image != kNoImage; }
@@ -64,7 +65,9 @@ struct Range {
   std::size_t deviceStride() const { return std::max<std::size_t>(element->deviceSize, 1); }
   std::uintptr_t begin() const { return reinterpret_cast<std::uintptr_t>(host); }
   /// A plain range whose contents the kernel ignores covers no host memory.
-  std::uintptr_t end() const { return begin() + (isPlain() ? deviceSize() : count * element->hostSize); }
+  std::uintptr_t end() const {
+    return begin() + (isPlain() ? deviceSize() : gathered ? 1 : count * element->hostSize);
+  }
 };
 
 /// A later way to a range, which is the first to write it or to read it from all threads.

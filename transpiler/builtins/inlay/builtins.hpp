@@ -2,6 +2,8 @@
 // The transpiler parses this file before each source and imports these functions like any others.
 #pragma once
 
+#include "containers.hpp"
+#include "half.hpp"
 #include "owners.hpp"
 #include "vector.hpp"
 
@@ -52,8 +54,6 @@ template <class T, class Range>
 T& back(const Range& span) {
   return span.data[span.size - 1];
 }
-
-[[noreturn]] void index_out_of_range();
 
 template <class T, class Range>
 T& at(const Range& span, Size index) {

@@ -248,7 +248,8 @@ std::vector<std::string> printGlue(const GlueRequest& request, const Kernels& ke
     std::string& text =
         files.emplace_back(std::string(kStart) + confirmCompiler(input.host.macros(i)) +
                            input.host.rewrittenSource(i).value_or("#include " + headerName(path) + "\n") +
-                           "\n" + hideMacros(input.host.macros(i)) + "#include <inlay/glue_names.hpp>\n\n");
+                           "\n" + hideMacros(input.host.macros(i)) +
+                           "#include <inlay/glue_containers.hpp>\n#include <inlay/glue_names.hpp>\n\n");
     // The user's warnings are about the user's code.
     for (const char* warning : {"-Wpragmas", "-Wunknown-warning-option", "-Woverlength-strings", "-Wshadow",
                                 "-Wuseless-cast", "-Wmissing-field-initializers", "-Wdeprecated-declarations",

@@ -33,6 +33,14 @@ Layout deviceLayout(const Transfer& transfer) {
                                     : layoutOf(transfer.type);
 }
 
+std::string discriminantOf(const Transfer& alternatives) {
+  if (alternatives.toDiscriminant == 0) return "";
+  // A variant counts from its first alternative, and an optional, whose first member is empty, has 1 for a
+  // value.
+  const unsigned count = alternatives.type->record->origin->fields[0]->alternative.value_or(2);
+  return ", .count = " + to_string(count) + ", .toDiscriminant = " + to_string(alternatives.toDiscriminant);
+}
+
 std::size_t bytesOfBitField(const Field& field) {
   return (field.hostBitOffset % 8 + field.bitWidth.value_or(0) + 7) / 8;
 }
@@ -158,12 +166,10 @@ std::string LayoutPrinter::members(const Transfer& transfer, bool isOnDevice) {
     if (!isKept && member.transfer->form == Form::Bytes) continue;
 
     const Extent* extent = member.transfer->extent;
-    // An Owner's pointer has the extent of the member that the Owner is.
-    const bool isOfOwner = field.parent->is(RecordKind::Owner);
-    if (!isOfOwner) lastMember_ = &field;
+    const Field* owner = member.transfer->extentOwner;
     const auto toClass = static_cast<std::ptrdiff_t>(
-        isOfOwner && extent != nullptr ? 0 - lastMember_->hostBitOffset / 8 : member.hostOffset);
-    const std::string count = extent != nullptr ? names_.memberExtent(*extent, *lastMember_, toClass) : "";
+        owner == nullptr || owner == &field ? member.hostOffset : 0 - owner->hostBitOffset / 8);
+    const std::string count = extent != nullptr ? names_.memberExtent(*extent, *owner, toClass) : "";
     location_ = field.location;
     const std::size_t bitBytes = bytesOfBitField(field);
     std::string value = field.bitWidth ? define(sizes("Bytes", bitBytes, {.size = bitBytes}))
@@ -174,9 +180,15 @@ std::string LayoutPrinter::members(const Transfer& transfer, bool isOnDevice) {
                  ", .element = " + value + ", .holder = " +
                  (record->is(RecordKind::Holder) ? names_.targetReader(*record) : names_.captureReader()));
     }
-    rows.push_back("{" + stringLiteral(lendsPathToMember(*record) ? "" : field.name) + ", " +
-                   to_string(member.hostOffset + field.hostBitOffset / 8) + ", " +
-                   to_string(isKept ? offset + inner.fieldBits.at(&field) / 8 : 0) + ", " + value + "}");
+    if (field.alternative.value_or(0) != 0) {
+      value = define(sizes("Alternative", member.transfer->host.size,
+                           isKept ? deviceLayout(*member.transfer) : Layout{}) +
+                     ", .element = " + value + ", .count = " + to_string(*field.alternative));
+    }
+    rows.push_back(
+        "{" + stringLiteral(member.transfer->path == transfer.path ? "" : field.name) + ", " +
+        to_string(record->is(RecordKind::Hashed) ? 0 : member.hostOffset + field.hostBitOffset / 8) + ", " +
+        to_string(isKept ? offset + inner.fieldBits.at(&field) / 8 : 0) + ", " + value + "}");
   }
   return tables_.list("inlay::glue::Member", rows);
 }
@@ -243,10 +255,13 @@ std::string LayoutPrinter::fields(const Transfer& transfer, bool isOnDevice, std
                              : nullptr;
   if (record != nullptr && !record->is(RecordKind::Holder)) names_.checkLayout(*record);
   const bool isConverted = record != nullptr && transfer.form == Form::Record;
-  std::string text = sizes(nameOf(transfer.form), isConverted ? record->hostSize : transfer.host.size,
-                           isOnDevice ? deviceLayout(transfer) : Layout{});
+  std::string text =
+      sizes(nameOf(transfer.form),
+            isConverted && !record->is(RecordKind::Hashed) ? record->hostSize : transfer.host.size,
+            isOnDevice ? deviceLayout(transfer) : Layout{});
   if (transfer.form == Form::Bytes) return text + ", .contents = " + contents(transfer.type);
-  if (transfer.form == Form::Record) return text + ", .members = " + members(transfer, isOnDevice);
+  if (transfer.form == Form::Record)
+    return text + ", .members = " + members(transfer, isOnDevice) + discriminantOf(transfer);
   if (transfer.form == Form::Choice) return text + ", .cases = " + choices(transfer);
   const Location location = location_;
   if (transfer.element != nullptr) text += ", .element = " + layout(*transfer.element, isOnDevice);

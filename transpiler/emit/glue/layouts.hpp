@@ -38,7 +38,6 @@ class LayoutPrinter {
   GlueNames& names_;
   const Settings& settings_;
   const Kernel* kernel_ = nullptr;
-  const Field* lastMember_ = nullptr;
   Location location_;
   bool isInSet_ = false;  // at the function pointer in one of the std::functions of a set
   std::map<std::pair<const Transfer*, bool>, State> states_;

@@ -67,7 +67,9 @@ void GlueNames::refuseUnnamed(const std::string& name, Location location) {
 std::string GlueNames::targetReader(const Record& holder) {
   const HostName owner = hostNames_.hostOwner(holder);
   const HostName target = hostNames_.hostName(holder);
-  if (owner.spelling.empty() || target.spelling.empty()) refuseUnnamed(holder.displayName, holder.location);
+  if (owner.spelling.empty()) refuseUnnamed(holder.displayName, holder.location);
+  if (target.spelling.empty())
+    return defineHostType(owner.source, ".read = inlay::glue::readAnyTarget<" + typeOf(owner) + ">");
   return defineHostType(owner.source,
                         ".read = inlay::glue::readTarget<" + typeOf(owner) + ", " + typeOf(target) + ">");
 }
@@ -100,6 +102,15 @@ std::string GlueNames::reader(const HostType& host, Location location) {
     return defineHostType(host.name.source, ".read = inlay::glue::readFunction<" + typeOf(host.name) + ">");
   }
   if (host.kind == HostType::Kind::Value) return captureReader();  // a pointer to a function
+  if (host.storage != HostType::Storage::Contiguous) {
+    if (host.name.spelling.empty()) refuseUnnamed("the elements of this container", location);
+    const bool isTable = host.storage == HostType::Storage::Slots;
+    const std::string gather = isTable ? "Slots" : host.storage == HostType::Storage::Bits ? "Bits" : "Nodes";
+    const std::string container = "<" + typeOf(host.name) + ">";
+    return defineHostType(host.name.source, std::string(".read = inlay::glue::count") +
+                                                (isTable ? "Slots" : "Elements") + container +
+                                                ", .gather = inlay::glue::gather" + gather + container);
+  }
   const bool isRaw = host.kind == HostType::Kind::Pointer || host.kind == HostType::Kind::Reference;
   const HostType& named = isRaw ? host.element.at(0) : host;
   if (named.name.spelling.empty() && named.standIn.empty()) {

@@ -112,6 +112,12 @@ HostType hostType(Importer& importer, clang::QualType type) {
     return leadsTo(Array, array->getElementType());
   const LibraryClass kind = classify(type);
   if (kind == LibraryClass::Iterator) return hostType(importer, elementOf(type));
+  if (kind == LibraryClass::NodeIterator || kind == LibraryClass::BitReference) host.kind = NodeIterator;
+  if (hasNodes(kind) || (kind == LibraryClass::Vector && elementOf(type)->isBooleanType())) {
+    host.storage = hasNodes(kind) ? HostType::Storage::Nodes : HostType::Storage::Bits;
+    host.standIn.clear();
+    return leadsTo(Container, elementOf(type));
+  }
   if (kind == LibraryClass::Function) {
     host.kind = Function;
     host.standIn.clear();

@@ -4,6 +4,7 @@
 
 #include <filesystem>
 
+#include "frontend/host/closures.hpp"
 #include "frontend/import/importer.hpp"
 #include "frontend/library/library.hpp"
 #include "support/text.hpp"
@@ -86,8 +87,9 @@ bool canBeBorrowed(const clang::LambdaCapture& capture, const clang::LambdaExpr&
   if (const clang::CXXRecordDecl* record = type->getAsCXXRecordDecl();
       record != nullptr && record->hasDefinition() && record->isPolymorphic())
     return !declared->isReferenceType();
-  if (const LibraryClass kind = classify(type);
-      isSpanLike(kind) || kind == LibraryClass::SmartPointer || kind == LibraryClass::Function)
+  if (const LibraryClass kind = classify(type); isSpanLike(kind) || hasNodes(kind) ||
+                                                kind == LibraryClass::SmartPointer ||
+                                                kind == LibraryClass::Function)
     return true;
   return type->isScalarType() && !mayWrite(lambda.getBody(), capture.getCapturedVar());
 }
@@ -142,6 +144,32 @@ void Lambdas::passCaptures(Record& record, const clang::CXXRecordDecl* closure) 
     }
     field->isIndirect = !field->isReference && capture.getCaptureKind() != clang::LCK_This;
   }
+}
+
+// The copy lists what the source captures by default.
+bool Lambdas::fixLayout(const clang::CXXRecordDecl* closure) {
+  if (hasPortableLayout(closure)) return true;
+  const clang::LambdaExpr* lambda = importer_.survey().lambdas.lookup(closure);
+  if (lambda == nullptr || !importer_.unit->hasGlue() || isInCaptures(closure)) return false;
+  const std::optional<unsigned> sign = offsetOf(lambda->getCaptureDefaultLoc());
+  const std::optional<unsigned> end = offsetOf(lambda->getIntroducerRange().getEnd());
+  const auto names = [](const clang::CXXRecordDecl* instance) {
+    std::vector<std::string> implicit;
+    for (const clang::LambdaCapture& capture : instance->captures()) {
+      const bool isReference = capture.getCaptureKind() == clang::LCK_ByRef;
+      if (capture.isImplicit())
+        implicit.push_back(capture.capturesThis() ? "this" : (isReference ? "&" : "") + nameOf(capture));
+    }
+    return implicit;
+  };
+  if (!sign || !end || !canPassCaptures(closure) ||
+      llvm::any_of(instancesOf(closure), [&](const auto* other) { return names(other) != names(closure); }))
+    return false;
+  const bool hasMore = !lambda->explicit_captures().empty();
+  blanks_.insert(*sign);
+  if (hasMore) blanks_.insert(importer_.unit->text().find(',', *sign));
+  insertions_[*end] = (hasMore && !names(closure).empty() ? ", " : "") + join(names(closure));
+  return true;
 }
 
 std::string Lambdas::identityOf(llvm::ArrayRef<TemplateArgument> arguments) {
@@ -290,6 +318,7 @@ std::optional<std::string> Lambdas::rewrittenSource() {
   std::string text = "#include " + headerName(path) + "\n";
   if (!insertions_.empty()) {
     text = importer_.unit->text();
+    for (const unsigned offset : blanks_) text[offset] = ' ';
     for (const auto& [offset, insertion] : llvm::reverse(insertions_)) text.insert(offset, insertion);
     if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
     makeIncludesAbsolute(path, text);

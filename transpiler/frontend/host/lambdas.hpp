@@ -25,6 +25,9 @@ class Lambdas {
   /// Whether that can be done.
   static bool canPassCaptures(const clang::CXXRecordDecl* closure);
 
+  /// Sees to it that the host lays out the closure as Clang has, if that can be done.
+  bool fixLayout(const clang::CXXRecordDecl* closure);
+
   /// Whether it is written among the captures of an operation, which the copy repeats as they are.
   bool isInCaptures(const clang::CXXRecordDecl* closure);
 
@@ -44,6 +47,7 @@ class Lambdas {
 
   Importer& importer_;
   std::map<unsigned, std::string> insertions_;  // by offset
+  std::set<unsigned> blanks_;                   // the offsets of characters that become spaces
   std::set<std::string> trailers_;
 };
 

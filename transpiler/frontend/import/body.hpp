@@ -10,6 +10,9 @@ namespace inlay::frontend {
 /// The temporary that an initialiser makes before it does anything else, if it is that simple.
 const clang::Expr* leadingTemporary(const clang::Expr* source);
 
+/// Of a compound assignment, the operator that it applies.
+Operator binaryOperator(clang::BinaryOperatorKind kind);
+
 /// Imports the body of one function. What it cannot import becomes an Error node.
 class BodyImporter {
  public:
@@ -96,6 +99,14 @@ class BodyImporter {
   Expr* unfusedProduct(const clang::BinaryOperator* source, Expr* left, Expr* right);
   Expr* comparison(const clang::CXXRewrittenBinaryOperator* source);
 
+  // halves.cpp
+  /// Null unless it computes with or converts a _Float16.
+  Expr* halfOperation(const clang::Expr* source);
+  Expr* updateHalf(const clang::Expr* target, Operator op, Expr* operand, bool yieldsOld,
+                   const clang::Expr* source);
+  Expr* widened(Expr* value, const clang::Expr* source);
+  Expr* narrowed(Expr* value, clang::QualType to, const clang::Expr* source);
+
   // casts.cpp
   Expr* conversion(const clang::CastExpr* source, const Type* type);
   Expr* hierarchyCast(const clang::CastExpr* source, Expr* operand);
@@ -168,6 +179,22 @@ class BodyImporter {
   Expr* vectorMethod(const clang::CallExpr* source, const clang::CXXMethodDecl* method, Expr* object,
                      Arguments arguments);
   Expr* vectorConstruct(const clang::CXXConstructExpr* source);
+  /// With the default, copy or move constructor of `own`.
+  Expr* constructLike(const clang::CXXConstructExpr* source, clang::QualType own);
+
+  // node_containers.cpp
+  Expr* nodeContainerMethod(const clang::CallExpr* source, const clang::CXXMethodDecl* method, Expr* object,
+                            Arguments arguments);
+  Expr* nodeContainerConstruct(const clang::CXXConstructExpr* source);
+  Expr* keyedCall(const std::string& name, const clang::CXXMethodDecl* member, std::vector<Expr*> operands,
+                  const clang::Expr* source);
+  Expr* refuseChange(const clang::Expr* source, const clang::CXXMethodDecl* member);
+  /// Null unless it is an operation or an algorithm that looks inside such an iterator.
+  Expr* nodeIteratorCall(const clang::CallExpr* source, const clang::FunctionDecl* callee);
+  Expr* iteratorOperation(const clang::CallExpr* source, Expr* first, Arguments arguments);
+  Expr* bitOperation(const clang::CallExpr* source, Expr* reference, Arguments arguments);
+  /// A vector<bool> yields a value or a proxy where other containers yield a place.
+  Expr* asElement(Expr* place, const clang::Expr* source);
 
   Importer& importer_;
   Program& program_;

@@ -63,6 +63,7 @@ Expr* BodyImporter::call(const clang::CallExpr* source) {
   const clang::FunctionDecl* callee = source->getDirectCallee();
   if (callee == nullptr) return indirectCall(source);
   if (Expr* builtin = builtinCall(source, callee)) return builtin;
+  if (Expr* stepwise = nodeIteratorCall(source, callee)) return stepwise;
   if (const auto* suffixed = dyn_cast<clang::UserDefinedLiteral>(source);
       suffixed && importer_.unit->isLibrary(callee)) {
     // Such as 2.0i, whose long double operand is no concern of the user's.

@@ -187,7 +187,11 @@ Expr* Importer::constant(const clang::APValue& value, clang::QualType type, Loca
           __uint128_t{wide.extractBitsAsZExtValue(64, 64)} << 64 | wide.extractBitsAsZExtValue(64, 0);
       return program.literal(imported, static_cast<Int>(bits), location);
     }
-    case clang::APValue::Float: return floating(value.getFloat(), imported);
+    case clang::APValue::Float:
+      if (!type->isFloat16Type()) return floating(value.getFloat(), imported);
+      aggregate->operands = {program.literal(program.integerType(16, false),
+                                             value.getFloat().bitcastToAPInt().getZExtValue(), location)};
+      break;
     case clang::APValue::LValue: return address(value, type, location);
     case clang::APValue::MemberPointer: {
       const clang::ValueDecl* target = value.getMemberPointerDecl();

@@ -82,7 +82,7 @@ Effect effectOf(const Intrinsic& declared) {
     return neverChanges(declared.text) ? Effect::None : Effect::Unknown;
   const Effect effect = operationSpelled(declared.text).effect;
   const bool isTrusted = effect == Effect::Atomic || effect == Effect::Prints ||
-                         (effect == Effect::Shuffle && declared.isInlays);
+                         ((effect == Effect::Shuffle || effect == Effect::None) && declared.isInlays);
   return isTrusted && !declared.isSupplied ? effect : Effect::Unknown;
 }
 
@@ -94,7 +94,8 @@ Role roleOf(const clang::FunctionDecl* decl) {
                                          {"join", Role::Join},
                                          {"grouping", Role::IsGrouping},
                                          {"converts", Role::Converts},
-                                         {"vouches", Role::Vouches}}) {
+                                         {"vouches", Role::Vouches},
+                                         {"hashes", Role::Hashes}}) {
     if (isAnnotated(decl, annotation)) return role;
   }
   return isAnnotated(decl, "entry") && isInlays(decl) ? Role::Algorithm : Role::None;

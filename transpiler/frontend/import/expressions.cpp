@@ -1,5 +1,6 @@
 #include "frontend/import/body.hpp"
 #include "frontend/library/library.hpp"
+#include "frontend/library/ownership.hpp"
 #include "ir/clone.hpp"
 #include "ir/evaluate.hpp"
 #include "support/limits.hpp"
@@ -91,6 +92,7 @@ Expr* BodyImporter::expr(const clang::Expr* source) {
     return refusal;
   }
   Expr* result = narrowedConstant(source);
+  if (result == nullptr) result = halfOperation(source);
   if (result == nullptr) result = importExpr(source, source->isGLValue() ? type : program_.unqualified(type));
   if (result->location.file == nullptr || !isa<clang::ImplicitCastExpr>(source))
     result->location = locate(source);
@@ -217,7 +219,8 @@ Expr* BodyImporter::literal(const clang::Expr* source, const Type* type) {
   const bool isCharacter = written.starts_with("'") && type->name == "char" && llvm::isASCII(written);
   const bool isSynthesized =
       definition_ != nullptr && definition_->isDefaulted() && !isa<clang::CXXConstructorDecl>(definition_);
-  if (!isInvalid && !isSynthesized && (isa<clang::CharacterLiteral>(source) ? isCharacter : isNumber))
+  if (!isInvalid && !isSynthesized && value->is(ExprKind::Literal) &&
+      (isa<clang::CharacterLiteral>(source) ? isCharacter : isNumber))
     value->text = written;
   return value;
 }
@@ -326,6 +329,11 @@ Expr* BodyImporter::memberOf(Expr* object, const clang::FieldDecl* decl, const c
   Field* field = importer_.field(decl);
   if (field == nullptr || object->type->record == nullptr)
     return error(source, quote(importer_.displayName(decl)) + " does not exist on the device");
+  if (isUnread(importer_, decl))
+    return error(source,
+                 quote(importer_.displayName(decl)) +
+                     " is left out of the copies that device code makes, as no other code reads it",
+                 "also use it in a function that is not only called through a pointer from the host");
   // threadIdx.x is a constant of its own, so that the .cu needs no uint3.
   if (const Function* whole = object->is(ExprKind::Temporary) ? object->operand()->function : nullptr;
       whole != nullptr && whole->intrinsic && whole->intrinsic->isPure() &&

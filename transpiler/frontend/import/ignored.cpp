@@ -3,6 +3,7 @@
 
 #include "frontend/import/body.hpp"
 #include "frontend/library/library.hpp"
+#include "frontend/library/ownership.hpp"
 
 namespace inlay::frontend {
 namespace {
@@ -35,6 +36,10 @@ const clang::ValueDecl* variableOf(const clang::Expr* place) {
                                                                        : nullptr;
 }
 
+bool isContainer(const clang::CXXRecordDecl* record) {
+  return record != nullptr && (hasNodes(classify(record)) || simpleName(record) == "basic_string");
+}
+
 bool cannotChangeArguments(const clang::FunctionDecl& callee) {
   const auto* method = dyn_cast<clang::CXXMethodDecl>(&callee);
   return (method == nullptr || method->isStatic() || method->isConst() ||
@@ -43,13 +48,13 @@ bool cannotChangeArguments(const clang::FunctionDecl& callee) {
            // It may call a functor, or write through an iterator.
            const clang::CXXRecordDecl* record =
                parameter->getType().getNonReferenceType()->getAsCXXRecordDecl();
-           if (record != nullptr && classify(record) != LibraryClass::Allocating &&
+           if (record != nullptr && !isContainer(record) &&
                !llvm::is_contained({"duration", "time_point", "allocator"}, simpleName(record)))
              return false;
            const clang::QualType target = parameter->getType()->getPointeeType();
            return target.isNull() || target.isConstQualified() ||
                   (parameter->getType()->isRValueReferenceType() &&
-                   classify(target) == LibraryClass::Allocating);
+                   isContainer(target->getAsCXXRecordDecl()));
          });
 }
 
@@ -105,8 +110,19 @@ Expr* BodyImporter::discarded(const clang::Expr* source) {
   if (isIgnored(variableOf(targetOf(bare))) ||
       (isa<clang::CXXConstructExpr>(bare) && isIgnored(bare->getType())))
     return sideEffectsOf(bare);
+  if (const auto [target, from] = copiedMember(bare);
+      target != nullptr && isUnread(importer_, llvm::cast<clang::FieldDecl>(target->getMemberDecl())))
+    return after(from->getBase(), after(target->getBase(), program_.nothing()));
   // Macros write this to silence a warning about an unused variable.
   if (isa<clang::DeclRefExpr>(bare) && isIgnored(bare->getType())) return program_.nothing();
+  // Under -fwrapv the old value is computed from the new one, which would count as a use.
+  if (const auto* step = dyn_cast<clang::UnaryOperator>(source->IgnoreParens());
+      step != nullptr && step->isPostfix()) {
+    Expr* update = expr(source);
+    while (update->is(ExprKind::Cast) || update->is(ExprKind::Binary) || update->is(ExprKind::Load))
+      update = update->operand();
+    return update;
+  }
   const auto* both = dyn_cast<clang::BinaryOperator>(source->IgnoreParens());
   if (both == nullptr || !both->isCommaOp()) return expr(source);
   Expr* first = discarded(both->getLHS());

@@ -45,8 +45,10 @@ struct Linker {
   std::map<const Type*, const Type*> wrappedArrays = {};
   std::map<const Record*, Record*> baseForms = {};
   RecordSizes recordSizes = {};
-  std::set<std::string> owned =
-      {};  // the types of which device code gives objects to a smart pointer, and their bases
+  /// The types of which device code gives objects to a smart pointer, and their bases.
+  std::set<std::string> owned = {};
+  std::set<std::string> unread = {};  // members
+  Record* placeholder = nullptr;      // their type
 
   std::unordered_map<const Record*, Found<clang::CXXRecordDecl>> recordDecls = {};
   std::unordered_map<const Field*, Found<clang::ValueDecl>> fieldDecls = {};
@@ -81,7 +83,7 @@ class Importer {
   const Type* spanOf(const Type* element);
   const Type* vectorOf(clang::QualType element);
   /// The class of builtins/ that the function template of this name, such as "vector", points to.
-  [[nodiscard]] clang::QualType rangeOf(const std::string& name, clang::QualType element) const;
+  [[nodiscard]] clang::QualType builtinClass(const std::string& name, clang::QualType element) const;
   /// A record whose one member is an array of this type, since an array cannot be a temporary by itself.
   const Type* wrapped(const Type* array);
 

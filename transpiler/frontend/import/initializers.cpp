@@ -45,6 +45,11 @@ Expr* BodyImporter::blank(const Type* type, bool isZeroed) {
 }
 
 Expr* BodyImporter::initializer(const Field* field, const clang::Expr* source) {
+  if (field->type->record != nullptr && field->type->record == importer_.linker.placeholder) {
+    Expr* effects = sideEffectsOf(source);
+    return effects->is(ExprKind::Zero) ? blank(field->type, true)
+                                       : program_.comma(effects, blank(field->type, true));
+  }
   Expr* value = expr(source);
   if (field->isReference) return program_.addressOf(asPlace(value));
   return value->is(ExprKind::String) ? value : asValue(value);

@@ -4,7 +4,6 @@
 #include "ir/evaluate.hpp"
 
 namespace inlay::frontend {
-namespace {
 
 using llvm::dyn_cast;
 
@@ -17,8 +16,6 @@ Operator binaryOperator(clang::BinaryOperatorKind kind) {
   }
   return Operator::None;
 }
-
-}  // namespace
 
 Expr* BodyImporter::unary(const clang::UnaryOperator* source, const Type* type) {
   static const std::map<clang::UnaryOperatorKind, Operator> kOperators = {
@@ -215,10 +212,11 @@ Expr* BodyImporter::conditional(const clang::AbstractConditionalOperator* source
 // Iterators compare as the pointers that they are, without the detour through <=>.
 Expr* BodyImporter::comparison(const clang::CXXRewrittenBinaryOperator* source) {
   const auto [op, left, right, inner] = source->getDecomposedForm();
-  if (op == clang::BO_Cmp || classify(left->getType()) != LibraryClass::Iterator ||
-      classify(right->getType()) != LibraryClass::Iterator) {
-    return expr(source->getSemanticForm());
-  }
+  const auto isIterator = [](const clang::Expr* side) {
+    return llvm::is_contained({LibraryClass::Iterator, LibraryClass::NodeIterator},
+                              classify(side->getType()));
+  };
+  if (op == clang::BO_Cmp || !isIterator(left) || !isIterator(right)) return expr(source->getSemanticForm());
   Expr* first = asValue(expr(left));
   return program_.binary(binaryOperator(op), first, asValue(expr(right)));
 }

@@ -130,9 +130,10 @@ const Type* Importer::builtinType(const clang::BuiltinType* type) {
     case clang::BuiltinType::Void: return program.voidType();
     case clang::BuiltinType::Bool: return program.boolType();
     case clang::BuiltinType::NullPtr: return program.nullType();
-    case clang::BuiltinType::Float: return named(TypeKind::Floating, 32, "float", true);
+    case clang::BuiltinType::Float16: return this->type(builtinClass("half", {}));
+    case clang::BuiltinType::Float: return program.floatingType(32);
     case clang::BuiltinType::Double:
-    case clang::BuiltinType::LongDouble: return named(TypeKind::Floating, 64, "double", true);
+    case clang::BuiltinType::LongDouble: return program.floatingType(64);
     case clang::BuiltinType::LongLong: return named(TypeKind::Integer, 64, "long long", true);
     case clang::BuiltinType::ULongLong: return named(TypeKind::Integer, 64, "unsigned long long", false);
     case clang::BuiltinType::Char_S:
@@ -174,16 +175,22 @@ const Type* Importer::classType(clang::QualType type) {
   }
   switch (classify(decl)) {
     case LibraryClass::Span: return spanOf(storedType(elementOf(type)));
+    case LibraryClass::List:
+    case LibraryClass::Sorted:
     case LibraryClass::Vector: return vectorOf(elementOf(type));
+    case LibraryClass::Hashed: {
+      const Type* elements = vectorOf(elementOf(type));
+      return elements->record != nullptr ? this->type(builtinClass("hashed", elementOf(type))) : elements;
+    }
     case LibraryClass::SmartPointer: return program.pointerTo(storedType(elementOf(type)));
+    case LibraryClass::NodeIterator:
+    case LibraryClass::BitReference:
     case LibraryClass::Iterator: return this->type(elementOf(type));
     case LibraryClass::Stream:
       return unsupported(type, "does not exist on the device",
                          "use printf, or name a device version under 'replace' in inlay.yaml");
-    case LibraryClass::Allocating:
-      return unsupported(type, "cannot be used on the device",
-                         "keep the data that the kernel needs in a std::vector, std::span or std::array of "
-                         "numbers or structs");
+    case LibraryClass::HostOnly:
+      return unsupported(type, "cannot be used on the device", "use a std::variant, or a raw pointer");
     case LibraryClass::Function:
       if (Record* interface = callableOf(type))
         return program.pointerTo(program.qualified(program.typeOf(interface), true));
@@ -219,14 +226,17 @@ const Type* Importer::vectorOf(clang::QualType element) {
     record->nameHint = join(identifiersIn(describe(record->fields[0]->type->element)), "_");
     record->kind = RecordKind::Span;
     record->hasTrivialCopy = record->copiesBitwise = false;
-    const clang::QualType own = rangeOf("vector", element);
-    if (unit->complete(own)) record->writtenDestructor = function(own->getAsCXXRecordDecl()->getDestructor());
+    const clang::QualType own = builtinClass("vector", element);
+    if (own->getAsCXXRecordDecl()->hasDefinition())
+      record->writtenDestructor = function(own->getAsCXXRecordDecl()->getDestructor());
   }
   return program.typeOf(record);
 }
 
-clang::QualType Importer::rangeOf(const std::string& name, clang::QualType element) const {
-  return unit->builtin(name, element)->getReturnType()->getPointeeType();
+clang::QualType Importer::builtinClass(const std::string& name, clang::QualType element) const {
+  const clang::QualType own = unit->builtin(name, element)->getReturnType()->getPointeeType();
+  unit->complete(own);
+  return own;
 }
 
 const Type* Importer::wrapped(const Type* array) {
@@ -269,6 +279,7 @@ Record* Importer::record(const clang::CXXRecordDecl* decl) {
     if (decl->isUnion()) slot->kind = RecordKind::Union;
     if (isInlays(decl) && llvm::is_contained({"Unique", "Shared"}, simpleName(decl)))
       slot->kind = RecordKind::Owner;
+    if (isInlays(decl) && simpleName(decl) == "Hashed") slot->kind = RecordKind::Hashed;
   }
   if (slot->isComplete) return slot;
   for (const auto [importer, twin] : everywhere(decl)) {
@@ -358,13 +369,18 @@ void Importer::completeRecord(Record& record, const clang::CXXRecordDecl* decl) 
     field->isConstant = markings(member).isConstant;
     field->isReference = written->isReferenceType() && !written->isFunctionReferenceType();
     field->type = program.voidType();  // until the next loop, which may come back to this record
-    field->extent = written->isPointerType() ? knownExtent(decl) : nullptr;
+    field->extent = knownExtent(member);
+    field->alternative = alternativeOf(member);
+    field->isDiscriminant = isDiscriminant(member);
     if (member->isBitField()) field->bitWidth = bitWidthOf(member);
     linker.fieldDecls[field] = {this, member};
   }
   for (const clang::FieldDecl* member : decl->fields()) {
     Field* field = record.fields[member->getFieldIndex()];
-    const Type* stored = storedType(member->getType());
+    if (isUnread(*this, member) && linker.placeholder == nullptr)
+      linker.placeholder = program.record("Unread");
+    const Type* stored =
+        isUnread(*this, member) ? program.typeOf(linker.placeholder) : storedType(member->getType());
     // Without const members every record can be assigned, which inlining relies on.
     field->type = field->isReference ? program.pointerTo(stored->element)
                                      : program.qualified(stored, false, stored->withoutArrays()->isVolatile);

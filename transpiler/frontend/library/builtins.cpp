@@ -125,6 +125,10 @@ Expr* BodyImporter::builtinCall(const clang::CallExpr* source, const clang::Func
       (isC && (name.starts_with("huge_val") || name.starts_with("inf") || name.starts_with("nan")))) {
     if (Expr* value = evaluated(source); !value->is(ExprKind::Error)) return value;
   }
+  if (isInlays(callee) && name == "as_iterator") return expr(arguments[0]);
+  if (isInlays(callee) && name == "stateless") return blank(type, true);
+  if (callee->isInStdNamespace() && name == "_Hash_bytes")
+    return callBuiltin("hash_bytes", {}, exprs(arguments), source);
   if (!isC) return isInlays(callee) && name.starts_with("heap_") ? heapCall(source, callee, name) : nullptr;
   if (Expr* allocation = heapCall(source, callee, name)) return allocation;
   if (name == "memmove" || name == "memcpy") {

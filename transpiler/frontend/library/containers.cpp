@@ -12,6 +12,7 @@ Expr* BodyImporter::libraryMethod(const clang::CallExpr* source, const clang::CX
   const LibraryClass kind = classify(method->getParent());
   if (isDeviceVector(method->getParent())) return nullptr;
   if (isSpanLike(kind)) return spanMethod(source, method, object, arguments);
+  if (hasNodes(kind)) return nodeContainerMethod(source, method, object, arguments);
   if (kind != LibraryClass::SmartPointer && kind != LibraryClass::Function) return nullptr;
   if (const clang::QualType owner = ownerFor(importer_, tagType(method->getParent())); !owner.isNull()) {
     if (Expr* change = ownerMethod(source, method, owner, object, arguments)) return change;
@@ -81,6 +82,8 @@ Expr* BodyImporter::spanMethod(const clang::CallExpr* source, const clang::CXXMe
                                                                     {"subspan", "subspan"}};
   const bool isVector = classify(method->getParent()) == LibraryClass::Vector;
   std::string name = method->getNameAsString();
+  if (!kBuiltins.contains(name) && hasNodes(classify(method->getParent())))
+    return refuseChange(source, method);
   if (name == "operator=" && !isVector) return program_.assign(object, asValue(expr(arguments[0])));
   if (!kBuiltins.contains(name)) {
     Expr* change = isVector ? vectorMethod(source, method, object, arguments) : nullptr;
@@ -96,7 +99,9 @@ Expr* BodyImporter::spanMethod(const clang::CallExpr* source, const clang::CXXMe
       operands.push_back(program_.literal(program_.sizeType(), count.getAsIntegral().getZExtValue()));
   }
   const clang::QualType range = tagType(method->getParent());
-  Expr* result = callBuiltin(name, {elementOf(range), deviceRange(range)}, std::move(operands), source);
+  const bool isView = classify(range) == LibraryClass::Span;
+  const clang::QualType own = importer_.builtinClass(isView ? "span" : "vector", elementOf(range));
+  Expr* result = asElement(callBuiltin(name, {elementOf(range), own}, std::move(operands), source), source);
 
   // A reverse iterator is a record round the iterator at which it starts.
   const Type* type = importer_.type(source->getType());
@@ -114,6 +119,13 @@ Expr* BodyImporter::libraryConstruct(const clang::CXXConstructExpr* source) {
   const LibraryClass kind = classify(source->getConstructor()->getParent());
   if (kind == LibraryClass::Vector) return vectorConstruct(source);
   if (kind == LibraryClass::Span) return spanConstruct(source);
+  if (hasNodes(kind)) return nodeContainerConstruct(source);
+  if (kind == LibraryClass::NodeIterator || kind == LibraryClass::BitReference) {
+    return source->getNumArgs() == 1 ? asValue(expr(source->getArg(0)))
+           : source->getNumArgs() == 0
+               ? blank(importer_.type(tagType(source->getConstructor()->getParent())), true)
+               : error(source, "this use of a container's iterator is not supported on the device");
+  }
   if (kind != LibraryClass::Iterator && kind != LibraryClass::SmartPointer && kind != LibraryClass::Function)
     return nullptr;
   if (const clang::QualType owner = ownerFor(importer_, tagType(source->getConstructor()->getParent()));

@@ -1,6 +1,7 @@
 #include "frontend/library/library.hpp"
 
 #include <map>
+#include <set>
 #include <string_view>
 
 #include "frontend/index.hpp"
@@ -30,21 +31,25 @@ LibraryClass classify(const clang::CXXRecordDecl* record) {
                                                                      {"basic_ostringstream", Stream},
                                                                      {"basic_istringstream", Stream},
                                                                      {"basic_stringstream", Stream},
-                                                                     {"basic_string", Allocating},
-                                                                     {"map", Allocating},
-                                                                     {"multimap", Allocating},
-                                                                     {"set", Allocating},
-                                                                     {"multiset", Allocating},
-                                                                     {"unordered_map", Allocating},
-                                                                     {"unordered_multimap", Allocating},
-                                                                     {"unordered_set", Allocating},
-                                                                     {"unordered_multiset", Allocating},
-                                                                     {"deque", Allocating},
-                                                                     {"list", Allocating},
-                                                                     {"forward_list", Allocating},
-                                                                     {"valarray", Allocating},
-                                                                     {"any", Allocating},
-                                                                     {"weak_ptr", Allocating}};
+                                                                     {"map", Sorted},
+                                                                     {"multimap", Sorted},
+                                                                     {"set", Sorted},
+                                                                     {"multiset", Sorted},
+                                                                     {"unordered_map", Hashed},
+                                                                     {"unordered_multimap", Hashed},
+                                                                     {"unordered_set", Hashed},
+                                                                     {"unordered_multiset", Hashed},
+                                                                     {"deque", List},
+                                                                     {"list", List},
+                                                                     {"forward_list", List},
+                                                                     {"_Bit_reference", BitReference},
+                                                                     {"any", HostOnly},
+                                                                     {"weak_ptr", HostOnly}};
+  static const std::set<std::string_view> kNodeIterators = {
+      "_Rb_tree_iterator",    "_Rb_tree_const_iterator",  "_List_iterator",  "_List_const_iterator",
+      "_Fwd_list_iterator",   "_Fwd_list_const_iterator", "_Deque_iterator", "_Node_iterator",
+      "_Node_const_iterator", "_Node_iterator_base",      "_Bit_iterator",   "_Bit_const_iterator",
+      "_Bit_iterator_base"};
   if (record == nullptr || record->getIdentifier() == nullptr) return None;
   const auto* scope = llvm::dyn_cast<clang::NamespaceDecl>(record->getDeclContext());
   if (scope == nullptr) return None;
@@ -55,15 +60,12 @@ LibraryClass classify(const clang::CXXRecordDecl* record) {
     return Span;
   if (isDeviceVector(record)) return Vector;
   if (isSharedArray(record)) return Span;
+  if (kNodeIterators.contains(record->getName())) return NodeIterator;
   const auto found = record->isInStdNamespace() ? kStandard.find(record->getName()) : kStandard.end();
-  if (found == kStandard.end()) return None;
-
-  const auto* instance = llvm::dyn_cast<clang::ClassTemplateSpecializationDecl>(record);
-  if (found->second != Vector && found->second != Iterator) return found->second;
-  if (instance == nullptr) return None;
-  const bool packsBits =
-      found->second == Vector && instance->getTemplateArgs()[0].getAsType()->isBooleanType();
-  return packsBits ? Allocating : found->second;
+  const bool isPattern = record->getDescribedClassTemplate() != nullptr;
+  return found == kStandard.end() || (isPattern && (found->second == Vector || found->second == Iterator))
+             ? None
+             : found->second;
 }
 
 bool isDeviceVector(const clang::CXXRecordDecl* record) {
@@ -74,9 +76,13 @@ bool isSharedArray(const clang::CXXRecordDecl* record) {
   return record != nullptr && simpleName(record) == "SharedArray" && isInlays(record);
 }
 
-const char* knownExtent(const clang::CXXRecordDecl* record) {
+const char* knownExtent(const clang::FieldDecl* member) {
+  const clang::RecordDecl* record = member->getParent();
   const llvm::StringRef name = simpleName(record);
-  if (record->isInStdNamespace()) return name == "basic_string_view" ? "size()" : nullptr;
+  if (name == "basic_string" && simpleName(member) == "_M_dataplus") return "size() + 1";
+  if (!member->getType()->isPointerType()) return nullptr;
+  if (record->isInStdNamespace())
+    return name == "basic_string_view" || name == "valarray" ? "size()" : nullptr;
   const auto* scope = llvm::dyn_cast<clang::NamespaceDecl>(record->getDeclContext());
   if (scope == nullptr || scope->getName() != "Eigen") return nullptr;
   if (name == "DenseStorage") return "rows() * cols()";
@@ -85,9 +91,40 @@ const char* knownExtent(const clang::CXXRecordDecl* record) {
              : nullptr;
 }
 
+std::optional<unsigned> alternativeOf(const clang::FieldDecl* member) {
+  const clang::RecordDecl* record = member->getParent();
+  const auto* owner = llvm::dyn_cast<clang::NamedDecl>(record->getDeclContext());
+  const llvm::StringRef name = simpleName(member);
+  if (simpleName(record) == "_Variadic_union") {
+    const auto& alternatives = llvm::cast<clang::ClassTemplateSpecializationDecl>(record)->getTemplateArgs();
+    return name == "_M_first" ? alternatives.asArray().back().pack_size() : 0;
+  }
+  if (owner == nullptr || !record->isUnion()) return std::nullopt;
+  if (simpleName(owner) == "_Optional_payload_base" && name == "_M_value") return 1;
+  return simpleName(owner) == "_Uninitialized" && name == "_M_storage" ? std::optional(0) : std::nullopt;
+}
+
+bool isDiscriminant(const clang::FieldDecl* member) {
+  const llvm::StringRef owner = simpleName(member->getParent());
+  return (owner == "_Variant_storage" && simpleName(member) == "_M_index") ||
+         (owner == "_Optional_payload_base" && simpleName(member) == "_M_engaged");
+}
+
 clang::QualType elementOf(clang::QualType type) {
-  const auto* instance = llvm::cast<clang::ClassTemplateSpecializationDecl>(type->getAsCXXRecordDecl());
-  const clang::QualType argument = instance->getTemplateArgs()[0].getAsType();
+  const clang::CXXRecordDecl* record = type->getAsCXXRecordDecl();
+  const clang::ASTContext& context = record->getASTContext();
+  const LibraryClass kind = classify(record);
+  const auto* instance = llvm::dyn_cast<clang::ClassTemplateSpecializationDecl>(record);
+  const clang::QualType argument =
+      instance != nullptr ? instance->getTemplateArgs()[0].getAsType() : context.BoolTy;
+  if (kind == LibraryClass::NodeIterator || kind == LibraryClass::BitReference) {
+    const bool isConst = record->getName().contains("const") || record->getName().ends_with("base") ||
+                         (record->getName() == "_Deque_iterator" &&
+                          instance->getTemplateArgs()[2].getAsType()->getPointeeType().isConstQualified());
+    return context.getPointerType(isConst ? argument.withConst() : argument);
+  }
+  if (hasNodes(kind))
+    return elementOf(instance->getTemplateArgs().asArray().back().getAsType());  // the allocator's
   if (instance->getName() == "initializer_list") return argument.withConst();
   if (classify(instance) == LibraryClass::SmartPointer && argument->isArrayType()) {
     return instance->getASTContext().getAsArrayType(argument)->getElementType();

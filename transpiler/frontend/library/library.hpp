@@ -13,7 +13,13 @@ enum class LibraryClass : std::uint8_t {
   Iterator,  // of a span or a vector
   Array,
   Stream,
-  Allocating,  // strings, maps and the like
+  // On the host their elements lie apart.
+  List,  // and a deque
+  Sorted,
+  Hashed,
+  NodeIterator,  // of one of those, or of a vector<bool>
+  BitReference,
+  HostOnly,
   Function,
 };
 
@@ -23,15 +29,22 @@ inline bool isSpanLike(LibraryClass kind) {
   return kind == LibraryClass::Span || kind == LibraryClass::Vector;
 }
 
+inline bool hasNodes(LibraryClass kind) { return kind >= LibraryClass::List && kind <= LibraryClass::Hashed; }
+
 /// The class of builtins/inlay/vector.hpp.
 bool isDeviceVector(const clang::CXXRecordDecl* record);
 bool isSharedArray(const clang::CXXRecordDecl* record);
 
-/// The number of elements that the one pointer in this class leads to, in terms of its members. Null if
-/// unknown.
-const char* knownExtent(const clang::CXXRecordDecl* record);
+/// The number of elements that the one pointer in this member leads to, in terms of its class's members. Null
+/// if unknown.
+const char* knownExtent(const clang::FieldDecl* member);
 
-/// What a container holds or a smart pointer points to; for an Iterator, the pointer that it wraps.
+/// As Field::alternative.
+std::optional<unsigned> alternativeOf(const clang::FieldDecl* member);
+/// It tells which alternative the union before it holds.
+bool isDiscriminant(const clang::FieldDecl* member);
+
+/// What a container holds or a smart pointer points to; for an iterator, the pointer that it becomes.
 clang::QualType elementOf(clang::QualType type);
 
 /// The name of a function or class without its scope; empty for an operator or a constructor.

@@ -33,13 +33,7 @@ Expr* BodyImporter::callOwnerBuiltin(const std::string& name, clang::QualType fi
 Expr* BodyImporter::ownerConstruct(const clang::CXXConstructExpr* source, clang::QualType owner) {
   const clang::CXXConstructorDecl* constructor = source->getConstructor();
   const Arguments arguments(source->getArgs(), source->getNumArgs());
-  if (constructor->isCopyOrMoveConstructor()) {
-    const auto twin =
-        llvm::find_if(owner->getAsCXXRecordDecl()->ctors(), [&](const clang::CXXConstructorDecl* other) {
-          return constructor->isMoveConstructor() ? other->isMoveConstructor() : other->isCopyConstructor();
-        });
-    return directCall(importer_.function(*twin), exprs(arguments), source);
-  }
+  if (constructor->isCopyOrMoveConstructor()) return constructLike(source, owner);
   if (classify(constructor->getParent()) == LibraryClass::Function && !arguments.empty() &&
       !arguments[0]->getType()->isNullPtrType())
     return callOwnerBuiltin("make_function", elementOf(tagType(constructor->getParent())), constructor, {},

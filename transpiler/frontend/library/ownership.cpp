@@ -25,6 +25,31 @@ bool isHandle(LibraryClass kind) {
   return kind == LibraryClass::SmartPointer || kind == LibraryClass::Function;
 }
 
+/// Making, copying and destroying one has no effect that other code could see.
+bool isInert(clang::QualType type) {
+  const clang::CXXRecordDecl* record = type->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
+  if (record == nullptr || (record->hasDefinition() && record->isTriviallyCopyable())) return true;
+  const LibraryClass kind = classify(record);
+  if (kind == LibraryClass::Vector || hasNodes(kind)) return isInert(elementOf(type));
+  if (!record->isInStdNamespace()) return false;
+  if (simpleName(record) != "pair")
+    return llvm::is_contained({"basic_string", "weak_ptr"}, simpleName(record));
+  return record->hasDefinition() &&
+         llvm::all_of(record->fields(), [](const auto* field) { return isInert(field->getType()); });
+}
+
+std::string keyOf(Importer& importer, const clang::FieldDecl* member) {
+  return importer.unit->linkName(member->getParent()) + "." + std::to_string(member->getFieldIndex());
+}
+
+/// The member that this names, as it is or to move from it.
+const clang::MemberExpr* memberIn(const clang::Expr* operand) {
+  operand = operand->IgnoreParenCasts();
+  const auto* call = dyn_cast<clang::CallExpr>(operand);
+  return call != nullptr && call->isCallToStdMove() ? memberIn(call->getArg(0))
+                                                    : dyn_cast<clang::MemberExpr>(operand);
+}
+
 class Search {
  public:
   explicit Search(Linker& linker) : linker_(linker) {}
@@ -37,21 +62,42 @@ class Search {
         classify(function->getReturnType()) == LibraryClass::SmartPointer)
       own(importer, function->getReturnType());
     if (isHandle(kind)) return noteUse(importer, *method);
-    if (kind == LibraryClass::Stream || kind == LibraryClass::Allocating) return;
+    if (kind == LibraryClass::Stream || kind == LibraryClass::HostOnly) return;
     for (const auto [home, twin] : importer.everywhere(function)) {
       if (const auto replacement = home->markings(twin).replacement)
         return follow(*replacement.importer, replacement.decl);
       const clang::FunctionDecl* definition = nullptr;
       visit(*home, twin->getBody(definition));
       if (const auto* constructor = llvm::dyn_cast_or_null<clang::CXXConstructorDecl>(definition)) {
-        for (const clang::CXXCtorInitializer* part : constructor->inits()) visit(*home, part->getInit());
+        for (const clang::CXXCtorInitializer* part : constructor->inits()) visitInitializer(*home, *part);
       }
     }
     if (method != nullptr && method->isVirtual() && method->getIdentifier() != nullptr)
       followNamesakes(*method);
   }
 
+  void finish() {
+    std::ranges::set_difference(made_, named_, std::inserter(linker_.unread, linker_.unread.end()));
+  }
+
  private:
+  void noteMade(Importer& importer, const clang::FieldDecl* member) {
+    const clang::CXXRecordDecl* record = member->getType()->getAsCXXRecordDecl();
+    if (record != nullptr && !record->isTriviallyCopyable() && classify(record) != LibraryClass::Vector &&
+        isInert(member->getType()) && !member->getParent()->isUnion() && !importer.unit->isLibrary(member))
+      made_.insert(keyOf(importer, member));
+  }
+
+  void visitInitializer(Importer& importer, const clang::CXXCtorInitializer& part) {
+    if (part.isMemberInitializer()) noteMade(importer, part.getMember());
+    const auto* copy = dyn_cast<clang::CXXConstructExpr>(part.getInit()->IgnoreImplicit());
+    const clang::MemberExpr* from =
+        copy != nullptr && copy->getNumArgs() == 1 ? memberIn(copy->getArg(0)) : nullptr;
+    const bool copiesItself = from != nullptr && from->getMemberDecl() == part.getMember();
+    if (copiesItself) follow(importer, copy->getConstructor());
+    visit(importer, copiesItself ? from->getBase() : part.getInit());
+  }
+
   void followNamesakes(const clang::CXXMethodDecl& method) {
     for (const auto& importer : linker_.importers) {
       for (const auto& [name, other] :
@@ -97,8 +143,21 @@ class Search {
       return visit(importer, llvm::cast<clang::CXXMemberCallExpr>(call)->getImplicitObjectArgument());
     if (const auto* named = dyn_cast<clang::DeclRefExpr>(code))
       follow(importer, dyn_cast<clang::FunctionDecl>(named->getDecl()));
-    if (const auto* member = dyn_cast<clang::MemberExpr>(code))
+    if (const auto [target, from] = copiedMember(code); target != nullptr) {
+      noteMade(importer, llvm::cast<clang::FieldDecl>(target->getMemberDecl()));
+      follow(importer, call->getDirectCallee());
+      visit(importer, target->getBase());
+      return visit(importer, from->getBase());
+    }
+    if (const auto* member = dyn_cast<clang::MemberExpr>(code)) {
       follow(importer, dyn_cast<clang::FunctionDecl>(member->getMemberDecl()));
+      if (const auto* field = dyn_cast<clang::FieldDecl>(member->getMemberDecl());
+          field != nullptr && field->getType()->isRecordType())
+        named_.insert(keyOf(importer, field));
+    }
+    if (const auto* bindings = dyn_cast<clang::DeclRefExpr>(code);
+        bindings != nullptr && llvm::isa<clang::BindingDecl>(bindings->getDecl()))
+      visit(importer, llvm::cast<clang::BindingDecl>(bindings->getDecl())->getBinding());
     if (const auto* construction = dyn_cast<clang::CXXConstructExpr>(code))
       follow(importer, construction->getConstructor());
     if (const auto* fallback = dyn_cast<clang::CXXDefaultInitExpr>(code);
@@ -120,6 +179,9 @@ class Search {
 
   Linker& linker_;
   std::set<const clang::Decl*> seen_;
+  // Members, by their keys.
+  std::set<std::string> made_;
+  std::set<std::string> named_;
 };
 
 }  // namespace
@@ -127,6 +189,26 @@ class Search {
 void findOwned(Linker& linker, const std::vector<Found<clang::FunctionDecl>>& entryPoints) {
   Search search(linker);
   for (const auto [importer, entry] : entryPoints) search.follow(*importer, entry);
+  search.finish();
+}
+
+std::pair<const clang::MemberExpr*, const clang::MemberExpr*> copiedMember(const clang::Stmt* code) {
+  const auto* call = dyn_cast<clang::CallExpr>(code);
+  const clang::FunctionDecl* callee = call != nullptr ? call->getDirectCallee() : nullptr;
+  if (callee == nullptr || callee->getOverloadedOperator() != clang::OO_Equal) return {};
+  const auto* named = dyn_cast<clang::CXXMemberCallExpr>(call);
+  const clang::MemberExpr* target =
+      memberIn(named != nullptr ? named->getImplicitObjectArgument() : call->getArg(0));
+  const clang::MemberExpr* from = memberIn(call->getArg(call->getNumArgs() - 1));
+  const bool isOneMember =
+      target != nullptr && from != nullptr && target->getMemberDecl() == from->getMemberDecl();
+  return isOneMember && llvm::isa<clang::FieldDecl>(from->getMemberDecl())
+             ? std::pair(target, from)
+             : decltype(std::pair(target, from))();
+}
+
+bool isUnread(Importer& importer, const clang::FieldDecl* member) {
+  return !importer.linker.unread.empty() && importer.linker.unread.contains(keyOf(importer, member));
 }
 
 clang::QualType ownerFor(Importer& importer, clang::QualType type) {
@@ -143,8 +225,8 @@ clang::QualType ownerFor(Importer& importer, clang::QualType type) {
     if (deleter == nullptr || !deleter->isInStdNamespace() || simpleName(deleter) != "default_delete")
       return {};
   }
-  if (kind == LibraryClass::Function) held = importer.rangeOf("callable", held).withConst();
-  const clang::QualType owner = importer.rangeOf(isUnique ? "unique" : "shared", held);
+  if (kind == LibraryClass::Function) held = importer.builtinClass("callable", held).withConst();
+  const clang::QualType owner = importer.builtinClass(isUnique ? "unique" : "shared", held);
   return importer.unit->complete(owner) ? owner : clang::QualType();
 }
 

@@ -8,7 +8,11 @@ namespace inlay::frontend {
 namespace {
 
 clang::QualType allocatorOf(const clang::CXXRecordDecl* vector) {
-  return llvm::cast<clang::ClassTemplateSpecializationDecl>(vector)->getTemplateArgs()[1].getAsType();
+  return llvm::cast<clang::ClassTemplateSpecializationDecl>(vector)
+      ->getTemplateArgs()
+      .asArray()
+      .back()
+      .getAsType();
 }
 
 /// Another may do more than allocate.
@@ -21,7 +25,9 @@ bool hasPlainAllocator(const clang::CXXRecordDecl* vector) {
 }  // namespace
 
 clang::QualType BodyImporter::deviceRange(clang::QualType range) {
-  return importer_.rangeOf(classify(range) == LibraryClass::Vector ? "vector" : "span", elementOf(range));
+  const LibraryClass kind = classify(range);
+  const char* name = kind == LibraryClass::Span ? "span" : kind == LibraryClass::Hashed ? "hashed" : "vector";
+  return importer_.builtinClass(name, elementOf(range));
 }
 
 Expr* BodyImporter::vectorMethod(const clang::CallExpr* source, const clang::CXXMethodDecl* method,
@@ -50,7 +56,8 @@ Expr* BodyImporter::vectorMethod(const clang::CallExpr* source, const clang::CXX
   llvm::append_range(operands, exprs(arguments));
   Expr* call = callBuiltin("vector_" + name, types, std::move(operands), source);
   call->runsRightToLeft = name == "operator_assign" && llvm::isa<clang::CXXOperatorCallExpr>(source);
-  return source->getType()->isVoidType() ? program_.convert(call, program_.voidType()) : call;
+  return source->getType()->isVoidType() ? program_.convert(call, program_.voidType())
+                                         : asElement(call, source);
 }
 
 Expr* BodyImporter::vectorConstruct(const clang::CXXConstructExpr* source) {
@@ -69,14 +76,21 @@ Expr* BodyImporter::vectorConstruct(const clang::CXXConstructExpr* source) {
   if (!arguments.empty() && !isSameUnqualifiedType(arguments[0]->getType(), tagType(vector)))
     return callBuiltin(types[1]->isIntegerType() ? "vector_filled" : "vector_of", types, exprs(arguments),
                        source);
+  return constructLike(source, deviceRange(tagType(vector)));
+}
 
-  const clang::CXXRecordDecl* own = deviceRange(tagType(vector))->getAsCXXRecordDecl();
-  const auto twin = llvm::find_if(own->ctors(), [&](const clang::CXXConstructorDecl* other) {
-    return arguments.empty()                   ? other->isDefaultConstructor()
-           : types[1]->isRValueReferenceType() ? other->isMoveConstructor()
-                                               : other->isCopyConstructor();
-  });
-  return directCall(importer_.function(*twin), exprs(arguments), source);
+Expr* BodyImporter::constructLike(const clang::CXXConstructExpr* source, clang::QualType own) {
+  const bool copies =
+      source->getNumArgs() != 0 &&
+      isSameUnqualifiedType(source->getArg(0)->getType(), tagType(source->getConstructor()->getParent()));
+  const bool moves = copies && source->getConstructor()->getParamDecl(0)->getType()->isRValueReferenceType();
+  const auto twin =
+      llvm::find_if(own->getAsCXXRecordDecl()->ctors(), [&](const clang::CXXConstructorDecl* other) {
+        return moves    ? other->isMoveConstructor()
+               : copies ? other->isCopyConstructor()
+                        : other->isDefaultConstructor();
+      });
+  return directCall(importer_.function(*twin), exprs({source->getArgs(), copies ? 1U : 0U}), source);
 }
 
 }  // namespace inlay::frontend
