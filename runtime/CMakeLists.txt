@@ -7,7 +7,7 @@ find_path(INLAY_XXHASH_INCLUDE_DIR xxhash.h REQUIRED DOC "Where xxhash.h is (Deb
 
 # The CPU device carries its prelude as text.
 set(prelude "")
-foreach(part host core loops vectors math special intrinsics atomics barriers watch)
+foreach(part host core loops heap vectors math special intrinsics atomics barriers watch)
   file(READ src/cpu/prelude/${part}.h text)
   string(REPLACE "#pragma once\n" "" text "${text}")
   string(APPEND prelude "${text}\n")

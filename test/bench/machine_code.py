@@ -116,8 +116,31 @@ def _compare(inlay: Path | None, nvcc: Path | None, workload: str, scratch: Path
     return [(figure(ours), figure(theirs)) for figure, _ in _measures(workload).values()]
 
 
+ALLOCATIONS = ["new", "std::vector", "std::make_unique"]  # by FORM, from 1
+
+
+def _compare_allocations(inlay: Path | None, nvcc: Path | None, scratch: Path) -> list[Pair]:
+    assert inlay and nvcc
+    codes = []
+    for form in range(len(ALLOCATIONS) + 1):
+        generated = scratch / "constant.cu"
+        run([*transpile_command(inlay, HERE / "allocation/constant.cpp", generated), f"-DFORM={form}"])
+        code = compile_code(nvcc, generated, scratch)
+        codes.append(_together(code.instructions, code.registers, code.stack_bytes))
+    return [(code, codes[0]) for code in codes[1:]]
+
+
 def jobs(inlay: Path | None, nvcc: Path | None, scratch: Path) -> list[Job]:
-    return [
+    allocations = Job(
+        "code/allocation",
+        [
+            (f"sm_90, {form} of constant size: instructions, registers, stack bytes", at_most_times(1))
+            for form in ALLOCATIONS
+        ],
+        partial(_compare_allocations, inlay, nvcc, scratch),
+        inlay is not None and nvcc is not None,
+    )
+    return [allocations] + [
         Job(
             f"code/{workload}",
             [

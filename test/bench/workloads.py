@@ -22,6 +22,7 @@ TITLES = {
     "solids": "solids",
     "histogram": "histogram",
     "scatter": "checked scatter",
+    "allocation": "vectors of any length",
 }
 PATH_TRACERS = ["pathtracer", "textbook"]
 CLOSED_SETS = ["options", *PATH_TRACERS, "solids"]
@@ -102,6 +103,8 @@ UNCHECKED = {"unchecked": ("inlay::independent", at_most_times(2))}
 def _gpu_baselines(workload: str) -> Baselines:
     if workload == "scatter":
         return UNCHECKED
+    if workload == "allocation":
+        return {"cuda": ("fixed arrays", at_most_times(1.5))}
     if workload == "histogram":
         return {"cuda": ("hand-written", at_most_times(1.1))}
     if workload in CLOSED_SETS:
@@ -116,6 +119,8 @@ def _gpu_baselines(workload: str) -> Baselines:
 def _cpu_baselines(workload: str) -> Baselines:
     if workload == "scatter":
         return UNCHECKED
+    if workload == "allocation":
+        return {"openmp": ("fixed arrays", at_most_times(1.5))}
     baselines = {"openmp": ("OpenMP", at_most_times(1.1))}
     if workload in CLOSED_SETS:
         baselines["ordinary"] = ("virtual calls under OpenMP", at_most_times(1))

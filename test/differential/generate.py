@@ -25,7 +25,7 @@ def case_text(seeds: Sequence[int]) -> str:
     programs = [Program(seed, f"program{seed}", f"probe.suite.root{seed}") for seed in seeds]
     lines = ["// bind: Suite=Seeds", "// config: bindings:"]
     lines += [f"// config:   {key}: {cls}" for program in programs for key, cls in program.bindings.items()]
-    lines += ["#include <inlay/inlay.hpp>", "", "#include <memory>", "", PRELUDE]
+    lines += ["#include <inlay/inlay.hpp>", "", PRELUDE]
     for program in programs:
         lines += [f"namespace {program.namespace} {{", *program.lines, "}", ""]
     lines += ["struct Suite {", "  virtual void run(long long* out) const = 0;", "};", ""]

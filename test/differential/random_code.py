@@ -9,6 +9,9 @@ from dataclasses import dataclass, field, replace
 
 # What the bodies use. Every effect ends up in the log's hash.
 PRELUDE = """\
+#include <memory>
+#include <vector>
+
 struct Log {
   unsigned hash = 1;
   unsigned note(unsigned n) {
@@ -295,7 +298,9 @@ class FunctionWriter:
 
     def _declaration(self, scope: Scope, depth: int) -> tuple[list[str], Scope]:
         name = self._name(scope)
-        match self.rng.randrange(7):
+        match self.rng.randrange(8):
+            case 7:
+                return self._allocation(scope, name)
             case 0 if depth > 0:
                 return self._lambda(scope, name)
             case 1 | 2 if self.library.local_classes:
@@ -312,6 +317,23 @@ class FunctionWriter:
                 constant = self.rng.random() < 0.4
                 line = f"{'const ' * constant}unsigned {name} = {self._any(scope, 2)};"
                 return [line], scope.with_variable(name, writable=not constant, stable=constant)
+
+    def _allocation(self, scope: Scope, name: str) -> tuple[list[str], Scope]:
+        one, other = self._any(scope, 1), self._pure(scope)
+        text, readable = self.rng.choice(
+            [
+                (f"auto @ = std::make_unique<Mark>(log, {one});", "@->id"),
+                (f"std::unique_ptr<Mark> @(new Mark(log, {one})); @.reset(new Mark(*@));", "@->id"),
+                (f"auto @ = std::make_shared<Mark>(log, {one}); log.note(std::shared_ptr(@)->id);", "@->id"),
+                (f"std::vector<unsigned> @(1 + {one} % 3, 7); @.push_back(log.hash);", "@.back()"),
+                (f"std::vector<unsigned short> @ = {{(unsigned short)({one}), 2}};", "unsigned(@[0])"),
+                ("std::vector<Mark> @; @.reserve(2); @.emplace_back(log, log.hash + 1);", "@[0].id"),
+                (f"std::vector<std::vector<Pair>> @(2, {{Pair{{{other}, 3}}}});", "@[1][0].mix()"),
+                (f"auto @ = std::make_unique<unsigned[]>(2 + {one} % 3); @[1] = log.hash;", "@[1]"),
+            ]
+        )
+        inner = replace(scope, names=(*scope.names, name), readable=(*scope.readable, readable.replace("@", name)))
+        return [text.replace("@", name)], inner
 
     def _lambda(self, scope: Scope, name: str) -> tuple[list[str], Scope]:
         scope = replace(scope, names=(*scope.names, name))

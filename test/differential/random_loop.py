@@ -14,9 +14,15 @@ PRELUDE = """#include <inlay/runtime.hpp>
 #include <algorithm>
 #include <cstdio>
 #include <cstring>
+#include <deque>
+#include <list>
+#include <map>
+#include <memory>
 #include <numeric>
+#include <optional>
 #include <span>
 #include <string>
+#include <unordered_map>
 #include <vector>
 """
 
@@ -83,9 +89,15 @@ _FEATURES = (
         "h.rows[i % 3][1]",
         extent="rows: 3",
     ),
-    Feature(
-        "unsigned long wide = 0x0102030405060708;", "reinterpret_cast<const unsigned char*>(&h.wide)[i % 8]"
-    ),
+    Feature("unsigned long wide = 0x0102030405060708;", "(h.wide >> i % 8 * 8)"),
+    Feature("std::map<int, unsigned> steps = {{0, 4}, {9, 5}, {99, 6}};", "h.steps.lower_bound(i)->second"),
+    Feature("std::unordered_map<int, Cell> byId = {{1, {}}, {33, {}}};", "h.byId.count(i)"),
+    Feature("std::list<std::vector<unsigned>> lists = {{1}, {2, 3}};", "h.lists.back()[i % 2]"),
+    Feature("std::deque<Cell> queue{300};", "h.queue[4 * i].weight"),
+    Feature('std::string mode = "upwind";', '(h.mode == "upwind" ? h.mode[i % 6] : 0)'),
+    Feature("std::optional<std::vector<bool>> mask{{true, false}};", "(h.mask && (*h.mask)[i % 2])"),
+    Feature("", "std::vector<unsigned>(1 + i % 5, k).back()"),
+    Feature("Cell model;", "std::make_unique<Cell>(h.model)->weight"),
 )
 
 
@@ -94,7 +106,7 @@ class LoopProgram:
         self._seed = seed
         self._random = random.Random(seed)
         self._number = self._random.choice(_NUMBERS)
-        self._features = self._random.sample(_FEATURES, self._random.choice((0, 0, 1, 1, 2)))
+        self._features = self._random.sample(_FEATURES, self._random.choice((0, 1, 1, 2, 3)))
         self._usual = ""  # the index that most accesses of this loop have
         self._discipline = 0.0
 

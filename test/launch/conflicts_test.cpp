@@ -144,6 +144,15 @@ INLAY_ENTRY_POINT void allButLast(unsigned width, Out out) {
                [&](unsigned i) { out[i * width + i / 3 % (width - 1)] = static_cast<int>(i); });  // proved
 }
 
+INLAY_ENTRY_POINT void widened(unsigned width, Out out) {
+  parallel_for(100'000U, [&](unsigned i) {  // proved
+    const long inner = width - 1;
+    for (long j = 0; j < inner && j < 6; ++j)
+      out[long{i} * width + j] = out[long{i} * width + j] / 2 + static_cast<int>(i);
+  });
+  parallel_for(1000, [&](int i) { out[8 + (i - 4) / 2 * 2 + ((i - 4) & 1)] += 1; });  // atomic
+}
+
 INLAY_ENTRY_POINT void lowHalves(Out out) {
   parallel_for(1U << 18, [&](unsigned i) { ++out[(i << 20) >> 20]; });  // atomic
 }
@@ -163,6 +172,7 @@ TEST(Proved, IndicesThatWrapAreNotTakenToBeApart) {
   expectSameChange<withinMargin>(start, [&](auto run, Ints& v) { run(size_t{4}, size_t{5}, 0, ends, v); });
   expectSameChange<withinMargin>(start, [&](auto run, Ints& v) { run(size_t{4}, size_t{1}, -1, ends, v); });
   expectSameChange<allButLast>(start, [](auto run, Ints& v) { run(0U, v); });
+  expectSameChange<widened>(start, [](auto run, Ints& v) { run(0U, v); });
   expectSameChange<lowHalves>(start, [](auto run, Ints& v) { run(v); });
 }
 

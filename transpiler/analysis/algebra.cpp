@@ -68,7 +68,8 @@ std::optional<Polynomial::Symbol> Algebra::baseOf(const Polynomial& address) con
 std::optional<Polynomial::Symbol> Algebra::counterpartOf(Polynomial::Symbol half) const {
   const Symbol& symbol = (*this)[half];
   if (symbol.kind != SymbolKind::Quotient && symbol.kind != SymbolKind::Remainder) return std::nullopt;
-  const auto other = shared_.find({symbol.kind == SymbolKind::Quotient ? "%" : "/", {}, {}, symbol.operands});
+  const auto other =
+      shared_.find(keyOfDivision(*symbol.value, symbol.kind == SymbolKind::Quotient, symbol.operands));
   return other != shared_.end() ? other->second.symbol() : std::nullopt;
 }
 
@@ -200,11 +201,33 @@ Polynomial Algebra::ofRead(const Value& read) {
                 {.kind = SymbolKind::Loaded, .value = &read, .serial = mayChange ? loop->head->serial : 0});
 }
 
+/// What a negative dividend gives depends on the type, and on whether the operator rounds down or towards
+/// zero.
+Algebra::Key Algebra::keyOfDivision(const Value& division, bool isRemainder,
+                                    const std::vector<Polynomial>& operands) const {
+  const bool roundsDown = division.op == Operator::ShiftRight || division.op == Operator::BitAnd;
+  const bool matters = mayBeNegative(operands[0]);
+  return {isRemainder ? "%" : "/", matters ? division.type->unqualified : nullptr,
+          matters && roundsDown && division.type->isSigned ? this : nullptr, operands};
+}
+
+/// An unsigned difference that is widened has the value of its polynomial only if that is not negative.
+void Algebra::findWidened(const Value* value, std::set<const Value*>& seen,
+                          std::vector<Polynomial>& differences) {
+  value = trace_.resolve(value);
+  if ((!value->is(Kind::Operation) && !value->is(Kind::Merge)) || !seen.insert(value).second) return;
+  for (const Value* operand : value->operands) findWidened(operand, seen, differences);
+  const Type* from = isExactConversion(*value) ? value->expr->operand()->type : nullptr;
+  if (from != nullptr && isWide(from) && !from->isSigned && from->count < value->type->count &&
+      mayBeNegative(of(value)))
+    differences.push_back(of(value));
+}
+
 Polynomial Algebra::divided(const Value& value, bool isRemainder, const Polynomial& left,
                             const Polynomial& right) {
   const std::size_t known = symbols_.size();
   const Polynomial self =
-      shared({isRemainder ? "%" : "/", {}, {}, {left, right}},
+      shared(keyOfDivision(value, isRemainder, {left, right}),
              {.kind = isRemainder ? SymbolKind::Remainder : SymbolKind::Quotient, .value = &value});
   if (symbols_.size() == known) return self;
   // An unsigned dividend may have wrapped, but a divisor that has is no bound.
@@ -395,9 +418,10 @@ void Algebra::assume(const Value* test, bool holds, const Point* loopTest, Knowl
     const Int unit = type->is(TypeKind::Pointer) ? Int{layoutOf(type->element).size} : 1;
     Bound bound{gap - (op == Less || op == Greater ? unit : 0)};
     // The greater may only be so because it has wrapped, unless a loop runs all the way up to it.
-    if (type->isIntegral() && !type->isSigned && (loopTest == nullptr || !loopTest->isOnlyExit) &&
-        mayBeNegative(greater))
-      bound.premises = {greater};
+    if (std::set<const Value*> seen; type->isIntegral() && (loopTest == nullptr || !loopTest->isOnlyExit)) {
+      if (!type->isSigned && mayBeNegative(greater)) bound.premises = {greater};
+      findWidened(test, seen, bound.premises);
+    }
     known.bounds.insert(std::move(bound));
   }
 }
@@ -405,7 +429,7 @@ void Algebra::assume(const Value* test, bool holds, const Point* loopTest, Knowl
 bool Algebra::mayBeNegative(const Polynomial& polynomial) const {
   const auto isSigned = [&](Polynomial::Symbol symbol) {
     const Value* value = (*this)[symbol].value;
-    return value != nullptr && value->type->isSigned;
+    return value != nullptr && value->type->isSigned && !value->is(Kind::Iteration);
   };
   return std::ranges::any_of(polynomial.terms(), [&](const auto& term) {
     return term.second < 0 || std::ranges::any_of(term.first, isSigned);

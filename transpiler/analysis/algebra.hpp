@@ -77,6 +77,9 @@ class Algebra {
   Polynomial ofPart(const Value& part);
   Polynomial ofRead(const Value& read);
   Polynomial ofOperation(const Value& operation);
+  [[nodiscard]] Key keyOfDivision(const Value& division, bool isRemainder,
+                                  const std::vector<Polynomial>& operands) const;
+  void findWidened(const Value* value, std::set<const Value*>& seen, std::vector<Polynomial>& differences);
   Polynomial divided(const Value& value, bool isRemainder, const Polynomial& left, const Polynomial& right);
   std::optional<Polynomial> ofArithmetic(const Value& value, const std::vector<Polynomial>& operands);
   std::optional<Polynomial> ofMerge(const Value& merge);

@@ -32,7 +32,9 @@ bool hidesPointer(const Expr& expr) {
   if (expr.is(ExprKind::Member))
     return expr.field->parent->is(RecordKind::Union) &&
            std::ranges::count_if(expr.field->parent->fields, holdsPointers, &Field::type) > 1;
-  if (!expr.is(ExprKind::Intrinsic) || expr.function->intrinsic->effect == Effect::Bytes) return false;
+  if (!expr.is(ExprKind::Intrinsic) || expr.function->intrinsic->effect == Effect::Bytes ||
+      allocates(&expr) || expr.function->intrinsic->effect == Effect::Marks)
+    return false;
   return expr.isPlace || holdsPointers(expr.type) ||
          std::ranges::any_of(expr.operands, [&](const Expr* operand) {
            return holdsAny(operand->isPlace ? operand->type : operand->type->element);

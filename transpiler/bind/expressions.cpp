@@ -140,7 +140,8 @@ Expr* BodyBinder::bindExactly(const Expr& source) {
   if (bound->type->is(TypeKind::Fixed) && bound->isPlace)
     bound = after(bound, program_.place(bound->type->constant));
   if (bound->location.file == nullptr) bound->location = source.location;
-  if (!bound->isPlace) round_.requireDestructors(bound->type);
+  if (!bound->isPlace && !(source.is(ExprKind::Aggregate) && source.isImplicit))
+    round_.requireDestructors(bound->type);
   return bound;
 }
 

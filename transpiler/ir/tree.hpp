@@ -187,8 +187,9 @@ struct Expr {
   Operator op = Operator::None;
   CastKind cast = CastKind::Convert;
   Dispatch dispatch = Dispatch::None;
-  bool isImplicit = false;  // a Cast that the source does not spell, the Construct of `return local;`, or the
-                            // Destroy of what is known to be on the heap
+  /// A Cast that the source does not spell, the Construct of `return local;`, the Destroy of what is known to
+  /// be on the heap, or the Aggregate of a vector that does not own its elements.
+  bool isImplicit = false;
   bool runsRightToLeft = false;  // a Call that is written as an assignment
   Variable* variable = nullptr;
   Field* field = nullptr;

@@ -1,7 +1,10 @@
 #include "simplify/fixed_allocations.hpp"
 
+#include <cmath>
+
 #include "analysis/call_graph.hpp"
 #include "check/helper_calls.hpp"
+#include "inline/tidy.hpp"
 #include "ir/evaluate.hpp"
 #include "ir/layout.hpp"
 #include "ir/walk.hpp"
@@ -55,6 +58,62 @@ class Placer {
   std::map<const Variable*, Int> numbers_;
 };
 
+bool releases(const Expr* expr) {
+  return expr->is(ExprKind::Intrinsic) && expr->function->intrinsic->effect == Effect::Releases;
+}
+
+/// Compilers make less code of `= {}` than of the loop of a `new T[n]()`.
+void zeroAtDeclaration(Block& block, const Variable* room) {
+  const auto declaration = std::ranges::find(block, room, &Stmt::variable);
+  const auto first = std::ranges::find_if(block, [&](Stmt* stmt) { return mentions(Block{stmt}, room); });
+  if (declaration == block.end() || first == block.end() || !(*first)->is(StmtKind::Loop) ||
+      (*first)->body.size() != 1 || (*first)->location.file != nullptr)
+    return;
+  const Expr* store = (*first)->body[0]->expr;
+  if (store == nullptr || !store->is(ExprKind::Assign) || !isConstantZero(store->operand(1)) ||
+      std::signbit(store->operand(1)->floating))
+    return;
+  (*declaration)->expr->kind = ExprKind::Zero;
+  block.erase(first);
+}
+
+/// Without a heap nothing is used again, so rooms that only this function frees need no header.
+void dropHeaders(Program& program, Function& function, const std::set<Variable*>& rooms) {
+  const auto needsHeader = [](const Expr* expr) {
+    return releases(expr) &&
+           (!expr->type->is(TypeKind::Void) || !expr->operand()->regions.isWithin({Region::Local}));
+  };
+  const CallGraph graph({&function});
+  if (rooms.empty() || anyExpr(function.body, needsHeader) ||
+      graph
+          .reaching(
+              [&](const Function& other) { return &other != &function && anyExpr(other.body, releases); })
+          .contains(&function) ||
+      anyExpr(function.body,
+              [](const Expr* expr) { return expr->variable != nullptr && expr->variable->isHeap; }) ||
+      anyExpr(function.body,
+              [](const Expr* expr) { return allocates(expr) && !isSimple(expr->type->element); }))
+    return;
+  forEachExpr(function.body, [&](Expr*& expr) {
+    if (releases(expr)) expr = program.convert(expr->operand(), program.voidType());
+    Variable* room = allocates(expr) ? expr->operand()->variable : nullptr;
+    if (!rooms.contains(room)) return;
+    const std::size_t count = (room->type->count - room->alignment) / layoutOf(expr->type->element).size;
+    room->type = program.arrayOf(expr->type->element, std::max<std::size_t>(count, 1));
+    room->alignment =
+        expr->type->element->count == 8 ? room->alignment : 0;  // malloc's bytes may hold anything
+    expr = program.cast(CastKind::Decay, program.place(room), expr->type);
+  });
+  forEachStmt(function.body, [&](Stmt* stmt) {
+    if (rooms.contains(stmt->variable)) stmt->expr->type = stmt->variable->type;
+  });
+  Summaries summaries;
+  tidy(program, summaries, function);
+  for (const Variable* room : rooms)
+    forEachBlock(function.body, [&](Block& block) { zeroAtDeclaration(block, room); });
+  tidy(program, summaries, function);
+}
+
 }  // namespace
 
 void placeFixedAllocations(Program& program, const Kernels& kernels) {
@@ -62,6 +121,7 @@ void placeFixedAllocations(Program& program, const Kernels& kernels) {
   for (Function* function : graph.functions()) {
     const bool jumpsBack = anyStmt(
         function->body, [](const Stmt* stmt) { return stmt->label != nullptr && stmt->label->mayJumpBack; });
+    std::set<Variable*> rooms;
     forEachBlock(function->body, [&](Block& block) {
       const auto declaration = std::ranges::find_if(
           block, [](const Stmt* stmt) { return stmt->is(StmtKind::Declare) && stmt->variable->isHeap; });
@@ -72,7 +132,9 @@ void placeFixedAllocations(Program& program, const Kernels& kernels) {
       if (!jumpsBack) placer.place(rest);
       block.insert(mentions(rest, heap) ? declaration : block.erase(declaration, declaration + 2),
                    placer.rooms.begin(), placer.rooms.end());
+      for (const Stmt* room : placer.rooms) rooms.insert(room->variable);
     });
+    if (globalFunctionsOf(kernels).contains(function)) dropHeaders(program, *function, rooms);
   }
 }
 

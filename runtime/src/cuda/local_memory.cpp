@@ -51,11 +51,15 @@ void LocalMemory::fitStack(std::size_t bytes, const glue::Kernel& kernel, const 
                      highestLimit(uses, kernel, present));
 }
 
-std::string LocalMemory::describeUse(CUfunction function) const {
+std::string LocalMemory::describeUse(CUfunction function, CUresult refusal) const {
   int bytes = 0;
   const CUresult result =
       driver_.funcGetAttribute.attempt(&bytes, CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES, function);
   if (result != CUDA_SUCCESS || bytes == 0) return "";
+  if (static_cast<std::size_t>(bytes) > kMaxStackBytes)
+    return "; each thread has " + std::to_string(bytes) + " bytes of local memory, and CUDA allows " +
+           std::to_string(kMaxStackBytes);
+  if (refusal != CUDA_ERROR_OUT_OF_MEMORY) return "";
   return "; each thread has " + std::to_string(bytes) + " bytes of local memory, which is " +
          std::to_string(bytes * residentThreads_) + " for the device's " + std::to_string(residentThreads_) +
          " resident threads";

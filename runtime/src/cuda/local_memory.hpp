@@ -20,7 +20,7 @@ class LocalMemory {
   void fitStack(std::size_t bytes, const glue::Kernel& kernel, const StackUses& uses);
 
   /// What to add to the error of a launch that ran out of memory. Empty if `function` has no local memory.
-  std::string describeUse(CUfunction function) const;
+  std::string describeUse(CUfunction function, CUresult refusal) const;
 
  private:
   std::size_t roomForStacks(std::size_t present) const;

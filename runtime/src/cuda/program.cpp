@@ -117,8 +117,7 @@ class CudaSession final : public Session {
   // The driver reserves a kernel's local memory at its launch. That holds the frames of recursion that has
   // become a loop.
   [[noreturn]] void reportRefusal(const Function& function, CUresult result) const {
-    std::string use =
-        result == CUDA_ERROR_OUT_OF_MEMORY ? kernel_.gpu.localMemory.describeUse(function.handle) : "";
+    std::string use = kernel_.gpu.localMemory.describeUse(function.handle, result);
     if (!use.empty() && !function.isStandalone)
       use +=
           "; if the kernel recurses, lower 'recursion_limit' in the configuration, and if it allocates, "

@@ -28,17 +28,17 @@ struct Vector {
   Size size = 0;
 
   Vector() {}  // NOLINT(modernize-use-equals-default): the frontend calls it
-  Vector(const Vector& other) {
-    reserve(other.size);
-    for (; size < other.size; ++size)
-      ::new (static_cast<void*>(data + size)) T(static_cast<const T&>(other.data[size]));
+  Vector(const Vector& other)
+      : data(other.size != 0 ? heap_allocate<T>(other.size) : nullptr), size(other.size) {
+    for (Size i = 0; i < size; ++i)
+      ::new (static_cast<void*>(data + i)) T(static_cast<const T&>(other.data[i]));
   }
   Vector(Vector&& other) noexcept : data(other.data), size(other.size) {
     other.data = nullptr;
     other.size = 0;
   }
   ~Vector() {
-    truncate(0);
+    if constexpr (!__is_trivially_destructible(T)) truncate(0);
     __builtin_free(data);
   }
   Vector& operator=(const Vector&) = delete;
@@ -200,10 +200,12 @@ struct Vector {
 template <class T>
 Vector<T>* vector();
 
-template <class T, class... Arguments>
-Vector<T> vector_filled(Arguments&&... arguments) {
+template <class T, class Count, class... Value>
+Vector<T> vector_filled(Count count, const Value&... value) {
   Vector<T> vector;
-  vector.resize(arguments...);
+  T* const elements = vector.data = heap_allocate<T>(count);
+  for (Size i = 0; i < count; ++i) ::new (static_cast<void*>(elements + i)) T(value...);
+  vector.size = count;
   return vector;
 }
 

@@ -43,7 +43,8 @@ Expr* countAt(Program& program, Expr* elements, Location location) {
                 location);
 }
 
-/// Runs `body` with `i` from `first` up to `count`.
+}  // namespace
+
 Stmt* forEachIndex(Program& program, Variable* i, std::size_t first, Expr* count, Expr* body) {
   i->inLoopHeader = true;
   Stmt* loop = program.statement(StmtKind::Loop, program.binary(Operator::Less, program.value(i), count),
@@ -51,8 +52,6 @@ Stmt* forEachIndex(Program& program, Variable* i, std::size_t first, Expr* count
   loop->step = program.increment(program.place(i));
   return program.scope({program.declare(i, program.literal(i->type, first)), loop});
 }
-
-}  // namespace
 
 bool BodyImporter::usesHeap(const clang::FunctionDecl* function) {
   return function->isReplaceableGlobalAllocationFunction() && !importer_.markings(function).replacement;

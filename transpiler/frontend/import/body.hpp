@@ -10,6 +10,9 @@ namespace inlay::frontend {
 /// The temporary that an initialiser makes before it does anything else, if it is that simple.
 const clang::Expr* leadingTemporary(const clang::Expr* source);
 
+/// Runs `body` with `i` from `first` up to `count`.
+Stmt* forEachIndex(Program& program, Variable* i, std::size_t first, Expr* count, Expr* body);
+
 /// Of a compound assignment, the operator that it applies.
 Operator binaryOperator(clang::BinaryOperatorKind kind);
 
@@ -181,6 +184,10 @@ class BodyImporter {
   Expr* vectorConstruct(const clang::CXXConstructExpr* source);
   /// With the default, copy or move constructor of `own`.
   Expr* constructLike(const clang::CXXConstructExpr* source, clang::QualType own);
+
+  // fixed_containers.cpp
+  /// Null unless its elements are a local array, which this declares.
+  Expr* fixedContainer(const clang::VarDecl* decl, Block& out);
 
   // node_containers.cpp
   Expr* nodeContainerMethod(const clang::CallExpr* source, const clang::CXXMethodDecl* method, Expr* object,

@@ -291,6 +291,7 @@ void BodyImporter::declaration(const clang::VarDecl* decl, Block& out) {
     variable->isIncidental = true;
     value = sharedArray(decl);
   }
+  if (value == nullptr) value = fixedContainer(decl, out);
   if (const clang::Expr* source = decl->getInit(); value == nullptr && source != nullptr) {
     Block* outer = std::exchange(extended_, &out);
     leadingTemporary_ = leadingTemporary(source);

@@ -132,6 +132,20 @@ clang::QualType elementOf(clang::QualType type) {
   return argument;
 }
 
+clang::QualType allocatorOf(const clang::CXXRecordDecl* vector) {
+  return llvm::cast<clang::ClassTemplateSpecializationDecl>(vector)
+      ->getTemplateArgs()
+      .asArray()
+      .back()
+      .getAsType();
+}
+
+bool hasPlainAllocator(const clang::CXXRecordDecl* vector) {
+  const clang::CXXRecordDecl* allocator = allocatorOf(vector)->getAsCXXRecordDecl();
+  return simpleName(allocator) == "aligned_allocator" ||
+         (allocator->isInStdNamespace() && simpleName(allocator) == "allocator");
+}
+
 const clang::FieldDecl* aliasedNumber(const clang::RecordDecl* record) {
   if (record == nullptr || !record->isUnion() || !record->isAnonymousStructOrUnion() || record->field_empty())
     return nullptr;

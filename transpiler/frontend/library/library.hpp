@@ -47,6 +47,10 @@ bool isDiscriminant(const clang::FieldDecl* member);
 /// What a container holds or a smart pointer points to; for an iterator, the pointer that it becomes.
 clang::QualType elementOf(clang::QualType type);
 
+clang::QualType allocatorOf(const clang::CXXRecordDecl* vector);
+/// Another may do more than allocate.
+bool hasPlainAllocator(const clang::CXXRecordDecl* vector);
+
 /// The name of a function or class without its scope; empty for an operator or a constructor.
 inline llvm::StringRef simpleName(const clang::NamedDecl* decl) {
   return decl->getIdentifier() != nullptr ? decl->getName() : "";

@@ -1,5 +1,6 @@
 #include "frontend/library/ownership.hpp"
 
+#include "frontend/library/fixed_containers.hpp"
 #include "frontend/library/library.hpp"
 
 namespace inlay::frontend {
@@ -42,6 +43,21 @@ std::string keyOf(Importer& importer, const clang::FieldDecl* member) {
   return importer.unit->linkName(member->getParent()) + "." + std::to_string(member->getFieldIndex());
 }
 
+/// Containers of elements with one key may be one class on the device.
+std::string elementKey(Importer& importer, clang::QualType element) {
+  const clang::CXXRecordDecl* record = element->getAsCXXRecordDecl();
+  if (record != nullptr) return importer.unit->linkName(record);
+  return (element->isFloatingType() ? "float" : "") +
+         std::to_string(element->isIncompleteType() ? 0 : importer.context().getTypeSize(element));
+}
+
+bool mayReshape(const clang::CXXMethodDecl& method) {
+  return !method.isConst() && !method.isStatic() && !llvm::isa<clang::CXXDestructorDecl>(method) &&
+         method.getOverloadedOperator() != clang::OO_Subscript &&
+         !llvm::is_contained({"at", "back", "begin", "data", "end", "front", "rbegin", "rend"},
+                             simpleName(&method));
+}
+
 /// The member that this names, as it is or to move from it.
 const clang::MemberExpr* memberIn(const clang::Expr* operand) {
   operand = operand->IgnoreParenCasts();
@@ -61,6 +77,12 @@ class Search {
     if (simpleName(function) == "make_shared" &&
         classify(function->getReturnType()) == LibraryClass::SmartPointer)
       own(importer, function->getReturnType());
+    if ((kind == LibraryClass::Vector || hasNodes(kind) || kind == LibraryClass::SmartPointer) &&
+        mayReshape(*method)) {
+      linker_.reshaped.insert(elementKey(importer, elementOf(tagType(method->getParent()))));
+      if (kind == LibraryClass::Hashed)
+        linker_.reshaped.insert(elementKey(importer, importer.context().UnsignedIntTy));
+    }
     if (isHandle(kind)) return noteUse(importer, *method);
     if (kind == LibraryClass::Stream || kind == LibraryClass::HostOnly) return;
     for (const auto [home, twin] : importer.everywhere(function)) {
@@ -77,6 +99,10 @@ class Search {
   }
 
   void finish() {
+    for (const auto [importer, decl] : fixed_) {
+      if (isHandle(classify(decl->getType())) && mayChangeOwner(*importer, decl->getType()))
+        own(*importer, decl->getType());
+    }
     std::ranges::set_difference(made_, named_, std::inserter(linker_.unread, linker_.unread.end()));
   }
 
@@ -174,11 +200,24 @@ class Search {
     if (variable != nullptr && variable->isStaticLocal() &&
         llvm::cast<clang::FunctionDecl>(variable->getDeclContext())->param_empty())
       return;
+    if (const auto fixed = variable != nullptr ? asFixedContainer(variable) : std::nullopt) {
+      fixed_.push_back({&importer, variable});
+      for (const clang::Expr* value : fixed->values) visit(importer, value);
+      return;
+    }
+    if (declaration != nullptr && variable == nullptr) {
+      for (clang::Decl* one : declaration->decls()) {
+        const clang::DeclStmt alone(clang::DeclGroupRef(one), {}, {});
+        if (llvm::isa<clang::VarDecl>(one)) visit(importer, &alone);
+      }
+      return;
+    }
     for (const clang::Stmt* part : code->children()) visit(importer, part);
   }
 
   Linker& linker_;
   std::set<const clang::Decl*> seen_;
+  std::vector<Found<clang::VarDecl>> fixed_;
   // Members, by their keys.
   std::set<std::string> made_;
   std::set<std::string> named_;
@@ -205,6 +244,11 @@ std::pair<const clang::MemberExpr*, const clang::MemberExpr*> copiedMember(const
   return isOneMember && llvm::isa<clang::FieldDecl>(from->getMemberDecl())
              ? std::pair(target, from)
              : decltype(std::pair(target, from))();
+}
+
+bool mayChangeOwner(Importer& importer, clang::QualType container) {
+  return importer.linker.reshaped.contains(elementKey(importer, elementOf(container))) ||
+         !ownerFor(importer, container).isNull();
 }
 
 bool isUnread(Importer& importer, const clang::FieldDecl* member) {

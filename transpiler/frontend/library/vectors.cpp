@@ -5,24 +5,6 @@
 #include "support/text.hpp"
 
 namespace inlay::frontend {
-namespace {
-
-clang::QualType allocatorOf(const clang::CXXRecordDecl* vector) {
-  return llvm::cast<clang::ClassTemplateSpecializationDecl>(vector)
-      ->getTemplateArgs()
-      .asArray()
-      .back()
-      .getAsType();
-}
-
-/// Another may do more than allocate.
-bool hasPlainAllocator(const clang::CXXRecordDecl* vector) {
-  const clang::CXXRecordDecl* allocator = allocatorOf(vector)->getAsCXXRecordDecl();
-  return simpleName(allocator) == "aligned_allocator" ||
-         (allocator->isInStdNamespace() && simpleName(allocator) == "allocator");
-}
-
-}  // namespace
 
 clang::QualType BodyImporter::deviceRange(clang::QualType range) {
   const LibraryClass kind = classify(range);

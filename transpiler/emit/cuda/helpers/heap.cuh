@@ -8,6 +8,12 @@ struct alignas(16) inlay_piece {
   size_t count;  // of the elements
 };
 
+// Through these the CPU device tells its compiler that arrays from the heap do not overlap.
+#ifndef INLAY_FRESH
+#define INLAY_FRESH(elements, count) (elements)
+#define INLAY_STALE(piece) (piece)
+#endif
+
 //: inlay_clear
 template <size_t bytes>
 __device__ inline void inlay_clear(unsigned char (&heap)[bytes]) {
@@ -58,7 +64,7 @@ __device__ inline T* inlay_allocate(unsigned char (&heap)[bytes], size_t count,
     if (next < end && start + size < next)
       pieces[start + size] = {next - start - size, inlay_piece::kFree, 0};
     pieces[start] = {size, inlay_piece::kUsed, count};
-    return reinterpret_cast<T*>(pieces + start + 1);
+    return reinterpret_cast<T*>(INLAY_FRESH(pieces + start + 1, count));
   }
 }
 
@@ -73,7 +79,7 @@ __device__ inline void inlay_release(const void* elements) {
   if (elements == nullptr) return;
   inlay_piece& piece = static_cast<inlay_piece*>(const_cast<void*>(elements))[-1];
   if (size_t(elements) % 16 != 0 || piece.state != inlay_piece::kUsed) INLAY_FAIL(site);
-  piece.state = inlay_piece::kFree;
+  INLAY_STALE(&piece)->state = inlay_piece::kFree;
 }
 
 //: inlay_allocate_zeros
@@ -89,6 +95,6 @@ __device__ inline T* inlay_reallocate(unsigned char (&heap)[bytes], const void* 
   T* const moved = inlay_allocate<site, T>(heap, size);
   if (old == nullptr) return moved;
   memcpy(moved, old, size < inlay_count(old) ? size : inlay_count(old));
-  static_cast<inlay_piece*>(const_cast<void*>(old))[-1].state = inlay_piece::kFree;
+  INLAY_STALE(static_cast<inlay_piece*>(const_cast<void*>(old)) - 1)->state = inlay_piece::kFree;
   return moved;
 }

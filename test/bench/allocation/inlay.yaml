@@ -1,0 +1,1 @@
+heap_per_thread: 16384  # the default
