@@ -57,6 +57,12 @@ struct alignas(16) inlay_piece {
   size_t count;  // of the elements
 };
 
+// Through these the CPU device tells its compiler that arrays from the heap do not overlap.
+#ifndef INLAY_FRESH
+#define INLAY_FRESH(elements, count) (elements)
+#define INLAY_STALE(piece) (piece)
+#endif
+
 template <size_t bytes>
 __device__ inline void inlay_clear(unsigned char (&heap)[bytes]) {
   *reinterpret_cast<inlay_piece*>(heap) = {1, 1, 0};
@@ -64,7 +70,7 @@ __device__ inline void inlay_clear(unsigned char (&heap)[bytes]) {
 
 // Notes the line that calls into a library, whose own allocations have 0 for their site.
 template <int site, size_t bytes>
-__device__ inline auto& inlay_at(unsigned char (&heap)[bytes]) {
+__device__ inline auto& inlay_site(unsigned char (&heap)[bytes]) {
   reinterpret_cast<inlay_piece*>(heap)->state = site;
   return heap;
 }
@@ -95,12 +101,8 @@ __device__ inline T* inlay_allocate(unsigned char (&heap)[bytes], size_t count,
     if (next < end && start + size < next)
       pieces[start + size] = {next - start - size, inlay_piece::kFree, 0};
     pieces[start] = {size, inlay_piece::kUsed, count};
-    return reinterpret_cast<T*>(pieces + start + 1);
+    return reinterpret_cast<T*>(INLAY_FRESH(pieces + start + 1, count));
   }
-}
-
-__device__ inline size_t inlay_count(const void* elements) {
-  return static_cast<const inlay_piece*>(elements)[-1].count;
 }
 
 template <int site>
@@ -108,7 +110,7 @@ __device__ inline void inlay_release(const void* elements) {
   if (elements == nullptr) return;
   inlay_piece& piece = static_cast<inlay_piece*>(const_cast<void*>(elements))[-1];
   if (size_t(elements) % 16 != 0 || piece.state != inlay_piece::kUsed) INLAY_FAIL(site);
-  piece.state = inlay_piece::kFree;
+  INLAY_STALE(&piece)->state = inlay_piece::kFree;
 }
 
 // A pointer that may lead to one of several classes holds the tag of the class in its upper 12 bits.
@@ -117,9 +119,17 @@ __device__ inline Tag tagOf(const volatile void* pointer) {
   return Tag(reinterpret_cast<size_t>(pointer) >> 52);
 }
 
-template <class Class>
-__device__ inline Class* untagged(const volatile void* pointer) {
-  return reinterpret_cast<Class*>(reinterpret_cast<size_t>(pointer) << 12 >> 12);
+// One of the host's objects, which nothing writes. CUDA's compiler makes loads read-only if their pointer comes
+// from a kernel's __restrict__ parameter. `graph` cancels out, so it may be any address but null.
+using ObjectGraph = const char* __restrict__;
+template <class T>
+__device__ inline T* uploaded(const volatile void* pointer, [[maybe_unused]] ObjectGraph graph) {
+  const size_t address = reinterpret_cast<size_t>(pointer) << 12 >> 12;
+#ifdef __CUDA_ARCH__
+  return reinterpret_cast<T*>(const_cast<char*>(graph) + (address - reinterpret_cast<size_t>(graph)));
+#else
+  return reinterpret_cast<T*>(address);
+#endif
 }
 
 enum class Kind { Asian = 1, Barrier };
@@ -193,10 +203,7 @@ constexpr double pi = pi_v;
 __device__ inline Unique_Lehmer::~Unique_Lehmer() {
   // inlay::builtins::destroy_owned
   Lehmer* pointer = this->pointer;
-  if (pointer) {
-    inlay_release<1>(static_cast<const void*>(pointer));
-    static_cast<void>(*pointer);
-  }
+  if (pointer) inlay_release<1>(static_cast<const void*>(pointer));
 }
 
 // inlay::builtins::Unique::Unique
@@ -219,10 +226,7 @@ __device__ inline Lehmer* release(Unique_Lehmer& self) {
 __device__ inline Unique_Generator_Lehmer::~Unique_Generator_Lehmer() {
   // inlay::builtins::destroy_owned
   Lehmer* pointer = this->pointer;
-  if (pointer) {
-    inlay_release<1>(static_cast<const void*>(pointer));
-    static_cast<void>(*pointer);
-  }
+  if (pointer) inlay_release<1>(static_cast<const void*>(pointer));
 }
 
 // inlay::builtins::Unique::Unique
@@ -234,47 +238,17 @@ __device__ inline Unique_Generator_Lehmer clone(const Lehmer& self, size_t strea
                                                 unsigned char (&heap)[1056]) {
   const size_t mixed = (self.state_ + stream) * 0x9e3779b97f4a7c15;
   size_t value = mixed ^ (mixed >> 29);
-  Unique_Lehmer unique = make_unique(value, inlay_at<2>(heap));
+  Unique_Lehmer unique = make_unique(value, inlay_site<2>(heap));
   return Unique_Generator_Lehmer{release(unique)};
 }
 
 // inlay::builtins::Vector::~Vector
 __device__ inline Vector::~Vector() {
-  size = 0;
   inlay_release<3>(static_cast<void*>(data));
 }
 
 // inlay::builtins::Vector::Vector
 __device__ inline Vector::Vector() : data(nullptr), size(0) {}
-
-// inlay::builtins::Vector::moveTo
-__device__ inline void moveTo(Vector& self, double* elements) {
-  for (size_t i = 0; i < self.size; ++i) elements[i] = self.data[i];
-  const size_t count = self.size;
-  self.size = 0;
-  inlay_release<4>(static_cast<void*>(self.data));
-  self.data = elements;
-  self.size = count;
-}
-
-// inlay::builtins::Vector::resize
-__device__ inline void resize(Vector& self, size_t count, unsigned char (&heap)[1056]) {
-  if (count <= self.size) {
-    self.size = count;
-    return;
-  }
-  double* chosen;
-  if (count <= (self.data != nullptr ? inlay_count(static_cast<const void*>(self.data)) : 0UL)) {
-    chosen = self.data;
-  } else {
-    // inlay::builtins::Vector::grown
-    size_t more = count - self.size;
-    chosen = inlay_allocate<0, double>(heap, self.size + (more > self.size ? more : self.size));
-  }
-  for (size_t i = self.size; i < count; ++i) chosen[i] = 0.0;
-  if (chosen != self.data) moveTo(self, chosen);
-  self.size = count;
-}
 
 // inlay::builtins::Vector::Vector
 __device__ inline Vector::Vector(Vector&& other) : data(other.data), size(other.size) {
@@ -283,9 +257,11 @@ __device__ inline Vector::Vector(Vector&& other) : data(other.data), size(other.
 }
 
 // inlay::builtins::vector_filled
-__device__ inline Vector vector_filled(size_t& arguments, unsigned char (&heap)[1056]) {
+__device__ inline Vector vector_filled(size_t count, unsigned char (&heap)[1056]) {
   Vector vector{};
-  resize(vector, arguments, heap);
+  double* const elements = vector.data = inlay_allocate<0, double>(heap, count);
+  for (size_t i = 0; i < count; ++i) elements[i] = 0.0;
+  vector.size = count;
   return vector;
 }
 
@@ -293,15 +269,14 @@ __device__ inline Vector vector_filled(size_t& arguments, unsigned char (&heap)[
 __device__ inline Vector simulate(const Market& self, int dates, Lehmer& generator,
                                   unsigned char (&heap)[1056]) {
   if (dates <= 0) {
-    INLAY_FAIL(5);  // threw 'std::domain_error': a path needs a date, but has
+    INLAY_FAIL(4);  // threw 'std::domain_error': a path needs a date, but has
   }
   if (!(self.volatility >= 0)) {
-    INLAY_FAIL(6);  // threw 'std::domain_error': the volatility ... is negative
+    INLAY_FAIL(5);  // threw 'std::domain_error': the volatility ... is negative
   }
   const double step = self.years / dates;
   const double drift = (self.rate - self.volatility * self.volatility / 2) * step;
-  size_t dates_value = dates;
-  Vector path = vector_filled(dates_value, inlay_at<7>(heap));
+  Vector path = vector_filled(dates, inlay_site<6>(heap));
   double price = self.spot;
   double* view_data = path.data;
   size_t view_size = path.size;
@@ -330,7 +305,7 @@ __device__ inline double accumulate(const double* first, const double* last, dou
 // priceOnePath (library.hpp:108)
 __device__ inline double priceOnePath(const Market& market, const Payoff& payoff, int dates,
                                       const Lehmer& prototype, size_t number,
-                                      unsigned char (&heap)[1056]) {
+                                      unsigned char (&heap)[1056], ObjectGraph graph) {
   const Unique_Generator_Lehmer generator = clone(prototype, number, heap);
   double exp_ = exp(-market.rate * market.years);
   // Payoff::of
@@ -341,13 +316,13 @@ __device__ inline double priceOnePath(const Market& market, const Payoff& payoff
       // Asian::of (library.hpp:69)
       const double mean = accumulate(path.data, path.data + path.size, 0.0) / double(path.size);
       // std::max
-      double a = mean - untagged<const Asian>(&payoff)->strike_;
+      double a = mean - uploaded<const Asian>(&payoff, graph)->strike_;
       of = a < 0.0 ? 0.0 : a;
       break;
     }
     case Kind::Barrier: {
       // Barrier::of (library.hpp:81)
-      const Barrier& self = *untagged<const Barrier>(&payoff);
+      const Barrier& self = *uploaded<const Barrier>(&payoff, graph);
       for (size_t i = 0; i < path.size; ++i) {
         const double price = path.data[i];
         if (price >= self.ceiling_) {
@@ -361,7 +336,7 @@ __device__ inline double priceOnePath(const Market& market, const Payoff& payoff
       break;
     }
     default:
-      INLAY_FAIL(8);  // called 'Payoff::of' through a null pointer
+      INLAY_FAIL(7);  // called 'Payoff::of' through a null pointer
   }
 of_done:
   return exp_ * of;
@@ -371,8 +346,8 @@ of_done:
 // generator = Lehmer
 // Runs on one thread. It returns to have the loop `frame.due` run, and is then launched again.
 extern "C" __global__ void priceAll(const Market market, const Payoff& payoff, int dates,
-                                    const Lehmer generator, int paths, double* result, Frame& frame,
-                                    int launched) {
+                                    const Lehmer generator, int paths, ObjectGraph graph,
+                                    double* result, Frame& frame, int launched) {
   if (launched != 0 && launched != frame.due) return;
   frame.due = 0;
   if (INLAY_FAILED) return;
@@ -405,7 +380,7 @@ extern "C" __global__ void priceAll(const Market market, const Payoff& payoff, i
 extern "C" __global__ void priceAll_loop1(__grid_constant__ const Market market,
                                           const Payoff& payoff, int dates,
                                           __grid_constant__ const Lehmer generator, int paths,
-                                          double* result, Frame& frame) {
+                                          ObjectGraph graph, double* result, Frame& frame) {
   if (frame.due != 1) return;
   double (&ofChunks)[16384] = frame.ofChunks;
   const size_t size = frame.size;
@@ -426,7 +401,7 @@ extern "C" __global__ void priceAll_loop1(__grid_constant__ const Market market,
       double run = 0.0;
       for (unsigned k = 0; k < 4; ++k) {
         if (k >= left) continue;
-        double value = priceOnePath(market, payoff, dates, generator, int(first + k), heap);
+        double value = priceOnePath(market, payoff, dates, generator, int(first + k), heap, graph);
         run = k == 0 ? value : run + value;
       }
       for (unsigned distance = 1; distance < INLAY_LANES; distance *= 2) {
@@ -441,8 +416,8 @@ extern "C" __global__ void priceAll_loop1(__grid_constant__ const Market market,
 }
 
 extern "C" __global__ void priceAll_loop2(const Market market, const Payoff& payoff, int dates,
-                                          const Lehmer generator, int paths, double* result,
-                                          Frame& frame) {
+                                          const Lehmer generator, int paths, ObjectGraph graph,
+                                          double* result, Frame& frame) {
   if (frame.due != 2) return;
   double (&ofChunks)[16384] = frame.ofChunks;
   double (&ofGroups)[64] = frame.ofGroups;

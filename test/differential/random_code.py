@@ -99,6 +99,7 @@ class Library:
     functions: list[Function] = field(default_factory=list)
     # Class, its interface, and the interface that its constructor takes, if any.
     local_classes: list[tuple[str, str, str | None]] = field(default_factory=list)
+    allocates: bool = True
 
     def with_object(self, scope: Scope, new: Object) -> Scope:
         calls = [(new.access, method) for method in self.methods[new.interface]]
@@ -299,7 +300,7 @@ class FunctionWriter:
     def _declaration(self, scope: Scope, depth: int) -> tuple[list[str], Scope]:
         name = self._name(scope)
         match self.rng.randrange(8):
-            case 7:
+            case 7 if self.library.allocates:
                 return self._allocation(scope, name)
             case 0 if depth > 0:
                 return self._lambda(scope, name)

@@ -74,6 +74,7 @@ class Style:
     tail: float  # that a function ends in a call
     extras: tuple[str, ...]  # kinds of locals that no call needs
     record_link: str
+    calls_in_destructors: bool
 
     def record(self) -> str:
         return f"struct Record {{ unsigned value; {self.record_link} link; }};"
@@ -87,6 +88,7 @@ def random_style(rng: random.Random) -> Style:
         tail=rng.choice([0.1, 0.4, 0.9]),
         extras=tuple(rng.sample([VALUE, _ARRAY, MARK, PAIR], rng.randrange(3))),
         record_link=rng.choice(_RECORD_LINKS),
+        calls_in_destructors=rng.random() < 0.5,
     )
 
 
@@ -245,7 +247,7 @@ class CycleWriter:
             return [*before, f"const auto{rng.choice(['', '&'])} {name} = {call};"]
 
         lines, guard = self._use_result(site.callee, call), site.guard
-        if rng.random() < 0.1:
+        if self._style.calls_in_destructors and rng.random() < 0.2:
             # The call is made by a destructor, on whichever way out of the scope. That and its lambda are
             # two more levels of depth, so they take two of the fuel.
             action = ["if (fuel < 1) return;", *lines]

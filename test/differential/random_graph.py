@@ -41,15 +41,16 @@ class Class:
 class GraphProgram:
     """Declares `walk`, which takes an array or span of nodes, and gives statements that make the nodes.
 
-    With `on_host`, links may also be smart pointers and vectors, which device code cannot make.
+    With `on_host`, links may also be smart pointers and vectors.
     """
 
     def __init__(self, seed: int, *, on_host: bool) -> None:
         rng = self._rng = random.Random(seed)
         self._on_host = on_host
-        self._library = Library()
         self._mix = random_signature(rng, "mix")
         self._style = random_style(rng)
+        # A destructor cannot allocate on the device.
+        self._library = Library(allocates=not self._style.calls_in_destructors)
         self._visit = method_signature(rng, "visit")
         self._shine = method_signature(rng, "shine", self._visit)
         self._functions = [function_signature(rng, f"step{k}", self._visit) for k in range(rng.randrange(3))]

@@ -33,3 +33,17 @@ INLAY_ENTRY_POINT int square(int count) {
   int cells[count][count];  // error: has no fixed size
   return 0;
 }
+
+INLAY_ENTRY_POINT long twoCounters(long start) {
+  const std::function<long()> one = [start]() mutable { return ++start; };  // error: a call may change this target
+  const std::function<long()> other = one;
+  return one() + other();
+}
+
+struct Interval {
+  const float *begin, *end;
+};
+// unplaced note: Interval::begin: end - begin
+INLAY_ENTRY_POINT float lastOf(const Interval& interval) {
+  return interval.end[-1];  // error: is indexed
+}

@@ -60,6 +60,15 @@ INLAY_ENTRY_POINT int total(int count) {
 
 TEST(Heap, ServesAReduction) { EXPECT_SAME_RESULT(total, 100'000); }
 
+INLAY_ENTRY_POINT void cells(int columns, Out out) {
+  parallel_for(static_cast<int>(out.size()) / columns, columns, [&](int row, int column) {
+    const Ints terms(1 + column, row);
+    out[row * columns + column] = std::accumulate(terms.begin(), terms.end(), 0);
+  });
+}
+
+TEST(Heap, ServesRowsAndColumns) { expectSameOutput<cells>(700, 7); }
+
 struct Source {
   virtual ~Source() = default;
   [[nodiscard]] virtual int at(int x) const = 0;

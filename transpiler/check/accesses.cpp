@@ -1,5 +1,7 @@
 #include "check/accesses.hpp"
 
+#include <llvm/ADT/StringRef.h>
+
 #include "analysis/touches.hpp"
 #include "check/host_pointers.hpp"
 #include "ir/layout.hpp"
@@ -36,6 +38,20 @@ bool isRandomStream(const Object& object) {
 /// What an object of the host's is, or is part of.
 const Transfer& wholeOf(const Object& object) {
   return object.upload != nullptr ? *object.upload->element : *object.argument->transfer;
+}
+
+/// The line for the configuration. Of two pointers that mark a range, the first has the extent.
+std::string likelyExtent(const Field& field) {
+  const std::string& owner = field.parent->displayName;
+  const std::vector<Field*>& fields = field.parent->fields;
+  for (std::size_t i = 1; i < fields.size(); ++i) {
+    const Field& first = *fields[i - 1];
+    const llvm::StringRef last = fields[i]->name;
+    if ((&first == &field || fields[i] == &field) && isSimilar(first.type, fields[i]->type) &&
+        (last.contains_insensitive("end") || last.contains_insensitive("last")))
+      return owner + "::" + first.name + ": " + last.str() + " - " + first.name;
+  }
+  return owner + "::" + field.name + ": <the number of elements>";
 }
 
 /// Of a step from what a pointer to arrays leads to.
@@ -136,8 +152,7 @@ class Checker final : public AccessListener {
     if (owner != kernel_.transfers.end()) {
       const Field& field = *std::ranges::find((*owner)->members, pointer, &Transfer::Member::transfer)->field;
       if (!field.parent->is(RecordKind::Closure))
-        advice = "add this under 'extents' in inlay.yaml:  " + field.parent->displayName + "::" + field.name +
-                 ": <the number of elements>";
+        advice = "add this under 'extents' in inlay.yaml:  " + likelyExtent(field);
     }
     refuse(site, object.name() + " is indexed, but a pointer from the host is taken to point to one object",
            advice);

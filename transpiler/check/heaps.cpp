@@ -64,17 +64,14 @@ void passHeaps(Program& program, const Kernels& kernels, unsigned bytes, Diagnos
     }
   });
   const std::set<const Function*> users = passAlong(program, graph, *heap, program.referenceTo(type));
+  refuseDestructors(graph, users, "a destructor cannot allocate on the device",
+                    {{}, "do that in a member function"}, diagnostics);
   for (Function* function : graph.functions()) {
     if (!users.contains(function)) continue;
-    if (function->kind == FunctionKind::Destructor)
-      diagnostics.error(graph.explain({function->location,
-                                       "a destructor cannot allocate on the device",
-                                       {{{}, "do that in a member function"}}},
-                                      function));
     forEachExpr(*function, [&](Expr* call) {
       if (!lacksLine.contains(call->function) || !call->location.inUserCode()) return;
       Expr*& given = call->operands.back();
-      given = callHelper(program, "inlay_at<@>", Effect::Marks, program.referenceTo(type), {given});
+      given = callHelper(program, "inlay_site<@>", Effect::Marks, program.referenceTo(type), {given});
       given->location = call->location;
       given->text = complaint;
     });

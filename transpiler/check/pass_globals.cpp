@@ -44,6 +44,14 @@ std::set<const Function*> passAlong(Program& program, const CallGraph& graph, co
   return users;
 }
 
+void refuseDestructors(const CallGraph& graph, const std::set<const Function*>& users,
+                       const std::string& text, const Note& advice, Diagnostics& diagnostics) {
+  for (const Function* function : graph.functions()) {
+    if (function->kind == FunctionKind::Destructor && users.contains(function))
+      diagnostics.error(graph.explain({function->location, text, {advice}}, function));
+  }
+}
+
 void passGlobals(Program& program, Kernels& kernels, Diagnostics& diagnostics) {
   const CallGraph graph(kernels);
   std::vector<Variable*> globals;
@@ -56,16 +64,12 @@ void passGlobals(Program& program, Kernels& kernels, Diagnostics& diagnostics) {
   for (const Variable* global : globals) {
     const std::set<const Function*> users =
         passAlong(program, graph, *global, program.referenceTo(global->type));
+    refuseDestructors(
+        graph, users, "a destructor cannot use the global " + quote(global->name) + " on the device",
+        {global->location, "make it constexpr, or keep a reference to it in the object"}, diagnostics);
     for (const Function* function : graph.functions()) {
-      if (!users.contains(function)) continue;
-      if (function->kind == FunctionKind::Destructor) {
-        diagnostics.error(graph.explain(
-            {function->location,
-             "a destructor cannot use the global " + quote(global->name) + " on the device",
-             {{global->location, "make it constexpr, or keep a reference to it in the object"}}},
-            function));
-      }
-      if (global->isRandomStream) copyForEachIteration(program, *function, function->parameters.back());
+      if (global->isRandomStream && users.contains(function))
+        copyForEachIteration(program, *function, function->parameters.back());
     }
     for (Kernel& kernel : kernels) {
       if (users.contains(kernel.function))

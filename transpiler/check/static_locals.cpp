@@ -38,14 +38,9 @@ void hoist(Program& program, const Kernels& kernels, Function& owner, Stmt& decl
   std::erase(owner.body, &declaration);
   const std::set<const Function*> users =
       passAlong(program, graph, variable, program.referenceTo(variable.type));
-  for (const Function* user : graph.functions()) {
-    if (user->kind == FunctionKind::Destructor && users.contains(user))
-      diagnostics.error(graph.explain(
-          {user->location,
-           "a destructor cannot use the static local " + quote(variable.name) + " on the device",
-           {{variable.location, "make it constexpr"}}},
-          user));
-  }
+  refuseDestructors(graph, users,
+                    "a destructor cannot use the static local " + quote(variable.name) + " on the device",
+                    {variable.location, "make it constexpr"}, diagnostics);
   for (const Kernel& kernel : kernels) {
     if (!users.contains(kernel.function)) continue;
     Variable* own = kernel.function->parameters.back();

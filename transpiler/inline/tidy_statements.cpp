@@ -78,7 +78,8 @@ class StatementTidier {
     }
     const bool acts =
         expr->is(ExprKind::Assign) || expr->is(ExprKind::Increment) || expr->is(ExprKind::Fail) ||
-        expr->is(ExprKind::ConstructAt) || expr->is(ExprKind::Destroy) ||
+        expr->is(ExprKind::ConstructAt) ||
+        (expr->is(ExprKind::Destroy) && needsDestruction(expr->operand()->type)) ||
         (expr->function != nullptr && (!expr->function->intrinsic || !expr->function->intrinsic->isPure())) ||
         (expr->is(ExprKind::Load) && expr->operand()->type->isVolatile);
     // One operand may have stored the address of a temporary that a later one uses.

@@ -63,4 +63,8 @@ INLAY_ENTRY_POINT void probe(long long* out) {
   const std::function<int(int)> g = f;
   f = negated;
   out[7] = 100 * integrate(g) + integrate(f);
+
+  const std::function<int()> next = [count = scale]() mutable { return ++count; };
+  next();
+  out[8] = next();
 }

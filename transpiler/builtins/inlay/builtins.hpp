@@ -122,9 +122,9 @@ template <class Signature, class Target>
 auto holder() -> decltype(fits(valueOf<Signature*>(), valueOf<Target*>()),
                           static_cast<Holder<Signature, Target>*>(nullptr));
 
-/// The copies of a std::function share its target, so that must be one which a call does not change.
+/// The copies of a std::function share its target.
 template <class Signature, class Given>
-auto make_function(Given&& given) -> decltype(fits(valueOf<Signature*>(), valueOf<const __decay(Given)*>()),
+auto make_function(Given&& given) -> decltype(fits(valueOf<Signature*>(), valueOf<__decay(Given)*>()),
                                               Shared<const Callable<Signature>>::from()) {
   if constexpr (__is_pointer(__remove_reference_t(Given))) {
     if (given == nullptr) return Shared<const Callable<Signature>>::from();

@@ -170,6 +170,7 @@ class BodyImporter {
   /// The template takes `first` and then the types of the parameters of `original`.
   Expr* callOwnerBuiltin(const std::string& name, clang::QualType first, const clang::FunctionDecl* original,
                          std::vector<Expr*> operands, Arguments arguments, const clang::Expr* source);
+  Expr* makeFunction(const clang::CXXMethodDecl* member, Arguments arguments, const clang::Expr* source);
   Expr* ownerConstruct(const clang::CXXConstructExpr* source, clang::QualType owner);
   /// Null if it only looks at the pointer.
   Expr* ownerMethod(const clang::CallExpr* source, const clang::CXXMethodDecl* method, clang::QualType owner,

@@ -47,9 +47,10 @@ struct Linker {
   RecordSizes recordSizes = {};
   /// The types of which device code gives objects to a smart pointer, and their bases.
   std::set<std::string> owned = {};
-  std::set<std::string> reshaped = {};  // types of elements
-  std::set<std::string> unread = {};    // members
-  Record* placeholder = nullptr;        // their type
+  std::set<std::string> copiedFunctions = {};  // types of std::function
+  std::set<std::string> reshaped = {};         // types of elements
+  std::set<std::string> unread = {};           // members
+  Record* placeholder = nullptr;               // their type
 
   std::unordered_map<const Record*, Found<clang::CXXRecordDecl>> recordDecls = {};
   std::unordered_map<const Field*, Found<clang::ValueDecl>> fieldDecls = {};

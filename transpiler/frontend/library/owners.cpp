@@ -23,11 +23,31 @@ Expr* BodyImporter::callOwnerBuiltin(const std::string& name, clang::QualType fi
     return error(source,
                  "this use of " + quote(importer_.displayName(original)) + " is not supported on the device",
                  "there, a smart pointer has no deleter, and points to the class that was made or to a base "
-                 "with virtual functions; "
-                 "a std::function's target must be callable as const");
+                 "with virtual functions");
   }
   llvm::append_range(operands, exprs(arguments));
   return callBuiltin(name, types, std::move(operands), source);
+}
+
+Expr* BodyImporter::makeFunction(const clang::CXXMethodDecl* member, Arguments arguments,
+                                 const clang::Expr* source) {
+  const clang::QualType function = tagType(member->getParent());
+  const clang::CXXRecordDecl* target = arguments[0]->getType()->getAsCXXRecordDecl();
+  const auto isConst = [](const clang::NamedDecl* call) {
+    const auto* method =
+        llvm::dyn_cast_or_null<clang::CXXMethodDecl>(call->getUnderlyingDecl()->getAsFunction());
+    return method != nullptr && method->isConst();
+  };
+  const bool mayChange =
+      target != nullptr && !target->isEmpty() &&
+      (target->hasMutableFields() || !llvm::all_of(importer_.unit->lookUp(target, "operator()"), isConst));
+  if (mayChange && importer_.linker.copiedFunctions.contains(importer_.spell(function))) {
+    return error(
+        source, "a call may change this target, and on the device the copies of a std::function share theirs",
+        "make its operator() const and no member mutable, or move the std::function and pass it by "
+        "reference");
+  }
+  return callOwnerBuiltin("make_function", elementOf(function), member, {}, arguments, source);
 }
 
 Expr* BodyImporter::ownerConstruct(const clang::CXXConstructExpr* source, clang::QualType owner) {
@@ -36,8 +56,7 @@ Expr* BodyImporter::ownerConstruct(const clang::CXXConstructExpr* source, clang:
   if (constructor->isCopyOrMoveConstructor()) return constructLike(source, owner);
   if (classify(constructor->getParent()) == LibraryClass::Function && !arguments.empty() &&
       !arguments[0]->getType()->isNullPtrType())
-    return callOwnerBuiltin("make_function", elementOf(tagType(constructor->getParent())), constructor, {},
-                            arguments, source);
+    return makeFunction(constructor, arguments, source);
   // Further parameters of a template only constrain it.
   return callOwnerBuiltin(
       "owner_from", owner, constructor, {},
@@ -59,8 +78,7 @@ Expr* BodyImporter::ownerMethod(const clang::CallExpr* source, const clang::CXXM
   Expr* call = nullptr;
   if (classify(method->getParent()) == LibraryClass::Function && classify(given) != LibraryClass::Function &&
       !given->isNullPtrType()) {
-    Expr* made = callOwnerBuiltin("make_function", elementOf(tagType(method->getParent())), method, {},
-                                  arguments, source);
+    Expr* made = makeFunction(method, arguments, source);
     call = callBuiltin("owner_reset", {owner, owner}, {object, made}, source);
   } else {
     call = callOwnerBuiltin("owner_reset", owner, method, {object}, arguments, source);

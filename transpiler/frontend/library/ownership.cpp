@@ -147,6 +147,9 @@ class Search {
                                       ? method.getParamDecl(0)->getType().getNonReferenceType()
                                       : clang::QualType();
     const LibraryClass kind = classify(method.getParent());
+    if (!given.isNull() && kind == LibraryClass::Function && classify(given) == kind &&
+        method.getParamDecl(0)->getType()->isLValueReferenceType())
+      linker_.copiedFunctions.insert(importer.spell(tagType(method.getParent())));
     if (given.isNull() || given->isNullPtrType() || classify(given) == kind ||
         (kind == LibraryClass::SmartPointer && !given->isPointerType()))
       return;

@@ -6,7 +6,7 @@
 
 namespace inlay::frontend {
 
-/// Fills `owned`, `reshaped` and `unread` of the linker from the code that these may reach. That decides
+/// Fills the linker's sets of names from the code that these may reach. That decides
 /// types, so nothing may be imported yet.
 void findOwned(Linker& linker, const std::vector<Found<clang::FunctionDecl>>& entryPoints);
 

@@ -20,10 +20,10 @@ __device__ inline void inlay_clear(unsigned char (&heap)[bytes]) {
   *reinterpret_cast<inlay_piece*>(heap) = {1, 1, 0};
 }
 
-//: inlay_at
+//: inlay_site
 // Notes the line that calls into a library, whose own allocations have 0 for their site.
 template <int site, size_t bytes>
-__device__ inline auto& inlay_at(unsigned char (&heap)[bytes]) {
+__device__ inline auto& inlay_site(unsigned char (&heap)[bytes]) {
   reinterpret_cast<inlay_piece*>(heap)->state = site;
   return heap;
 }
