@@ -24,9 +24,17 @@ INLAY_ENTRY_POINT int deleter(int x) {
   return *kept;
 }
 
-INLAY_ENTRY_POINT int counter(int x) {
-  const std::function<int()> next = [x]() mutable { return ++x; };  // error: is not supported on the device
-  return next();
+struct Numbered {
+  int number = 0;
+  Numbered() = default;
+  Numbered(const Numbered& other) : number(other.number + 1) {}
+  int operator()() const { return number; }
+};
+
+INLAY_ENTRY_POINT int countsCopies() {
+  const std::function<int()> first = Numbered();  // error: this target has a copy constructor or destructor
+  const std::function<int()> second = first;
+  return second() - first();
 }
 
 INLAY_ENTRY_POINT int square(int count) {

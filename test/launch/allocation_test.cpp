@@ -1,7 +1,9 @@
 // The heap beside the host's objects, in parallel loops and between them.
 #include <cstdlib>
+#include <functional>
 #include <memory>
 #include <numeric>
+#include <unordered_map>
 
 #include "compare.hpp"
 
@@ -23,8 +25,8 @@ TEST(Heap, RunningOutNamesTheLineAndTheKey) {
   Ints out(100);
   const std::string first = errorOf([&] { launch<prefixes>(Ints(), 600, out); });
   const std::string second = errorOf([&] { launch<prefixes>(Ints(), 400, out); });
-  EXPECT_THAT(first, ContainsRegex("allocation_test.cpp:13: .* 2048 bytes; raise 'heap_per_thread'"));
-  EXPECT_THAT(second, ContainsRegex("allocation_test.cpp:15: .*'heap_per_thread'"));
+  EXPECT_THAT(first, ContainsRegex("allocation_test.cpp:15: .* 2048 bytes; raise 'heap_per_thread'"));
+  EXPECT_THAT(second, ContainsRegex("allocation_test.cpp:17: .*'heap_per_thread'"));
   expectSameOutput<prefixes>(100, Ints{4}, 3);
 }
 
@@ -127,3 +129,46 @@ void* Arena::operator new(size_t /*size*/) { throw std::bad_alloc(); }
 void Arena::operator delete(void* /*memory*/) {}
 
 TEST(Replace, NamesOperatorNew) { EXPECT_EQ(launch<pooled>(), 6); }
+
+struct Rule {
+  virtual ~Rule() = default;
+  virtual int of(int x) const = 0;
+};
+struct Twice : Rule {
+  int of(int x) const override { return 2 * x; }
+};
+struct Less : Rule {
+  int of(int x) const override { return x - 1; }
+};
+
+INLAY_ENTRY_POINT void mixedLists(Out out) {
+  parallel_for(out.size(), [&](size_t i) {
+    std::vector<std::unique_ptr<Rule>> rules;
+    rules.push_back(std::make_unique<Twice>());
+    rules.insert(rules.begin() + i % 2, std::make_unique<Less>());
+    std::vector<std::function<int(int)>> steps;
+    steps.emplace_back([&](int x) { return rules[0]->of(rules[1]->of(x)); });
+    steps.emplace_back([](int x) { return -x; });
+    out[i] = steps[1](steps[0](static_cast<int>(i)));
+  });
+}
+
+TEST(Heap, VectorsHoldSeveralClasses) { expectSameOutput<mixedLists>(20); }
+
+INLAY_ENTRY_POINT long callsIfSet(long x) {
+  std::function<long()> function;
+  if (x != 3) function = [x] { return x; };
+  return function();
+}
+
+TEST(Heap, AnEmptyFunctionFails) {
+  EXPECT_EQ(launch<callsIfSet>(4), 4);
+  EXPECT_THAT(errorOf([] { launch<callsIfSet>(3); }), HasSubstr("called an empty std::function"));
+}
+
+INLAY_ENTRY_POINT int inEither(const std::unordered_map<int, int>& given, int key) {
+  const std::unordered_map<int, int> own = {{1, 2}};
+  return static_cast<int>(given.count(key) + 2 * own.count(key));
+}
+
+TEST(Heap, AHashTableOfItsOwnStandsBesideTheHosts) { EXPECT_EQ(launch<inEither>({{1, 5}}, 1), 3); }

@@ -30,6 +30,16 @@ const Record* hasTwice(const Type& object, const Record* base) {
                                               : nullptr;
 }
 
+Expr* failIfNull(Program& program, Expr* pointer, Expr* failure) {
+  Function* check = program.nativeFunction("target", pointer->type, failure->location);
+  Variable* given = check->parameters.emplace_back(program.parameter("target", pointer->type));
+  Expr* isNull = program.binary(Operator::Equal, program.value(given), program.literal(pointer->type, 0));
+  check->body = {
+      program.branch(isNull, {program.evaluate(program.failure(failure->text, failure->location))}),
+      program.statement(StmtKind::Return, program.value(given))};
+  return program.call(check, {pointer}, failure->location);
+}
+
 Diagnostic steppingThroughSet(const Record& set) {
   return {{},
           "this steps through an array, but the pointer to " + quote(set.displayName) +
@@ -181,6 +191,11 @@ Expr* BodyBinder::bindNode(const Expr& source, Expr* copy) {
     case ExprKind::Index:
     case ExprKind::Deref:
       if (first->type->element == nullptr) return after(first, fail(source, "used a null pointer"));
+      // A set's switch fails by itself.
+      if (source.type->record != nullptr && source.type->record->isCallable &&
+          setIn(first->type) == nullptr && !first->is(ExprKind::AddressOf) &&
+          source.operand()->is(ExprKind::Load))
+        first = failIfNull(program_, first, fail(source, "called an empty std::function"));
       if (source.is(ExprKind::Deref)) return program_.deref(first);
       if (setIn(first->type) != nullptr && !first->isPlace)
         return error(source, steppingThroughSet(*first->type->element->record));
@@ -210,7 +225,7 @@ Expr* BodyBinder::bindNode(const Expr& source, Expr* copy) {
       copy->type = first->type;
       return shapes_.unify(first->type->element, copy->operand(1)->type)
                  ? copy
-                 : conflict(source, first->type->element, copy->operand(1)->type);
+                 : conflict(source, first->type, program_.pointerTo(copy->operand(1)->type));
     case ExprKind::Destroy: return destroy(source, first);
     case ExprKind::Intrinsic:
       if (source.function->intrinsic->effect == Effect::Allocates)

@@ -129,8 +129,9 @@ class TransferPlanner {
 
   /// Each member comes from the host's whole object.
   Transfer* planWrapper(const Type* type, HostType host, const std::string& path, const void* declaration) {
-    Transfer* whole = add(Form::Record, type, {.name = {}, .standIn = "", .size = host.size, .element = {}},
-                          path, declaration);
+    Transfer* whole =
+        add(Form::Record, type, {.name = {}, .standIn = "char", .size = host.size, .element = {}}, path,
+            declaration);
     const auto addMember = [&](const Field* field) {
       if (used_.contains(field))
         whole->members.push_back({field, {}, 0, plan(field->type, host, path, declaration)});

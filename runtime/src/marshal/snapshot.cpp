@@ -385,8 +385,9 @@ class Walk {
     }
     const auto count = static_cast<std::ptrdiff_t>(layout.extent(at.owner));
     if (count >= 0) return count;
-    refuse(at,
-           "has an extent of " + std::to_string(count) + "; correct it under 'extents' in the configuration");
+    refuse(at, "has an extent of " + std::to_string(count) +
+                   "; correct it under 'extents' in the configuration, or if it is an Eigen::Map, make its "
+                   "strides positive");
     return 0;
   }
 

@@ -161,6 +161,12 @@ inline void* alloca_on(Stack& stack, Size bytes) {
   return link + 1;
 }
 
+/// Small ones, since Eigen keeps a block of each operand on the heap.
+inline void cache_sizes(long* first, long* second, long* third) {
+  *first = 4096;
+  *second = *third = 16384;
+}
+
 /// Moves out of a smart pointer.
 template <class Pointer>
 Pointer take(Pointer& pointer) {

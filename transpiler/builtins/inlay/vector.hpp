@@ -148,8 +148,12 @@ struct Vector {
   template <class... Arguments>
   T* emplace(const T* position, Arguments&&... arguments) {
     const Size index = position - data;
-    emplace_back(static_cast<Arguments&&>(arguments)...);
-    return bringForward(index, size - 1);
+    if (index == size) return &emplace_back(static_cast<Arguments&&>(arguments)...);
+    T value(static_cast<Arguments&&>(arguments)...);
+    emplace_back(static_cast<T&&>(data[size - 1]));
+    for (Size i = size - 2; i > index; --i) data[i] = static_cast<T&&>(data[i - 1]);
+    data[index] = static_cast<T&&>(value);
+    return data + index;
   }
   template <class Value>
   T* insert(const T* position, Value&& value) {

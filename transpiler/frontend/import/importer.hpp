@@ -121,6 +121,8 @@ class Importer {
   clang::QualType functionTypeOf(const Record& interface);
   /// Null if `target` cannot be called so.
   Record* holderOf(clang::QualType function, clang::QualType target);
+  /// Device code copies that std::function, and the user's code would run to copy or destroy this target.
+  [[nodiscard]] bool hasObservableCopies(clang::QualType function, clang::QualType target) const;
   /// Imports a function so that a Selector can be bound to it.
   Function* boundFunction(const clang::FunctionDecl* decl);
   /// Adds what this source converts to the std::function or the Selector.
@@ -167,6 +169,9 @@ class Importer {
   std::unordered_map<const clang::Type*, const Type*> types_;
   std::unordered_map<const clang::Decl*, Function*> functions_;
 };
+
+/// Why such a target is refused.
+Diagnostic observableCopies();
 
 /// The call of a device function that computes the C library's or the compiler's function of this name.
 std::optional<Intrinsic> builtinIntrinsic(llvm::StringRef name);

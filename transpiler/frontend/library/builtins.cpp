@@ -73,6 +73,11 @@ Expr* BodyImporter::memoryCall(const clang::CallExpr* source, llvm::StringRef na
 
 Expr* BodyImporter::builtinCall(const clang::CallExpr* source, const clang::FunctionDecl* callee) {
   if (usesHeap(callee)) return heapCall(source, callee, "");
+  // Eigen asks the processor, and only cuts its products into blocks by the answer.
+  if (simpleName(callee) == "manage_caching_sizes" &&
+      callee->getQualifiedNameAsString() == "Eigen::internal::manage_caching_sizes")
+    return callBuiltin("cache_sizes", {},
+                       exprs(Arguments(source->getArgs(), source->getNumArgs()).drop_front()), source);
   const unsigned id = callee->getBuiltinID();
   const bool isLibrary =
       importer_.unit->isLibrary(callee->getFirstDecl()) || importer_.unit->isLibrary(callee);

@@ -41,6 +41,32 @@ clang::QualType Importer::functionTypeOf(const Record& interface) {
   return {};
 }
 
+bool Importer::hasObservableCopies(clang::QualType function, clang::QualType target) const {
+  const clang::CXXRecordDecl* record = target->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
+  if (record == nullptr || !record->hasDefinition() || !linker.copiedFunctions.contains(spell(function)))
+    return false;
+  const auto isUsers = [&](const clang::CXXMethodDecl* method) {
+    const auto* constructor = llvm::dyn_cast<clang::CXXConstructorDecl>(method);
+    const bool runsCode = constructor != nullptr
+                              ? constructor->isCopyConstructor()
+                              : llvm::isa<clang::CXXDestructorDecl>(method) && !method->hasTrivialBody();
+    return runsCode && method->isUserProvided() && !unit->isLibrary(method);
+  };
+  const auto inPart = [&](const auto& part) { return hasObservableCopies(function, part.getType()); };
+  const LibraryClass kind = classify(record);
+  if (kind == LibraryClass::Vector || hasNodes(kind)) return hasObservableCopies(function, elementOf(target));
+  return llvm::any_of(record->methods(), isUsers) || llvm::any_of(record->bases(), inPart) ||
+         llvm::any_of(record->fields(), [&](const clang::FieldDecl* field) { return inPart(*field); });
+}
+
+Diagnostic observableCopies() {
+  return {{},
+          "this target has a copy constructor or destructor, which would not run for a copy of its "
+          "std::function, "
+          "since on the device copies share the target",
+          {{{}, "capture a pointer or a std::shared_ptr, or pass the std::function by reference"}}};
+}
+
 Record* Importer::holderOf(clang::QualType function, clang::QualType target) {
   const clang::CXXRecordDecl* decl = classBehind(*unit, "holder", {elementOf(function), target});
   if (decl == nullptr) return nullptr;
@@ -56,6 +82,11 @@ Record* Importer::holderOf(clang::QualType function, clang::QualType target) {
   holder->hostSize = unit->complete(function) ? context().getTypeSizeInChars(function).getQuantity() : 1;
   holder->fields[0]->hostBitOffset = 0;
   holder->fields[0]->isIndirect = true;
+  if (hasObservableCopies(function, target)) {
+    Diagnostic problem = observableCopies();
+    problem.location = holder->location;
+    holder->fields[0]->type = program.opaque(holder->displayName, std::move(problem));
+  }
   return holder;
 }
 

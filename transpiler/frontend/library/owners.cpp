@@ -47,6 +47,8 @@ Expr* BodyImporter::makeFunction(const clang::CXXMethodDecl* member, Arguments a
         "make its operator() const and no member mutable, or move the std::function and pass it by "
         "reference");
   }
+  if (importer_.hasObservableCopies(function, arguments[0]->getType()))
+    return error(source, observableCopies());
   return callOwnerBuiltin("make_function", elementOf(function), member, {}, arguments, source);
 }
 

@@ -1,0 +1,1 @@
+heap_per_thread: 131072
