@@ -333,7 +333,9 @@ class FunctionWriter:
                 (f"auto @ = std::make_unique<unsigned[]>(2 + {one} % 3); @[1] = log.hash;", "@[1]"),
             ]
         )
-        inner = replace(scope, names=(*scope.names, name), readable=(*scope.readable, readable.replace("@", name)))
+        inner = replace(
+            scope, names=(*scope.names, name), readable=(*scope.readable, readable.replace("@", name))
+        )
         return [text.replace("@", name)], inner
 
     def _lambda(self, scope: Scope, name: str) -> tuple[list[str], Scope]:

@@ -32,7 +32,7 @@ struct Numbered {
 };
 
 INLAY_ENTRY_POINT int countsCopies() {
-  const std::function<int()> first = Numbered();  // error: this target has a copy constructor or destructor
+  const std::function<int()> first = Numbered();  // error: this target has a copy constructor
   const std::function<int()> second = first;
   return second() - first();
 }
@@ -54,4 +54,11 @@ struct Interval {
 // unplaced note: Interval::begin: end - begin
 INLAY_ENTRY_POINT float lastOf(const Interval& interval) {
   return interval.end[-1];  // error: is indexed
+}
+
+INLAY_ENTRY_POINT int nestedCounters(char start) {
+  std::function<char()> inner = [start]() mutable { return ++start; };  // error: a call may change this target
+  const std::function<short()> outer = [held = std::move(inner)] { return held(); };
+  const std::function<short()> other = outer;
+  return outer() + other();
 }

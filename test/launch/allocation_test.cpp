@@ -1,4 +1,5 @@
 // The heap beside the host's objects, in parallel loops and between them.
+#include <algorithm>
 #include <cstdlib>
 #include <functional>
 #include <memory>
@@ -25,8 +26,8 @@ TEST(Heap, RunningOutNamesTheLineAndTheKey) {
   Ints out(100);
   const std::string first = errorOf([&] { launch<prefixes>(Ints(), 600, out); });
   const std::string second = errorOf([&] { launch<prefixes>(Ints(), 400, out); });
-  EXPECT_THAT(first, ContainsRegex("allocation_test.cpp:15: .* 2048 bytes; raise 'heap_per_thread'"));
-  EXPECT_THAT(second, ContainsRegex("allocation_test.cpp:17: .*'heap_per_thread'"));
+  EXPECT_THAT(first, ContainsRegex("allocation_test.cpp:16: .* 2048 bytes; raise 'heap_per_thread'"));
+  EXPECT_THAT(second, ContainsRegex("allocation_test.cpp:18: .*'heap_per_thread'"));
   expectSameOutput<prefixes>(100, Ints{4}, 3);
 }
 
@@ -145,10 +146,11 @@ INLAY_ENTRY_POINT void mixedLists(Out out) {
   parallel_for(out.size(), [&](size_t i) {
     std::vector<std::unique_ptr<Rule>> rules;
     rules.push_back(std::make_unique<Twice>());
-    rules.insert(rules.begin() + i % 2, std::make_unique<Less>());
-    std::vector<std::function<int(int)>> steps;
-    steps.emplace_back([&](int x) { return rules[0]->of(rules[1]->of(x)); });
-    steps.emplace_back([](int x) { return -x; });
+    rules.insert(i % 2 == 0 ? rules.begin() : rules.end(), std::make_unique<Less>());
+    std::ranges::stable_sort(rules, {}, [&](const auto& rule) { return rule->of(static_cast<int>(i) - 9); });
+    std::vector<std::function<int(int)>> steps = {[&](int x) { return rules[0]->of(rules[1]->of(x)); },
+                                                  [](int x) { return x; }};
+    steps.insert(steps.begin() + 1, [](int x) { return -x; });
     out[i] = steps[1](steps[0](static_cast<int>(i)));
   });
 }

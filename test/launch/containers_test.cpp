@@ -114,6 +114,7 @@ INLAY_ENTRY_POINT void walk(const Sequences& all, Out out) {
   parallel_for(static_cast<int>(out.size()), [&](int i) {
     int sum = all.byId.at(i % 2)->at(i) + all.deque[i] + *(all.deque.end() - 1 - i) + (all.mask[i] ? 7 : 0);
     for (const auto& force : all.forces) sum = 3 * sum + force->at(i);
+    // NOLINTNEXTLINE(modernize-loop-convert): the iterator is the point
     for (auto link = all.chain.begin(); link != all.chain.end(); link++) sum += *link;
     int copied[3];
     std::copy(all.deque.begin() + i, all.deque.begin() + i + 3, copied);
@@ -227,6 +228,7 @@ struct Material {
 
 INLAY_ENTRY_POINT void heavier(const std::vector<Material>& materials, Out out) {
   parallel_for(out.size(), [&](size_t i) {
+    // NOLINTNEXTLINE(performance-unnecessary-copy-initialization): the copy is the point
     Material own = materials[i % materials.size()];
     Material other;
     other = own;

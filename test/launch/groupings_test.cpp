@@ -88,7 +88,7 @@ INLAY_ENTRY_POINT void records(int n, std::span<double> out) {
   const Summary summary = fold(n, Summary{0, 0, 1e9}, single, [](Summary a, const Summary& b) {  // parallel
     a.count += b.count;
     a.sum += b.sum;
-    if (b.lowest < a.lowest) a.lowest = b.lowest;
+    if (b.lowest < a.lowest) a.lowest = b.lowest;  // NOLINT(readability-use-std-min-max)
     return a;
   });
   out[1] = summary.count + summary.sum + summary.lowest;
@@ -118,6 +118,7 @@ INLAY_ENTRY_POINT void records(int n, std::span<double> out) {
     return counts;
   };
   out[4] = fold(n, Counts{}, bin, [](Counts a, const Counts& b) {  // parallel
+    // NOLINTNEXTLINE(modernize-use-ranges)
     std::transform(a.begin(), a.end(), b.begin(), a.begin(), std::plus<>());
     return a;
   })[3];

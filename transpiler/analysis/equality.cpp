@@ -15,8 +15,8 @@ constexpr std::size_t kMostQuestions = 40'000;
 
 /// Exact up to 2^64, which is all that it is compared with.
 struct Range {
-  long double low = -INFINITY;
-  long double high = INFINITY;
+  long double low = -HUGE_VALL;
+  long double high = HUGE_VALL;
 
   [[nodiscard]] bool contains(Range other) const { return low <= other.low && other.high <= high; }
 };

@@ -431,6 +431,12 @@ Expr* BodyBinder::cast(const Expr& source, Expr* copy) {
       if (!shapes_.isOpen(source.isPlace ? program_.referenceTo(source.type) : source.type) ||
           operand->is(ExprKind::Error))
         return copy;
+      // New memory takes the shape of what is put there.
+      if (allocates(operand->isCast(CastKind::Reinterpret) ? operand->operand() : operand) &&
+          (source.type->element->record == nullptr || !source.type->element->record->isPolymorphic)) {
+        copy->type = program_.pointerTo(undecided(source.type->element, &source));
+        return copy;
+      }
       return error(source, {{},
                             "this cast hides which class the object has, or which functions it points to, "
                             "and the device has no way to find out",
@@ -444,7 +450,9 @@ Expr* BodyBinder::aggregate(const Expr& source, Expr* copy) {
   if (source.type->is(TypeKind::Array)) {
     const Type* element = copy->operand()->type;
     for (const Expr* operand : copy->operands) {
-      if (!shapes_.unify(element, operand->type)) return conflict(source, element, operand->type);
+      if (!shapes_.unify(element, operand->type))
+        return conflict(source, program_.withElement(source.type, element),
+                        program_.withElement(source.type, operand->type));
     }
     copy->type = shapes_.adopt(source.type, program_.withElement(source.type, element));
     return copy;

@@ -1,6 +1,7 @@
 #include "cuda/local_memory.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "kernel_table.hpp"
 
@@ -56,7 +57,7 @@ std::string LocalMemory::describeUse(CUfunction function, CUresult refusal) cons
   const CUresult result =
       driver_.funcGetAttribute.attempt(&bytes, CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES, function);
   if (result != CUDA_SUCCESS || bytes == 0) return "";
-  if (static_cast<std::size_t>(bytes) > kMaxStackBytes)
+  if (std::cmp_greater(bytes, kMaxStackBytes))
     return "; each thread has " + std::to_string(bytes) + " bytes of local memory, and CUDA allows " +
            std::to_string(kMaxStackBytes);
   if (refusal != CUDA_ERROR_OUT_OF_MEMORY) return "";

@@ -17,7 +17,9 @@ __global__ void solve(const float* __restrict__ heights, size_t count, int lengt
 
 Contender make(Device) {
   const unsigned blocks = blocksFor(GridSize::Resident, solve, kGpuCount);
-  return mapNoiseOnGpu(kGpuCount, [=](const float* heights, float* out) { solve<<<blocks, kThreads>>>(heights, kGpuCount, kLength, out); });
+  return mapNoiseOnGpu(kGpuCount, [=](const float* heights, float* out) {
+    solve<<<blocks, kThreads>>>(heights, kGpuCount, kLength, out);
+  });
 }
 
 [[maybe_unused]] const bool kAdded = addContender("allocation", "cuda", make);

@@ -122,7 +122,8 @@ class Importer {
   /// Null if `target` cannot be called so.
   Record* holderOf(clang::QualType function, clang::QualType target);
   /// Device code copies that std::function, and the user's code would run to copy or destroy this target.
-  [[nodiscard]] bool hasObservableCopies(clang::QualType function, clang::QualType target) const;
+  [[nodiscard]] bool hasObservableCopies(clang::QualType function, clang::QualType target,
+                                         int depth = 0) const;
   /// Imports a function so that a Selector can be bound to it.
   Function* boundFunction(const clang::FunctionDecl* decl);
   /// Adds what this source converts to the std::function or the Selector.

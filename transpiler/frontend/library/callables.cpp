@@ -41,7 +41,7 @@ clang::QualType Importer::functionTypeOf(const Record& interface) {
   return {};
 }
 
-bool Importer::hasObservableCopies(clang::QualType function, clang::QualType target) const {
+bool Importer::hasObservableCopies(clang::QualType function, clang::QualType target, int depth) const {
   const clang::CXXRecordDecl* record = target->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
   if (record == nullptr || !record->hasDefinition() || !linker.copiedFunctions.contains(spell(function)))
     return false;
@@ -52,18 +52,22 @@ bool Importer::hasObservableCopies(clang::QualType function, clang::QualType tar
                               : llvm::isa<clang::CXXDestructorDecl>(method) && !method->hasTrivialBody();
     return runsCode && method->isUserProvided() && !unit->isLibrary(method);
   };
-  const auto inPart = [&](const auto& part) { return hasObservableCopies(function, part.getType()); };
+  const auto inPart = [&](const auto& part) { return hasObservableCopies(function, part.getType(), depth); };
   const LibraryClass kind = classify(record);
-  if (kind == LibraryClass::Vector || hasNodes(kind)) return hasObservableCopies(function, elementOf(target));
+  if (kind == LibraryClass::Vector || hasNodes(kind)) {
+    const clang::QualType element = elementOf(tagType(record));
+    const clang::CXXRecordDecl* held = element->getAsCXXRecordDecl();
+    return held != nullptr && held->hasDefinition() &&
+           (held->hasMutableFields() || (depth < 8 && hasObservableCopies(function, element, depth + 1)));
+  }
   return llvm::any_of(record->methods(), isUsers) || llvm::any_of(record->bases(), inPart) ||
          llvm::any_of(record->fields(), [&](const clang::FieldDecl* field) { return inPart(*field); });
 }
 
 Diagnostic observableCopies() {
   return {{},
-          "this target has a copy constructor or destructor, which would not run for a copy of its "
-          "std::function, "
-          "since on the device copies share the target",
+          "this target has a copy constructor, a destructor or mutable elements, but on the device the "
+          "copies of a std::function share their target",
           {{{}, "capture a pointer or a std::shared_ptr, or pass the std::function by reference"}}};
 }
 

@@ -139,6 +139,29 @@ class Search {
     for (std::string& name : familyOf(importer, handle)) linker_.owned.insert(std::move(name));
   }
 
+  /// A copy of a std::function is also one of those that its target holds.
+  void noteCopy(const std::string& function) {
+    if (!linker_.copiedFunctions.insert(function).second) return;
+    for (const std::string& inner : heldFunctions_[function]) noteCopy(inner);
+  }
+
+  void noteHeld(Importer& importer, const std::string& function, clang::QualType part, int depth = 0) {
+    const clang::CXXRecordDecl* record = part->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
+    if (record == nullptr || !record->hasDefinition() || depth > 8) return;
+    const LibraryClass kind = classify(record);
+    if (kind == LibraryClass::Vector || hasNodes(kind))
+      return noteHeld(importer, function, elementOf(tagType(record)), depth + 1);
+    if (kind == LibraryClass::Function) {
+      heldFunctions_[function].insert(importer.spell(tagType(record)));
+      if (linker_.copiedFunctions.contains(function)) noteCopy(importer.spell(tagType(record)));
+      return;
+    }
+    for (const clang::CXXBaseSpecifier& base : record->bases())
+      noteHeld(importer, function, base.getType(), depth);
+    for (const clang::FieldDecl* field : record->fields())
+      noteHeld(importer, function, field->getType(), depth);
+  }
+
   /// A constructor, `reset` or an assignment may hand it something that no other handle holds yet.
   void noteUse(Importer& importer, const clang::CXXMethodDecl& method) {
     const bool takes = llvm::isa<clang::CXXConstructorDecl>(method) || simpleName(&method) == "reset" ||
@@ -149,12 +172,13 @@ class Search {
     const LibraryClass kind = classify(method.getParent());
     if (!given.isNull() && kind == LibraryClass::Function && classify(given) == kind &&
         method.getParamDecl(0)->getType()->isLValueReferenceType())
-      linker_.copiedFunctions.insert(importer.spell(tagType(method.getParent())));
+      noteCopy(importer.spell(tagType(method.getParent())));
     if (given.isNull() || given->isNullPtrType() || classify(given) == kind ||
         (kind == LibraryClass::SmartPointer && !given->isPointerType()))
       return;
     own(importer, tagType(method.getParent()));
     if (kind == LibraryClass::SmartPointer) return;
+    noteHeld(importer, importer.spell(tagType(method.getParent())), given);
     const clang::CXXRecordDecl* functor = given->getAsCXXRecordDecl();
     for (const clang::NamedDecl* call : functor != nullptr ? importer.unit->lookUp(functor, "operator()")
                                                            : std::vector<const clang::NamedDecl*>())
@@ -219,6 +243,7 @@ class Search {
   }
 
   Linker& linker_;
+  std::map<std::string, std::set<std::string>> heldFunctions_;
   std::set<const clang::Decl*> seen_;
   std::vector<Found<clang::VarDecl>> fixed_;
   // Members, by their keys.
