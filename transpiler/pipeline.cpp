@@ -9,6 +9,7 @@
 #include "bind/bind.hpp"
 #include "check/accesses.hpp"
 #include "check/atomics.hpp"
+#include "check/first_use.hpp"
 #include "check/growth.hpp"
 #include "check/guard_accesses.hpp"
 #include "check/heaps.hpp"
@@ -21,6 +22,7 @@
 #include "check/random_stream.hpp"
 #include "check/reductions.hpp"
 #include "check/report_errors.hpp"
+#include "check/scratch_tables.hpp"
 #include "check/static_locals.hpp"
 #include "check/thread_model.hpp"
 #include "check/unused_members.hpp"
@@ -33,6 +35,7 @@
 #include "resumable/recursion.hpp"
 #include "schedule/global_memory.hpp"
 #include "schedule/grid_constants.hpp"
+#include "schedule/group_by_class.hpp"
 #include "schedule/pack_maps.hpp"
 #include "schedule/private_copies.hpp"
 #include "schedule/read_only_graph.hpp"
@@ -108,28 +111,33 @@ AddressedObjects check(Program& program, BoundKernels& bound, const Input& input
   std::set<const Expr*> ownAtomics;
   std::deque<PointsTo> pointsTo;  // to which the guards refer
   std::vector<std::vector<Guard>> guards(kernels.size());
+  const std::set<const Field*>& perThread = input.settings.perThread;
+  ScratchTables tables(perThread);
   const bool isWellFormed = !diagnostics.failed();
   for (std::size_t i = 0; i < kernels.size(); ++i) {
     Kernel& kernel = kernels[i];
     const std::size_t earlierErrors = diagnostics.errorCount();
     planTransfers(program, kernel, bound.membersUsed[i].fields, bound.choices, input, diagnostics);
     AccessFindings found = checkAccesses(kernel, loops[i], input.settings, diagnostics);
-    checkAllocations(found.pointsTo, diagnostics);
+    checkAllocations(found.pointsTo, perThread, diagnostics);
+    if (found.parallelism == Parallelism::None && !kernel.threads.isPerThread && !diagnostics.failed())
+      remarkOnSerialLoop(kernel, found.pointsTo, diagnostics);
     // Conflicts in CUDA's own model are the user's business.
     const bool mayConflict = found.parallelism != Parallelism::None && !kernel.threads.isPerThread;
     std::optional<Trace> trace;
     if ((mayConflict || !found.scratchWrites.empty()) && isWellFormed &&
         diagnostics.errorCount() == earlierErrors) {
-      const std::set<const Field*>& perThread = input.settings.perThread;
       trace.emplace(kernel, found.pointsTo, perThread, found.sharedLocals);
       checkPerThread(*trace, perThread, diagnostics);
-      planOwnCopies(kernel, findEntangledScratch(*trace, perThread), found, diagnostics);
+      tables.add(
+          planOwnCopies(kernel, findEntangledScratch(*trace, perThread), perThread, found, diagnostics));
     }
+    tables.noteUses(kernel, found);
     addressed.merge(found.addressed);
     ownAtomics.merge(found.ownAtomics);
     kernel.parallelism = found.parallelism;
     kernel.accesses = std::move(found.accesses);
-    for (const auto& [expr, own] : findRegions(kernel, found.pointsTo, kernel.accesses))
+    for (const auto& [expr, own] : findRegions(kernel, found.pointsTo, kernel.accesses, perThread))
       regions[expr].add(own);
     if (kernel.hasPhases()) checkGrowthOfPhases(kernel);
     if (mayConflict && trace) {
@@ -137,29 +145,63 @@ AddressedObjects check(Program& program, BoundKernels& bound, const Input& input
       kernel.independence = std::move(plan.independence);
       kernel.accesses = std::move(plan.accesses);
       guards[i] = std::move(plan.guards);
+      kernel.contested = findContested(guards[i], found.writtenOutsideLoops);
     }
     if (!guards[i].empty()) pointsTo.push_back(std::move(found.pointsTo));
     skipUnusedMembers(kernel, bound.membersUsed[i]);
   }
   CallGraph(kernels).forEachExpr([&](Expr* expr) { expr->regions = regions[expr]; });
   allowOwnTargets(program, kernels, ownAtomics);
+  tables.markUses(program, diagnostics);
   passes.run([&] {
     for (std::size_t i = 0; i < kernels.size(); ++i) guardAccesses(program, kernels[i], guards[i]);
   });
   if (!diagnostics.failed()) passes.runOnEach([&](Kernel& kernel) { makeOwnCopies(program, kernel); });
+  if (!diagnostics.failed())
+    passes.run([&] { tables.finish(program, kernels, input.settings.heapPerThread, diagnostics); });
   return addressed;
+}
+
+/// `trial` holds what the checks report. What binding reports is said only once, so it cannot be taken back.
+Kernels bindAndCheckOnce(Program& program, const Input& input, Diagnostics& diagnostics,
+                         std::optional<Diagnostics::Trial>& trial) {
+  if (trial) trial->drop();
+  // The checks may find that a bound object needs an address of its own, which changes types.
+  for (AddressedObjects addressed;; trial->drop()) {
+    trial.reset();
+    BoundKernels bound = bindKernels(program, input, addressed, diagnostics);
+    trial.emplace(diagnostics);
+    const std::size_t known = addressed.size();
+    addressed.merge(check(program, bound, input, diagnostics));
+    if (addressed.size() == known) return std::move(bound.kernels);
+  }
 }
 
 }  // namespace
 
 Kernels bindAndCheck(Program& program, const Input& input, Diagnostics& diagnostics) {
-  // The checks may find that a bound object needs an address of its own, which changes types.
-  for (AddressedObjects addressed;;) {
-    BoundKernels bound = bindKernels(program, input, addressed, diagnostics);
-    const std::size_t known = addressed.size();
-    addressed.merge(check(program, bound, input, diagnostics));
-    if (addressed.size() == known) return std::move(bound.kernels);
+  std::optional<Diagnostics::Trial> trial;
+  const auto attempt = [&] { return bindAndCheckOnce(program, input, diagnostics, trial); };
+  Kernels kernels = attempt();
+  std::vector<FirstUse> uses = findFirstUses(kernels);
+  if (!diagnostics.failed())
+    std::erase_if(uses, [&](const FirstUse& use) { return !use.isContested(kernels); });
+  if (uses.empty()) return kernels;
+
+  for (FirstUse& use : uses) use.cut(program);
+  kernels = attempt();
+  // Each goes back in if it does no harm.
+  for (FirstUse& use : uses) {
+    const std::set<std::string> known = diagnostics.reported();
+    const bool mustStay = use.isDecidedOnDevice(kernels);
+    use.restore();
+    kernels = attempt();
+    const bool addsErrors = diagnostics.failed() && !std::ranges::includes(known, diagnostics.reported());
+    if (mustStay || (!addsErrors && !use.isContested(kernels))) continue;
+    use.cut(program);
+    kernels = attempt();
   }
+  return kernels;
 }
 
 std::optional<Translation> translate(Program& program, const Input& input, const PipelineOptions& options,
@@ -199,6 +241,7 @@ std::optional<Translation> translate(Program& program, const Input& input, const
   passes.run([&] { prepareRecursion(program, kernels, keepsCalls); });
   passes.run([&] { limitRecursion(program, kernels, limit); });
   if (!keepsCalls) passes.run([&] { turnRecursionIntoLoops(program, kernels, limit, diagnostics); });
+  passes.run([&] { preparePhases(program, kernels); });
   passes.runOnEach([&](Kernel& kernel) { splitPhases(program, kernel, diagnostics); });
   for (Kernel& kernel : kernels) kernel.recursionLimit = recurses(kernel) ? limit : 0;
   if (!passes.finish(Stage::Resumable, options)) return std::nullopt;
@@ -209,6 +252,7 @@ std::optional<Translation> translate(Program& program, const Input& input, const
   passes.runOnEach([&](Kernel& kernel) { packMap(program, kernel); });
   passes.runOnEach([&](Kernel& kernel) { mergePrivateCopies(program, kernel); });
   passes.run([&] { unrollLoopsOverArrays(kernels); });
+  passes.run([&] { groupByClass(program, kernels); });
   passes.run([&] { markGlobalPointers(program, kernels); });
   passes.run([&] { markReadOnlyGraph(program, kernels); });
   passes.run([&] { stopAfterFailure(program, kernels); });

@@ -6,7 +6,7 @@ set(INLAY_BENCH_ARCHITECTURE sm_90 CACHE STRING "The oldest GPU that the benchma
 
 include_directories(. ${PROJECT_SOURCE_DIR}/samples ${PROJECT_SOURCE_DIR}/test)
 
-file(GLOB harness CONFIGURE_DEPENDS harness/*.cpp launch/inlay.cpp */layout.cpp)
+file(GLOB harness CONFIGURE_DEPENDS harness/*.cpp launch/inlay.cpp agents/inlay.cpp */layout.cpp)
 add_executable(inlay_bench EXCLUDE_FROM_ALL ${harness})
 # The OpenMP library calls back into the program.
 set_target_properties(inlay_bench PROPERTIES ENABLE_EXPORTS ON)
@@ -46,9 +46,14 @@ inlay_add_kernels(inlay_bench_scale SOURCES launch/scale.cpp)
 add_executable(inlay_bench_first EXCLUDE_FROM_ALL launch/first.cpp)
 add_executable(inlay_bench_allocations EXCLUDE_FROM_ALL launch/allocations.cpp launch/counters.cpp)
 
-set(programs inlay_bench inlay_bench_first inlay_bench_allocations)
+add_library(inlay_bench_agents STATIC EXCLUDE_FROM_ALL)
+inlay_add_kernels(inlay_bench_agents SOURCES agents/step.cpp CONFIG agents/inlay.yaml)
+target_compile_options(inlay_bench_agents PRIVATE -Wno-unknown-pragmas)
+add_executable(inlay_bench_upload EXCLUDE_FROM_ALL agents/upload.cpp)
+
+set(programs inlay_bench inlay_bench_first inlay_bench_allocations inlay_bench_upload)
 foreach(program IN LISTS programs)
-  target_link_libraries(${program} PRIVATE inlay_bench_scale ${CMAKE_DL_LIBS})
+  target_link_libraries(${program} PRIVATE inlay_bench_scale inlay_bench_agents ${CMAKE_DL_LIBS})
 endforeach()
 add_custom_target(bench-programs)
 add_dependencies(bench-programs ${programs})

@@ -26,9 +26,28 @@ def _first_launch(programs: Path, device: str) -> list[Pair]:
     return [(seconds(launch), Figure(0, note))]
 
 
+def _upload(programs: Path, device: str) -> list[Pair]:
+    samples = [map(float, run([programs / "inlay_bench_upload"], INLAY_DEVICE=device).stdout.split()) for _ in range(3)]
+    time, peak = (statistics.median(column) for column in zip(*samples, strict=True))
+    return [(seconds(time), NO_BASELINE), (Figure(peak, f"{peak / 1e9:.2f} GB"), NO_BASELINE)]
+
+
 def jobs(timer: Timer, programs: Path, has_gpu: bool) -> list[Job]:
     none = at_most(0, "0")
+    uploads = [
+        Job(
+            f"{where}/upload",
+            [
+                (f"{where.upper()}, upload of 10 million objects: time", at_most(1, "≤ 1 s")),
+                (f"{where.upper()}, upload of 10 million objects: peak memory", at_most(1.15e9, "≤ 1.15 GB")),
+            ],
+            partial(_upload, programs, device),
+            has_gpu or where == "cpu",
+        )
+        for where, device in (("gpu", "cuda"), ("cpu", "cpu"))
+    ]
     return [
+        *uploads,
         Job(
             "gpu/fill",
             [("GPU, 64 MiB host span, only written: against cudaMemcpy", NO_TARGET)],

@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from job import HERE, Job, JobError, Pair, run
-from table import NO_TARGET, Figure, Target, at_most, at_most_more, at_most_times, count
+from table import NO_BASELINE, NO_TARGET, Figure, Target, at_most, at_most_more, at_most_times, count
 from transpiling import transpile_command
 from workloads import CLOSED_SETS, TITLES
 
@@ -130,6 +130,17 @@ def _compare_allocations(inlay: Path | None, nvcc: Path | None, scratch: Path) -
     return [(code, codes[0]) for code in codes[1:]]
 
 
+def _compare_openmp(inlay: Path | None, nvcc: Path | None, scratch: Path) -> list[Pair]:
+    assert inlay and nvcc
+    binaries = []
+    for flags in ([], ["-DBY_PARALLEL_FOR"]):
+        generated = scratch / "step.cu"
+        run([*transpile_command(inlay, HERE / "agents/step.cpp", generated), *flags])
+        compile_code(nvcc, generated, scratch)
+        binaries.append((scratch / "kernel.text").read_bytes())
+    return [(count(int(binaries[0] != binaries[1])), NO_BASELINE)]
+
+
 def jobs(inlay: Path | None, nvcc: Path | None, scratch: Path) -> list[Job]:
     allocations = Job(
         "code/allocation",
@@ -140,7 +151,13 @@ def jobs(inlay: Path | None, nvcc: Path | None, scratch: Path) -> list[Job]:
         partial(_compare_allocations, inlay, nvcc, scratch),
         inlay is not None and nvcc is not None,
     )
-    return [allocations] + [
+    openmp = Job(
+        "code/openmp",
+        [("sm_90, agents: kernels in which OpenMP's loop differs from a parallel_for", at_most(0, "0"))],
+        partial(_compare_openmp, inlay, nvcc, scratch),
+        inlay is not None and nvcc is not None,
+    )
+    return [allocations, openmp] + [
         Job(
             f"code/{workload}",
             [

@@ -23,6 +23,7 @@ TITLES = {
     "histogram": "histogram",
     "scatter": "checked scatter",
     "allocation": "vectors of any length",
+    "agents": "agents",
 }
 PATH_TRACERS = ["pathtracer", "textbook"]
 CLOSED_SETS = ["options", *PATH_TRACERS, "solids"]
@@ -105,6 +106,8 @@ def _gpu_baselines(workload: str) -> Baselines:
         return UNCHECKED
     if workload == "allocation":
         return {"cuda": ("fixed arrays", at_most_times(1.5))}
+    if workload == "agents":
+        return {"cuda": ("arrays for each class", at_most_times(1.2)), "virtual": ("virtual calls", at_most_times(0.5))}
     if workload == "histogram":
         return {"cuda": ("hand-written", at_most_times(1.1))}
     if workload in CLOSED_SETS:
@@ -122,7 +125,7 @@ def _cpu_baselines(workload: str) -> Baselines:
     if workload == "allocation":
         return {"openmp": ("fixed arrays", at_most_times(1.5))}
     baselines = {"openmp": ("OpenMP", at_most_times(1.1))}
-    if workload in CLOSED_SETS:
+    if workload in [*CLOSED_SETS, "agents"]:
         baselines["ordinary"] = ("virtual calls under OpenMP", at_most_times(1))
     return baselines
 

@@ -21,6 +21,7 @@ add_differential_test(cases run_cases.py --alternate ${cuda_options})
 # The optimiser of CUDA 13.0 divides by zero on the valid code of seed 19.
 add_differential_test(generated generate.py --seeds 20:56 ${cuda_options})
 add_differential_test(graphs generate_graphs.py --runtime $<TARGET_FILE:inlay::runtime> --seeds 0:24 ${cuda_options})
+add_differential_test(simulations generate_simulations.py --runtime $<TARGET_FILE:inlay::runtime> --seeds 0:20 ${cuda_options})
 add_differential_test(loops generate_loops.py --runtime $<TARGET_FILE:inlay::runtime> --seeds 0:30 ${cuda_options})
 add_differential_test(errors run_errors.py)
 # These two use every core themselves.

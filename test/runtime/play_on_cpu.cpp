@@ -54,6 +54,7 @@ Parameters copyParameters(const glue::Kernel& kernel, std::size_t loop, void** v
     if (runtime::reachesDevice(argument) && !runtime::isConstant(argument)) add(argument.layout->deviceSize);
   }
   if (kernel.takesGraph) add(sizeof(void*));
+  if (kernel.takesGroups) add(sizeof(void*));
   if (kernel.resultSize != 0) add(sizeof(void*));
   if (!kernel.loops.empty()) add(sizeof(void*));
   if (!kernel.loops.empty() && loop == 0) add(sizeof(int));

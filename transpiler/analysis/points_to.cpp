@@ -59,6 +59,10 @@ class Follower {
   Object* memberOf(Object& whole, const Field* field) { return &found_.memberOf(whole, field); }
 
   void seed(Object& object, const Transfer& transfer) {
+    if (transfer.form == Form::Pointer || transfer.form == Form::Set) {
+      object.pointer = &transfer;
+      hostPointers_[{transfer.declaration, transfer.type->unqualified}].push_back(&object);
+    }
     switch (transfer.form) {
       case Form::Embedded: object.embedded = &transfer; [[fallthrough]];
       case Form::Array: return seed(object, *transfer.element);
@@ -305,7 +309,15 @@ class Follower {
     const Refs old = expr.op != Operator::None ? load(expr, places) : Refs{};
     for (Object* place : places) {
       listener_.write(site(expr), *place, expr.type);
-      store(*place, expr.type, expr.op != Operator::None ? moved(expr, old, nullptr) : value);
+      const Refs stored = expr.op != Operator::None ? moved(expr, old, nullptr) : value;
+      store(*place, expr.type, stored);
+      if (place->pointer == nullptr || !place->isHosts() || !expr.type->is(TypeKind::Pointer)) continue;
+      // Another path may lead to the same object.
+      for (Object* twin : hostPointers_[{place->pointer->declaration, place->pointer->type->unqualified}]) {
+        if (twin->field == nullptr && twin != place && twin->upload == nullptr) continue;
+        point(*twin, stored);
+        listener_.relink(site(expr), *twin, expanded(stored, nullptr));
+      }
     }
     return expr.isPlace ? places : old;
   }
@@ -424,6 +436,7 @@ class Follower {
   std::unordered_map<const Context*, Visit> visits_;
   std::map<std::pair<const Function*, bool>, Context*> shared_;
   std::map<const Transfer*, Object*> uploads_;
+  std::map<std::pair<const void*, const Type*>, std::vector<Object*>> hostPointers_;  // by their declarations
   std::map<const Record*, Object*> sets_;
   std::map<const Object*, std::map<const Record*, std::vector<Object*>>>
       cases_;  // of each set, by their bases
@@ -442,6 +455,14 @@ const Object& Object::extent() const {
     if (whole->isPunned) widest = whole;
   }
   return *widest;
+}
+
+const Field* Object::memberAmong(const std::set<const Field*>& fields) const {
+  if (field != nullptr) return fields.contains(field->origin) ? field->origin : parent->memberAmong(fields);
+  if (upload == nullptr || upload->form != Form::Sequence || upload->type->record->hasTrivialCopy)
+    return nullptr;
+  const auto found = fields.find(static_cast<const Field*>(upload->declaration));
+  return found != fields.end() ? *found : nullptr;
 }
 
 const Type* Object::type() const {

@@ -33,7 +33,8 @@ struct Object {
   std::size_t number = 0;
   std::map<const Field*, Object*> members = {};
   Refs targets = {};
-  Object* firstTarget = nullptr;  // of those, the array or object that the launch has it point to
+  Object* firstTarget = nullptr;      // of those, the array or object that the launch has it point to
+  const Transfer* pointer = nullptr;  // what it is, if it is a Pointer or a Set of the host's
 
   /// Lives in the host's memory in the ordinary call, rather than being the entry point's own copy.
   [[nodiscard]] bool isHosts() const {
@@ -50,8 +51,10 @@ struct Object {
   }
   /// Whether it is, or is part of, one of these imported members.
   [[nodiscard]] bool isWithin(const std::set<const Field*>& fields) const {
-    return field != nullptr && (fields.contains(field->origin) || parent->isWithin(fields));
+    return memberAmong(fields) != nullptr;
   }
+  /// That member. A vector's elements are part of it.
+  [[nodiscard]] const Field* memberAmong(const std::set<const Field*>& fields) const;
   /// Null for a temporary or a set.
   [[nodiscard]] const Type* type() const;
   /// For a message, in quotes.
@@ -120,6 +123,8 @@ class AccessListener {
 
   virtual void read(const Site& /*site*/, Object& /*place*/) {}
   virtual void write(const Site& /*site*/, Object& /*place*/, const Type* /*type*/) {}
+  /// A pointer of the host's is made to lead to one of `targets`.
+  virtual void relink(const Site& /*site*/, Object& /*pointer*/, const Refs& /*targets*/) {}
   /// A pointer to `object` moves on to its neighbours.
   virtual void step(const Site& /*site*/, Object& /*object*/) {}
   /// Two addresses are compared or subtracted.

@@ -8,14 +8,36 @@ using Form = Transfer::Form;
 /// The launch converts such a value, so no array of the host's shares its bytes.
 bool isConverted(const Transfer* transfer) { return transfer != nullptr && transfer->form != Form::Bytes; }
 
-bool writesConverted(const Kernel& kernel, const HostAccesses& accesses) {
-  return std::ranges::any_of(kernel.transfers,
-                             [&](const auto& upload) {
-                               return accesses.of(*upload).isWritten && isConverted(upload->element);
-                             }) ||
-         std::ranges::any_of(kernel.arguments, [&](const Argument& argument) {
-           return accesses.of(argument).isWritten && isConverted(argument.transfer);
-         });
+/// The imported classes of the converted objects that the kernel writes, with null for a list of pointers.
+/// Only objects of one class can be the same memory on the device.
+using Written = std::set<const Record*>;
+
+const Record* classOf(const Transfer& object) {
+  const Record* record = object.type->withoutArrays()->record;
+  return record != nullptr ? record->origin : nullptr;
+}
+
+Written findWrittenClasses(const Kernel& kernel, const HostAccesses& accesses) {
+  Written written;
+  for (const auto& upload : kernel.transfers) {
+    if (accesses.of(*upload).isWritten && isConverted(upload->element))
+      written.insert(classOf(*upload->element));
+  }
+  for (const Argument& argument : kernel.arguments) {
+    if (accesses.of(argument).isWritten && isConverted(argument.transfer))
+      written.insert(classOf(*argument.transfer));
+  }
+  return written;
+}
+
+/// A base and a class that adds nothing to it may have one layout.
+bool mayChange(const Transfer* object, const Written& written) {
+  if (!isConverted(object)) return true;
+  const Record* own = classOf(*object);
+  return std::ranges::any_of(written, [&](const Record* other) {
+    return own == other ||
+           (own != nullptr && other != nullptr && own->hostSize == other->hostSize && !own->isPolymorphic);
+  });
 }
 
 /// Makes a pointer in a way that the points-to analysis cannot follow.
@@ -41,17 +63,18 @@ bool hidesPointer(const Expr& expr) {
          });
 }
 
-Regions regionsOf(const Object& object, const HostAccesses& accesses, bool writesGraph) {
+Regions regionsOf(const Object& object, const HostAccesses& accesses, const Written& written,
+                  const std::set<const Field*>& perThread) {
   if (object.standsForSet) return {Region::Graph, Region::Array};
-  if (object.upload != nullptr && accesses.of(*object.upload).isCopiedFirst)
+  if (object.upload != nullptr && (accesses.of(*object.upload).isCopiedFirst || object.isWithin(perThread)))
     return {Region::Local, Region::Array};
   if (object.upload != nullptr)
-    return {isConverted(object.upload->element) && !writesGraph ? Region::Graph : Region::Array};
+    return {mayChange(object.upload->element, written) ? Region::Array : Region::Graph};
   if (const Argument* argument = object.argument) {
     const HostAccess access = accesses.of(*argument);
-    const bool mayChange = access.isScratch || access.isWritten ||
-                           (access.needsAddress && (writesGraph || !isConverted(argument->transfer)));
-    return mayChange ? Regions{Region::Local, Region::Array} : Regions{Region::Argument};
+    const bool changes = access.isScratch || access.isWritten ||
+                         (access.needsAddress && mayChange(argument->transfer, written));
+    return changes ? Regions{Region::Local, Region::Array} : Regions{Region::Argument};
   }
   const Storage storage = object.variable != nullptr ? object.variable->storage : Storage::Local;
   return {storage == Storage::Constant ? Region::Constant
@@ -61,13 +84,15 @@ Regions regionsOf(const Object& object, const HostAccesses& accesses, bool write
 
 }  // namespace
 
-RegionMap findRegions(const Kernel& kernel, const PointsTo& pointsTo, const HostAccesses& accesses) {
+RegionMap findRegions(const Kernel& kernel, const PointsTo& pointsTo, const HostAccesses& accesses,
+                      const std::set<const Field*>& perThread) {
   bool isBlind = false;
   CallGraph({kernel.function}).forEachExpr([&](const Expr* expr) { isBlind |= hidesPointer(*expr); });
-  const bool writesGraph = writesConverted(kernel, accesses);
+  const Written written = findWrittenClasses(kernel, accesses);
   std::vector<Regions> ofObjects;
   ofObjects.reserve(pointsTo.objects.size());
-  for (const Object& object : pointsTo.objects) ofObjects.push_back(regionsOf(object, accesses, writesGraph));
+  for (const Object& object : pointsTo.objects)
+    ofObjects.push_back(regionsOf(object, accesses, written, perThread));
   RegionMap found;
   for (const Context& context : pointsTo.contexts) {
     for (const auto& [expr, objects] : context.reached) {

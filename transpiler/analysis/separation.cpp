@@ -51,15 +51,20 @@ void addAlternatives(Condition& condition, const Condition& more) {
 }  // namespace
 
 Separation::Separation(Algebra& algebra, const ParallelLoop& loop,
-                       std::function<bool(const Object&)> isCheckable)
-    : algebra_(algebra), loop_(loop), isCheckable_(std::move(isCheckable)) {
+                       std::function<bool(const Object&)> isCheckable,
+                       std::function<bool(const Object&)> isAssigned)
+    : algebra_(algebra),
+      loop_(loop),
+      isCheckable_(std::move(isCheckable)),
+      isAssigned_(std::move(isAssigned)) {
   for (const Value* index : loop.indices) indices_.merge(algebra.of(index).symbols());
 }
 
 Refs Separation::targetsOf(Symbol base) const {
   const Value& value = *algebra_[base].value;
   if (value.is(Value::Kind::Address)) return {value.object};
-  if (algebra_[base].kind == SymbolKind::Input && value.places[0]->firstTarget != nullptr)
+  if (algebra_[base].kind == SymbolKind::Input && value.places[0]->firstTarget != nullptr &&
+      !isAssigned_(*value.places[0]))
     return {value.places[0]->firstTarget};
   Refs targets;
   for (const Object* place : value.places) targets.insert(place->targets.begin(), place->targets.end());
@@ -281,11 +286,16 @@ std::optional<Proviso> Separation::refuteByBases(const Meeting& meeting, Meeting
       first.value->places != second.value->places || loop_.isReduction)
     return std::nullopt;
   const Object& holder = *first.value->places[0];
-  if (!holder.isHosts()) return std::nullopt;
+  if (!holder.isHosts() || isAssigned_(holder)) return std::nullopt;
   others.push_back({first.operands[0], inOtherIteration(second.operands[0]), sizeof(void*), sizeof(void*),
                     &holder.root(), algebra_.wrappingOf(first.value->operands[0]), meeting.isInArray});
   std::optional<Proviso> proviso = refute(std::move(others));
-  if (proviso) proviso->distinct.insert(meeting.root->upload);
+  if (!proviso) return proviso;
+  const bool isHandle = holder.pointer != nullptr && holder.pointer->form == Transfer::Form::Set;
+  proviso->distinct.insert(isHandle ? holder.pointer : meeting.root->upload);
+  proviso->isUnlikely |= holder.field != nullptr && holder.pointer != nullptr &&
+                         holder.pointer->host.kind != HostType::Kind::SmartPointer &&
+                         holder.pointer->extent == nullptr;
   return proviso;
 }
 
@@ -331,6 +341,7 @@ std::optional<Proviso> Separation::refuteByDigits(const Meeting& meeting, const 
       if (!found) found = proviso;
       addAlternatives(found->condition, proviso->condition);
       found->distinct.merge(proviso->distinct);
+      found->isUnlikely |= proviso->isUnlikely;
       found->margins.merge(proviso->margins);
     }
   }

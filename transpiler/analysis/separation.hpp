@@ -22,13 +22,17 @@ struct Proviso {
 
   std::set<Polynomial> margins = {};  // by which indices do not wrap; the symbols stand for magnitudes
 
+  bool isUnlikely = false;  // one of the `distinct` is a member that does not own what it points to
+
   [[nodiscard]] bool isEmpty() const { return condition.contains({}) && distinct.empty() && margins.empty(); }
 };
 
 class Separation {
  public:
-  /// A condition may depend on the inputs that `isCheckable`.
-  Separation(Algebra& algebra, const ParallelLoop& loop, std::function<bool(const Object&)> isCheckable);
+  /// A condition may depend on the inputs that `isCheckable`. A launch can check no pointer that
+  /// `isAssigned`.
+  Separation(Algebra& algebra, const ParallelLoop& loop, std::function<bool(const Object&)> isCheckable,
+             std::function<bool(const Object&)> isAssigned);
 
   /// One for each array that the address may be chosen from. Nothing if the address is unknown.
   std::optional<std::vector<Footprint>> footprintsOf(const Access& access);
@@ -76,6 +80,7 @@ class Separation {
   Algebra& algebra_;
   const ParallelLoop& loop_;
   std::function<bool(const Object&)> isCheckable_;
+  std::function<bool(const Object&)> isAssigned_;
   std::set<Symbol> indices_;
 
   // Of the proof that is under way.

@@ -481,7 +481,7 @@ class Trace::Walker {
       return operands[std::ranges::find(expr.operands, touch.place) - expr.operands.begin()];
     };
     for (const Touch& touch : touches) {
-      if (bytes == nullptr || !touch.writes())
+      if ((bytes == nullptr || !touch.writes()) && called.effect != Effect::Releases)
         operands.push_back(read(*touch.place, addressIn(touch), expr.type));
     }
     const Value* result = add({.type = expr.type, .operands = operands});

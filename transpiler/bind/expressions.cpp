@@ -317,9 +317,13 @@ Expr* BodyBinder::assign(const Expr& source, Expr* copy) {
   Expr*& target = copy->operands[0];
   if (source.type->is(TypeKind::Pointer) &&
       (target->type->record != nullptr || target->type->is(TypeKind::Null))) {
-    return error(source, {{},
-                          "a pointer that is bound to a class cannot be changed on the device",
-                          {{{}, "copy it to a local pointer"}}});
+    if (target->type->record != nullptr)
+      round_.discoveries.hasGrown |=
+          round_.discoveries.reassigned.insert(source.type->element->record).second;
+    return error(source,
+                 {{},
+                  "a pointer that is bound to null, or to one function, cannot be changed on the device",
+                  {{{}, "bind it to a list, or copy it to a local pointer"}}});
   }
   if (target->type->is(TypeKind::Unknown)) return after(target, fail(source, "used a null pointer"));
   if (source.type->record != nullptr && target->type->record != nullptr) {

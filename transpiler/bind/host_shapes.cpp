@@ -101,7 +101,8 @@ const Type* HostShapes::shape(const Type* source, const Holder& holder) {
     return round(shape(source->element, inner), withElement);
   }
   const auto [object, isInSet] = boundObject(*target, holder);
-  if (object->record != nullptr && (isInSet || addressed_.contains(holder.declaration)))
+  if (object->record != nullptr &&
+      (isInSet || addressed_.contains(holder.declaration) || shapes_.isReassigned(*target)))
     return withElement(object);
   return program_.qualifiedLike(object, source);
 }

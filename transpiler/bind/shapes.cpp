@@ -286,6 +286,7 @@ Function* Shapes::leaderOf(Function* function) {
 
 FunctionChoices Shapes::publish() {
   for (Record* set : sets_) {
+    set->tagType = tagType();
     for (Record* member : casesOf(*set, *set->ancestors.back())) tagOf(*member);
   }
   FunctionChoices choices;

@@ -20,8 +20,9 @@ namespace inlay {
 
 /// What changes the shapes of the host's objects too, so that binding must start again when it grows.
 struct Discoveries {
-  std::set<const Record*> tracked;  // bases that are cast back down
-  std::set<const Record*> mixed;    // interfaces of which one pointer may hold several classes
+  std::set<const Record*> tracked;     // bases that are cast back down
+  std::set<const Record*> reassigned;  // interfaces to which a pointer in the host's objects is changed
+  std::set<const Record*> mixed;       // interfaces of which one pointer may hold several classes
   std::unordered_map<const Function*, Function*>
       leaders;  // of the groups of functions that one pointer chooses between
   std::map<std::vector<Function*>, Function*> lists;  // a stand-in for each list that a pointer is bound to
@@ -39,6 +40,10 @@ class Shapes {
   bool isOpen(const Type* source);
   /// Whether pointers to this class keep the class of the complete object instead of converting.
   bool keepsCompleteClass(const Record& record);
+  /// Its objects cannot stand in the place of the pointers to them.
+  [[nodiscard]] bool isReassigned(const Record& interface) const {
+    return discoveries_.reassigned.contains(&interface);
+  }
   /// For a base that is cast back down.
   void track(const Record& record);
 

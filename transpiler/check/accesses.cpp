@@ -86,11 +86,11 @@ class Checker final : public AccessListener {
       found_.accesses[*object.argument].isScratch = true;
       return;
     }
-    if (object.argument != nullptr && anyEnclosingField(&object, isOfContainer)) {
+    const bool isScratch = object.isWithin(settings_.perThread);
+    if (object.argument != nullptr && !isScratch && anyEnclosingField(&object, isOfContainer)) {
       return refuse(site, "this changes the size of " + object.name() + ", a container from the host",
                     "size it on the host, or work on a local copy");
     }
-    const bool isScratch = object.isWithin(settings_.perThread);
     const bool isAtomic =
         site.expr.is(ExprKind::Intrinsic) && site.expr.function->intrinsic->effect == Effect::Atomic;
     const bool isOfBlock = object.variable != nullptr && object.variable->storage == Storage::Shared;
@@ -100,6 +100,8 @@ class Checker final : public AccessListener {
     if (isScratch && site.isInLoop && object.argument != nullptr)
       found_.accesses[*object.argument].scratchInLoop = object.argument->parameter;
     if (isScratch && object.isHosts()) found_.scratchWrites.emplace(&object, site);
+    if (isScratch && object.isHosts() && !site.isInLoop && found_.parallelism != Parallelism::None)
+      found_.scratchOutsideLoops.emplace(object.memberAmong(settings_.perThread), site);
     if (isScratch) return;
     if (object.isHosts()) return writeHosts(site, object, type);
     if (!site.isInLoop || object.isInLoop || kernel_.threads.isPerThread) return;
@@ -109,6 +111,33 @@ class Checker final : public AccessListener {
                            !object.variable->location.inUserCode();
     if (!isOwnRoom) found_.sharedLocals.insert(&object);
     found_.parallelism = Parallelism::Phases;
+  }
+
+  void relink(const Site& site, Object& pointer, const Refs& targets) override {
+    if (pointer.isWithin(settings_.perThread)) return;
+    found_.accesses[*pointer.pointer].isAssigned = true;
+    for (const Object* target : targets) {
+      const auto reject = [&](const std::string& why) {
+        refuse(site,
+               pointer.name() + " is the host's, so it cannot be made to point to " + target->name() + why,
+               "point to a whole object that the arguments lead to, or keep an index");
+      };
+      if (!target->isHosts()) {
+        reject(", which exists only on the device");
+      } else if (target->upload != nullptr && target->upload->host.storage != HostType::Storage::Contiguous) {
+        reject(", whose container the device lays out otherwise");
+      } else if (target->embedded == nullptr && target->parent != nullptr &&
+                 wholeOf(*target).form != Form::Bytes) {
+        reject(", whose owner the device lays out otherwise");
+      } else if (target->embedded != nullptr && target->parent != nullptr &&
+                 target->parent->embedded == target->embedded) {
+        reject(", whose owner the device lays out otherwise");
+      }
+      if (!target->isHosts()) continue;
+      giveAddress(*target);
+      HostAccess& access = accessOf(found_.accesses, *target);
+      access.isStored = access.isRead = true;
+    }
   }
 
   void step(const Site& site, Object& object) override {
@@ -263,26 +292,13 @@ class Checker final : public AccessListener {
 
   void writeHosts(const Site& site, const Object& object, const Type* type) {
     const Argument& argument = *object.argument;
-    const Transfer& root = wholeOf(object);
-    const bool isInArray =
-        root.type->is(TypeKind::Array) ||
-        anyEnclosingField(&object, [](const Field& field) { return field.type->is(TypeKind::Array); });
-    const bool isExact = object.upload != nullptr &&
-                         (object.upload->form == Form::Sequence || object.upload->extent != nullptr);
-    const bool isBound = object.embedded != nullptr ||
-                         (!isExact && root.type->record != nullptr && root.type->record->isPolymorphic);
-    const std::string remedies =
-        std::string(object.upload == nullptr ? "list it under 'per_thread' if it is scratch space, " : "") +
-        (isBound && object.upload != nullptr
-             ? "bind the interface to a list without this class if only device code makes it, "
-             : "") +
-        "give the function a device version under 'replace', or work on a local copy";
     if (object.upload == nullptr && argument.source->storage == Storage::Host)
       return refuseGlobal(site, *argument.source);
-    if (isBound && !isInArray)
-      return refuse(site,
-                    object.name() + " is a member of a bound object, which cannot be written on the device",
-                    remedies);
+    if (anyEnclosingField(&object, [](const Field& field) { return field.parent->is(RecordKind::Holder); }))
+      return refuse(
+          site,
+          "this changes the target of a std::function from the host, which its copies on the device share",
+          "keep that state in an object that the target points to");
     if (object.upload != nullptr && object.upload->host.storage == HostType::Storage::Bits)
       return refuse(site,
                     object.name() + " is a std::vector<bool> from the host, which the device can only read",
@@ -291,17 +307,31 @@ class Checker final : public AccessListener {
       return refuse(
           site, "this changes what " + object.name() + " holds, which is the host's and is not plain data",
           "work on a local copy");
-    if (!isPlain(type) && !type->is(TypeKind::Void)) {
+    const bool setsPointer = object.pointer != nullptr && type->is(TypeKind::Pointer) &&
+                             (site.expr.is(ExprKind::Assign) || site.expr.is(ExprKind::Increment));
+    if (object.field != nullptr && object.field->parent->is(RecordKind::Owner))
+      return refuseOwner(site, object);
+    if (setsPointer && object.pointer->host.kind != HostType::Kind::Pointer) return refuseOwner(site, object);
+    if (!isPlain(type) && !type->is(TypeKind::Void) && !setsPointer) {
       return refuse(site,
                     object.name() + " is the host's, and " + quote(describe(type->unqualified)) +
                         " is not plain data that could be copied back",
-                    type->record != nullptr ? "assign the numbers in it one by one, or work on a local copy"
-                                            : "use a local pointer, or an index");
+                    type->record != nullptr ? "assign its members one by one, or work on a local copy"
+                                            : "use a local, or a number that stands for it");
     }
     takesEffectOnce(site);
     giveAddress(object);
     accessOf(found_.accesses, object).isWritten = true;
     written_.insert(&object);
+    for (const Object* part = &object; part->field != nullptr && !site.isInLoop; part = part->parent)
+      found_.writtenOutsideLoops.insert(part->field->origin);
+  }
+
+  void refuseOwner(const Site& site, const Object& object) {
+    refuse(
+        site,
+        object.name() + " is a smart pointer of the host's, which the device cannot make own something else",
+        "change a raw pointer or an index, and let the host act on that");
   }
 
   void refuseGlobal(const Site& site, const Variable& global) {
@@ -350,7 +380,7 @@ class Checker final : public AccessListener {
 
 AccessFindings checkAccesses(const Kernel& kernel, Parallelism loops, const Settings& settings,
                              Diagnostics& diagnostics) {
-  AccessFindings found{loops, {}, {}, {}, {}, {}, {}};
+  AccessFindings found{loops};
   Checker checker(kernel, settings, found, diagnostics);
   found.pointsTo = followAccesses(kernel, checker);
   checker.finish();

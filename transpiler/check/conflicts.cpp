@@ -110,8 +110,14 @@ bool onlyStores(const Kernel& kernel, const Trace& trace) {
 /// One loop's accesses, and the proofs about them.
 class LoopProver {
  public:
-  LoopProver(Algebra& algebra, const ParallelLoop& loop, std::function<bool(const Object&)> isCheckable)
-      : loop(loop), separation(algebra, loop, std::move(isCheckable)), algebra_(algebra) {
+  LoopProver(Algebra& algebra, const ParallelLoop& loop, std::function<bool(const Object&)> isCheckable,
+             const HostAccesses& host)
+      : loop(loop),
+        separation(algebra, loop, std::move(isCheckable),
+                   [&host](const Object& object) {
+                     return object.pointer != nullptr && host.of(*object.pointer).isAssigned;
+                   }),
+        algebra_(algebra) {
     for (const Access& access : loop.accesses) {
       if (!byRoot_.contains(&access.object->root())) roots.push_back(&access.object->root());
       byRoot_[&access.object->root()].push_back(&access);
@@ -194,6 +200,10 @@ class LoopProver {
         part.meeting.insert(part.meeting.end(), {one, other});
       }
     }
+    if (std::ranges::any_of(part.provisos, &Proviso::isUnlikely) && areUpdatesOfOneKind(part.accesses)) {
+      part.unproved = {{part.accesses[0], part.accesses[0]}};
+      part.meeting = part.accesses;
+    }
     part.isAtomic = !part.unproved.empty() && std::ranges::all_of(part.unproved, [](const auto& pair) {
       return areUpdatesOfOneKind({pair.first, pair.second});
     });
@@ -232,7 +242,8 @@ class ConflictPlanner {
       const bool writes = std::ranges::any_of(loop.accesses, &Touch::writes, &Access::touch);
       if (writes && isDeclaredIndependent(loop)) explain(loop, "declared independent, and not checked");
       if (writes && !isDeclaredIndependent(loop))
-        loops_.emplace_back(algebra_, loop, [this](const Object& object) { return isCheckable(object); });
+        loops_.emplace_back(
+            algebra_, loop, [this](const Object& object) { return isCheckable(object); }, kernel.accesses);
     }
   }
 
@@ -241,6 +252,10 @@ class ConflictPlanner {
       LoopProver& prover = loops_[i];
       const std::uint64_t bit = std::uint64_t{1} << (i % 64);
       if (prover.loop.isReduction) plan_.independence.unordered |= bit;
+      for (const Access& access : prover.loop.accesses) {
+        glue::LoopUse& use = useOf(access.object->root());
+        (access.touch.writes() ? use.membersWritten : use.membersRead) |= membersOf(*access.object);
+      }
       std::vector<Part> parts;
       for (const Object* root : prover.roots) {
         (prover.writes(root) ? useOf(*root).writtenIn : useOf(*root).readIn) |= bit;
@@ -259,6 +274,16 @@ class ConflictPlanner {
  private:
   glue::LoopUse& useOf(const Object& root) {
     return root.argument != nullptr ? accessOf(plan_.accesses, root).use : usesOfLocals_[&root];
+  }
+
+  /// As bits of a LoopUse. They only serve what a launch converts.
+  static std::uint64_t membersOf(const Object& object) {
+    const Object* member = &object.extent();
+    if (const Type* whole = object.root().type(); whole != nullptr && whole->isArithmetic()) return 0;
+    if (member->parent == nullptr) return ~std::uint64_t{0};
+    while (member->parent->parent != nullptr) member = member->parent;
+    return std::uint64_t{1} << (member->field->hostBitOffset / 32 + member->field->parent->origin->hostSize) %
+                                   64;
   }
 
   /// A launch can read it from the kernel's parameters.
@@ -285,7 +310,12 @@ class ConflictPlanner {
   std::string require(const Proviso& proviso) {
     std::vector<std::string> needs;
     for (const Transfer* pointer : proviso.distinct) {
-      plan_.accesses[*pointer].use.isDistinct = true;
+      HostAccess& access = plan_.accesses[*pointer];
+      if (pointer->form != Transfer::Form::Set) {
+        access.use.isDistinct = true;
+      } else if (access.distinct == 0) {
+        access.distinct = ++lists_;
+      }
       needs.push_back("no memory comes twice in " + quote(pointer->path));
     }
     std::ranges::sort(needs);
@@ -484,10 +514,24 @@ class ConflictPlanner {
   std::deque<LoopProver> loops_;
   std::map<const Object*, glue::LoopUse> usesOfLocals_;  // no launch needs them
   unsigned written_ = 0;
+  unsigned lists_ = 0;
   std::size_t parts_ = 0;
 };
 
 }  // namespace
+
+std::set<const Field*> findContested(const std::vector<Guard>& guards,
+                                     const std::set<const Field*>& writtenOutsideLoops) {
+  std::set<const Field*> found;
+  for (const Guard& guard : guards) {
+    for (const Object* part = guard.access.object;
+         guard.kind == Guard::Kind::Checked && part->field != nullptr; part = part->parent) {
+      if (part->field->isMutable && !writtenOutsideLoops.contains(part->field->origin))
+        found.insert(part->field->origin);
+    }
+  }
+  return found;
+}
 
 Location usersLocation(const Access& access) {
   return usersLocation(access.touch.expr->location, access.context);

@@ -22,6 +22,10 @@ struct ConflictPlan {
 /// Refuses the conflicts that are certain. The guards refer to what the trace was made from.
 ConflictPlan planConflicts(const Kernel& kernel, Trace& trace, Diagnostics& diagnostics);
 
+/// The mutable members that the guards check, other than those.
+std::set<const Field*> findContested(const std::vector<Guard>& guards,
+                                     const std::set<const Field*>& writtenOutsideLoops);
+
 /// The place in the user's code that an access is, or happens in a call at.
 Location usersLocation(const Access& access);
 /// Likewise for its parallel loop.

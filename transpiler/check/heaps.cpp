@@ -13,9 +13,9 @@ namespace {
 constexpr std::size_t kHeaderBytes = 16;  // as inlay_piece has
 
 /// Makes `block` use a heap of its own in the place of `outer`.
-void giveHeap(Program& program, Block& block, const Variable* outer) {
+void giveHeap(Program& program, Block& block, const Variable* outer, const char* clearer) {
   if (!mentions(block, outer)) return;
-  Variable* heap = program.add(Variable{.name = "heap",
+  Variable* heap = program.add(Variable{.name = outer->name,
                                         .type = outer->type->element,
                                         .alignment = kHeaderBytes,
                                         .inlineDepth = 1,
@@ -23,20 +23,40 @@ void giveHeap(Program& program, Block& block, const Variable* outer) {
   forEachExpr(block, [&](Expr* expr) {
     if (expr->variable == outer) expr->variable = heap;
   });
-  Expr* clear =
-      callHelper(program, "inlay_clear", Effect::Outputs, program.voidType(), {program.place(heap)});
+  Expr* clear = callHelper(program, clearer, Effect::Outputs, program.voidType(), {program.place(heap)});
   block.insert(block.begin(), {program.declare(heap), program.evaluate(clear)});
 }
 
 }  // namespace
 
-void passHeaps(Program& program, const Kernels& kernels, unsigned bytes, Diagnostics& diagnostics) {
-  const CallGraph graph(kernels);
+Variable* newHeap(Program& program, const char* name, unsigned bytes) {
   // With room for the heap's own header, and for that of one allocation which takes all.
   const Type* type =
       program.arrayOf(program.integerType(8, false),
                       (bytes + kHeaderBytes - 1) / kHeaderBytes * kHeaderBytes + 2 * kHeaderBytes);
-  Variable* heap = program.add(Variable{.name = "heap", .type = type, .inlineDepth = 1});
+  return program.add(Variable{.name = name, .type = type, .inlineDepth = 1});
+}
+
+void declareHeaps(Program& program, const Kernels& kernels, const std::set<const Function*>& users,
+                  const char* clearer) {
+  const CallGraph graph(kernels);
+  for (const Function* function : graph.functions()) {
+    forEachStmt(function->body, [&](Stmt* loop) {
+      if (users.contains(function) && loop->is(StmtKind::ParallelFor) && columnsOf(*loop) == nullptr)
+        giveHeap(program, loop->body, function->parameters.back(), clearer);
+    });
+  }
+  for (const Kernel& kernel : kernels) {
+    if (!users.contains(kernel.function)) continue;
+    giveHeap(program, kernel.function->body, kernel.function->parameters.back(), clearer);
+    kernel.function->parameters.pop_back();
+  }
+}
+
+void passHeaps(Program& program, const Kernels& kernels, unsigned bytes, Diagnostics& diagnostics) {
+  const CallGraph graph(kernels);
+  Variable* heap = newHeap(program, "heap", bytes);
+  const Type* type = heap->type;
   const std::string complaint = "an allocation does not fit the thread's heap of " + std::to_string(bytes) +
                                 " bytes; raise 'heap_per_thread' in the configuration";
   // The library's functions that allocate without going through one of the user's.
@@ -75,22 +95,15 @@ void passHeaps(Program& program, const Kernels& kernels, unsigned bytes, Diagnos
       given->location = call->location;
       given->text = complaint;
     });
-    forEachStmt(function->body, [&](Stmt* loop) {
-      if (loop->is(StmtKind::ParallelFor) && columnsOf(*loop) == nullptr)
-        giveHeap(program, loop->body, function->parameters.back());
-    });
   }
-  for (const Kernel& kernel : kernels) {
-    if (!users.contains(kernel.function)) continue;
-    giveHeap(program, kernel.function->body, kernel.function->parameters.back());
-    kernel.function->parameters.pop_back();
-  }
+  declareHeaps(program, kernels, users, "inlay_clear");
 }
 
-void checkAllocations(const PointsTo& pointsTo, Diagnostics& diagnostics) {
+void checkAllocations(const PointsTo& pointsTo, const std::set<const Field*>& perThread,
+                      Diagnostics& diagnostics) {
   std::map<const Object*, const Object*> keepers;
   for (const Object& holder : pointsTo.objects) {
-    for (const Object* target : holder.isInLoop ? Refs() : holder.targets)
+    for (const Object* target : holder.isInLoop || holder.isWithin(perThread) ? Refs() : holder.targets)
       keepers.emplace(&target->root(), &holder);
   }
   for (const Context& context : pointsTo.contexts) {

@@ -134,45 +134,52 @@ class Copier {
 
 }  // namespace
 
-void planOwnCopies(const Kernel& kernel, const Refs& entangled, AccessFindings& found,
-                   Diagnostics& diagnostics) {
-  if (found.scratchWrites.empty()) return;
+std::set<const Field*> planOwnCopies(const Kernel& kernel, const Refs& entangled,
+                                     const std::set<const Field*>& perThread, AccessFindings& found,
+                                     Diagnostics& diagnostics) {
   const Chains chains(kernel, found.accesses);
-  const auto plan = [&](const Object& member, const Site& site) {
-    const auto refuse = [&](const std::string& why) {
-      diagnostics.error(site.context.explain({site.expr.location,
-                                              member.name() + " is listed under 'per_thread', but " + why,
-                                              {{{}, "keep the scratch space in a local variable"}}}));
+  const auto canCopyFirst = [&](const Object& member) {
+    const auto canCopy = [](const HostAccess& access, const Type* type) {
+      return !access.isWritten && isSimple(type);
     };
-    const std::set<const Transfer*>* way =
-        member.upload != nullptr ? chains.leadingTo(member.upload) : nullptr;
-    if (member.upload != nullptr && way == nullptr)
-      return refuse(
-          "its object is in a container, a closed set or a linked structure, which all threads share");
-    if (found.parallelism == Parallelism::Phases)
-      return refuse("its object is reached through a pointer, in an entry point with several phases");
+    const Type* type = member.memberAmong(perThread)->type;
+    const HostAccess argument = found.accesses.of(*member.argument);
+    if ((type->record != nullptr && type->record->is(RecordKind::Span) && !type->record->hasTrivialCopy) ||
+        (member.upload == nullptr && argument.isWritten))
+      return false;
+    if (member.upload == nullptr && !entangled.contains(&member)) return true;
+    if (found.parallelism == Parallelism::Phases) return false;
+    if (member.upload == nullptr)
+      return member.embedded != nullptr || canCopy(argument, member.argument->transfer->type);
+    const std::set<const Transfer*>* way = chains.leadingTo(member.upload);
+    return way != nullptr && std::ranges::all_of(*way, [&](const Transfer* pointer) {
+             return canCopy(found.accesses.of(*pointer), pointer->element->type);
+           });
+  };
+  std::set<const Field*> inTables;
+  for (const auto& [written, site] : found.scratchWrites) {
+    if (!canCopyFirst(*written)) inTables.insert(written->memberAmong(perThread));
+    for (const Object* member : entangled) {
+      if (written->isWithin({member->field->origin}) && !canCopyFirst(*member))
+        inTables.insert(member->field->origin);
+    }
+  }
+  const auto plan = [&](const Object& member) {
     if (member.embedded != nullptr && entangled.contains(&member))
       return void(found.addressed.insert(member.embedded->declaration));
-    const auto copyFirst = [&](HostAccess& access, const Type* type) {
-      access.isCopiedFirst = true;
-      if (access.isWritten || !isSimple(type))
-        refuse("a thread cannot copy " + quote(describe(type->unqualified)) +
-               ", which has a copy constructor, a destructor or members that are copied back");
-    };
-    for (const Transfer* pointer : way != nullptr ? *way : std::set<const Transfer*>())
-      copyFirst(found.accesses[*pointer], pointer->element->type);
     HostAccess& argument = found.accesses[*member.argument];
+    if (member.isWithin(inTables)) return void(argument.needsAddress |= member.upload == nullptr);
     argument.isScratch = true;
-    if (member.upload != nullptr) return;
-    argument.needsAddress = true;
-    copyFirst(argument, member.argument->transfer->type);
+    if (member.upload == nullptr) return void(argument.needsAddress = argument.isCopiedFirst = true);
+    for (const Transfer* pointer : *chains.leadingTo(member.upload))
+      found.accesses[*pointer].isCopiedFirst = true;
   };
   for (const auto& [written, site] : found.scratchWrites) {
-    if (written->upload != nullptr) plan(*written, site);
+    if (written->upload != nullptr) plan(*written);
     const Transfer* first = nullptr;
     for (const Object* member : entangled) {
       if (!written->isWithin({member->field->origin})) continue;
-      plan(*member, site);
+      plan(*member);
       const Transfer& home = homeOf(*member);
       if (first == nullptr) first = &home;
       const Record& one = *first->type->record;
@@ -188,6 +195,19 @@ void planOwnCopies(const Kernel& kernel, const Refs& entangled, AccessFindings& 
            {{{}, "reach it in one way, or keep the scratch space in a local variable"}}}));
     }
   }
+  // The arguments themselves are not written then.
+  for (const Argument& argument : kernel.arguments) {
+    const auto needsOwn = [&](const auto& write) {
+      return write.first->argument == &argument && !write.first->isWithin(inTables);
+    };
+    HostAccess& access = found.accesses[argument];
+    if (inTables.empty() || std::ranges::any_of(found.scratchWrites, needsOwn) || !argument.isReference() ||
+        argument.source->isRandomStream)
+      continue;
+    access.isScratch = false;
+    access.scratchInLoop = nullptr;
+  }
+  return inTables;
 }
 
 void makeOwnCopies(Program& program, Kernel& kernel) {

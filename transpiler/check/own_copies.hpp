@@ -8,9 +8,10 @@
 
 namespace inlay {
 
-/// Marks what `isCopiedFirst`, gives it an address, and refuses what a thread cannot copy.
-void planOwnCopies(const Kernel& kernel, const Refs& entangled, AccessFindings& found,
-                   Diagnostics& diagnostics);
+/// Marks what `isCopiedFirst`, and gives it an address. Returns the members for which that cannot be done.
+std::set<const Field*> planOwnCopies(const Kernel& kernel, const Refs& entangled,
+                                     const std::set<const Field*>& perThread, AccessFindings& found,
+                                     Diagnostics& diagnostics);
 
 /// Starts the kernel with the code that makes the copies, and that points the arguments to them.
 void makeOwnCopies(Program& program, Kernel& kernel);

@@ -3,8 +3,10 @@
 #include "analysis/call_graph.hpp"
 #include "check/random_stream.hpp"
 #include "ir/clone.hpp"
+#include "ir/evaluate.hpp"
 #include "ir/flow.hpp"
 #include "ir/walk.hpp"
+#include "support/text.hpp"
 
 namespace inlay {
 namespace {
@@ -104,9 +106,42 @@ class LoopCounter {
   bool hasSecond_ = false;
 };
 
+/// A loop of OpenMP's or of an algorithm runs in order where one of inlay's own is refused.
+void serialiseAdoptedLoops(Program& program, const Kernels& kernels) {
+  const CallGraph graph(kernels);
+  const std::set<const Function*> parallel = graph.reaching(hasParallelLoop);
+  std::set<const Function*> withOwn;
+  for (std::size_t known = SIZE_MAX; std::exchange(known, withOwn.size()) != withOwn.size();) {
+    const auto callsOwn = [&](const Expr* call) { return withOwn.contains(call->function); };
+    for (const Function* function : parallel) {
+      if (function->role != Role::Adopted &&
+          (hasParallelLoop(*function) || anyExpr(function->body, callsOwn) ||
+           anyExpr(function->initializer, callsOwn)))
+        withOwn.insert(function);
+    }
+  }
+  std::set<const Function*> adopted;
+  std::ranges::set_difference(parallel, withOwn, std::inserter(adopted, adopted.end()));
+  Redirector toSerial(program, parallel, [&](Function& copy) { serialise(program, copy); });
+  const auto usesThreads = [&](Function* function) {
+    bool found = false;
+    CallGraph({function}).forEachExpr([&](const Expr* expr) {
+      found |= threadUseOf(*expr) != ThreadUse::None;
+    });
+    return found;
+  };
+  for (Function* function : graph.functions()) {
+    const bool isKernel = std::ranges::count(kernels, function, &Kernel::function) != 0;
+    if (!adopted.empty() && (graph.isRecursive(function) || function->kind == FunctionKind::Destructor ||
+                             (isKernel && usesThreads(function))))
+      forEachExpr(*function, [&](Expr* call) { adopted.contains(call->function) ? toSerial(call) : void(); });
+  }
+}
+
 }  // namespace
 
 void serialiseNestedLoops(Program& program, const Kernels& kernels) {
+  serialiseAdoptedLoops(program, kernels);
   const CallGraph before(kernels);
   Redirector toSerial(program, before.reaching(hasParallelLoop),
                       [&](Function& copy) { serialise(program, copy); });
@@ -116,6 +151,30 @@ void serialiseNestedLoops(Program& program, const Kernels& kernels) {
     });
   }
   for (Function* function : before.functions()) decideNesting(program, *function, false);
+}
+
+void remarkOnSerialLoop(const Kernel& kernel, const PointsTo& pointsTo, Diagnostics& diagnostics) {
+  for (const Context& context : pointsTo.contexts) {
+    const auto isElement = [&](const Expr* place) {
+      return place->isPlace && std::ranges::any_of(context.objectsOf(*place), [](const Object* object) {
+               return object->upload != nullptr && object->parent == nullptr && object->isIndexed;
+             });
+    };
+    const Stmt* loop = nullptr;
+    forEachStmt(context.function->body, [&](const Stmt* stmt) {
+      const bool isShort =
+          stmt->expr != nullptr && stmt->expr->is(ExprKind::Binary) && constantValue(stmt->expr->operand(1));
+      if (loop == nullptr && stmt->isLoop() && !isShort && anyExpr(stmt->body, isElement)) loop = stmt;
+    });
+    if (loop == nullptr) continue;
+    return diagnostics.remark(
+        context.explain({loop->location.file != nullptr ? loop->location : context.function->location,
+                         quote(kernel.entry->displayName) +
+                             " has no parallel loop, so one thread runs this loop over an array",
+                         {{{},
+                           "if its iterations are independent, use '#pragma omp parallel for', "
+                           "std::execution::par or inlay::parallel_for"}}}));
+  }
 }
 
 Parallelism countParallelLoops(const Kernel& kernel, Diagnostics& diagnostics) {

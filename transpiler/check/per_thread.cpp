@@ -46,10 +46,24 @@ class Origins {
   }
 
  private:
+  /// The stores to a vector's size only add elements, and move them to make room.
+  static bool keepsGrowing(const std::vector<const Point*>& stores) {
+    return !stores.empty() && std::ranges::all_of(stores, [&](const Point* store) {
+      const std::string& name = store->context->function->origin->name;
+      const Context* caller = store->context->caller;
+      return name == "emplace_back" || name == "moveTo" ||
+             (caller != nullptr && caller->function->origin->name == "moveTo");
+    });
+  }
+
   /// A loop sets the member, but this iteration has not done so when the value is taken.
   bool isLeftover(const Object& place, const Value& value, std::vector<const Point*> stores) {
     const ParallelLoop* loop = value.point->loop;
     if (!place.isHosts() || !place.isWithin(perThread_)) return false;
+    // Where a vector has its elements makes no difference, nor how many it had before it is resized.
+    if (place.field != nullptr && place.field->parent->is(RecordKind::Span) &&
+        !place.field->parent->hasTrivialCopy)
+      return place.field->type->isIntegral() && keepsGrowing(stores);
     const bool isSetByEarlierLoop = std::ranges::any_of(stores, [&](const Point* store) {
       return store->loop != nullptr && store->serial < value.point->serial;
     });
@@ -197,7 +211,7 @@ void checkPerThread(Trace& trace, const std::set<const Field*>& perThread, Diagn
     };
     const auto store = std::ranges::find_if(stores, carries);
     if (store == stores.end()) continue;
-    while (!perThread.contains(member->field->origin)) member = member->parent;
+    while (member->parent != nullptr && !perThread.contains(member->field->origin)) member = member->parent;
     diagnostics.error(
         (*store)->context->explain({(*store)->location,
                                     member->name() + " is listed under 'per_thread', but what one iteration "
@@ -221,8 +235,8 @@ Refs findEntangledScratch(Trace& trace, const std::set<const Field*>& perThread)
   }
   if (stores.empty()) return {};
   std::set<const Record*> caches;
-  for (Object* tested : Origins(trace, perThread).of(trace.tests()))
-    caches.insert(memberOf(tested)->field->parent->origin);
+  for (const Object* tested : Origins(trace, perThread).of(trace.tests()))
+    caches.insert(tested->memberAmong(perThread)->parent->origin);
   Refs entangled;
   for (const Value& value : trace.values()) {
     for (Object* place : value.places) {

@@ -2,13 +2,15 @@
 
 #include <clang/Lex/Preprocessor.h>
 
+#include "support/text.hpp"
+
 namespace inlay::frontend {
 namespace {
 
 class PragmaReader final : public clang::PPCallbacks {
  public:
-  PragmaReader(clang::Preprocessor& preprocessor, bool onlySimd, std::vector<Directive>& found)
-      : preprocessor_(preprocessor), onlySimd_(onlySimd), found_(found) {}
+  PragmaReader(clang::Preprocessor& preprocessor, OpenMp followed, std::vector<Directive>& found)
+      : preprocessor_(preprocessor), followed_(followed), found_(found) {}
 
   // The current lexer stands after `#pragma`, or at the start of the text of a `_Pragma`.
   void PragmaDirective(clang::SourceLocation location, clang::PragmaIntroducerKind introducer) override {
@@ -36,24 +38,47 @@ class PragmaReader final : public clang::PPCallbacks {
       }
       depth += word == "(" ? 1 : 0;
     }
-    if (onlySimd_) {
-      std::erase_if(directive.words, [](const Directive::Word& word) {
-        return llvm::is_contained({"parallel", "for", "taskloop", "firstprivate"}, word.name);
-      });
-    }
-    if (!onlySimd_ || directive.has("simd")) found_.push_back(std::move(directive));
+    directive.isInForce = followed_ == OpenMp::All ||
+                          (followed_ == OpenMp::Simd && directive.has("simd") && !directive.has("for"));
+    found_.push_back(std::move(directive));
   }
 
  private:
   clang::Preprocessor& preprocessor_;
-  bool onlySimd_;
+  OpenMp followed_;
   std::vector<Directive>& found_;
 };
 
 }  // namespace
 
-void Directives::listenTo(clang::Preprocessor& preprocessor, bool onlySimd) {
-  preprocessor.addPPCallbacks(std::make_unique<PragmaReader>(preprocessor, onlySimd, pending_));
+std::string Directive::argumentOf(llvm::StringRef clause) const {
+  const auto word = std::ranges::find(words, clause, &Word::name);
+  return word != words.end() ? llvm::StringRef(word->arguments).trim().str() : "";
+}
+
+int Directive::collapsedLoops() const {
+  int depth = 1;
+  llvm::to_integer(argumentOf("collapse"), depth);
+  return depth;
+}
+
+bool Directive::lists(llvm::StringRef clause, llvm::StringRef variable) const {
+  return llvm::any_of(words, [&](const Word& word) {
+    return word.name == clause && llvm::is_contained(identifiersIn(word.arguments), variable);
+  });
+}
+
+std::optional<std::string> Directive::reductionOf(llvm::StringRef variable) const {
+  const auto isNamed = [&](llvm::StringRef item) { return item.split('[').first.trim() == variable; };
+  for (const Word& word : words) {
+    const auto [op, names] = llvm::StringRef(word.arguments).split(':');
+    if (word.name == "reduction" && llvm::any_of(llvm::split(names, ','), isNamed)) return op.trim().str();
+  }
+  return std::nullopt;
+}
+
+void Directives::listenTo(clang::Preprocessor& preprocessor, OpenMp followed) {
+  preprocessor.addPPCallbacks(std::make_unique<PragmaReader>(preprocessor, followed, pending_));
 }
 
 }  // namespace inlay::frontend

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "frontend/clang_ast.hpp"
+#include "frontend/frontend.hpp"
 
 namespace clang {
 class Preprocessor;
@@ -22,6 +23,13 @@ struct Directive {
   clang::SourceLocation location;
   std::vector<Word> words;  // after `omp`: the directive's name, and then its clauses
 
+  bool isInForce = true;  // the host's compiler follows it, by its flags
+
+  [[nodiscard]] std::string argumentOf(llvm::StringRef clause) const;
+  [[nodiscard]] int collapsedLoops() const;
+  [[nodiscard]] bool lists(llvm::StringRef clause, llvm::StringRef variable) const;
+  /// The operator, if it reduces over the variable.
+  [[nodiscard]] std::optional<std::string> reductionOf(llvm::StringRef variable) const;
   [[nodiscard]] bool has(llvm::StringRef name) const {
     return llvm::any_of(words, [&](const Word& word) { return word.name == name; });
   }
@@ -30,7 +38,7 @@ struct Directive {
 class Directives {
  public:
   /// This object must last as long as the preprocessor runs.
-  void listenTo(clang::Preprocessor& preprocessor, bool onlySimd);
+  void listenTo(clang::Preprocessor& preprocessor, OpenMp followed);
   /// Must be told of each token that the parser takes.
   void noteToken(clang::SourceLocation token) {
     if (!pending_.empty()) byToken_[token] = std::exchange(pending_, {});

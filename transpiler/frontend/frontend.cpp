@@ -126,6 +126,11 @@ class ClangSources final : public Sources {
     return frontend::hostType(*importer, importer->context().getLValueReferenceType(tagType(decl)));
   }
 
+  std::size_t offsetOfBase(const Record& whole, const Record& base) override {
+    const auto [importer, decl] = linker_.recordDecls.at(whole.origin);
+    return frontend::offsetOfBase(*importer, decl, *base.origin, decl).value_or(0);
+  }
+
   HostName hostName(const Record& record) override {
     const auto found = linker_.recordDecls.find(record.origin);
     if (found == linker_.recordDecls.end()) return {};

@@ -192,8 +192,7 @@ bool Unit::read(const CompileCommand& command, const std::set<Probe>& probes, Re
   if (!compiler.isOpen) return false;
   fitAttributes(instance.getPreprocessor(), compiler.lastToken);
   followHostMacros(instance.getPreprocessor(), command.host, reading, compiler.macros);
-  if (command.openMp != OpenMp::None)
-    compiler.directives.listenTo(instance.getPreprocessor(), command.openMp == OpenMp::Simd);
+  compiler.directives.listenTo(instance.getPreprocessor(), command.openMp);
   const StackBlame blame([&] {
     // The stack may run out as a token is read, before it has its place.
     const clang::SourceLocation current = compiler.parser->getCurToken().getLocation();

@@ -60,7 +60,8 @@ struct HostType {
   HostName name;
   std::string standIn;  // for a type without a name, one that is laid out alike, if there is one
   std::size_t size = 0;
-  std::vector<HostType> element;  // one, unless it is a Value
+  std::vector<HostType> element;   // one, unless it is a Value
+  const Record* record = nullptr;  // of a Value that is a polymorphic class
 };
 
 /// How the glue takes the address of a function or a member.
@@ -91,6 +92,8 @@ class HostNames {
   virtual HostName hostName(const Record& record) = 0;
   /// Sees to it that the host's closure has its captures where the record says, if that can be done.
   virtual bool fixLayout(const Record& closure) = 0;
+  /// Where a base lies in a complete object of a class.
+  virtual std::size_t offsetOfBase(const Record& whole, const Record& base) = 0;
   /// The std::function that a holder stands for.
   virtual HostName hostOwner(const Record& holder) = 0;
   virtual HostName hostName(const Variable& global) = 0;

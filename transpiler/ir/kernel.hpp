@@ -81,7 +81,11 @@ struct HostAccess {
   bool isIndexed = false;      // beyond its first element
   bool isRepeated = false;     // all threads read it, outside the parallel loop
   bool isCopiedFirst = false;  // each thread starts by making its own copy, for a `per_thread` member
+  bool isStored = false;       // a pointer of the host's may be made to lead there
   glue::LoopUse use;
+  // Of a Pointer or a Set itself.
+  bool isAssigned = false;
+  unsigned distinct = 0;  // as in glue::Layout
   // Only of an argument.
   bool needsAddress = false;
   bool isScratch = false;                   // each thread writes a copy of its own
@@ -175,6 +179,10 @@ struct Kernel {
   ThreadModel threads;
   Parallelism parallelism = Parallelism::None;
   bool takesGraph = false;  // as glue::Kernel says
+  bool takesGroups = false;
+  std::set<const Record*> groupedSets;  // a loop takes a list of one class by class
+  /// The mutable members, as imported, that only its loops write, and only under a check for conflicts.
+  std::set<const Field*> contested;
   HostAccesses accesses;
   Independence independence;
   std::set<const Transfer*> overwritten;  // the spans of which it sets every element

@@ -41,7 +41,10 @@ class Table {
     addAtomic("And", "old & value");
     addAtomic("Or", "old | value");
     addAtomic("Xor", "old ^ value");
-    add(Effect::Atomic, "inlay_add_float");
+    add(Effect::Atomic,
+        "inlay_add_float inlay_load inlay_swap inlay_compare_swap inlay_fetch_add inlay_fetch_sub "
+        "inlay_fetch_and "
+        "inlay_fetch_or inlay_fetch_xor");
     add(Effect::Prints, "printf vprintf");
 
     add(Effect::Shuffle, "inlay_shift_down");

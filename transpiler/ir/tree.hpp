@@ -206,6 +206,11 @@ struct Expr {
   [[nodiscard]] Expr* operand(std::size_t index = 0) const { return operands.at(index); }
 };
 
+/// The text of a Fail in the place of code that only the host can run.
+constexpr std::string_view kFirstUse =
+    "this object sets itself up on first use, which it cannot do on the device; use it once before the "
+    "launch";
+
 /// The strongest use that this one node makes of CUDA's model of threads.
 ThreadUse threadUseOf(const Expr& expr);
 
@@ -245,6 +250,8 @@ enum class Schedule : std::uint8_t {
   Tiled,    // rows and columns over a grid of two
   InStep,   // the CPU runs neighbours' inner loops together, if `entryTest` holds
   Packed,   // the body starts by reading the iteration's element of a span, and ends by setting one
+  Runs,     // each iteration holds a loop over Lanes, which are shared out too
+  Lanes,    // of a tile, from `entryTest` on
 };
 
 /// What the source says about other threads and this statement.
@@ -289,6 +296,7 @@ enum class Role : std::uint8_t {
   Converts,    // joins an element with and without converting it, and then fails if that has changed it
   Vouches,     // for the associativity of the Joins that it calls
   Hashes,      // must give what it has given on the host
+  Adopted,     // runs a loop of OpenMP's or of a standard algorithm, which may also run in order
 };
 
 /// What the host's flags forbid the device's compiler.

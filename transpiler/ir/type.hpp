@@ -142,6 +142,7 @@ enum class RecordKind : std::uint8_t {
   Hashed,  // an unordered container: a vector of its elements, and a table that leads to them
   Holder,  // implements the interface of a std::function, by calling its one member
   Set,     // stands for any of `cases`: a pointer to it also holds the tag of the object's class
+  Column,  // one member of all objects in a tile, as its own one member, an array
 };
 
 struct Record {
@@ -158,6 +159,7 @@ struct Record {
   std::vector<const Record*> hiddenAncestors;  // by private or protected inheritance
   std::vector<Field*> fields;
   std::vector<Record*> cases;             // of a set
+  const Type* tagType = nullptr;          // likewise
   unsigned tag = 0;                       // as a case
   Function* writtenDestructor = nullptr;  // the source's, if the user wrote one
   Function* destructor = nullptr;         // the one that the .cu prints
@@ -182,6 +184,7 @@ struct Record {
   bool lendsTailPadding = false;    // derived classes put members in its padding
   bool copiesBitwise = true;        // at least its copy constructor does
   bool setsLaterMembers = false;    // a union that gets constructors, so that constants can set any member
+  bool isInColumns = false;         // its objects lie in tiles, and its members are columns of those
   bool hasTrivialCopy = true;       // copies and moves exist, and only copy the members
 
   [[nodiscard]] bool is(RecordKind other) const { return kind == other; }

@@ -2,12 +2,14 @@
 
 #include <ranges>
 
+#include "inline/split_statements.hpp"
 #include "inline/tidy.hpp"
 #include "ir/clone.hpp"
 #include "ir/flow.hpp"
 #include "ir/walk.hpp"
 #include "resumable/continuations.hpp"
 #include "resumable/frame.hpp"
+#include "resumable/lifetimes.hpp"
 #include "support/text.hpp"
 
 namespace inlay {
@@ -18,6 +20,16 @@ void findLoops(const Block& block, Block& loops) {
     stmt->is(StmtKind::ParallelFor) ? loops.push_back(stmt) : findLoops(stmt->body, loops);
     findLoops(stmt->orElse, loops);
   }
+}
+
+/// An object with a destructor is in scope at a parallel loop.
+bool outlivesLoop(const Block& block, bool hasObject = false) {
+  return std::ranges::any_of(block, [&](const Stmt* stmt) {
+    hasObject |= stmt->is(StmtKind::Declare) && needsDestruction(stmt->variable->type);
+    return stmt->is(StmtKind::ParallelFor)
+               ? hasObject
+               : outlivesLoop(stmt->body, hasObject) || outlivesLoop(stmt->orElse, hasObject);
+  });
 }
 
 class Splitter {
@@ -154,6 +166,31 @@ class Splitter {
 };
 
 }  // namespace
+
+void preparePhases(Program& program, const Kernels& kernels) {
+  std::vector<Function*> phased;
+  for (const Kernel& kernel : kernels) {
+    if (kernel.hasPhases()) phased.push_back(kernel.function);
+  }
+  const std::set<const Function*> parallel = CallGraph(phased).reaching(hasParallelLoop);
+  const auto leadsToLoop = [&](const Expr* call) { return parallel.contains(call->function); };
+  std::set<const Function*> functions;
+  for (const Function* function : parallel) {
+    const bool isKernel = std::ranges::count(phased, function) != 0;
+    if (function->kind != FunctionKind::Destructor &&
+        (!isKernel || anyExpr(function->body, leadsToLoop) || outlivesLoop(function->body)))
+      functions.insert(function);
+  }
+  if (functions.empty()) return;
+  spellOutLifetimes(program, CallGraph(kernels), std::move(functions));
+  const std::set<const Function*> spelledOut = CallGraph(phased).reaching(hasParallelLoop);
+  Summaries summaries;
+  for (Function* kernel : phased) {
+    if (inlineRepeatedly(program, summaries, *kernel,
+                         [&](const Expr& call) { return spelledOut.contains(call.function); }))
+      tidy(program, summaries, *kernel);
+  }
+}
 
 void splitPhases(Program& program, Kernel& kernel, Diagnostics& diagnostics) {
   if (!kernel.hasPhases()) return;

@@ -4,7 +4,7 @@
 
 #include <filesystem>
 #include <map>
-#include <ostream>
+#include <utility>
 
 namespace inlay {
 namespace {
@@ -55,6 +55,21 @@ std::string Location::brief() const {
   return std::filesystem::path(file->path).filename().string() + ":" + std::to_string(line);
 }
 
+Diagnostics::Trial::Trial(Diagnostics& diagnostics)
+    : diagnostics_(diagnostics),
+      out_(std::exchange(diagnostics.out_, &held_)),
+      printed_(diagnostics.printed_),
+      errorCount_(diagnostics.errorCount_) {}
+
+Diagnostics::Trial::~Trial() { *(diagnostics_.out_ = out_) << held_.str(); }
+
+void Diagnostics::Trial::drop() {
+  held_.str("");
+  diagnostics_.printed_ = printed_;
+  diagnostics_.errorCount_ = errorCount_;
+  if (errorCount_ == 0) diagnostics_.firstError_.clear();
+}
+
 void Diagnostics::error(const Diagnostic& diagnostic) {
   ++errorCount_;
   if (firstError_.empty()) firstError_ = diagnostic.text;
@@ -78,10 +93,10 @@ void Diagnostics::print(std::string_view severity, const Diagnostic& diagnostic)
   const auto head = [&](const std::string& where, std::string_view kind) {
     return paint(where, "text", usesColour_) + paint(std::string(kind) + ": ", kind, usesColour_);
   };
-  out_ << head(diagnostic.location.file == nullptr ? "inlay: " : place(diagnostic.location), severity)
-       << paint(diagnostic.text, "text", usesColour_) << '\n'
-       << quoteLine(diagnostic.location, usesColour_);
-  for (const Note& note : diagnostic.notes) out_ << head(place(note.location), "note") << note.text << '\n';
+  *out_ << head(diagnostic.location.file == nullptr ? "inlay: " : place(diagnostic.location), severity)
+        << paint(diagnostic.text, "text", usesColour_) << '\n'
+        << quoteLine(diagnostic.location, usesColour_);
+  for (const Note& note : diagnostic.notes) *out_ << head(place(note.location), "note") << note.text << '\n';
 }
 
 }  // namespace inlay

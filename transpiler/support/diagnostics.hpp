@@ -1,8 +1,8 @@
 #pragma once
 
 #include <cstddef>
-#include <iosfwd>
 #include <set>
+#include <sstream>
 #include <stdexcept>
 #include <string>
 #include <string_view>
@@ -40,7 +40,26 @@ struct Diagnostic {
 /// Prints diagnostics the way Clang does, each one once.
 class Diagnostics {
  public:
-  explicit Diagnostics(std::ostream& out) : out_(out) {}
+  /// While it lives, nothing is printed. Then all is, unless it has been dropped.
+  class Trial {
+   public:
+    explicit Trial(Diagnostics& diagnostics);
+    Trial(const Trial&) = delete;
+    Trial& operator=(const Trial&) = delete;
+    ~Trial();
+
+    /// As if nothing had been reported since the start.
+    void drop();
+
+   private:
+    Diagnostics& diagnostics_;
+    std::ostringstream held_;
+    std::ostream* out_;
+    std::set<std::string> printed_;
+    std::size_t errorCount_;
+  };
+
+  explicit Diagnostics(std::ostream& out) : out_(&out) {}
 
   void useColour(bool isWanted) { usesColour_ = isWanted; }
 
@@ -51,6 +70,8 @@ class Diagnostics {
   /// For errors that Clang has printed itself.
   void countError() { ++errorCount_; }
   [[nodiscard]] std::size_t errorCount() const { return errorCount_; }
+  /// The place and the text of all that has been said.
+  [[nodiscard]] const std::set<std::string>& reported() const { return printed_; }
   /// Its text, without the place.
   [[nodiscard]] const std::string& firstError() const { return firstError_; }
   [[nodiscard]] bool failed() const { return errorCount_ > 0; }
@@ -58,7 +79,7 @@ class Diagnostics {
  private:
   void print(std::string_view severity, const Diagnostic& diagnostic);
 
-  std::ostream& out_;
+  std::ostream* out_;
   std::set<std::string> printed_;
   std::size_t errorCount_ = 0;
   std::string firstError_;

@@ -32,6 +32,7 @@ struct HostArgument {
   const void* data = nullptr;  // the elements of the range or Buffer
   std::size_t bytes = 0;
   ResidentState* resident = nullptr;  // if `value` comes from a Resident
+  std::size_t viewSize = 0;           // of `value`, if it is a pointer or a span that was made from that
 };
 
 /// Whether a `To*` can step through elements of type `From`, which a pointer to a base class cannot.
@@ -68,8 +69,9 @@ class StandIn {
   ~StandIn() = default;
 
   template <class T>
-  void takeFrom(const Resident<T>& resident) {
+  void takeFrom(const Resident<T>& resident, std::size_t viewSize = 0) {
     argument_.resident = &ResidentAccess::state(resident);
+    argument_.viewSize = viewSize;
   }
 
  private:
@@ -102,15 +104,15 @@ class PointerArgument : public StandIn {
       : StandIn(&pointer_, BufferForPointer, buffer), pointer_(buffer.data()) {}
 
   template <class U>
-    requires(std::is_convertible_v<const U*, T*> && !RangeOf<const U, T>)
-  PointerArgument(const Resident<U>& object) : PointerArgument(std::addressof(object.get())) {
-    takeFrom(object);
+    requires(std::is_convertible_v<U*, T*> && !RangeOf<U, T>)
+  PointerArgument(const Resident<U>& object)
+      : PointerArgument(std::addressof(ResidentAccess::graph(object))) {
+    takeFrom(object, sizeof(void*));
   }
 
-  template <class U>
-    requires(std::is_const_v<T> && RangeOf<const U, T>)
-  PointerArgument(const Resident<U>& range) : PointerArgument(range.get()) {
-    takeFrom(range);
+  template <RangeOf<T> U>
+  PointerArgument(const Resident<U>& range) : PointerArgument(ResidentAccess::graph(range)) {
+    takeFrom(range, sizeof(void*));
   }
 
  private:
@@ -141,9 +143,9 @@ class SpanArgument : public StandIn {
   SpanArgument(const Buffer<U>& buffer) : StandIn(&span_, BufferForSpan, buffer), span_(spanOf(buffer)) {}
 
   template <class U>
-    requires(std::is_const_v<T> && std::is_convertible_v<const U&, Span>)
-  SpanArgument(const Resident<U>& range) : SpanArgument(range.get()) {
-    takeFrom(range);
+    requires std::is_convertible_v<U&, Span>
+  SpanArgument(const Resident<U>& range) : SpanArgument(ResidentAccess::graph(range)) {
+    takeFrom(range, sizeof(Span));
   }
 
  private:
@@ -169,8 +171,7 @@ class VectorArgument : public StandIn {
       : StandIn(&own_, HostArgument::Given::BufferForVector, buffer) {}
 
   VectorArgument(const Resident<std::remove_const_t<Vector>>& vector)
-    requires kReadOnly
-      : VectorArgument(vector.get()) {
+      : VectorArgument(ResidentAccess::graph(vector)) {
     takeFrom(vector);
   }
 
@@ -194,16 +195,22 @@ class ObjectArgument : public StandIn {
  public:
   ObjectArgument(Class& object) : StandIn({std::addressof(object)}) {}
   ObjectArgument(Class&& object) : StandIn({std::addressof(object)}) {}
+
+  template <class U>
+    requires std::is_convertible_v<U*, Class*>
+  ObjectArgument(const Resident<U>& object) : ObjectArgument(ResidentAccess::graph(object)) {
+    takeFrom(object);
+  }
 };
 
-/// In the place of a `const T&`.
+/// In the place of a `T&`, where `T` may be const.
 template <class T>
 class ResidentArgument : public StandIn {
  public:
   template <class U>
-    requires std::is_convertible_v<const U*, const T*>
+    requires std::is_convertible_v<U*, T*>
   ResidentArgument(const Resident<U>& resident)
-      : StandIn({static_cast<const T*>(std::addressof(resident.get()))}) {
+      : StandIn({static_cast<T*>(std::addressof(ResidentAccess::graph(resident)))}) {
     takeFrom(resident);
   }
 };
@@ -238,7 +245,8 @@ using Parameter = ParameterFor<Declared>::type;
 inline HostArgument describe(const StandIn* standIn) { return standIn->argument(); }
 inline HostArgument describe(const void* value) { return {value}; }
 
-// A stand-in for `const T&` could not take every initialiser in braces, so a Resident gets overloads instead.
+// A stand-in for a reference could not take every initialiser in braces, so a Resident gets overloads
+// instead.
 
 template <auto entry, class Result, class... Parameters>
 class Launcher;
@@ -270,8 +278,8 @@ struct WithResidents<Launcher<entry, R, Done...>, most, Next, Rest...>
 
 template <auto entry, class R, class... Done, int most, class T, class... Rest>
   requires(most > 0 && std::is_class_v<T>)
-struct WithResidents<Launcher<entry, R, Done...>, most, const T&, Rest...>
-    : Either<WithResidents<Launcher<entry, R, Done..., const T&>, most, Rest...>,
+struct WithResidents<Launcher<entry, R, Done...>, most, T&, Rest...>
+    : Either<WithResidents<Launcher<entry, R, Done..., T&>, most, Rest...>,
              WithResidents<Launcher<entry, R, Done..., ResidentArgument<T>>, most - 1, Rest...>> {};
 
 template <auto entry, class R, class... Parameters>
@@ -279,7 +287,7 @@ using ResidentLauncher = WithResidents<Launcher<entry, R>, 3, Parameters...>;
 
 // Being constrained, these win over the overloads in launch.hpp.
 template <auto entry, class R, class... Ps>
-  requires(std::is_const_v<std::remove_reference_t<Parameter<Ps>>> || ...)
+  requires(std::is_lvalue_reference_v<Parameter<Ps>> || ...)
 ResidentLauncher<entry, R, Parameter<Ps>...> launcherFor(R (*)(Ps...));
 template <auto entry, class R, class C, class... Ps>
   requires std::is_class_v<C>
@@ -290,5 +298,8 @@ ResidentLauncher<entry, R, const C&, Parameter<Ps>...> launcherFor(R (C::*)(Ps..
 template <auto entry, class R, class C, class... Ps>
   requires std::is_class_v<C>
 ResidentLauncher<entry, R, const C&, Parameter<Ps>...> launcherFor(R (C::*)(Ps...) const&);
+template <auto entry, class R, class C, class... Ps>
+  requires std::is_class_v<C>
+ResidentLauncher<entry, R, C&, Parameter<Ps>...> launcherFor(R (C::*)(Ps...) &);
 
 }  // namespace inlay::detail

@@ -35,16 +35,22 @@ constexpr unsigned long firstSlot(unsigned long hash, unsigned long slots) {
 /// A handle is the device address of a complete object with the tag of its class in the upper bits, or 0.
 constexpr unsigned kTagShift = 52;
 
+/// Objects that are laid out in columns lie in tiles of so many. The address of one is its tile's plus its
+/// lane.
+constexpr unsigned kLanes = 256;
+
 /// How a kernel's parallel loops use what a pointer leads to. Its iterations do not conflict, provided that
 /// no loop writes memory through one pointer that it also reaches through another.
 struct LoopUse {
   unsigned long long readIn = 0;  // a bit for each loop
   unsigned long long writtenIn = 0;
-  unsigned number = 0;                // tells the written ones apart
-  unsigned pattern = 0;               // if not 0, arrays with the same pattern may be one array
-  bool isDistinct = false;            // no two pointers with this use may overlap
-  bool isStamped = false;             // the kernel checks the accesses as it runs
-  unsigned long long measuredIn = 0;  // for each of Kernel::distances, a bit for either side
+  unsigned number = 0;                 // tells the written ones apart
+  unsigned pattern = 0;                // if not 0, arrays with the same pattern may be one array
+  bool isDistinct = false;             // no two pointers with this use may overlap
+  bool isStamped = false;              // the kernel checks the accesses as it runs
+  unsigned long long measuredIn = 0;   // for each of Kernel::distances, a bit for either side
+  unsigned long long membersRead = 0;  // a bit for each member of a class; some members share one
+  unsigned long long membersWritten = 0;
 };
 
 /// How a reduction may group its operands, from the fastest way to the slowest.

@@ -86,6 +86,9 @@ struct Case {
   bool written = false;             // as for a Pointer
   bool repeated = false;
   const LoopUse* use = nullptr;
+  unsigned shape = 0;
+  std::size_t pointsAt = 0;
+  bool isStored = false;
 };
 
 /// Layouts may form cycles, but only through Pointer, Sequence and Set.
@@ -119,6 +122,14 @@ struct Layout {
   /// Record: if not 0, it is a union, and this many bytes on is the byte that tells its Alternatives apart.
   /// That and the number of the one that it holds add up to `count`.
   std::size_t toDiscriminant = 0;
+
+  unsigned shape = 0;        // Pointer, Sequence: tells apart the device's types of `element` within a module
+  bool isAssigned = false;   // Pointer, Set: the kernel may make it lead elsewhere
+  std::size_t pointsAt = 0;  // Pointer, if so: where in the complete object the host's pointer points
+  bool isStored = false;     // Pointer, Sequence: such a pointer may come to lead to its elements
+  unsigned distinct = 0;     // Set: if not 0, no two handles with this number may lead to one object
+  bool isInColumns = false;  // Record: a tile has an array for each member, at kLanes times its offset
+  bool isGrouped = false;    // Set: a loop takes a list of these class by class
 };
 
 /// One argument of the entry point. The object of a member function is the first.
@@ -221,6 +232,7 @@ struct Kernel {
   bool ordersPointers = false;                    // so arrays and objects must lie in the host's order
   std::span<const char* const> distances = {};    // where it subtracts pointers that are uploaded apart
   std::span<const char* const> unsequenced = {};  // where the order of operands may matter
+  bool takesGroups = false;                       // after the graph: null, or lists that are sorted by class
 };
 
 struct Header {

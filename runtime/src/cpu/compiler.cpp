@@ -101,6 +101,7 @@ std::string parameterSizes(const glue::Kernel& kernel, std::string_view symbol) 
     if (reachesDevice(argument) && argument.symbol == nullptr) add(argument.layout->deviceSize);
   }
   if (kernel.takesGraph) add(sizeof(void*));
+  if (kernel.takesGroups) add(sizeof(void*));
   if (kernel.resultSize != 0) add(sizeof(void*));
   if (!kernel.loops.empty()) add(sizeof(void*));
   if (!kernel.loops.empty() && symbol == kernel.symbol) add(sizeof(int));

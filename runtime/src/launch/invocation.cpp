@@ -8,7 +8,8 @@
 #include "inlay/error.hpp"
 #include "kernel_table.hpp"
 #include "launch/order.hpp"
-#include "marshal/overlaps.hpp"
+#include "marshal/distances.hpp"
+#include "marshal/resident_upload.hpp"
 #include "marshal/residents.hpp"
 #include "marshal/selection.hpp"
 
@@ -32,6 +33,8 @@ Snapshot snapshotFor(const glue::EntryPoint& entry, std::span<const detail::Host
 Placement checkedPlacement(const Snapshot& snapshot, bool isWatched) {
   using enum PlainRanges;
   Placement placement = place(snapshot, isWatched ? MoveApart : device().isHost() ? Stay : Move);
+  rejectResidentOverlaps(snapshot);
+  rejectLostDistances(snapshot, false);
   rejectOverlaps(snapshot, placement);
   return placement;
 }
@@ -60,19 +63,29 @@ Invocation::Invocation(const glue::EntryKey& key, const Grid* grid,
       placement_(checkedPlacement(snapshot_, isWatched)),
       keepsOrder_(mustRunInOrder(snapshot_)),
       loaded_(loadKernel(*snapshot_.entry, kernel_, bodies, isWatched)),
-      transfer_(snapshot_, placement_),
+      memory_(Space::Device, placement_.size, placement_.alignment),
+      transfer_(snapshot_, placement_, memory_.address()),
       result_(Space::Mapped, resultSize, alignmentFor(resultSize)),
       resultAddress_(result_.address()),
       frame_(Space::Device, kernel_.loops.empty() ? 0 : std::max(kernel_.frameSize, sizeof(int)),
              Device::kAlignment) {
   if (kernel_.prints) output_.emplace();
   if (isWatched) surroundings_.emplace(snapshot_, transfer_);
+  groups_ = transfer_.groups();
+  for (const auto& resident : snapshot_.residents) {
+    if (groups_ == nullptr && resident != nullptr) groups_ = resident->upload->groups;
+  }
+  if (keepsOrder_) groups_ = nullptr;
+}
+
+bool Invocation::canRunAlone() const {
+  return !needsHost() && !transfer_.writesHost() && !writesResidents(snapshot_);
 }
 
 void Invocation::runKernels(StreamHandle stream, bool isFirstTime) {
   // Memory comes before the session, which waits for the device even after an error.
   if (kernel_.grain != 0)
-    stamps_.emplace(snapshot_, transfer_, std::span(frame_.address(), kernel_.frameSize),
+    stamps_.emplace(transfer_, std::span(frame_.address(), kernel_.frameSize),
                     isFirstTime && kernel_.isRepeatable && !keepsOrder_);
   int* due = needsHost() ? reserveWord() : nullptr;
   const std::unique_ptr<Session> session = loaded_.launchable->begin(stream);
@@ -83,6 +96,7 @@ void Invocation::runKernels(StreamHandle stream, bool isFirstTime) {
 }
 
 void Invocation::run(StreamHandle stream, std::span<std::byte> result) {
+  noteResidentWrites(snapshot_);
   runKernels(stream, true);
   if (siteOfFinished_ == 0 && stamps_ && stamps_->isInconclusive()) runKernels(stream, false);
   outdateResidents(snapshot_);  // the CPU device has written in place, even if it has failed
@@ -91,8 +105,7 @@ void Invocation::run(StreamHandle stream, std::span<std::byte> result) {
 }
 
 std::unique_ptr<Marker> Invocation::start(StreamHandle stream) {
-  if (kernel_.grain != 0)
-    stamps_.emplace(snapshot_, transfer_, std::span(frame_.address(), kernel_.frameSize), false);
+  if (kernel_.grain != 0) stamps_.emplace(transfer_, std::span(frame_.address(), kernel_.frameSize), false);
   if (kernel_.canFail) site_ = reserveWord();
   const std::unique_ptr<Session> session = loaded_.launchable->begin(stream);
   transfer_.copyIn(stream);
@@ -126,7 +139,8 @@ void Invocation::conclude(std::span<std::byte> result) const {
 /// Fills constant memory, and returns the addresses of the kernel's parameters.
 Scratch<void*> Invocation::passArguments(Session& session, StreamHandle stream) {
   Scratch<void*> parameters;
-  parameters.reserve(snapshot_.parameters.size() + 4);  // with the graph, the result, the frame and the loop
+  parameters.reserve(snapshot_.parameters.size() +
+                     5);  // with the graph, the groups, the result, the frame and the loop
   auto image = snapshot_.parameters.begin();
   std::size_t constants = 0;
   for (const glue::Argument& argument : kernel_.arguments) {
@@ -140,6 +154,7 @@ Scratch<void*> Invocation::passArguments(Session& session, StreamHandle stream) 
   if (output_) session.setConstant(constants, output_->prepare(stream));
   static std::uintptr_t graph = Device::kAlignment;  // it cancels out in the kernel, but must not be null
   if (kernel_.takesGraph) parameters.push_back(&graph);
+  if (kernel_.takesGroups) parameters.push_back(static_cast<void*>(&groups_));
   if (kernel_.resultSize != 0) parameters.push_back(static_cast<void*>(&resultAddress_));
   return parameters;
 }

@@ -23,7 +23,7 @@ class Invocation {
   void run(StreamHandle stream, std::span<std::byte> result);
 
   /// Whether the host has nothing to do between the start and the end, nor anything to write back.
-  bool canRunAlone() const { return !needsHost() && !transfer_.writesHost(); }
+  bool canRunAlone() const;
 
   /// In the place of `run`, if it can run alone. Afterwards the arguments' host memory is no longer needed.
   std::unique_ptr<Marker> start(StreamHandle stream);
@@ -48,7 +48,9 @@ class Invocation {
   Placement placement_;
   bool keepsOrder_;
   LoadedKernel& loaded_;
+  LaunchMemory memory_;
   Transfer transfer_;
+  const std::byte* groups_ = nullptr;
   std::optional<Stamps> stamps_;
   std::optional<Output> output_;
   std::optional<Surroundings> surroundings_;

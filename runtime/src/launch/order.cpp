@@ -4,54 +4,12 @@
 #include <mutex>
 #include <set>
 
-#include "inlay/error.hpp"
 #include "kernel_table.hpp"
-#include "marshal/paths.hpp"
+#include "marshal/resident_upload.hpp"
+#include "marshal/uses.hpp"
 
 namespace inlay::runtime {
 namespace {
-
-/// The loops, as bits, in which iterations may conflict if the two overlap.
-unsigned long long endangeredLoops(const Snapshot& snapshot, const RangeUse& one, const RangeUse& other) {
-  const Range& first = snapshot.ranges[one.range];
-  const Range& second = snapshot.ranges[other.range];
-  if (first.isPlain() != second.isPlain() || (!first.isPlain() && first.element != second.element)) return 0;
-  const glue::LoopUse& a = *one.use;
-  const glue::LoopUse& b = *other.use;
-  if (&a == &b) return a.isDistinct ? a.readIn | a.writtenIn : 0;
-  if (a.pattern != 0 && a.pattern == b.pattern && first.host == second.host) return 0;
-  return (a.writtenIn & (b.readIn | b.writtenIn)) | (b.writtenIn & a.readIn);
-}
-
-std::string findOverlap(const Snapshot& snapshot) {
-  const auto rangeOf = [&](const RangeUse& use) -> const Range& { return snapshot.ranges[use.range]; };
-  Scratch<RangeUse> uses = snapshot.uses;
-  std::erase_if(uses, [&](const RangeUse& use) { return rangeOf(use).begin() == rangeOf(use).end(); });
-  std::ranges::sort(uses, {},
-                    [&](const RangeUse& use) { return std::pair(rangeOf(use).begin(), use.range); });
-  std::string reason;
-  Scratch<RangeUse> open;  // for each use, the range that reaches furthest
-  for (const RangeUse& next : uses) {
-    std::erase_if(open, [&](const RangeUse& use) { return rangeOf(use).end() <= rangeOf(next).begin(); });
-    for (const RangeUse& earlier : open) {
-      const unsigned long long loops = endangeredLoops(snapshot, earlier, next);
-      const bool isFatal = (loops & snapshot.kernel->unordered) != 0;
-      if (loops == 0 || (!reason.empty() && !isFatal)) continue;
-      reason = "'" + spellWithIndices(snapshot, earlier.place) + "' overlaps '" +
-               spellWithIndices(snapshot, next.place) + "'";
-      if (isFatal)
-        throw Error(reason +
-                    ", so the iterations of a map or a reduction may conflict; pass separate memory");
-    }
-    const auto same = std::ranges::find(open, next.use, &RangeUse::use);
-    if (same == open.end()) {
-      open.push_back(next);
-    } else if (rangeOf(*same).end() < rangeOf(next).end()) {
-      *same = next;
-    }
-  }
-  return reason;
-}
 
 std::string findFailedCondition(const Snapshot& snapshot) {
   if (snapshot.kernel->conditions.empty()) return "";
@@ -70,6 +28,9 @@ std::string findFailedCondition(const Snapshot& snapshot) {
 
 bool mustRunInOrder(const Snapshot& snapshot) {
   std::string reason = findOverlap(snapshot);
+  for (const auto& resident : snapshot.residents) {
+    if (reason.empty() && resident != nullptr) reason = resident->overlap;
+  }
   if (reason.empty()) reason = findFailedCondition(snapshot);
   if (reason.empty()) return false;
   static std::mutex mutex;

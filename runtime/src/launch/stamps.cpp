@@ -1,6 +1,7 @@
 #include "launch/stamps.hpp"
 
 #include "marshal/paths.hpp"
+#include "marshal/resident_upload.hpp"
 
 namespace inlay::runtime {
 namespace {
@@ -8,14 +9,21 @@ namespace {
 constexpr std::size_t kStampSize = 8;
 constexpr std::size_t kSharerSize = 4;
 
+Scratch<const Transfer*> withResidents(const Transfer& own) {
+  Scratch<const Transfer*> all = {&own};
+  for (const auto& part : own.snapshot().residents) {
+    if (part != nullptr && part->writes) all.push_back(&*part->upload->tracking->transfer);
+  }
+  return all;
+}
+
 }  // namespace
 
-Stamps::Stamps(const Snapshot& snapshot, const Transfer& transfer, std::span<const std::byte> frame,
-               bool onlyMarks)
-    : snapshot_(snapshot),
-      transfer_(transfer),
+Stamps::Stamps(const Transfer& transfer, std::span<const std::byte> frame, bool onlyMarks)
+    : grain_(transfer.snapshot().kernel->grain),
+      transfers_(withResidents(transfer)),
       arrays_(findArrays(frame)),
-      grains_(arrays_.back().firstGrain + arrays_.back().size / snapshot.kernel->grain + 1),
+      grains_(arrays_.back().firstGrain + arrays_.back().size / grain_ + 1),
       markWords_(onlyMarks ? grains_ / 32 + 1 : 0),
       memory_(Space::Device,
               sizeof(Table) + arrays_.size() * sizeof(Array) + bytesToClear() +
@@ -27,9 +35,12 @@ Stamps::Stamps(const Snapshot& snapshot, const Transfer& transfer, std::span<con
 Scratch<Stamps::Array> Stamps::findArrays(std::span<const std::byte> frame) const {
   Scratch<Array> all = {{0, 0}};
   if (!frame.empty()) all.push_back({reinterpret_cast<std::uintptr_t>(frame.data()), frame.size()});
-  for (const RangeUse& use : snapshot_.uses) {
-    const std::size_t size = snapshot_.ranges[use.range].deviceSize();
-    if (use.use->isStamped && size != 0) all.push_back({transfer_.addressOf(use.range), size});
+  for (const Transfer* transfer : transfers_) {
+    for (const RangeUse& use : transfer->snapshot().uses) {
+      const std::span<const std::byte> bytes = transfer->memoryOf(use.range);
+      if (use.use->isStamped && !bytes.empty())
+        all.push_back({reinterpret_cast<std::uintptr_t>(bytes.data()), bytes.size()});
+    }
   }
   std::ranges::sort(all, {}, &Array::begin);
   Scratch<Array> joined;
@@ -39,7 +50,7 @@ Scratch<Stamps::Array> Stamps::findArrays(std::span<const std::byte> frame) cons
   }
   if (joined.size() > 1) joined.erase(joined.begin());
   for (std::size_t i = 1; i < joined.size(); ++i)
-    joined[i].firstGrain = joined[i - 1].firstGrain + joined[i - 1].size / snapshot_.kernel->grain + 1;
+    joined[i].firstGrain = joined[i - 1].firstGrain + joined[i - 1].size / grain_ + 1;
   return joined;
 }
 
@@ -82,12 +93,18 @@ bool Stamps::isInconclusive() const {
 }
 
 std::string Stamps::nameOf(std::uintptr_t address) const {
-  for (const RangeUse& use : snapshot_.uses) {
-    const Range& range = snapshot_.ranges[use.range];
-    const std::size_t offset = address - transfer_.addressOf(use.range);
-    if (!use.use->isStamped || offset >= range.deviceSize()) continue;
-    return "'" + spellWithIndices(snapshot_, use.place) +
-           (range.listed ? "[" + std::to_string(offset / range.deviceStride()) + "]'" : "'");
+  for (const Transfer* transfer : transfers_) {
+    const Snapshot& snapshot = transfer->snapshot();
+    for (const RangeUse& use : snapshot.uses) {
+      const Range& range = snapshot.ranges[use.range];
+      const std::span<const std::byte> bytes = transfer->memoryOf(use.range);
+      const std::size_t offset = address - reinterpret_cast<std::uintptr_t>(bytes.data());
+      if (!use.use->isStamped || offset >= bytes.size()) continue;
+      const std::size_t index = offset / range.deviceStride();
+      return "'" +
+             spellWithIndices(snapshot, range.isBatch ? snapshot.originOf(use.range, index) : use.place) +
+             (range.listed ? "[" + std::to_string(index) + "]'" : "'");
+    }
   }
   return "this local";
 }

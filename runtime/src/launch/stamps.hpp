@@ -1,6 +1,7 @@
 // The memory in which a kernel notes which iteration has used each element of the arrays that it checks.
 #pragma once
 
+#include "launch/launch_memory.hpp"
 #include "marshal/transfer.hpp"
 
 namespace inlay::runtime {
@@ -9,8 +10,7 @@ class Stamps {
  public:
   /// The arguments must outlive this object. With `onlyMarks` the kernel notes no more than which elements it
   /// has stored to, which is much faster.
-  Stamps(const Snapshot& snapshot, const Transfer& transfer, std::span<const std::byte> frame,
-         bool onlyMarks);
+  Stamps(const Transfer& transfer, std::span<const std::byte> frame, bool onlyMarks);
 
   /// Returns the value for kChecksSymbol. It may return before it is done.
   const void* prepare(StreamHandle stream);
@@ -51,8 +51,8 @@ class Stamps {
   std::size_t bytesToClear() const;
   std::string nameOf(std::uintptr_t address) const;
 
-  const Snapshot& snapshot_;
-  const Transfer& transfer_;
+  std::size_t grain_;
+  Scratch<const Transfer*> transfers_;  // the launch's, and those of the Residents that it writes
   Scratch<Array> arrays_;
   std::size_t grains_;
   std::size_t markWords_;  // for each core; 0 if there are stamps

@@ -11,8 +11,13 @@ Surroundings::Surroundings(const Snapshot& snapshot, const Transfer& transfer)
     : snapshot_(snapshot), memory_(transfer.memory()) {
   std::vector<Stretch> all;
   for (const RangeId id : snapshot.uploads) {
-    const std::uintptr_t begin = transfer.addressOf(id);
-    all.push_back({begin, begin + snapshot.ranges[id].count * snapshot.ranges[id].deviceStride(), id});
+    const std::span<const std::byte> bytes = transfer.memoryOf(id);
+    const auto begin = reinterpret_cast<std::uintptr_t>(bytes.data());
+    all.push_back({begin, begin + bytes.size(), id});
+  }
+  if (const std::byte* groups = transfer.groups()) {
+    all.push_back({reinterpret_cast<std::uintptr_t>(groups),
+                   reinterpret_cast<std::uintptr_t>(groups) + transfer.groupsSize(), all.back().range});
   }
   std::ranges::sort(all, {}, [](const Stretch& stretch) { return std::pair(stretch.begin, ~stretch.end); });
   for (const Stretch& stretch : all) {
@@ -43,8 +48,8 @@ bool Surroundings::allows(const std::byte* address, std::size_t size, bool write
                                    ? -static_cast<std::ptrdiff_t>(nearest.begin - first + stride - 1) / stride
                                    : static_cast<std::ptrdiff_t>(last - nearest.begin) / stride;
   noteFault(std::string(writes ? "writes" : "reads") + " element " + std::to_string(index) + " of '" +
-            spellWithIndices(snapshot_, range.origin()) + "', which has " + std::to_string(range.count) +
-            "; a GPU gets only those");
+            spellWithIndices(snapshot_, snapshot_.originOf(nearest.range)) + "', which has " +
+            std::to_string(range.count) + "; a GPU gets only those");
   return false;
 }
 

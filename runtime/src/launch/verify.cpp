@@ -14,6 +14,7 @@
 #include "marshal/comparison.hpp"
 #include "marshal/leaves.hpp"
 #include "marshal/paths.hpp"
+#include "marshal/residents.hpp"
 #include "marshal/selection.hpp"
 
 namespace inlay::detail {
@@ -27,6 +28,7 @@ struct Data {
   const glue::Layout* element;
   std::size_t count;
   RangeId range;
+  std::size_t offset = 0;  // as in a Place
 
   std::size_t size() const { return count * element->deviceSize; }
 };
@@ -40,7 +42,9 @@ Snapshot snapshotOf(const glue::EntryPoint& entry, std::span<const HostArgument>
     value.resident = nullptr;
   }
   for (const auto addressOfGlobal : entry.globals) values.push_back({addressOfGlobal()});
-  return selectKernel(entry, values);
+  Snapshot snapshot = selectKernel(entry, values);
+  rejectResidentOverlaps(snapshot);
+  return snapshot;
 }
 
 /// Leaves out what an argument passed by value owns, of which each run has its own copy.
@@ -58,8 +62,8 @@ std::vector<Data> commonData(const Snapshot& launch, const Snapshot& call) {
       data.push_back({range.host, range.element, range.count, id});
       continue;
     }
-    forEachLeaf(range, [&](const Leaf& leaf) {
-      if (!leaf.isConstant()) data.push_back({leaf.host, leaf.layout, 1, id});
+    forEachLeaf(launch, range, [&](const Leaf& leaf) {
+      if (!leaf.isConstant()) data.push_back({leaf.host, leaf.layout, 1, id, leaf.offset});
     });
   }
   return data;
@@ -112,8 +116,7 @@ std::optional<std::string> attempt(const Run& run) {
 
 std::string nameOf(const Snapshot& snapshot, const Data& data, std::size_t index) {
   const Range& range = snapshot.ranges[data.range];
-  if (!range.isPlain())
-    return spellWithIndices(snapshot, {data.range, static_cast<std::size_t>(data.host - range.host)});
+  if (!range.isPlain()) return spellWithIndices(snapshot, {data.range, data.offset});
   return spellWithIndices(snapshot, writerOf(snapshot, data.range)) +
          (range.listed ? "[" + std::to_string(index) + "]" : "");
 }
@@ -167,6 +170,9 @@ Report verify(const Runs& runs, const Tolerance& tolerance) {
   const auto launchFailure = attempt([&] {
     Invocation invocation(runs.key, runs.grid, runs.launchArguments, runs.resultSize, {}, device().isHost());
     invocation.run(nullptr, launchResult);
+    for (const HostArgument& argument : runs.launchArguments) {
+      if (argument.resident != nullptr) download(*argument.resident);
+    }
     overflow = invocation.overflow();
   });
   advance_random_stream();

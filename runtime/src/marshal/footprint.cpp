@@ -19,22 +19,26 @@ Footprint::Area Footprint::areaOf(const Range& range) {
   return {range.begin(), range.end(), range.isPlain() ? nullptr : range.element, nullptr};
 }
 
-Footprint::Footprint(const Snapshot& snapshot, const Placement& placement, const std::byte* memory) {
+Footprint::Footprint(const Snapshot& snapshot, const Placement& placement, const std::byte* memory)
+    : batches_(snapshot.batches) {
   areas_.reserve(snapshot.ranges.size());
   for (RangeId id = 0; id < snapshot.ranges.size(); ++id) {
     const Range& range = snapshot.ranges[id];
-    if (!range.live || range.gathered || range.begin() == range.end()) continue;
-    if (placement.offsets[id] != Placement::kInPlace) {
+    if (range.isBatch) {
+      batchesByNumber_.push_back(
+          {range.element, memory + placement.offsets[id], range.addressStep(), range.written});
+    } else if (placement.offsets[id] == Placement::kInPlace) {
+      forEachStretch(snapshot, range, [&](std::uintptr_t begin, std::uintptr_t end) {
+        if (areas_.empty() || areas_.back().address != nullptr || areas_.back().end != begin)
+          areas_.push_back({begin, begin, nullptr, nullptr});
+        areas_.back().end = end;
+        areas_.back().isWritten |= snapshot.comesBack(id);
+      });
+    } else if (!range.gathered && range.begin() != range.end()) {
       areas_.push_back(areaOf(range));
       areas_.back().address = memory + placement.offsets[id];
-      continue;
+      areas_.back().isWritten = range.written;
     }
-    forEachLeaf(range, [&](const Leaf& leaf) {
-      const auto begin = reinterpret_cast<std::uintptr_t>(leaf.host);
-      if (areas_.empty() || areas_.back().address != nullptr || areas_.back().end != begin)
-        areas_.push_back({begin, begin, nullptr, nullptr});
-      areas_.back().end += leaf.size();
-    });
   }
   std::ranges::sort(areas_, [](const Area& a, const Area& b) {
     return a.begin != b.begin ? a.begin < b.begin : a.end > b.end;
@@ -44,7 +48,9 @@ Footprint::Footprint(const Snapshot& snapshot, const Placement& placement, const
   std::size_t kept = 0;
   std::size_t furthest = 0;
   for (const Area area : areas_) {
-    if (kept != 0 && area.address != nullptr && areas_[furthest].contains(area)) continue;
+    if (kept != 0 && area.address != nullptr && areas_[furthest].contains(area) &&
+        (areas_[furthest].isWritten || !area.isWritten))
+      continue;
     areas_[kept] = area;
     if (area.end > areas_[furthest].end) furthest = kept;
     areas_[kept++].reach = areas_[furthest].end;
@@ -64,8 +70,39 @@ const Footprint::Area* Footprint::find(const Area& wanted, const Predicate& acce
   return nullptr;
 }
 
+bool Footprint::touchesBatches(std::uintptr_t begin, std::uintptr_t end) const {
+  return batches_ != nullptr && batches_->coverage.touches(begin, end);
+}
+
+Footprint::Area Footprint::objectOf(std::size_t item) const {
+  const Batch& batch = batchesByNumber_[item / Batches::kSize];
+  const auto begin = reinterpret_cast<std::uintptr_t>(batches_->hostOf(item));
+  return {begin, begin + batch.element->hostSize,
+          batch.element->form == glue::Form::Bytes ? nullptr : batch.element,
+          batch.address + item % Batches::kSize * batch.step, batch.isWritten};
+}
+
+std::optional<Footprint::Area> Footprint::objectAt(std::uintptr_t begin) const {
+  if (!touchesBatches(begin, begin + 1)) return std::nullopt;
+  const std::scoped_lock lock(batches_->mutex);
+  // The address may lie within the object.
+  for (begin -= begin % Coverage::kGranule;; begin -= Coverage::kGranule) {
+    if (const std::optional<std::size_t> item = batches_->find(begin)) return objectOf(*item);
+  }
+}
+
+template <class Test>
+bool Footprint::anyArea(const Test& test) const {
+  for (std::size_t item = 0; batches_ != nullptr && item < batches_->size(); ++item) {
+    if (batches_->hostOf(item) != nullptr && test(objectOf(item))) return true;
+  }
+  return std::ranges::any_of(areas_, test);
+}
+
 const std::byte* Footprint::addressOf(const Range& range) const {
   const Area wanted = areaOf(range);
+  if (const std::optional<Area> object = objectAt(wanted.begin); object && object->contains(wanted))
+    return object->address + (wanted.begin - object->begin);
   // An empty range overlaps nothing, but may mark a place in an array, or its end.
   const Area probe =
       wanted.begin == wanted.end ? Area{wanted.begin - 1, wanted.end + 1, nullptr, nullptr} : wanted;
@@ -76,19 +113,36 @@ const std::byte* Footprint::addressOf(const Range& range) const {
   return area->address + offset / range.element->hostSize * range.deviceStride();
 }
 
+template <class Predicate>
+bool Footprint::anyOverlap(const Area& wanted, const Predicate& accepts) const {
+  for (std::uintptr_t at = wanted.begin; touchesBatches(at, wanted.end);) {
+    const std::optional<Area> object = objectAt(at);
+    if (object && at < object->end && accepts(*object)) return true;
+    at = std::max((at | (Coverage::kGranule - 1)) + 1, object ? object->end : 0);
+  }
+  return find(wanted, accepts) != nullptr;
+}
+
 bool Footprint::overlaps(std::uintptr_t begin, std::uintptr_t end) const {
-  return find({begin, end, nullptr, nullptr}, [](const Area&) { return true; }) != nullptr;
+  return anyOverlap({begin, end, nullptr, nullptr}, [](const Area&) { return true; });
+}
+
+bool Footprint::writes(std::uintptr_t begin, std::uintptr_t end) const {
+  return anyOverlap({begin, end, nullptr, nullptr}, [](const Area& area) { return area.isWritten; });
+}
+
+bool Footprint::writes(const Footprint& other) const {
+  return other.anyArea([&](const Area& area) { return writes(area.begin, area.end); });
 }
 
 bool Footprint::shares(const Area& wanted) const {
-  return find(wanted, [&](const Area& area) { return area.coincidesWith(wanted); }) != nullptr;
+  return anyOverlap(wanted, [&](const Area& area) { return area.coincidesWith(wanted); });
 }
 
 bool Footprint::shares(const Range& range) const { return shares(areaOf(range)); }
 
 bool Footprint::shares(const Footprint& other) const {
-  return std::ranges::any_of(other.areas_,
-                             [&](const Area& area) { return area.address != nullptr && shares(area); });
+  return other.anyArea([&](const Area& area) { return area.address != nullptr && shares(area); });
 }
 
 }  // namespace inlay::runtime

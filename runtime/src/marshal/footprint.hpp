@@ -19,6 +19,9 @@ class Footprint {
 
   /// Whether the upload depends on any of these bytes.
   bool overlaps(std::uintptr_t begin, std::uintptr_t end) const;
+  /// Whether kernels may write an object or an array that has some of them.
+  bool writes(std::uintptr_t begin, std::uintptr_t end) const;
+  bool writes(const Footprint& other) const;
 
   /// Whether they have elements in common, which one launch would have uploaded once.
   bool shares(const Range& range) const;
@@ -30,18 +33,37 @@ class Footprint {
     std::uintptr_t end;
     const glue::Layout* element;  // null if plain
     const std::byte* address;     // null if the bytes have no device address of their own
-    std::uintptr_t reach = 0;     // the furthest end of this and all earlier areas
+    bool isWritten = false;
+    std::uintptr_t reach = 0;  // the furthest end of this and all earlier areas
 
     bool coincidesWith(const Area& other) const;
     bool contains(const Area& other) const;
   };
 
+  struct Batch {
+    const glue::Layout* element;
+    const std::byte* address;
+    std::size_t step;
+    bool isWritten;
+  };
+
   static Area areaOf(const Range& range);
   template <class Predicate>
   const Area* find(const Area& wanted, const Predicate& accepts) const;
+  /// Also searches the batches.
+  template <class Predicate>
+  bool anyOverlap(const Area& wanted, const Predicate& accepts) const;
   bool shares(const Area& wanted) const;
+  bool touchesBatches(std::uintptr_t begin, std::uintptr_t end) const;
+  /// The object in a batch that starts there, if there is one.
+  std::optional<Area> objectAt(std::uintptr_t begin) const;
+  Area objectOf(std::size_t item) const;
+  template <class Test>
+  bool anyArea(const Test& test) const;
 
   std::vector<Area> areas_;  // sorted by `begin`
+  std::shared_ptr<Batches> batches_;
+  std::vector<Batch> batchesByNumber_;
 };
 
 }  // namespace inlay::runtime

@@ -22,7 +22,7 @@ class PathNumbers {
  public:
   explicit PathNumbers(const Snapshot& snapshot) : snapshot_(snapshot) {
     for (const Range& range : snapshot.ranges)
-      byRange_.push_back(range.kind == Range::Kind::Parameter ? 0 : of(range.origin()));
+      byRange_.push_back(range.kind == Range::Kind::Parameter ? 0 : of({range.parent, range.parentOffset}));
   }
 
   std::size_t of(Place place) {

@@ -3,10 +3,8 @@
 #include <algorithm>
 
 #include "inlay/error.hpp"
-#include "marshal/distances.hpp"
 #include "marshal/leaves.hpp"
 #include "marshal/paths.hpp"
-#include "marshal/residents.hpp"
 
 namespace inlay::runtime {
 namespace {
@@ -29,6 +27,7 @@ struct Home {
 struct Piece : Stretch {
   Home home;
   bool written;
+  std::size_t image = Range::kNoImage;  // if it is in a parameter, and may be another value there
 };
 
 /// Cuts the stretches down until they are sorted and disjoint, covering the same bytes.
@@ -89,13 +88,15 @@ void forEachPiece(const Snapshot& snapshot, const Placement& placement, RangeId 
   if (range.isPlain())
     return visit(Piece{{range.begin(), range.end(), id}, {Home::Space::Plain}, range.written});
   const RangeId root = snapshot.rootOf(id);
-  forEachLeaf(range, [&](const Leaf& leaf) {
+  forEachLeaf(snapshot, range, [&](const Leaf& leaf) {
     const auto begin = reinterpret_cast<std::uintptr_t>(leaf.host);
     Piece piece{{begin, begin + leaf.size(), id}, {Home::Space::Parameters}, false};
     if (snapshot.ranges[root].kind == Range::Kind::Converted && !leaf.isConstant()) {
-      const std::size_t offset = placement.offsets[root] + (leaf.image - snapshot.ranges[root].image);
+      const std::size_t offset = placement.offsetOf(snapshot, root, leaf.image);
       piece.home = {Home::Space::Converted, offset - begin};
       piece.written = snapshot.comesBack(id);
+    } else if (!leaf.isConstant() && !leaf.isPointer()) {
+      piece.image = leaf.image;
     }
     visit(piece);
   });
@@ -125,8 +126,8 @@ void rejectTwoForms(const Snapshot& snapshot, glue::Forms forms) {
   makeDisjoint(objects, [&](const Stretch& one, const Stretch& other) {
     if (snapshot.ranges[one.range].element == snapshot.ranges[other.range].element) return;
     throw Error(
-        "'" + spell(snapshot, snapshot.ranges[one.range].origin()) + "' and '" +
-        spell(snapshot, snapshot.ranges[other.range].origin()) +
+        "'" + spell(snapshot, snapshot.originOf(one.range)) + "' and '" +
+        spell(snapshot, snapshot.originOf(other.range)) +
         "' lead to one object, and the kernel compares such addresses, but it binds or uses the two "
         "differently, so the device has a copy for each; bind them alike, or compare an index instead");
   });
@@ -134,9 +135,7 @@ void rejectTwoForms(const Snapshot& snapshot, glue::Forms forms) {
 
 }  // namespace
 
-void rejectOverlaps(const Snapshot& snapshot, const Placement& placement) {
-  rejectResidentOverlaps(snapshot);
-  rejectLostDistances(snapshot, false);
+void rejectOverlaps(const Snapshot& snapshot, const Placement& placement, std::vector<Mirror>* mirrors) {
   for (const glue::Forms forms : snapshot.kernel->compared) rejectTwoForms(snapshot, forms);
   if (!snapshot.writes) return;
   const Scratch<RangeId> suspects = findSuspects(snapshot);
@@ -150,7 +149,16 @@ void rejectOverlaps(const Snapshot& snapshot, const Placement& placement) {
   makeDisjoint(written, [](const Piece&, const Piece&) {});
   for (const RangeId id : suspects) {
     forEachPiece(snapshot, placement, id, [&](const Piece& piece) {
-      forEachOverlap(written, piece, [&](const Piece& writer) { check(snapshot, writer, piece); });
+      forEachOverlap(written, piece, [&](const Piece& writer) {
+        if (mirrors == nullptr || piece.image == Range::kNoImage) return check(snapshot, writer, piece);
+        const std::uintptr_t begin = std::max(piece.begin, writer.begin);
+        const std::size_t offset =
+            writer.home.space == Home::Space::Converted
+                ? begin + writer.home.shift
+                : placement.offsets[writer.range] + (begin - snapshot.ranges[writer.range].begin());
+        mirrors->push_back(
+            {piece.image + (begin - piece.begin), offset, std::min(piece.end, writer.end) - begin});
+      });
     });
   }
 }

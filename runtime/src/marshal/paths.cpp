@@ -30,9 +30,14 @@ bool descend(const glue::Layout& layout, std::size_t offset, std::vector<Step>& 
   return offset == 0 && (layout.form != Form::Bytes || layout.deviceSize != 0);
 }
 
+Place originOf(const Snapshot& snapshot, Place place) {
+  const Range& range = snapshot.ranges[place.range];
+  return snapshot.originOf(place.range, range.isBatch ? place.offset / range.element->hostSize : 0);
+}
+
 std::string spell(const Snapshot& snapshot, Place place, bool withIndices) {
   std::vector<Step> steps;
-  for (;; place = snapshot.ranges[place.range].origin()) {
+  for (;; place = originOf(snapshot, place)) {
     if (const Range& run = snapshot.ranges[place.range];
         run.kind == Range::Kind::Inline && snapshot.ranges[run.parent].gathered)
       place = {run.parent, run.parentOffset + place.offset};
@@ -59,7 +64,7 @@ Place claimant(const Snapshot& snapshot, RangeId range, bool Claim::* use) {
   range = snapshot.rootOf(range);
   const auto claim = std::ranges::find_if(
       snapshot.claims, [&](const Claim& candidate) { return candidate.range == range && candidate.*use; });
-  return claim != snapshot.claims.end() ? claim->place : snapshot.ranges[range].origin();
+  return claim != snapshot.claims.end() ? claim->place : snapshot.originOf(range);
 }
 
 }  // namespace
@@ -76,6 +81,7 @@ std::vector<Step> stepsWithin(const Snapshot& snapshot, Place place) {
     steps.push_back({{}, place.offset / stride});
     place.offset %= stride;
   }
+  if (range.isBatch) place.offset %= range.element->hostSize;
   descend(*range.element, place.offset, steps);
   return steps;
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <functional>
+#include <map>
 #include <numeric>
 #include <tuple>
 #include <utility>
@@ -57,7 +58,7 @@ Scratch<Sharer> sortedSharers(const Snapshot& snapshot, bool plainRangesStay) {
   Scratch<const glue::Layout*> inArrays;
   for (const RangeId id : snapshot.uploads) {
     const Range& range = snapshot.ranges[id];
-    if (range.kind != Range::Kind::Converted || range.count == 1) continue;
+    if (range.kind != Range::Kind::Converted || range.count == 1 || range.isBatch) continue;
     const auto next = std::ranges::lower_bound(inArrays, range.element);
     if (next == inArrays.end() || *next != range.element) inArrays.insert(next, range.element);
   }
@@ -67,7 +68,7 @@ Scratch<Sharer> sortedSharers(const Snapshot& snapshot, bool plainRangesStay) {
     const Range& range = snapshot.ranges[id];
     if (range.kind == Range::Kind::Plain) {
       if (!plainRangesStay) sharers.push_back({0, 0, range.begin(), id});
-    } else if (!range.gathered && std::ranges::binary_search(inArrays, range.element)) {
+    } else if (!range.gathered && !range.isBatch && std::ranges::binary_search(inArrays, range.element)) {
       sharers.push_back({reinterpret_cast<std::uintptr_t>(range.element), range.begin() % hostStride(range),
                          range.begin(), id});
     }
@@ -137,7 +138,36 @@ void placeConverted(std::span<const Range> ranges, const Block& block, Placement
   }
 }
 
+/// Single objects share a tile with others of their class.
+class Tiles {
+ public:
+  std::size_t place(const Range& range, Placement& out) {
+    std::size_t ofBatch = 0;
+    std::size_t& next = range.isBatch ? ofBatch : nextLanes_[range.element];
+    if (next % glue::kLanes == 0) {
+      next = roundUp(out.size, glue::kLanes);
+      out.size = next + glue::kLanes * range.deviceStride();
+    }
+    return next++;
+  }
+
+ private:
+  std::map<const glue::Layout*, std::size_t> nextLanes_;
+};
+
 }  // namespace
+
+std::size_t Placement::offsetOf(const Snapshot& snapshot, RangeId id, std::size_t image) const {
+  const Range& range = snapshot.ranges[id];
+  if (!range.element->isInColumns) return offsets[id] + (image - range.image);
+  const std::size_t lane = offsets[id] % glue::kLanes + (image - range.image) / range.element->deviceSize;
+  const std::size_t offset = (image - range.image) % range.element->deviceSize;
+  const glue::Member& column = *std::ranges::find_if(range.element->members, [&](const glue::Member& member) {
+    return offset - member.deviceOffset < member.layout->deviceSize;
+  });
+  return offsets[id] / glue::kLanes * glue::kLanes + column.deviceOffset * glue::kLanes +
+         lane * column.layout->deviceSize + (offset - column.deviceOffset);
+}
 
 std::size_t grainOf(const glue::Contents* contents) {
   if (contents == nullptr || contents->kind == glue::Contents::Kind::Opaque) return 1;
@@ -172,7 +202,10 @@ Placement place(const Snapshot& snapshot, PlainRanges plain) {
   std::size_t gaps = 0;
   const auto leaveGap = [&](std::size_t size) {
     if (plain == PlainRanges::MoveApart) out.size += size + (++gaps <= kMostWideGaps ? kWideGap : kNarrowGap);
+    // A pointer to the end of one array must not be taken for one to the next.
+    if (snapshot.relinks) ++out.size;
   };
+  Tiles tiles;
   const auto placeBlock = [&](const Block& block) {
     leaveGap(block.end - block.begin());
     (block.plain ? placePlain : placeConverted)(ranges, block, out);
@@ -183,6 +216,8 @@ Placement place(const Snapshot& snapshot, PlainRanges plain) {
     out.alignment = std::max(out.alignment, range.element->deviceAlignment);
     if (Block* block = blocks.empty() ? nullptr : blockOf[id]) {
       if (!block->large && !std::exchange(block->placed, true)) placeBlock(*block);
+    } else if (range.element->isInColumns) {
+      out.offsets[id] = tiles.place(range, out);
     } else if (range.kind == Range::Kind::Converted) {
       if (range.listed) leaveGap(0);
       out.offsets[id] = roundUp(out.size, range.element->deviceAlignment);
@@ -190,6 +225,7 @@ Placement place(const Snapshot& snapshot, PlainRanges plain) {
       if (range.listed) leaveGap(0);
     }
   }
+  out.groups = Groups(snapshot, out.offsets, out.size);
   out.stagedSize = out.size;
   for (const Block& block : blocks) {
     if (block.large) placeBlock(block);

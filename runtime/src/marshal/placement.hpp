@@ -1,6 +1,7 @@
 // Laying out everything that a launch uploads in one allocation.
 #pragma once
 
+#include "marshal/groups.hpp"
 #include "marshal/snapshot.hpp"
 
 namespace inlay::runtime {
@@ -24,12 +25,15 @@ struct Placement {
   Scratch<std::size_t> offsets;  // by range; kInPlace if it has no upload of its own
   Scratch<Copy> copiesIn;
   Scratch<Copy> copiesOut;
+  Groups groups;
 
   bool stages(const Copy& copy) const { return copy.offset < stagedSize; }
   /// On the device, where the allocation is at `memory`.
   const std::byte* addressOf(const Snapshot& snapshot, RangeId id, const std::byte* memory) const {
     return offsets[id] != kInPlace ? memory + offsets[id] : snapshot.ranges[id].host;
   }
+  /// Of a byte of a converted range's image.
+  std::size_t offsetOf(const Snapshot& snapshot, RangeId id, std::size_t image) const;
 };
 
 /// The most bytes, up to 8, into which all the numbers in plain data can be cut.

@@ -2,127 +2,44 @@
 
 #include <algorithm>
 #include <cstring>
-#include <map>
 
-#include "fork.hpp"
 #include "inlay/error.hpp"
-#include "inlay/resident.hpp"
-#include "marshal/distances.hpp"
+#include "marshal/leaves.hpp"
 #include "marshal/paths.hpp"
-#include "marshal/resident_upload.hpp"
+#include "marshal/resident_state.hpp"
 #include "marshal/upload.hpp"
-
-namespace inlay::detail {
-
-class ResidentState {
- public:
-  using Upload = std::shared_ptr<const runtime::ResidentUpload>;  // null if the layout does not match
-
-  bool has(const glue::Layout* layout) {
-    const std::scoped_lock lock(mutex_);
-    return uploads_.contains(layout);
-  }
-
-  template <class Make>
-  Upload obtain(const glue::Layout* layout, const Make& make) {
-    const std::scoped_lock lock(mutex_);
-    const auto found = uploads_.find(layout);
-    if (found != uploads_.end() && (found->second == nullptr || !found->second->isOutdated))
-      return found->second;
-    uploads_.erase(layout);
-    return uploads_.emplace(layout, make()).first->second;
-  }
-
-  /// Launches in progress keep what they use.
-  void clear() {
-    const std::scoped_lock lock(mutex_);
-    uploads_.clear();
-  }
-
- private:
-  std::recursive_mutex mutex_;  // an extent may launch
-  std::map<const glue::Layout*, Upload> uploads_;
-};
-
-std::shared_ptr<ResidentState> makeResidentState() { return std::make_shared<ResidentState>(); }
-
-void dropUploads(ResidentState& state) {
-  const runtime::DelayFork delay;
-  state.clear();
-}
-
-}  // namespace inlay::detail
 
 namespace inlay::runtime {
 namespace {
 
-using Upload = detail::ResidentState::Upload;
-
-/// All that may be alive.
-struct Uploads {
-  std::atomic<bool> hasAny = false;
-  std::mutex mutex;
-  std::vector<std::weak_ptr<const ResidentUpload>> all;
-};
-
-Uploads& allUploads() {
-  // Never destroyed: static destructors may still launch.
-  static auto* const instance = new Uploads;
-  return *instance;
-}
-
-Upload makeUpload(Snapshot snapshot) {
-  if (!snapshot.matches) return nullptr;
-  if (!snapshot.problem.empty()) throw Error(snapshot.problem);
-  for (const RangeId id : snapshot.uploads) {
-    if (!snapshot.ranges[id].written) continue;
-    throw Error("the kernel writes '" + spell(snapshot, writerOf(snapshot, id)) +
-                "', but a Resident is only read; pass the object itself");
-  }
-
-  rejectLostDistances(snapshot, true);
-
-  // Plain arrays are copied on the CPU too, so that both devices ignore later changes.
-  const Placement placement = place(snapshot, PlainRanges::Move);
-  auto made = std::make_shared<ResidentUpload>();
-  made->memory = detail::DeviceMemory(placement.size, 1, placement.alignment);
-  const Scratch<std::byte> staging = stage(snapshot, placement, made->memory.address());
-  upload(nullptr, placement, staging, made->memory.address());
-  device().wait(nullptr);  // launches on any stream may use it
-  const std::byte* image = snapshot.bytes.data();
-  made->parameter.assign(image, image + snapshot.ranges.front().deviceSize());
-  made->footprint = Footprint(snapshot, placement, made->memory.address());
-  const std::scoped_lock lock(allUploads().mutex);
-  std::erase_if(allUploads().all, [](const auto& other) { return other.expired(); });
-  allUploads().all.push_back(made);
-  allUploads().hasAny = true;
-  return made;
-}
-
 /// Whether the upload still has what the host has, wherever the snapshot's ranges lie in it.
 bool isCurrent(const ResidentUpload& upload, const Snapshot& snapshot) {
   const auto addressOf = [&](RangeId id) {
-    return snapshot.ranges[id].kind != Range::Kind::Buffer ? upload.footprint.addressOf(snapshot.ranges[id])
-                                                           : nullptr;
+    return snapshot.ranges[id].kind != Range::Kind::Buffer ? upload.addressOf(snapshot.ranges[id]) : nullptr;
   };
   Scratch<std::byte> images = snapshot.bytes;
-  resolveLinks(snapshot.links, images, addressOf);
+  resolveLinks(snapshot, images, addressOf);
   const std::scoped_lock lock(upload.mutex);
   return std::ranges::all_of(snapshot.uploads, [&](RangeId id) {
     const Range& range = snapshot.ranges[id];
     const std::byte* resident = range.deviceSize() != 0 ? addressOf(id) : nullptr;
     if (resident == nullptr) return true;
     if (!device().isHost()) {
-      if (upload.mirror.empty()) {
-        std::vector<std::byte> mirror(upload.memory.size());
-        upload.memory.download(0, mirror.data(), mirror.size());
-        upload.mirror = std::move(mirror);
+      if (upload.copy.empty()) {
+        std::vector<std::byte> copy(upload.memory.size());
+        upload.memory.download(0, copy.data(), copy.size());
+        upload.copy = std::move(copy);
       }
-      resident = &upload.mirror[resident - upload.memory.address()];
+      resident = &upload.copy[resident - upload.memory.address()];
     }
     return std::memcmp(resident, range.isPlain() ? range.host : &images[range.image], range.deviceSize()) ==
            0;
   });
+}
+
+std::string spellStart(const Snapshot& snapshot, RangeId id) {
+  return spell(snapshot,
+               snapshot.ranges[id].kind == Range::Kind::Parameter ? Place{id, 0} : snapshot.originOf(id));
 }
 
 std::string nameOf(const Snapshot& snapshot, std::size_t position) {
@@ -130,13 +47,25 @@ std::string nameOf(const Snapshot& snapshot, std::size_t position) {
          snapshot.kernel->arguments[position].name + "'";
 }
 
-bool areSeparate(const Upload& first, const Upload& second) {
-  const std::scoped_lock lock(first->mutex);
-  if (first->separate.contains(second)) return true;
-  if (first->footprint.shares(second->footprint)) return false;
-  std::erase_if(first->separate, [](const auto& other) { return other.expired(); });
-  first->separate.insert(second);
+/// Remembers it, since the test may take as long as an upload.
+template <class Test>
+bool isSeparate(const ResidentUpload& upload, const std::shared_ptr<const void>& other,
+                const Test& overlaps) {
+  const std::scoped_lock lock(upload.mutex);
+  if (upload.separate.contains(other)) return true;
+  if (overlaps()) return false;
+  std::erase_if(upload.separate, [](const auto& known) { return known.expired(); });
+  upload.separate.insert(other);
   return true;
+}
+
+bool usesWritten(const Snapshot& snapshot, const Range& range, const Footprint& footprint) {
+  bool found = false;
+  if (range.kind == Range::Kind::Buffer) return false;
+  forEachStretch(snapshot, range, [&](std::uintptr_t begin, std::uintptr_t end) {
+    found = found || footprint.writes(begin, end);
+  });
+  return found;
 }
 
 bool writesInto(const Snapshot& snapshot, RangeId id, const Footprint& footprint) {
@@ -158,25 +87,69 @@ bool isOverlapped(const Snapshot& snapshot, const Footprint& footprint) {
 }
 
 void rejectOverlapsWith(const Snapshot& snapshot, std::size_t position) {
-  const Footprint& footprint = snapshot.residents[position]->footprint;
+  const ResidentUpload& upload = *snapshot.residents[position]->upload;
+  const Footprint& footprint = *upload.footprint;
   for (RangeId id = 0; id < snapshot.ranges.size(); ++id) {
     const Range& range = snapshot.ranges[id];
     if (writesInto(snapshot, id, footprint)) {
       throw Error("the kernel writes '" + spell(snapshot, writerOf(snapshot, id)) + "', which overlaps " +
-                  nameOf(snapshot, position) + "; a Resident is only read, so pass separate memory");
+                  nameOf(snapshot, position) + "; write it through the Resident, or pass separate memory");
+    }
+    if (upload.tracking != nullptr &&
+        (usesWritten(snapshot, range, footprint) ||
+         (range.kind == Range::Kind::Converted && footprint.overlaps(range.begin(), range.end())))) {
+      throw Error("'" + spellStart(snapshot, id) + "' lies in " + nameOf(snapshot, position) +
+                  ", which kernels write; reach it through the Resident, or pass a copy");
     }
     if (liesPartlyIn(range, footprint)) {
-      throw Error("'" + spell(snapshot, range.origin()) + "' lies partly in " + nameOf(snapshot, position) +
+      throw Error("'" + spell(snapshot, snapshot.originOf(id)) + "' lies partly in " +
+                  nameOf(snapshot, position) +
                   ", so the device would hold some elements twice; make it part of the Resident");
     }
   }
 }
 
+void rejectSharing(const Snapshot& snapshot, std::size_t first, std::size_t second) {
+  const ResidentPart& one = *snapshot.residents[first];
+  const ResidentPart& other = *snapshot.residents[second];
+  const Footprint& these = *one.upload->footprint;
+  const Footprint& those = *other.upload->footprint;
+  if (one.relinks && other.relinks) {
+    throw Error("the kernel may make a pointer lead from " + nameOf(snapshot, first) + " to " +
+                nameOf(snapshot, second) + " or back; put both into one Resident");
+  }
+  const bool areReadAlike = one.upload == other.upload && !one.writes && !other.writes;
+  const auto overlaps = [&] { return these.shares(those) || these.writes(those) || those.writes(these); };
+  if (areReadAlike || (one.upload != other.upload && isSeparate(*one.upload, other.upload, overlaps))) return;
+  throw Error(nameOf(snapshot, first) + " shares objects with " + nameOf(snapshot, second) +
+              (one.writes || other.writes
+                   ? ", which the kernel writes; pass separate memory"
+                   : ", so the device would hold them twice; pass the smaller one as an ordinary argument"));
+}
+
+void rejectUnfetched(const Snapshot& snapshot, const std::shared_ptr<const Unfetched>& changes) {
+  const auto reject = [&](const std::string& what) {
+    throw Error(what + " is in a Resident that '" + changes->writer +
+                "' has changed on the device; call download() on that Resident first, or launch with it");
+  };
+  for (RangeId id = 0; id < snapshot.ranges.size(); ++id) {
+    if (usesWritten(snapshot, snapshot.ranges[id], *changes->footprint))
+      reject("'" + spellStart(snapshot, id) + "'");
+  }
+  for (std::size_t i = 0; i < snapshot.residents.size(); ++i) {
+    const ResidentPart* part = snapshot.residents[i].get();
+    if (part != nullptr && part->owner != changes->owner && !isSeparate(*part->upload, changes, [&] {
+          return changes->footprint->writes(*part->upload->footprint);
+        }))
+      reject("part of " + nameOf(snapshot, i));
+  }
+}
+
 }  // namespace
 
-std::optional<ResidentUploads> uploadResidents(const glue::EntryPoint& entry, const glue::Kernel& kernel,
-                                               std::span<const detail::HostArgument> arguments) {
-  ResidentUploads uploads;
+std::optional<ResidentParts> uploadResidents(const glue::EntryPoint& entry, const glue::Kernel& kernel,
+                                             std::span<const detail::HostArgument> arguments) {
+  ResidentParts uploads;
   bool othersMatch = false;
   for (std::size_t i = 0; i < std::min(arguments.size(), kernel.arguments.size()); ++i) {
     detail::ResidentState* resident = arguments[i].resident;
@@ -188,9 +161,13 @@ std::optional<ResidentUploads> uploadResidents(const glue::EntryPoint& entry, co
       if (!othersMatch) return std::nullopt;
     }
     uploads.resize(arguments.size());
-    uploads[i] =
-        resident->obtain(layout, [&] { return makeUpload(takeSnapshotOf(i, entry, kernel, arguments)); });
+    uploads[i] = resident->obtain({&entry, &kernel, i, arguments[i]});
     if (uploads[i] == nullptr) return std::nullopt;
+    // A Resident that is passed twice may have been uploaded again just now.
+    for (std::size_t earlier = 0; earlier < i; ++earlier) {
+      if (uploads[earlier] != nullptr && arguments[earlier].resident == resident)
+        uploads[earlier] = resident->obtain({&entry, &kernel, earlier, arguments[earlier]});
+    }
   }
   return uploads;
 }
@@ -200,41 +177,42 @@ bool findOutdatedResidents(const Snapshot& snapshot, std::span<const detail::Hos
   std::optional<Snapshot> others;
   if (snapshot.leadsIntoResident) others = takeSnapshot(*snapshot.entry, *snapshot.kernel, arguments);
   bool found = false;
-  for (const Upload& upload : snapshot.residents) {
-    if (upload == nullptr) continue;
-    if (isOverlapped(snapshot, upload->footprint) ||
+  for (const auto& part : snapshot.residents) {
+    if (part == nullptr) continue;
+    const ResidentUpload* upload = part->upload.get();
+    if (isOverlapped(snapshot, *upload->footprint) ||
         (others && (!others->matches || !isCurrent(*upload, *others))))
       upload->isOutdated = found = true;
   }
   return found;
 }
 
-void outdateResidents(const Snapshot& snapshot) {
-  if (!snapshot.writes || !allUploads().hasAny) return;
-  const std::scoped_lock lock(allUploads().mutex);
-  for (const auto& known : allUploads().all) {
-    const Upload upload = known.lock();
-    for (RangeId id = 0; upload != nullptr && !upload->isOutdated && id < snapshot.ranges.size(); ++id) {
-      // A Buffer may wrap the host's memory.
-      const Range& range = snapshot.ranges[id];
-      if (writesInto(snapshot, id, upload->footprint) ||
-          (range.written && upload->footprint.overlaps(range.begin(), range.end())))
-        upload->isOutdated = true;
+void rejectResidentOverlaps(const Snapshot& snapshot) {
+  const ResidentParts& parts = snapshot.residents;
+  for (std::size_t i = 0; i < parts.size(); ++i) {
+    if (parts[i] == nullptr) continue;
+    rejectOverlapsWith(snapshot, i);
+    if (parts[i]->relinks && snapshot.relinks) {
+      throw Error("the kernel may make a pointer lead between " + nameOf(snapshot, i) +
+                  " and another argument, which does not stay on the device; put both into the Resident");
+    }
+    for (std::size_t earlier = 0; earlier < i; ++earlier) {
+      if (parts[earlier] != nullptr) rejectSharing(snapshot, earlier, i);
     }
   }
+  for (const auto& changes : allUnfetched()) rejectUnfetched(snapshot, changes);
 }
 
-void rejectResidentOverlaps(const Snapshot& snapshot) {
-  const ResidentUploads& uploads = snapshot.residents;
-  for (std::size_t i = 0; i < uploads.size(); ++i) {
-    if (uploads[i] == nullptr) continue;
-    rejectOverlapsWith(snapshot, i);
-    for (std::size_t earlier = 0; earlier < i; ++earlier) {
-      if (uploads[earlier] == nullptr || uploads[earlier] == uploads[i]) continue;
-      if (areSeparate(uploads[earlier], uploads[i])) continue;
-      throw Error(nameOf(snapshot, earlier) + " shares objects with " + nameOf(snapshot, i) +
-                  ", so the device would hold them twice; pass the smaller one as an ordinary argument");
-    }
+bool writesResidents(const Snapshot& snapshot) {
+  return std::ranges::any_of(snapshot.residents,
+                             [](const auto& part) { return part != nullptr && part->writes; });
+}
+
+void noteResidentWrites(const Snapshot& snapshot) {
+  for (std::size_t i = 0; i < snapshot.residents.size(); ++i) {
+    const ResidentPart* part = snapshot.residents[i].get();
+    if (part != nullptr && part->writes)
+      part->owner->noteWrites(*part, snapshot.kernel->arguments[i].layout, snapshot.entry->name);
   }
 }
 

@@ -9,7 +9,7 @@ namespace {
 
 std::optional<Snapshot> snapshotIfMatching(const glue::EntryPoint& entry, const glue::Kernel& kernel,
                                            std::span<const detail::HostArgument> arguments) {
-  std::optional<ResidentUploads> residents = uploadResidents(entry, kernel, arguments);
+  std::optional<ResidentParts> residents = uploadResidents(entry, kernel, arguments);
   if (!residents) return std::nullopt;
   Snapshot snapshot = takeSnapshot(entry, kernel, arguments, std::move(*residents));
   return snapshot.matches ? std::optional(std::move(snapshot)) : std::nullopt;

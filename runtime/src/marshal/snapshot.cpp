@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <array>
 #include <cstring>
+#include <map>
+#include <set>
+#include <utility>
 
 #include "inlay/error.hpp"
 #include "marshal/matching.hpp"
@@ -29,12 +32,14 @@ struct Cursor {
   std::size_t image;  // Range::kNoImage if the value is only checked
   const void* owner;  // as for Layout::extent
   RangeId range;
+  std::size_t offset = 0;       // as in a Place
   std::size_t alternative = 0;  // of the innermost optional or variant
 
   bool hasImage() const { return image != Range::kNoImage; }
 
   Cursor advanced(std::size_t hostOffset, std::size_t deviceOffset) const {
-    return {host + hostOffset, hasImage() ? image + deviceOffset : image, owner, range, alternative};
+    return {host + hostOffset, hasImage() ? image + deviceOffset : image, owner, range, offset + hostOffset,
+            alternative};
   }
 };
 
@@ -52,6 +57,7 @@ struct Target {
   bool inBuffer = false;
   bool overwritten = false;
   const glue::HostType* gatherer = nullptr;
+  bool isStored = false;
 };
 
 Target elementsOf(const Layout& layout, const void* data, std::size_t count) {
@@ -65,15 +71,20 @@ Target elementsOf(const Layout& layout, const void* data, std::size_t count) {
           .unread = layout.unread,
           .use = layout.use,
           .overwritten = layout.overwritten,
-          .gatherer = layout.holder->gather != nullptr ? layout.holder : nullptr};
+          .gatherer = layout.holder->gather != nullptr ? layout.holder : nullptr,
+          .isStored = layout.isStored};
 }
 
 // Recursion follows only the nesting of a layout. Pointers put ranges on a stack, so chains may be any
 // length.
 class Walk {
  public:
-  Walk(const glue::EntryPoint& entry, const glue::Kernel& kernel, std::span<const HostArgument> arguments)
-      : out_{.entry = &entry, .kernel = &kernel}, arguments_(arguments), index_(out_.ranges) {
+  Walk(const glue::EntryPoint& entry, const glue::Kernel& kernel, std::span<const HostArgument> arguments,
+       bool mayBatch = false)
+      : out_{.entry = &entry, .kernel = &kernel},
+        arguments_(arguments),
+        mayBatch_(mayBatch && !kernel.ordersPointers && kernel.distances.empty() && kernel.compared.empty()),
+        index_(out_.ranges) {
     if (kernel.arguments.size() != arguments.size())
       throw Error("the kernel of '" + std::string(entry.name) + "' was made for other arguments");
     addresses_.reserve(arguments.size());
@@ -82,30 +93,33 @@ class Walk {
     out_.ranges.reserve(2 * arguments.size());
   }
 
-  Snapshot forLaunch(ResidentUploads residents) && {
+  /// These two give nothing if batches cannot serve.
+  std::optional<Snapshot> forLaunch(ResidentParts residents) && {
     out_.residents = std::move(residents);
     for (std::size_t i = 0; i < arguments_.size() && !stopped(); ++i) {
       if (arguments_[i].resident == nullptr) {
         visitArgument(i);
       } else if (!out_.residents.empty() && out_.residents[i] != nullptr) {
-        const std::span<const std::byte> image = out_.residents[i]->parameter;
-        const std::size_t offset = addParameter(image.size());
-        std::ranges::copy(image, out_.bytes.data() + offset);
+        const std::size_t offset = addParameter(out_.residents[i]->parameter.size());
+        out_.residents[i]->writeParameter(out_.bytes.data() + offset);
       }
     }
     return finish();
   }
 
-  Snapshot forArgument(std::size_t position) && {
+  std::optional<Snapshot> forResidents() && {
     alone_ = true;
-    visitArgument(position);
+    for (std::size_t i = 0; i < arguments_.size(); ++i) {
+      if (arguments_[i].resident != nullptr) visitArgument(i);
+    }
     return finish();
   }
 
   Snapshot forChecks() && {
     keepsChecks_ = true;
     for (std::size_t i = 0; i < arguments_.size(); ++i) visitArgument(i);
-    return finish();
+    visitPending();
+    return std::move(out_);
   }
 
  private:
@@ -148,17 +162,26 @@ class Walk {
     std::size_t done_ = 0;
   };
 
-  Snapshot finish() {
-    given_ = nullptr;
+  /// The batch that is being filled with the objects of one class.
+  struct OpenBatch {
+    const Layout* element;
+    bool isPossible;
+    std::optional<RangeId> range = {};
+  };
+
+  std::optional<Snapshot> finish() {
     visitPending();
+    const auto overlapsBatches = [&](const Range& range) {
+      return !range.isBatch && range.live && range.kind != Range::Kind::Buffer && touchesBatches(range);
+    };
+    if (hasLostBatches_ || (out_.matches && std::ranges::any_of(out_.ranges, overlapsBatches)))
+      return std::nullopt;
     return std::move(out_);
   }
 
-  bool stopped() const { return !out_.matches && !keepsChecks_; }
+  bool stopped() const { return (!out_.matches && !keepsChecks_) || hasLostBatches_; }
 
-  Place placeOf(const Cursor& at) const {
-    return {at.range, static_cast<std::size_t>(at.host - out_.ranges[at.range].host)};
-  }
+  static Place placeOf(const Cursor& at) { return {at.range, at.offset}; }
 
   RangeId addRange(const Range& range) {
     if (out_.ranges.size() == std::numeric_limits<RangeId>::max())
@@ -199,6 +222,7 @@ class Walk {
 
   // Depth first, so that an object is followed by what it leads to.
   void visitPending() {
+    given_ = nullptr;
     std::ranges::reverse(pending_);
     while (!pending_.empty() && !stopped()) {
       const Pending next = pending_.back();
@@ -208,6 +232,10 @@ class Walk {
       Range& range = out_.ranges[next.range];
       if (range.kind != Range::Kind::Checked) out_.uploads.push_back(next.range);
       if (range.kind == Range::Kind::Plain) continue;
+      if (range.isBatch) {
+        visitBatch(next.range);
+        continue;
+      }
       if (range.kind == Range::Kind::Converted) range.image = addImage(range.deviceSize());
       const std::ptrdiff_t earlier = std::ssize(pending_);
       if (Runs runs(*this, next); range.gathered) {
@@ -219,26 +247,58 @@ class Walk {
     }
   }
 
+  void visitBatch(RangeId id) {
+    const std::size_t image = out_.ranges[id].image = addImage(out_.ranges[id].deviceSize());
+    const Range batch = out_.ranges[id];
+    const Layout& element = *batch.element;
+    for (std::size_t i = 0; i < std::min(kLookahead, batch.count); ++i)
+      __builtin_prefetch(out_.hostOf(batch, i));
+    for (std::size_t i = 0; i < batch.count && !stopped(); ++i) {
+      if (i + kLookahead < batch.count) __builtin_prefetch(out_.hostOf(batch, i + kLookahead));
+      visit(element,
+            {out_.hostOf(batch, i), image + i * element.deviceSize, nullptr, id, i * element.hostSize});
+    }
+  }
+
   void visitEach(const Layout& element, std::size_t count, const Cursor& first) {
-    if (element.form == Form::Set && count > kLookahead) return visitHandles(element, count, first);
+    const bool leadsToObjects = element.form == Form::Set || element.form == Form::Pointer;
+    if (leadsToObjects && count > kLookahead) return visitList(element, count, first);
     for (std::size_t i = 0; i < count && !stopped(); ++i) {
       visit(element, first.advanced(i * element.hostSize, i * element.deviceSize));
     }
   }
 
-  // Reading a batch in one tight loop lets the processor wait for all of its objects at once.
-  void visitHandles(const Layout& set, std::size_t count, Cursor at) {
-    if (set.deviceSize == 0) at.image = Range::kNoImage;
-    index_.reserve(count);
-    if (count > out_.ranges.capacity()) out_.ranges.reserve(out_.ranges.size() + 2 * count);
+  // Reading a few in one tight loop lets the processor wait for all of their objects at once.
+  void visitList(const Layout& pointer, std::size_t count, Cursor at) {
+    if (pointer.deviceSize == 0) at.image = Range::kNoImage;
+    isInLongList_ = mayBatch_ && at.hasImage() && count >= Batches::kShortestList && count <= INT32_MAX &&
+                    out_.ranges[at.range].element == &pointer && !out_.ranges[at.range].isBatch;
+    if (isInLongList_) {
+      if (out_.batches == nullptr) out_.batches = std::make_shared<Batches>();
+      out_.batches->reserve(count + (pointer.cases.size() + 1) * Batches::kSize);
+    } else {
+      index_.reserve(count);
+      if (count > out_.ranges.capacity()) out_.ranges.reserve(out_.ranges.size() + 2 * count);
+    }
     std::array<View, kLookahead> views;
     for (std::size_t done = 0; done < count && !stopped(); done += kLookahead) {
-      const std::size_t batch = std::min(kLookahead, count - done);
-      for (std::size_t i = 0; i < batch; ++i) views[i] = set.holder->read(at.host + i * set.hostSize);
-      for (std::size_t i = 0; i < batch; ++i) index_.prefetch(views[i].data);
-      for (std::size_t i = 0; i < batch; ++i, at = at.advanced(set.hostSize, set.deviceSize))
-        visitSet(set, at, views[i]);
+      const std::size_t some = std::min(kLookahead, count - done);
+      for (std::size_t i = 0; i < some; ++i) views[i] = pointer.holder->read(at.host + i * pointer.hostSize);
+      for (std::size_t i = 0; i < some && !isInLongList_; ++i) index_.prefetch(views[i].data);
+      for (std::size_t i = 0; i < some; ++i, at = at.advanced(pointer.hostSize, pointer.deviceSize))
+        pointer.form == Form::Set ? visitSet(pointer, at, views[i]) : visitPointer(pointer, at);
     }
+    if (std::exchange(isInLongList_, false)) reserveImages();
+    openBatches_.clear();
+  }
+
+  // Growing step by step would need room for two copies.
+  void reserveImages() {
+    std::size_t size = out_.bytes.size();
+    for (const Pending& pending : pending_) {
+      if (out_.ranges[pending.range].isBatch) size += out_.ranges[pending.range].deviceSize();
+    }
+    if (size > 2 * out_.bytes.capacity()) out_.bytes.reserve(size + size / 8);
   }
 
   void visit(const Layout& layout, Cursor at) {
@@ -313,20 +373,33 @@ class Walk {
   }
 
   void visitSet(const Layout& layout, const Cursor& at, const View& view) {
+    out_.relinks |= layout.isAssigned;
     if (view.data == nullptr) return;
     const glue::Case* match = matcher_.caseOf(layout, view.type);
     if (!check(layout, at, view, match != nullptr)) return;
-    link(at, {.data = view.data,
-              .count = 1,
-              .element = match->element,
-              .listed = false,
-              .written = match->written,
-              .repeated = match->repeated,
-              .use = match->use,
-              .tag = match->tag});
+    const std::optional<Link> object = link(at, {.data = view.data,
+                                                 .count = 1,
+                                                 .element = match->element,
+                                                 .listed = false,
+                                                 .written = match->written,
+                                                 .repeated = match->repeated,
+                                                 .use = match->use,
+                                                 .tag = match->tag,
+                                                 .isStored = match->isStored});
+    if (object && layout.distinct != 0) checkDistinct(layout.distinct, *object, at);
+  }
+
+  void checkDistinct(unsigned number, Link object, const Cursor& at) {
+    const Range& range = out_.ranges[object.range];
+    const std::size_t bit = range.isBatch ? 2 * (range.parentOffset + object.index) + 1 : 2 * object.range;
+    std::vector<bool>& met = met_[number];
+    if (bit >= met.size()) met.resize(2 * bit + 1);
+    if (met[bit] && !out_.duplicate) out_.duplicate = placeOf(at);
+    met[bit] = true;
   }
 
   void visitPointer(const Layout& layout, const Cursor& at) {
+    out_.relinks |= layout.isAssigned;
     const HostArgument* given = givenAt(at);
     if (given != nullptr && given->given == Given::BufferForPointer) {
       linkBuffer(layout, at, *given);
@@ -404,9 +477,11 @@ class Walk {
     return target.count;
   }
 
-  void link(const Cursor& at, const Target& target) {
+  /// Returns what it has stored, unless that is an address already.
+  std::optional<Link> link(const Cursor& at, const Target& target) {
     const bool plain = target.element->form == Form::Bytes;
-    if (target.data == nullptr || (plain && !at.hasImage())) return;
+    if (target.data == nullptr || (plain && !at.hasImage())) return std::nullopt;
+    out_.relinks |= target.isStored;
     const auto kind = !at.hasImage()                        ? Range::Kind::Checked
                       : target.inBuffer                     ? Range::Kind::Buffer
                       : plain && target.gatherer == nullptr ? Range::Kind::Plain
@@ -421,29 +496,91 @@ class Walk {
                       .written = target.written && at.hasImage(),
                       .repeated = target.repeated && at.hasImage(),
                       .unread = target.unread && !alone_,  // other arguments may read a Resident
-                      .overwritten = target.overwritten,
+                      .overwritten = target.overwritten && !alone_,
                       .gathered = target.gatherer != nullptr};
-    const std::uint64_t tag = std::uint64_t{target.tag} << glue::kTagShift;
-    if (!at.hasImage()) {
-      reach(at, range, target.gatherer);
-    } else if (const std::byte* address = residentAddressOf(range)) {
+    if (!at.hasImage()) return reach(at, range, target.gatherer), std::nullopt;
+    if (const std::byte* address = residentAddressOf(range)) {
       out_.leadsIntoResident = true;
-      store(at.image, tag | reinterpret_cast<std::uintptr_t>(address));
-    } else {
-      const RangeId id = reach(at, range, target.gatherer);
-      if (target.use != nullptr) out_.uses.push_back({id, target.use, placeOf(at)});
-      store(at.image, tag | id);
-      out_.links.push_back(at.image);
+      store(at.image,
+            std::uint64_t{target.tag} << glue::kTagShift | reinterpret_cast<std::uintptr_t>(address));
+      return std::nullopt;
     }
+    std::optional<Link> object = out_.batches != nullptr ? reachInBatch(at, range, target.use) : std::nullopt;
+    if (!object) {
+      object = {reach(at, range, target.gatherer), 0, 0};
+      if (target.use != nullptr)
+        out_.uses.push_back({static_cast<RangeId>(object->range), target.use, placeOf(at)});
+    }
+    object->tag = target.tag;
+    store(at.image, *object);
+    LinkRow* row = out_.links.empty() ? nullptr : &out_.links.back();
+    if (row == nullptr || row->count == UINT16_MAX || row->image + row->count * sizeof(Link) != at.image)
+      row = &out_.links.emplace_back(LinkRow{at.image, 0});
+    ++row->count;
+    return object;
   }
 
   const std::byte* residentAddressOf(const Range& range) const {
     if (range.written || range.gathered || range.kind == Range::Kind::Buffer) return nullptr;
     for (const auto& resident : out_.residents) {
       if (resident == nullptr) continue;
-      if (const std::byte* address = resident->footprint.addressOf(range)) return address;
+      if (const std::byte* address = resident->upload->addressOf(range)) return address;
     }
     return nullptr;
+  }
+
+  /// An empty range may be a pointer that is only compared.
+  bool touchesBatches(const Range& range) const {
+    return out_.batches != nullptr &&
+           out_.batches->coverage.touches(range.begin(), std::max(range.end(), range.begin() + 1));
+  }
+
+  /// Nothing if the object gets a range of its own.
+  std::optional<Link> reachInBatch(const Cursor& at, const Range& range, const glue::LoopUse* use) {
+    if (OpenBatch* open = batchFor(range); open != nullptr && !index_.find(range)) {
+      if (!out_.batches->coverage.add(range.begin(), range.end())) return addToBatch(*open, at, range, use);
+    } else if (range.kind == Range::Kind::Buffer || !touchesBatches(range)) {
+      return std::nullopt;
+    }
+    const std::optional<std::size_t> item = out_.batches->find(range.begin());
+    const RangeId id = item ? out_.batches->rangeOf(*item) : 0;
+    Range& batch = out_.ranges[id];
+    // The checks for overlaps cannot tell a batch's objects apart.
+    hasLostBatches_ |= !item || batch.element != range.element || range.count > 1 || range.repeated ||
+                       range.gathered || (use != nullptr && use->isDistinct);
+    if (!item || hasLostBatches_) return std::nullopt;
+    batch.written = batch.written || range.written;
+    out_.writes |= range.written;
+    if (use != nullptr && usesOfBatches_.emplace(id, use).second) out_.uses.push_back({id, use, placeOf(at)});
+    return Link{id, *item - batch.parentOffset, 0};
+  }
+
+  OpenBatch* batchFor(const Range& range) {
+    if (!isInLongList_ || range.listed || range.repeated || range.begin() % Coverage::kGranule != 0)
+      return nullptr;
+    auto open = std::ranges::find(openBatches_, range.element, &OpenBatch::element);
+    if (open == openBatches_.end())
+      open = openBatches_.insert(open, {range.element, Batches::canHold(*range.element)});
+    return open->isPossible ? &*open : nullptr;
+  }
+
+  Link addToBatch(OpenBatch& open, const Cursor& at, Range object, const glue::LoopUse* use) {
+    const std::byte* host = object.host;
+    if (!open.range || out_.ranges[*open.range].count == Batches::kSize) {
+      object.kind = Range::Kind::Converted;
+      object.isBatch = true;
+      object.count = 0;
+      object.parentOffset = out_.batches->open(static_cast<RangeId>(out_.ranges.size()));
+      open.range = addRange(object);
+      pending_.push_back({*open.range, nullptr, nullptr});
+      out_.writes |= object.written;
+      if (use != nullptr && usesOfBatches_.emplace(*open.range, use).second)
+        out_.uses.push_back({*open.range, use, placeOf(at)});
+    }
+    Range& batch = out_.ranges[*open.range];
+    out_.batches->set(batch.parentOffset + batch.count, host,
+                      at.offset / out_.ranges[at.range].element->hostSize);
+    return {*open.range, batch.count++, 0};
   }
 
   /// Adds the range, unless it is known.
@@ -479,12 +616,18 @@ class Walk {
 
   Snapshot out_;
   std::span<const HostArgument> arguments_;
+  bool mayBatch_;
+  bool hasLostBatches_ = false;
+  bool isInLongList_ = false;
   bool alone_ = false;
   bool keepsChecks_ = false;
   const HostArgument* given_ = nullptr;  // the argument that is being visited
   const void* endOfArray_ = nullptr;     // the last that was met
   Scratch<const void*> addresses_;
   Scratch<Pending> pending_;
+  Scratch<OpenBatch> openBatches_;
+  std::set<std::pair<RangeId, const glue::LoopUse*>> usesOfBatches_;
+  std::map<unsigned, std::vector<bool>> met_;  // by Layout::distinct
   RangeIndex index_;
   Matcher matcher_;
 };
@@ -492,13 +635,17 @@ class Walk {
 }  // namespace
 
 Snapshot takeSnapshot(const glue::EntryPoint& entry, const glue::Kernel& kernel,
-                      std::span<const HostArgument> arguments, ResidentUploads residents) {
-  return Walk(entry, kernel, arguments).forLaunch(std::move(residents));
+                      std::span<const HostArgument> arguments, ResidentParts residents) {
+  // What may lead into a Resident is compared with it range by range.
+  const bool mayBatch = std::ranges::none_of(arguments, &HostArgument::resident);
+  std::optional<Snapshot> snapshot = Walk(entry, kernel, arguments, mayBatch).forLaunch(std::move(residents));
+  return snapshot ? *std::move(snapshot) : Walk(entry, kernel, arguments).forLaunch({}).value();
 }
 
-Snapshot takeSnapshotOf(std::size_t position, const glue::EntryPoint& entry, const glue::Kernel& kernel,
-                        std::span<const HostArgument> arguments) {
-  return Walk(entry, kernel, arguments).forArgument(position);
+Snapshot takeSnapshotOfResidents(const glue::EntryPoint& entry, const glue::Kernel& kernel,
+                                 std::span<const HostArgument> arguments) {
+  std::optional<Snapshot> snapshot = Walk(entry, kernel, arguments, true).forResidents();
+  return snapshot ? *std::move(snapshot) : Walk(entry, kernel, arguments).forResidents().value();
 }
 
 Snapshot takeChecks(const glue::EntryPoint& entry, const glue::Kernel& kernel,

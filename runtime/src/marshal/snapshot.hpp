@@ -11,21 +11,20 @@
 
 #include "inlay/arguments.hpp"
 #include "inlay/glue.hpp"
+#include "marshal/batches.hpp"
 #include "scratch.hpp"
 
 namespace inlay::runtime {
 
-struct ResidentUpload;
+struct ResidentPart;
 
 /// By the position of the argument. Empty if none is a Resident.
-using ResidentUploads = Scratch<std::shared_ptr<const ResidentUpload>>;
-
-using RangeId = std::uint32_t;  // an index into Snapshot::ranges
+using ResidentParts = Scratch<std::shared_ptr<const ResidentPart>>;
 
 /// A value that the walk met. Its name is worked out only for a message.
 struct Place {
   RangeId range;
-  std::size_t offset;  // from the range's host address
+  std::size_t offset;  // from the range's host address, as if a batch's objects lay side by side
 };
 
 /// Host elements that lie side by side: an argument, or what a value leads to.
@@ -56,18 +55,37 @@ struct Range {
   bool unread : 1 = false;  // by every way to it
   bool overwritten : 1 = false;
   bool gathered : 1 = false;  // `host` is a container, whose elements are Inline ranges
+  /// Its elements are items of Snapshot::batches, from `parentOffset` on. They overlap no other range.
+  bool isBatch : 1 = false;
 
-  Place origin() const { return {parent, parentOffset}; }
   bool hasImage() const { return image != kNoImage; }
   bool isPlain() const { return kind == Kind::Plain || kind == Kind::Buffer; }
   std::size_t deviceSize() const { return count * element->deviceSize; }
   /// Objects with no state on the device still have addresses of their own.
   std::size_t deviceStride() const { return std::max<std::size_t>(element->deviceSize, 1); }
-  std::uintptr_t begin() const { return reinterpret_cast<std::uintptr_t>(host); }
+  /// From one element's address on the device to the next one's.
+  std::size_t addressStep() const { return element->isInColumns ? 1 : deviceStride(); }
+  /// A batch stands at an address of its own that no memory has.
+  std::uintptr_t begin() const {
+    return isBatch ? std::uintptr_t{1} << 63 | parentOffset : reinterpret_cast<std::uintptr_t>(host);
+  }
   /// A plain range whose contents the kernel ignores covers no host memory.
   std::uintptr_t end() const {
-    return begin() + (isPlain() ? deviceSize() : gathered ? 1 : count * element->hostSize);
+    return begin() + (isPlain() ? deviceSize() : gathered || isBatch ? 1 : count * element->hostSize);
   }
+};
+
+/// What stands in the place of a device address until the transfer.
+struct Link {
+  std::uint64_t range : 32;
+  std::uint64_t index : glue::kTagShift - 32;  // in a batch
+  std::uint64_t tag : 64 - glue::kTagShift;
+};
+
+/// Links that lie side by side in Snapshot::bytes.
+struct LinkRow {
+  std::size_t image : 48;
+  std::size_t count : 16;
 };
 
 /// A later way to a range, which is the first to write it or to read it from all threads.
@@ -97,17 +115,19 @@ struct Check {
 struct Snapshot {
   const glue::EntryPoint* entry;
   const glue::Kernel* kernel;
-  ResidentUploads residents = {};
+  ResidentParts residents = {};
 
   Scratch<std::byte> bytes = {};         // the images of parameters and of converted ranges
   Scratch<std::size_t> parameters = {};  // offsets in `bytes`
   Scratch<Range> ranges = {};            // each after its parent
   Scratch<RangeId> uploads = {};         // the plain and converted ranges, depth first
-  /// The offsets in `bytes` of device addresses. Until the transfer, each holds its tag and a RangeId.
-  Scratch<std::size_t> links = {};
+  std::shared_ptr<Batches> batches = {};
+  Scratch<LinkRow> links = {};
   Scratch<Claim> claims = {};
   Scratch<RangeUse> uses = {};
+  std::optional<Place> duplicate = {};  // a handle to an object that is not `distinct`
   bool writes = false;
+  bool relinks = false;  // it has pointers that the kernel assigns, or what they may come to lead to
   bool leadsIntoResident = false;  // from another argument
 
   bool matches = true;
@@ -119,6 +139,18 @@ struct Snapshot {
     while (ranges[id].kind == Range::Kind::Inline) id = ranges[id].parent;
     return id;
   }
+  /// Of one of the range's elements.
+  const std::byte* hostOf(const Range& range, std::size_t index) const {
+    return range.isBatch ? batches->hostOf(range.parentOffset + index)
+                         : range.host + index * range.element->hostSize;
+  }
+  /// The first value that led to it.
+  Place originOf(RangeId id, std::size_t index = 0) const {
+    const Range& range = ranges[id];
+    if (!range.isBatch) return {range.parent, range.parentOffset};
+    return {range.parent,
+            batches->positionOf(range.parentOffset + index) * ranges[range.parent].element->hostSize};
+  }
   /// Whether the kernel's writes to the range are copied back.
   bool comesBack(RangeId id) const { return ranges[id].own && ranges[rootOf(id)].written; }
 };
@@ -126,11 +158,11 @@ struct Snapshot {
 /// Stops at the first mismatch. `arguments` includes the globals. A Resident is not walked: it contributes
 /// its entry of `residents`, if there is one.
 Snapshot takeSnapshot(const glue::EntryPoint& entry, const glue::Kernel& kernel,
-                      std::span<const detail::HostArgument> arguments, ResidentUploads residents = {});
+                      std::span<const detail::HostArgument> arguments, ResidentParts residents = {});
 
-/// The same for one argument alone, which is walked even if it is a Resident.
-Snapshot takeSnapshotOf(std::size_t position, const glue::EntryPoint& entry, const glue::Kernel& kernel,
-                        std::span<const detail::HostArgument> arguments);
+/// The opposite: only the Residents are walked.
+Snapshot takeSnapshotOfResidents(const glue::EntryPoint& entry, const glue::Kernel& kernel,
+                                 std::span<const detail::HostArgument> arguments);
 
 /// Walks every argument, goes on after a mismatch, and fills Snapshot::checks.
 Snapshot takeChecks(const glue::EntryPoint& entry, const glue::Kernel& kernel,

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cstring>
 
-#include "device.hpp"
 #include "inlay/error.hpp"
+#include "marshal/host_addresses.hpp"
 #include "marshal/leaves.hpp"
 #include "marshal/paths.hpp"
 #include "marshal/upload.hpp"
@@ -15,62 +15,67 @@ namespace {
 // Glue reads every object as const; only what the entry point itself may write is marked as written.
 std::byte* writable(const std::byte* host) { return const_cast<std::byte*>(host); }
 
-template <class Word>
-void copyChanges(std::byte* host, const std::byte* before, const std::byte* after, std::size_t size) {
-  for (std::size_t at = 0; at < size; at += sizeof(Word)) {
-    if (std::memcmp(before + at, after + at, sizeof(Word)) != 0)
-      std::memcpy(host + at, after + at, sizeof(Word));
+template <class Vector>
+std::byte* bytesOf(Vector& bytes) {
+  return reinterpret_cast<std::byte*>(bytes.data());
+}
+
+template <std::size_t grain, class Visitor>
+void storeChanges(const Copy& copy, const std::byte* before, const std::byte* after, const Visitor& store) {
+  for (std::size_t at = 0; at < copy.size; at += grain) {
+    if (std::memcmp(before + at, after + at, grain) != 0) store(writable(copy.host) + at, after + at, grain);
   }
 }
 
-void copyOut(const Copy& copy, const std::byte* before, const std::byte* after) {
-  std::byte* host = writable(copy.host);
+template <class Visitor>
+void storeChanges(const Copy& copy, const std::byte* before, const std::byte* after, const Visitor& store) {
   switch (copy.grain) {
-    case 0: std::memcpy(host, after, copy.size); return;
-    case 8: return copyChanges<std::uint64_t>(host, before, after, copy.size);
-    case 4: return copyChanges<std::uint32_t>(host, before, after, copy.size);
-    default: return copyChanges<std::uint8_t>(host, before, after, copy.size);
+    case 0: return store(writable(copy.host), after, copy.size);
+    case 8: return storeChanges<8>(copy, before, after, store);
+    case 4: return storeChanges<4>(copy, before, after, store);
+    default: return storeChanges<1>(copy, before, after, store);
   }
 }
 
 }  // namespace
 
-Transfer::Transfer(Snapshot& snapshot, const Placement& placement)
-    : snapshot_(snapshot),
-      placement_(placement),
-      memory_(Space::Device, placement.size, placement.alignment),
-      staging_(stage(snapshot, placement, memory_.address())) {}
+Transfer::Transfer(Snapshot& snapshot, const Placement& placement, std::byte* memory)
+    : snapshot_(snapshot), placement_(placement), memory_(memory) {
+  if (!device().isHost()) staging_.resize(placement.stagedSize);
+  std::byte* const staging = device().isHost() ? memory : bytesOf(staging_);
+  staging_.resize(std::min(staging_.size(), stage(snapshot, placement, memory, staging)));
+  std::size_t size = 0;
+  for (const Copy& copy : placement.copiesOut) size += copy.grain != 0 ? copy.size : 0;
+  originals_.resize(size);
+}
 
-std::uintptr_t Transfer::addressOf(RangeId id) const {
-  return reinterpret_cast<std::uintptr_t>(placement_.addressOf(snapshot_, id, memory_.address()));
+std::span<const std::byte> Transfer::memoryOf(RangeId id) const {
+  const Range& range = snapshot_.ranges[id];
+  const std::byte* address = placement_.addressOf(snapshot_, id, memory_);
+  if (!range.element->isInColumns) return {address, range.count * range.deviceStride()};
+  return {address - placement_.offsets[id] % glue::kLanes, glue::kLanes * range.deviceStride()};
 }
 
 // What is compared afterwards must be the very bytes that the device got, so those are uploaded from the
 // copy.
 void Transfer::copyIn(StreamHandle stream) {
-  if (!staging_.empty()) device().upload(stream, memory_.address(), staging_.data(), staging_.size());
+  if (!staging_.empty()) device().upload(stream, memory_, staging_.data(), staging_.size());
+  const std::byte* staged = device().isHost() ? memory_ : bytesOf(staging_);
   Scratch<Copy> sources;
+  std::byte* original = bytesOf(originals_);
   for (const Copy& copy : placement_.copiesOut) {
-    const bool isKept = copy.grain != 0 && !placement_.stages(copy);
-    Scratch<UnsetByte>& original = originals_.emplace_back(isKept ? copy.size : 0);
-    if (!isKept) continue;
-    std::memcpy(&original[0].value, copy.host, copy.size);
-    sources.push_back({&original[0].value, copy.offset, copy.size});
+    if (copy.grain == 0) continue;
+    std::memcpy(original, placement_.stages(copy) ? staged + copy.offset : copy.host, copy.size);
+    if (!placement_.stages(copy)) sources.push_back({original, copy.offset, copy.size});
+    original += copy.size;
   }
   for (const Copy& copy : placement_.copiesIn) {
     const auto kept = std::ranges::lower_bound(sources, copy.offset, {}, &Copy::offset);
     const bool isCovered = kept != sources.end() && kept->offset == copy.offset && kept->size == copy.size;
     if (!placement_.stages(copy) && !isCovered)
-      device().upload(stream, memory_.address() + copy.offset, copy.host, copy.size);
+      device().upload(stream, memory_ + copy.offset, copy.host, copy.size);
   }
-  for (const Copy& copy : sources)
-    device().upload(stream, memory_.address() + copy.offset, copy.host, copy.size);
-}
-
-const std::byte* Transfer::originalOf(const Copy& copy) const {
-  if (copy.grain == 0) return nullptr;
-  return placement_.stages(copy) ? &staging_[copy.offset]
-                                 : &originals_[&copy - placement_.copiesOut.data()][0].value;
+  for (const Copy& copy : sources) device().upload(stream, memory_ + copy.offset, copy.host, copy.size);
 }
 
 bool Transfer::readsHostInPlace() const {
@@ -81,73 +86,96 @@ bool Transfer::writesHost() const {
   return std::ranges::any_of(snapshot_.uploads, [&](RangeId id) { return snapshot_.ranges[id].written; });
 }
 
-/// Gives each leaf that the kernel has changed, with its place and its offset on the device.
+/// Gives each leaf that the kernel has changed, with its range and its new bytes.
 template <class Visitor>
-void Transfer::forEachChangedLeaf(bool own, const Visitor& visit) const {
+void Transfer::forEachChangedLeaf(const std::byte* results, bool own, const Visitor& visit) const {
   for (RangeId id = 0; id < snapshot_.ranges.size(); ++id) {
     const Range& range = snapshot_.ranges[id];
     const RangeId rootId = snapshot_.rootOf(id);
     const Range& root = snapshot_.ranges[rootId];
     if (range.own != own || !root.written || root.kind != Range::Kind::Converted) continue;
-    forEachLeaf(range, [&](const Leaf& leaf) {
+    forEachLeaf(snapshot_, range, [&](const Leaf& leaf) {
       if (leaf.isConstant()) return;
-      const std::size_t offset = placement_.offsets[rootId] + (leaf.image - root.image);
-      if (std::memcmp(&results_[offset], &staging_[offset], leaf.size()) != 0)
-        visit(leaf, Place{id, static_cast<std::size_t>(leaf.host - range.host)}, offset);
+      const std::byte* after = results + placement_.offsetOf(snapshot_, rootId, leaf.image);
+      if (std::memcmp(after, &snapshot_.bytes[leaf.image], leaf.size()) != 0) visit(leaf, id, after);
     });
   }
 }
 
-void Transfer::copyBack(StreamHandle stream) {
-  if (!snapshot_.writes) return;
-  results_.resize(stagedOutputSize());
-  if (!results_.empty()) device().download(stream, results_.data(), memory_.address(), results_.size());
-  rejectLostWrites();
-  downloadArrays(stream);
-  for (const Copy& copy : placement_.copiesOut) {
-    if (placement_.stages(copy)) copyOut(copy, originalOf(copy), &results_[copy.offset]);
-  }
-  forEachChangedLeaf(true, [&](const Leaf& leaf, Place, std::size_t offset) {
-    copyOut({leaf.host, offset, leaf.size(), grainOf(leaf.layout->contents)}, &staging_[offset],
-            &results_[offset]);
+// All or none: everything waits in host memory until the last call that can fail. On the default stream a
+// download is one call, so there the largest array that is written whole can go straight to its place.
+template <class Visitor>
+void Transfer::fetchChanges(StreamHandle stream, bool settles, const Visitor& store) {
+  const auto fetch = [&](Bytes& room, std::size_t offset, std::size_t size) {
+    if (device().isHost() || size == 0) return memory_ + offset;
+    room.resize(size);
+    device().download(stream, room.data(), memory_ + offset, size);
+    return bytesOf(room);
+  };
+  Bytes staged = std::move(staging_);
+  const std::byte* results = fetch(staged, 0, stagedOutputSize());
+  // An object that a written element only refers to may be shared, or constant, so it is never copied back.
+  forEachChangedLeaf(results, false, [&](const Leaf& leaf, RangeId id, const std::byte*) {
+    throw Error("the kernel wrote '" + spell(snapshot_, {id, leaf.offset}) +
+                "', which belongs to a bound object and cannot be copied back");
   });
-}
-
-// All or none: the large arrays wait in host memory until the last call that can fail. On the default stream
-// a download is one call, so there the largest that is written whole can go straight to its place.
-void Transfer::downloadArrays(StreamHandle stream) const {
   const Copy* direct = nullptr;
   for (const Copy& copy : placement_.copiesOut) {
     const bool canGoStraight = stream == nullptr && copy.grain == 0 && !placement_.stages(copy);
     if (canGoStraight && (direct == nullptr || copy.size > direct->size)) direct = &copy;
   }
-  Scratch<std::pair<const Copy*, Scratch<UnsetByte>>> held;
+  Scratch<Bytes> rooms;
+  Scratch<const std::byte*> arrays;
   for (const Copy& copy : placement_.copiesOut) {
-    if (placement_.stages(copy) || &copy == direct) continue;
-    device().download(stream, held.emplace_back(&copy, copy.size).second.data(),
-                      memory_.address() + copy.offset, copy.size);
+    arrays.push_back(placement_.stages(copy) ? results + copy.offset
+                     : &copy == direct       ? nullptr
+                                             : fetch(rooms.emplace_back(), copy.offset, copy.size));
   }
+  std::optional<HostAddresses> hosts;
+  if (snapshot_.relinks) hosts.emplace(snapshot_, placement_, memory_);
   if (direct != nullptr)
-    device().download(stream, writable(direct->host), memory_.address() + direct->offset, direct->size);
-  for (const auto& [copy, room] : held) copyOut(*copy, originalOf(*copy), &room[0].value);
+    device().download(stream, writable(direct->host), memory_ + direct->offset, direct->size);
+
+  std::byte* original = bytesOf(originals_);
+  for (std::size_t i = 0; i < arrays.size(); ++i) {
+    const Copy& copy = placement_.copiesOut[i];
+    if (arrays[i] == nullptr) continue;
+    storeChanges(copy, original, arrays[i], store);
+    if (copy.grain == 0) continue;
+    if (settles) std::memcpy(original, arrays[i], copy.size);
+    original += copy.size;
+  }
+  forEachChangedLeaf(results, true, [&](const Leaf& leaf, RangeId, const std::byte* after) {
+    std::byte* before = &snapshot_.bytes[leaf.image];
+    if (leaf.isPointer() && hosts) {
+      std::uint64_t value = 0;
+      std::memcpy(&value, after, sizeof(value));
+      value = hosts->of(*leaf.layout, value);
+      store(writable(leaf.host), reinterpret_cast<const std::byte*>(&value), sizeof(value));
+    } else {
+      storeChanges({leaf.host, 0, leaf.size(), grainOf(leaf.layout->contents)}, before, after, store);
+    }
+    if (settles) std::memcpy(before, after, leaf.size());
+  });
 }
+
+void Transfer::copyBack(StreamHandle stream) {
+  if (!snapshot_.writes) return;
+  fetchChanges(stream, false, [](std::byte* host, const std::byte* value, std::size_t size) {
+    std::memcpy(host, value, size);
+  });
+}
+
+void Transfer::forEachChange(const Store& store, bool settles) { fetchChanges(nullptr, settles, store); }
 
 std::size_t Transfer::stagedOutputSize() const {
   std::size_t size = 0;
   for (const RangeId id : snapshot_.uploads) {
-    const Range& range = snapshot_.ranges[id];
-    if (range.written && placement_.offsets[id] < placement_.stagedSize)
-      size = std::max(size, placement_.offsets[id] + range.deviceSize());
+    if (!snapshot_.ranges[id].written || placement_.offsets[id] >= placement_.stagedSize) continue;
+    const std::span<const std::byte> bytes = memoryOf(id);
+    size = std::max<std::size_t>(size, bytes.data() + bytes.size() - memory_);
   }
   return size;
-}
-
-// An object that a written element only refers to may be shared, or constant, so it is never copied back.
-void Transfer::rejectLostWrites() const {
-  forEachChangedLeaf(false, [&](const Leaf&, Place place, std::size_t) {
-    throw Error("the kernel wrote '" + spell(snapshot_, place) +
-                "', which belongs to a bound object and cannot be copied back");
-  });
 }
 
 }  // namespace inlay::runtime

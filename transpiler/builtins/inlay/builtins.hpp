@@ -2,8 +2,10 @@
 // The transpiler parses this file before each source and imports these functions like any others.
 #pragma once
 
+#include "atomics.hpp"
 #include "containers.hpp"
 #include "half.hpp"
+#include "loops.hpp"
 #include "owners.hpp"
 #include "vector.hpp"
 

@@ -100,7 +100,8 @@ class FilePrinter {
   std::string declareAhead(const Type* type) {
     if (type->element != nullptr) return declareAhead(type->element);
     const Record* record = type->record;
-    if (record != nullptr && record->isView()) return declareAhead(record->fields[0]->type);
+    if (record != nullptr && (record->isView() || record->is(RecordKind::Column)))
+      return declareAhead(record->fields[0]->type);
     return record != nullptr && !record->intrinsic && declared_.insert(record).second
                ? keywordOf(*record) + record->name + ";\n"
                : "";
@@ -153,6 +154,7 @@ class FilePrinter {
     };
     if (record.intrinsic) return parts_.push_back(sizeCheck(record.hostSize, record.hostAlignment));
     if (record.isView()) return;
+    if (record.is(RecordKind::Column)) return void(needs_.words.insert("inlay_column"));
     const bool isKnown = !declared_.insert(&record).second;
     if (!record.isComplete) return isKnown ? void() : parts_.push_back(keywordOf(record) + name + ";\n");
 

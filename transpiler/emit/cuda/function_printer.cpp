@@ -174,7 +174,7 @@ class BodyPrinter {
       return ", " + loop.variable->name + argument(*loop.expr);
     };
     const Stmt* columns = columnsOf(stmt);
-    if (columns == nullptr && contains(stmt.body, StmtKind::ParallelFor))
+    if (columns == nullptr && stmt.schedule != Schedule::Runs && contains(stmt.body, StmtKind::ParallelFor))
       throw InternalError("a parallel loop is inside another");
     out_ += std::string(macroOf(stmt)) + "(" + spell(stmt.variable->type) + dimension(stmt);
     if (columns != nullptr) out_ += dimension(*columns);

@@ -62,6 +62,14 @@ constexpr std::string_view kLoopInStep =
 #endif
 )";
 
+constexpr std::string_view kRunLoops =
+    R"(#ifndef INLAY_FOR_RUNS  // a grid-stride loop over all lanes of each run's tile, and the test for those of the run
+#define INLAY_FOR_RUNS(T, k, n) INLAY_FOR(T, inlay_at, (n) * 256) if (const T k = inlay_at / 256; true)
+#define INLAY_FOR_LANES(T, lane, end, first) if (const T lane = inlay_at % 256; lane >= (first) && lane < (end))
+#endif
+)";
+static_assert(glue::kLanes == 256);
+
 constexpr std::string_view kMap =
     R"(// Sets each element of `out` to `f` of the one in `in`, with accesses of 16 bytes if both are aligned.
 template <class T, class U, class F>
@@ -91,6 +99,8 @@ bool mayOverflow(const Stmt* loop) {
 
 std::string_view macroOf(const Stmt& loop) {
   if (loop.schedule == Schedule::InStep) return "INLAY_FOR_IN_STEP";
+  if (loop.schedule == Schedule::Runs) return "INLAY_FOR_RUNS";
+  if (loop.schedule == Schedule::Lanes) return "INLAY_FOR_LANES";
   if (loop.schedule == Schedule::Tiled) return "INLAY_FOR_2D";
   return columnsOf(loop) != nullptr ? "INLAY_FOR_CELLS" : "INLAY_FOR";
 }
@@ -102,7 +112,8 @@ LoopDefinitions defineLoops(const CallGraph& graph) {
   bool hasCells = false;
   for (const Function* function : graph.functions()) {
     forEachStmt(function->body, [&](const Stmt* stmt) {
-      if (!stmt->is(StmtKind::ParallelFor) || columns.contains(stmt)) return;
+      if (!stmt->is(StmtKind::ParallelFor) || columns.contains(stmt) || stmt->schedule == Schedule::Lanes)
+        return;
       schedules.insert(stmt->schedule);
       const Stmt* inner = columnsOf(*stmt);
       (inner != nullptr ? columns : loops).insert(inner != nullptr ? inner : stmt);
@@ -114,6 +125,7 @@ LoopDefinitions defineLoops(const CallGraph& graph) {
     defined.macros.push_back(std::ranges::any_of(loops, mayOverflow) ? kNarrowLoop : kWideLoop);
   if (schedules.contains(Schedule::InStep)) defined.macros.push_back(kLoopInStep);
   if (schedules.contains(Schedule::Tiled)) defined.macros.push_back(kTiledLoop);
+  if (schedules.contains(Schedule::Runs)) defined.macros.push_back(kRunLoops);
   if (hasCells) defined.macros.push_back(kCellLoop);
   if (schedules.contains(Schedule::Packed)) defined.map = kMap;
   return defined;

@@ -42,6 +42,7 @@ std::string spell(const Type* type, const std::string& name) {
 }
 
 std::string spell(const Record& record) {
+  if (record.is(RecordKind::Column)) return "inlay_column<" + spell(record.fields[0]->type->element) + ">";
   return record.isView() ? "Span<" + spell(record.fields[0]->type->element) + ">" : record.name;
 }
 

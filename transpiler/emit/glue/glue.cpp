@@ -185,7 +185,8 @@ class TablePrinter {
            flag("isRepeatable", kernel.independence.isRepeatable) + flag("prints", callsPrintf(graph)) +
            flag("ordersPointers", kernel.accesses.ordersPointers) +
            ", .distances = " + tables_.literals(distances) +
-           ", .unsequenced = " + tables_.literals(kernel.unsequenced) + "}";
+           ", .unsequenced = " + tables_.literals(kernel.unsequenced) +
+           flag("takesGroups", kernel.takesGroups) + "}";
   }
 
   std::string loopsInWarps(const Kernel& kernel) {

@@ -23,14 +23,24 @@ const char* nameOf(Form form) {
   return kNames.at(static_cast<std::size_t>(form));
 }
 
+/// The transpiler's layout is that of a whole tile, and the runtime's that of one object in it.
+std::size_t lanesOf(const Transfer& transfer) {
+  return transfer.form == Form::Record && transfer.type->record != nullptr &&
+                 transfer.type->record->isInColumns
+             ? glue::kLanes
+             : 1;
+}
+
 std::string accessFlags(HostAccess access) {
   return flag("written", access.isWritten) + flag("repeated", access.isRepeated && !access.isWritten);
 }
 
 /// A set is never there itself: a reference to one is a pointer too.
 Layout deviceLayout(const Transfer& transfer) {
-  return transfer.form == Form::Set ? Layout{.size = sizeof(void*), .alignment = sizeof(void*)}
-                                    : layoutOf(transfer.type);
+  if (transfer.form == Form::Set) return {.size = sizeof(void*), .alignment = sizeof(void*)};
+  Layout layout = layoutOf(transfer.type);
+  layout.size /= lanesOf(transfer);
+  return layout;
 }
 
 std::string discriminantOf(const Transfer& alternatives) {
@@ -97,13 +107,24 @@ std::string LayoutPrinter::ofArgument(const Argument& argument, const Kernel& ke
   const std::string element = layout(object, isPassed);
   const std::string holder =
       isPointer ? names_.reader(transfer.host, location_) : names_.objectReader(transfer.host);
-  return define(sizes(argument.byAddress ? "Pointer" : "Embedded", transfer.host.size, device) +
-                ", .element = " + element + ", .holder = " + holder +
-                (bound != nullptr ? ", .bound = " + names_.typeId(*bound) : "") +
-                (argument.byAddress
-                     ? accessFlags(kernel.accesses.of(argument)) + use(kernel.accesses.of(argument), object)
-                     : "") +
-                count("baseOffset", transfer.baseOffset));
+  return define(
+      sizes(argument.byAddress ? "Pointer" : "Embedded", transfer.host.size, device) + ", .element = " +
+      element + ", .holder = " + holder + (bound != nullptr ? ", .bound = " + names_.typeId(*bound) : "") +
+      (argument.byAddress
+           ? accessFlags(kernel.accesses.of(argument)) + use(kernel.accesses.of(argument), object)
+           : "") +
+      count("baseOffset", transfer.baseOffset) +
+      (argument.byAddress ? shapeOf(object) + flag("isStored", kernel.accesses.of(argument).isStored) : ""));
+}
+
+std::string LayoutPrinter::shapeOf(const Transfer& element) {
+  return count("shape", shapes_.try_emplace(element.type->unqualified, shapes_.size() + 1).first->second);
+}
+
+std::string LayoutPrinter::pointsAt(const Transfer& pointer, const Transfer& object) {
+  const Record* declared = pointer.host.element.empty() ? nullptr : pointer.host.element[0].record;
+  if (declared == nullptr || !kernel_->accesses.of(pointer).isAssigned) return "";
+  return count("pointsAt", names_.offsetOfBase(*object.type->record, *declared));
 }
 
 std::string LayoutPrinter::use(const HostAccess& access, const Transfer& element) {
@@ -127,7 +148,11 @@ std::string LayoutPrinter::use(const HostAccess& access, const Transfer& element
                         ".readIn = " + decimal(use.readIn) + "U, .writtenIn = " + decimal(use.writtenIn) +
                             "U" + count("number", use.number) + count("pattern", use.pattern) +
                             flag("isDistinct", use.isDistinct) + flag("isStamped", use.isStamped) +
-                            (use.measuredIn != 0 ? ", .measuredIn = " + decimal(use.measuredIn) + "U" : ""));
+                            (use.measuredIn != 0 ? ", .measuredIn = " + decimal(use.measuredIn) + "U" : "") +
+                            (element.form == Form::Bytes
+                                 ? ""
+                                 : ", .membersRead = " + decimal(use.membersRead) +
+                                       "U, .membersWritten = " + decimal(use.membersWritten) + "U"));
 }
 
 std::string LayoutPrinter::comparedForms(const Kernel& kernel) {
@@ -188,7 +213,8 @@ std::string LayoutPrinter::members(const Transfer& transfer, bool isOnDevice) {
     rows.push_back(
         "{" + stringLiteral(member.transfer->path == transfer.path ? "" : field.name) + ", " +
         to_string(record->is(RecordKind::Hashed) ? 0 : member.hostOffset + field.hostBitOffset / 8) + ", " +
-        to_string(isKept ? offset + inner.fieldBits.at(&field) / 8 : 0) + ", " + value + "}");
+        to_string(isKept ? (offset + inner.fieldBits.at(&field) / 8) / lanesOf(transfer) : 0) + ", " + value +
+        "}");
   }
   return tables_.list("inlay::glue::Member", rows);
 }
@@ -242,7 +268,9 @@ std::string LayoutPrinter::cases(const Transfer& transfer, bool isOnDevice) {
     rows.push_back("{.bound = " + names_.typeId(record) + ", .tag = " + to_string(record.tag) +
                    ", .element = " + layout(*pointer->element, isOnDevice) +
                    accessFlags(kernel_->accesses.of(*pointer)) +
-                   use(kernel_->accesses.of(*pointer), *pointer->element) + "}");
+                   use(kernel_->accesses.of(*pointer), *pointer->element) + shapeOf(*pointer->element) +
+                   pointsAt(transfer, *pointer->element) +
+                   flag("isStored", kernel_->accesses.of(*pointer).isStored) + "}");
   }
   isInSet_ = false;
   return tables_.list("inlay::glue::Case", rows);
@@ -261,7 +289,8 @@ std::string LayoutPrinter::fields(const Transfer& transfer, bool isOnDevice, std
             isOnDevice ? deviceLayout(transfer) : Layout{});
   if (transfer.form == Form::Bytes) return text + ", .contents = " + contents(transfer.type);
   if (transfer.form == Form::Record)
-    return text + ", .members = " + members(transfer, isOnDevice) + discriminantOf(transfer);
+    return text + ", .members = " + members(transfer, isOnDevice) + discriminantOf(transfer) +
+           flag("isInColumns", isOnDevice && lanesOf(transfer) != 1);
   if (transfer.form == Form::Choice) return text + ", .cases = " + choices(transfer);
   const Location location = location_;
   if (transfer.element != nullptr) text += ", .element = " + layout(*transfer.element, isOnDevice);
@@ -270,7 +299,12 @@ std::string LayoutPrinter::fields(const Transfer& transfer, bool isOnDevice, std
   const bool isObject = transfer.form == Form::Set && transfer.host.kind == HostType::Kind::Value;
   text += ", .holder = " +
           (isObject ? names_.objectReader(transfer.host) : names_.reader(transfer.host, location));
-  if (transfer.form == Form::Set) return text + ", .cases = " + cases(transfer, isOnDevice);
+  const HostAccess access = kernel_->accesses.of(transfer);
+  if (transfer.form == Form::Set) {
+    return text + ", .cases = " + cases(transfer, isOnDevice) + flag("isAssigned", access.isAssigned) +
+           count("distinct", access.distinct) +
+           flag("isGrouped", isOnDevice && kernel_->groupedSets.contains(setIn(transfer.type)));
+  }
   // What a pointer to a pointer leads to is not the bound object.
   const Record* target = transfer.element != nullptr && transfer.form != Form::Sequence &&
                                  transfer.element->form != Form::Embedded
@@ -279,12 +313,14 @@ std::string LayoutPrinter::fields(const Transfer& transfer, bool isOnDevice, std
   if (target != nullptr && target->isPolymorphic) text += ", .bound = " + names_.typeId(*target);
   if (extent.empty() && transfer.extent != nullptr)
     extent = names_.parameterExtent(*transfer.extent, *kernel_->entry);
-  const HostAccess access = kernel_->accesses.of(transfer);
+  const bool isUploaded = transfer.element != nullptr && transfer.form != Form::Embedded;
   return text + (extent.empty() ? "" : ", .extent = " + extent) + flag("indexed", access.isIndexed) +
          accessFlags(access) + flag("unread", kernel_->ignoresElements(transfer)) +
          (transfer.element != nullptr ? use(access, *transfer.element) : "") +
          flag("overwritten", kernel_->overwritten.contains(&transfer)) +
-         flag("isEnd", transfer.start != nullptr);
+         flag("isEnd", transfer.start != nullptr) + (isUploaded ? shapeOf(*transfer.element) : "") +
+         flag("isAssigned", access.isAssigned) + (isUploaded ? pointsAt(transfer, *transfer.element) : "") +
+         flag("isStored", access.isStored);
 }
 
 }  // namespace inlay

@@ -26,6 +26,8 @@ class LayoutPrinter {
   std::string members(const Transfer& transfer, bool isOnDevice);
   std::string use(const HostAccess& access, const Transfer& element);
   std::string constantFields(const Transfer& transfer);
+  std::string shapeOf(const Transfer& element);
+  std::string pointsAt(const Transfer& pointer, const Transfer& object);
   std::string choices(const Transfer& transfer);
   std::string cases(const Transfer& transfer, bool isOnDevice);
 
@@ -39,6 +41,7 @@ class LayoutPrinter {
   const Settings& settings_;
   const Kernel* kernel_ = nullptr;
   Location location_;
+  std::map<const Type*, std::size_t> shapes_;
   bool isInSet_ = false;  // at the function pointer in one of the std::functions of a set
   std::map<std::pair<const Transfer*, bool>, State> states_;
 };

@@ -18,6 +18,9 @@ class GlueNames {
   /// A glue::HostType that reads this pointer, reference or container.
   std::string reader(const HostType& host, Location location);
   /// One that reads an object of this type in place.
+  std::size_t offsetOfBase(const Record& whole, const Record& base) {
+    return hostNames_.offsetOfBase(whole, base);
+  }
   std::string objectReader(const HostType& host);
   /// One that follows the address of a lambda's capture.
   std::string captureReader() { return defineHostType(0, ".read = inlay::glue::readPointer<char>"); }

@@ -125,7 +125,29 @@ HostType hostType(Importer& importer, clang::QualType type) {
     return host;
   }
   if (kind == LibraryClass::SmartPointer) return leadsTo(SmartPointer, elementOf(type));
+  if (const clang::CXXRecordDecl* record = type->getAsCXXRecordDecl();
+      kind == LibraryClass::None && record != nullptr && record->hasDefinition() && record->isPolymorphic())
+    host.record = importer.record(record);
   return isSpanLike(kind) ? leadsTo(Container, elementOf(type)) : host;
+}
+
+std::optional<std::size_t> offsetOfBase(Importer& importer, const clang::CXXRecordDecl* whole,
+                                        const Record& base, const clang::CXXRecordDecl* part) {
+  if (importer.record(part) == &base) return 0;
+  const clang::ASTContext& context = importer.context();
+  for (const clang::CXXBaseSpecifier& next : part->bases()) {
+    const clang::CXXRecordDecl* inner = next.getType()->getAsCXXRecordDecl();
+    const std::optional<std::size_t> rest =
+        next.isVirtual() ? std::nullopt : offsetOfBase(importer, whole, base, inner);
+    if (rest) return *rest + context.getASTRecordLayout(part).getBaseClassOffset(inner).getQuantity();
+  }
+  if (part != whole) return std::nullopt;
+  for (const clang::CXXBaseSpecifier& next : whole->vbases()) {
+    const clang::CXXRecordDecl* inner = next.getType()->getAsCXXRecordDecl();
+    if (const std::optional<std::size_t> rest = offsetOfBase(importer, whole, base, inner))
+      return *rest + context.getASTRecordLayout(whole).getVBaseClassOffset(inner).getQuantity();
+  }
+  return std::nullopt;
 }
 
 HostAddress hostAddress(Importer& importer, const clang::ValueDecl* decl) {

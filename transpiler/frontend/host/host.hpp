@@ -15,4 +15,8 @@ std::string integerConstant(Importer& importer, const clang::NamedDecl* decl);
 /// Definitions that throw, for the intrinsics that this source declares and that no source defines.
 std::vector<std::string> bodilessIntrinsics(Importer& importer);
 
+/// Within `part`, which is `whole` itself or one of its bases.
+std::optional<std::size_t> offsetOfBase(Importer& importer, const clang::CXXRecordDecl* whole,
+                                        const Record& base, const clang::CXXRecordDecl* part);
+
 }  // namespace inlay::frontend

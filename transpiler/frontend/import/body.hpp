@@ -28,6 +28,26 @@ class BodyImporter {
  private:
   using Arguments = llvm::ArrayRef<const clang::Expr*>;
 
+  using Aliases = std::unordered_map<const void*, const Expr*>;
+
+  struct Reduction {
+    Operator join;
+    int identity;  // of a comparison, only its sign
+  };
+
+  /// The parallel form of a loop that OpenMP shares out.
+  struct Offer {
+    Stmt* site = nullptr;  // a Scope with the serial form
+    Location location;
+    Block code = {};
+    std::string obstacle = {};             // to using it, if there is one
+    std::vector<Variable*> stale = {};     // it does not leave in them what the serial form does
+    std::vector<Variable*> replaced = {};  // of those, the team's scratch space
+  };
+
+  /// What to do about such a loop, which depends on the loop that it is in.
+  enum class SharedLoops : std::uint8_t { Wanted, InSerialForm, InParallelForm };
+
   // statements.cpp
   void statement(const clang::Stmt* source, Block& out);
   Block block(const clang::Stmt* source);
@@ -67,9 +87,23 @@ class BodyImporter {
   llvm::ArrayRef<Directive> directivesOf(const clang::Stmt* source) const;
   void directed(const clang::Stmt* source, Block& out);
   std::optional<std::string> objectionTo(const Directive& directive, const clang::Stmt* source) const;
-  Stmt* shadowForReduction(const clang::ValueDecl* decl, const std::string& op, const clang::Expr* use,
-                           Block& out);
-  void shadow(const clang::ValueDecl* decl, bool isCopied, const clang::Expr* use, Block& out);
+  void followClauses(const Directive& directive, const clang::Stmt* source, Block& before, Block& after);
+  /// What a variable or a member that a clause lists stands for by now.
+  Expr* privatized(const clang::ValueDecl* decl, const clang::Expr* use);
+  /// Declares what it stands for from now on. Null if that cannot be made.
+  Stmt* privateCopy(const clang::ValueDecl* decl, bool isCopied, const clang::Expr* use);
+  void restoreAliases(const clang::Stmt* code, const Aliases& outer);
+  /// Nothing unless it is a number, and the operator one of OpenMP's own.
+  static std::optional<Reduction> reductionOf(const clang::ValueDecl* decl, const std::string& op);
+  Expr* identityOf(Reduction reduction, const Type* type);
+  Stmt* join(Reduction reduction, Expr* total, Expr* part);
+
+  // shared_loops.cpp
+  class LoopSharer;
+  /// Adds to `offers_`.
+  void offerSharedLoop(const clang::Stmt* source);
+  /// Once the function is whole.
+  void acceptOffers();
 
   // expressions.cpp
   Expr* importExpr(const clang::Expr* source, const Type* type);
@@ -166,6 +200,14 @@ class BodyImporter {
   Expr* callBuiltin(const std::string& name, llvm::ArrayRef<clang::QualType> types,
                     std::vector<Expr*> arguments, const clang::Expr* source);
 
+  // concurrency.cpp
+  Expr* atomic(const clang::AtomicExpr* source);
+  Expr* atomicCall(const std::string& name, const clang::Expr* pointer, Arguments values, Expr* order,
+                   const clang::Expr* source);
+  /// Null for what is not its business.
+  Expr* concurrencyCall(const clang::CallExpr* source, const clang::FunctionDecl* callee);
+  Expr* calledOnce(Expr* flag, const clang::Expr* source);
+
   // owners.cpp
   /// The template takes `first` and then the types of the parameters of `original`.
   Expr* callOwnerBuiltin(const std::string& name, clang::QualType first, const clang::FunctionDecl* original,
@@ -214,7 +256,7 @@ class BodyImporter {
   llvm::DenseMap<const clang::ValueDecl*, clang::FieldDecl*> captures_;
   clang::FieldDecl* capturedThis_ = nullptr;
   /// Declarations and opaque values that stand for an expression, which each use copies.
-  std::unordered_map<const void*, const Expr*> aliases_;
+  Aliases aliases_;
   std::unordered_map<const clang::LabelDecl*, Label*> labels_;
   std::set<const clang::ValueDecl*> refused_;  // locals whose type has been reported
   std::vector<std::size_t> arrayIndices_;
@@ -222,6 +264,8 @@ class BodyImporter {
   Block* extended_ = nullptr;
   const clang::Expr* leadingTemporary_ = nullptr;
   std::vector<const clang::Stmt*> directed_;  // whose directives are in effect, outermost first
+  std::vector<Offer> offers_;
+  SharedLoops sharedLoops_ = SharedLoops::Wanted;
   /// The statements on the way to a failure, as null, and that failure under the last.
   std::unordered_map<const clang::Stmt*, Expr*> failures_;
   Block prologue_;             // declares the static locals that are in use, and `stack_`

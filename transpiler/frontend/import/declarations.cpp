@@ -95,7 +95,8 @@ Role roleOf(const clang::FunctionDecl* decl) {
                                          {"grouping", Role::IsGrouping},
                                          {"converts", Role::Converts},
                                          {"vouches", Role::Vouches},
-                                         {"hashes", Role::Hashes}}) {
+                                         {"hashes", Role::Hashes},
+                                         {"adopted", Role::Adopted}}) {
     if (isAnnotated(decl, annotation)) return role;
   }
   return isAnnotated(decl, "entry") && isInlays(decl) ? Role::Algorithm : Role::None;
@@ -342,6 +343,8 @@ void Importer::define(Function& function, const clang::FunctionDecl* decl) {
     }
     return;
   }
+  const auto isDefined = [](const Found<clang::FunctionDecl>& twin) { return twin.decl->isDefined(); };
+  if (function.role == Role::RandomHook && llvm::none_of(declarations, isDefined)) return;
   if (decl->isVariadic() && !unit->isLibrary(decl)) {
     function.problem =
         program.add(Diagnostic{{},

@@ -168,6 +168,7 @@ Expr* BodyImporter::importExpr(const clang::Expr* source, const Type* type) {
       return program_.literal(program_.intType(), arrayIndices_.back());
     case clang::Stmt::CXXNewExprClass: return newObject(as<clang::CXXNewExpr>(source));
     case clang::Stmt::CXXDeleteExprClass: return deleteObject(as<clang::CXXDeleteExpr>(source));
+    case clang::Stmt::AtomicExprClass: return atomic(cast<clang::AtomicExpr>(source));
     case clang::Stmt::CompoundLiteralExprClass:
       return expr(as<clang::CompoundLiteralExpr>(source)->getInitializer());
     case clang::Stmt::CXXTypeidExprClass:
@@ -317,6 +318,9 @@ Expr* BodyImporter::after(const clang::Expr* discarded, Expr* value) {
 }
 
 Expr* BodyImporter::member(const clang::MemberExpr* source) {
+  if (const auto own = aliases_.find(source->getMemberDecl());
+      own != aliases_.end() && source->isImplicitAccess())
+    return clone(program_, own->second);
   const auto* field = dyn_cast<clang::FieldDecl>(source->getMemberDecl());
   if (field == nullptr) return after(source->getBase(), reference(source->getMemberDecl(), source));
   return memberOf(objectOf(source->getBase(), source->isArrow()), field, source);

@@ -45,6 +45,7 @@ struct Linker {
   std::map<const Type*, const Type*> wrappedArrays = {};
   std::map<const Record*, Record*> baseForms = {};
   RecordSizes recordSizes = {};
+  unsigned outlinedBodies = 0;
   /// The types of which device code gives objects to a smart pointer, and their bases.
   std::set<std::string> owned = {};
   std::set<std::string> copiedFunctions = {};  // types of std::function

@@ -1,5 +1,7 @@
-// Statements under OpenMP's directives. One thread runs them, as a team of one would.
+// Statements under OpenMP's directives, as a team of one would run them. A loop that the team shares out is
+// also handed to shared_loops.cpp.
 #include "frontend/import/body.hpp"
+#include "frontend/import/canonical_loop.hpp"
 #include "frontend/library/library.hpp"
 #include "ir/clone.hpp"
 #include "support/text.hpp"
@@ -26,32 +28,6 @@ bool sharesWork(const Directive& directive) {
   return llvm::any_of(directive.words, [](const auto& word) { return kSharingWork.contains(word.name); });
 }
 
-std::vector<std::string> namesIn(const Directive& directive, llvm::StringRef clause) {
-  std::vector<std::string> names;
-  for (const Directive::Word& word : directive.words) {
-    if (word.name == clause) llvm::append_range(names, identifiersIn(word.arguments));
-  }
-  return names;
-}
-
-/// The first use of each variable or member that is declared outside.
-void findUses(const clang::Stmt* code, std::set<const clang::Decl*>& seen,
-              std::vector<std::pair<const clang::ValueDecl*, const clang::Expr*>>& uses) {
-  if (code == nullptr) return;
-  if (const auto* declaration = dyn_cast<clang::DeclStmt>(code))
-    seen.insert(declaration->decl_begin(), declaration->decl_end());
-  const auto* variable = dyn_cast<clang::DeclRefExpr>(code);
-  const auto* member = dyn_cast<clang::MemberExpr>(code);
-  const clang::ValueDecl* named = variable != nullptr                               ? variable->getDecl()
-                                  : member != nullptr && member->isImplicitAccess() ? member->getMemberDecl()
-                                                                                    : nullptr;
-  if (named != nullptr && seen.insert(named).second) uses.emplace_back(named, llvm::cast<clang::Expr>(code));
-  const auto* lambda = dyn_cast<clang::LambdaExpr>(code);
-  for (const clang::Stmt* child : code->children()) {
-    if (lambda == nullptr || child != lambda->getBody()) findUses(child, seen, uses);
-  }
-}
-
 /// Other than as what `+=`, `-=` or an increment changes.
 bool isReadOtherwise(const clang::Stmt* code, const clang::ValueDecl* decl, bool isChanged = false) {
   if (code == nullptr) return false;
@@ -74,19 +50,16 @@ bool isReadOtherwise(const clang::Stmt* code, const clang::ValueDecl* decl, bool
 }
 
 /// Those that a loop sets without declaring them, and of which OpenMP gives each thread its own.
-std::vector<std::string> countersOf(const Directive& directive, const clang::Stmt* code) {
-  if (!directive.has("for") || directive.has("simd")) return {};
-  const auto collapse = std::ranges::find(directive.words, "collapse", &Directive::Word::name);
-  int depth = 1;
-  if (collapse != directive.words.end()) llvm::to_integer(llvm::StringRef(collapse->arguments).trim(), depth);
-  std::vector<std::string> names;
+bool isCounter(const Directive& directive, const clang::Stmt* code, const clang::ValueDecl* decl) {
+  if (!directive.has("for")) return false;
+  int depth = directive.collapsedLoops();
   for (const auto* loop = dyn_cast<clang::ForStmt>(code); loop != nullptr && depth-- > 0;
        loop = dyn_cast<clang::ForStmt>(loop->getBody()->IgnoreContainers())) {
     const auto* start = llvm::dyn_cast_or_null<clang::BinaryOperator>(loop->getInit());
-    if (const auto* counter = start != nullptr ? dyn_cast<clang::DeclRefExpr>(start->getLHS()) : nullptr)
-      names.push_back(counter->getDecl()->getNameAsString());
+    const auto* counter = start != nullptr ? dyn_cast<clang::DeclRefExpr>(start->getLHS()) : nullptr;
+    if (counter != nullptr && counter->getDecl() == decl) return true;
   }
-  return names;
+  return false;
 }
 
 }  // namespace
@@ -116,9 +89,18 @@ std::optional<std::string> BodyImporter::objectionTo(const Directive& directive,
     return "this OpenMP directive shares work among the threads of a team that the caller may have started";
   if (!directive.has("parallel") || anyBefore(source, sharesWork)) return std::nullopt;
   const auto runsOnce = [&](const clang::Stmt* part) {
+    if (llvm::isa<clang::NullStmt>(part)) return true;
     const auto isIdle = [&](const clang::Decl* decl) {
       const auto* variable = dyn_cast<clang::VarDecl>(decl);
-      return variable == nullptr || !variable->hasInit() || !variable->getInit()->HasSideEffects(context_);
+      if (variable == nullptr || !variable->hasInit()) return true;
+      const auto hasEffects = [&](const clang::Expr* value) { return value->HasSideEffects(context_); };
+      const auto* made = dyn_cast<clang::CXXConstructExpr>(variable->getInit()->IgnoreImplicit());
+      const auto isGiven = [&](const clang::Expr* value) {
+        return !value->isDefaultArgument() && hasEffects(value);
+      };
+      return made != nullptr && isScratchSpace(variable->getType())
+                 ? llvm::none_of(made->arguments(), isGiven)
+                 : !hasEffects(variable->getInit());
     };
     const auto* declaration = dyn_cast<clang::DeclStmt>(part);
     return anyBefore(part, sharesWork) ||
@@ -129,116 +111,161 @@ std::optional<std::string> BodyImporter::objectionTo(const Directive& directive,
   return "every thread of OpenMP's team runs this block, which the device would run once";
 }
 
-void BodyImporter::shadow(const clang::ValueDecl* decl, bool isCopied, const clang::Expr* use, Block& out) {
-  const clang::QualType declared = decl->getType().getNonReferenceType();
-  const Type* type = program_.unqualified(importer_.type(declared));
-  const bool isMade =
-      isCopied ? isSimple(type) && !type->is(TypeKind::Array) && classify(declared) == LibraryClass::None
-               : declared.isTrivialType(context_);
-  if (!isMade || !llvm::isa<clang::VarDecl>(decl)) {
-    return out.push_back(
-        refuse(use, "the device cannot make OpenMP's private copy of " + quote(decl->getNameAsString()),
-               "declare a local in the loop's body"));
-  }
+Stmt* BodyImporter::privateCopy(const clang::ValueDecl* decl, bool isCopied, const clang::Expr* use) {
+  const clang::QualType declared = decl->getType().getNonReferenceType().getUnqualifiedType();
+  const Type* type = importer_.type(declared);
+  const bool isBitwise = isCopied ? isSimple(type) && classify(declared) != LibraryClass::Vector
+                                  : declared.isTrivialType(context_);
+  const char* maker = isCopied ? "private_copy" : "private_object";
+  if (!isBitwise && importer_.unit->builtin(maker, declared) == nullptr) return nullptr;
   Variable* own = program_.add(Variable{
       .name = importer_.identifier(decl, "own"), .type = type, .location = locate(use), .inlineDepth = 1});
-  out.push_back(program_.declare(own, isCopied ? program_.load(reference(decl, use)) : nullptr));
-  aliases_[decl] = program_.place(own);
+  Expr* original = isCopied ? privatized(decl, use) : nullptr;
+  Stmt* declaration = program_.declare(own);
+  if (!isBitwise) {
+    declaration->expr =
+        callBuiltin(maker, declared, isCopied ? std::vector{original} : std::vector<Expr*>(), use);
+  } else if (isCopied && type->is(TypeKind::Array)) {
+    own->type = importer_.wrapped(type);
+    declaration->expr = program_.load(
+        program_.cast(CastKind::Reinterpret, original, program_.qualified(own->type, true), false));
+    declaration->expr->operand()->isPlace = true;
+  } else if (isCopied) {
+    declaration->expr = program_.load(original);
+  }
+  aliases_[decl] = own->type != type ? program_.member(program_.place(own), own->type->record->fields[0])
+                                     : program_.place(own);
+  return declaration;
 }
 
-/// Gives the code a copy that starts from the identity of `op`, and returns what joins that with the
-/// variable.
-Stmt* BodyImporter::shadowForReduction(const clang::ValueDecl* decl, const std::string& op,
-                                       const clang::Expr* use, Block& out) {
+std::optional<BodyImporter::Reduction> BodyImporter::reductionOf(const clang::ValueDecl* decl,
+                                                                 const std::string& op) {
   using enum Operator;
-  static const std::map<std::string, std::pair<Operator, int>> kOperators = {
+  static const std::map<std::string, Reduction> kOperators = {
       {"+", {Add, 0}},    {"-", {Add, 0}},  {"*", {Multiply, 1}}, {"&", {BitAnd, -1}},    {"|", {BitOr, 0}},
       {"^", {BitXor, 0}}, {"&&", {And, 1}}, {"||", {Or, 0}},      {"max", {Greater, -1}}, {"min", {Less, 1}}};
   const auto known = kOperators.find(op);
-  if (known == kOperators.end() || !llvm::isa<clang::VarDecl>(decl) || !use->getType()->isRealType() ||
-      use->getType()->isEnumeralType()) {
-    if (op != "+" || isReadOtherwise(directed_.back(), decl))
-      out.push_back(
-          refuse(use, "the device cannot make OpenMP's private copy of " + quote(decl->getNameAsString()),
-                 "reduce over a local number with one of OpenMP's own operators, or only add to an array"));
-    return nullptr;
+  const clang::QualType type = decl->getType().getNonReferenceType();
+  if (known == kOperators.end() || !type->isRealType() || type->isEnumeralType()) return std::nullopt;
+  return known->second;
+}
+
+Expr* BodyImporter::identityOf(Reduction reduction, const Type* type) {
+  if (!isComparison(reduction.join)) return program_.convert(program_.number(reduction.identity), type);
+  const Int greatest = type->is(TypeKind::Bool)
+                           ? 1
+                           : (Int{1} << (std::min<std::size_t>(type->count, 64) - type->isSigned)) - 1;
+  Expr* start = program_.literal(type, type->is(TypeKind::Floating) ? 0
+                                       : reduction.identity > 0     ? greatest
+                                       : type->isSigned             ? -greatest - 1
+                                                                    : 0);
+  start->floating =
+      type->is(TypeKind::Floating) ? reduction.identity * std::numeric_limits<double>::infinity() : 0;
+  return start;
+}
+
+Stmt* BodyImporter::join(Reduction reduction, Expr* total, Expr* part) {
+  using enum Operator;
+  const Type* type = total->type->unqualified;
+  const bool isLogical = reduction.join == And || reduction.join == Or;
+  const Type* computed = isLogical ? program_.boolType() : type;
+  Expr* before = program_.convert(program_.load(clone(program_, total)), computed);
+  Expr* own = program_.convert(program_.load(part), computed);
+  if (isComparison(reduction.join))
+    return program_.branch(program_.binary(reduction.join, own, before),
+                           {program_.store(total, clone(program_, own))});
+  Expr* joined = program_.node(isLogical ? ExprKind::Logical : ExprKind::Binary, computed, {before, own});
+  joined->op = reduction.join;
+  return program_.store(total, program_.convert(joined, type));
+}
+
+Expr* BodyImporter::privatized(const clang::ValueDecl* decl, const clang::Expr* use) {
+  return llvm::isa<clang::FieldDecl>(decl) ? expr(use) : reference(decl, use);
+}
+
+/// Gives the code its own variables in the place of those that the directive lists.
+void BodyImporter::followClauses(const Directive& directive, const clang::Stmt* source, Block& before,
+                                 Block& after) {
+  for (const auto& [decl, use] : findUses(source)) {
+    const std::string name = decl->getNameAsString();
+    const auto refuseCopy = [&](const char* advice) {
+      before.push_back(refuse(use, "the device cannot make OpenMP's private copy of " + quote(name), advice));
+    };
+    if (const std::optional<std::string> op = directive.reductionOf(name)) {
+      if (const std::optional<Reduction> reduction = reductionOf(decl, *op)) {
+        Expr* total = privatized(decl, use);
+        before.push_back(privateCopy(decl, false, use));
+        before.back()->expr = identityOf(*reduction, total->type->unqualified);
+        after.insert(after.begin(), join(*reduction, total, privatized(decl, use)));
+      } else if (!llvm::is_contained({"+", "-"}, *op) || isReadOtherwise(source, decl)) {
+        refuseCopy("reduce over a number with one of OpenMP's own operators, or only add to an array");
+      }
+    }
+    const bool isCopied = directive.lists("firstprivate", name);
+    const bool isOwn = isCopied || directive.lists("private", name) ||
+                       (isCounter(directive, source, decl) && !directive.has("simd"));
+    if (!isOwn || directive.lists("lastprivate", name)) continue;
+    Stmt* own = privateCopy(decl, isCopied, use);
+    own != nullptr ? before.push_back(own) : refuseCopy("declare a local in the loop's body");
   }
-  const auto [join, identity] = known->second;
-  Expr* target = reference(decl, use);
-  const Type* type = target->type->unqualified;
-  const Type* computed = join == And || join == Or ? program_.boolType() : type;
-  shadow(decl, true, use, out);
-  Expr*& start = out.back()->expr = program_.convert(program_.number(identity), type);
-  if (isComparison(join)) {
-    const Int greatest = type->is(TypeKind::Bool)
-                             ? 1
-                             : (Int{1} << (std::min<std::size_t>(type->count, 64) - type->isSigned)) - 1;
-    start = program_.literal(type, type->is(TypeKind::Floating) ? 0
-                                   : identity > 0               ? greatest
-                                   : type->isSigned             ? -greatest - 1
-                                                                : 0);
-    start->floating = type->is(TypeKind::Floating) ? identity * std::numeric_limits<double>::infinity() : 0;
-  }
-  Expr* before = program_.convert(program_.load(clone(program_, target)), computed);
-  Expr* own = program_.convert(program_.load(reference(decl, use)), computed);
-  if (isComparison(join))
-    return program_.branch(program_.binary(join, own, before),
-                           {program_.store(target, clone(program_, own))});
-  Expr* joined = program_.node(join == And || join == Or ? ExprKind::Logical : ExprKind::Binary, computed,
-                               {before, own});
-  joined->op = join;
-  return program_.store(target, program_.convert(joined, type));
 }
 
 void BodyImporter::directed(const clang::Stmt* source, Block& out) {
   const llvm::ArrayRef<Directive> directives = directivesOf(source);
   const auto outerAliases = aliases_;
   directed_.push_back(source);
-  std::set<const clang::Decl*> seen;
-  std::vector<std::pair<const clang::ValueDecl*, const clang::Expr*>> uses;
-  findUses(source, seen, uses);
+  const auto isFollowed = [&](const clang::Stmt* code) {
+    return llvm::none_of(
+        importer_.unit->directives().before(code->getBeginLoc()),
+        [&](const Directive& directive) { return objectionTo(directive, code).has_value(); });
+  };
+  const bool isShared =
+      llvm::any_of(directives, [](const Directive& directive) { return directive.has("for"); }) &&
+      sharedLoops_ == SharedLoops::Wanted && llvm::all_of(directed_, isFollowed);
+  const SharedLoops outerLoops = sharedLoops_;
+  if (isShared) {
+    offerSharedLoop(source);
+    sharedLoops_ = SharedLoops::InSerialForm;
+  }
+  const std::size_t offer = offers_.size();
+
   Block block;
   Block joins;
   Sharing sharing = Sharing::Unstated;
   for (const Directive& directive : directives) {
-    if (std::optional<std::string> objection = objectionTo(directive, source)) {
-      Diagnostic problem{importer_.unit->locate(directive.location),
-                         std::move(*objection),
-                         {{{}, "write '#pragma omp parallel for' on a loop, or use inlay::parallel_for"}}};
-      block.push_back(program_.evaluate(program_.error(program_.voidType(), false, std::move(problem))));
-    }
     if (directive.has("atomic")) sharing = Sharing::Atomic;
     if (directive.has("critical")) sharing = Sharing::Critical;
-    for (const auto& [decl, use] : uses) {
-      const std::string name = decl->getNameAsString();
-      const auto isIn = [&](const char* clause) {
-        return llvm::is_contained(namesIn(directive, clause), name);
-      };
-      const bool isOwn =
-          isIn("private") || isIn("firstprivate") || llvm::is_contained(countersOf(directive, source), name);
-      for (const Directive::Word& word : directive.words) {
-        const auto [op, names] = llvm::StringRef(word.arguments).split(':');
-        const auto isNamed = [&](llvm::StringRef item) { return item.split('[').first.trim() == name; };
-        if (word.name != "reduction" || llvm::none_of(llvm::split(names, ','), isNamed)) continue;
-        if (Stmt* join = shadowForReduction(decl, op.trim().str(), use, block))
-          joins.insert(joins.begin(), join);
-      }
-      if (isOwn && !isIn("lastprivate")) shadow(decl, isIn("firstprivate"), use, block);
+    std::optional<std::string> objection = objectionTo(directive, source);
+    Diagnostic problem{importer_.unit->locate(directive.location), objection.value_or("")};
+    if (objection && directive.isInForce) {
+      problem.notes = {{{}, "write '#pragma omp parallel for' on a loop, or use inlay::parallel_for"}};
+      block.push_back(program_.evaluate(program_.error(program_.voidType(), false, std::move(problem))));
+    } else if (objection && directive.has("parallel")) {
+      problem.text += ", so one thread runs it, as on the host";
+      importer_.linker.diagnostics.remark(problem);
+    } else if (directive.isInForce || sharedLoops_ == SharedLoops::InParallelForm) {
+      followClauses(directive, source, block, joins);
     }
   }
   const bool declares = !block.empty();
   statement(source, block);
   llvm::append_range(block, joins);
-  if (declares || (sharing != Sharing::Unstated && block.size() != 1))
+  if (declares || isShared || (sharing != Sharing::Unstated && block.size() != 1))
     block = {program_.scope(std::move(block))};
   if (sharing != Sharing::Unstated) {
     block[0]->sharing = sharing;
     block[0]->location = importer_.unit->locate(source->getBeginLoc());
   }
+  if (isShared) offers_[offer - 1].site = block[0];
   llvm::append_range(out, block);
+  sharedLoops_ = outerLoops;
   directed_.pop_back();
-  for (const auto& [decl, use] : uses) aliases_.erase(decl);
-  aliases_.insert(outerAliases.begin(), outerAliases.end());
+  restoreAliases(source, outerAliases);
+}
+
+void BodyImporter::restoreAliases(const clang::Stmt* code, const Aliases& outer) {
+  for (const auto& [decl, use] : findUses(code)) aliases_.erase(decl);
+  aliases_.insert(outer.begin(), outer.end());
 }
 
 }  // namespace inlay::frontend

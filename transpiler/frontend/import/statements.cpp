@@ -84,6 +84,7 @@ void BodyImporter::importBody(const clang::FunctionDecl* definition) {
   function_.body.insert(function_.body.begin(), prologue_.begin(), prologue_.end());
   checkSameForHost(definition);
   function_.strictness.mayAlias |= !importer_.unit->hasStrictAliasing();
+  acceptOffers();
   if (isAnnotated(definition, "parallel_for")) makeLoopParallel(function_.body);
 }
 

@@ -85,6 +85,7 @@ Expr* BodyImporter::builtinCall(const clang::CallExpr* source, const clang::Func
   const Configured marked = importer_.markings(callee);
   if (marked.intrinsic || marked.replacement || (!importer_.unit->isLibrary(callee) && callee->hasBody()))
     return nullptr;
+  if (Expr* concurrent = concurrencyCall(source, callee)) return concurrent;
   llvm::StringRef name = simpleName(callee);
   const bool isC = name.consume_front("__builtin_") || callee->isExternC() ||
                    (callee->getDeclContext()->getRedeclContext()->isTranslationUnit() &&

@@ -72,6 +72,14 @@ bool isDeviceVector(const clang::CXXRecordDecl* record) {
   return record != nullptr && simpleName(record) == "Vector" && isInlays(record);
 }
 
+bool isScratchSpace(clang::QualType type) {
+  const clang::CXXRecordDecl* record = type->getAsCXXRecordDecl();
+  if (record == nullptr) return type->isArrayType();
+  return classify(record) == LibraryClass::Vector || classify(record) == LibraryClass::Array ||
+         llvm::is_contained({"std::valarray", "Eigen::Matrix", "Eigen::Array"},
+                            record->getQualifiedNameAsString());
+}
+
 bool isSharedArray(const clang::CXXRecordDecl* record) {
   return record != nullptr && simpleName(record) == "SharedArray" && isInlays(record);
 }

@@ -62,4 +62,7 @@ const clang::FieldDecl* aliasedNumber(const clang::RecordDecl* record);
 /// Copying or moving an object of this type only copies its members, as they are on the device.
 bool copiesTrivially(clang::QualType type);
 
+/// An array or a container of the library's or of Eigen's, which has no state but its elements.
+bool isScratchSpace(clang::QualType type);
+
 }  // namespace inlay::frontend

@@ -59,10 +59,12 @@ class Resolver {
     for (const config::Text& name : config.perThread) {
       for (const Field* field : members(name)) {
         result_.settings.perThread.insert(field);
-        if (isPlain(field->type)) continue;
+        const Record* record = field->type->record;
+        const bool isVector = record != nullptr && record->is(RecordKind::Span) && !record->hasTrivialCopy;
+        if (isPlain(isVector ? record->fields[0]->type->element : field->type)) continue;
         diagnostics_.error(name.location,
                            quote(name.text) + " points to memory that all threads would still share",
-                           "hold the scratch space in a std::array");
+                           "hold the scratch space in a std::array or a std::vector of plain data");
       }
     }
     return std::move(result_);

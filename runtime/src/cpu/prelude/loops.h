@@ -35,6 +35,10 @@ struct inlay_iterations {
   for (inlay_iterations<T> inlay_range((n)); inlay_range.begin < inlay_range.end; inlay_range.next()) \
     for (T inlay_end = inlay_range.end, i = inlay_range.begin; i < inlay_end; ++i)
 
+#define INLAY_FOR_RUNS INLAY_FOR
+#define INLAY_FOR_LANES(T, lane, end, first) \
+  _Pragma("GCC ivdep") for (size_t inlay_last = (end), lane = (first); lane < inlay_last; ++lane)
+
 // The same ranges of cells, cut at the ends of rows.
 template <class T>
 struct inlay_rows {

@@ -96,31 +96,123 @@ __device__ inline T inlay_combine(T old, T value) {
 }
 
 //: inlay_atomic
+// Returns the old value.
 template <inlay_op op, class T>
-__device__ inline void inlay_atomic(T& target, T value) {
+__device__ inline T inlay_atomic(T& target, T value) {
   T* place = &target;
+  using Word = typename inlay_word<sizeof(T)>::type;
   constexpr bool kIsFloating = T(0.5) != T(0) && sizeof(T) >= 4;
   constexpr bool kIsSigned = T(-1) < T(1);
   if constexpr (sizeof(T) < 4 || (kIsFloating && op != inlay_op::add)) {
-    inlay_exchange(place, [=](T old) { return inlay_combine<op>(old, value); });
+    return inlay_exchange(place, [=](T old) { return inlay_combine<op>(old, value); });
   } else if constexpr (kIsFloating && sizeof(T) == 4) {
-    inlay_add_float(place, value);
+    return inlay_add_float(place, value);
   } else if (inlay_is_own(place)) {
-    *place = inlay_combine<op>(*place, value);
+    const T old = *place;
+    *place = inlay_combine<op>(old, value);
+    return old;
   } else if constexpr (kIsFloating) {
-    atomicAdd(place, value);
+    return atomicAdd(place, value);
   } else if constexpr (kIsSigned && op >= inlay_op::min && sizeof(T) == 4) {
-    op == inlay_op::min ? atomicMin((int*)place, value) : atomicMax((int*)place, value);
+    return op == inlay_op::min ? atomicMin((int*)place, value) : atomicMax((int*)place, value);
   } else if constexpr (kIsSigned && op >= inlay_op::min) {
-    op == inlay_op::min ? atomicMin((long long*)place, value) : atomicMax((long long*)place, value);
+    return op == inlay_op::min ? atomicMin((long long*)place, value) : atomicMax((long long*)place, value);
+  } else if constexpr (op >= inlay_op::min) {
+    return T(op == inlay_op::min ? atomicMin((Word*)place, Word(value))
+                                 : atomicMax((Word*)place, Word(value)));
   } else {
-    using Word = typename inlay_word<sizeof(T)>::type;
-    if constexpr (op == inlay_op::add) atomicAdd((Word*)place, Word(value));
-    if constexpr (op == inlay_op::bit_and) atomicAnd((Word*)place, Word(value));
-    if constexpr (op == inlay_op::bit_or) atomicOr((Word*)place, Word(value));
-    if constexpr (op == inlay_op::bit_xor) atomicXor((Word*)place, Word(value));
-    if constexpr (op == inlay_op::min) atomicMin((Word*)place, Word(value));
-    if constexpr (op == inlay_op::max) atomicMax((Word*)place, Word(value));
+    return T(op == inlay_op::add       ? atomicAdd((Word*)place, Word(value))
+             : op == inlay_op::bit_and ? atomicAnd((Word*)place, Word(value))
+             : op == inlay_op::bit_or  ? atomicOr((Word*)place, Word(value))
+                                       : atomicXor((Word*)place, Word(value)));
+  }
+}
+
+//: inlay_fence
+// An order is one of std::memory_order, from 0 for relaxed to 5 for seq_cst.
+__device__ inline void inlay_fence(int order) {
+  if (order != 0) __threadfence();
+}
+
+//: inlay_ordered
+#ifndef INLAY_FENCE
+#define INLAY_FENCE() __threadfence()
+#endif
+
+// CUDA's atomics are relaxed, so a release needs a fence before one, and an acquire a fence after it.
+template <class Operation>
+__device__ inline auto inlay_ordered(int order, Operation operation) {
+  if (order >= 3) INLAY_FENCE();
+  const auto result = operation();
+  if (order != 0 && order != 3) INLAY_FENCE();
+  return result;
+}
+
+//: inlay_load
+template <class T>
+__device__ inline T inlay_load(const T* place, int order) {
+  using Word = typename inlay_word<sizeof(T)>::type;
+  const Word bits =
+      inlay_ordered(order, [=] { return Word(*reinterpret_cast<const volatile Word*>(place)); });
+  T value;
+  memcpy(&value, &bits, sizeof(T));
+  return value;
+}
+
+//: inlay_swap
+template <class T>
+__device__ inline T inlay_swap(T* place, T value, int order) {
+  using Word = typename inlay_word<sizeof(T)>::type;
+  Word bits;
+  memcpy(&bits, &value, sizeof(T));
+  bits = inlay_ordered(order, [=] {
+    Word* word = reinterpret_cast<Word*>(place);
+    if constexpr (sizeof(T) >= 4) {
+      if (!inlay_is_own(word)) return atomicExch(word, bits);
+    }
+    return inlay_exchange(word, [=](Word) { return bits; });
+  });
+  memcpy(&value, &bits, sizeof(T));
+  return value;
+}
+
+//: inlay_compare_swap
+template <class T>
+__device__ inline bool inlay_compare_swap(T* place, T* expected, T value, int order) {
+  return inlay_ordered(order, [=] { return inlay_swap_if(*place, *expected, value); });
+}
+
+//: inlay_fetch_add
+template <class T>
+__device__ inline T inlay_fetch_add(T* place, T value, int order) {
+  return inlay_ordered(order, [=] { return inlay_atomic<inlay_op::add>(*place, value); });
+}
+
+//: inlay_fetch_and
+template <class T>
+__device__ inline T inlay_fetch_and(T* place, T value, int order) {
+  return inlay_ordered(order, [=] { return inlay_atomic<inlay_op::bit_and>(*place, value); });
+}
+
+//: inlay_fetch_or
+template <class T>
+__device__ inline T inlay_fetch_or(T* place, T value, int order) {
+  return inlay_ordered(order, [=] { return inlay_atomic<inlay_op::bit_or>(*place, value); });
+}
+
+//: inlay_fetch_xor
+template <class T>
+__device__ inline T inlay_fetch_xor(T* place, T value, int order) {
+  return inlay_ordered(order, [=] { return inlay_atomic<inlay_op::bit_xor>(*place, value); });
+}
+
+//: inlay_fetch_sub
+template <class T>
+__device__ inline T inlay_fetch_sub(T* place, T value, int order) {
+  if constexpr (T(0.5) != T(0)) {
+    return inlay_fetch_add(place, -value, order);
+  } else {
+    return inlay_fetch_add(place, T(0ull - value), order);
   }
 }
 

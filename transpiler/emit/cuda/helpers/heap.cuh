@@ -98,3 +98,62 @@ __device__ inline T* inlay_reallocate(unsigned char (&heap)[bytes], const void* 
   INLAY_STALE(static_cast<inlay_piece*>(const_cast<void*>(old)) - 1)->state = inlay_piece::kFree;
   return moved;
 }
+
+//: inlay_forget
+// An iteration's copies of `per_thread` members lie in a heap of their own, after a hash table of 64 chains.
+struct alignas(16) inlay_copy {
+  const void* original;
+  unsigned next;  // like all places here, in units of this struct
+};
+
+template <size_t bytes>
+__device__ inline void inlay_forget(unsigned char (&copies)[bytes]) {
+  unsigned* const words = reinterpret_cast<unsigned*>(copies);
+  words[0] = 17;  // where the free room starts
+  for (unsigned chain = 0; chain < 64; ++chain) words[4 + chain] = 0;
+}
+
+//: inlay_room
+template <int site, size_t bytes>
+__device__ inline unsigned inlay_room(unsigned char (&copies)[bytes], size_t size, size_t alignment) {
+  unsigned& end = *reinterpret_cast<unsigned*>(copies);
+  const unsigned start =
+      end + (alignment > 16 ? unsigned(-size_t(copies + 16 * (end + 1)) % alignment / 16) : 0);
+  if (size > bytes || start + 1 + (size + 15) / 16 > bytes / 16) INLAY_FAIL(site);
+  end = start + 1 + unsigned(size + 15) / 16;
+  return start;
+}
+
+//: inlay_own
+// Makes the copy, unless there is one.
+template <int site, class T, size_t bytes>
+__device__ inline T& inlay_own(T& original, unsigned char (&copies)[bytes]) {
+  inlay_copy* const all = reinterpret_cast<inlay_copy*>(copies);
+  unsigned& chain =
+      reinterpret_cast<unsigned*>(copies)[4 + (unsigned(size_t(&original)) * 0x9E3779B1u >> 26)];
+  unsigned at = chain;
+  while (at != 0 && all[at].original != &original) at = all[at].next;
+  if (at == 0) {
+    at = inlay_room<site>(copies, sizeof(T), alignof(T));
+    all[at] = {&original, chain};
+    chain = at;
+    memcpy(static_cast<void*>(all + at + 1), &original, sizeof(T));
+  }
+  return *reinterpret_cast<T*>(all + at + 1);
+}
+
+//: inlay_own_vector
+// The elements get a header as the heap's do, so that the vector may grow.
+template <int site, class T, size_t bytes>
+__device__ inline T& inlay_own_vector(T& original, unsigned char (&copies)[bytes]) {
+  T& own = inlay_own<site>(original, copies);
+  if (own.data == nullptr || own.data != original.data) return own;
+  const size_t size = own.size * sizeof(*own.data);
+  inlay_piece* const piece =
+      reinterpret_cast<inlay_piece*>(copies) + inlay_room<site>(copies, size, alignof(decltype(*own.data)));
+  *piece = {0, inlay_piece::kUsed, own.size};
+  memcpy(static_cast<void*>(piece + 1), own.data, size);
+  const void* const elements = piece + 1;
+  memcpy(const_cast<void*>(static_cast<const void*>(&own.data)), &elements, sizeof(elements));
+  return own;
+}

@@ -1,0 +1,3 @@
+entry_points: [Colony::walk, Colony::evaporate]
+bindings:
+  Ant: "*"

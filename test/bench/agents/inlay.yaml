@@ -1,0 +1,2 @@
+bindings:
+  bench::agents::Agent: "*"

@@ -1,0 +1,28 @@
+//: inlay_column
+// One member of the 256 objects in a tile. An object's address is that of its tile plus its lane.
+template <class T>
+struct inlay_column {
+  // Of a tile.
+  __device__ T& operator[](size_t lane) { return reinterpret_cast<T*>(this)[lane]; }
+  __device__ const T& operator[](size_t lane) const { return reinterpret_cast<const T*>(this)[lane]; }
+
+  char bytes[256 * sizeof(T)];
+};
+
+//: inlay_element
+// The member of one object.
+template <class T>
+__device__ inline T& inlay_element(const inlay_column<T>& column) {
+  const size_t lane = size_t(&column) % 256;
+  return reinterpret_cast<T*>(const_cast<char*>(reinterpret_cast<const char*>(&column)) - lane)[lane];
+}
+
+//: inlay_find_list
+// Null unless the launch has sorted this list by class.
+template <class List>
+__device__ inline const List* inlay_find_list(const List* lists, const void* elements, size_t size) {
+  for (; lists != nullptr && lists->elements != nullptr; ++lists) {
+    if (lists->elements == elements && lists->size == size) return lists;
+  }
+  return nullptr;
+}
