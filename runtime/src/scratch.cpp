@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <cstdint>
 #include <new>
 #include <utility>
 
@@ -46,11 +47,15 @@ std::size_t shelfFor(std::size_t size) { return std::bit_width(std::max(size, kS
 
 }  // namespace
 
+void adviseHugePages(void* block, std::size_t size) {
+  const std::size_t skipped = -reinterpret_cast<std::uintptr_t>(block) % kHugePage;
+  if (size >= skipped + kHugePage) madvise(static_cast<char*>(block) + skipped, size - skipped, MADV_HUGEPAGE);
+}
+
 void* takeScratch(std::size_t size) {
   if (size >= kHugePage) {
-    // Page faults would otherwise take most of the time of a large graph.
     void* block = ::operator new(size, std::align_val_t{kHugePage});
-    madvise(block, size, MADV_HUGEPAGE);
+    adviseHugePages(block, size);
     return block;
   }
   if (size > kLargestKept) return ::operator new(size);

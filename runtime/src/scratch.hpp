@@ -6,6 +6,9 @@
 
 namespace inlay::runtime {
 
+/// Page faults would otherwise take most of the time of a large graph.
+void adviseHugePages(void* block, std::size_t size);
+
 /// Small blocks come from those that this thread has given back. Any thread may give one back.
 void* takeScratch(std::size_t size);
 void returnScratch(void* block, std::size_t size) noexcept;

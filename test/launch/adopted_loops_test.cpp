@@ -112,7 +112,10 @@ INLAY_ENTRY_POINT void sharing(In values, Out out) {
   int count = 0;
   int best = 0;
 #pragma omp parallel for reduction(+ : bins[ : 4], count)
-  for (size_t i = 0; i < values.size(); ++i) ++bins[values[i] & 3], ++count;
+  for (size_t i = 0; i < values.size(); ++i) {
+    ++bins[values[i] & 3];
+    ++count;
+  }
 #pragma omp parallel for
   for (size_t i = 0; i < values.size(); ++i) {
 #pragma omp atomic

@@ -99,6 +99,22 @@ void Separation::expand(Footprint footprint, std::vector<Footprint>& found) {
     }
     return;
   }
+  // As when a switch on the class finds a member of a base.
+  const Value* merge = base ? algebra_[*base].value : nullptr;
+  if (merge != nullptr && merge->is(Value::Kind::Merge) && merge->point->kind == Point::Kind::Join &&
+      merge->point->loop == &loop_ && !merge->operands.empty() &&
+      found.size() + merge->operands.size() <= kMostFootprints && --expansions_ >= 0) {
+    for (const Value* operand : merge->operands) {
+      Footprint one = footprint;
+      one.address = one.address - Polynomial::of(*base) + algebra_.of(operand);
+      one.known.isConditional = true;
+      const Wrapping wrapping = algebra_.wrappingOf(operand);
+      one.wrapping = {std::min(one.wrapping.period, wrapping.period),
+                      one.wrapping.isComputed || wrapping.isComputed};
+      expand(std::move(one), found);
+    }
+    return;
+  }
   const Refs targets = base ? targetsOf(*base) : Refs();
   const auto mayBeIt = [&](const Object* target) {
     return target->standsForSet || &target->root() == footprint.root;
@@ -114,6 +130,7 @@ std::optional<std::vector<Footprint>> Separation::footprintsOf(const Access& acc
   const bool isBitField = place.field != nullptr && place.field->bitWidth;
   const Type* type = isBitField ? place.operand()->type : targetTypeOf(place);
   std::vector<Footprint> found;
+  expansions_ = kMostFootprints;
   expand({&access.object->root(), algebra_.of(isBitField ? access.address->operands[0] : access.address),
           access.bytes != nullptr ? algebra_.of(access.bytes) : Int{algebra_.layoutOf(type).size},
           algebra_.knownAt(*access.point), algebra_.wrappingOf(access.address)},

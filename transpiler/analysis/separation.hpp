@@ -83,6 +83,8 @@ class Separation {
   std::function<bool(const Object&)> isAssigned_;
   std::set<Symbol> indices_;
 
+  int expansions_ = 0;  // that are left for one access
+
   // Of the proof that is under way.
   std::set<Bound> bounds_;
   std::set<Symbol> equal_;  // in both iterations

@@ -367,7 +367,8 @@ class ConflictPlanner {
     const auto& unproved = part.unproved;
     if (!unproved.empty() && !prover.loop.isReduction) {
       if (prover.loop.hasCriticalSection)
-        return keepOrder(prover.loop, whole.name() + " is shared under '#pragma omp critical'",
+        return keepOrder(prover.loop,
+                         whole.name() + " may be shared, and OpenMP's directives do not rule that out",
                          "update it with '#pragma omp atomic', or with one kind of operator");
       if (std::ranges::any_of(part.meeting,
                               [](const Located* one) { return isInDestructor(one->access->context); }))

@@ -105,8 +105,7 @@ class FamilyFinder {
       if (!isOfFamily(transfer->element)) continue;
       const Record& record = *transfer->element->type->withoutArrays()->record;
       if (!cases.contains(transfer.get())) object(record, "is also reached other than through a closed set");
-      if (kernel.accesses.of(*transfer).use.isStamped)
-        object(record, "is checked for conflicts as a kernel runs");
+
       if (kernel.accesses.ordersPointers || !kernel.accesses.distances.empty())
         object(record, "must keep the order of its addresses");
     }

@@ -55,8 +55,10 @@ bool isInvariant(const Expr& list, const Stmt& loop) {
     return anyExpr(loop.expr, [&](const Expr* part) { return isSameExpression(*part, *place); }) &&
            !anyExpr(place, [](const Expr* part) { return part->function != nullptr; });
   return !declares(loop.body, place->variable) && !anyExpr(loop.body, [&](const Expr* change) {
-    return (change->is(ExprKind::Assign) || change->is(ExprKind::Increment)) &&
-           isSimilar(change->type, list.type);
+    if (!change->is(ExprKind::Assign) && !change->is(ExprKind::Increment)) return false;
+    const Variable* local = change->operand()->variable;
+    return isSimilar(change->type, list.type) &&
+           (local == nullptr || local->type->isReference() || !declares(loop.body, local));
   });
 }
 

@@ -203,6 +203,7 @@ class CpuDevice final : public Device {
     void* memory = ::operator new(size, std::align_val_t{kAlignment}, std::nothrow);
     if (memory == nullptr)
       throw OutOfMemory("cannot allocate " + std::to_string(size) + " bytes on the CPU device");
+    adviseHugePages(memory, size);
     return static_cast<std::byte*>(memory);
   }
   void release(Space /*space*/, std::byte* allocation) noexcept override {

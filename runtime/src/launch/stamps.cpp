@@ -100,6 +100,7 @@ std::string Stamps::nameOf(std::uintptr_t address) const {
       const std::span<const std::byte> bytes = transfer->memoryOf(use.range);
       const std::size_t offset = address - reinterpret_cast<std::uintptr_t>(bytes.data());
       if (!use.use->isStamped || offset >= bytes.size()) continue;
+      if (range.element->isInColumns) return "a member of an object in '" + spell(snapshot, use.place) + "'";
       const std::size_t index = offset / range.deviceStride();
       return "'" +
              spellWithIndices(snapshot, range.isBatch ? snapshot.originOf(use.range, index) : use.place) +

@@ -23,9 +23,12 @@ bool anyWord(std::uintptr_t begin, std::uintptr_t end, const Test& test) {
 bool Coverage::add(std::uintptr_t begin, std::uintptr_t end) {
   std::uint64_t known = 0;
   anyWord(begin, end, [&](std::size_t number, std::uint64_t bits) {
-    std::unique_ptr<Page>& page = pages_[number / kWordsInPage];
-    if (page == nullptr) page = std::make_unique<Page>();
-    std::uint64_t& word = (*page)[number % kWordsInPage];
+    if (number / kWordsInPage != lastNumber_) {
+      std::unique_ptr<Page>& page = pages_[lastNumber_ = number / kWordsInPage];
+      if (page == nullptr) page = std::make_unique<Page>();
+      lastPage_ = page.get();
+    }
+    std::uint64_t& word = (*lastPage_)[number % kWordsInPage];
     known |= word & bits;
     word |= bits;
     return false;

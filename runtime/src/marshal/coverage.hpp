@@ -24,6 +24,8 @@ class Coverage {
   std::uint64_t wordAt(std::size_t number) const;
 
   std::unordered_map<std::size_t, std::unique_ptr<Page>> pages_;
+  std::size_t lastNumber_ = SIZE_MAX;  // of the page that was last added to
+  Page* lastPage_ = nullptr;
 };
 
 }  // namespace inlay::runtime

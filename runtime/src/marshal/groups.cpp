@@ -1,5 +1,6 @@
 #include "marshal/groups.hpp"
 
+#include <array>
 #include <cstring>
 #include <unordered_map>
 
@@ -44,18 +45,24 @@ void Groups::add(const Snapshot& snapshot, RangeId list, std::span<const std::si
   positions_.reserve(firstPosition + handles.count + handles.element->cases.size() * kLanes);
   Scratch<std::uintptr_t> tiles;
   std::unordered_map<std::size_t, std::size_t> numbers;  // of the tiles, by their offsets
+  struct Recent {
+    std::size_t offset = SIZE_MAX;
+    std::size_t number = 0;
+  };
+  std::array<Recent, 16> recent;  // by the class, whose objects mostly follow each other in a tile
   for (std::size_t i = 0; i < handles.count; ++i) {
-    Link link{};
-    std::memcpy(&link, &snapshot.bytes[handles.image + i * sizeof(Link)], sizeof(Link));
+    const Link link = Link::at(&snapshot.bytes[handles.image + i * sizeof(void*)]);
     if (link.tag == 0) return giveUp();
     const std::size_t offset = offsets[link.range] + link.index;
     const std::size_t lane = offset % kLanes;
-    const auto [tile, isNew] = numbers.try_emplace(offset - lane, tiles.size());
-    if (isNew) {
-      tiles.push_back(std::uintptr_t{link.tag} << glue::kTagShift | (offset - lane));
-      positions_.resize(positions_.size() + kLanes, kUnused);
+    Recent& tile = recent[link.tag % recent.size()];
+    if (tile.offset != offset - lane) {
+      const auto [known, isNew] = numbers.try_emplace(offset - lane, tiles.size());
+      tile = {known->first, known->second};
+      if (isNew) tiles.push_back(std::uintptr_t{link.tag} << glue::kTagShift | tile.offset);
+      positions_.resize(firstPosition + tiles.size() * kLanes, kUnused);
     }
-    std::uint32_t& position = positions_[firstPosition + tile->second * kLanes + lane];
+    std::uint32_t& position = positions_[firstPosition + tile.number * kLanes + lane];
     if (position != kUnused || tiles.size() > mostRuns) return giveUp();
     position = static_cast<std::uint32_t>(i);
   }

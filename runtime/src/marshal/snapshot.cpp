@@ -3,11 +3,9 @@
 #include <algorithm>
 #include <array>
 #include <cstring>
-#include <map>
-#include <set>
-#include <utility>
 
 #include "inlay/error.hpp"
+#include "marshal/batcher.hpp"
 #include "marshal/matching.hpp"
 #include "marshal/paths.hpp"
 #include "marshal/range_index.hpp"
@@ -58,6 +56,7 @@ struct Target {
   bool overwritten = false;
   const glue::HostType* gatherer = nullptr;
   bool isStored = false;
+  std::size_t kind = 0;  // its place among a Set's cases
 };
 
 Target elementsOf(const Layout& layout, const void* data, std::size_t count) {
@@ -162,24 +161,13 @@ class Walk {
     std::size_t done_ = 0;
   };
 
-  /// The batch that is being filled with the objects of one class.
-  struct OpenBatch {
-    const Layout* element;
-    bool isPossible;
-    std::optional<RangeId> range = {};
-  };
-
   std::optional<Snapshot> finish() {
     visitPending();
-    const auto overlapsBatches = [&](const Range& range) {
-      return !range.isBatch && range.live && range.kind != Range::Kind::Buffer && touchesBatches(range);
-    };
-    if (hasLostBatches_ || (out_.matches && std::ranges::any_of(out_.ranges, overlapsBatches)))
-      return std::nullopt;
+    if (batcher_.hasFailed() || (out_.matches && batcher_.overlapsRanges())) return std::nullopt;
     return std::move(out_);
   }
 
-  bool stopped() const { return (!out_.matches && !keepsChecks_) || hasLostBatches_; }
+  bool stopped() const { return (!out_.matches && !keepsChecks_) || batcher_.hasFailed(); }
 
   static Place placeOf(const Cursor& at) { return {at.range, at.offset}; }
 
@@ -271,11 +259,11 @@ class Walk {
   // Reading a few in one tight loop lets the processor wait for all of their objects at once.
   void visitList(const Layout& pointer, std::size_t count, Cursor at) {
     if (pointer.deviceSize == 0) at.image = Range::kNoImage;
-    isInLongList_ = mayBatch_ && at.hasImage() && count >= Batches::kShortestList && count <= INT32_MAX &&
-                    out_.ranges[at.range].element == &pointer && !out_.ranges[at.range].isBatch;
-    if (isInLongList_) {
-      if (out_.batches == nullptr) out_.batches = std::make_shared<Batches>();
-      out_.batches->reserve(count + (pointer.cases.size() + 1) * Batches::kSize);
+    const bool isLong = mayBatch_ && at.hasImage() && count >= Batches::kShortestList && count <= INT32_MAX &&
+                        out_.ranges[at.range].element == &pointer && !out_.ranges[at.range].isBatch;
+    const std::size_t earlier = out_.ranges.size();
+    if (isLong) {
+      batcher_.beginList(pointer, count);
     } else {
       index_.reserve(count);
       if (count > out_.ranges.capacity()) out_.ranges.reserve(out_.ranges.size() + 2 * count);
@@ -284,20 +272,37 @@ class Walk {
     for (std::size_t done = 0; done < count && !stopped(); done += kLookahead) {
       const std::size_t some = std::min(kLookahead, count - done);
       for (std::size_t i = 0; i < some; ++i) views[i] = pointer.holder->read(at.host + i * pointer.hostSize);
-      for (std::size_t i = 0; i < some && !isInLongList_; ++i) index_.prefetch(views[i].data);
-      for (std::size_t i = 0; i < some; ++i, at = at.advanced(pointer.hostSize, pointer.deviceSize))
-        pointer.form == Form::Set ? visitSet(pointer, at, views[i]) : visitPointer(pointer, at);
+      for (std::size_t i = 0; i < some && !isLong; ++i) index_.prefetch(views[i].data);
+      for (std::size_t i = 0; i < some; ++i, at = at.advanced(pointer.hostSize, pointer.deviceSize)) {
+        if (pointer.form != Form::Set) {
+          visitPointer(pointer, at);
+        } else if (!isLong || !addToOpenBatch(pointer, at, views[i], done + i)) {
+          visitSet(pointer, at, views[i]);
+        }
+      }
     }
-    if (std::exchange(isInLongList_, false)) reserveImages();
-    openBatches_.clear();
+    if (isLong) endBatches(earlier);
   }
 
-  // Growing step by step would need room for two copies.
-  void reserveImages() {
+  bool addToOpenBatch(const Layout& set, const Cursor& at, const View& view, std::size_t position) {
+    const glue::Case* match = matcher_.caseOf(set, view.type);
+    const std::optional<Link> object =
+        match != nullptr ? batcher_.addToOpen(match - set.cases.data(), view.data, position) : std::nullopt;
+    if (!object) return false;
+    storeLink(at, {object->range, object->index, match->tag});
+    if (set.distinct != 0) checkDistinct(set.distinct, *object, at);
+    return true;
+  }
+
+  void endBatches(std::size_t firstRange) {
+    batcher_.endList();
     std::size_t size = out_.bytes.size();
-    for (const Pending& pending : pending_) {
-      if (out_.ranges[pending.range].isBatch) size += out_.ranges[pending.range].deviceSize();
+    for (auto id = static_cast<RangeId>(firstRange); id < out_.ranges.size(); ++id) {
+      if (!out_.ranges[id].isBatch) continue;
+      pending_.push_back({id, nullptr, nullptr});
+      size += out_.ranges[id].deviceSize();
     }
+    // Growing step by step would need room for two copies.
     if (size > 2 * out_.bytes.capacity()) out_.bytes.reserve(size + size / 8);
   }
 
@@ -321,7 +326,7 @@ class Walk {
   }
 
   void visitBytes(const Layout& layout, const Cursor& at) {
-    if (at.hasImage()) std::memcpy(&out_.bytes[at.image], at.host, layout.deviceSize);
+    if (at.hasImage()) copyNumbers(&out_.bytes[at.image], at.host, layout.deviceSize);
   }
 
   void visitRecord(const Layout& layout, Cursor at) {
@@ -330,7 +335,7 @@ class Walk {
     for (const glue::Member& member : layout.members) {
       Cursor inner = at.advanced(member.hostOffset, member.deviceOffset);
       inner.owner = at.host;
-      visit(*member.layout, inner);
+      member.layout->form == Form::Bytes ? visitBytes(*member.layout, inner) : visit(*member.layout, inner);
     }
   }
 
@@ -377,21 +382,25 @@ class Walk {
     if (view.data == nullptr) return;
     const glue::Case* match = matcher_.caseOf(layout, view.type);
     if (!check(layout, at, view, match != nullptr)) return;
-    const std::optional<Link> object = link(at, {.data = view.data,
-                                                 .count = 1,
-                                                 .element = match->element,
-                                                 .listed = false,
-                                                 .written = match->written,
-                                                 .repeated = match->repeated,
-                                                 .use = match->use,
-                                                 .tag = match->tag,
-                                                 .isStored = match->isStored});
+    const std::optional<Link> object =
+        link(at, {.data = view.data,
+                  .count = 1,
+                  .element = match->element,
+                  .listed = false,
+                  .written = match->written,
+                  .repeated = match->repeated,
+                  .use = match->use,
+                  .tag = match->tag,
+                  .isStored = match->isStored,
+                  .kind = static_cast<std::size_t>(match - layout.cases.data())});
     if (object && layout.distinct != 0) checkDistinct(layout.distinct, *object, at);
   }
 
   void checkDistinct(unsigned number, Link object, const Cursor& at) {
     const Range& range = out_.ranges[object.range];
-    const std::size_t bit = range.isBatch ? 2 * (range.parentOffset + object.index) + 1 : 2 * object.range;
+    const std::size_t bit =
+        range.isBatch ? 2 * (range.parentOffset + object.index) + 1 : std::size_t{2} * object.range;
+    if (number >= met_.size()) met_.resize(number + 1);
     std::vector<bool>& met = met_[number];
     if (bit >= met.size()) met.resize(2 * bit + 1);
     if (met[bit] && !out_.duplicate) out_.duplicate = placeOf(at);
@@ -505,19 +514,22 @@ class Walk {
             std::uint64_t{target.tag} << glue::kTagShift | reinterpret_cast<std::uintptr_t>(address));
       return std::nullopt;
     }
-    std::optional<Link> object = out_.batches != nullptr ? reachInBatch(at, range, target.use) : std::nullopt;
+    std::optional<Link> object = batcher_.reach(range, target.use, target.kind);
     if (!object) {
-      object = {reach(at, range, target.gatherer), 0, 0};
-      if (target.use != nullptr)
-        out_.uses.push_back({static_cast<RangeId>(object->range), target.use, placeOf(at)});
+      const RangeId id = reach(at, range, target.gatherer);
+      if (target.use != nullptr) out_.uses.push_back({id, target.use, placeOf(at)});
+      object = {id, 0, 0};
     }
-    object->tag = target.tag;
-    store(at.image, *object);
+    storeLink(at, {object->range, object->index, target.tag});
+    return object;
+  }
+
+  void storeLink(const Cursor& at, Link object) {
+    store(at.image, object.packed());
     LinkRow* row = out_.links.empty() ? nullptr : &out_.links.back();
-    if (row == nullptr || row->count == UINT16_MAX || row->image + row->count * sizeof(Link) != at.image)
+    if (row == nullptr || row->count == UINT16_MAX || row->image + row->count * sizeof(void*) != at.image)
       row = &out_.links.emplace_back(LinkRow{at.image, 0});
     ++row->count;
-    return object;
   }
 
   const std::byte* residentAddressOf(const Range& range) const {
@@ -527,60 +539,6 @@ class Walk {
       if (const std::byte* address = resident->upload->addressOf(range)) return address;
     }
     return nullptr;
-  }
-
-  /// An empty range may be a pointer that is only compared.
-  bool touchesBatches(const Range& range) const {
-    return out_.batches != nullptr &&
-           out_.batches->coverage.touches(range.begin(), std::max(range.end(), range.begin() + 1));
-  }
-
-  /// Nothing if the object gets a range of its own.
-  std::optional<Link> reachInBatch(const Cursor& at, const Range& range, const glue::LoopUse* use) {
-    if (OpenBatch* open = batchFor(range); open != nullptr && !index_.find(range)) {
-      if (!out_.batches->coverage.add(range.begin(), range.end())) return addToBatch(*open, at, range, use);
-    } else if (range.kind == Range::Kind::Buffer || !touchesBatches(range)) {
-      return std::nullopt;
-    }
-    const std::optional<std::size_t> item = out_.batches->find(range.begin());
-    const RangeId id = item ? out_.batches->rangeOf(*item) : 0;
-    Range& batch = out_.ranges[id];
-    // The checks for overlaps cannot tell a batch's objects apart.
-    hasLostBatches_ |= !item || batch.element != range.element || range.count > 1 || range.repeated ||
-                       range.gathered || (use != nullptr && use->isDistinct);
-    if (!item || hasLostBatches_) return std::nullopt;
-    batch.written = batch.written || range.written;
-    out_.writes |= range.written;
-    if (use != nullptr && usesOfBatches_.emplace(id, use).second) out_.uses.push_back({id, use, placeOf(at)});
-    return Link{id, *item - batch.parentOffset, 0};
-  }
-
-  OpenBatch* batchFor(const Range& range) {
-    if (!isInLongList_ || range.listed || range.repeated || range.begin() % Coverage::kGranule != 0)
-      return nullptr;
-    auto open = std::ranges::find(openBatches_, range.element, &OpenBatch::element);
-    if (open == openBatches_.end())
-      open = openBatches_.insert(open, {range.element, Batches::canHold(*range.element)});
-    return open->isPossible ? &*open : nullptr;
-  }
-
-  Link addToBatch(OpenBatch& open, const Cursor& at, Range object, const glue::LoopUse* use) {
-    const std::byte* host = object.host;
-    if (!open.range || out_.ranges[*open.range].count == Batches::kSize) {
-      object.kind = Range::Kind::Converted;
-      object.isBatch = true;
-      object.count = 0;
-      object.parentOffset = out_.batches->open(static_cast<RangeId>(out_.ranges.size()));
-      open.range = addRange(object);
-      pending_.push_back({*open.range, nullptr, nullptr});
-      out_.writes |= object.written;
-      if (use != nullptr && usesOfBatches_.emplace(*open.range, use).second)
-        out_.uses.push_back({*open.range, use, placeOf(at)});
-    }
-    Range& batch = out_.ranges[*open.range];
-    out_.batches->set(batch.parentOffset + batch.count, host,
-                      at.offset / out_.ranges[at.range].element->hostSize);
-    return {*open.range, batch.count++, 0};
   }
 
   /// Adds the range, unless it is known.
@@ -617,18 +575,15 @@ class Walk {
   Snapshot out_;
   std::span<const HostArgument> arguments_;
   bool mayBatch_;
-  bool hasLostBatches_ = false;
-  bool isInLongList_ = false;
   bool alone_ = false;
   bool keepsChecks_ = false;
   const HostArgument* given_ = nullptr;  // the argument that is being visited
   const void* endOfArray_ = nullptr;     // the last that was met
   Scratch<const void*> addresses_;
   Scratch<Pending> pending_;
-  Scratch<OpenBatch> openBatches_;
-  std::set<std::pair<RangeId, const glue::LoopUse*>> usesOfBatches_;
-  std::map<unsigned, std::vector<bool>> met_;  // by Layout::distinct
+  std::vector<std::vector<bool>> met_;  // by Layout::distinct
   RangeIndex index_;
+  Batcher batcher_{out_, index_};
   Matcher matcher_;
 };
 

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <limits>
 #include <memory>
 #include <span>
@@ -77,10 +78,27 @@ struct Range {
 
 /// What stands in the place of a device address until the transfer.
 struct Link {
-  std::uint64_t range : 32;
-  std::uint64_t index : glue::kTagShift - 32;  // in a batch
-  std::uint64_t tag : 64 - glue::kTagShift;
+  RangeId range;
+  std::uint32_t index;  // in a batch
+  unsigned tag;
+
+  std::uint64_t packed() const {
+    return std::uint64_t{tag} << glue::kTagShift | std::uint64_t{index} << 32 | range;
+  }
+  static Link at(const std::byte* image) {
+    std::uint64_t bits = 0;
+    std::memcpy(&bits, image, sizeof(bits));
+    return {static_cast<RangeId>(bits), static_cast<std::uint16_t>(bits >> 32),
+            static_cast<unsigned>(bits >> glue::kTagShift)};
+  }
 };
+
+/// As memcpy, but with no call for a single number.
+inline void copyNumbers(std::byte* target, const std::byte* source, std::size_t size) {
+  size == 4   ? std::memcpy(target, source, 4)
+  : size == 8 ? std::memcpy(target, source, 8)
+              : std::memcpy(target, source, size);
+}
 
 /// Links that lie side by side in Snapshot::bytes.
 struct LinkRow {

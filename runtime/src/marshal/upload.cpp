@@ -11,7 +11,7 @@ void fillColumns(const Range& range, const std::byte* images, std::byte* tile, s
     const std::size_t size = member.layout->deviceSize;
     std::byte* column = tile + member.deviceOffset * glue::kLanes + firstLane * size;
     for (std::size_t i = 0; i < range.count; ++i)
-      std::memcpy(column + i * size, images + i * range.element->deviceSize + member.deviceOffset, size);
+      copyNumbers(column + i * size, images + i * range.element->deviceSize + member.deviceOffset, size);
   }
 }
 

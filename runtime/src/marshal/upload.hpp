@@ -13,9 +13,8 @@ template <class AddressOf>
 void resolveLinks(const Snapshot& snapshot, std::span<std::byte> images, const AddressOf& addressOf) {
   for (const LinkRow row : snapshot.links) {
     for (std::size_t i = 0; i < row.count; ++i) {
-      std::byte* const image = &images[row.image + i * sizeof(Link)];
-      Link link{};
-      std::memcpy(&link, image, sizeof(link));
+      std::byte* const image = &images[row.image + i * sizeof(void*)];
+      const Link link = Link::at(image);
       std::uint64_t value = reinterpret_cast<std::uintptr_t>(addressOf(link.range));
       if (link.index != 0) value += link.index * snapshot.ranges[link.range].addressStep();
       value |= std::uint64_t{link.tag} << glue::kTagShift;

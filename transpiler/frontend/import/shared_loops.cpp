@@ -398,6 +398,8 @@ class BodyImporter::LoopSharer {
   }
 
   Expr* close(Outline& outline) {
+    // As a critical section does, this has the checks prove that the iterations stay apart, or keep their
+    // order.
     if (!isVouched_) body_.emplace_back(program_.scope({}))->sharing = Sharing::Critical;
     outline.function().strictness = b_.function_.strictness;
     outline.function().strictness.mayAlias |= !b_.importer_.unit->hasStrictAliasing();
