@@ -10,6 +10,10 @@
 #define INLAY_FOR_LANES(T, lane, end, first) if (const T lane = inlay_at % 256; lane >= (first) && lane < (end))
 #endif
 
+#ifndef INLAY_READ_AHEAD  // a hint that only a CPU needs
+#define INLAY_READ_AHEAD(place) void()
+#endif
+
 #ifndef INLAY_FAIL  // notes which check failed and ends the thread; a trap would ruin the context
 __device__ int inlay_failure;
 #define INLAY_BEFORE_EXIT
@@ -139,6 +143,13 @@ __device__ inline T& inlay_element(const inlay_column<T>& column) {
   return reinterpret_cast<T*>(const_cast<char*>(reinterpret_cast<const char*>(&column)) - lane)[lane];
 }
 
+// The tiles of a class follow each other, and a CPU does not guess that from their short columns.
+template <class Tile>
+__device__ inline void inlay_read_ahead(const Tile& tile) {
+  for (size_t at = 0; at < sizeof(Tile); at += 64)
+    INLAY_READ_AHEAD(reinterpret_cast<const char*>(&tile + 1) + at);
+}
+
 // Null unless the launch has sorted this list by class.
 template <class List>
 __device__ inline const List* inlay_find_list(const List* lists, const void* elements, size_t size) {
@@ -258,6 +269,7 @@ extern "C" __global__ void walk(__grid_constant__ const Colony self, const Sorte
       switch (tagOf<Kind>(run.tile)) {
         case Kind::Worker: {
           Worker& tile = *uploaded<Worker>(run.tile);
+          inlay_read_ahead(tile);
           INLAY_FOR_LANES(size_t, lane, run.end, run.first) {
             // Ant::update
             int amount;
@@ -293,6 +305,7 @@ extern "C" __global__ void walk(__grid_constant__ const Colony self, const Sorte
         }
         case Kind::Scout: {
           Scout& tile = *uploaded<Scout>(run.tile);
+          inlay_read_ahead(tile);
           INLAY_FOR_LANES(size_t, lane, run.end, run.first) {
             // Ant::update
             int amount;
@@ -315,6 +328,7 @@ extern "C" __global__ void walk(__grid_constant__ const Colony self, const Sorte
         }
         case Kind::Forager: {
           Forager& tile = *uploaded<Forager>(run.tile);
+          inlay_read_ahead(tile);
           INLAY_FOR_LANES(size_t, lane, run.end, run.first) {
             // Ant::update
             int amount;

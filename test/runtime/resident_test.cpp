@@ -66,7 +66,7 @@ const bool kDefined[] = {
 
 static_assert(!std::is_constructible_v<Resident<Shape>, Ball>);
 static_assert(std::is_invocable_v<decltype(launch<total>.with()), Resident<Shape>&, Model>);
-static_assert(!std::is_invocable_v<decltype(launch<copy>), In, Resident<std::vector<int>>&>);
+static_assert(std::is_invocable_v<decltype(launch<copy>), In, Resident<std::vector<int>>&>);
 static_assert(!std::is_invocable_v<decltype(launch<size>), Resident<Model>&>);
 
 TEST(Resident, IgnoresChangesUntilItIsRefreshed) {

@@ -286,8 +286,11 @@ class Grouper {
     lanes->entryTest = ofRun(run, 2);
     Block code = {lanes, program_.statement(StmtKind::Break)};
     if (!hasStatements(lanes->body)) code.erase(code.begin());
-    if (mentions(lanes->body, tile))
-      code.insert(code.begin(), program_.declare(tile, program_.deref(address)));
+    if (mentions(lanes->body, tile)) {
+      Expr* hint = callHelper(program_, "inlay_read_ahead", Effect::Unknown, program_.voidType(),
+                              {program_.place(tile)});
+      code.insert(code.begin(), {program_.declare(tile, program_.deref(address)), program_.evaluate(hint)});
+    }
     return program_.scope(code);
   }
 

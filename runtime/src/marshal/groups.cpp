@@ -76,6 +76,7 @@ void Groups::add(const Snapshot& snapshot, RangeId list, std::span<const std::si
     }
   }
   if (runs_.size() - firstRun > mostRuns) return giveUp();
+  std::ranges::stable_sort(std::span(runs_).subspan(firstRun), {}, &Run::tile);
   lists_.push_back({offsets[list], handles.count, firstRun * sizeof(Run), runs_.size() - firstRun});
 }
 

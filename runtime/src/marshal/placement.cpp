@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <functional>
-#include <map>
 #include <numeric>
 #include <tuple>
 #include <utility>
@@ -138,22 +137,23 @@ void placeConverted(std::span<const Range> ranges, const Block& block, Placement
   }
 }
 
-/// Single objects share a tile with others of their class.
-class Tiles {
- public:
-  std::size_t place(const Range& range, Placement& out) {
+/// Class by class, as loops take them. Single objects share a tile with others.
+void placeTiles(std::span<const Range> ranges, std::span<RangeId> ids, Placement& out) {
+  std::ranges::stable_sort(ids, std::less(), [&](RangeId id) { return ranges[id].element; });
+  const glue::Layout* layout = nullptr;
+  std::size_t nextLane = 0;
+  for (const RangeId id : ids) {
+    const Range& range = ranges[id];
+    if (std::exchange(layout, range.element) != range.element) nextLane = 0;
     std::size_t ofBatch = 0;
-    std::size_t& next = range.isBatch ? ofBatch : nextLanes_[range.element];
+    std::size_t& next = range.isBatch ? ofBatch : nextLane;
     if (next % glue::kLanes == 0) {
       next = roundUp(out.size, glue::kLanes);
       out.size = next + glue::kLanes * range.deviceStride();
     }
-    return next++;
+    out.offsets[id] = next++;
   }
-
- private:
-  std::map<const glue::Layout*, std::size_t> nextLanes_;
-};
+}
 
 }  // namespace
 
@@ -205,7 +205,7 @@ Placement place(const Snapshot& snapshot, PlainRanges plain) {
     // A pointer to the end of one array must not be taken for one to the next.
     if (snapshot.relinks) ++out.size;
   };
-  Tiles tiles;
+  Scratch<RangeId> inColumns;
   const auto placeBlock = [&](const Block& block) {
     leaveGap(block.end - block.begin());
     (block.plain ? placePlain : placeConverted)(ranges, block, out);
@@ -217,7 +217,7 @@ Placement place(const Snapshot& snapshot, PlainRanges plain) {
     if (Block* block = blocks.empty() ? nullptr : blockOf[id]) {
       if (!block->large && !std::exchange(block->placed, true)) placeBlock(*block);
     } else if (range.element->isInColumns) {
-      out.offsets[id] = tiles.place(range, out);
+      inColumns.push_back(id);
     } else if (range.kind == Range::Kind::Converted) {
       if (range.listed) leaveGap(0);
       out.offsets[id] = roundUp(out.size, range.element->deviceAlignment);
@@ -225,6 +225,7 @@ Placement place(const Snapshot& snapshot, PlainRanges plain) {
       if (range.listed) leaveGap(0);
     }
   }
+  placeTiles(ranges, inColumns, out);
   out.groups = Groups(snapshot, out.offsets, out.size);
   out.stagedSize = out.size;
   for (const Block& block : blocks) {
