@@ -1,11 +1,11 @@
-// A per_thread member must be plain data.
-// config: per_thread: [Cache::scratch]  # error: 'Cache::scratch' points to memory
+// A per_thread member must be plain data, or a vector of that.
+// config: per_thread: [Cache::rows]  # error: 'Cache::rows' points to memory
 #include <inlay/inlay.hpp>
 
 #include <vector>
 
 struct Cache {
-  mutable std::vector<int> scratch;
+  mutable std::vector<std::vector<int>> rows;
 };
 
-INLAY_ENTRY_POINT int probe(const Cache& cache) { return cache.scratch[0] = 1; }
+INLAY_ENTRY_POINT int probe(const Cache& cache) { return cache.rows[0][0] = 1; }

@@ -50,6 +50,21 @@ class Explain(Workspace):
         lines = enumerate(source.read_text().splitlines(), 1)
         self.assertEqual(set(map(int, remarks)), {number for number, line in lines if "// in order" in line})
 
+    def test_says_how_a_list_of_objects_is_taken(self) -> None:
+        classes = (
+            "#include <inlay/inlay.hpp>\n#include <span>\n"
+            "struct Cell { int x; virtual void grow() { ++x; } };\n"
+            "struct Fast : Cell { void grow() override { x *= 2; } };\n"
+            "INLAY_ENTRY_POINT void k(std::span<Cell* const> cells) {\n"
+        )
+        for body, verdict in [
+            ("cells[i]->grow();", "is taken class by class"),
+            ("Fast own; own.x = 1; own.grow(); cells[i]->x += own.x; cells[i]->grow();", "is also made or copied"),
+        ]:
+            loop = f"inlay::parallel_for(cells.size(), [&](std::size_t i) {{ {body} }});\n}}\n"
+            self.write("a.cpp", classes + loop)
+            self.assertIn(verdict, self.inlay("a.cpp", "--bind=Cell=*", "--explain").stdout)
+
     def test_each_chain_of_calls_has_its_own_binding(self) -> None:
         text = self.explain(
             PARTS + "int use(const Part& part, int x) { return part.get(x); }\n"
