@@ -38,6 +38,11 @@ INLAY_ENTRY_POINT void forms(int from, int to, int by, Out out) {
 #pragma omp parallel for
   for (auto place = out.begin(); place != out.end(); ++place) *place += 1;
 #pragma omp parallel for
+  for (auto place = out.rbegin(); place != out.rend(); ++place)
+    *place += static_cast<int>(place - out.rbegin());
+#pragma omp parallel for
+  for (auto place = out.rend() - 2; place >= out.rbegin() + 9; place -= 3) *place += 7;
+#pragma omp parallel for
   for (int& value : out) value *= 2;
 #pragma omp parallel for
   for (short i = 2; i <= 9; i += 2) {
@@ -197,6 +202,54 @@ INLAY_ENTRY_POINT void inOrder([[maybe_unused]] int isApart, Out out) {
 #pragma omp parallel for firstprivate(state) num_threads(1)
   for (size_t i = 0; i < out.size(); ++i) out[i] += state = state * 5 % 17;
 }
+
+void addTo(int& sum, int value) { sum += value; }
+
+// OpenMP does not check that these are reductions, and a team's result would depend on its size.
+INLAY_ENTRY_POINT void oddReductions(In values, int most, Out out) {
+  int place = -1;
+  int changed = 3;
+  int running = 5;
+  int truncated = 1000;
+  int code = 7;
+  int least = 100;
+  int greatest = -100;
+#pragma omp parallel for reduction(max : most) num_threads(1)
+  for (size_t i = 0; i < values.size(); ++i) {
+    if (values[i] > most) {
+      most = values[i];
+      place = static_cast<int>(i);
+    }
+  }
+#ifndef _OPENMP
+#pragma omp parallel for reduction(+ : changed, running, truncated) reduction(|| : code)
+  for (size_t i = 0; i < values.size(); ++i) {
+    if (values[i] > 2) changed = 1;
+    out[i + 7] = running += values[i];
+    truncated = static_cast<int>(truncated - values[i] * 0.25);
+    if (values[i] > 1000) code = 1;
+  }
+#pragma omp parallel for reduction(min : least) reduction(max : greatest)
+  for (size_t i = 0; i < 2; ++i) {
+    if (values[i] < least) {
+      least = values[i];
+    } else if (values[i] > greatest) {
+      greatest = values[i];
+    }
+  }
+#endif
+  int passed = 9;
+  bool isFound = false;
+#pragma omp parallel for reduction(+ : passed) reduction(|| : isFound)
+  for (size_t i = 0; i < values.size(); ++i) {
+    addTo(passed, values[i]);
+    if (values[i] == 4) isFound = true;
+  }
+  out[0] = most, out[1] = place, out[2] = changed, out[3] = truncated, out[4] = code;
+  out[5] = least * 100 + greatest, out[6] = passed * 2 + static_cast<int>(isFound);
+}
+
+TEST(OpenMp, ReductionsThatAreMoreThanUpdates) { expectSameOutput<oddReductions>(507, counting(500), -9); }
 
 TEST(OpenMp, WhatCannotRunInParallelRunsInOrder) { expectSameOutput<inOrder>(500, 0); }
 

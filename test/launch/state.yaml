@@ -1,4 +1,5 @@
 bindings:
   Agent: "*"
   Node: "*"
-per_thread: [Memo::key, Memo::value, Solver::work, Stack::items, Filter::taps]
+  Score: "*"
+per_thread: [Memo::key, Memo::value, Plus::terms, Solver::work, Stack::items, Filter::taps]

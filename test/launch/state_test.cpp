@@ -159,6 +159,70 @@ TEST(Pointers, ThatShareATargetUpdateItAtomically) {
   EXPECT_EQ(sinks[2].value, 1000);
 }
 
+INLAY_ENTRY_POINT void point(Link& head, std::vector<Link>& links) {
+  head.next = links.empty() ? nullptr : &links.back();
+}
+
+TEST(Pointers, MayBeChosenByATest) {
+  Link head;
+  std::vector<Link> links(2);
+  launch<point>(head, links);
+  EXPECT_EQ(head.next, &links[1]);
+}
+
+struct Score {
+  virtual ~Score() = default;
+  virtual void count() = 0;
+  int value = 0;
+};
+struct Up : Score {
+  void count() override { value += 1; }
+};
+struct Down : Score {
+  void count() override { value -= 2; }
+};
+
+INLAY_ENTRY_POINT void countAll(const std::vector<std::unique_ptr<Score>>& all) {
+  parallel_for(all.size(), [&](size_t i) { all[i]->count(); });
+}
+
+TEST(Members, OfClassesThatAreLaidOutAlikeKeepTheirCode) {
+  for (const size_t size : {256, 700, 3000}) {
+    for (const size_t stretch : {1, 100}) {
+      std::vector<std::unique_ptr<Score>> all;
+      const auto isUp = [&](size_t i) { return i / stretch % 2 == 0; };
+      for (size_t i = 0; i < size; ++i)
+        all.push_back(isUp(i) ? std::unique_ptr<Score>(std::make_unique<Up>()) : std::make_unique<Down>());
+      launch<countAll>(all);
+      for (size_t i = 0; i < size; ++i) ASSERT_EQ(all[i]->value, isUp(i) ? 1 : -2) << i << " of " << size;
+    }
+  }
+}
+
+struct Flags {
+  unsigned isAlive : 1 = 0;
+  unsigned colour : 9 = 3;
+  char letter = 0;
+  int count = 0;
+};
+
+INLAY_ENTRY_POINT void revive(std::vector<Flags>& all) {
+  parallel_for(all.size(), [&](size_t i) {
+    all[i].isAlive = 1;
+    all[i].count = 1;
+  });
+}
+
+TEST(WrittenResident, KeepsWhatTheHostHasChangedBeside) {
+  std::vector<Flags> all(3);
+  Resident resident(all);
+  launch<revive>(resident);
+  all[1] = {.colour = 300, .letter = 'a', .count = 256};
+  resident.download();
+  EXPECT_EQ(std::tuple(+all[1].isAlive, +all[1].colour, all[1].letter, all[1].count),
+            std::tuple(1, 300, 'a', 1));
+}
+
 TEST(WrittenResident, KeepsItsChangesBetweenEntryPoints) {
   for (const int size : kSizes) {
     World ordinary(size);
@@ -302,9 +366,16 @@ struct Memo : Node {
 };
 struct Plus : Node {
   Plus(const Node* left, const Node* right) : left(left), right(right) {}
-  [[nodiscard]] int at(int x) const override { return left->at(x) + right->at(x); }
+  [[nodiscard]] int at(int x) const override {
+    const int first = left->at(x);
+    const int second = right->at(x);
+    terms[0] = first;
+    terms[1] = second;
+    return terms[0] + terms[1];
+  }
   const Node* left;
   const Node* right;
+  mutable std::array<int, 2> terms = {};
 };
 
 INLAY_ENTRY_POINT void evaluate(const Node& node, Out out) {

@@ -138,13 +138,13 @@ TEST(Resident, KeepsTheIdentityOfWhatOtherArgumentsReach) {
               HasSubstr("'distance.all' lies partly in the Resident 'distance.in'"));
 }
 
-TEST(Resident, IsNeverWritten) {
+TEST(Resident, IsNotWrittenIfConstOrThroughAnotherArgument) {
   const Group world({make_shared<Ball>()});
   EXPECT_THAT(errorOf([&] { launch<inflate>(Resident(world), 0); }),
-              HasSubstr("writes 'total.world.children', but a Resident is only read"));
+              HasSubstr("writes 'total.world.children', but the Resident was made from a const object"));
   std::vector values{1, 2};
   EXPECT_THAT(errorOf([&] { launch<copy>(Resident(values), {&values[1], 1}); }),
-              HasSubstr("writes 'copy.out', which overlaps the Resident 'copy.in'"));
+              HasSubstr("may write 'copy.out', which overlaps the Resident 'copy.in'"));
 }
 
 TEST(Resident, ServesSeveralThreads) {

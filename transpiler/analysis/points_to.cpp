@@ -423,7 +423,8 @@ class Follower {
       default: {
         Refs all;
         for (const Expr* operand : expr.operands) {
-          if (expr.is(ExprKind::Comma)) all.clear();
+          if (expr.is(ExprKind::Comma) || (expr.is(ExprKind::Conditional) && operand == expr.operand(1)))
+            all.clear();
           all.merge(evaluate(*operand));
         }
         return expr.isPlace || !expr.type->isArithmetic() ? all : Refs{};

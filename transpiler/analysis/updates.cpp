@@ -176,7 +176,7 @@ Expr* assignmentIn(const Stmt& stmt) {
   return inner->expr->is(ExprKind::Assign) || inner->expr->is(ExprKind::Increment) ? inner->expr : nullptr;
 }
 
-std::optional<Update> matchUpdate(const Stmt& stmt, Function& function, Summaries& summaries) {
+std::optional<Update> matchFormOfUpdate(const Stmt& stmt) {
   const Expr* change = assignmentIn(stmt);
   if (change == nullptr) return std::nullopt;
   Expr* place = change->operand();
@@ -189,9 +189,15 @@ std::optional<Update> matchUpdate(const Stmt& stmt, Function& function, Summarie
     const bool adds = change->op == Operator::PreIncrement || change->op == Operator::PostIncrement;
     return byOperator(adds ? Operator::Add : Operator::Subtract, place, nullptr);
   }
-  const std::optional<Update> update = stmt.is(StmtKind::If) ? byTest(place, stmt.expr, change->operand(1))
-                                                             : byValue(place, change->operand(1));
-  if (!update) return std::nullopt;
+  return stmt.is(StmtKind::If) ? byTest(place, stmt.expr, change->operand(1))
+                               : byValue(place, change->operand(1));
+}
+
+std::optional<Update> matchUpdate(const Stmt& stmt, Function& function, Summaries& summaries) {
+  const std::optional<Update> update = matchFormOfUpdate(stmt);
+  const Expr* change = assignmentIn(stmt);
+  if (!update || change->op != Operator::None) return update;
+  const Expr* place = update->place;
   // The place is written twice, and so may the operand be.
   Usage usage(function, &summaries);
   const auto changesNothing = [&](const Expr* expr) {

@@ -36,6 +36,9 @@ struct Update {
 /// does nothing else, so evaluating the operand and then the place once has all of its other effects.
 std::optional<Update> matchUpdate(const Stmt& stmt, Function& function, Summaries& summaries);
 
+/// The same, whatever the effects of its parts are.
+std::optional<Update> matchFormOfUpdate(const Stmt& stmt);
+
 /// The assignment or increment that a statement may be an update by, or null.
 Expr* assignmentIn(const Stmt& stmt);
 

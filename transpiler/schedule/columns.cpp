@@ -74,7 +74,7 @@ class FamilyFinder {
         !record.repeatedAncestors.empty() || record.destructor != nullptr || !record.constructors.empty() ||
         record.alignment != 0 || record.packing != 0 || layout.size > kLargestObject ||
         layout.alignment > glue::kLanes || !std::ranges::all_of(record.fields, fits))
-      object(record, "has a layout that must stay as it is");
+      object(record, "is large, or has bit-fields, an alignment, virtual bases or the like");
   }
 
   void checkExpr(const Expr& expr) {

@@ -44,9 +44,10 @@ void Groups::add(const Snapshot& snapshot, RangeId list, std::span<const std::si
   const std::size_t mostRuns = handles.count / kShortestMeanRun + handles.element->cases.size();
   positions_.reserve(firstPosition + handles.count + handles.element->cases.size() * kLanes);
   Scratch<std::uintptr_t> tiles;
-  std::unordered_map<std::size_t, std::size_t> numbers;  // of the tiles, by their offsets
+  // Classes that are laid out alike may share a tile, which then counts once for each.
+  std::unordered_map<std::uintptr_t, std::size_t> numbers;
   struct Recent {
-    std::size_t offset = SIZE_MAX;
+    std::uintptr_t tagged = 0;
     std::size_t number = 0;
   };
   std::array<Recent, 16> recent;  // by the class, whose objects mostly follow each other in a tile
@@ -56,10 +57,11 @@ void Groups::add(const Snapshot& snapshot, RangeId list, std::span<const std::si
     const std::size_t offset = offsets[link.range] + link.index;
     const std::size_t lane = offset % kLanes;
     Recent& tile = recent[link.tag % recent.size()];
-    if (tile.offset != offset - lane) {
-      const auto [known, isNew] = numbers.try_emplace(offset - lane, tiles.size());
-      tile = {known->first, known->second};
-      if (isNew) tiles.push_back(std::uintptr_t{link.tag} << glue::kTagShift | tile.offset);
+    if (const std::uintptr_t tagged = std::uintptr_t{link.tag} << glue::kTagShift | (offset - lane);
+        tile.tagged != tagged) {
+      const auto [known, isNew] = numbers.try_emplace(tagged, tiles.size());
+      tile = {tagged, known->second};
+      if (isNew) tiles.push_back(tagged);
       positions_.resize(firstPosition + tiles.size() * kLanes, kUnused);
     }
     std::uint32_t& position = positions_[firstPosition + tile.number * kLanes + lane];

@@ -101,6 +101,9 @@ void addCopy(Scratch<Copy>& copies, std::size_t earlier, const Copy& copy) {
   if (copies.size() == earlier || copy.grain != copies.back().grain ||
       copy.offset > copies.back().offset + copies.back().size)
     return copies.push_back(copy);
+  if (copy.contents != copies.back().contents ||
+      (copy.contents != nullptr && (copy.offset - copies.back().offset) % copy.contents->size != 0))
+    copies.back().contents = nullptr;
   copies.back().size = std::max(copies.back().size, copy.offset + copy.size - copies.back().offset);
 }
 
@@ -122,7 +125,8 @@ void placePlain(std::span<const Range> ranges, const Block& block, Placement& ou
     if (copy.size == 0) continue;
     if (isRead) addCopy(out.copiesIn, earlierIn, copy);
     const std::size_t grain = range.overwritten || !isRead ? 0 : grainOf(range.element->contents);
-    if (range.written) addCopy(out.copiesOut, earlierOut, {copy.host, copy.offset, copy.size, grain});
+    if (range.written)
+      addCopy(out.copiesOut, earlierOut, {copy.host, copy.offset, copy.size, grain, range.element->contents});
   }
 }
 

@@ -12,6 +12,7 @@ struct Copy {
   std::size_t offset;
   std::size_t size;
   std::size_t grain = 0;  // if not 0, only the numbers that have changed go back, and none is smaller
+  const glue::Contents* contents = nullptr;  // of its elements, if it goes back and they are all alike
 };
 
 /// Converted and small plain ranges come first. That part is staged on the host and moved in one copy.

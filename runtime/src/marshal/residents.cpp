@@ -92,7 +92,7 @@ void rejectOverlapsWith(const Snapshot& snapshot, std::size_t position) {
   for (RangeId id = 0; id < snapshot.ranges.size(); ++id) {
     const Range& range = snapshot.ranges[id];
     if (writesInto(snapshot, id, footprint)) {
-      throw Error("the kernel writes '" + spell(snapshot, writerOf(snapshot, id)) + "', which overlaps " +
+      throw Error("the kernel may write '" + spell(snapshot, writerOf(snapshot, id)) + "', which overlaps " +
                   nameOf(snapshot, position) + "; write it through the Resident, or pass separate memory");
     }
     if (upload.tracking != nullptr &&

@@ -37,6 +37,42 @@ void storeChanges(const Copy& copy, const std::byte* before, const std::byte* af
   }
 }
 
+/// Whole numbers go back, but of bit-fields and unions only the bits that have changed.
+template <class Visitor>
+void mergeChanges(const glue::Contents& contents, std::byte* host, const std::byte* before,
+                  const std::byte* after, const Visitor& store) {
+  using enum glue::Contents::Kind;
+  if (std::memcmp(before, after, contents.size) == 0) return;
+  const auto merge = [&](const glue::Contents& part, std::size_t at) {
+    mergeChanges(part, host + at, before + at, after + at, store);
+  };
+  if (contents.kind == Record) {
+    for (const glue::Contents::Part& part : contents.parts) merge(*part.contents, part.offset);
+  } else if (contents.kind == Array) {
+    for (std::size_t at = 0; at < contents.size; at += contents.element->size) merge(*contents.element, at);
+  } else if (contents.kind == Opaque) {
+    for (std::size_t at = 0; at < contents.size; ++at) {
+      const std::byte changed = before[at] ^ after[at];
+      if (changed == std::byte{}) continue;
+      const std::byte merged = (host[at] & ~changed) | (after[at] & changed);
+      store(host + at, &merged, 1);
+    }
+  } else {
+    store(host, after, contents.size);
+  }
+}
+
+/// For a host that may have changed its memory since the upload.
+template <class Visitor>
+void storeLateChanges(const Copy& copy, const std::byte* before, const std::byte* after,
+                      const Visitor& store) {
+  if (copy.grain == 0 || copy.contents == nullptr || copy.size % copy.contents->size != 0 ||
+      (copy.contents->size == copy.grain && copy.contents->kind < glue::Contents::Kind::Record))
+    return storeChanges(copy, before, after, store);
+  for (std::size_t at = 0; at < copy.size; at += copy.contents->size)
+    mergeChanges(*copy.contents, writable(copy.host) + at, before + at, after + at, store);
+}
+
 }  // namespace
 
 Transfer::Transfer(Snapshot& snapshot, const Placement& placement, std::byte* memory)
@@ -136,11 +172,12 @@ void Transfer::fetchChanges(StreamHandle stream, bool settles, const Visitor& st
   if (direct != nullptr)
     device().download(stream, writable(direct->host), memory_ + direct->offset, direct->size);
 
+  const auto storeAll = settles ? storeLateChanges<Visitor> : storeChanges<Visitor>;
   std::byte* original = bytesOf(originals_);
   for (std::size_t i = 0; i < arrays.size(); ++i) {
     const Copy& copy = placement_.copiesOut[i];
     if (arrays[i] == nullptr) continue;
-    storeChanges(copy, original, arrays[i], store);
+    storeAll(copy, original, arrays[i], store);
     if (copy.grain == 0) continue;
     if (settles) std::memcpy(original, arrays[i], copy.size);
     original += copy.size;
@@ -153,7 +190,8 @@ void Transfer::fetchChanges(StreamHandle stream, bool settles, const Visitor& st
       value = hosts->of(*leaf.layout, value);
       store(writable(leaf.host), reinterpret_cast<const std::byte*>(&value), sizeof(value));
     } else {
-      storeChanges({leaf.host, 0, leaf.size(), grainOf(leaf.layout->contents)}, before, after, store);
+      const glue::Contents* contents = leaf.layout->contents;
+      storeAll({leaf.host, 0, leaf.size(), grainOf(contents), contents}, before, after, store);
     }
     if (settles) std::memcpy(before, after, leaf.size());
   });

@@ -99,7 +99,7 @@ TEST_F(Check, EachAccessGetsTheRegionsOfAllItsCalls) {
   entry().body = {program.declare(own), program.evaluate(call(clear, {at(own)})),
                   program.evaluate(call(clear, {inArray}))};
   const AccessFindings found = checked();
-  const RegionMap regions = findRegions(kernel(), found.pointsTo, found.accesses);
+  const RegionMap regions = findRegions(kernel(), found.pointsTo, found.accesses, {});
   EXPECT_EQ(regions.at(inArray), Regions{Region::Array});
   EXPECT_EQ(regions.at(either), (Regions{Region::Local, Region::Array}));
 }

@@ -204,6 +204,18 @@ INLAY_ALGORITHM(transform)
 INLAY_ALGORITHM(transform_reduce)
 #undef INLAY_ALGORITHM
 
+/// The iterations of a loop that counts with an iterator. `beyond` is 1 if it includes the bound.
+template <class It, class = policies::IfRandomAccess<It>>
+INLAY_NATIVE long steps_between(const It& first, const It& bound, long step, long beyond) {
+  const long stride = step > 0 ? step : -step;
+  const long distance = (step > 0 ? bound - first : first - bound) + beyond;
+  return distance > 0 ? (distance - 1) / stride + 1 : 0;
+}
+template <class It>
+INLAY_NATIVE It stepped(It& first, long step, long steps) {
+  return first + step * steps;
+}
+
 /// OpenMP's private copies of an object.
 template <class T>
 INLAY_NATIVE auto private_copy(const T& original) -> decltype(T(original)) {

@@ -58,7 +58,7 @@ bool findStart(CanonicalLoop& loop) {
   }
   if (loop.counter == nullptr || loop.start == nullptr || !loop.counter->hasLocalStorage()) return false;
   const clang::QualType type = loop.counter->getType();
-  return type->isPointerType() || classify(type) == LibraryClass::Iterator ||
+  return type->isPointerType() || type->isRecordType() ||
          (type->isIntegerType() && !type->isBooleanType() && !type->isEnumeralType() &&
           loop.counter->getASTContext().getTypeSize(type) <= 64);
 }
@@ -111,7 +111,32 @@ void addUses(const clang::Stmt* code, std::set<const clang::Decl*>& seen,
   }
 }
 
+/// Other than as what `+=`, `-=` or an increment changes.
+bool isReadOtherwise(const clang::Stmt* code, const clang::ValueDecl* decl, bool isChanged = false) {
+  if (code == nullptr) return false;
+  const auto* variable = dyn_cast<clang::DeclRefExpr>(code);
+  const auto* member = dyn_cast<clang::MemberExpr>(code);
+  if ((variable != nullptr && variable->getDecl() == decl) ||
+      (member != nullptr && member->getMemberDecl() == decl))
+    return !isChanged;
+  const auto* unary = dyn_cast<clang::UnaryOperator>(code);
+  const auto* binary = dyn_cast<clang::BinaryOperator>(code);
+  const bool changes = (binary != nullptr && llvm::is_contained({clang::BO_AddAssign, clang::BO_SubAssign},
+                                                                binary->getOpcode())) ||
+                       (unary != nullptr && unary->isIncrementDecrementOp());
+  const bool passesOn =
+      llvm::isa<clang::ArraySubscriptExpr, clang::ImplicitCastExpr, clang::ParenExpr, clang::MemberExpr>(
+          code);
+  return llvm::any_of(code->children(), [&](const clang::Stmt* part) {
+    return isReadOtherwise(part, decl, part == *code->child_begin() && (changes || (isChanged && passesOn)));
+  });
+}
+
 }  // namespace
+
+bool isOnlyAddedTo(const clang::Stmt* code, const clang::ValueDecl* decl, const std::string& reduction) {
+  return (reduction == "+" || reduction == "-") && !isReadOtherwise(code, decl);
+}
 
 std::optional<CanonicalLoop> asCanonicalLoop(const clang::Stmt* source) {
   CanonicalLoop loop{dyn_cast<clang::ForStmt>(source), nullptr, nullptr, nullptr};

@@ -28,4 +28,7 @@ std::vector<CanonicalLoop> findNest(const clang::Stmt* source, int depth);
 /// Each variable or member that the code uses and that is declared outside it, with its first use.
 std::vector<std::pair<const clang::ValueDecl*, const clang::Expr*>> findUses(const clang::Stmt* code);
 
+/// The reduction's operator adds, and the code uses the variable only in `+=`, `-=` and increments.
+bool isOnlyAddedTo(const clang::Stmt* code, const clang::ValueDecl* decl, const std::string& reduction);
+
 }  // namespace inlay::frontend

@@ -28,27 +28,6 @@ bool sharesWork(const Directive& directive) {
   return llvm::any_of(directive.words, [](const auto& word) { return kSharingWork.contains(word.name); });
 }
 
-/// Other than as what `+=`, `-=` or an increment changes.
-bool isReadOtherwise(const clang::Stmt* code, const clang::ValueDecl* decl, bool isChanged = false) {
-  if (code == nullptr) return false;
-  const auto* variable = dyn_cast<clang::DeclRefExpr>(code);
-  const auto* member = dyn_cast<clang::MemberExpr>(code);
-  if ((variable != nullptr && variable->getDecl() == decl) ||
-      (member != nullptr && member->getMemberDecl() == decl))
-    return !isChanged;
-  const auto* unary = dyn_cast<clang::UnaryOperator>(code);
-  const auto* binary = dyn_cast<clang::BinaryOperator>(code);
-  const bool changes = (binary != nullptr && llvm::is_contained({clang::BO_AddAssign, clang::BO_SubAssign},
-                                                                binary->getOpcode())) ||
-                       (unary != nullptr && unary->isIncrementDecrementOp());
-  const bool passesOn =
-      llvm::isa<clang::ArraySubscriptExpr, clang::ImplicitCastExpr, clang::ParenExpr, clang::MemberExpr>(
-          code);
-  return llvm::any_of(code->children(), [&](const clang::Stmt* part) {
-    return isReadOtherwise(part, decl, part == *code->child_begin() && (changes || (isChanged && passesOn)));
-  });
-}
-
 /// Those that a loop sets without declaring them, and of which OpenMP gives each thread its own.
 bool isCounter(const Directive& directive, const clang::Stmt* code, const clang::ValueDecl* decl) {
   if (!directive.has("for")) return false;
@@ -197,7 +176,7 @@ void BodyImporter::followClauses(const Directive& directive, const clang::Stmt* 
         before.push_back(privateCopy(decl, false, use));
         before.back()->expr = identityOf(*reduction, total->type->unqualified);
         after.insert(after.begin(), join(*reduction, total, privatized(decl, use)));
-      } else if (!llvm::is_contained({"+", "-"}, *op) || isReadOtherwise(source, decl)) {
+      } else if (!isOnlyAddedTo(source, decl, *op)) {
         refuseCopy("reduce over a number with one of OpenMP's own operators, or only add to an array");
       }
     }

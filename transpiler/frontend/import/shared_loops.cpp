@@ -5,6 +5,7 @@
 #include "frontend/import/body.hpp"
 #include "frontend/import/canonical_loop.hpp"
 #include "frontend/import/outline.hpp"
+#include "frontend/import/reduction_uses.hpp"
 #include "frontend/library/library.hpp"
 #include "ir/clone.hpp"
 #include "ir/evaluate.hpp"
@@ -62,7 +63,9 @@ class BodyImporter::LoopSharer {
   Offer run() && {
     const auto* range = dyn_cast<clang::CXXForRangeStmt>(source_);
     nest_ = findNest(source_, directives_.front().collapsedLoops());
-    if (nest_.empty() && range == nullptr) return decline("inlay cannot count its iterations beforehand");
+    const auto isUncountable = std::bind_front(&LoopSharer::isUncountable, this);
+    if ((nest_.empty() && range == nullptr) || llvm::any_of(nest_, isUncountable))
+      return decline("inlay cannot count its iterations beforehand");
     if (hasClause("ordered")) return decline("it is 'ordered'");
     isVouched_ =
         !hasClause("if") && !hasClause("safelen") &&
@@ -93,7 +96,11 @@ class BodyImporter::LoopSharer {
     append(body_, iteration);
     const bool isCritical =
         anyStmt(body_, [](const Stmt* stmt) { return stmt->sharing == Sharing::Critical; });
+    shareOddReductions(iteration);
     isVouched_ &= !isCritical && !assignsOuterLocal(body_, body_);
+    for (Reduced& one : reductions_) {
+      if (!isVouched_) one.total = writable(one.total);
+    }
     endIteration(ownJumps(iteration, StmtKind::Continue));
     for (Variable* own : mustBeSet_) {
       if (isLiveAfter(body_, start, own))
@@ -147,6 +154,40 @@ class BodyImporter::LoopSharer {
     return [&program = program_, value] { return clone(program, value); };
   }
 
+  /// Other than an iterator that is a pointer on the device.
+  static bool countsWithObject(const CanonicalLoop& loop) {
+    const clang::QualType type = loop.counter->getType();
+    return type->isRecordType() && classify(type) != LibraryClass::Iterator;
+  }
+
+  bool isUncountable(const CanonicalLoop& loop) const {
+    if (!countsWithObject(loop)) return false;
+    const clang::QualType type = loop.counter->getType();
+    return !loop.declaresCounter || hasClause("lastprivate") ||
+           !type->getAsCXXRecordDecl()->hasTrivialDestructor() ||
+           !context_.hasSameUnqualifiedType(type, loop.bound->getType()) ||
+           b_.importer_.unit->builtin("steps_between", type) == nullptr ||
+           mayWrite(loop.source->getBody(), loop.counter);
+  }
+
+  void addIteratorDimension(const CanonicalLoop& loop, const std::string& name) {
+    const clang::QualType type = loop.counter->getType();
+    Variable* first = keep("first", b_.asValue(b_.expr(loop.start)));
+    Variable* bound = keep("bound", b_.asValue(b_.expr(loop.bound)));
+    Expr* written = loop.step != nullptr ? program_.convert(b_.asValue(b_.expr(loop.step)), longType())
+                                         : number(1, longType());
+    const auto step =
+        once("step", loop.isSubtracted ? program_.binary(Operator::Subtract, number(0, longType()), written)
+                                       : written);
+    Expr* count = call("steps_between", type,
+                       {program_.place(first), program_.place(bound), step(),
+                        number(loop.includesBound ? 1 : 0, longType())});
+    dimensions_.push_back({keep(name + "_count", count), [=, this](Expr* done) {
+                             return call("stepped", type,
+                                         {program_.place(first), step(), program_.convert(done, longType())});
+                           }});
+  }
+
   void addDimension(const CanonicalLoop& loop) {
     using enum Operator;
     const Type* type = b_.importer_.type(loop.counter->getType().getUnqualifiedType());
@@ -155,6 +196,7 @@ class BodyImporter::LoopSharer {
                                               .location = b_.importer_.locate(loop.counter),
                                               .isIncidental = true});
     counters_.emplace_back(&loop, counter);
+    if (countsWithObject(loop)) return addIteratorDimension(loop, counter->name);
     const bool isPointer = type->is(TypeKind::Pointer);
     Expr* from = b_.asValue(b_.expr(loop.start));
     Expr* to = b_.asValue(b_.expr(loop.bound));
@@ -235,6 +277,8 @@ class BodyImporter::LoopSharer {
                                  decl->getType().getNonReferenceType().getUnqualifiedType()});
           body_.push_back(
               program_.declare(reductions_.back().own, b_.identityOf(*how, reductions_.back().own->type)));
+        } else if (directive.isInForce && !isOnlyAddedTo(source_, decl, *op)) {
+          offer_.obstacle = "the device cannot give each iteration its own " + quote(decl->getNameAsString());
         } else {
           isVouched_ = false;  // the checks make its updates atomic
         }
@@ -242,6 +286,39 @@ class BodyImporter::LoopSharer {
         break;
       }
     }
+  }
+
+  /// Iterations cannot write a parameter of the kernel, so a local stands in for it.
+  Expr* writable(Expr* total) {
+    const Variable* original = total->variable;
+    if (original == nullptr || original->storage != Storage::Parameter || original->type->isReference())
+      return total;
+    Variable* local = keep(original->name, program_.load(clone(program_, total)));
+    afterwards_.push_back(program_.store(total, program_.value(local)));
+    return program_.place(local);
+  }
+
+  /// Where partial results cannot simply be joined, all iterations use one variable, as in a team of one.
+  void shareOddReductions(const Block& iteration) {
+    const auto define = [&](Function& callee) {
+      const auto [importer, decl] = b_.importer_.linker.functionDecls.at(&callee);
+      importer->define(callee, decl);
+    };
+    std::erase_if(reductions_, [&](const Reduced& one) {
+      const ReductionUse use = findReductionUse(iteration, one.own, one.how.join, define);
+      if (use == ReductionUse::Updates) return false;
+      isVouched_ &= use == ReductionUse::SetsFlag;
+      Stmt* declaration = *std::ranges::find(body_, one.own, &Stmt::variable);
+      std::erase(body_, declaration);
+      if (directives_.front().isInForce) {
+        afterwards_.push_back(b_.join(one.how, one.total, program_.place(one.own)));
+      } else {
+        one.own->type = program_.referenceTo(one.own->type);
+        declaration->expr = writable(one.total);
+      }
+      offer_.code.push_back(declaration);
+      return true;
+    });
   }
 
   bool isDeclaredByTeam(const clang::ValueDecl* decl) const {
