@@ -27,7 +27,10 @@ def _first_launch(programs: Path, device: str) -> list[Pair]:
 
 
 def _upload(programs: Path, device: str) -> list[Pair]:
-    samples = [map(float, run([programs / "inlay_bench_upload"], INLAY_DEVICE=device).stdout.split()) for _ in range(3)]
+    samples = [
+        map(float, run([programs / "inlay_bench_upload"], INLAY_DEVICE=device).stdout.split())
+        for _ in range(3)
+    ]
     time, peak = (statistics.median(column) for column in zip(*samples, strict=True))
     return [(seconds(time), NO_BASELINE), (Figure(peak, f"{peak / 1e9:.2f} GB"), NO_BASELINE)]
 

@@ -107,7 +107,10 @@ def _gpu_baselines(workload: str) -> Baselines:
     if workload == "allocation":
         return {"cuda": ("fixed arrays", at_most_times(1.5))}
     if workload == "agents":
-        return {"cuda": ("arrays for each class", at_most_times(1.2)), "virtual": ("virtual calls", at_most_times(0.5))}
+        return {
+            "cuda": ("arrays for each class", at_most_times(1.2)),
+            "virtual": ("virtual calls", at_most_times(0.5)),
+        }
     if workload == "histogram":
         return {"cuda": ("hand-written", at_most_times(1.1))}
     if workload in CLOSED_SETS:

@@ -38,7 +38,9 @@ def count_failures(harness: Harness, runtime: Path, turn: int, seeds: range) -> 
     failures = check(harness, runtime, mode, seeds)
     if not failures:
         return 0
-    singly = sum(len(seeds) > 1 and bool(print_failures(check(harness, runtime, mode, [seed]))) for seed in seeds)
+    singly = sum(
+        len(seeds) > 1 and bool(print_failures(check(harness, runtime, mode, [seed]))) for seed in seeds
+    )
     if not singly:  # a fault that shows only in company is reported for the whole file
         print_failures(failures)
     return singly or len(seeds)

@@ -54,7 +54,9 @@ class Simulation:
         holder = rng.choice(["std::unique_ptr<Agent>", "std::shared_ptr<Agent>"])
         self.lines += [
             "struct World {",
-            *indent([f"std::vector<{holder}> agents;", "std::vector<Agent*> some;", "Agent* leader = nullptr;"]),
+            *indent(
+                [f"std::vector<{holder}> agents;", "std::vector<Agent*> some;", "Agent* leader = nullptr;"]
+            ),
             *indent(["std::vector<unsigned> field = std::vector<unsigned>(7);", "unsigned time = 1;"]),
             "};",
         ]
@@ -82,7 +84,10 @@ class Simulation:
             member = f"m{k}_{j}"
             declaration, parts = rng.choice(
                 [(f"{rng.choice(_TYPES)} {member} = {j}", [""])] * 4
-                + [(f"Pair {member}", [".first", ".second"]), (f"unsigned {member}[2] = {{}}", ["[0]", "[1]"])]
+                + [
+                    (f"Pair {member}", [".first", ".second"]),
+                    (f"unsigned {member}[2] = {{}}", ["[0]", "[1]"]),
+                ]
                 + [(f"std::vector<unsigned> {member} = {{4, 5}}", ["[0]", ".back()"])]
                 + [(f"unsigned {member} : 5 = 1", [""])] * (rng.random() < 0.2)
             )
@@ -132,8 +137,18 @@ class Simulation:
         body = indent(self._body(has_index=form not in (2, 3)))
         loop = [
             [f"inlay::parallel_for({agents}.size(), [&](std::size_t i) {{ {take}", *body, "});"],
-            ["#pragma omp parallel for", f"for (int i = 0; i < int({agents}.size()); ++i) {{ {take}", *body, "}"],
-            ["#pragma omp parallel for", f"for (const auto& item : {agents}) {{ Agent& agent = *item;", *body, "}"],
+            [
+                "#pragma omp parallel for",
+                f"for (int i = 0; i < int({agents}.size()); ++i) {{ {take}",
+                *body,
+                "}",
+            ],
+            [
+                "#pragma omp parallel for",
+                f"for (const auto& item : {agents}) {{ Agent& agent = *item;",
+                *body,
+                "}",
+            ],
             [
                 f"std::for_each(std::execution::par, {agents}.begin(), {agents}.end(), [&](const auto& item) {{",
                 *["  Agent& agent = *item;", *body, "});"],
@@ -145,7 +160,9 @@ class Simulation:
             ],
             [f"for (std::size_t i = 0; i < {agents}.size(); i += 3) {{ {take}", *body, "}"],
         ][form]
-        after = rng.choice([[], [], ["world.time += by;"], ["world.leader = world.some[by % world.some.size()];"]])
+        after = rng.choice(
+            [[], [], ["world.time += by;"], ["world.leader = world.some[by % world.some.size()];"]]
+        )
         self.lines += [
             f"INLAY_ENTRY_POINT unsigned {name}(World& world, [[maybe_unused]] unsigned by) {{",
             *indent(["unsigned total = 0;", *loop, *after, "return total;"]),

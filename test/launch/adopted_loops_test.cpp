@@ -209,7 +209,6 @@ void addTo(int& sum, int value) { sum += value; }
 INLAY_ENTRY_POINT void oddReductions(In values, int most, Out out) {
   int place = -1;
   int changed = 3;
-  int running = 5;
   int truncated = 1000;
   int code = 7;
   int least = 100;
@@ -222,6 +221,7 @@ INLAY_ENTRY_POINT void oddReductions(In values, int most, Out out) {
     }
   }
 #ifndef _OPENMP
+  int running = 5;
 #pragma omp parallel for reduction(+ : changed, running, truncated) reduction(|| : code)
   for (size_t i = 0; i < values.size(); ++i) {
     if (values[i] > 2) changed = 1;

@@ -59,7 +59,10 @@ class Explain(Workspace):
         )
         for body, verdict in [
             ("cells[i]->grow();", "is taken class by class"),
-            ("Fast own; own.x = 1; own.grow(); cells[i]->x += own.x; cells[i]->grow();", "is also made or copied"),
+            (
+                "Fast own; own.x = 1; own.grow(); cells[i]->x += own.x; cells[i]->grow();",
+                "is also made or copied",
+            ),
         ]:
             loop = f"inlay::parallel_for(cells.size(), [&](std::size_t i) {{ {body} }});\n}}\n"
             self.write("a.cpp", classes + loop)

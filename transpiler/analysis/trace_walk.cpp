@@ -65,7 +65,8 @@ class Trace::Walker {
     std::vector<const Point*> breaks = {};
     std::vector<const Point*> continues = {};
     const Point* switchEntry = nullptr;
-    std::vector<Point*> openJoins = {};  // which reach to its end
+    std::vector<Point*> openJoins = {};                  // which reach to its end
+    std::map<const Variable*, const Value*> fixed = {};  // the parameters that cannot change
   };
 
   template <class Visit>
@@ -88,6 +89,12 @@ class Trace::Walker {
     return add({.kind = Kind::Address, .type = type, .object = &object});
   }
   Object& own(const void* key) const { return *frame_.context->objects.at(key); }
+  /// Null unless it is a parameter with one value. Its object cannot tell that, if a recursive call shares
+  /// it.
+  const Value* fixedValueOf(const Variable* variable) const {
+    const auto found = frame_.fixed.find(variable);
+    return found != frame_.fixed.end() ? found->second : nullptr;
+  }
   const Value* resultOf(const Context& context) {
     const auto result = context.objects.find(context.function);
     return result != context.objects.end() ? trace_.readOf(*result->second, context.function->result, point_)
@@ -249,14 +256,24 @@ class Trace::Walker {
     frame_ = std::move(outer);
   }
 
+  bool isFixed(const Function& function, const Variable& parameter) {
+    const auto [entry, isNew] = isFixed_.try_emplace(&parameter, parameter.type->isReference());
+    if (isNew && parameter.type->isScalar() && function.initializer == nullptr)
+      entry->second |= isOnlyRead(function.body, &parameter);
+    return entry->second;
+  }
+
   const Value* call(const Expr& expr, const Function& callee, const Value* self) {
     const auto found = frame_.context->callees.find({&expr, &callee});
     if (found == frame_.context->callees.end()) return add({.type = expr.type});  // it builds no object
     const Context& inner = *found->second;
     std::vector<const Value*> arguments;
+    std::map<const Variable*, const Value*> fixed;
     for (std::size_t i = 0; i < callee.parameters.size(); ++i) {
       const Variable* parameter = callee.parameters[i];
       initialize(*inner.objects.at(parameter), parameter->type, *expr.operand(i));
+      if (point_->object == inner.objects.at(parameter) && isFixed(callee, *parameter))
+        fixed[parameter] = point_->value;
       arguments.push_back(trace_.readOf(*inner.objects.at(parameter), parameter->type, point_));
     }
     if (callee.role == Role::Iteration && loop_ != nullptr) {
@@ -275,6 +292,7 @@ class Trace::Walker {
       store(*inner.objects.at(callee.parameters[i]), arguments[i]);
     if (callee.self != nullptr) store(*inner.objects.at(callee.self), self);
     enter(inner, [&] {
+      frame_.fixed = std::move(fixed);
       if (callee.initializer == nullptr) return;
       const Refs& objects = own(callee.self).targets;
       for (Object* object : objects) {
@@ -282,7 +300,11 @@ class Trace::Walker {
         if (objects.size() > 1) trace_.writtenUnseen_[&object->root()].insert(object);
       }
     });
-    return resultOf(inner);
+    // The one way out has just stored the result, whatever a recursive call does with the same object.
+    const auto result = inner.objects.find(inner.function);
+    const bool isAtHand = result != inner.objects.end() && point_->object == result->second &&
+                          (callee.result->isScalar() || callee.result->isReference());
+    return isAtHand ? point_->value : resultOf(inner);
   }
 
   void walk(const Block& block) {
@@ -516,8 +538,10 @@ class Trace::Walker {
     switch (expr.kind) {
       case ExprKind::Zero: return number(expr.type, 0);
       case ExprKind::Variable:
-        if (expr.variable->type->isReference())
-          return trace_.readOf(own(expr.variable), expr.variable->type, point_);
+        if (expr.variable->type->isReference()) {
+          const Value* fixed = fixedValueOf(expr.variable);
+          return fixed != nullptr ? fixed : trace_.readOf(own(expr.variable), expr.variable->type, point_);
+        }
         return addressOf(**frame_.context->objectsOf(expr).begin(), expr.type);
       case ExprKind::Temporary:
       case ExprKind::Aggregate:
@@ -550,6 +574,9 @@ class Trace::Walker {
         return add(
             {.kind = Kind::Step, .type = expr.type, .operands = operands, .number = 1, .whole = expr.type});
       case ExprKind::Load:
+        if (const Variable* variable = expr.operand()->variable;
+            fixedValueOf(variable) != nullptr && !variable->type->isReference())
+          return fixedValueOf(variable);
         note({.touch = touchesOf(expr)[0], .address = operands[0]});
         return read(*expr.operand(), operands[0], expr.type);
       case ExprKind::Cast: return cast(expr, operands[0]);
@@ -587,6 +614,7 @@ class Trace::Walker {
   std::set<const Context*> entered_;  // of the large ones
   std::set<std::pair<const Context*, const ParallelLoop*>> skipped_;
   std::map<const Context*, bool> matters_;
+  std::map<const Variable*, bool> isFixed_;
 };
 
 Trace::Trace(const Kernel& kernel, PointsTo& pointsTo, const std::set<const Field*>& perThread,

@@ -56,19 +56,6 @@ class Origins {
     });
   }
 
-  /// The reference that an address lies at a fixed distance from. Under recursion, Algebra takes each use of
-  /// one for another value.
-  const Object* anchorOf(const Value* address) {
-    while (address->is(Value::Kind::Part) ||
-           (address->is(Value::Kind::Step) && algebra_.of(address->operands[1]).constant()))
-      address = address->operands[0];
-    const Object* holder = address->places.size() == 1 ? address->places[0] : nullptr;
-    const Variable* variable = holder != nullptr && holder->parent == nullptr ? holder->variable : nullptr;
-    return variable != nullptr && variable->storage == Storage::Parameter && variable->type->isReference()
-               ? holder
-               : nullptr;
-  }
-
   /// A loop sets the member, but this iteration has not done so when the value is taken.
   bool isLeftover(const Object& place, const Value& value, std::vector<const Point*> stores) {
     const ParallelLoop* loop = value.point->loop;
@@ -84,9 +71,7 @@ class Origins {
     if (loop == nullptr || stores.empty()) return isSetByEarlierLoop;
     // Of a ring buffer, each iteration sets only an element of its own choice.
     const auto setsAnother = [&](const Point* store) {
-      if (store->address == nullptr || isInInnerLoop(*store)) return false;
-      const Object* anchor = anchorOf(store->address);
-      return (anchor == nullptr || anchor != anchorOf(value.operands[0])) &&
+      return store->address != nullptr && !isInInnerLoop(*store) &&
              algebra_.varies(algebra_.of(store->address)) &&
              !(algebra_.of(store->address) - algebra_.of(value.operands[0])).constant();
     };
