@@ -47,6 +47,7 @@ def findings(command: Command, source: Path, *options: str) -> str:
     words = [
         "clang-tidy-22",
         "--quiet",
+        "--extra-arg=-Wno-deprecated-declarations",  # libstdc++ 12 warns of its own stable_sort
         *options,
         str(source),
         "--",

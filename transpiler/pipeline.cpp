@@ -192,6 +192,7 @@ Kernels bindAndCheck(Program& program, const Input& input, Diagnostics& diagnost
   kernels = attempt();
   // Each goes back in if it does no harm.
   for (FirstUse& use : uses) {
+    // NOLINTNEXTLINE(performance-unnecessary-copy-initialization): the attempt changes it
     const std::set<std::string> known = diagnostics.reported();
     const bool mustStay = use.isDecidedOnDevice(kernels);
     use.restore();

@@ -49,7 +49,8 @@ std::size_t shelfFor(std::size_t size) { return std::bit_width(std::max(size, kS
 
 void adviseHugePages(void* block, std::size_t size) {
   const std::size_t skipped = -reinterpret_cast<std::uintptr_t>(block) % kHugePage;
-  if (size >= skipped + kHugePage) madvise(static_cast<char*>(block) + skipped, size - skipped, MADV_HUGEPAGE);
+  if (size >= skipped + kHugePage)
+    madvise(static_cast<char*>(block) + skipped, size - skipped, MADV_HUGEPAGE);
 }
 
 void* takeScratch(std::size_t size) {

@@ -117,7 +117,8 @@ class Simulation:
             f"agent.target = agent.own % 5 ? {neighbour}.get() : nullptr;",
             "if (agent.target) std::atomic_ref(agent.target->hits) += by;",
             "std::atomic_ref(world.field[agent.id % 7]).fetch_add(agent.own);",
-            f"if (auto* cast = dynamic_cast<{rng.choice(self._classes).name}*>(&agent)) cast->own += cast->digest();",
+            f"if (auto* cast = dynamic_cast<{rng.choice(self._classes).name}*>(&agent))"
+            " cast->own += cast->digest();",
         ]
         if rng.random() < 0.5:
             forms += [self._change("agent.shown", [*operands, "agent.digest()"])] * 2
@@ -150,7 +151,8 @@ class Simulation:
                 "}",
             ],
             [
-                f"std::for_each(std::execution::par, {agents}.begin(), {agents}.end(), [&](const auto& item) {{",
+                f"std::for_each(std::execution::par, {agents}.begin(), {agents}.end(),",
+                "              [&](const auto& item) {",
                 *["  Agent& agent = *item;", *body, "});"],
             ],
             [
@@ -180,7 +182,8 @@ class Simulation:
             f"Agent* make(unsigned i) {{ {' '.join(makers)} return nullptr; }}",
             "World build() {",
             "  World world;",
-            f"  for (unsigned i = 0; i < {rng.choice(_COUNTS)}; ++i) world.agents.emplace_back(make(i))->id = i;",
+            f"  for (unsigned i = 0; i < {rng.choice(_COUNTS)}; ++i)",
+            "    world.agents.emplace_back(make(i))->id = i;",
             f"  for (unsigned i = 0; i < world.agents.size(); i += {rng.choice([1, 1, 2, 50])})",
             "    world.some.insert(i % 3 ? world.some.end() : world.some.begin(), world.agents[i].get());",
             *["  world.agents[1]->target = world.agents[4].get();"] * rng.randrange(2),
@@ -191,7 +194,8 @@ class Simulation:
             "  std::vector<unsigned> state = world.field;",
             "  state.insert(state.end(), {world.time, idOf(world.leader)});",
             "  for (const auto& one : world.agents)",
-            "    state.insert(state.end(), {one->digest(), unsigned(one->shown), one->hits, idOf(one->target)});",
+            "    state.insert(state.end(),",
+            "                 {one->digest(), unsigned(one->shown), one->hits, idOf(one->target)});",
             "  return state;",
             "}",
         ]

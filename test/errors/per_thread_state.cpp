@@ -1,10 +1,13 @@
 // A per_thread member that carries something from one iteration to the next. Scratch space, a counter and caches pass.
 // config: per_thread: [State::seed, State::previous, State::sums, State::calls, State::best, State::last,
-// config:   State::spare, State::hasSpare, State::key, State::value, State::low, State::high]
+// config:   State::spare, State::hasSpare, State::key, State::value, State::low, State::high,
+// config:   Latch::seen, Sign::sign, Lists::recent, Lists::front, Lists::back, Lists::stack]
+// config: bindings: {Sensor: "*"}
 #include <inlay/inlay.hpp>
 
 #include <cstring>
 #include <span>
+#include <vector>
 
 struct State {
   mutable unsigned seed = 1, previous = 0, sums[2] = {}, calls = 0, best = 0, last = 0, spare = 0;
@@ -114,5 +117,86 @@ INLAY_ENTRY_POINT void fine(const State& state, std::span<unsigned> out) {
     for (unsigned& sum : state.sums) sum = 0;
     for (unsigned k = 0; k < 9; ++k) state.sums[k % 2] += out[i];
     out[i] = state.sums[0];
+  });
+}
+
+struct Sensor {
+  virtual ~Sensor() = default;
+  virtual void take(unsigned) const {}
+  virtual unsigned show(unsigned x) const { return x; }
+};
+
+struct Latch : Sensor {
+  mutable bool seen = false;
+  unsigned show(unsigned x) const override {
+    if (x == 40) seen = true;  // error: 'Latch::seen' is listed under 'per_thread'
+    return seen;
+  }
+};
+
+struct Sign : Sensor {
+  mutable unsigned sign = 0;
+  void take(unsigned x) const override {
+    if (x > 9) {
+      sign = 1;
+    } else {
+      sign = 2;
+    }
+  }
+  unsigned show(unsigned) const override { return sign; }
+};
+
+INLAY_ENTRY_POINT void inSet(const Sensor& sensor, std::span<unsigned> out) {
+  inlay::parallel_for(out.size(), [&](std::size_t i) {
+    sensor.take(out[i]);
+    out[i] = sensor.show(out[i]);
+  });
+}
+
+INLAY_ENTRY_POINT void inElements(const std::vector<State>& states, std::span<unsigned> out) {
+  inlay::parallel_for(out.size(), [&](std::size_t i) {
+    if (out[i] == 40) states[i % 3].hasSpare = true;  // error: 'State::hasSpare' is listed under 'per_thread'
+    out[i] = states[i % 3].hasSpare;
+  });
+}
+
+struct Lists {
+  mutable std::vector<unsigned> recent, front, back, stack;
+};
+
+INLAY_ENTRY_POINT void window(const Lists& lists, std::span<unsigned> out) {
+  inlay::parallel_for(out.size(), [&](std::size_t i) {
+    lists.recent.push_back(out[i]);  // error: 'Lists::recent' is listed under 'per_thread'
+    if (lists.recent.size() > 3) lists.recent.erase(lists.recent.begin());
+    out[i] = lists.recent[0];
+  });
+}
+
+INLAY_ENTRY_POINT void takeTurns(const Lists& lists, std::span<unsigned> out) {
+  inlay::parallel_for(out.size(), [&](std::size_t i) {
+    lists.front[0] = out[i];
+    lists.front.swap(lists.back);  // error: 'Lists::back' is listed under 'per_thread'
+    out[i] = lists.front[0];
+  });
+}
+
+INLAY_ENTRY_POINT void pingPong(const Lists& lists, std::span<unsigned> out) {
+  inlay::parallel_for(out.size(), [&](std::size_t i) {
+    lists.front.assign(2, out[i]);
+    for (int step = 0; step < 3; ++step) {
+      for (std::size_t k = 0; k < 2; ++k) lists.back[k] = lists.front[1 - k] + 1;
+      lists.front.swap(lists.back);
+    }
+    out[i] = lists.front[0];
+  });
+}
+
+INLAY_ENTRY_POINT void emptied(const Lists& lists, std::span<unsigned> out) {
+  inlay::parallel_for(out.size(), [&](std::size_t i) {
+    for (lists.stack.push_back(out[i]); lists.stack.size() > 0; ++out[i]) {
+      const unsigned top = lists.stack.back();
+      lists.stack.pop_back();
+      if (top > 1) lists.stack.push_back(top / 2);
+    }
   });
 }

@@ -158,6 +158,24 @@ INLAY_ENTRY_POINT void privates(int count, Out out) {
 
 TEST(OpenMp, PrivateVariables) { expectSameOutput<privates>(900, 899); }
 
+INLAY_ENTRY_POINT void lastOfNest(int rows, Out out) {
+  int row = -7;
+  int column = -8;
+#pragma omp parallel for collapse(2) lastprivate(row, column)
+  for (row = 0; row < rows; ++row) {
+    for (column = 0; column < 9; ++column) out[2 + row * 9 + column] = row;
+  }
+  out[0] = row;
+  out[1] = column;
+}
+
+TEST(OpenMp, CountersAfterANest) {
+  expectSameOutput<lastOfNest>(40, 3);
+#ifndef _OPENMP  // which leaves them unspecified if there is no iteration
+  expectSameOutput<lastOfNest>(40, 0);
+#endif
+}
+
 INLAY_ENTRY_POINT int team(int width, Out out) {
   int total = 1;
   Ints halves(out.size());

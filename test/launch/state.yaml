@@ -2,4 +2,4 @@ bindings:
   Agent: "*"
   Node: "*"
   Score: "*"
-per_thread: [Memo::key, Memo::value, Plus::terms, Solver::work, Stack::items, Filter::taps]
+per_thread: [Memo::key, Memo::value, Plus::terms, Solver::work, Stack::items, Filter::taps, Branch::sum]

@@ -190,6 +190,7 @@ TEST(Members, OfClassesThatAreLaidOutAlikeKeepTheirCode) {
   for (const size_t size : {256, 700, 3000}) {
     for (const size_t stretch : {1, 100}) {
       std::vector<std::unique_ptr<Score>> all;
+      all.reserve(size);
       const auto isUp = [&](size_t i) { return i / stretch % 2 == 0; };
       for (size_t i = 0; i < size; ++i)
         all.push_back(isUp(i) ? std::unique_ptr<Score>(std::make_unique<Up>()) : std::make_unique<Down>());
@@ -221,6 +222,28 @@ TEST(WrittenResident, KeepsWhatTheHostHasChangedBeside) {
   resident.download();
   EXPECT_EQ(std::tuple(+all[1].isAlive, +all[1].colour, all[1].letter, all[1].count),
             std::tuple(1, 300, 'a', 1));
+}
+
+struct Packed {
+  virtual ~Packed() = default;
+  unsigned steps : 3 = 1;
+  unsigned kept : 2 = 3;
+  unsigned colour : 9 = 77;
+};
+
+INLAY_ENTRY_POINT void repaint(Packed& packed) {
+  ++packed.steps;
+  packed.colour = 300 + packed.kept;
+}
+
+TEST(WrittenResident, TakesEachChangedBitFieldWhole) {
+  Packed packed;
+  Resident resident(packed);
+  launch<repaint>(resident);
+  packed.kept = 1;
+  packed.colour = 16;
+  resident.download();
+  EXPECT_EQ(std::tuple(+packed.steps, +packed.kept, +packed.colour), std::tuple(2, 1, 303));
 }
 
 TEST(WrittenResident, KeepsItsChangesBetweenEntryPoints) {
@@ -407,10 +430,38 @@ struct Stack {
   [[nodiscard]] int digits(int x) const {
     items.clear();
     for (; x != 0; x /= 3) items.push_back(x % 3);
-    return static_cast<int>(items.size()) * 10 + (items.empty() ? 0 : items.back());
+    return static_cast<int>(items.size()) * 10 + (items.empty() ? 0 : static_cast<int>(items.back()));
   }
   mutable std::vector<long> items = {1, 2};
 };
+
+struct Branch {
+  [[nodiscard]] int total(int x) const {
+    sum = x;
+    for (const Branch& child : children) {
+      const int part = child.total(x + 1);
+      sum += part;
+    }
+    return sum;
+  }
+  std::vector<Branch> children;
+  mutable int sum = 0;
+};
+
+struct Plant {
+  Branch root;
+};
+
+INLAY_ENTRY_POINT void totals(const Plant& plant, Out out) {
+  parallel_for(out.size(), [&](size_t i) { out[i] = plant.root.total(static_cast<int>(i)); });
+}
+
+TEST(PerThread, InATreeWhoseRootIsAMember) {
+  Plant plant;
+  plant.root.children.resize(2);
+  plant.root.children[1].children.resize(3);
+  expectSameOutput<totals>(999, plant);
+}
 
 struct Filter {
   [[nodiscard]] int apply(int x) const {

@@ -11,7 +11,7 @@ namespace {
 
 using SymbolKind = Algebra::Symbol::Kind;
 
-constexpr int kMostSteps = 3000;  // of one proof
+constexpr int kLongestProof = 3000;  // in steps
 constexpr std::size_t kMostFootprints = 16;
 
 const Condition kAlways = {{}};
@@ -411,7 +411,7 @@ std::optional<Proviso> Separation::prove(const Footprint& one, const Footprint& 
                           one.wrapping.isComputed || other.wrapping.isComputed};
   for (const bool mayAsk : {false, true}) {
     mayAsk_ = mayAsk && !loop_.isReduction;
-    steps_ = kMostSteps;
+    steps_ = kLongestProof;
     std::optional<Proviso> proviso =
         refute({{one.address, inOtherIteration(other.address), one.size, inOtherIteration(other.size),
                  one.root, wrapping, !one.known.isConditional && !other.known.isConditional}});

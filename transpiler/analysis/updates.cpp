@@ -31,7 +31,7 @@ Expr* plain(Expr* expr) {
 bool haveSameValue(Expr* left, Expr* right) { return isSameExpression(*plain(left), *plain(right)); }
 
 /// `ifTrue` or `ifFalse`, whichever is the greater or the lesser.
-struct Choice {
+struct Extreme {
   Expr* ifTrue;
   Expr* ifFalse;  // also if either is a NaN, unless it `prefersNumbers`
   bool isMaximum;
@@ -39,21 +39,21 @@ struct Choice {
   bool prefersNumbers = false;
 };
 
-std::optional<Choice> choiceBy(const Expr& test, Expr* ifTrue, Expr* ifFalse) {
+std::optional<Extreme> choiceBy(const Expr& test, Expr* ifTrue, Expr* ifFalse) {
   if (!test.is(ExprKind::Binary) || test.op < Operator::Less || test.op > Operator::GreaterEqual)
     return std::nullopt;
   const bool isGreater = test.op == Operator::Greater || test.op == Operator::GreaterEqual;
   for (const std::size_t side : {0, 1}) {
     if (haveSameValue(test.operand(side), ifTrue) && haveSameValue(test.operand(1 - side), ifFalse))
-      return Choice{ifTrue, ifFalse, isGreater == (side == 0),
-                    test.op == Operator::Less || test.op == Operator::Greater};
+      return Extreme{ifTrue, ifFalse, isGreater == (side == 0),
+                     test.op == Operator::Less || test.op == Operator::Greater};
   }
   return std::nullopt;
 }
 
-std::optional<Choice> choiceIn(Expr* value);
+std::optional<Extreme> choiceIn(Expr* value);
 
-std::optional<Choice> choiceIn(const Function& function) {
+std::optional<Extreme> choiceIn(const Function& function) {
   Block code = function.body;
   std::erase_if(code, isComment);
   const auto returned = [](const Block& block) {
@@ -67,7 +67,7 @@ std::optional<Choice> choiceIn(const Function& function) {
   return ifTrue != nullptr && ifFalse != nullptr ? choiceBy(*code[0]->expr, ifTrue, ifFalse) : std::nullopt;
 }
 
-std::optional<Choice> choiceIn(Expr* value) {
+std::optional<Extreme> choiceIn(Expr* value) {
   value = plain(value);
   if (value->is(ExprKind::Conditional))
     return choiceBy(*value->operand(0), value->operand(1), value->operand(2));
@@ -77,13 +77,13 @@ std::optional<Choice> choiceIn(Expr* value) {
     const std::string& name = callee.intrinsic->text;
     if (!callee.intrinsic->isBuiltin || (!name.starts_with("fmax") && !name.starts_with("fmin")))
       return std::nullopt;
-    return Choice{value->operand(0), value->operand(1), name.starts_with("fmax"), false, true};
+    return Extreme{value->operand(0), value->operand(1), name.starts_with("fmax"), false, true};
   }
   // Only a function that calls no other of the user's, so that this cannot go round a cycle.
   if (anyExpr(callee.body,
               [](const Expr* expr) { return expr->is(ExprKind::Call) && !expr->function->isLibrary(); }))
     return std::nullopt;
-  std::optional<Choice> choice = choiceIn(callee);
+  std::optional<Extreme> choice = choiceIn(callee);
   if (!choice) return std::nullopt;
   const Variable* first = plain(choice->ifTrue)->variable;
   const Variable* second = plain(choice->ifFalse)->variable;
@@ -93,7 +93,7 @@ std::optional<Choice> choiceIn(Expr* value) {
   return choice;
 }
 
-std::optional<Update> byChoice(Expr* place, const std::optional<Choice>& choice) {
+std::optional<Update> byChoice(Expr* place, const std::optional<Extreme>& choice) {
   if (!choice) return std::nullopt;
   const bool isKeptByDefault = haveSameValue(choice->ifFalse, place);
   Expr* operand = plain(isKeptByDefault ? choice->ifTrue : choice->ifFalse);

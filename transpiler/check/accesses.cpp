@@ -126,11 +126,9 @@ class Checker final : public AccessListener {
         reject(", which exists only on the device");
       } else if (target->upload != nullptr && target->upload->host.storage != HostType::Storage::Contiguous) {
         reject(", whose container the device lays out otherwise");
-      } else if (target->embedded == nullptr && target->parent != nullptr &&
-                 wholeOf(*target).form != Form::Bytes) {
-        reject(", whose owner the device lays out otherwise");
-      } else if (target->embedded != nullptr && target->parent != nullptr &&
-                 target->parent->embedded == target->embedded) {
+      } else if (target->parent != nullptr &&
+                 (target->embedded == nullptr ? wholeOf(*target).form != Form::Bytes
+                                              : target->parent->embedded == target->embedded)) {
         reject(", whose owner the device lays out otherwise");
       }
       if (!target->isHosts()) continue;

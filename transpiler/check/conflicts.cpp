@@ -369,7 +369,8 @@ class ConflictPlanner {
       if (prover.loop.hasCriticalSection)
         return keepOrder(prover.loop,
                          whole.name() + " may be shared, and OpenMP's directives do not rule that out",
-                         "update it with '#pragma omp atomic', or with one kind of operator");
+                         "update it with '#pragma omp atomic', or only with its reduction's operator and "
+                         "values of its own type");
       if (std::ranges::any_of(part.meeting,
                               [](const Located* one) { return isInDestructor(one->access->context); }))
         return keepOrder(prover.loop, "a destructor uses " + whole.name() + " where another iteration may",

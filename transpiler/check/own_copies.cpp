@@ -48,6 +48,14 @@ const Transfer& homeOf(const Object& member) {
   return member.upload != nullptr ? *member.upload->element : *member.argument->transfer;
 }
 
+/// Whether the object that has `inner` may be a member of the one that has `outer`.
+bool mayLieIn(const Object& inner, const Object& outer) {
+  const Record* container =
+      inner.upload != nullptr && inner.embedded == nullptr ? inner.upload->type->record : nullptr;
+  const bool isOwnedElement = container != nullptr && !container->hasTrivialCopy;
+  return !isOwnedElement && holds(homeOf(outer).type, homeOf(inner).type);
+}
+
 class Copier {
  public:
   Copier(Program& program, const Kernel& kernel) : program_(program), kernel_(kernel) {}
@@ -176,17 +184,16 @@ std::set<const Field*> planOwnCopies(const Kernel& kernel, const Refs& entangled
   };
   for (const auto& [written, site] : found.scratchWrites) {
     if (written->upload != nullptr) plan(*written);
-    const Transfer* first = nullptr;
+    const Object* first = nullptr;
     for (const Object* member : entangled) {
       if (!written->isWithin({member->field->origin})) continue;
       plan(*member);
       const Transfer& home = homeOf(*member);
-      if (first == nullptr) first = &home;
-      const Record& one = *first->type->record;
+      if (first == nullptr) first = member;
+      const Record& one = *homeOf(*first).type->record;
       const Record& other = *home.type->record;
-      if (one.origin == other.origin) found.accesses.compared.insert({first, &home});
-      if (one.origin == other.origin || (!holds(first->type, home.type) && !holds(home.type, first->type)))
-        continue;
+      if (one.origin == other.origin) found.accesses.compared.insert({&homeOf(*first), &home});
+      if (one.origin == other.origin || (!mayLieIn(*member, *first) && !mayLieIn(*first, *member))) continue;
       diagnostics.error(site.context.explain(
           {site.expr.location,
            member->name() + " is listed under 'per_thread', but is reached both in a " +

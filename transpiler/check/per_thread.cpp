@@ -14,6 +14,57 @@ bool isInInnerLoop(const Point& point) {
   return false;
 }
 
+/// It is made by one of these members of a vector, or by what that calls.
+bool isMadeBy(const Point& store, std::initializer_list<std::string_view> names) {
+  for (const Context* call = store.context; call != nullptr && call->function->isLibrary();
+       call = call->caller) {
+    if (std::ranges::count(names, call->function->origin->name) != 0) return true;
+  }
+  return false;
+}
+
+bool isOfVector(const Object& place) {
+  return place.field != nullptr && place.field->parent->is(RecordKind::Span) &&
+         !place.field->parent->hasTrivialCopy;
+}
+
+/// Whether an iteration has set a member on every way to a point. An inner loop is taken to run, and a second
+/// switch on an object's class to choose as the first did.
+class WaysToSet {
+ public:
+  explicit WaysToSet(std::vector<const Point*> stores) : stores_(std::move(stores)) {}
+
+  bool isSetAt(const Point* point) {
+    for (; point != nullptr && point->kind != Point::Kind::Iteration; point = point->previous) {
+      const auto isCovered = [&](const Point* store) {
+        return store->serial >= point->serial && store->serial <= point->last;
+      };
+      const bool standsForStores = point->kind != Point::Kind::Join || point->predecessors.empty();
+      if (standsForStores ? std::ranges::any_of(stores_, isCovered) : isSetBefore(*point)) return true;
+    }
+    return false;
+  }
+
+ private:
+  bool isSetBefore(const Point& join) {
+    const auto [entry, isNew] = joins_.try_emplace(&join);
+    if (!isNew) return entry->second;
+    const auto isSet = [&](const Point* way) { return isSetAt(way); };
+    const auto isInCase = [&](const Point* way) {
+      const Point* test = way->assumption;
+      while (test != nullptr && test->previous->serial > join.previous->serial)
+        test = test->previous->assumption;
+      return test != nullptr && test->value->is(Value::Kind::Unknown) && test->value->operands.empty();
+    };
+    return entry->second = std::ranges::any_of(join.predecessors, isInCase)
+                               ? std::ranges::any_of(join.predecessors, isSet)
+                               : std::ranges::all_of(join.predecessors, isSet);
+  }
+
+  std::vector<const Point*> stores_;
+  std::map<const Point*, bool> joins_;
+};
+
 /// Follows values back to what earlier iterations have left in the members.
 class Origins {
  public:
@@ -46,14 +97,54 @@ class Origins {
   }
 
  private:
-  /// The stores to a vector's size only add elements, and move them to make room.
-  static bool keepsGrowing(const std::vector<const Point*>& stores) {
-    return !stores.empty() && std::ranges::all_of(stores, [&](const Point* store) {
-      const std::string& name = store->context->function->origin->name;
-      const Context* caller = store->context->caller;
-      return name == "emplace_back" || name == "moveTo" ||
-             (caller != nullptr && caller->function->origin->name == "moveTo");
+  bool reads(const Value* value, const Object& place, std::unordered_set<const Value*>& seen) {
+    if (value == nullptr || !seen.insert(value).second) return false;
+    const auto inOperand = [&](const Value* operand) { return reads(operand, place, seen); };
+    return std::ranges::count(value->places, &place) != 0 ||
+           std::ranges::any_of(value->operands, inOperand) || reads(trace_.resolve(value), place, seen);
+  }
+
+  /// Nothing gives the vector a size of the iteration's own choice, and it only grows, or shrinks to a
+  /// length other than 0, as a queue of the last few values does.
+  bool keepsElements(const Object& size, const std::vector<const Point*>& stores) {
+    const auto shrinks = [](const Point* store) { return isMadeBy(*store, {"pop_back", "erase"}); };
+    const auto resets = [](const Point* store) {
+      return isMadeBy(*store, {"clear", "resize", "assign", "operator_assign", "swap"});
+    };
+    const auto stopsShort = [&](const Point* store) {
+      for (const Point* test = store->assumption; test != nullptr && shrinks(store);
+           test = test->previous->assumption) {
+        const Value& comparison = *trace_.resolve(test->value);
+        std::unordered_set<const Value*> seen;
+        const auto isZero = [&](const Value* side) { return algebra_.of(side).constant() == 0; };
+        if (isComparison(comparison.op) && comparison.expr->location.inUserCode() &&
+            std::ranges::none_of(comparison.operands, isZero) && reads(&comparison, size, seen))
+          return true;
+      }
+      return false;
+    };
+    return !stores.empty() && std::ranges::none_of(stores, resets) &&
+           (std::ranges::none_of(stores, shrinks) || std::ranges::any_of(stores, stopsShort));
+  }
+
+  /// The vector changes places with another member before the iteration has sized or written it.
+  bool isHandedOn(const Object& data, const std::vector<const Point*>& stores) {
+    const auto swap = std::ranges::find_if(stores, [&](const Point* store) {
+      return store->loop != nullptr && isMadeBy(*store, {"swap"}) && !isMadeBy(*store, {"operator_assign"});
     });
+    if (swap == stores.end()) return false;
+    const auto isOfMember = [&](const Point& store) { return store.object->isHosts(); };
+    bool isPrepared = false;
+    bool isWithLocal = false;
+    for (const Point& store : trace_.points()) {
+      if (store.object == nullptr || store.loop != (*swap)->loop) continue;
+      isWithLocal |= store.context == (*swap)->context && isOfVector(*store.object) && !isOfMember(store);
+      std::unordered_set<const Value*> seen;
+      isPrepared |= store.serial < (*swap)->serial && store.context != (*swap)->context &&
+                    isOfMember(store) &&
+                    (store.object->parent == data.parent || reads(store.address, data, seen));
+    }
+    return !isPrepared && !isWithLocal;
   }
 
   /// A loop sets the member, but this iteration has not done so when the value is taken.
@@ -61,9 +152,8 @@ class Origins {
     const ParallelLoop* loop = value.point->loop;
     if (!place.isHosts() || !place.isWithin(perThread_)) return false;
     // Where a vector has its elements makes no difference, nor how many it had before it is resized.
-    if (place.field != nullptr && place.field->parent->is(RecordKind::Span) &&
-        !place.field->parent->hasTrivialCopy)
-      return place.field->type->isIntegral() && keepsGrowing(stores);
+    if (isOfVector(place))
+      return place.field->type->isIntegral() ? keepsElements(place, stores) : isHandedOn(place, stores);
     const bool isSetByEarlierLoop = std::ranges::any_of(stores, [&](const Point* store) {
       return store->loop != nullptr && store->serial < value.point->serial;
     });
@@ -75,7 +165,10 @@ class Origins {
              algebra_.varies(algebra_.of(store->address)) &&
              !(algebra_.of(store->address) - algebra_.of(value.operands[0])).constant();
     };
+    const bool isSingle = place.field != nullptr && !holdsArrays(place.memberAmong(perThread_)->type) &&
+                          !holdsPointers(place.memberAmong(perThread_)->type);
     return stores[0]->serial > value.point->serial ||
+           (isSingle && value.is(Value::Kind::Read) && !WaysToSet(stores).isSetAt(value.point)) ||
            (value.is(Value::Kind::Read) && value.places.size() == 1 &&
             std::ranges::all_of(stores, setsAnother));
   }

@@ -144,7 +144,7 @@ class Specialiser {
 
   void keepOwnCase(Stmt& choice) {
     const auto isOwnCase = [&](const Stmt* stmt) {
-      return stmt->is(StmtKind::Case) && stmt->expr != nullptr && stmt->expr->integer == object_.tag;
+      return stmt->is(StmtKind::Case) && stmt->expr != nullptr && stmt->expr->integer == Int{object_.tag};
     };
     auto next = std::ranges::find_if(choice.body, isOwnCase);
     if (next == choice.body.end()) next = std::ranges::find_if(choice.body, isDefaultCase);
@@ -177,7 +177,7 @@ class Specialiser {
     return tagged;
   }
 
-  void dropUnused(Block& body) {
+  static void dropUnused(Block& body) {
     for (bool hasDropped = true; std::exchange(hasDropped, false);) {
       forEachBlock(body, [&](Block& block) {
         const auto isUnused = [&](const Stmt* stmt) {

@@ -63,10 +63,12 @@ struct Contents {
     const Contents* contents;
   };
 
-  Kind kind;  // a union, or a run of bit-fields, is Opaque
+  Kind kind;  // a union or a bit-field is Opaque
   std::size_t size;
   std::span<const Part> parts = {};   // Record
   const Contents* element = nullptr;  // Array
+  std::size_t firstBit = 0;           // of a bit-field
+  std::size_t bits = 0;
 };
 
 struct Layout;

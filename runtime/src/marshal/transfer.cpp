@@ -20,6 +20,10 @@ std::byte* bytesOf(Vector& bytes) {
   return reinterpret_cast<std::byte*>(bytes.data());
 }
 
+constexpr auto kCopyBytes = [](std::byte* target, const std::byte* value, std::size_t size) {
+  std::memcpy(target, value, size);
+};
+
 template <std::size_t grain, class Visitor>
 void storeChanges(const Copy& copy, const std::byte* before, const std::byte* after, const Visitor& store) {
   for (std::size_t at = 0; at < copy.size; at += grain) {
@@ -37,7 +41,25 @@ void storeChanges(const Copy& copy, const std::byte* before, const std::byte* af
   }
 }
 
-/// Whole numbers go back, but of bit-fields and unions only the bits that have changed.
+/// A bit-field goes back whole, without its neighbours. Of a union, only the bits that have changed do.
+template <class Visitor>
+void mergeBits(const glue::Contents& contents, std::byte* host, const std::byte* before,
+               const std::byte* after, const Visitor& store) {
+  const auto ownBits = [&](std::size_t at) {
+    const std::size_t first = at == 0 ? contents.firstBit : 0;
+    const std::size_t end = std::min<std::size_t>(contents.firstBit + contents.bits - 8 * at, 8);
+    return contents.bits != 0 ? static_cast<std::byte>((1U << end) - (1U << first)) : before[at] ^ after[at];
+  };
+  bool hasChanged = false;
+  for (std::size_t at = 0; at < contents.size; ++at)
+    hasChanged |= ((before[at] ^ after[at]) & ownBits(at)) != std::byte{};
+  for (std::size_t at = 0; at < contents.size && hasChanged; ++at) {
+    const std::byte merged = (host[at] & ~ownBits(at)) | (after[at] & ownBits(at));
+    if (ownBits(at) != std::byte{}) store(host + at, &merged, 1);
+  }
+}
+
+/// Whole numbers go back.
 template <class Visitor>
 void mergeChanges(const glue::Contents& contents, std::byte* host, const std::byte* before,
                   const std::byte* after, const Visitor& store) {
@@ -51,12 +73,7 @@ void mergeChanges(const glue::Contents& contents, std::byte* host, const std::by
   } else if (contents.kind == Array) {
     for (std::size_t at = 0; at < contents.size; at += contents.element->size) merge(*contents.element, at);
   } else if (contents.kind == Opaque) {
-    for (std::size_t at = 0; at < contents.size; ++at) {
-      const std::byte changed = before[at] ^ after[at];
-      if (changed == std::byte{}) continue;
-      const std::byte merged = (host[at] & ~changed) | (after[at] & changed);
-      store(host + at, &merged, 1);
-    }
+    mergeBits(contents, host, before, after, store);
   } else {
     store(host, after, contents.size);
   }
@@ -193,15 +210,16 @@ void Transfer::fetchChanges(StreamHandle stream, bool settles, const Visitor& st
       const glue::Contents* contents = leaf.layout->contents;
       storeAll({leaf.host, 0, leaf.size(), grainOf(contents), contents}, before, after, store);
     }
-    if (settles) std::memcpy(before, after, leaf.size());
+    if (!settles) return;
+    const bool sharesBytes = leaf.layout->contents != nullptr && leaf.layout->contents->bits != 0;
+    sharesBytes ? mergeBits(*leaf.layout->contents, before, before, after, kCopyBytes)
+                : kCopyBytes(before, after, leaf.size());
   });
 }
 
 void Transfer::copyBack(StreamHandle stream) {
   if (!snapshot_.writes) return;
-  fetchChanges(stream, false, [](std::byte* host, const std::byte* value, std::size_t size) {
-    std::memcpy(host, value, size);
-  });
+  fetchChanges(stream, false, kCopyBytes);
 }
 
 void Transfer::forEachChange(const Store& store, bool settles) { fetchChanges(nullptr, settles, store); }

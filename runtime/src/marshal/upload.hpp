@@ -15,7 +15,7 @@ void resolveLinks(const Snapshot& snapshot, std::span<std::byte> images, const A
     for (std::size_t i = 0; i < row.count; ++i) {
       std::byte* const image = &images[row.image + i * sizeof(void*)];
       const Link link = Link::at(image);
-      std::uint64_t value = reinterpret_cast<std::uintptr_t>(addressOf(link.range));
+      auto value = reinterpret_cast<std::uint64_t>(addressOf(link.range));
       if (link.index != 0) value += link.index * snapshot.ranges[link.range].addressStep();
       value |= std::uint64_t{link.tag} << glue::kTagShift;
       std::memcpy(image, &value, sizeof(value));

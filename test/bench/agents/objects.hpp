@@ -10,7 +10,7 @@
 #endif
 
 // Each compiler has its own classes.
-namespace bench::agents {
+namespace bench::agents {  // NOLINT(modernize-concat-nested-namespaces): the inner one differs
 #ifdef __CUDACC__
 inline namespace on_gpu {
 #else

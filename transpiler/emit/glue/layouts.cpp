@@ -57,6 +57,13 @@ std::size_t bytesOfBitField(const Field& field) {
 
 }  // namespace
 
+std::string LayoutPrinter::bitsOf(const Field& field) {
+  return tables_.object(
+      "inlay::glue::Contents",
+      ".kind = inlay::glue::Contents::Kind::Opaque, .size = " + to_string(bytesOfBitField(field)) +
+          count("firstBit", field.hostBitOffset % 8) + count("bits", field.bitWidth.value_or(0)));
+}
+
 std::string LayoutPrinter::contents(const Type* type) {
   const auto define = [&](const char* kind, std::size_t size, const std::string& more = "") {
     return tables_.object("inlay::glue::Contents", std::string(".kind = inlay::glue::Contents::Kind::") +
@@ -82,8 +89,7 @@ std::string LayoutPrinter::contents(const Type* type) {
   for (const Field* field : type->record->fields) {
     if (field->name.empty() || !hasState(field->type)) continue;
     parts.push_back("{" + stringLiteral(field->name) + ", " + to_string(field->hostBitOffset / 8) + ", " +
-                    (field->bitWidth ? define("Opaque", bytesOfBitField(*field)) : contents(field->type)) +
-                    "}");
+                    (field->bitWidth ? bitsOf(*field) : contents(field->type)) + "}");
   }
   return define("Record", device.size, ", .parts = " + tables_.list("inlay::glue::Contents::Part", parts));
 }
@@ -197,8 +203,10 @@ std::string LayoutPrinter::members(const Transfer& transfer, bool isOnDevice) {
     const std::string count = extent != nullptr ? names_.memberExtent(*extent, *owner, toClass) : "";
     location_ = field.location;
     const std::size_t bitBytes = bytesOfBitField(field);
-    std::string value = field.bitWidth ? define(sizes("Bytes", bitBytes, {.size = bitBytes}))
-                                       : layout(*member.transfer, isKept, count);
+    std::string value =
+        field.bitWidth
+            ? define(sizes("Bytes", bitBytes, {.size = bitBytes}) + ", .contents = " + bitsOf(field))
+            : layout(*member.transfer, isKept, count);
     if (field.isIndirect) {
       value =
           define(sizes("Indirect", sizeof(void*), isKept ? deviceLayout(*member.transfer) : Layout{}) +

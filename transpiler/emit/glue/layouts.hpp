@@ -20,6 +20,7 @@ class LayoutPrinter {
   std::string contents(const Type* type);
 
  private:
+  std::string bitsOf(const Field& field);
   std::string define(const std::string& fields) { return tables_.object("inlay::glue::Layout", fields); }
   std::string layout(const Transfer& transfer, bool isOnDevice, const std::string& extent = "");
   std::string fields(const Transfer& transfer, bool isOnDevice, std::string extent);

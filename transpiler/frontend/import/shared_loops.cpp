@@ -165,7 +165,7 @@ class BodyImporter::LoopSharer {
     const clang::QualType type = loop.counter->getType();
     return !loop.declaresCounter || hasClause("lastprivate") ||
            !type->getAsCXXRecordDecl()->hasTrivialDestructor() ||
-           !context_.hasSameUnqualifiedType(type, loop.bound->getType()) ||
+           type->getAsCXXRecordDecl() != loop.bound->getType()->getAsCXXRecordDecl() ||
            b_.importer_.unit->builtin("steps_between", type) == nullptr ||
            mayWrite(loop.source->getBody(), loop.counter);
   }
@@ -471,7 +471,13 @@ class BodyImporter::LoopSharer {
     Expr* done = program_.conditional(
         program_.binary(Operator::Greater, program_.value(count), number(0, count->type)),
         program_.value(count), number(0, count->type));
-    afterwards_.push_back(program_.store(original, dimensions_[dimension].valueAt(done)));
+    Stmt* last = program_.store(original, dimensions_[dimension].valueAt(done));
+    // An inner loop starts only if those round it do.
+    for (const auto& outer : llvm::ArrayRef(dimensions_).take_front(dimension))
+      last = program_.branch(
+          program_.binary(Operator::Greater, program_.value(outer.count), number(0, outer.count->type)),
+          {last});
+    afterwards_.push_back(last);
   }
 
   Expr* close(Outline& outline) {
@@ -580,11 +586,12 @@ class BodyImporter::LoopSharer {
 
 void BodyImporter::offerSharedLoop(const clang::Stmt* source) {
   const Aliases aliases = aliases_;
-  const auto locals = locals_;
+  auto locals = locals_;
   sharedLoops_ = SharedLoops::InParallelForm;
   offers_.push_back(LoopSharer(*this, source).run());
   aliases_ = aliases;
-  for (const auto& [decl, variable] : locals) locals_[decl] = variable;
+  locals.merge(locals_);
+  locals_ = std::move(locals);
 }
 
 // One loop's serial form may be what needs the variable that another leaves stale.
