@@ -1,7 +1,7 @@
 // A per_thread member that carries something from one iteration to the next. Scratch space, a counter and caches pass.
 // config: per_thread: [State::seed, State::previous, State::sums, State::calls, State::best, State::last,
 // config:   State::spare, State::hasSpare, State::key, State::value, State::low, State::high,
-// config:   Latch::seen, Sign::sign, Lists::recent, Lists::front, Lists::back, Lists::stack]
+// config:   Latch::seen, Sign::sign, Lists::recent, Lists::front, Lists::back, Lists::stack, Lists::key]
 // config: bindings: {Sensor: "*"}
 #include <inlay/inlay.hpp>
 
@@ -162,6 +162,7 @@ INLAY_ENTRY_POINT void inElements(const std::vector<State>& states, std::span<un
 
 struct Lists {
   mutable std::vector<unsigned> recent, front, back, stack;
+  mutable unsigned key = 0;
 };
 
 INLAY_ENTRY_POINT void window(const Lists& lists, std::span<unsigned> out) {
@@ -198,5 +199,74 @@ INLAY_ENTRY_POINT void emptied(const Lists& lists, std::span<unsigned> out) {
       lists.stack.pop_back();
       if (top > 1) lists.stack.push_back(top / 2);
     }
+  });
+}
+
+INLAY_ENTRY_POINT void resizedSum(const Lists& lists, std::span<unsigned> out) {
+  inlay::parallel_for(out.size(), [&](std::size_t i) {
+    lists.recent.resize(4);  // error: 'Lists::recent' is listed under 'per_thread'
+    out[i] = lists.recent[0] += 1;
+  });
+}
+
+INLAY_ENTRY_POINT void clearedSometimes(const Lists& lists, std::span<unsigned> out) {
+  inlay::parallel_for(out.size(), [&](std::size_t i) {
+    if (i % 7 == 0) lists.recent.clear();
+    lists.recent.push_back(1);  // error: 'Lists::recent' is listed under 'per_thread'
+    out[i] = lists.recent.size();
+  });
+}
+
+INLAY_ENTRY_POINT void usedUp(const Lists& lists, std::span<unsigned> out) {
+  inlay::parallel_for(out.size(), [&](std::size_t i) {
+    out[i] = lists.stack.back();
+    lists.stack.pop_back();  // error: 'Lists::stack' is listed under 'per_thread'
+  });
+}
+
+INLAY_ENTRY_POINT void longestSoFar(const Lists& lists, std::span<unsigned> out) {
+  inlay::parallel_for(out.size(), [&](std::size_t i) {
+    if (lists.back.size() < out[i]) lists.back.resize(out[i]);  // error: 'Lists::back' is listed under 'per_thread'
+    out[i] = lists.back.size();
+  });
+}
+
+INLAY_ENTRY_POINT void grownOnDemand(const Lists& lists, std::span<unsigned> out) {
+  inlay::parallel_for(out.size(), [&](std::size_t i) {
+    const unsigned n = out[i] + 1;
+    if (lists.back.size() < n) lists.back.resize(n);
+    if (lists.front.size() != n) lists.front.resize(n);
+    for (unsigned k = 0; k < n; ++k) lists.back[k] = lists.front[k] = k;
+    for (const unsigned k : lists.front) out[i] += lists.back[k];
+  });
+}
+
+INLAY_ENTRY_POINT void filledSometimes(const State& state, const Lists& lists, std::span<unsigned> out) {
+  inlay::parallel_for(out.size(), [&](std::size_t i) {
+    lists.stack.clear();
+    if (out[i] > 3) lists.stack.push_back(state.low);
+    for (const unsigned k : lists.stack) out[i] += k;
+  });
+}
+
+INLAY_ENTRY_POINT void cachedList(const Lists& lists, std::span<unsigned> out) {
+  inlay::parallel_for(out.size(), [&](std::size_t i) {
+    if (lists.key != out[i]) lists.key = out[i], lists.recent.assign(3, out[i]);
+    out[i] = lists.recent[1] + lists.recent.size();
+  });
+}
+
+INLAY_ENTRY_POINT void filledOnce(const Lists& lists, std::span<unsigned> out) {
+  inlay::parallel_for(out.size(), [&](std::size_t i) {
+    lists.recent.resize(3, out[i]);  // error: 'Lists::recent' is listed under 'per_thread'
+    out[i] = lists.recent[0];
+  });
+}
+
+INLAY_ENTRY_POINT void previous(const Lists& lists, std::span<unsigned> out) {
+  inlay::parallel_for(out.size(), [&](std::size_t i) {
+    const unsigned before = lists.stack.empty() ? 0 : lists.stack.back();
+    lists.stack.assign(1, out[i]);  // error: 'Lists::stack' is listed under 'per_thread'
+    out[i] = before;
   });
 }

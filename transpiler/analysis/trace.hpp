@@ -34,9 +34,9 @@ struct Point {
   bool holds = false;                // of a store: it certainly sets the object
   bool endsLoop = false;             // the assumption is a loop's test
   bool isOnlyExit = false;           // from that loop
-  const Context* context = nullptr;  // of a store
-  const Value* address = nullptr;    // likewise, if it sets only one of the elements that `object` stands for
-  Location location = {};            // likewise, if it is an assignment
+  const Context* context = nullptr;  // of a store or an assumption
+  const Value* address = nullptr;  // of a store, if it sets only one of the elements that `object` stands for
+  Location location = {};          // likewise, if it is an assignment
 
   std::vector<const Point*> predecessors = {};
   std::size_t last = 0;  // the serial of the last store that may come between `previous` and a join
@@ -65,7 +65,8 @@ struct Value {
   const Type* whole = nullptr;
   Object* object = nullptr;
   std::vector<Object*> places = {};
-  bool isPlace = false;  // of a Merge: it is the address of a `type`
+  const Context* context = nullptr;  // of a Read that the code spells
+  bool isPlace = false;              // of a Merge: it is the address of a `type`
 
   /// Its `type` may then be that of what is there.
   [[nodiscard]] bool isAddress() const {

@@ -111,8 +111,11 @@ class Trace::Walker {
     return &added;
   }
   Point* assume(const Point* point, const Value* test, bool holds, bool endsLoop = false) {
-    return after(point,
-                 {.kind = Point::Kind::Assumption, .value = test, .holds = holds, .endsLoop = endsLoop});
+    return after(point, {.kind = Point::Kind::Assumption,
+                         .value = test,
+                         .holds = holds,
+                         .endsLoop = endsLoop,
+                         .context = frame_.context});
   }
   /// Null stands for a place that control does not reach.
   const Point* join(std::vector<const Point*> points) {
@@ -169,7 +172,8 @@ class Trace::Walker {
     return add({.kind = Kind::Read,
                 .type = type,
                 .operands = {address},
-                .places = {objects.begin(), objects.end()}});
+                .places = {objects.begin(), objects.end()},
+                .context = frame_.context});
   }
 
   void initialize(Object& target, const Type* type, const Expr& value, const Value* address = nullptr) {

@@ -3,6 +3,9 @@
 #include <unordered_set>
 
 #include "analysis/algebra.hpp"
+#include "check/scratch_vectors.hpp"
+#include "check/ways_to_set.hpp"
+#include "support/text.hpp"
 
 namespace inlay {
 namespace {
@@ -14,62 +17,19 @@ bool isInInnerLoop(const Point& point) {
   return false;
 }
 
-/// It is made by one of these members of a vector, or by what that calls.
-bool isMadeBy(const Point& store, std::initializer_list<std::string_view> names) {
-  for (const Context* call = store.context; call != nullptr && call->function->isLibrary();
-       call = call->caller) {
-    if (std::ranges::count(names, call->function->origin->name) != 0) return true;
-  }
-  return false;
-}
-
-bool isOfVector(const Object& place) {
-  return place.field != nullptr && place.field->parent->is(RecordKind::Span) &&
-         !place.field->parent->hasTrivialCopy;
-}
-
-/// Whether an iteration has set a member on every way to a point. An inner loop is taken to run, and a second
-/// switch on an object's class to choose as the first did.
-class WaysToSet {
- public:
-  explicit WaysToSet(std::vector<const Point*> stores) : stores_(std::move(stores)) {}
-
-  bool isSetAt(const Point* point) {
-    for (; point != nullptr && point->kind != Point::Kind::Iteration; point = point->previous) {
-      const auto isCovered = [&](const Point* store) {
-        return store->serial >= point->serial && store->serial <= point->last;
-      };
-      const bool standsForStores = point->kind != Point::Kind::Join || point->predecessors.empty();
-      if (standsForStores ? std::ranges::any_of(stores_, isCovered) : isSetBefore(*point)) return true;
-    }
-    return false;
-  }
-
- private:
-  bool isSetBefore(const Point& join) {
-    const auto [entry, isNew] = joins_.try_emplace(&join);
-    if (!isNew) return entry->second;
-    const auto isSet = [&](const Point* way) { return isSetAt(way); };
-    const auto isInCase = [&](const Point* way) {
-      const Point* test = way->assumption;
-      while (test != nullptr && test->previous->serial > join.previous->serial)
-        test = test->previous->assumption;
-      return test != nullptr && test->value->is(Value::Kind::Unknown) && test->value->operands.empty();
-    };
-    return entry->second = std::ranges::any_of(join.predecessors, isInCase)
-                               ? std::ranges::any_of(join.predecessors, isSet)
-                               : std::ranges::all_of(join.predecessors, isSet);
-  }
-
-  std::vector<const Point*> stores_;
-  std::map<const Point*, bool> joins_;
-};
-
 /// Follows values back to what earlier iterations have left in the members.
 class Origins {
  public:
   Origins(Trace& trace, const std::set<const Field*>& perThread)
-      : trace_(trace), algebra_(trace), perThread_(perThread) {}
+      : trace_(trace), algebra_(trace), perThread_(perThread), vectors_(trace, perThread) {}
+
+  [[nodiscard]] bool isVectorPart(const Object& place) const { return vectors_.isPart(place); }
+
+  std::vector<Object*> ofTests() {
+    std::vector<const Value*> tests = trace_.tests();
+    std::erase_if(tests, [&](const Value* test) { return vectors_.sparesResizing(test); });
+    return of(std::move(tests));
+  }
 
   /// Through any number of iterations.
   std::vector<Object*> of(std::vector<const Value*> pending) {
@@ -79,103 +39,91 @@ class Origins {
       const Value* use = pending.back();
       pending.pop_back();
       if (use == nullptr || !seen.insert(use).second) continue;
+      if (followVector(*use, pending, found)) continue;
       const Value& value = *trace_.resolve(use);
       pending.insert(pending.end(), value.operands.begin(), value.operands.end());
       std::vector<Object*> places = value.places;
       // It stands for stores that are not told apart.
       if (value.is(Value::Kind::Merge) && value.operands.empty() && value.object != nullptr)
         places = {value.object};
+      // Which of two swapped vectors' elements it is cannot be told, and the iteration has prepared both.
+      const bool mayBeFresh = std::ranges::any_of(places, [&](const Object* place) {
+        return place->field == nullptr && vectors_.isSwapped(*place) &&
+               !isLeftover(*place, value, trace_.storesTo(*place));
+      });
       for (Object* place : places) {
         const std::vector<const Point*> stores = trace_.storesTo(*place);
         if (!value.places.empty() && trace_.isTracked(*place) && value.point->kind == Point::Kind::Start)
           continue;
         for (const Point* store : stores) pending.push_back(store->value);
-        if (isLeftover(*place, value, stores)) found.push_back(place);
+        if (!mayBeFresh && isLeftover(*place, value, stores)) found.push_back(place);
       }
     }
     return found;
   }
 
  private:
-  bool reads(const Value* value, const Object& place, std::unordered_set<const Value*>& seen) {
-    if (value == nullptr || !seen.insert(value).second) return false;
-    const auto inOperand = [&](const Value* operand) { return reads(operand, place, seen); };
-    return std::ranges::count(value->places, &place) != 0 ||
-           std::ranges::any_of(value->operands, inOperand) || reads(trace_.resolve(value), place, seen);
-  }
-
-  /// Nothing gives the vector a size of the iteration's own choice, and it only grows, or shrinks to a
-  /// length other than 0, as a queue of the last few values does.
-  bool keepsElements(const Object& size, const std::vector<const Point*>& stores) {
-    const auto shrinks = [](const Point* store) { return isMadeBy(*store, {"pop_back", "erase"}); };
-    const auto resets = [](const Point* store) {
-      return isMadeBy(*store, {"clear", "resize", "assign", "operator_assign", "swap"});
+  /// True if it is a read of a vector's size, or one that only the vector's own code makes.
+  bool followVector(const Value& read, std::vector<const Value*>& pending, std::vector<Object*>& found) {
+    const auto isOwn = [&](const Object* place) { return place->isHosts() && place->isWithin(perThread_); };
+    const auto isSize = [&](const Object* place) {
+      return vectors_.isPart(*place) && place->field->type->isIntegral();
     };
-    const auto stopsShort = [&](const Point* store) {
-      for (const Point* test = store->assumption; test != nullptr && shrinks(store);
-           test = test->previous->assumption) {
-        const Value& comparison = *trace_.resolve(test->value);
-        std::unordered_set<const Value*> seen;
-        const auto isZero = [&](const Value* side) { return algebra_.of(side).constant() == 0; };
-        if (isComparison(comparison.op) && comparison.expr->location.inUserCode() &&
-            std::ranges::none_of(comparison.operands, isZero) && reads(&comparison, size, seen))
-          return true;
-      }
+    if (read.context == nullptr || read.point->loop == nullptr || std::ranges::none_of(read.places, isOwn))
       return false;
-    };
-    return !stores.empty() && std::ranges::none_of(stores, resets) &&
-           (std::ranges::none_of(stores, shrinks) || std::ranges::any_of(stores, stopsShort));
-  }
-
-  /// The vector changes places with another member before the iteration has sized or written it.
-  bool isHandedOn(const Object& data, const std::vector<const Point*>& stores) {
-    const auto swap = std::ranges::find_if(stores, [&](const Point* store) {
-      return store->loop != nullptr && isMadeBy(*store, {"swap"}) && !isMadeBy(*store, {"operator_assign"});
-    });
-    if (swap == stores.end()) return false;
-    const auto isOfMember = [&](const Point& store) { return store.object->isHosts(); };
-    bool isPrepared = false;
-    bool isWithLocal = false;
-    for (const Point& store : trace_.points()) {
-      if (store.object == nullptr || store.loop != (*swap)->loop) continue;
-      isWithLocal |= store.context == (*swap)->context && isOfVector(*store.object) && !isOfMember(store);
-      std::unordered_set<const Value*> seen;
-      isPrepared |= store.serial < (*swap)->serial && store.context != (*swap)->context &&
-                    isOfMember(store) &&
-                    (store.object->parent == data.parent || reads(store.address, data, seen));
+    if (ScratchVectors::isHousekeeping(read.context, std::ranges::any_of(read.places, isSize)) &&
+        !read.type->is(TypeKind::Pointer))
+      return true;
+    if (std::ranges::none_of(read.places, isSize)) return false;
+    pending.push_back(read.operands[0]);
+    for (Object* size : read.places) {
+      for (const Point* store : trace_.storesTo(*size)) pending.push_back(store->value);
+      if (isSize(size) && vectors_.hasOldSize(*size, *read.point)) found.push_back(size);
     }
-    return !isPrepared && !isWithLocal;
+    return true;
   }
 
   /// A loop sets the member, but this iteration has not done so when the value is taken.
   bool isLeftover(const Object& place, const Value& value, std::vector<const Point*> stores) {
     const ParallelLoop* loop = value.point->loop;
     if (!place.isHosts() || !place.isWithin(perThread_)) return false;
-    // Where a vector has its elements makes no difference, nor how many it had before it is resized.
-    if (isOfVector(place))
-      return place.field->type->isIntegral() ? keepsElements(place, stores) : isHandedOn(place, stores);
+    if (vectors_.isPart(place) && loop != nullptr)
+      return !place.field->type->isIntegral() && vectors_.isHandedOn(place);
+    if (vectors_.isPart(place) || (loop != nullptr && vectors_.hasOnlyNewElements(place, *value.point)))
+      return false;
+    // Resizing leaves the old elements as they are, so its filling may be an earlier iteration's.
+    const bool hasVaryingFill = std::ranges::any_of(stores, [&](const Point* store) {
+      return ScratchVectors::fills(*store) && algebra_.varies(algebra_.of(store->value));
+    });
+    std::erase_if(stores, [](const Point* store) { return ScratchVectors::isHousekeeping(store->context); });
     const bool isSetByEarlierLoop = std::ranges::any_of(stores, [&](const Point* store) {
       return store->loop != nullptr && store->serial < value.point->serial;
     });
     std::erase_if(stores, [&](const Point* store) { return store->loop != loop; });
-    if (loop == nullptr || stores.empty()) return isSetByEarlierLoop;
+    if (loop == nullptr || stores.empty()) return isSetByEarlierLoop || hasVaryingFill;
     // Of a ring buffer, each iteration sets only an element of its own choice.
     const auto setsAnother = [&](const Point* store) {
-      return store->address != nullptr && !isInInnerLoop(*store) &&
-             algebra_.varies(algebra_.of(store->address)) &&
-             !(algebra_.of(store->address) - algebra_.of(value.operands[0])).constant();
+      if (store->address == nullptr || isInInnerLoop(*store)) return false;
+      const Value* set = store->address;
+      const Value* read = value.operands[0];
+      // Where the array lies may not be known.
+      if (set->is(Value::Kind::Step) && read->is(Value::Kind::Step)) {
+        set = set->operands[1];
+        read = read->operands[1];
+      } else if (value.places.size() > 1) {
+        return false;
+      }
+      return algebra_.varies(algebra_.of(set)) && !(algebra_.of(set) - algebra_.of(read)).constant();
     };
-    const bool isSingle = place.field != nullptr && !holdsArrays(place.memberAmong(perThread_)->type) &&
-                          !holdsPointers(place.memberAmong(perThread_)->type);
     return stores[0]->serial > value.point->serial ||
-           (isSingle && value.is(Value::Kind::Read) && !WaysToSet(stores).isSetAt(value.point)) ||
-           (value.is(Value::Kind::Read) && value.places.size() == 1 &&
-            std::ranges::all_of(stores, setsAnother));
+           (value.is(Value::Kind::Read) && !WaysToSet(stores).isSetAt(value.point)) ||
+           (value.is(Value::Kind::Read) && std::ranges::all_of(stores, setsAnother));
   }
 
   Trace& trace_;
   Algebra algebra_;
   const std::set<const Field*>& perThread_;
+  ScratchVectors vectors_;
 };
 
 /// Tells a cache from a member whose old value picks its new one, or picks only what the iteration does.
@@ -219,8 +167,12 @@ class Choices {
     std::unordered_set<const Value*> seen;
     const std::function<bool(const Value*)> differs = [&](const Value* value) {
       value = trace_.resolve(value);
+      // The locals of a recursive call are not followed.
+      const auto isLocal = [](const Object* place) { return !place->isHosts() && place->isInLoop; };
       return seen.insert(value).second &&
-             (value->is(Value::Kind::Iteration) || std::ranges::any_of(value->operands, differs));
+             (value->is(Value::Kind::Iteration) ||
+              (value->type->isArithmetic() && std::ranges::any_of(value->places, isLocal)) ||
+              std::ranges::any_of(value->operands, differs));
     };
     return differs(store.value);
   }
@@ -272,23 +224,29 @@ class Choices {
 void checkPerThread(Trace& trace, const std::set<const Field*>& perThread, Diagnostics& diagnostics) {
   if (perThread.empty()) return;
   Origins origins(trace, perThread);
-  const std::vector<Object*> tested = origins.of(trace.tests());
+  const std::vector<Object*> tested = origins.ofTests();
   std::vector<Object*> used = origins.of(trace.results());
   const std::vector<Object*> asData = used;
   used.insert(used.end(), tested.begin(), tested.end());
   Choices choices(trace, origins);
   // A cache is used only after a test of what it holds, and is tested only so that it can be used.
   const auto isOfCache = [&](const Object& member) {
-    const auto isBeside = [&](const Object* other) { return &other->root() == &member.root(); };
+    const auto isBeside = [&](const Object* other) {
+      // A vector's elements lie apart from its owner.
+      const bool isElement = member.field == nullptr || other->field == nullptr;
+      return &other->root() == &member.root() ||
+             (isElement && other->memberAmong(perThread)->parent == member.memberAmong(perThread)->parent);
+    };
     const auto guardsOthers = [&](const Object* other) {
       return isBeside(other) && choices.guardsOthers(*other);
     };
     return std::ranges::any_of(tested, guardsOthers) ||
            (std::ranges::any_of(tested, isBeside) && std::ranges::any_of(asData, isBeside));
   };
-  // A cache with flags but no key must hold the same for every iteration.
+  // A cache with flags but no key must hold the same for every iteration. A size is only a flag.
   const bool hasKey = std::ranges::any_of(tested, [&](const Object* other) {
-    return std::ranges::any_of(trace.storesTo(*other),
+    return !origins.isVectorPart(*other) &&
+           std::ranges::any_of(trace.storesTo(*other),
                                [&](const Point* store) { return !choices.isConstant(*store); });
   });
   std::set<const Object*> decided;
@@ -305,10 +263,12 @@ void checkPerThread(Trace& trace, const std::set<const Field*>& perThread, Diagn
     const auto store = std::ranges::find_if(stores, carries);
     if (store == stores.end()) continue;
     while (member->parent != nullptr && !perThread.contains(member->field->origin)) member = member->parent;
+    const Field& field = *member->memberAmong(perThread);
     diagnostics.error(
         (*store)->context->explain({(*store)->location,
-                                    member->name() + " is listed under 'per_thread', but what one iteration "
-                                                     "leaves in it reaches the results of the next",
+                                    quote(field.parent->displayName + "::" + field.name) +
+                                        " is listed under 'per_thread', but what one iteration "
+                                        "leaves in it reaches the results of the next",
                                     {{{},
                                       "set it at the start of each iteration; for a generator, seed a local "
                                       "from the index, or draw from inlay::random_stream()"}}}));
@@ -328,7 +288,7 @@ Refs findEntangledScratch(Trace& trace, const std::set<const Field*>& perThread)
   }
   if (stores.empty()) return {};
   std::set<const Record*> caches;
-  for (const Object* tested : Origins(trace, perThread).of(trace.tests()))
+  for (const Object* tested : Origins(trace, perThread).ofTests())
     caches.insert(tested->memberAmong(perThread)->parent->origin);
   Refs entangled;
   for (const Value& value : trace.values()) {
