@@ -14,7 +14,7 @@ find_library(INLAY_CLANG_LIBRARY clang-cpp HINTS ${LLVM_LIBRARY_DIR} NO_DEFAULT_
 find_package(CLI11 REQUIRED)
 
 # Everything from the tree to the text. It knows nothing of Clang.
-set(core_folders support ir analysis bind check lower inline simplify resumable schedule emit/cuda emit/glue)
+set(core_folders support ir analysis bind check lower inline simplify specialise resumable schedule emit/cuda emit/glue)
 list(TRANSFORM core_folders APPEND /*.[ch]pp OUTPUT_VARIABLE patterns)
 file(GLOB core_sources CONFIGURE_DEPENDS ${patterns})
 add_custom_command(OUTPUT layers.checked
@@ -32,19 +32,49 @@ foreach(part threads printing atomics columns checks heap half)
 endforeach()
 file(CONFIGURE OUTPUT helpers.inc CONTENT "R\"cuda(@helpers@)cuda\"\n" @ONLY)
 set_source_files_properties(emit/cuda/helpers.cpp PROPERTIES INCLUDE_DIRECTORIES ${CMAKE_CURRENT_BINARY_DIR})
-add_library(inlay_core STATIC ${core_sources} pipeline.cpp layers.checked)
+set(tree_hashes "")
+foreach(file ir/type.hpp ir/tree.hpp ir/operations.hpp ir/serialise.cpp)
+  file(SHA256 ${CMAKE_CURRENT_SOURCE_DIR}/${file} hash)
+  string(APPEND tree_hashes ${hash})
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
+endforeach()
+string(SHA256 tree_hash ${tree_hashes})
+string(SUBSTRING ${tree_hash} 0 8 tree_hash)
+set_source_files_properties(ir/tree_version.cpp PROPERTIES
+  COMPILE_DEFINITIONS "INLAY_TREE_VERSION=\"${PROJECT_VERSION}-${tree_hash}\"" SKIP_PRECOMPILE_HEADERS ON)
+add_library(inlay_core STATIC ${core_sources} pipeline.cpp specialised_kernel.cpp layers.checked)
+# It also goes into inlay_specialize, which must show none of it.
+set_target_properties(inlay_core PROPERTIES
+  POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
 target_include_directories(inlay_core PUBLIC . ${PROJECT_SOURCE_DIR}/runtime/include)  # for inlay/forms.hpp
 target_include_directories(inlay_core SYSTEM PUBLIC ${LLVM_INCLUDE_DIRS})
-# Shared: mixing a static LLVM with Clang's library registers every option twice.
-target_link_libraries(inlay_core PUBLIC LLVM)
 target_precompile_headers(inlay_core PRIVATE <algorithm> <deque> <functional> <map> <memory> <optional> <ranges> <set>
   <span> <string> <unordered_map> <unordered_set> <vector> <llvm/ADT/StringExtras.h>)
 # Parsing takes most of a run, so more optimisation would cost build time and gain little.
 target_compile_options(inlay_core PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O1>)
 
 add_library(inlay_config STATIC config/config.cpp config/config_name.cpp)
-target_link_libraries(inlay_config PUBLIC inlay_core)
+# Shared: mixing a static LLVM with Clang's library registers every option twice.
+target_link_libraries(inlay_config PUBLIC inlay_core LLVM)
 target_compile_options(inlay_config PRIVATE -O0)
+
+# What inlay::specialize needs: the core, and the part of the runtime that feeds it.
+file(GLOB specialize_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/runtime/src/specialise/*.cpp)
+add_library(inlay_specialize SHARED ${specialize_sources})
+add_library(inlay::specialize ALIAS inlay_specialize)
+set_target_properties(inlay_specialize PROPERTIES
+  EXPORT_NAME specialize
+  VERSION ${PROJECT_VERSION}
+  SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR}
+  INSTALL_RPATH $ORIGIN
+  VISIBILITY_INLINES_HIDDEN ON)
+target_include_directories(inlay_specialize PRIVATE ${PROJECT_SOURCE_DIR}/runtime/src)
+target_compile_definitions(inlay_specialize PUBLIC INLAY_SPECIALIZE)
+find_library(INLAY_LLVM_SUPPORT libLLVMSupport.a HINTS ${LLVM_LIBRARY_DIR} NO_DEFAULT_PATH REQUIRED)
+find_library(INLAY_LLVM_DEMANGLE libLLVMDemangle.a HINTS ${LLVM_LIBRARY_DIR} NO_DEFAULT_PATH REQUIRED)
+target_link_libraries(inlay_specialize PUBLIC inlay_runtime PRIVATE inlay_core ${INLAY_LLVM_SUPPORT} ${INLAY_LLVM_DEMANGLE})
+target_link_options(inlay_specialize PRIVATE LINKER:--exclude-libs,ALL LINKER:--gc-sections LINKER:-z,defs LINKER:-z,nodelete)
+install(TARGETS inlay_specialize EXPORT inlayTargets)
 
 set(builtins_directory ${CMAKE_INSTALL_DATADIR}/inlay/builtins)
 # It holds only a link to inlay's headers. The prefix's own folder may be /usr/include, which must not be searched

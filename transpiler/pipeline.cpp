@@ -33,6 +33,7 @@
 #include "resumable/limit_recursion.hpp"
 #include "resumable/phases.hpp"
 #include "resumable/recursion.hpp"
+#include "schedule/columns.hpp"
 #include "schedule/global_memory.hpp"
 #include "schedule/grid_constants.hpp"
 #include "schedule/group_by_class.hpp"
@@ -54,8 +55,8 @@ namespace {
 /// Runs passes, and the verifier after each. A tree with errors need not be well formed.
 class Passes {
  public:
-  Passes(Kernels& kernels, const Diagnostics& diagnostics, Stage finished)
-      : kernels_(kernels), diagnostics_(diagnostics), finished_(finished) {}
+  Passes(Kernels& kernels, const Diagnostics& diagnostics, Stage finished, bool verifies = true)
+      : kernels_(kernels), diagnostics_(diagnostics), finished_(finished), verifies_(verifies) {}
 
   void run(const std::function<void()>& pass) {
     pass();
@@ -67,16 +68,16 @@ class Passes {
   }
 
   /// False if the input is at fault.
-  bool finish(Stage stage, const PipelineOptions& options) {
+  bool finish(Stage stage, const AfterStage& afterStage) {
     finished_ = stage;
     verifyAll();
-    if (options.afterStage && !diagnostics_.failed()) options.afterStage(stage, kernels_);
+    if (afterStage && !diagnostics_.failed()) afterStage(stage, kernels_);
     return !diagnostics_.failed();
   }
 
  private:
   void verifyAll() const {
-    if (diagnostics_.failed()) return;
+    if (!verifies_ || diagnostics_.failed()) return;
     const CallGraph graph(kernels_);
     for (const Function* function : graph.functions()) verify(*function, finished_);
   }
@@ -84,6 +85,7 @@ class Passes {
   Kernels& kernels_;
   const Diagnostics& diagnostics_;
   Stage finished_;
+  bool verifies_;
 };
 
 /// Returns the objects whose address matters.
@@ -218,15 +220,15 @@ std::optional<Translation> translate(Program& program, const Input& input, const
     const CallGraph graph({kernel.function});
     for (const Function* function : graph.functions()) kernel.strictness.add(function->strictness);
   }
-  if (!passes.finish(Stage::Check, options)) return std::nullopt;
+  if (!passes.finish(Stage::Check, options.afterStage)) return std::nullopt;
 
   passes.run([&] { copyVectorViews(program, kernels); });
   passes.run([&] { lowerConstructors(program, kernels, diagnostics); });
   passes.runOnEach([&](Kernel& kernel) { passByValue(program, kernel); });
-  if (!passes.finish(Stage::Lower, options)) return std::nullopt;
+  if (!passes.finish(Stage::Lower, options.afterStage)) return std::nullopt;
 
   inlineCalls(program, kernels, options.inlineMode, diagnostics, options.decisions);
-  if (!passes.finish(Stage::Inline, options)) return std::nullopt;
+  if (!passes.finish(Stage::Inline, options.afterStage)) return std::nullopt;
 
   passes.run([&] { prune(program, kernels); });
   checkLayouts(kernels, diagnostics);
@@ -234,18 +236,44 @@ std::optional<Translation> translate(Program& program, const Input& input, const
   for (Kernel& kernel : kernels) kernel.overwritten = findOverwrittenArrays(kernel);
   passes.runOnEach([&](Kernel& kernel) { finishSignature(program, kernel, diagnostics); });
   useConstantMemory(program, kernels, diagnostics);
-  if (!passes.finish(Stage::Simplify, options)) return std::nullopt;
+  if (!passes.finish(Stage::Simplify, options.afterStage)) return std::nullopt;
 
-  // This late, since the passes above take a kernel for one function that runs from top to bottom.
-  const unsigned limit = input.settings.recursionLimit;
-  const bool keepsCalls = options.inlineMode == InlineMode::None;
+  nameSuppliedFunctions(kernels, headers.identifiers);
+  // With layouts and arguments final, a specialised kernel can share the glue's tables.
+  const auto isPortable = [&](const Kernel& kernel) {
+    return options.isPortable && kernel.entry->role != Role::Algorithm;
+  };
+  for (Kernel& kernel : kernels) {
+    if (isPortable(kernel)) kernel.portable = serialise(kernel, CallGraph({kernel.function}).functions());
+  }
+  const LateOptions late{.recursionLimit = input.settings.recursionLimit,
+                         .keepsCalls = options.inlineMode == InlineMode::None,
+                         .afterStage = options.afterStage};
+  if (!runLateStages(program, kernels, late, diagnostics)) return std::nullopt;
+  for (Kernel& kernel : kernels) {
+    if (!isPortable(kernel)) continue;
+    kernel.portable = serialise({kernel.portable, tagsInColumns(kernel), late.recursionLimit, late.keepsCalls,
+                                 headers.includes, headers.identifiers, options.printing.version,
+                                 options.printing.sourceFiles, options.printing.mapsLines});
+  }
+
+  const Overloads overloads = assignNames(kernels, headers.identifiers);
+  CudaFile cuda = printCuda(kernels, overloads, headers.includes, options.printing);
+  return Translation{std::move(kernels), std::move(headers), std::move(cuda)};
+}
+
+bool runLateStages(Program& program, Kernels& kernels, const LateOptions& options, Diagnostics& diagnostics) {
+  Passes passes(kernels, diagnostics, Stage::Simplify, options.verifies);
+  // This late, since earlier passes take a kernel for one function that runs from top to bottom.
+  const unsigned limit = options.recursionLimit;
+  const bool keepsCalls = options.keepsCalls;
   passes.run([&] { prepareRecursion(program, kernels, keepsCalls); });
   passes.run([&] { limitRecursion(program, kernels, limit); });
   if (!keepsCalls) passes.run([&] { turnRecursionIntoLoops(program, kernels, limit, diagnostics); });
   passes.run([&] { preparePhases(program, kernels); });
   passes.runOnEach([&](Kernel& kernel) { splitPhases(program, kernel, diagnostics); });
   for (Kernel& kernel : kernels) kernel.recursionLimit = recurses(kernel) ? limit : 0;
-  if (!passes.finish(Stage::Resumable, options)) return std::nullopt;
+  if (!passes.finish(Stage::Resumable, options.afterStage)) return false;
 
   passes.runOnEach(markGridConstants);
   passes.runOnEach(tileLoops);
@@ -253,15 +281,11 @@ std::optional<Translation> translate(Program& program, const Input& input, const
   passes.runOnEach([&](Kernel& kernel) { packMap(program, kernel); });
   passes.runOnEach([&](Kernel& kernel) { mergePrivateCopies(program, kernel); });
   passes.run([&] { unrollLoopsOverArrays(kernels); });
-  passes.run([&] { groupByClass(program, kernels); });
+  passes.run([&] { groupByClass(program, kernels, options.tagsInColumns); });
   passes.run([&] { markGlobalPointers(program, kernels); });
   passes.run([&] { markReadOnlyGraph(program, kernels); });
   passes.run([&] { stopAfterFailure(program, kernels); });
-  passes.finish(Stage::Schedule, options);
-
-  const Overloads overloads = assignNames(kernels, headers.identifiers);
-  CudaFile cuda = printCuda(kernels, overloads, headers.includes, options.printing);
-  return Translation{std::move(kernels), std::move(headers), std::move(cuda)};
+  return passes.finish(Stage::Schedule, options.afterStage);
 }
 
 }  // namespace inlay

@@ -6,15 +6,27 @@
 #include "emit/cuda/cuda_file.hpp"
 #include "emit/cuda/headers.hpp"
 #include "inline/inline_calls.hpp"
+#include "ir/serialise.hpp"
 #include "ir/verify.hpp"
 
 namespace inlay {
 
+using AfterStage = std::function<void(Stage, Kernels&)>;
+
 struct PipelineOptions {
   InlineMode inlineMode = InlineMode::Bound;
   PrintOptions printing = {};
-  std::function<void(Stage, Kernels&)> afterStage = {};
+  AfterStage afterStage = {};
   InlineDecisions* decisions = nullptr;  // to be filled in
+  bool isPortable = false;               // each kernel gets its serialised tree
+};
+
+struct LateOptions {
+  unsigned recursionLimit = 0;
+  bool keepsCalls = false;
+  const std::set<unsigned>* tagsInColumns = nullptr;  // if an earlier run has chosen them
+  bool verifies = true;
+  AfterStage afterStage = {};
 };
 
 struct Translation {
@@ -29,5 +41,9 @@ Kernels bindAndCheck(Program& program, const Input& input, Diagnostics& diagnost
 /// Everything between the parsed sources and the text of the .cu. Nothing if the input is at fault.
 std::optional<Translation> translate(Program& program, const Input& input, const PipelineOptions& options,
                                      Diagnostics& diagnostics);
+
+/// The stages after `simplify`, which a specialised kernel goes through again. False if the input is at
+/// fault.
+bool runLateStages(Program& program, Kernels& kernels, const LateOptions& options, Diagnostics& diagnostics);
 
 }  // namespace inlay

@@ -1,5 +1,5 @@
 # inlay_add_kernels(target SOURCES file... [CONFIG file] [INLINE mode] [BODIES_FROM target...] [OUTPUT file.cu]
-#                   [PRECOMPILE architecture...] [OPTIONS option...])
+#                   [PRECOMPILE architecture...] [SPECIALIZE] [OPTIONS option...])
 #
 # Flags are read back from CMake's compile database, the one place that has the host compiler's exact command.
 cmake_policy(VERSION 3.25)
@@ -10,7 +10,7 @@ if(INLAY_TRANSPILER AND NOT TARGET inlay::inlay)
 endif()
 
 function(inlay_add_kernels target)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "CONFIG;INLINE;OUTPUT" "SOURCES;BODIES_FROM;PRECOMPILE;OPTIONS")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "SPECIALIZE" "CONFIG;INLINE;OUTPUT" "SOURCES;BODIES_FROM;PRECOMPILE;OPTIONS")
   _inlay_check_arguments()
 
   get_property(multi_config GLOBAL PROPERTY GENERATOR_IS_MULTI_CONFIG)
@@ -67,6 +67,11 @@ function(inlay_add_kernels target)
   if(DEFINED arg_INLINE)
     list(APPEND options "--inline=${arg_INLINE}")
   endif()
+  set(runtime inlay::runtime)
+  if(arg_SPECIALIZE)
+    list(APPEND options --specialize)
+    list(APPEND runtime inlay::specialize)
+  endif()
 
   set(libraries "")
   foreach(library IN LISTS arg_BODIES_FROM)
@@ -98,8 +103,8 @@ function(inlay_add_kernels target)
   set_property(TARGET ${target} PROPERTY EXPORT_COMPILE_COMMANDS ON)
   set_property(TARGET ${target} APPEND PROPERTY INLAY_OUTPUTS "${output}")
   # Unlike target_link_libraries, this leaves the caller free to use either of its signatures.
-  set_property(TARGET ${target} APPEND PROPERTY LINK_LIBRARIES inlay::runtime)
-  set_property(TARGET ${target} APPEND PROPERTY INTERFACE_LINK_LIBRARIES inlay::runtime)
+  set_property(TARGET ${target} APPEND PROPERTY LINK_LIBRARIES ${runtime})
+  set_property(TARGET ${target} APPEND PROPERTY INTERFACE_LINK_LIBRARIES ${runtime})
   _inlay_defer("${CMAKE_CURRENT_SOURCE_DIR}" _inlay_finish ${target} "${output}" "${sources}" "${glue_files}")
 endfunction()
 
@@ -136,6 +141,8 @@ function(_inlay_check_arguments)
     set(problem "PRECOMPILE has '${word}', but takes architectures such as 90 or sm_90")
   elseif(DEFINED arg_PRECOMPILE AND NOT TARGET inlay::precompile)
     set(problem "PRECOMPILE needs an inlay that was built with the CUDA Toolkit")
+  elseif(arg_SPECIALIZE AND NOT TARGET inlay::specialize)
+    set(problem "SPECIALIZE needs an inlay that was built with its transpiler")
   elseif(NOT TARGET inlay::inlay)
     set(problem "inlay was built without its transpiler, so set INLAY_TRANSPILER to an inlay program")
   elseif(NOT CMAKE_GENERATOR MATCHES "Ninja|Makefiles")

@@ -108,6 +108,7 @@ class PointerChecker {
     if (second == nullptr) return;
     const Refs& left = context_->objectsOf(*first);
     const Refs& right = context_->objectsOf(*second);
+    noteRelated(left, right);
     const bool isShifted =
         !std::ranges::all_of(expr.operands, [&](Expr* side) { return numbers.pointerIn(side); });
     if (expr.op == Operator::Subtract || isShifted)
@@ -115,6 +116,20 @@ class PointerChecker {
     if (expr.op == Operator::Subtract) noteDistance(expr, left, right);
     if (expr.op >= Operator::Less && expr.op <= Operator::GreaterEqual)
       accesses_.ordersPointers |= !homesOf(left).empty() && !homesOf(right).empty();
+  }
+
+  void noteRelated(const Refs& left, const Refs& right) {
+    const auto homeOf = [](const Object* object) {
+      return object->upload != nullptr ? object->upload
+             : object->isHosts()       ? object->argument->transfer
+                                       : nullptr;
+    };
+    for (const Object* one : left) {
+      for (const Object* other : homeOf(one) != nullptr ? right : Refs()) {
+        if (homeOf(other) != nullptr && related_.emplace(homeOf(one), homeOf(other)).second)
+          accesses_.related.emplace_back(homeOf(one), homeOf(other));
+      }
+    }
   }
 
   void checkAlignment(const Touch& touch) {
@@ -235,6 +250,7 @@ class PointerChecker {
   Diagnostics& diagnostics_;
   const Context* context_ = nullptr;
   std::set<std::pair<const Object*, const Object*>> measured_;
+  std::set<std::pair<const Transfer*, const Transfer*>> related_;
   Refs numbered_;  // their addresses are cast to integers
   std::vector<std::pair<const Context*, const Expr*>> computedWith_;
 };

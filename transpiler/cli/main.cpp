@@ -91,9 +91,11 @@ void transpile(const Options& options, Diagnostics& diagnostics) {
     for (const Function* function : graph.functions()) std::cerr << dump(*function) << '\n';
   };
   const PrintOptions printing{findInstallation().version, options.sources, options.mapsLines, formatCuda};
-  const std::optional<Translation> translation = translate(
-      program, sources->input(),
-      {options.inlineMode, printing, afterStage, options.explains ? &decisions : nullptr}, diagnostics);
+  const std::optional<Translation> translation =
+      translate(program, sources->input(),
+                {options.inlineMode, printing, afterStage, options.explains ? &decisions : nullptr,
+                 options.specializes},
+                diagnostics);
   if (!translation) return;
 
   std::vector<Output> outputs;

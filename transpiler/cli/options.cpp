@@ -106,6 +106,8 @@ std::variant<Options, int> parseOptions(std::vector<std::string> words) {
   repeatable(app.add_option("--glue", options.glue,
                             "Host code to compile in a source's place; once for each source"))
       ->type_name("FILE");
+  app.add_flag("--specialize", options.specializes, "Put into the glue what inlay::specialize needs")
+      ->needs("--glue");
   app.add_option("--headers", options.headerList, "The intrinsic headers, to precompile")->type_name("FILE");
   app.add_option("--depfile", options.depfile, "List the files that were read, for Make or Ninja")
       ->type_name("FILE")

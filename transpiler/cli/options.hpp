@@ -23,6 +23,7 @@ struct Options {
   std::vector<std::string> entries;
   InlineMode inlineMode = InlineMode::Bound;
   bool mapsLines = false;
+  bool specializes = false;
   bool explains = false;
   std::string output;
   std::vector<std::string> glue;

@@ -127,11 +127,11 @@ Expr* mergedReturn(Program& program, std::span<Stmt* const> block) {
 
 }  // namespace
 
-void nestAfterReturns(Program& program, Block& block, std::size_t depth) {
+void nestAfterJumps(Program& program, Block& block, StmtKind jump, std::size_t depth) {
   if (depth == kMostNestedReturns) return;
   for (auto position = block.begin(); position != block.end(); ++position) {
     Stmt& stmt = **position;
-    if (!stmt.is(StmtKind::If) || !contains(Block{&stmt}, StmtKind::Return) ||
+    if (!stmt.is(StmtKind::If) || !contains(Block{&stmt}, jump) ||
         fallsThrough(stmt.body) == fallsThrough(stmt.orElse))
       continue;
     const auto next =
@@ -148,8 +148,8 @@ void nestAfterReturns(Program& program, Block& block, std::size_t depth) {
   }
   const auto last = std::ranges::find_if_not(block.rbegin(), block.rend(), isComment);
   if (last == block.rend() || (!(*last)->is(StmtKind::If) && !(*last)->is(StmtKind::Scope))) return;
-  nestAfterReturns(program, (*last)->body, depth + 1);
-  nestAfterReturns(program, (*last)->orElse, depth + 1);
+  nestAfterJumps(program, (*last)->body, jump, depth + 1);
+  nestAfterJumps(program, (*last)->orElse, jump, depth + 1);
 }
 
 void mergeReturns(Program& program, Function& function) {
@@ -279,7 +279,7 @@ Expr* inlineAsStatements(Program& program, const Expr& call, Destination destina
                     : program.assign(program.place(result), call.isPlace ? program.addressOf(value) : value));
   };
   Label* end = program.add(Label{(resultName(callee) == "result" ? "call" : callee.name) + "_done"});
-  nestAfterReturns(program, body);
+  nestAfterJumps(program, body, StmtKind::Return);
   ReturnRewriter(program, deliver, end).rewrite(body, true, false);
   append(out, {program.scope(std::move(body)), program.labelled(StmtKind::Label, end)});
   if (isDiscarded) return destination.isDiscarded ? nullptr : program.nothing();

@@ -22,8 +22,9 @@ struct Destination {
 Expr* inlineAsStatements(Program& program, const Expr& call, Destination destination, Block& out,
                          const std::function<void(Variable*, std::size_t)>& declareParameter);
 
-/// Moves what follows `if (...) return` into the other branch, so that returning becomes falling off the end.
-void nestAfterReturns(Program& program, Block& block, std::size_t depth = 0);
+/// Moves what follows `if (...) return`, or `goto`, into the other branch, so that the `jump` becomes falling
+/// off the end.
+void nestAfterJumps(Program& program, Block& block, StmtKind jump, std::size_t depth = 0);
 
 /// Turns `if (c) return a; return b;` into one return, so that calls can become expressions.
 void mergeReturns(Program& program, Function& function);

@@ -102,6 +102,8 @@ class HostAccesses {
   /// The objects whose address is compared with that of one of the same class that is uploaded along another
   /// path.
   std::set<const Transfer*> compared;
+  /// The arguments, or what they lead to, between which it compares or subtracts addresses.
+  std::vector<std::pair<const Transfer*, const Transfer*>> related;
   /// The subtractions of pointers that are uploaded apart. Each has two bits in LoopUse::measuredIn.
   std::vector<Location> distances;
   bool ordersPointers = false;
@@ -192,6 +194,8 @@ struct Kernel {
   const Type* frame = nullptr;  // what lasts from one to the next
   bool isInOrder = false;       // no loop runs twice, nor after a later one
 
+  std::string portable;  // for the glue, if the program may specialise it
+
   std::map<const Function*, std::pair<LoopCount, LoopCount>> tiled;  // the rows and columns of each such loop
 
   /// Every thread runs the code round the parallel loop, which must then do nothing that could tell.
@@ -219,6 +223,8 @@ using Kernels = std::vector<Kernel>;
 
 /// What every GPU allows a kernel's parameters, less room for pointers and padding.
 constexpr std::size_t kParameterBytes = 3584;
+
+constexpr std::size_t kConstantBytes = 65536;
 
 inline std::set<const Function*> globalFunctionsOf(const Kernels& kernels) {
   std::set<const Function*> all;

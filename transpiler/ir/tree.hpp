@@ -312,6 +312,9 @@ struct Strictness {
 
 enum class FunctionKind : std::uint8_t { Free, Method, Constructor, Destructor };
 
+/// What the device's compiler is told about calls of a function.
+enum class InlineHint : std::uint8_t { None, Always, Never };
+
 struct Function {
   std::string name;         // an identifier, unique once names are assigned
   std::string displayName;  // as in the source
@@ -336,6 +339,7 @@ struct Function {
   const Diagnostic* problem = nullptr;  // why it cannot be called
   std::vector<Int> launchBounds;
   Strictness strictness;
+  InlineHint hint = InlineHint::None;
 
   bool isDefined = false;
   bool isVirtual = false;

@@ -409,7 +409,7 @@ class Builder {
       return {loop(nullptr, down, nextCall, returned), at(returned),
               loop(heightIs(Operator::Greater), up, nextReturn, nullptr), finish};
     }
-    for (Function* function : routines_.functions) nestAfterReturns(program_, function->body);
+    for (Function* function : routines_.functions) nestAfterJumps(program_, function->body, StmtKind::Return);
     Block down = bodies();
     redirect(down, nextCall, returned);
     replaceGotos(down, {.byFalling = returned, .byContinue = nextCall});

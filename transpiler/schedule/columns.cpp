@@ -135,7 +135,7 @@ Family findFamily(const Kernels& kernels, const Record& set) { return FamilyFind
 
 void makeColumns(Program& program, const Family& family) {
   for (Record* record : family.records) {
-    record->isInColumns = true;
+    if (std::exchange(record->isInColumns, true)) continue;
     record->lendsTailPadding = false;
     for (Field* field : record->fields) field->type = columnOf(program, field->type);
   }
@@ -143,6 +143,29 @@ void makeColumns(Program& program, const Family& family) {
   for (Record* record : family.records) {
     if (record->tag != 0 && layoutOf(*record).isEmpty)
       program.addField(*record, "unused", columnOf(program, program.integerType(8, true)));
+  }
+}
+
+std::set<unsigned> tagsInColumns(const Kernel& kernel) {
+  std::set<unsigned> tags;
+  for (const auto& transfer : kernel.transfers) {
+    for (const Transfer* object : transfer->cases) {
+      const Record& record = *object->element->type->record;
+      if (record.isInColumns) tags.insert(record.tag);
+    }
+  }
+  return tags;
+}
+
+void restoreColumns(Program& program, const Kernels& kernels, const std::set<unsigned>& tags) {
+  for (const Kernel& kernel : kernels) {
+    for (const auto& transfer : kernel.transfers) {
+      const Record* first = transfer->cases.empty() ? nullptr : transfer->cases[0]->element->type->record;
+      if (first == nullptr || first->isInColumns || !tags.contains(first->tag)) continue;
+      const Family family = findFamily(kernels, *setIn(transfer->type));
+      if (!family.objection.empty()) throw InternalError("in columns, " + family.objection);
+      makeColumns(program, family);
+    }
   }
 }
 

@@ -19,6 +19,10 @@ Family findFamily(const Kernels& kernels, const Record& set);
 /// Leaves each use of a member with the member's old type, for `useColumns`.
 void makeColumns(Program& program, const Family& family);
 
+std::set<unsigned> tagsInColumns(const Kernel& kernel);
+/// Makes those again, for a kernel that has been serialised without them.
+void restoreColumns(Program& program, const Kernels& kernels, const std::set<unsigned>& tags);
+
 /// The element that a use of a member with its old type stands for. `lane` may be null.
 Expr* elementOf(Program& program, Expr* object, const Expr& use, Expr* lane);
 

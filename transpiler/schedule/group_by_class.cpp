@@ -315,7 +315,7 @@ class Grouper {
 
 }  // namespace
 
-void groupByClass(Program& program, Kernels& kernels) {
+void groupByClass(Program& program, Kernels& kernels, const std::set<unsigned>* tagsInColumns) {
   std::vector<std::pair<ListLoop, Function*>> loops;
   for (Kernel& kernel : kernels) {
     for (Function* function : kernel.threads.isPerThread ? std::vector<Function*>() : kernel.functions()) {
@@ -329,8 +329,11 @@ void groupByClass(Program& program, Kernels& kernels) {
     found.kernel->independence.reasons.push_back(found.kernel->entry->location.brief() + ": a list of " +
                                                  quote(found.set().displayName) + what);
   };
+  if (tagsInColumns != nullptr) restoreColumns(program, kernels, *tagsInColumns);
   for (const auto& [found, function] : loops) {
-    if (found.set().cases.empty() || found.set().cases[0]->isInColumns || !writesObjects(found)) continue;
+    if (tagsInColumns != nullptr || found.set().cases.empty() || found.set().cases[0]->isInColumns ||
+        !writesObjects(found))
+      continue;
     if (const Family family = findFamily(kernels, found.set()); family.objection.empty()) {
       makeColumns(program, family);
     } else {

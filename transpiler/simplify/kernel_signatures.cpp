@@ -5,11 +5,6 @@
 #include "support/text.hpp"
 
 namespace inlay {
-namespace {
-
-constexpr std::size_t kConstantBytes = 65536;
-
-}  // namespace
 
 void finishSignature(Program& program, Kernel& kernel, Diagnostics& diagnostics) {
   Function& function = *kernel.function;

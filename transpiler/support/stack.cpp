@@ -9,6 +9,7 @@
 #include <csignal>
 #include <cstdint>
 #include <cstdlib>
+#include <future>
 #include <iostream>
 #include <utility>
 #include <vector>
@@ -59,6 +60,21 @@ void* runWatched(void* /*argument*/) {
   return nullptr;
 }
 
+/// Throws std::runtime_error.
+pthread_t startThread(void* (*run)(void*), void* argument) {
+  pthread_attr_t attributes{};
+  pthread_attr_init(&attributes);
+  pthread_attr_setstacksize(&attributes, kStackBytes);
+  pthread_attr_setguardsize(&attributes, kMargin / 2);
+  pthread_t worker{};
+  const int failure = pthread_create(&worker, &attributes, run, argument);
+  pthread_attr_destroy(&attributes);
+  if (failure != 0)
+    throw std::runtime_error("cannot reserve 1 GiB of address space for a stack: " +
+                             llvm::sys::StrError(failure));
+  return worker;
+}
+
 [[noreturn]] void stop(Location location, std::string why) {
   Diagnostics(std::cerr).error(location, std::move(why));
   std::_Exit(1);
@@ -74,20 +90,24 @@ void runOnLargeStack(const std::function<void()>& work) {
   sigaction(SIGSEGV, &action, &watch().otherwise);
 
   watch().work = &work;
-  pthread_attr_t attributes{};
-  pthread_attr_init(&attributes);
-  pthread_attr_setstacksize(&attributes, kStackBytes);
-  pthread_attr_setguardsize(&attributes, kMargin / 2);
   pthread_t worker{};
-  const int failure = pthread_create(&worker, &attributes, runWatched, nullptr);
-  pthread_attr_destroy(&attributes);
-  if (failure != 0)
-    stop({}, "cannot reserve 1 GiB of address space for a stack: " + llvm::sys::StrError(failure));
+  try {
+    worker = startThread(runWatched, nullptr);
+  } catch (const std::runtime_error& error) {
+    stop({}, error.what());
+  }
   llvm::sys::RetryAfterSignal(-1, sem_wait, &watch().hasEnded);
   if (watch().hasRunOut)
     stop(watch().place ? watch().place() : Location(), "the input is nested too deeply to be read");
   pthread_join(worker, nullptr);
   sigaction(SIGSEGV, &watch().otherwise, nullptr);
+}
+
+void callOnLargeStack(const std::function<void()>& work) {
+  std::packaged_task<void()> task(work);
+  const auto run = [](void* own) -> void* { return (*static_cast<decltype(task)*>(own))(), nullptr; };
+  pthread_join(startThread(run, &task), nullptr);
+  task.get_future().get();
 }
 
 StackBlame::StackBlame(std::function<Location()> place)

@@ -11,6 +11,9 @@ namespace inlay {
 /// status 1.
 void runOnLargeStack(const std::function<void()>& work);
 
+/// The same inside a user's program, whose signals are its own. Throws what `work` does.
+void callOnLargeStack(const std::function<void()>& work);
+
 /// While it lives, says which place is at fault if the stack runs out.
 class StackBlame {
  public:

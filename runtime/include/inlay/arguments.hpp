@@ -12,6 +12,7 @@
 
 #include "inlay/buffer.hpp"
 #include "inlay/resident.hpp"
+#include "inlay/specialization.hpp"
 #include "inlay/stream.hpp"
 
 namespace inlay::detail {
@@ -24,7 +25,8 @@ struct HostArgument {
     RangeForPointer,
     BufferForPointer,
     BufferForSpan,
-    BufferForVector
+    BufferForVector,
+    Later,  // nothing yet, since a kernel is being specialised for the arguments before it
   };
 
   const void* value = nullptr;  // the converted parameter, or what a reference refers to
@@ -33,6 +35,7 @@ struct HostArgument {
   std::size_t bytes = 0;
   ResidentState* resident = nullptr;  // if `value` comes from a Resident
   std::size_t viewSize = 0;           // of `value`, if it is a pointer or a span that was made from that
+  const Specialization* fixedBy = nullptr;  // if the kernel has been made for its value
 };
 
 /// Whether a `To*` can step through elements of type `From`, which a pointer to a base class cannot.
@@ -255,6 +258,11 @@ template <class First, class Second>
 struct Either : First, Second {
   using First::operator();
   using Second::operator();
+
+  void aimAt(const SharedSpecialization& kernel) {
+    First::aimAt(kernel);
+    Second::aimAt(kernel);
+  }
 
   [[nodiscard]] auto on(Stream& stream) const {
     using Result = Either<decltype(First::on(stream)), decltype(Second::on(stream))>;

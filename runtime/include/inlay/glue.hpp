@@ -140,6 +140,7 @@ struct Argument {
   const Layout* layout;  // null if the kernel ignores it; a kernel parameter unless its deviceSize is 0
   bool byReference;      // the kernel's copy goes stale if the kernel also writes the host's original
   const char* symbol = nullptr;  // the __constant__ variable that gets the value in the place of a parameter
+  std::span<const std::size_t> namedByExtent = {};  // the positions of the arguments that its extent reads
 };
 
 /// Tells functions apart by type and address, which also holds across shared libraries.
@@ -235,6 +236,7 @@ struct Kernel {
   std::span<const char* const> distances = {};    // where it subtracts pointers that are uploaded apart
   std::span<const char* const> unsequenced = {};  // where the order of operands may matter
   bool takesGroups = false;                       // after the graph: null, or lists that are sorted by class
+  std::string_view portable = {};                 // its serialised tree, for inlay::specialize
 };
 
 struct Header {
@@ -266,6 +268,7 @@ struct Module {
   const char* originalName = name;    // stays when a copy has the .cu among its headers
   /// In a .cu that has no glue: the kernel whose `symbol` is its name in C++, and need not be extern "C".
   const char* standaloneKernel = nullptr;
+  bool isSpecialised = false;  // the CPU device then follows its hints on inlining
 };
 
 /// A module that was compiled for a GPU when the program was built.

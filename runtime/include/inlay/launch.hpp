@@ -56,13 +56,15 @@ Body expression(std::string text) {
 namespace detail {
 
 /// Runs the entry point registered under `key`, and waits. A null `grid` leaves the size to the device.
+/// A `specialized` kernel has the first arguments already.
 void launch(const glue::EntryKey& key, const Grid* grid, std::span<const HostArgument> arguments,
-            std::span<std::byte> result, std::span<const Body> bodies = {});
+            std::span<std::byte> result, std::span<const Body> bodies = {},
+            const Specialization* specialized = nullptr);
 
 /// The same on a stream. What would be thrown is kept in the outcome.
 std::shared_ptr<Outcome> launchOn(StreamState& stream, const glue::EntryKey& key, const Grid* grid,
                                   std::span<const HostArgument> arguments, std::size_t resultSize,
-                                  std::span<const Body> bodies);
+                                  std::span<const Body> bodies, const Specialization* specialized = nullptr);
 
 /// A launch that lacks only its arguments. It owns its texts, so it can be kept for many launches. `Where` is
 /// Stream* for one on a stream, and otherwise std::nullptr_t.
@@ -73,7 +75,10 @@ class Call {
 
  public:
   constexpr Call() = default;
-  Call(Where stream, std::array<Body, bodyCount> bodies) : stream_(stream), bodies_(std::move(bodies)) {}
+  Call(Where stream, std::array<Body, bodyCount> bodies, const SharedSpecialization& kernel)
+      : stream_(stream), bodies_(std::move(bodies)), kernel_(kernel) {}
+
+  void aimAt(const SharedSpecialization& kernel) { kernel_ = kernel; }
 
   // NOLINTBEGIN(performance-unnecessary-value-param): arguments are passed as to the entry point
   INLAY_OWN_TO_LIBRARY Returned operator()(Parameters... arguments) const {
@@ -87,33 +92,35 @@ class Call {
 
   /// The same launch on a stream, which returns a Pending.
   [[nodiscard]] Call<entry, Result, Stream*, bodyCount, Parameters...> on(Stream& stream) const {
-    return {&stream, bodies_};
+    return {&stream, bodies_, kernel_};
   }
 
   /// The same launch, with the bodies of the supplied functions that the entry point calls.
   template <std::same_as<Body>... Bodies>
     requires(bodyCount == 0)
   [[nodiscard]] Call<entry, Result, Where, sizeof...(Bodies), Parameters...> with(Bodies... bodies) const {
-    return {stream_, {std::move(bodies)...}};
+    return {stream_, {std::move(bodies)...}, kernel_};
   }
 
- private:
   INLAY_OWN_TO_LIBRARY Returned run(const Grid* grid,
                                     const std::array<HostArgument, sizeof...(Parameters)>& arguments) const {
     // The address also makes the linker take the entry point's object file, with its glue, from an archive.
     const glue::EntryKey key = glue::keyOf(entry);
     if constexpr (std::is_null_pointer_v<Where>) {
       return resultOf<Result>(
-          [&](std::span<std::byte> result) { launch(key, grid, arguments, result, bodies_); });
+          [&](std::span<std::byte> result) { launch(key, grid, arguments, result, bodies_, kernel_.get()); });
     } else {
       constexpr bool kIsVoid = std::is_void_v<Result>;
       constexpr std::size_t kSize = kIsVoid ? 0 : sizeof(std::conditional_t<kIsVoid, char, Result>);
-      return Returned(launchOn(StreamAccess::state(*stream_), key, grid, arguments, kSize, bodies_));
+      return Returned(
+          launchOn(StreamAccess::state(*stream_), key, grid, arguments, kSize, bodies_, kernel_.get()));
     }
   }
 
+ private:
   Where stream_ = nullptr;
   std::array<Body, bodyCount> bodies_ = {};
+  SharedSpecialization kernel_;
 };
 
 template <auto entry, class Result, class... Parameters>

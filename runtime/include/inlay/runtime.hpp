@@ -9,6 +9,7 @@
 #include "inlay/inlay.hpp"
 #include "inlay/launch.hpp"
 #include "inlay/resident.hpp"
+#include "inlay/specialize.hpp"
 #include "inlay/standalone.hpp"
 #include "inlay/stream.hpp"
 #include "inlay/verify.hpp"

@@ -46,6 +46,7 @@ struct Runs {
   std::span<const HostArgument> callArguments;
   std::size_t resultSize;
   void (*call)(std::span<const HostArgument> arguments, std::byte* result);
+  const Specialization* specialized = nullptr;  // runs in the launch's place
 };
 
 Report verify(const Runs& runs, const Tolerance& tolerance);
@@ -112,17 +113,38 @@ class Verifier {
                                          Parameter<Declared>... arguments) const {
     return run(&grid, tolerance, {detail::describe(std::addressof(arguments))...});
   }
+
+  INLAY_OWN_TO_LIBRARY Report operator()(const KernelOf<entry>& kernel,
+                                         Parameter<Declared>... arguments) const {
+    return run(nullptr, {}, {detail::describe(std::addressof(arguments))...}, kernel.made().get());
+  }
+
+  INLAY_OWN_TO_LIBRARY Report operator()(const KernelOf<entry>& kernel, const Grid& grid,
+                                         Parameter<Declared>... arguments) const {
+    return run(&grid, {}, {detail::describe(std::addressof(arguments))...}, kernel.made().get());
+  }
+
+  INLAY_OWN_TO_LIBRARY Report operator()(const KernelOf<entry>& kernel, const Tolerance& tolerance,
+                                         Parameter<Declared>... arguments) const {
+    return run(nullptr, tolerance, {detail::describe(std::addressof(arguments))...}, kernel.made().get());
+  }
+
+  INLAY_OWN_TO_LIBRARY Report operator()(const KernelOf<entry>& kernel, const Grid& grid,
+                                         const Tolerance& tolerance, Parameter<Declared>... arguments) const {
+    return run(&grid, tolerance, {detail::describe(std::addressof(arguments))...}, kernel.made().get());
+  }
   // NOLINTEND(performance-unnecessary-value-param)
 
  private:
   INLAY_OWN_TO_LIBRARY static Report run(const Grid* grid, const Tolerance& tolerance,
-                                         const Arguments& arguments) {
+                                         const Arguments& arguments,
+                                         const Specialization* specialized = nullptr) {
     const glue::EntryKey key = glue::keyOf(entry);
     return [&]<std::size_t... i>(std::index_sequence<i...>) {
       std::tuple<CallArgument<Declared>...> copies{arguments[i]...};
       const Arguments described{std::get<i>(copies).describe()...};
       constexpr std::size_t kResultSize = std::is_void_v<Result> ? 0 : sizeof(Stored);
-      return verify({key, grid, arguments, described, kResultSize, call<i...>}, tolerance);
+      return verify({key, grid, arguments, described, kResultSize, call<i...>, specialized}, tolerance);
     }(std::index_sequence_for<Declared...>());
   }
 
@@ -158,9 +180,10 @@ Verifier<entry, R, const C&&, Ps...> verifierFor(R (C::*)(Ps...) const&&);
 
 }  // namespace detail
 
-/// `verify<entry>([grid,] [tolerance,] args...)` runs the launch and the ordinary call on the same inputs,
-/// and compares what they write and return. The arguments are left with the launch's results. Throws Error if
-/// no kernel takes them.
+/// `verify<entry>([kernel,] [grid,] [tolerance,] args...)` runs the launch and the ordinary call on the same
+/// inputs, and compares what they write and return. The arguments are left with the launch's results. Throws
+/// Error if no kernel takes them. A specialised `kernel` gets only the later arguments, but the call needs
+/// all.
 template <auto entry>
 inline constexpr decltype(detail::verifierFor<entry>(entry)) verify{};
 

@@ -243,6 +243,7 @@ Compiled compile(const glue::Module& module, std::span<const glue::Kernel* const
   command.insert(command.end(), kOptions.begin(), kOptions.end());
   if (module.keepsProducts) command.insert(command.end(), {"-ffp-contract=off", "-DINLAY_KEEPS_PRODUCTS"});
   if (module.mayAlias) command.emplace_back("-fno-strict-aliasing");
+  if (module.isSpecialised) command.emplace_back("-DINLAY_SPECIALISED");
   if (module.isWatched) command.emplace_back("-DINLAY_WATCHED");
   if (module.standaloneKernel != nullptr) command.emplace_back("-DINLAY_STANDALONE");
   const std::string epilogue = epilogueFor(module, kernels);

@@ -57,12 +57,15 @@ std::string describeFailure(const glue::EntryPoint& entry, int site) {
 Invocation::Invocation(const glue::EntryKey& key, const Grid* grid,
                        std::span<const detail::HostArgument> arguments, std::size_t resultSize,
                        std::span<const Body> bodies, bool isWatched)
-    : snapshot_(snapshotFor(findEntryPoint(key), arguments, resultSize)),
-      kernel_(*snapshot_.kernel),
+    : specialized_(arguments.empty() ? nullptr : arguments[0].fixedBy),
+      snapshot_(snapshotFor(findEntryPoint(key), arguments, resultSize)),
+      code_(specialized_.get() != nullptr ? specialized_.get()->codeFor(snapshot_)
+                                          : detail::Specialization::Code{snapshot_.entry, nullptr}),
+      kernel_(specialized_.get() != nullptr ? code_.entry->kernels[0] : *snapshot_.kernel),
       geometry_(geometryFor(kernel_, grid)),
       placement_(checkedPlacement(snapshot_, isWatched)),
       keepsOrder_(mustRunInOrder(snapshot_)),
-      loaded_(loadKernel(*snapshot_.entry, kernel_, bodies, isWatched)),
+      loaded_(loadKernel(*code_.entry, kernel_, bodies, isWatched)),
       memory_(Space::Device, placement_.size, placement_.alignment),
       transfer_(snapshot_, placement_, memory_.address()),
       result_(Space::Mapped, resultSize, alignmentFor(resultSize)),
@@ -129,8 +132,8 @@ void Invocation::conclude(std::span<std::byte> result) const {
   if (surroundings_ && !surroundings_->fault().empty()) throw Error(surroundings_->fault());
   if (*site_ != 0) {
     const std::optional<Stamps::Conflict> conflict = stamps_ ? stamps_->conflict() : std::nullopt;
-    throw Error(conflict ? describeFailure(*snapshot_.entry, conflict->site) + conflict->details
-                         : describeFailure(*snapshot_.entry, *site_));
+    throw Error(conflict ? describeFailure(*code_.entry, conflict->site) + conflict->details
+                         : describeFailure(*code_.entry, *site_));
   }
   if (lostOutput) throw Error("'" + std::string(snapshot_.entry->name) + "' " + *lostOutput);
   std::copy_n(resultAddress_, result.size(), result.data());
@@ -143,11 +146,15 @@ Scratch<void*> Invocation::passArguments(Session& session, StreamHandle stream) 
                      5);  // with the graph, the groups, the result, the frame and the loop
   auto image = snapshot_.parameters.begin();
   std::size_t constants = 0;
-  for (const glue::Argument& argument : kernel_.arguments) {
-    if (isConstant(argument)) {
-      session.setConstant(constants++, &snapshot_.bytes[*image++]);
-    } else if (reachesDevice(argument)) {
-      parameters.push_back(&snapshot_.bytes[*image++]);
+  for (std::size_t i = 0; i < kernel_.arguments.size(); ++i) {
+    const std::span walked = snapshot_.kernel->arguments;
+    void* value = i == walked.size()         ? const_cast<void*>(code_.table)
+                  : reachesDevice(walked[i]) ? &snapshot_.bytes[*image++]
+                                             : nullptr;
+    if (isConstant(kernel_.arguments[i])) {
+      session.setConstant(constants++, value);
+    } else if (reachesDevice(kernel_.arguments[i])) {
+      parameters.push_back(value);
     }
   }
   if (stamps_) session.setConstant(constants++, stamps_->prepare(stream));

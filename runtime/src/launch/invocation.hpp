@@ -6,6 +6,7 @@
 #include "launch/launch_memory.hpp"
 #include "launch/output.hpp"
 #include "launch/registry.hpp"
+#include "launch/specialization.hpp"
 #include "launch/stamps.hpp"
 #include "launch/surroundings.hpp"
 #include "marshal/transfer.hpp"
@@ -42,8 +43,10 @@ class Invocation {
   Scratch<void*> passArguments(Session& session, StreamHandle stream);
   int* reserveWord();
 
+  detail::SharedSpecialization specialized_;
   Snapshot snapshot_;
-  const glue::Kernel& kernel_;
+  detail::Specialization::Code code_;
+  const glue::Kernel& kernel_;  // that runs, which is the snapshot's unless it is specialised
   std::optional<Geometry> geometry_;
   Placement placement_;
   bool keepsOrder_;

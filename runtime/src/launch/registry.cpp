@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "compile/trimmed_module.hpp"
+#include "fork.hpp"
 #include "inlay/error.hpp"
 #include "shared_library.hpp"
 #include "supplied/completed_module.hpp"
@@ -110,7 +111,7 @@ Kernels companionsOf(const LoadedKey& key, Kernels all) {
 }
 
 void compile(const glue::Module& module, const LoadedKey& key) {
-  const Kernels all = kernelsOf(module);
+  const Kernels all = module.isSpecialised ? Kernels{key.kernel} : kernelsOf(module);
   const Kernels served = companionsOf(key, all);
   const auto made = std::make_shared<Compilation>();
   glue::Module variant = module;
@@ -222,6 +223,15 @@ LoadedKernel& loadKernel(const glue::EntryPoint& entry, const glue::Kernel& kern
   auto loaded = std::make_unique<LoadedKernel>(*registry().compilations.at(key)->program, kernel);
   const std::scoped_lock lock(registry().tables);
   return *registry().loaded.emplace(key, std::move(loaded)).first->second;
+}
+
+void unloadKernel(const glue::Kernel& kernel) {
+  const DelayFork delay;
+  const std::scoped_lock lock(registry().compiling, registry().tables);
+  const auto isOwn = [&](const auto& entry) { return entry.first.kernel == &kernel; };
+  std::erase_if(registry().loaded, isOwn);
+  std::erase_if(registry().sources, [&](const Source& source) { return source.kernels[0] == &kernel; });
+  std::erase_if(registry().compilations, isOwn);
 }
 
 }  // namespace inlay::runtime

@@ -13,7 +13,7 @@ namespace inlay::runtime {
 /// Throws if no glue has registered the function.
 const glue::EntryPoint& findEntryPoint(const glue::EntryKey& key);
 
-/// A kernel that is ready to run. It lasts as long as the process.
+/// A kernel that is ready to run. It lasts as long as the process, unless it is specialised.
 struct LoadedKernel {
   LoadedKernel(Program& program, const glue::Kernel& kernel);
 
@@ -24,6 +24,9 @@ struct LoadedKernel {
 /// A kernel of a registered entry point, with these bodies. The first use compiles its variant of the module.
 LoadedKernel& loadKernel(const glue::EntryPoint& entry, const glue::Kernel& kernel,
                          std::span<const Body> bodies, bool isWatched = false);
+
+/// For a specialised kernel, once no launch uses it.
+void unloadKernel(const glue::Kernel& kernel);
 
 /// What a program was made from.
 struct Source {

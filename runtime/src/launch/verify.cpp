@@ -168,9 +168,12 @@ Report verify(const Runs& runs, const Tolerance& tolerance) {
   const State before(data);
   std::string overflow;
   const auto launchFailure = attempt([&] {
-    Invocation invocation(runs.key, runs.grid, runs.launchArguments, runs.resultSize, {}, device().isHost());
+    Scratch<HostArgument> arguments(runs.launchArguments.begin(), runs.launchArguments.end());
+    if (const Specialization* kernel = runs.specialized)
+      arguments = kernel->withLeading(runs.launchArguments.subspan(kernel->leadingCount()));
+    Invocation invocation(runs.key, runs.grid, arguments, runs.resultSize, {}, device().isHost());
     invocation.run(nullptr, launchResult);
-    for (const HostArgument& argument : runs.launchArguments) {
+    for (const HostArgument& argument : arguments) {
       if (argument.resident != nullptr) download(*argument.resident);
     }
     overflow = invocation.overflow();

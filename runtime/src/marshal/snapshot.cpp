@@ -5,6 +5,7 @@
 #include <cstring>
 
 #include "inlay/error.hpp"
+#include "launch/specialization.hpp"
 #include "marshal/batcher.hpp"
 #include "marshal/matching.hpp"
 #include "marshal/paths.hpp"
@@ -196,8 +197,9 @@ class Walk {
 
   void visitArgument(std::size_t position) {
     const glue::Argument& declared = out_.kernel->arguments[position];
-    if (declared.layout == nullptr) return;
     given_ = &arguments_[position];
+    if (given_->fixedBy != nullptr) return takeFixed(given_->fixedBy->imageOf(*out_.kernel, position));
+    if (declared.layout == nullptr || given_->given == Given::Later) return;
     const std::size_t image = addParameter(declared.layout->deviceSize);
     const RangeId id = addRange({.host = bytesAt(given_->value),
                                  .element = declared.layout,
@@ -206,6 +208,12 @@ class Walk {
                                  .kind = Range::Kind::Parameter,
                                  .live = declared.byReference});
     visit(*declared.layout, {bytesAt(given_->value), image, addresses_.data(), id});
+  }
+
+  void takeFixed(const std::vector<std::byte>* image) {
+    if (image == nullptr) return void(out_.matches = false);
+    const std::size_t offset = addParameter(image->size());
+    std::ranges::copy(*image, out_.bytes.data() + offset);
   }
 
   // Depth first, so that an object is followed by what it leads to.
@@ -594,13 +602,18 @@ Snapshot takeSnapshot(const glue::EntryPoint& entry, const glue::Kernel& kernel,
   // What may lead into a Resident is compared with it range by range.
   const bool mayBatch = std::ranges::none_of(arguments, &HostArgument::resident);
   std::optional<Snapshot> snapshot = Walk(entry, kernel, arguments, mayBatch).forLaunch(std::move(residents));
-  return snapshot ? *std::move(snapshot) : Walk(entry, kernel, arguments).forLaunch({}).value();
+  return snapshot ? *std::move(snapshot) : takeSnapshotOfEach(entry, kernel, arguments);
 }
 
 Snapshot takeSnapshotOfResidents(const glue::EntryPoint& entry, const glue::Kernel& kernel,
                                  std::span<const HostArgument> arguments) {
   std::optional<Snapshot> snapshot = Walk(entry, kernel, arguments, true).forResidents();
   return snapshot ? *std::move(snapshot) : Walk(entry, kernel, arguments).forResidents().value();
+}
+
+Snapshot takeSnapshotOfEach(const glue::EntryPoint& entry, const glue::Kernel& kernel,
+                            std::span<const HostArgument> arguments) {
+  return Walk(entry, kernel, arguments).forLaunch({}).value();
 }
 
 Snapshot takeChecks(const glue::EntryPoint& entry, const glue::Kernel& kernel,

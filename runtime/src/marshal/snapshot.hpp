@@ -182,6 +182,10 @@ Snapshot takeSnapshot(const glue::EntryPoint& entry, const glue::Kernel& kernel,
 Snapshot takeSnapshotOfResidents(const glue::EntryPoint& entry, const glue::Kernel& kernel,
                                  std::span<const detail::HostArgument> arguments);
 
+/// Without Residents, and with a range for each object of even a long list.
+Snapshot takeSnapshotOfEach(const glue::EntryPoint& entry, const glue::Kernel& kernel,
+                            std::span<const detail::HostArgument> arguments);
+
 /// Walks every argument, goes on after a mismatch, and fills Snapshot::checks.
 Snapshot takeChecks(const glue::EntryPoint& entry, const glue::Kernel& kernel,
                     std::span<const detail::HostArgument> arguments);

@@ -127,13 +127,10 @@ class Namer {
  public:
   Namer(const Kernels& kernels, Names foreign)
       : kernels_(kernels), graph_(kernels), inventory_(takeInventory(graph_)), globals_(std::move(foreign)) {
-    std::set<const Function*> supplied;
+    std::set<const Function*> seen;
     graph_.forEachExpr([&](const Expr* expr) {
-      if (!expr->is(ExprKind::Intrinsic)) return;
-      Intrinsic& intrinsic = *expr->function->intrinsic;
-      if (intrinsic.isSupplied && supplied.insert(expr->function).second)
-        intrinsic.text = claim({intrinsic.text});
-      intrinsics_.merge(wordsOf(intrinsic.text));
+      if (expr->is(ExprKind::Intrinsic) && seen.insert(expr->function).second)
+        intrinsics_.merge(wordsOf(expr->function->intrinsic->text));
     });
     for (const Record* record : inventory_.records) {
       if (record->intrinsic) types_.merge(wordsOf(record->intrinsic->text));
@@ -352,6 +349,19 @@ bool isReservedGlobally(const std::string& name) {
 std::optional<std::string> Overloads::tagType(const Function& function) const {
   const auto tag = tags.find(&function);
   return tag != tags.end() ? std::optional("Overload<" + std::to_string(tag->second) + ">") : std::nullopt;
+}
+
+void nameSuppliedFunctions(const Kernels& kernels, std::set<std::string> taken) {
+  std::set<const Function*> named;
+  CallGraph(kernels).forEachExpr([&](const Expr* expr) {
+    if (!expr->is(ExprKind::Intrinsic)) return;
+    Intrinsic& intrinsic = *expr->function->intrinsic;
+    if (!intrinsic.isSupplied || !named.insert(expr->function).second) return;
+    intrinsic.text = choose({intrinsic.text}, [&](const std::string& wish) {
+      return taken.contains(wish) || isReservedGlobally(wish);
+    });
+    taken.insert(intrinsic.text);
+  });
 }
 
 Overloads assignNames(const Kernels& kernels, const std::set<std::string>& foreign) {

@@ -25,4 +25,7 @@ Overloads assignNames(const Kernels& kernels, const std::set<std::string>& forei
 /// Whether CUDA or C++ has a global of this name.
 bool isReservedGlobally(const std::string& name);
 
+/// These come first, since a specialised kernel must call them the same.
+void nameSuppliedFunctions(const Kernels& kernels, std::set<std::string> taken);
+
 }  // namespace inlay

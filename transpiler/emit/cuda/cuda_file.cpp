@@ -49,7 +49,7 @@ class FilePrinter {
     std::ranges::move(printPreamble(graph_, inventory_, needs_, includes), std::back_inserter(top));
     if (!parts_.empty()) top.push_back(options_.format(join(parts_, "\n"), true));
     if (!functions.empty()) top.push_back(layOut(join(functions, "\n")));
-    CudaFile file{join(top, "\n"), needs_.failures, {}, options_.mapsLines};
+    CudaFile file{join(top, "\n"), needs_.failures, {}, options_.mapsLines, needs_.words};
     for (std::size_t i = 0; i < kernels.size(); ++i) {
       const std::size_t begin = (file.text += "\n").size();
       file.extents[&kernels_[i]] = {begin, (file.text += layOut(kernels[i])).size()};
@@ -66,9 +66,12 @@ class FilePrinter {
 
   std::string signature(Function& function, bool isQualified) const {
     // CUDA's optimiser can take for ever to inline a function into itself.
-    const char* inlining = graph_.isRecursive(&function) && countsDepth(function) ? "__noinline__ "
-                           : ownerOf(function) != nullptr && !isQualified         ? ""
-                                                                                  : "inline ";
+    const bool staysCall =
+        function.hint == InlineHint::Never || (graph_.isRecursive(&function) && countsDepth(function));
+    const char* inlining = staysCall                                      ? "__noinline__ "
+                           : function.hint == InlineHint::Always          ? "__forceinline__ "
+                           : ownerOf(function) != nullptr && !isQualified ? ""
+                                                                          : "inline ";
     return std::string("__device__ ") + inlining + printSignature(function, overloads_, isQualified);
   }
 
@@ -111,13 +114,20 @@ class FilePrinter {
   std::string defaultedMembers(const Record& record) {
     needs_.overload |= record.setsLaterMembers;
     const std::string& name = record.name;
-    const auto has = [&](const auto& test) { return std::ranges::any_of(record.constructors, test); };
+    // A specialised kernel keeps the layouts, and so the constructors, of code that it no longer has.
+    std::vector<Function*> printed;
+    std::ranges::copy_if(record.constructors, std::back_inserter(printed), [&](const Function* constructor) {
+      return std::ranges::count(members_[&record], constructor) != 0;
+    });
+    const auto has = [&](const auto& test) { return std::ranges::any_of(printed, test); };
     const auto copies = [](const Function* constructor) {
       return constructor->copiesObject && constructor->parameters[0]->type->is(TypeKind::Reference);
     };
     const bool holdsObjects =
         record.is(RecordKind::Union) && !std::ranges::all_of(record.fields, isSimple, &Field::type);
     std::string text;
+    if (printed.empty() && !record.constructors.empty())
+      text += "__device__ explicit " + name + "(void*, void*);\n";
     if (!record.constructors.empty() && !has([&](const Function* constructor) {
           return constructor->parameters.empty() && !overloads_.tags.contains(constructor);
         })) {

@@ -27,6 +27,7 @@ struct CudaFile {
   std::map<const Kernel*, std::pair<std::size_t, std::size_t>>
       extents;  // where each begins and ends in `text`
   bool mapsLines = false;
+  std::set<std::string> words = {};  // the names that it takes from CUDA and from inlay's helpers
 };
 
 /// The functions whose bodies a launch supplies.

@@ -48,7 +48,7 @@ std::vector<Helper> writtenHelpers() {
 
 }  // namespace
 
-std::vector<std::string> defineHelpers(std::set<std::string> words) {
+std::vector<std::string> defineHelpers(std::set<std::string>& words) {
   std::vector<Helper> all = writtenHelpers();
   for (const Operation* atomic : atomicOperations()) all.push_back(atomicAnywhere(*atomic));
   for (const std::string bessel : {"jn", "yn"})

@@ -8,6 +8,6 @@
 namespace inlay {
 
 /// The definitions of those of the `words` that are helpers, after the ones that they need in turn.
-std::vector<std::string> defineHelpers(std::set<std::string> words);
+std::vector<std::string> defineHelpers(std::set<std::string>& words);
 
 }  // namespace inlay

@@ -84,7 +84,7 @@ std::string withTagBits(const char* text) {
 }  // namespace
 
 std::vector<std::string> printPreamble(const CallGraph& graph, const Inventory& inventory,
-                                       const PreambleNeeds& needs, const std::vector<std::string>& includes) {
+                                       PreambleNeeds& needs, const std::vector<std::string>& includes) {
   std::vector<std::string> top;
   if (needs.placementNew) top.emplace_back(kPlacementNew);
   if (needs.words.contains("printf") || needs.words.contains(std::string(kPrintf)))

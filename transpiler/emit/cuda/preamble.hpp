@@ -7,6 +7,6 @@ namespace inlay {
 
 /// The macros, types and functions of inlay's own that the printed code uses, each as a paragraph.
 std::vector<std::string> printPreamble(const CallGraph& graph, const Inventory& inventory,
-                                       const PreambleNeeds& needs, const std::vector<std::string>& includes);
+                                       PreambleNeeds& needs, const std::vector<std::string>& includes);
 
 }  // namespace inlay

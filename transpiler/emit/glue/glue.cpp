@@ -7,6 +7,7 @@
 #include <set>
 
 #include "analysis/call_graph.hpp"
+#include "emit/cuda/find_facts.hpp"
 #include "emit/cuda/spell.hpp"
 #include "emit/glue/conditions.hpp"
 #include "emit/glue/layouts.hpp"
@@ -46,32 +47,28 @@ bool mayPrint(const CallGraph& graph, const Headers& headers) {
   return prints;
 }
 
-bool callsPrintf(const CallGraph& graph) {
-  bool found = false;
-  graph.forEachExpr([&](const Expr* expr) {
-    found |= expr->is(ExprKind::Intrinsic) && expr->function->intrinsic->text == kPrintf;
-  });
-  return found;
+std::vector<std::string> barrierRows(const CallGraph& graph, std::string_view text) {
+  std::vector<std::string> rows;
+  for (const auto& [first, last, place] : findBarriers(graph, text))
+    rows.push_back("{" + join({decimal(first), decimal(last), stringLiteral(place)}) + "}");
+  return rows;
 }
 
-/// Only the formatter decides on lines, so each statement is found by the comment that ends it.
-std::vector<std::string> barrierRows(const CallGraph& graph, std::string_view text) {
-  std::set<std::string> places;
-  graph.forEachExpr([&](const Expr* expr) {
-    if (threadUseOf(*expr) == ThreadUse::Synchronisation && expr->location.inUserCode())
-      places.insert(commentText(expr->location.brief()));
-  });
-  std::vector<std::string> rows;
-  std::size_t first = 1;
-  std::size_t number = 0;
-  for (const llvm::StringRef line : llvm::split(text, '\n')) {
-    ++number;
-    const auto [code, comment] = line.rsplit("// ");
-    if (places.contains(comment.str()))
-      rows.push_back("{" + join({decimal(first), decimal(number), stringLiteral(comment)}) + "}");
-    if (code.rtrim().take_back().find_first_of(";{}") == 0) first = number + 1;
+std::vector<std::string> namedByExtent(const Extent* extent, const Function& entry) {
+  std::vector<std::string> positions;
+  const std::vector<std::string> words = identifiersIn(extent != nullptr ? extent->expression : "");
+  for (std::size_t i = 0; i < entry.parameters.size(); ++i) {
+    if (std::ranges::count(words, entry.parameters[i]->name, inAscii) != 0) positions.push_back(decimal(i));
   }
-  return rows;
+  return positions;
+}
+
+std::string bytesLiteral(std::string_view bytes) {
+  constexpr std::size_t kLine = 256;
+  std::string lines = "\"\"";
+  for (std::size_t done = 0; done < bytes.size(); done += kLine)
+    lines += "\n    " + stringLiteral(bytes.substr(done, kLine));
+  return "{" + lines + ", " + std::to_string(bytes.size()) + "}";
 }
 
 class TablePrinter {
@@ -134,8 +131,11 @@ class TablePrinter {
       rows.push_back(
           "{" + stringLiteral(pathName(*kernel.entry, *source)) + ", " +
           (isKnown ? layouts_.ofArgument(*argument, kernel) : "nullptr") + ", " +
-          (isKnown && argument->isReference() ? "true" : "false") +
-          (isKnown && argument->uploaded != nullptr ? ", " + stringLiteral(argument->uploaded->name) : "") +
+          (isKnown && argument->isReference() ? "true" : "false") + ", " +
+          (isKnown && argument->uploaded != nullptr ? stringLiteral(argument->uploaded->name) : "nullptr") +
+          ", " +
+          tables_.list("std::size_t",
+                       namedByExtent(isKnown ? argument->transfer->extent : nullptr, *kernel.entry)) +
           "}");
     }
     return tables_.list("inlay::glue::Argument", rows);
@@ -145,8 +145,9 @@ class TablePrinter {
     const CallGraph graph(kernel.functions());
     std::vector<const Variable*> declared(kernel.entry->parameters.begin(), kernel.entry->parameters.end());
     declared.insert(declared.end(), globals.begin(), globals.end());
-    std::vector<std::string> loops;
-    std::ranges::transform(kernel.loops, std::back_inserter(loops), &Function::name);
+    const CodeFacts facts = findFacts(kernel);
+    std::vector<std::string> inWarps;
+    std::ranges::transform(facts.inWarps, std::back_inserter(inWarps), decimal);
     std::vector<std::string> supplied;
     for (const Function* function : suppliedIn(graph))
       supplied.push_back("{" +
@@ -157,64 +158,46 @@ class TablePrinter {
     std::ranges::transform(kernel.accesses.distances, std::back_inserter(distances), &Location::brief);
     const std::vector<Int>& bounds = kernel.function->launchBounds;
 
-    std::string row = "{.symbol = " + stringLiteral(kernel.function->name) +
-                      ", .variant = " + stringLiteral(kernel.variant);
+    std::string row =
+        "{.symbol = " + stringLiteral(facts.symbol) + ", .variant = " + stringLiteral(kernel.variant);
     row += ", .arguments = " + argumentList(kernel, declared);
     row += count("resultSize", kernel.result != nullptr ? layoutOf(kernel.result).size : 0);
-    // The loops of an entry point with phases may all have turned out to be empty.
-    row +=
-        flag("parallel", kernel.hasPhases() ? !loops.empty() : kernel.parallelism == Parallelism::OneLoop) +
-        flag("canFail", graph.canFail());
+    row += flag("parallel", facts.parallel) + flag("canFail", facts.canFail);
     if (kernel.result != nullptr) row += ", .result = " + layouts_.contents(kernel.result);
     row += flag("perThread", kernel.threads.isPerThread) + flag("needsGrid", kernel.threads.needsGrid) +
            flag("synchronises", kernel.threads.synchronises);
-    row += count("maxThreads", bounds.empty() ? 0 : bounds[0]) +
-           count("sharedBytes", sharedBytesOf(graph.deviceVariables()));
-    row += ", .loops = " + tables_.literals(loops) +
-           count("frameSize", kernel.frame != nullptr ? layoutOf(kernel.frame).size : 0);
+    row += count("maxThreads", bounds.empty() ? 0 : bounds[0]) + count("sharedBytes", facts.sharedBytes);
+    row += ", .loops = " + tables_.literals(facts.loops) + count("frameSize", facts.frameSize);
     row += ", .supplied = " + tables_.list("inlay::glue::SuppliedFunction", supplied);
     return row + ", .substitutions = " + tables_.literals(kernel.substitutions) +
-           count("recursionLimit", kernel.recursionLimit) +
+           count("recursionLimit", facts.recursionLimit) +
            count("textBegin", cuda_.extents.at(&kernel).first) +
-           count("textEnd", cuda_.extents.at(&kernel).second) + flag("isInOrder", kernel.isInOrder) +
-           ", .tiled = " + tiledList(kernel) + flag("takesGraph", kernel.takesGraph) +
+           count("textEnd", cuda_.extents.at(&kernel).second) + flag("isInOrder", facts.isInOrder) +
+           ", .tiled = " + tiledList(facts) + flag("takesGraph", facts.takesGraph) +
            ", .compared = " + layouts_.comparedForms(kernel) +
            ", .conditions = " + tables_.list("inlay::glue::Condition", conditionRows(kernel, declared)) +
            ", .unordered = " + decimal(kernel.independence.unordered) +
-           "U, .inWarps = " + loopsInWarps(kernel) + count("grain", kernel.independence.grain) +
-           flag("isRepeatable", kernel.independence.isRepeatable) + flag("prints", callsPrintf(graph)) +
+           "U, .inWarps = " + tables_.list("std::size_t", inWarps) +
+           count("grain", kernel.independence.grain) +
+           flag("isRepeatable", kernel.independence.isRepeatable) + flag("prints", facts.prints) +
            flag("ordersPointers", kernel.accesses.ordersPointers) +
            ", .distances = " + tables_.literals(distances) +
            ", .unsequenced = " + tables_.literals(kernel.unsequenced) +
-           flag("takesGroups", kernel.takesGroups) + "}";
+           flag("takesGroups", facts.takesGroups) +
+           (kernel.portable.empty() ? "" : ", .portable = " + bytesLiteral(kernel.portable)) + "}";
   }
 
-  std::string loopsInWarps(const Kernel& kernel) {
-    std::vector<std::string> rows;
-    for (std::size_t loop = 1; loop <= kernel.loops.size(); ++loop) {
-      bool shuffles = false;
-      CallGraph({kernel.loops[loop - 1]}).forEachExpr([&](const Expr* expr) {
-        shuffles |= expr->is(ExprKind::Intrinsic) && expr->function->intrinsic->effect == Effect::Shuffle;
-      });
-      if (shuffles) rows.push_back(decimal(loop));
-    }
-    return tables_.list("std::size_t", rows);
-  }
-
-  std::string tiledList(const Kernel& kernel) {
-    const auto braced = [](const LoopCount& count) {
+  std::string tiledList(const CodeFacts& facts) {
+    const auto braced = [](const glue::TiledLoop::Count& count) {
       return "{" +
              join({decimal(count.parameter), decimal(count.offset), decimal(count.size),
                    decimal(count.constant) + "U"}) +
              "}";
     };
     std::vector<std::string> rows;
-    for (std::size_t loop = 0; loop <= kernel.loops.size(); ++loop) {
-      const auto tiled = kernel.tiled.find(loop == 0 ? kernel.function : kernel.loops[loop - 1]);
-      if (tiled != kernel.tiled.end())
-        rows.push_back(
-            "{" + join({decimal(loop), braced(tiled->second.first), braced(tiled->second.second)}) + "}");
-    }
+    rows.reserve(facts.tiled.size());
+    for (const glue::TiledLoop& tiled : facts.tiled)
+      rows.push_back("{" + join({decimal(tiled.loop), braced(tiled.rows), braced(tiled.columns)}) + "}");
     return tables_.list("inlay::glue::TiledLoop", rows);
   }
 

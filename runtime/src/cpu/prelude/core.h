@@ -16,8 +16,13 @@
 #define __managed__
 #define __grid_constant__
 #define __launch_bounds__(...)
+#ifdef INLAY_SPECIALISED
+#define __forceinline__ inline __attribute__((always_inline))
+#define __noinline__ __attribute__((noinline))
+#else  // a user's function may recurse, and the C++ library uses the second name in attributes
 #define __forceinline__ inline
 #define __noinline__
+#endif
 #define __align__(n) __attribute__((aligned(n)))
 
 using size_t = __SIZE_TYPE__;

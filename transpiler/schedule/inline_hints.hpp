@@ -1,0 +1,11 @@
+#pragma once
+
+#include "ir/kernel.hpp"
+
+namespace inlay {
+
+/// Of the functions that the compiler is told to inline, forbids it those that would make too much code or
+/// work for it, as objects do that are shared at many levels.
+void limitInlineHints(const Kernels& kernels);
+
+}  // namespace inlay

@@ -1,0 +1,94 @@
+#include "specialise/specialise.hpp"
+
+#include "inline/tidy.hpp"
+#include "ir/evaluate.hpp"
+#include "ir/walk.hpp"
+#include "specialise/specialiser.hpp"
+#include "support/text.hpp"
+
+namespace inlay {
+namespace {
+
+void addTransfers(const Transfer* transfer, std::set<const Transfer*>& all) {
+  if (transfer == nullptr || !all.insert(transfer).second) return;
+  addTransfers(transfer->element, all);
+  for (const Transfer* object : transfer->cases) addTransfers(object, all);
+  for (const Transfer::Member& member : transfer->members) addTransfers(member.transfer, all);
+}
+
+/// The classes to which the other arguments, or the kernel itself, may have handles.
+std::set<unsigned> findForeignTags(const Kernel& kernel, std::size_t leading) {
+  std::set<unsigned> tags;
+  for (const Transfer* transfer : transfersOf(std::span(kernel.arguments).subspan(leading))) {
+    for (const Transfer* object : transfer->cases) tags.insert(object->element->type->record->tag);
+  }
+  CallGraph({kernel.function}).forEachExpr([&](const Expr* expr) {
+    if (expr->isCast(CastKind::ToSet)) tags.insert(static_cast<unsigned>(expr->operand(1)->integer));
+  });
+  return tags;
+}
+
+/// Makes a parameter that is passed by value a reference to that value. If the kernel may change it, a local
+/// with its name starts as a copy.
+void referToValue(Program& program, Function& kernel, Variable*& parameter, const AddressFlow& flow) {
+  const Type* reference = program.referenceTo(program.qualified(parameter->type, true));
+  if (parameter->type->isConst || !flow.of({parameter}).mayChange()) return void(parameter->type = reference);
+  Variable* local = std::exchange(parameter, program.parameter(parameter->name, reference));
+  local->storage = Storage::Local;
+  kernel.body.insert(kernel.body.begin(), program.declare(local, program.value(parameter)));
+}
+
+}  // namespace
+
+std::set<const Transfer*> transfersOf(std::span<const Argument> arguments) {
+  std::set<const Transfer*> all;
+  for (const Argument& argument : arguments) addTransfers(argument.transfer, all);
+  return all;
+}
+
+KernelSpecialiser::KernelSpecialiser(Program& program, Kernel& kernel, const LiveGraph& graph)
+    : kernel_(kernel),
+      knowledge_(graph),
+      reader_(graph, knowledge_, findForeignTags(kernel, graph.arguments.size())),
+      table_(program, graph, reader_) {
+  Function& generic = *kernel.function;
+  const std::vector<Variable*> parameters = generic.parameters;
+  const auto positionOf = [&](const Variable* parameter) {
+    return static_cast<std::size_t>(std::ranges::find(parameters, parameter) - parameters.begin());
+  };
+  const AddressFlow flow = Addresses(CallGraph({&generic})).flowIn(generic);
+  std::vector<Known> key(parameters.size());
+  std::vector<std::string> names;
+  for (std::size_t i = 0; i < graph.arguments.size(); ++i) {
+    Argument& argument = kernel.arguments[i];
+    names.push_back(pathName(*kernel.entry, *argument.source));
+    const std::optional<std::uint32_t> block = graph.arguments[i];
+    if (argument.parameter != nullptr && block) {
+      const std::size_t position = positionOf(argument.parameter);
+      const Type* type = argument.parameter->type;
+      key[position] = Known::at(*block, 0);
+      if (type->isReference()) {
+        key[position] = reader_.read(key[position], program.pointerTo(type->element));
+      } else {
+        referToValue(program, generic, generic.parameters[position], flow);
+      }
+      table_.name(key[position].index, argument.parameter->name);
+    }
+    argument = {.source = argument.source};
+  }
+
+  Function& copy = *Specialiser(program, graph, knowledge_, reader_, table_, generic).specialiseKernel(key);
+  copy.comment.push_back("Specialised for the " +
+                         std::string(names.size() == 1 ? "value of " : "values of ") + join(names) + ".");
+  kernel.function = &copy;
+  for (Argument& argument : kernel.arguments) {
+    if (argument.parameter == nullptr || argument.uploaded != nullptr) continue;
+    const auto earlier = std::span(key).first(positionOf(argument.parameter));
+    argument.parameter = copy.parameters[std::ranges::count(earlier, Known())];
+  }
+  const CallGraph calls({&copy});
+  Summaries summaries;
+  for (Function* function : calls.functions()) tidy(program, summaries, *function);
+}
+
+}  // namespace inlay

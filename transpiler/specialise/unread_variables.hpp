@@ -1,0 +1,13 @@
+#pragma once
+
+#include "ir/program.hpp"
+
+namespace inlay {
+
+/// What is left of an expression whose value nobody needs. Null if that is plainly nothing.
+Expr* effectsOf(Program& program, Expr* expr);
+
+/// Drops the locals that nothing reads, with the assignments to them. Folding their values leaves many.
+void dropUnreadVariables(Program& program, Function& function);
+
+}  // namespace inlay
