@@ -37,6 +37,7 @@
 #include "schedule/global_memory.hpp"
 #include "schedule/grid_constants.hpp"
 #include "schedule/group_by_class.hpp"
+#include "schedule/inline_hints.hpp"
 #include "schedule/pack_maps.hpp"
 #include "schedule/private_copies.hpp"
 #include "schedule/read_only_graph.hpp"
@@ -257,8 +258,9 @@ std::optional<Translation> translate(Program& program, const Input& input, const
                                  options.printing.sourceFiles, options.printing.mapsLines});
   }
 
-  const Overloads overloads = assignNames(kernels, headers.identifiers);
-  CudaFile cuda = printCuda(kernels, overloads, headers.includes, options.printing);
+  const Reached reached(kernels);
+  const Overloads overloads = assignNames(reached, headers.identifiers);
+  CudaFile cuda = printCuda(reached, overloads, headers.includes, options.printing);
   return Translation{std::move(kernels), std::move(headers), std::move(cuda)};
 }
 
@@ -266,25 +268,31 @@ bool runLateStages(Program& program, Kernels& kernels, const LateOptions& option
   Passes passes(kernels, diagnostics, Stage::Simplify, options.verifies);
   // This late, since earlier passes take a kernel for one function that runs from top to bottom.
   const unsigned limit = options.recursionLimit;
-  const bool keepsCalls = options.keepsCalls;
-  passes.run([&] { prepareRecursion(program, kernels, keepsCalls); });
-  passes.run([&] { limitRecursion(program, kernels, limit); });
-  if (!keepsCalls) passes.run([&] { turnRecursionIntoLoops(program, kernels, limit, diagnostics); });
-  passes.run([&] { preparePhases(program, kernels); });
+  CallGraph calls(kernels);
+  const bool hasCycle = calls.hasCycle();
+  if (hasCycle) {
+    passes.run([&] { prepareRecursion(program, kernels, options.keepsCalls); });
+    passes.run([&] { limitRecursion(program, kernels, limit); });
+    if (!options.keepsCalls)
+      passes.run([&] { turnRecursionIntoLoops(program, kernels, limit, diagnostics); });
+  }
+  if (std::ranges::any_of(kernels, &Kernel::hasPhases)) passes.run([&] { preparePhases(program, kernels); });
   passes.runOnEach([&](Kernel& kernel) { splitPhases(program, kernel, diagnostics); });
-  for (Kernel& kernel : kernels) kernel.recursionLimit = recurses(kernel) ? limit : 0;
+  for (Kernel& kernel : kernels) kernel.recursionLimit = hasCycle && recurses(kernel) ? limit : 0;
   if (!passes.finish(Stage::Resumable, options.afterStage)) return false;
 
+  if (hasCycle || std::ranges::any_of(kernels, &Kernel::hasPhases)) calls = CallGraph(kernels);
+  limitInlineHints(calls);
   passes.runOnEach(markGridConstants);
   passes.runOnEach(tileLoops);
   passes.runOnEach([&](Kernel& kernel) { stepTogether(program, kernel); });
   passes.runOnEach([&](Kernel& kernel) { packMap(program, kernel); });
   passes.runOnEach([&](Kernel& kernel) { mergePrivateCopies(program, kernel); });
-  passes.run([&] { unrollLoopsOverArrays(kernels); });
+  passes.run([&] { unrollLoopsOverArrays(calls); });
   passes.run([&] { groupByClass(program, kernels, options.tagsInColumns); });
-  passes.run([&] { markGlobalPointers(program, kernels); });
-  passes.run([&] { markReadOnlyGraph(program, kernels); });
-  passes.run([&] { stopAfterFailure(program, kernels); });
+  passes.run([&] { markGlobalPointers(program, calls); });
+  passes.run([&] { markReadOnlyGraph(program, kernels, calls); });
+  passes.run([&] { stopAfterFailure(program, kernels, calls); });
   return passes.finish(Stage::Schedule, options.afterStage);
 }
 

@@ -3,7 +3,6 @@
 #include "emit/cuda/find_facts.hpp"
 #include "ir/layout.hpp"
 #include "pipeline.hpp"
-#include "schedule/inline_hints.hpp"
 #include "specialise/specialise.hpp"
 #include "support/limits.hpp"
 #include "support/stack.hpp"
@@ -50,17 +49,17 @@ SpecialisedKernel translate(const PortableKernel& portable, const LiveGraph& gra
                             .tagsInColumns = &portable.tagsInColumns,
                             .verifies = std::getenv("INLAY_VERIFY_TREE") != nullptr};
   if (!runLateStages(program, kernels, options, diagnostics)) return made;
-  limitInlineHints(kernels);
   FilledTable table = specialiser.finish();
 
-  const Overloads overloads = assignNames(kernels, portable.identifiers);
-  CudaFile cuda = printCuda(kernels, overloads, portable.includes,
+  const Reached reached(kernels);
+  const Overloads overloads = assignNames(reached, portable.identifiers);
+  CudaFile cuda = printCuda(reached, overloads, portable.includes,
                             {portable.release, portable.sourceFiles, portable.mapsLines});
-  const CallGraph calls(kernels);
-  made.barriers = findBarriers(calls, cuda.text);
+  const CallGraph& calls = reached.graph;
+  if (kernel.threads.synchronises) made.barriers = findBarriers(calls, cuda.text);
   made.text = std::move(cuda.text);
   made.failures = std::move(cuda.failures);
-  made.facts = findFacts(kernel);
+  made.facts = findFacts(kernel, calls);
   made.hasChecks = cuda.words.contains(glue::kChecksSymbol);
   describeConstants(kernel, calls, made);
   if (table.variable != nullptr) made.tableName = table.variable->name;

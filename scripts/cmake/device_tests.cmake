@@ -3,6 +3,9 @@ find_package(CUDAToolkit 12 QUIET)
 
 set(gpu_check COMPONENT gpu-check EXCLUDE_FROM_ALL)
 install(TARGETS inlay_runtime LIBRARY DESTINATION lib ${gpu_check} NAMELINK_SKIP)
+if(TARGET inlay_specialize)
+  install(TARGETS inlay_specialize LIBRARY DESTINATION lib ${gpu_check} NAMELINK_SKIP)
+endif()
 install(PROGRAMS ${PROJECT_SOURCE_DIR}/scripts/gpu-check-run DESTINATION . RENAME run ${gpu_check})
 add_custom_target(device-programs)
 add_dependencies(device-programs inlay_device_test)
@@ -15,9 +18,9 @@ endfunction()
 
 # Runs `target` as the test `name`, and again on the stand-in driver, and adds its compile tests.
 function(add_device_tests name target)
-  set(cache INLAY_CACHE_DIR=${PROJECT_BINARY_DIR}/kernel-cache)
+  set(cache INLAY_CACHE_DIR=${PROJECT_BINARY_DIR}/kernel-cache INLAY_VERIFY_TREE=1)
   add_test(NAME ${name} COMMAND ${target})
-  set_tests_properties(${name} PROPERTIES ENVIRONMENT ${cache})
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT "${cache}")
   add_to_gpu_check(${target})
 
   if(NOT CUDAToolkit_FOUND)

@@ -49,7 +49,12 @@ void CallGraph::visit(Function* function) {
   node.isOnStack = true;
   stack_.push_back(function);
   inlay::forEachExpr(*function, [&](const Expr* expr) {
-    if (expr->variable != nullptr) addConstant(expr->variable);
+    ++node.size;
+    node.followsPointers |= expr->is(ExprKind::Index) || expr->is(ExprKind::Deref);
+    note(*expr);
+    if (expr->function == nullptr && !expr->is(ExprKind::Destroy) &&
+        (expr->isPlace || expr->type->isScalar()))
+      return;
     forEachCallee(*expr, [&](Function* callee) {
       const auto [entry, isNew] = nodes_.try_emplace(
           callee, Node{.firstCaller = function, .firstCall = expr->location, .callers = {}});
@@ -59,7 +64,7 @@ void CallGraph::visit(Function* function) {
       if (isNew) visit(callee);
       if (target.isOnStack) {
         node.lowest = std::min(node.lowest, target.lowest);
-        node.isRecursive = true;
+        hasCycle_ = node.isRecursive = true;
       }
     });
   });
@@ -72,29 +77,25 @@ void CallGraph::visit(Function* function) {
   }
 }
 
+void CallGraph::note(const Expr& expr) {
+  if (expr.variable != nullptr && expr.variable->storage > Storage::Parameter) addConstant(expr.variable);
+  canFail_ |= expr.is(ExprKind::Fail);
+  if (!expr.is(ExprKind::Intrinsic)) return;
+  canFail_ |= !expr.text.empty() || expr.function->intrinsic->effect == Effect::Stops;
+  if (seen_.insert(expr.function).second) intrinsics_.push_back(expr.function);
+}
+
 void CallGraph::addConstant(Variable* variable) {
-  if (variable->storage >= Storage::Shared && seenConstants_.insert(variable).second)
+  if (variable->storage >= Storage::Shared && seen_.insert(variable).second)
     deviceVariables_.push_back(variable);
-  if (variable->storage != Storage::Constant || !seenConstants_.insert(variable).second) return;
-  inlay::forEachExpr(variable->value, [&](const Expr* expr) {
-    if (expr->variable != nullptr) addConstant(expr->variable);
-  });
+  if (variable->storage != Storage::Constant || !seen_.insert(variable).second) return;
+  inlay::forEachExpr(variable->value, [&](const Expr* expr) { note(*expr); });
   constants_.push_back(variable);
 }
 
 void CallGraph::forEachExpr(const std::function<void(Expr*&)>& visit) const {
   for (Variable* constant : constants_) inlay::forEachExpr(constant->value, visit);
   for (Function* function : order_) inlay::forEachExpr(*function, visit);
-}
-
-bool CallGraph::canFail() const {
-  bool found = false;
-  forEachExpr([&](const Expr* expr) {
-    found |= expr->is(ExprKind::Fail) ||
-             (expr->is(ExprKind::Intrinsic) &&
-              (!expr->text.empty() || expr->function->intrinsic->effect == Effect::Stops));
-  });
-  return found;
 }
 
 std::set<const Function*> CallGraph::reaching(const std::function<bool(Function&)>& test) const {

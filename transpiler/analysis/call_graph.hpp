@@ -3,6 +3,7 @@
 #include <functional>
 #include <set>
 #include <unordered_map>
+#include <unordered_set>
 #include <vector>
 
 #include "ir/kernel.hpp"
@@ -37,7 +38,20 @@ class CallGraph {
   [[nodiscard]] const std::vector<Variable*>& constants() const { return constants_; }
   /// The Shared and Uploaded variables in use.
   [[nodiscard]] const std::vector<Variable*>& deviceVariables() const { return deviceVariables_; }
-  [[nodiscard]] bool canFail() const;
+  /// Each once.
+  [[nodiscard]] const std::vector<Function*>& intrinsics() const { return intrinsics_; }
+  [[nodiscard]] bool canFail() const { return canFail_; }
+  [[nodiscard]] bool hasCycle() const { return hasCycle_; }
+  /// It has a subscript or a `*` of its own.
+  [[nodiscard]] bool followsPointers(const Function* function) const {
+    return nodes_.at(function).followsPointers;
+  }
+  /// Once for each call.
+  [[nodiscard]] const std::vector<const Function*>& callersOf(const Function* function) const {
+    return nodes_.at(function).callers;
+  }
+  /// In expression nodes.
+  [[nodiscard]] std::size_t sizeOf(const Function* function) const { return nodes_.at(function).size; }
   /// Every expression of every function and constant.
   void forEachExpr(const std::function<void(Expr*&)>& visit) const;
 
@@ -50,13 +64,16 @@ class CallGraph {
     Location firstCall;
     std::vector<const Function*> callers;
     std::size_t callCount = 0;
+    std::size_t size = 0;
     std::size_t number = 0;
     std::size_t lowest = 0;
     std::size_t cycle = 0;
+    bool followsPointers = false;
     bool isOnStack = false;
     bool isRecursive = false;
   };
   void visit(Function* function);
+  void note(const Expr& expr);
   void addConstant(Variable* variable);
 
   std::unordered_map<const Function*, Node> nodes_;
@@ -64,7 +81,10 @@ class CallGraph {
   std::vector<Function*> stack_;
   std::vector<Variable*> constants_;
   std::vector<Variable*> deviceVariables_;
-  std::set<const Variable*> seenConstants_;
+  std::vector<Function*> intrinsics_;
+  std::unordered_set<const void*> seen_;  // of the last three
+  bool canFail_ = false;
+  bool hasCycle_ = false;
 };
 
 struct CallStep {

@@ -59,7 +59,9 @@ Inventory takeInventory(const CallGraph& graph) {
       if (stmt->variable != nullptr) collector.addWithTargets(stmt->variable->type);
     });
   }
-  graph.forEachExpr([&](const Expr* expr) { collector.addWithTargets(expr->type); });
+  graph.forEachExpr([&](const Expr* expr) {
+    if (!expr->type->isArithmetic()) collector.addWithTargets(expr->type);
+  });
   return collector.take();
 }
 

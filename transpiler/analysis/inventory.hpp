@@ -15,4 +15,13 @@ struct Inventory {
 
 Inventory takeInventory(const CallGraph& graph);
 
+/// All that a .cu has to define.
+struct Reached {
+  explicit Reached(const Kernels& all) : kernels(all), graph(all), inventory(takeInventory(graph)) {}
+
+  const Kernels& kernels;
+  CallGraph graph;
+  Inventory inventory;
+};
+
 }  // namespace inlay

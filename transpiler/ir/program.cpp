@@ -59,8 +59,8 @@ const Type* Program::withElement(const Type* type, const Type* element) {
 
 Expr* Program::node(ExprKind kind, const Type* type, std::vector<Expr*> operands, Location location) {
   if (location.file == nullptr && !operands.empty()) location = operands.front()->location;
-  if (const auto& made = std::get<std::deque<Expr>>(nodes_); made.size() > limits::kNodes) {
-    const auto recent = made | std::views::reverse;
+  if (const auto& made = std::get<Pool<Expr>>(nodes_); made.size() > limits::kNodes) {
+    const auto recent = made.latest() | std::views::reverse;
     const auto last = std::ranges::find_if(recent, &Location::inUserCode, &Expr::location);
     throw LimitError(last != recent.end() ? last->location : location, "transpiling this takes",
                      limits::kNodes, "nodes",

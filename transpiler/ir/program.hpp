@@ -9,16 +9,34 @@
 
 namespace inlay {
 
+/// Nodes never move, and those that are made together lie together, which a walk of a large tree needs.
+template <class Node>
+class Pool {
+ public:
+  template <class... Model>
+  Node* add(Model&&... model) {
+    if (size_++ % kChunk == 0) chunks_.emplace_back().reserve(kChunk);
+    return &chunks_.back().emplace_back(std::forward<Model>(model)...);
+  }
+  [[nodiscard]] std::size_t size() const { return size_; }
+  [[nodiscard]] const std::vector<Node>& latest() const { return chunks_.back(); }
+
+ private:
+  static constexpr std::size_t kChunk = 512;
+  std::vector<std::vector<Node>> chunks_;
+  std::size_t size_ = 0;
+};
+
 /// Owns all nodes, and builds the common ones.
 class Program {
  public:
   template <class Node>
   Node* create() {
-    return &std::get<std::deque<Node>>(nodes_).emplace_back();
+    return std::get<Pool<Node>>(nodes_).add();
   }
   template <class Node>
   Node* add(Node node) {
-    return &std::get<std::deque<Node>>(nodes_).emplace_back(std::move(node));
+    return std::get<Pool<Node>>(nodes_).add(std::move(node));
   }
 
   const Type* intern(Type type);
@@ -98,9 +116,8 @@ class Program {
   Field* addField(Record& record, std::string name, const Type* type);
 
  private:
-  std::tuple<std::deque<Expr>, std::deque<Stmt>, std::deque<Variable>, std::deque<Label>,
-             std::deque<Function>, std::deque<Record>, std::deque<Field>, std::deque<Enum>,
-             std::deque<Diagnostic>, std::deque<SourceFile>, std::deque<Inlining>>
+  std::tuple<Pool<Expr>, Pool<Stmt>, Pool<Variable>, Pool<Label>, Pool<Function>, Pool<Record>, Pool<Field>,
+             Pool<Enum>, Pool<Diagnostic>, Pool<SourceFile>, Pool<Inlining>>
       nodes_;
   std::map<Type, Type> types_;
 };

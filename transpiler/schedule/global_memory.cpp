@@ -34,9 +34,10 @@ void markIn(Program& program, Function& function) {
 
 }  // namespace
 
-void markGlobalPointers(Program& program, const Kernels& kernels) {
-  const CallGraph graph(kernels);
-  for (Function* function : graph.functions()) markIn(program, *function);
+void markGlobalPointers(Program& program, const CallGraph& graph) {
+  for (Function* function : graph.functions()) {
+    if (graph.followsPointers(function)) markIn(program, *function);
+  }
 }
 
 }  // namespace inlay

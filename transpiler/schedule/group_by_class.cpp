@@ -349,7 +349,8 @@ void groupByClass(Program& program, Kernels& kernels, const std::set<unsigned>* 
     explain(found, isGrouped ? " is taken class by class, and each member is an array"
                              : " is taken in its own order, but each member is an array");
   }
-  useColumns(program, kernels);
+  const auto hasColumns = [](const Kernel& kernel) { return !inlay::tagsInColumns(kernel).empty(); };
+  if (std::ranges::any_of(kernels, hasColumns)) useColumns(program, kernels);
 }
 
 }  // namespace inlay

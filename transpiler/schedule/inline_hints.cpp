@@ -1,8 +1,5 @@
 #include "schedule/inline_hints.hpp"
 
-#include "analysis/call_graph.hpp"
-#include "ir/walk.hpp"
-
 namespace inlay {
 namespace {
 
@@ -12,29 +9,25 @@ constexpr std::size_t kMostCopied = 400000;  // by a compiler that inlines from 
 
 }  // namespace
 
-void limitInlineHints(const Kernels& kernels) {
+void limitInlineHints(const CallGraph& graph) {
   struct Cost {
     std::size_t size = 0;
     std::size_t copied = 0;
   };
-  const CallGraph graph(kernels);
-  std::unordered_map<const Function*, Cost> inlined;
+  std::unordered_map<const Function*, Cost> ofCallees;
   for (Function* function : graph.functions()) {
     if (function->hint != InlineHint::Always) continue;
-    Cost cost;
-    forEachExpr(*function, [&](const Expr* expr) {
-      ++cost.size;
-      const auto callee = expr->function != nullptr ? inlined.find(expr->function) : inlined.end();
-      if (callee == inlined.end()) return;
-      cost.size += callee->second.size;
-      cost.copied += callee->second.copied + callee->second.size;
-    });
+    Cost cost = ofCallees[function];
+    cost.size += graph.sizeOf(function);
     if (graph.isRecursive(function)) {
       function->hint = InlineHint::None;
     } else if ((graph.callCount(function) - 1) * cost.size > kMostRepeated || cost.copied > kMostCopied) {
       function->hint = InlineHint::Never;
     } else {
-      inlined[function] = cost;
+      for (const Function* caller : graph.callersOf(function)) {
+        ofCallees[caller].size += cost.size;
+        ofCallees[caller].copied += cost.copied + cost.size;
+      }
     }
   }
 }

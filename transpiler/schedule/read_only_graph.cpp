@@ -65,9 +65,12 @@ void placeInSignature(Program& program, Kernel& kernel, const Variable& graph,
 
 }  // namespace
 
-void markReadOnlyGraph(Program& program, Kernels& kernels) {
-  if (std::ranges::none_of(kernels, hasSet)) return;
-  const CallGraph calls(kernels);
+void markReadOnlyGraph(Program& program, Kernels& kernels, const CallGraph& calls) {
+  const auto hasReads = [&](const Function* function) {
+    return calls.followsPointers(function) &&
+           anyExpr(function->body, [](const Expr* expr) { return readsGraph(*expr); });
+  };
+  if (std::ranges::none_of(kernels, hasSet) || std::ranges::none_of(calls.functions(), hasReads)) return;
   const std::set<const Function*> excluded = withoutGraph(calls, kernels);
   Variable* graph = program.parameter(
       "graph",

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ir/kernel.hpp"
+#include "analysis/call_graph.hpp"
 #include "ir/program.hpp"
 
 namespace inlay {
@@ -8,6 +8,6 @@ namespace inlay {
 /// Gives each kernel with a closed set a `__restrict__` parameter, and derives from it the pointers through
 /// which it reads the object graph. Only so does CUDA's compiler learn that those loads are read-only. Needs
 /// the global pointers marked.
-void markReadOnlyGraph(Program& program, Kernels& kernels);
+void markReadOnlyGraph(Program& program, Kernels& kernels, const CallGraph& calls);
 
 }  // namespace inlay

@@ -22,7 +22,8 @@ void addStops(Program& program, Function& function) {
 
 }  // namespace
 
-void stopAfterFailure(Program& program, const Kernels& kernels) {
+void stopAfterFailure(Program& program, const Kernels& kernels, const CallGraph& calls) {
+  if (!calls.canFail()) return;
   std::vector<Function*> failing;
   for (const Kernel& kernel : kernels) {
     std::ranges::copy_if(kernel.functions(), std::back_inserter(failing),

@@ -1,12 +1,12 @@
 #pragma once
 
-#include "ir/kernel.hpp"
+#include "analysis/call_graph.hpp"
 #include "ir/program.hpp"
 
 namespace inlay {
 
 /// In a kernel that can fail, ends each thread that comes from a barrier or a shuffle after a failure. It
 /// would otherwise use a value that the failed thread never gave it, perhaps as an index.
-void stopAfterFailure(Program& program, const Kernels& kernels);
+void stopAfterFailure(Program& program, const Kernels& kernels, const CallGraph& calls);
 
 }  // namespace inlay

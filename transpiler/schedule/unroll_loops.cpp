@@ -45,10 +45,14 @@ bool indexesSmallLocal(const Expr* expr, const Variable* counter) {
 
 }  // namespace
 
-void unrollLoopsOverArrays(const Kernels& kernels) {
-  const CallGraph graph(kernels);
+void unrollLoopsOverArrays(const CallGraph& graph) {
+  std::vector<Function*> candidates;
+  std::ranges::copy_if(graph.functions(), std::back_inserter(candidates), [&](const Function* function) {
+    return graph.followsPointers(function) && contains(function->body, StmtKind::Loop);
+  });
+  if (candidates.empty()) return;
   const InlinedSizes sizes(graph);
-  for (Function* function : graph.functions()) {
+  for (Function* function : candidates) {
     // Inner loops come first, so that their copies count.
     std::map<const Stmt*, std::size_t> copies;
     const std::function<std::size_t(const Block&)> unrolledSize = [&](const Block& block) {

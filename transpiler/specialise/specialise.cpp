@@ -1,6 +1,5 @@
 #include "specialise/specialise.hpp"
 
-#include "inline/tidy.hpp"
 #include "ir/evaluate.hpp"
 #include "ir/walk.hpp"
 #include "specialise/specialiser.hpp"
@@ -86,9 +85,6 @@ KernelSpecialiser::KernelSpecialiser(Program& program, Kernel& kernel, const Liv
     const auto earlier = std::span(key).first(positionOf(argument.parameter));
     argument.parameter = copy.parameters[std::ranges::count(earlier, Known())];
   }
-  const CallGraph calls({&copy});
-  Summaries summaries;
-  for (Function* function : calls.functions()) tidy(program, summaries, *function);
 }
 
 }  // namespace inlay

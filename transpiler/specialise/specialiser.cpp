@@ -1,5 +1,6 @@
 #include "specialise/specialiser.hpp"
 
+#include "inline/tidy.hpp"
 #include "ir/flow.hpp"
 #include "ir/walk.hpp"
 #include "specialise/unread_variables.hpp"
@@ -166,6 +167,7 @@ void Specialiser::describe(Function& copy, const Function& source, Known subject
   copy.name = table.nameOf(subject, type) + "_" + source.name;
   copy.comment.insert(copy.comment.begin(), "For " + table.pathOf(subject));
   copy.parent = nullptr;
+  copy.isNative |= std::exchange(copy.isDispatcher, false);  // the case that is left has a comment of its own
   copy.hint = InlineHint::Always;
 }
 
@@ -178,6 +180,7 @@ void Specialiser::fill(Instance& instance, Function& source, const std::vector<K
   if (hasSubject) describe(copy, source, *subject, source.parameters[subject - key.begin()]->type->element);
 
   instance.depth = depth_++;
+  summaries_.assumeWorst(copy);
   BodySpecialiser body(*this, source, hasSubject ? *subject : Known());
   body.declareParameters(copy, key);
   const std::optional<std::size_t> position = positionToSplit(source, key);
@@ -187,9 +190,11 @@ void Specialiser::fill(Instance& instance, Function& source, const std::vector<K
   instance.result = result.is(Holding) ? Known() : result;
 
   dropUnreadVariables(program, copy);
-  if (instance.isCalledEarly || &source == &kernel_) return;
-  if (copy.symbol.empty()) dropUnusedParameters(instance);
-  if (Function* callee = source.isDispatcher ? forwardsTo(copy) : nullptr) instance.function = callee;
+  const bool isFree = !instance.isCalledEarly && &source != &kernel_;
+  if (isFree && copy.symbol.empty()) dropUnusedParameters(instance);
+  if (Function* callee = isFree && source.isDispatcher ? forwardsTo(copy) : nullptr)
+    return void(instance.function = callee);
+  tidy(program, summaries_, copy);
 }
 
 Instance& Specialiser::instanceFor(Function& callee, const std::vector<Known>& key) {

@@ -3,6 +3,7 @@
 
 #include <llvm/ADT/DenseMap.h>
 
+#include "analysis/effects.hpp"
 #include "specialise/budget.hpp"
 #include "specialise/tracked_variables.hpp"
 #include "specialise/value_table.hpp"
@@ -57,6 +58,7 @@ class Specialiser {
   Function& kernel_;
   CallGraph calls_;
   Addresses addresses_;
+  Summaries summaries_;
   std::set<const Function*> readingTags_;
   std::set<const Function*> reachingCycles_;
   std::unordered_map<const Function*, TrackedVariables> tracked_;

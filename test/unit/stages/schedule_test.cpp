@@ -28,7 +28,7 @@ TEST_F(Scheduling, OnlyALoopOverASmallLocalArrayIsUnrolled) {
            countingLoop(i, number(4),
                         {program.store(element(read(i)), program.load(program.index(at(array), read(i))))}));
   }
-  unrollLoopsOverArrays(kernels);
+  unrollLoopsOverArrays(CallGraph(kernels));
   EXPECT_EQ(printed(entry()), R"({
   int small[4];
 #pragma unroll
@@ -48,7 +48,7 @@ TEST_F(Scheduling, APointerInTheGraphLeadsToGlobalMemory) {
   pointer->regions = {Region::Graph};
   value->regions = {Region::Array};
   entry().body = {program.store(element(number(0)), program.load(value))};
-  markGlobalPointers(program, kernels);
+  markGlobalPointers(program, CallGraph(kernels));
   EXPECT_EQ(printed(entry()), R"({
   out[0] = uploaded<int>(node.values)[1];
 }
@@ -66,7 +66,7 @@ TEST_F(Scheduling, SoDoesOneInALocalCopyOfPartOfTheGraph) {
   value->regions = {Region::Array};
   entry().body = {program.declare(copy, program.load(original)),
                   program.store(element(number(0)), program.load(value))};
-  markGlobalPointers(program, kernels);
+  markGlobalPointers(program, CallGraph(kernels));
   EXPECT_NE(printed(entry()).find("uploaded<int>(copy.values)[1]"), std::string::npos);
 }
 
@@ -80,11 +80,11 @@ TEST_F(Scheduling, OnlyLoadsFromTheGraphOfASetComeFromTheRestrictParameter) {
   Function* both = function("both", integer, {node});
   both->body = {returning(sum(loadFrom(node, Region::Graph), loadFrom(node, Region::Array)))};
   entry().body = {program.store(element(number(0)), call(both, {read(out)}))};
-  markReadOnlyGraph(program, kernels);
+  markReadOnlyGraph(program, kernels, CallGraph(kernels));
   EXPECT_FALSE(kernel().takesGraph);
 
   kernel().transfers.emplace_back(new Transfer())->form = Transfer::Form::Set;
-  markReadOnlyGraph(program, kernels);
+  markReadOnlyGraph(program, kernels, CallGraph(kernels));
   EXPECT_TRUE(kernel().takesGraph);
   EXPECT_EQ(printed(entry()) + printed(*both), R"({
   out[0] = both(out, graph);
@@ -101,7 +101,7 @@ TEST_F(Scheduling, APointerThatEscapesDoesNotComeFromTheRestrictParameter) {
   object->regions = {Region::Graph};
   entry().body = {program.store(program.deref(read(kept)), program.addressOf(object))};
   kernel().transfers.emplace_back(new Transfer())->form = Transfer::Form::Set;
-  markReadOnlyGraph(program, kernels);
+  markReadOnlyGraph(program, kernels, CallGraph(kernels));
   EXPECT_FALSE(kernel().takesGraph);
 }
 

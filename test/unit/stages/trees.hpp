@@ -64,7 +64,7 @@ class Trees : public testing::Test {
   std::string printed(Function& shown) {
     const CallGraph graph(kernels);
     for (const Function* reached : graph.functions()) verify(*reached, Stage::Schedule);
-    const Overloads overloads = assignNames(kernels, {});
+    const Overloads overloads = assignNames(Reached(kernels), {});
     PreambleNeeds needs;
     return indentCode(printBody(shown, needs, overloads, "", false), true);
   }

@@ -125,13 +125,13 @@ void collectSpans(const Block& block, std::size_t& clock, std::vector<Span>& spa
 
 class Namer {
  public:
-  Namer(const Kernels& kernels, Names foreign)
-      : kernels_(kernels), graph_(kernels), inventory_(takeInventory(graph_)), globals_(std::move(foreign)) {
-    std::set<const Function*> seen;
-    graph_.forEachExpr([&](const Expr* expr) {
-      if (expr->is(ExprKind::Intrinsic) && seen.insert(expr->function).second)
-        intrinsics_.merge(wordsOf(expr->function->intrinsic->text));
-    });
+  Namer(const Reached& reached, Names foreign)
+      : kernels_(reached.kernels),
+        graph_(reached.graph),
+        inventory_(reached.inventory),
+        globals_(std::move(foreign)) {
+    for (const Function* function : graph_.intrinsics())
+      intrinsics_.merge(wordsOf(function->intrinsic->text));
     for (const Record* record : inventory_.records) {
       if (record->intrinsic) types_.merge(wordsOf(record->intrinsic->text));
     }
@@ -327,8 +327,8 @@ class Namer {
   }
 
   const Kernels& kernels_;
-  CallGraph graph_;
-  Inventory inventory_;
+  const CallGraph& graph_;
+  const Inventory& inventory_;
   Names globals_;
   Suffixes suffixes_;
   Names types_;
@@ -352,20 +352,19 @@ std::optional<std::string> Overloads::tagType(const Function& function) const {
 }
 
 void nameSuppliedFunctions(const Kernels& kernels, std::set<std::string> taken) {
-  std::set<const Function*> named;
-  CallGraph(kernels).forEachExpr([&](const Expr* expr) {
-    if (!expr->is(ExprKind::Intrinsic)) return;
-    Intrinsic& intrinsic = *expr->function->intrinsic;
-    if (!intrinsic.isSupplied || !named.insert(expr->function).second) return;
+  const CallGraph graph(kernels);
+  for (Function* function : graph.intrinsics()) {
+    Intrinsic& intrinsic = *function->intrinsic;
+    if (!intrinsic.isSupplied) continue;
     intrinsic.text = choose({intrinsic.text}, [&](const std::string& wish) {
       return taken.contains(wish) || isReservedGlobally(wish);
     });
     taken.insert(intrinsic.text);
-  });
+  }
 }
 
-Overloads assignNames(const Kernels& kernels, const std::set<std::string>& foreign) {
-  return Namer(kernels, foreign).run();
+Overloads assignNames(const Reached& reached, const std::set<std::string>& foreign) {
+  return Namer(reached, foreign).run();
 }
 
 }  // namespace inlay

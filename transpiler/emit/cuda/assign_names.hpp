@@ -5,7 +5,7 @@
 #include <set>
 #include <string>
 
-#include "ir/kernel.hpp"
+#include "analysis/inventory.hpp"
 
 namespace inlay {
 
@@ -20,7 +20,7 @@ struct Overloads {
 
 /// Gives everything a name that means one thing where it is used, keeping the source's name unless it
 /// clashes. Decides which operators stay operators. `foreign` holds the identifiers of the included headers.
-Overloads assignNames(const Kernels& kernels, const std::set<std::string>& foreign);
+Overloads assignNames(const Reached& reached, const std::set<std::string>& foreign);
 
 /// Whether CUDA or C++ has a global of this name.
 bool isReservedGlobally(const std::string& name);

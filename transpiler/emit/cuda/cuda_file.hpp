@@ -36,7 +36,7 @@ std::vector<const Function*> suppliedIn(const CallGraph& graph);
 std::string macroOf(const Function& supplied);
 
 /// Prints the kernels and all that they reach. `overloads` comes from assigning their names.
-CudaFile printCuda(const Kernels& kernels, const Overloads& overloads,
+CudaFile printCuda(const Reached& reached, const Overloads& overloads,
                    const std::vector<std::string>& includes, const PrintOptions& options);
 
 }  // namespace inlay

@@ -9,10 +9,8 @@ namespace inlay {
 namespace {
 
 bool anyIntrinsic(const CallGraph& graph, const std::function<bool(const Intrinsic&)>& test) {
-  bool found = false;
-  graph.forEachExpr(
-      [&](const Expr* expr) { found |= expr->is(ExprKind::Intrinsic) && test(*expr->function->intrinsic); });
-  return found;
+  return std::ranges::any_of(graph.intrinsics(),
+                             [&](const Function* function) { return test(*function->intrinsic); });
 }
 
 glue::TiledLoop::Count forRuntime(const LoopCount& count) {
@@ -21,8 +19,7 @@ glue::TiledLoop::Count forRuntime(const LoopCount& count) {
 
 }  // namespace
 
-CodeFacts findFacts(const Kernel& kernel) {
-  const CallGraph graph(kernel.functions());
+CodeFacts findFacts(const Kernel& kernel, const CallGraph& graph) {
   CodeFacts facts;
   facts.symbol = kernel.function->name;
   // The loops of an entry point with phases may all have turned out to be empty.

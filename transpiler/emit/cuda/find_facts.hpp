@@ -5,8 +5,8 @@
 
 namespace inlay {
 
-/// Needs names assigned.
-CodeFacts findFacts(const Kernel& kernel);
+/// Needs names assigned. `graph` is that of the kernel's functions.
+CodeFacts findFacts(const Kernel& kernel, const CallGraph& graph);
 
 /// In the printed `text`.
 std::vector<BarrierLines> findBarriers(const CallGraph& graph, std::string_view text);

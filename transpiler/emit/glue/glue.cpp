@@ -145,7 +145,7 @@ class TablePrinter {
     const CallGraph graph(kernel.functions());
     std::vector<const Variable*> declared(kernel.entry->parameters.begin(), kernel.entry->parameters.end());
     declared.insert(declared.end(), globals.begin(), globals.end());
-    const CodeFacts facts = findFacts(kernel);
+    const CodeFacts facts = findFacts(kernel, graph);
     std::vector<std::string> inWarps;
     std::ranges::transform(facts.inWarps, std::back_inserter(inWarps), decimal);
     std::vector<std::string> supplied;
