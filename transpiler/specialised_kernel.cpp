@@ -43,7 +43,7 @@ SpecialisedKernel translate(const PortableKernel& portable, const LiveGraph& gra
   SpecialisedKernel made;
   made.comparesWithLater = comparesWithLater(kernel, graph.arguments.size());
 
-  KernelSpecialiser specialiser(program, kernel, graph);
+  KernelSpecialiser specialiser(program, kernels, graph);
   const LateOptions options{.recursionLimit = portable.recursionLimit,
                             .keepsCalls = portable.keepsCalls,
                             .tagsInColumns = &portable.tagsInColumns,

@@ -1,6 +1,8 @@
 """The rows on what a launch costs."""
 
+import math
 import statistics
+import tempfile
 from functools import partial
 from pathlib import Path
 
@@ -35,6 +37,22 @@ def _upload(programs: Path, device: str) -> list[Pair]:
     return [(seconds(time), NO_BASELINE), (Figure(peak, f"{peak / 1e9:.2f} GB"), NO_BASELINE)]
 
 
+def _specialising(programs: Path, device: str) -> list[Pair]:
+    with tempfile.TemporaryDirectory() as cache:
+        command = [programs / "inlay_bench_specialising"]
+        cold, warm = (
+            [float(word) for word in run(command, INLAY_DEVICE=device, INLAY_CACHE_DIR=cache).stdout.split()]
+            for _ in range(2)
+        )
+    _, again, _, specialised, closed = warm
+    launches = math.ceil(cold[2] / (closed - specialised))
+    return [
+        (seconds(again), NO_BASELINE),
+        (seconds(warm[0]), seconds(cold[0])),
+        (count(launches), Figure(0, f"after {seconds(cold[2]).text} to specialise")),
+    ]
+
+
 def jobs(timer: Timer, programs: Path, has_gpu: bool) -> list[Job]:
     none = at_most(0, "0")
     uploads = [
@@ -49,8 +67,22 @@ def jobs(timer: Timer, programs: Path, has_gpu: bool) -> list[Job]:
         )
         for where, device in (("gpu", "cuda"), ("cpu", "cpu"))
     ]
+    specialising = [
+        Job(
+            f"{where}/specialising",
+            [
+                (f"{where.upper()}, specialising 1,000 objects: inlay's share", at_most(0.05, "≤ 50 ms")),
+                (f"{where.upper()}, specialising them in a second process: against the first", NO_TARGET),
+                (f"{where.upper()}, specialised solids: launches that win the compilation back", NO_TARGET),
+            ],
+            partial(_specialising, programs, device),
+            has_gpu or where == "cpu",
+        )
+        for where, device in (("gpu", "cuda"), ("cpu", "cpu"))
+    ]
     return [
         *uploads,
+        *specialising,
         Job(
             "gpu/fill",
             [("GPU, 64 MiB host span, only written: against cudaMemcpy", NO_TARGET)],

@@ -133,6 +133,12 @@ def _cpu_baselines(workload: str) -> Baselines:
     return baselines
 
 
+def _specialised_target(where: str, workload: str) -> Target:
+    if workload == "solids":
+        return at_most_times(1.1 if where == "gpu" else 2)
+    return at_most_times(1.2) if workload == "options" else NO_TARGET
+
+
 def jobs(timer: Timer, has_gpu: bool) -> list[Job]:
     def job(where: str, workload: str, baselines: Baselines) -> Job:
         title = f"{where.upper()}, {TITLES[workload]}"
@@ -143,6 +149,11 @@ def jobs(timer: Timer, has_gpu: bool) -> list[Job]:
         if workload == "pipeline":
             name, (what, target) = next(iter(baselines.items()))
             rows["map", name] = (f"{title} through inlay::map: against {what}", target)
+        if workload in CLOSED_SETS:
+            name, (what, _) = next(iter(baselines.items()))
+            own = _specialised_target(where, workload)
+            rows["specialised", name] = (f"{title}, specialised: against {what}", own)
+            rows["specialised", "inlay"] = (f"{title}, specialised: against the closed set", at_most_times(1))
         measure = partial(timer.compare, workload, "cuda" if where == "gpu" else "cpu", list(rows))
         return Job(f"{where}/{workload}", list(rows.values()), measure, has_gpu or where == "cpu")
 

@@ -99,8 +99,8 @@ TEST(Specialize, LeavesALongListAsDataOfTheClassesInIt) {
 
 TEST(Specialize, LeavesALargeTreeAsData) {
   const std::string text = expectSame(*make<Sum>(make<Offset>(5), tree(17)), 4);
-  EXPECT_THAT(text, AllOf(HasSubstr("case Kind::Sum"), Not(HasSubstr("case Kind::Offset")),
-                          HasSubstr("term.left\n")));
+  EXPECT_THAT(
+      text, AllOf(HasSubstr("case Kind::Sum"), Not(HasSubstr("case Kind::Total")), HasSubstr("term.left\n")));
   EXPECT_LT(text.size(), 20000U);
 }
 

@@ -10,6 +10,8 @@
 namespace inlay {
 namespace {
 
+constexpr Int kLongestUnrolled = 8;
+
 bool needsOnlyRegisters(Function& function, Summaries& summaries) {
   Usage usage(function, &summaries);
   return !anyExpr(function.body, [&](const Expr* expr) {
@@ -42,12 +44,16 @@ Expr* entryTest(Program& program, Usage& usage, const Stmt& parallel, std::size_
             (expr->variable == parallel.variable || declares(parallel.body, expr->variable)));
   };
   const Effects effects = usage.effects(test);
-  return effects.isPure() && !effects.readsMemory && !anyExpr(test, isUnsafe) && !constantValue(test)
-             ? test
-             : nullptr;
+  if (!effects.isPure() || effects.readsMemory || anyExpr(test, isUnsafe)) return nullptr;
+  if (!constantValue(test)) return test;
+  // The compiler unrolls a short loop by itself, and then vectorises what is round it.
+  const std::optional<Int> bound = constantValue(loop.expr->operand(1));
+  return bound && *bound - constantValue(counter->expr).value_or(0) > kLongestUnrolled ? program.boolean(true)
+                                                                                       : nullptr;
 }
 
-void mark(Program& program, Usage& usage, Stmt& parallel) {
+void mark(Program& program, Usage& usage, Stmt& outer) {
+  const Stmt& parallel = columnsOf(outer) != nullptr ? *columnsOf(outer) : outer;
   const auto inner = std::ranges::find(parallel.body, StmtKind::Loop, &Stmt::kind);
   std::size_t loops = 0;
   forEachStmt(parallel.body, [&](const Stmt* stmt) { loops += stmt->isLoop() ? 1 : 0; });
@@ -58,8 +64,10 @@ void mark(Program& program, Usage& usage, Stmt& parallel) {
   const auto isOwn = [&](const Variable* variable) { return declares(parallel.body, variable); };
   const Effects all = usage.effects(parallel);
   if (all.mayFail || !std::ranges::all_of(all.writes, isOwn)) return;
-  parallel.entryTest = entryTest(program, usage, parallel, inner - parallel.body.begin());
-  if (parallel.entryTest != nullptr) parallel.schedule = Schedule::InStep;
+  Expr* test = entryTest(program, usage, parallel, inner - parallel.body.begin());
+  if (test == nullptr || mentions(test, outer.variable)) return;
+  outer.entryTest = test;
+  if (&outer == &parallel) outer.schedule = Schedule::InStep;
 }
 
 }  // namespace
@@ -70,12 +78,11 @@ void stepTogether(Program& program, const Kernel& kernel) {
   for (Function* function : kernel.functions()) {
     Block loops;
     forEachStmt(function->body, [&](Stmt* stmt) {
-      if (stmt->is(StmtKind::ParallelFor) && contains(stmt->body, StmtKind::Loop)) loops.push_back(stmt);
+      const bool isOfColumns = !loops.empty() && columnsOf(*loops.back()) == stmt;
+      if (stmt->is(StmtKind::ParallelFor) && !isOfColumns && contains(stmt->body, StmtKind::Loop))
+        loops.push_back(stmt);
     });
-    // The columns of a loop in two dimensions have no macro of their own.
-    if (loops.empty() ||
-        std::ranges::any_of(loops, [](const Stmt* loop) { return columnsOf(*loop) != nullptr; }))
-      continue;
+    if (loops.empty()) continue;
     const CallGraph graph({function});
     const auto isFit = [&](Function* reached) { return needsOnlyRegisters(*reached, summaries); };
     if (!std::ranges::all_of(graph.functions(), isFit)) continue;

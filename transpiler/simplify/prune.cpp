@@ -40,8 +40,9 @@ class Pruner {
     }
   }
 
-  bool run() {
-    const std::vector<Record*> records = takeInventory(graph_).records;
+  bool run(const std::set<const Record*>& fixed) {
+    std::vector<Record*> records = takeInventory(graph_).records;
+    std::erase_if(records, [&](const Record* record) { return fixed.contains(record); });
     const std::set<const Function*> reached(graph_.functions().begin(), graph_.functions().end());
     std::set<const void*> dropped;
     for (Record* record : records) {
@@ -156,10 +157,10 @@ class Pruner {
 
 }  // namespace
 
-void prune(Program& program, const Kernels& kernels) {
+void prune(Program& program, const Kernels& kernels, const std::set<const Record*>& fixed) {
   Summaries summaries;
   // What one round drops may have been the only use of something else.
-  while (Pruner(program, kernels, summaries).run()) {
+  while (Pruner(program, kernels, summaries).run(fixed)) {
   }
 }
 

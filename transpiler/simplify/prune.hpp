@@ -7,6 +7,7 @@ namespace inlay {
 
 /// Removes the parameters, members, empty bases and constructors that nothing uses. Records of plain data
 /// keep their members, since the host shares their bytes.
-void prune(Program& program, const Kernels& kernels);
+/// The `fixed` records stay as they are.
+void prune(Program& program, const Kernels& kernels, const std::set<const Record*>& fixed = {});
 
 }  // namespace inlay

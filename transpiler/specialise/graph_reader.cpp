@@ -196,7 +196,8 @@ Known GraphReader::asHandle(Known handle, const Record& set) {
   Targets all{.mayBeNull = true};
   for (const Record* object : set.cases) {
     if (foreignTags_.contains(object->tag)) return {};
-    for (const std::uint32_t group : groupsByTag_[object->tag])
+    if (!mayOccur(object->tag)) continue;
+    for (const std::uint32_t group : groupsByTag_.at(object->tag))
       all.places.push_back({true, group, 0, object->tag});
   }
   return knowledge_.among(std::move(all));

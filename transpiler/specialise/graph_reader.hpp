@@ -37,6 +37,10 @@ class GraphReader {
   /// `handle`, or what holds for all handles of this set if nothing is known of it.
   Known asHandle(Known handle, const Record& set);
 
+  [[nodiscard]] bool mayOccur(unsigned tag) const {
+    return foreignTags_.contains(tag) || groupsByTag_.contains(tag);
+  }
+
   /// An array of which a loop should not take the elements one by one.
   [[nodiscard]] bool isLong(std::uint32_t block) const;
 

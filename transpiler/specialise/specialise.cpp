@@ -2,6 +2,7 @@
 
 #include "ir/evaluate.hpp"
 #include "ir/walk.hpp"
+#include "simplify/prune.hpp"
 #include "specialise/specialiser.hpp"
 #include "support/text.hpp"
 
@@ -27,6 +28,20 @@ std::set<unsigned> findForeignTags(const Kernel& kernel, std::size_t leading) {
   return tags;
 }
 
+void addRecords(const Record* record, std::set<const Record*>& all) {
+  if (record == nullptr || !all.insert(record).second) return;
+  for (const Base& base : record->bases) addRecords(base.record, all);
+  for (const Field* field : record->fields) addRecords(field->type->withoutArrays()->record, all);
+}
+
+/// Those whose layout the glue's tables describe.
+std::set<const Record*> findHostRecords(const Kernel& kernel) {
+  std::set<const Record*> all;
+  for (const auto& transfer : kernel.transfers) addRecords(transfer->type->withoutArrays()->record, all);
+  if (kernel.result != nullptr) addRecords(kernel.result->record, all);
+  return all;
+}
+
 /// Makes a parameter that is passed by value a reference to that value. If the kernel may change it, a local
 /// with its name starts as a copy.
 void referToValue(Program& program, Function& kernel, Variable*& parameter, const AddressFlow& flow) {
@@ -45,11 +60,12 @@ std::set<const Transfer*> transfersOf(std::span<const Argument> arguments) {
   return all;
 }
 
-KernelSpecialiser::KernelSpecialiser(Program& program, Kernel& kernel, const LiveGraph& graph)
-    : kernel_(kernel),
+KernelSpecialiser::KernelSpecialiser(Program& program, Kernels& kernels, const LiveGraph& graph)
+    : kernel_(kernels.front()),
       knowledge_(graph),
-      reader_(graph, knowledge_, findForeignTags(kernel, graph.arguments.size())),
+      reader_(graph, knowledge_, findForeignTags(kernel_, graph.arguments.size())),
       table_(program, graph, reader_) {
+  Kernel& kernel = kernel_;
   Function& generic = *kernel.function;
   const std::vector<Variable*> parameters = generic.parameters;
   const auto positionOf = [&](const Variable* parameter) {
@@ -85,6 +101,13 @@ KernelSpecialiser::KernelSpecialiser(Program& program, Kernel& kernel, const Liv
     const auto earlier = std::span(key).first(positionOf(argument.parameter));
     argument.parameter = copy.parameters[std::ranges::count(earlier, Known())];
   }
+  for (const auto& transfer : kernel.transfers) {
+    if (transfer->form != Transfer::Form::Set) continue;
+    std::erase_if(setIn(transfer->type)->cases,
+                  [&](const Record* object) { return !reader_.mayOccur(object->tag); });
+  }
+  // A closure may still hold a pointer that nothing reads any more.
+  if (table_.usesPointers(CallGraph(kernels))) prune(program, kernels, findHostRecords(kernel));
 }
 
 }  // namespace inlay

@@ -2,7 +2,6 @@
 
 #include <cctype>
 
-#include "analysis/call_graph.hpp"
 #include "support/text.hpp"
 
 namespace inlay {
@@ -83,6 +82,12 @@ Expr* ValueTable::pointerTo(Known target, const Type* type, const Expr& source) 
 
 Expr* ValueTable::hidden(const Expr& number, Int value) {
   return program_.load(placeOf(add("number", number.type, &value, false)));
+}
+
+bool ValueTable::usesPointers(const CallGraph& calls) const {
+  return std::ranges::any_of(calls.deviceVariables(), [&](const Variable* used) {
+    return entries_.contains(used) && used->type->is(TypeKind::Pointer);
+  });
 }
 
 FilledTable ValueTable::gather(const Kernel& kernel) {

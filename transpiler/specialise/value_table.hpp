@@ -2,7 +2,7 @@
 // of what stays data. Neither is in the text, which so depends only on the graph's shape.
 #pragma once
 
-#include "ir/kernel.hpp"
+#include "analysis/call_graph.hpp"
 #include "ir/program.hpp"
 #include "specialise/graph_reader.hpp"
 
@@ -26,6 +26,7 @@ class ValueTable {
   Expr* pointerTo(Known target, const Type* type, const Expr& source);
   /// A whole number that the compiler is not to see.
   Expr* hidden(const Expr& number, Int value);
+  [[nodiscard]] bool usesPointers(const CallGraph& calls) const;
   [[nodiscard]] std::size_t bytesOfCopies() const { return bytesOfCopies_; }
 
   /// Such as sphere3. `type` is that of what is at `place`.

@@ -27,8 +27,8 @@ struct Tolerance {
 
 // These return true, so that a static variable's initialiser can call them.
 bool addWorkload(const std::string& workload, Tolerance tolerance);
-/// The name is "inlay", "map", "cuda", "virtual", "cub", "unchecked", "openmp", or "ordinary" for virtual
-/// calls under OpenMP. A slash and a variant may follow.
+/// The name is "inlay", "specialised", "map", "cuda", "virtual", "cub", "unchecked", "openmp", or "ordinary"
+/// for virtual calls under OpenMP. A slash and a variant may follow.
 bool addContender(const std::string& workload, const std::string& name, Factory factory);
 
 /// Odd multiples of 1/32 between -1 and 1, whose sum is exact in any order. Valid until a call for more.

@@ -74,7 +74,7 @@ void enterAll(const Workload& workload, Device device) {
   reference.run();
   for (const auto& [name, factory] : workload.factories) {
     const bool isOpenMp = name.starts_with("openmp") || name == "ordinary";
-    const bool isInlays = name == "inlay" || name == "map" || name == "unchecked";
+    const bool isInlays = name == "inlay" || name == "specialised" || name == "map" || name == "unchecked";
     if (name == "openmp" || (!isInlays && isOpenMp != (device == Device::Cpu))) continue;
     try {
       const Contender contender = factory(device);

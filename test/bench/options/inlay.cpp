@@ -36,7 +36,19 @@ Contender make(Device device) {
   });
 }
 
-const bool kAdded = addWorkload("options", {.relative = 1e-6f}) && addContender("options", "inlay", make);
+Contender makeSpecialised(Device device) {
+  const Settings s;
+  const int paths = device == Device::Gpu ? kGpuPaths : kCpuPaths;
+  const auto kernel = inlay::specialize<simulate>(GeometricBrownianMotion(s.volatility),
+                                                  Market{s.spot, s.rate}, makePortfolio());
+  return onHost(2, [=](std::span<float> out) {
+    inlay::seed_random_stream(s.seed);
+    writeEstimate(kernel(paths), paths, out);
+  });
+}
+
+const bool kAdded = addWorkload("options", {.relative = 1e-6f}) && addContender("options", "inlay", make) &&
+                    addContender("options", "specialised", makeSpecialised);
 
 }  // namespace
 }  // namespace bench::options

@@ -28,14 +28,14 @@ std::span<const float> channelsOf(std::span<const Colour> film) {
   return room;
 }
 
-Contender make(Device device) {
-  static const Scene kScene = makeScene();
-  const inlay::Resident scene(kScene);
+/// `kernel` takes the arguments after the scene.
+template <class Kernel>
+Contender tracing(Device device, const Kernel& kernel) {
   const Exposure exposure = exposureFor(device);
   const Camera camera = cameraOf(exposure.lens);
   const auto run = [=](auto& film) {
     inlay::seed_random_stream(exposure.seed);
-    inlay::launch<expose>(scene, camera, exposure.samples, film);
+    kernel(camera, exposure.samples, film);
   };
   if (device == Device::Cpu) {
     const auto film = std::make_shared<std::vector<Colour>>(exposure.pixels());
@@ -45,9 +45,18 @@ Contender make(Device device) {
   return {[=] { run(*film); }, [=] { return channelsOf(film->toVector()); }};
 }
 
+Contender make(Device device) {
+  static const Scene kScene = makeScene();
+  const inlay::Resident scene(kScene);
+  return tracing(device, [=](auto&... rest) { inlay::launch<expose>(scene, rest...); });
+}
+
+Contender makeSpecialised(Device device) { return tracing(device, inlay::specialize<expose>(makeScene())); }
+
 // A path that grazes a surface may turn another way by rounding.
 const bool kAdded = addWorkload("pathtracer", {.absolute = 1e-4f, .relative = 0.01f, .outliers = 0.03}) &&
-                    addContender("pathtracer", "inlay", make);
+                    addContender("pathtracer", "inlay", make) &&
+                    addContender("pathtracer", "specialised", makeSpecialised);
 
 }  // namespace
 }  // namespace bench::tracer

@@ -30,14 +30,14 @@ std::span<const float> channelsOf(std::span<const Colour> picture) {
   return room;
 }
 
-Contender make(Device device) {
-  static const textbook::HittableList kRoom = textbook::makeRoom();
-  const inlay::Resident<textbook::Hittable> world(kRoom);
+/// `kernel` takes the arguments after the scene.
+template <class Kernel>
+Contender tracing(Device device, const Kernel& kernel) {
   const View view = viewFor(device);
   const textbook::Camera camera = textbook::makeCamera(view.size);
   const auto run = [=](auto& picture) {
     inlay::seed_random_stream(view.seed);
-    inlay::launch<render>(world, camera, view.samples, picture);
+    kernel(camera, view.samples, picture);
   };
   if (device == Device::Cpu) {
     const auto picture = std::make_shared<std::vector<Colour>>(view.pixels());
@@ -47,9 +47,20 @@ Contender make(Device device) {
   return {[=] { run(*picture); }, [=] { return channelsOf(picture->toVector()); }};
 }
 
+Contender make(Device device) {
+  static const textbook::HittableList kRoom = textbook::makeRoom();
+  const inlay::Resident<textbook::Hittable> world(kRoom);
+  return tracing(device, [=](auto&... rest) { inlay::launch<render>(world, rest...); });
+}
+
+Contender makeSpecialised(Device device) {
+  return tracing(device, inlay::specialize<render>(textbook::makeRoom()));
+}
+
 // A path that grazes a surface may turn another way by rounding, though rarely in doubles.
 const bool kAdded = addWorkload("textbook", {.absolute = 1e-6f, .relative = 1e-4f, .outliers = 0.002}) &&
-                    addContender("textbook", "inlay", make);
+                    addContender("textbook", "inlay", make) &&
+                    addContender("textbook", "specialised", makeSpecialised);
 
 }  // namespace
 }  // namespace bench::room

@@ -342,18 +342,6 @@ std::vector<const Function*> suppliedIn(const CallGraph& graph) {
 
 std::string macroOf(const Function& supplied) { return "INLAY_BODY_" + supplied.intrinsic->text; }
 
-std::string indentCode(const std::string& code, bool /*wraps*/) {
-  std::string text;
-  std::size_t depth = 0;
-  for (llvm::StringRef line : llvm::split(llvm::StringRef(code).rtrim('\n'), '\n')) {
-    line = line.trim(' ');
-    if (line.starts_with("}") && depth > 0) --depth;
-    text += std::string(line.empty() || line.starts_with("#") ? 0 : 2 * depth, ' ') + line.str() + "\n";
-    if (line.ends_with("{") && !line.contains("// ")) ++depth;
-  }
-  return text;
-}
-
 CudaFile printCuda(const Reached& reached, const Overloads& overloads,
                    const std::vector<std::string>& includes, const PrintOptions& options) {
   std::vector<std::string> names;

@@ -5,14 +5,12 @@
 
 #include "analysis/call_graph.hpp"
 #include "emit/cuda/assign_names.hpp"
+#include "emit/cuda/indent_code.hpp"
 
 namespace inlay {
 
 /// Lays code out. Unless it `wraps`, no statement may take more than one line.
 using Formatter = std::function<std::string(const std::string& code, bool wraps)>;
-
-/// The Formatter that only indents.
-std::string indentCode(const std::string& code, bool wraps);
 
 struct PrintOptions {
   std::string version;

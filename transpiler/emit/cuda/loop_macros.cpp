@@ -90,6 +90,12 @@ __device__ inline void inlay_map(Span<T> in, Span<U> out, F f) {
 }
 )";
 
+/// The same in two dimensions.
+std::string inStep(const std::string& macro) {
+  return "#ifndef " + macro + "_IN_STEP  // lets a CPU run neighbours' inner loops together\n#define " +
+         macro + "_IN_STEP(T, y, height, x, width, enters) " + macro + "(T, y, height, x, width)\n#endif\n";
+}
+
 bool mayOverflow(const Stmt* loop) {
   return loop->variable->type->count < 64 &&
          (!loop->expr->is(ExprKind::Literal) || loop->expr->integer > (1 << 30));
@@ -101,6 +107,8 @@ std::string_view macroOf(const Stmt& loop) {
   if (loop.schedule == Schedule::InStep) return "INLAY_FOR_IN_STEP";
   if (loop.schedule == Schedule::Runs) return "INLAY_FOR_RUNS";
   if (loop.schedule == Schedule::Lanes) return "INLAY_FOR_LANES";
+  if (loop.entryTest != nullptr)
+    return loop.schedule == Schedule::Tiled ? "INLAY_FOR_2D_IN_STEP" : "INLAY_FOR_CELLS_IN_STEP";
   if (loop.schedule == Schedule::Tiled) return "INLAY_FOR_2D";
   return columnsOf(loop) != nullptr ? "INLAY_FOR_CELLS" : "INLAY_FOR";
 }
@@ -109,6 +117,7 @@ LoopDefinitions defineLoops(const CallGraph& graph) {
   std::set<const Stmt*> loops;  // of one dimension
   std::set<const Stmt*> columns;
   std::set<Schedule> schedules;
+  std::set<Schedule> inStepByRows;
   bool hasCells = false;
   for (const Function* function : graph.functions()) {
     forEachStmt(function->body, [&](const Stmt* stmt) {
@@ -117,16 +126,19 @@ LoopDefinitions defineLoops(const CallGraph& graph) {
       schedules.insert(stmt->schedule);
       const Stmt* inner = columnsOf(*stmt);
       (inner != nullptr ? columns : loops).insert(inner != nullptr ? inner : stmt);
+      if (inner != nullptr && stmt->entryTest != nullptr) inStepByRows.insert(stmt->schedule);
       hasCells |= inner != nullptr && stmt->schedule == Schedule::Strided;
     });
   }
   LoopDefinitions defined;
   if (!loops.empty())
-    defined.macros.push_back(std::ranges::any_of(loops, mayOverflow) ? kNarrowLoop : kWideLoop);
-  if (schedules.contains(Schedule::InStep)) defined.macros.push_back(kLoopInStep);
-  if (schedules.contains(Schedule::Tiled)) defined.macros.push_back(kTiledLoop);
-  if (schedules.contains(Schedule::Runs)) defined.macros.push_back(kRunLoops);
-  if (hasCells) defined.macros.push_back(kCellLoop);
+    defined.macros.emplace_back(std::ranges::any_of(loops, mayOverflow) ? kNarrowLoop : kWideLoop);
+  if (schedules.contains(Schedule::InStep)) defined.macros.emplace_back(kLoopInStep);
+  if (schedules.contains(Schedule::Tiled)) defined.macros.emplace_back(kTiledLoop);
+  if (schedules.contains(Schedule::Runs)) defined.macros.emplace_back(kRunLoops);
+  if (hasCells) defined.macros.emplace_back(kCellLoop);
+  for (const Schedule schedule : inStepByRows)
+    defined.macros.push_back(inStep(schedule == Schedule::Tiled ? "INLAY_FOR_2D" : "INLAY_FOR_CELLS"));
   if (schedules.contains(Schedule::Packed)) defined.map = kMap;
   return defined;
 }

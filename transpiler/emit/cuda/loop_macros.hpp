@@ -12,7 +12,7 @@ namespace inlay {
 std::string_view macroOf(const Stmt& loop);
 
 struct LoopDefinitions {
-  std::vector<std::string_view> macros;
+  std::vector<std::string> macros;
   std::string_view map;  // needs Span
 };
 

@@ -38,7 +38,9 @@ std::string spell(const Type* type, const std::string& name) {
     case TypeKind::Opaque: base = "char"; break;
     default: break;
   }
-  return qualifiers + base + (name.empty() ? "" : " " + name);
+  // `T* name`, as the formatter has it.
+  const std::size_t marks = std::min(name.find_first_not_of("*&"), name.size());
+  return qualifiers + base + name.substr(0, marks) + (marks == name.size() ? "" : " " + name.substr(marks));
 }
 
 std::string spell(const Record& record) {

@@ -42,8 +42,10 @@ struct inlay_iterations {
 // The same ranges of cells, cut at the ends of rows.
 template <class T>
 struct inlay_rows {
-  inlay_rows(T rows, T columns)
-      : cells(rows > 0 && columns > 0 ? size_t(rows) * columns : 0), columns(columns) {}
+  inlay_rows(T rows, T columns, size_t most = 0)
+      : cells(rows > 0 && columns > 0 ? size_t(rows) * columns : 0),
+        most(most != 0 && cells.threads == 1 ? 1 : most),  // a single thread keeps the order
+        columns(columns) {}
 
   bool next() {
     if (at == cells.end) cells.next(), at = cells.begin;
@@ -51,12 +53,14 @@ struct inlay_rows {
     row = T(at / columns);
     begin = T(at % columns);
     end = cells.end - at < size_t(columns - begin) ? begin + T(cells.end - at) : columns;
+    if (most != 0 && size_t(end - begin) > most) end = begin + T(most);
     at += end - begin;
     return true;
   }
 
   inlay_iterations<size_t> cells;
   size_t at = cells.begin;
+  size_t most;  // in one piece, unless it is 0
   T columns, row, begin, end;
 };
 
@@ -79,7 +83,18 @@ static thread_local unsigned char inlay_counts[256];
         _Pragma("omp simd")                                           \
         for (T i = inlay_batch.begin; i < inlay_batch.end; ++i)       \
           if (++inlay_counts[i - inlay_batch.begin]; true)
+
+#define INLAY_FOR_2D_IN_STEP(T, y, height, x, width, enters)                                              \
+  _Pragma("GCC unroll 2")                                                                                 \
+  for (int inlay_copy = 0; inlay_copy < 2; ++inlay_copy)                                                  \
+    if (bool(enters) == bool(inlay_copy))                                                                 \
+      for (inlay_rows<T> inlay_batch((height), (width), sizeof(inlay_counts)); inlay_batch.next();)       \
+        if ([[maybe_unused]] const T y = inlay_batch.row; true)                                           \
+          _Pragma("omp simd")                                                                             \
+          for (T x = inlay_batch.begin; x < inlay_batch.end; ++x)                                         \
+            if (++inlay_counts[x - inlay_batch.begin]; true)
 // clang-format on
+#define INLAY_FOR_CELLS_IN_STEP INLAY_FOR_2D_IN_STEP
 
 // A thread's range, in pieces that inlay_counts can hold.
 template <class T>
