@@ -264,7 +264,8 @@ std::optional<Translation> translate(Program& program, const Input& input, const
   return Translation{std::move(kernels), std::move(headers), std::move(cuda)};
 }
 
-bool runLateStages(Program& program, Kernels& kernels, const LateOptions& options, Diagnostics& diagnostics) {
+std::optional<CallGraph> runLateStages(Program& program, Kernels& kernels, const LateOptions& options,
+                                       Diagnostics& diagnostics) {
   Passes passes(kernels, diagnostics, Stage::Simplify, options.verifies);
   // This late, since earlier passes take a kernel for one function that runs from top to bottom.
   const unsigned limit = options.recursionLimit;
@@ -279,13 +280,13 @@ bool runLateStages(Program& program, Kernels& kernels, const LateOptions& option
   if (std::ranges::any_of(kernels, &Kernel::hasPhases)) passes.run([&] { preparePhases(program, kernels); });
   passes.runOnEach([&](Kernel& kernel) { splitPhases(program, kernel, diagnostics); });
   for (Kernel& kernel : kernels) kernel.recursionLimit = hasCycle && recurses(kernel) ? limit : 0;
-  if (!passes.finish(Stage::Resumable, options.afterStage)) return false;
+  if (!passes.finish(Stage::Resumable, options.afterStage)) return std::nullopt;
 
   if (hasCycle || std::ranges::any_of(kernels, &Kernel::hasPhases)) calls = CallGraph(kernels);
   limitInlineHints(calls);
   passes.runOnEach(markGridConstants);
-  passes.runOnEach(tileLoops);
-  passes.runOnEach([&](Kernel& kernel) { stepTogether(program, kernel); });
+  passes.runOnEach([&](Kernel& kernel) { tileLoops(kernel, calls); });
+  passes.runOnEach([&](Kernel& kernel) { stepTogether(program, kernel, calls); });
   passes.runOnEach([&](Kernel& kernel) { packMap(program, kernel); });
   passes.runOnEach([&](Kernel& kernel) { mergePrivateCopies(program, kernel); });
   passes.run([&] { unrollLoopsOverArrays(calls); });
@@ -293,7 +294,8 @@ bool runLateStages(Program& program, Kernels& kernels, const LateOptions& option
   passes.run([&] { markGlobalPointers(program, calls); });
   passes.run([&] { markReadOnlyGraph(program, kernels, calls); });
   passes.run([&] { stopAfterFailure(program, kernels, calls); });
-  return passes.finish(Stage::Schedule, options.afterStage);
+  passes.finish(Stage::Schedule, options.afterStage);
+  return calls;
 }
 
 }  // namespace inlay

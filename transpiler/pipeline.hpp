@@ -42,8 +42,9 @@ Kernels bindAndCheck(Program& program, const Input& input, Diagnostics& diagnost
 std::optional<Translation> translate(Program& program, const Input& input, const PipelineOptions& options,
                                      Diagnostics& diagnostics);
 
-/// The stages after `simplify`, which a specialised kernel goes through again. False if the input is at
-/// fault.
-bool runLateStages(Program& program, Kernels& kernels, const LateOptions& options, Diagnostics& diagnostics);
+/// The stages after `simplify`, which a specialised kernel goes through again. Returns the calls that they
+/// leave, or nothing if the input is at fault.
+std::optional<CallGraph> runLateStages(Program& program, Kernels& kernels, const LateOptions& options,
+                                       Diagnostics& diagnostics);
 
 }  // namespace inlay

@@ -48,8 +48,9 @@ SpecialisedKernel translate(const PortableKernel& portable, const LiveGraph& gra
                             .keepsCalls = portable.keepsCalls,
                             .tagsInColumns = &portable.tagsInColumns,
                             .verifies = std::getenv("INLAY_VERIFY_TREE") != nullptr};
-  if (!runLateStages(program, kernels, options, diagnostics)) return made;
-  FilledTable table = specialiser.finish();
+  const std::optional<CallGraph> scheduled = runLateStages(program, kernels, options, diagnostics);
+  if (!scheduled) return made;
+  FilledTable table = specialiser.finish(*scheduled);
 
   const Reached reached(kernels);
   const Overloads overloads = assignNames(reached, portable.identifiers);

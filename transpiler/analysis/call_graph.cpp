@@ -98,6 +98,21 @@ void CallGraph::forEachExpr(const std::function<void(Expr*&)>& visit) const {
   for (Function* function : order_) inlay::forEachExpr(*function, visit);
 }
 
+std::vector<Function*> CallGraph::reachedFrom(const Function* root) const {
+  std::unordered_set<const Function*> reached = {root};
+  // Callers come last, so only a cycle takes further rounds.
+  for (std::size_t known = 0; std::exchange(known, reached.size()) != reached.size();) {
+    for (const Function* function : order_ | std::views::reverse) {
+      const auto isReached = [&](const Function* caller) { return reached.contains(caller); };
+      if (std::ranges::any_of(nodes_.at(function).callers, isReached)) reached.insert(function);
+    }
+  }
+  std::vector<Function*> functions;
+  std::ranges::copy_if(order_, std::back_inserter(functions),
+                       [&](const Function* function) { return reached.contains(function); });
+  return functions;
+}
+
 std::set<const Function*> CallGraph::reaching(const std::function<bool(Function&)>& test) const {
   std::set<const Function*> found;
   std::vector<const Function*> pending;

@@ -32,6 +32,8 @@ class CallGraph {
   [[nodiscard]] std::size_t callCount(const Function* function) const {
     return nodes_.at(function).callCount;
   }
+  /// Those that `root` reaches, and itself, without a walk of their bodies.
+  [[nodiscard]] std::vector<Function*> reachedFrom(const Function* root) const;
   /// The functions that pass `test` or reach one that does.
   [[nodiscard]] std::set<const Function*> reaching(const std::function<bool(Function&)>& test) const;
   /// The Constant globals in use, each after those that its value mentions.

@@ -13,13 +13,14 @@ namespace {
 constexpr Int kLongestUnrolled = 8;
 
 bool needsOnlyRegisters(Function& function, Summaries& summaries) {
-  Usage usage(function, &summaries);
+  std::optional<Usage> usage;
   return !anyExpr(function.body, [&](const Expr* expr) {
     const Variable* variable = expr->variable;
     if (variable == nullptr) return (!expr->isPlace && holdsArrays(expr->type)) || !isSimple(expr->type);
     if (variable->storage > Storage::Parameter || variable->type->isReference() || variable->isGridConstant)
       return false;
-    return holdsArrays(variable->type) || usage.of(variable).escapes;
+    if (!usage) usage.emplace(function, &summaries);
+    return holdsArrays(variable->type) || usage->of(variable).escapes;
   });
 }
 
@@ -72,7 +73,7 @@ void mark(Program& program, Usage& usage, Stmt& outer) {
 
 }  // namespace
 
-void stepTogether(Program& program, const Kernel& kernel) {
+void stepTogether(Program& program, const Kernel& kernel, const CallGraph& calls) {
   if (kernel.threads.isPerThread || kernel.independence.hasAtomics || kernel.independence.grain != 0) return;
   Summaries summaries;
   for (Function* function : kernel.functions()) {
@@ -83,9 +84,8 @@ void stepTogether(Program& program, const Kernel& kernel) {
         loops.push_back(stmt);
     });
     if (loops.empty()) continue;
-    const CallGraph graph({function});
     const auto isFit = [&](Function* reached) { return needsOnlyRegisters(*reached, summaries); };
-    if (!std::ranges::all_of(graph.functions(), isFit)) continue;
+    if (!std::ranges::all_of(calls.reachedFrom(function), isFit)) continue;
     Usage usage(*function, &summaries);
     for (Stmt* loop : loops) mark(program, usage, *loop);
   }

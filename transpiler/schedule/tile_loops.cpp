@@ -77,13 +77,12 @@ class Tracer {
 
 }  // namespace
 
-void tileLoops(Kernel& kernel) {
+void tileLoops(Kernel& kernel, const CallGraph& calls) {
   if (kernel.threads.isPerThread) return;  // whose grid is the user's
   for (Function* function : kernel.functions()) {
     if (!anyStmt(function->body, [](const Stmt* stmt) { return columnsOf(*stmt) != nullptr; })) continue;
-    const CallGraph graph({function});
     Block loops;
-    for (const Function* reached : graph.functions()) {
+    for (const Function* reached : calls.reachedFrom(function)) {
       forEachStmt(reached->body, [&](Stmt* stmt) {
         if (stmt->is(StmtKind::ParallelFor)) loops.push_back(stmt);
       });

@@ -61,11 +61,10 @@ std::set<const Transfer*> transfersOf(std::span<const Argument> arguments) {
 }
 
 KernelSpecialiser::KernelSpecialiser(Program& program, Kernels& kernels, const LiveGraph& graph)
-    : kernel_(kernels.front()),
-      knowledge_(graph),
-      reader_(graph, knowledge_, findForeignTags(kernel_, graph.arguments.size())),
+    : knowledge_(graph),
+      reader_(graph, knowledge_, findForeignTags(kernels.front(), graph.arguments.size())),
       table_(program, graph, reader_) {
-  Kernel& kernel = kernel_;
+  Kernel& kernel = kernels.front();
   Function& generic = *kernel.function;
   const std::vector<Variable*> parameters = generic.parameters;
   const auto positionOf = [&](const Variable* parameter) {
@@ -92,7 +91,8 @@ KernelSpecialiser::KernelSpecialiser(Program& program, Kernels& kernels, const L
     argument = {.source = argument.source};
   }
 
-  Function& copy = *Specialiser(program, graph, knowledge_, reader_, table_, generic).specialiseKernel(key);
+  Specialiser specialiser(program, graph, knowledge_, reader_, table_, generic);
+  Function& copy = *specialiser.specialiseKernel(key);
   copy.comment.push_back("Specialised for the " +
                          std::string(names.size() == 1 ? "value of " : "values of ") + join(names) + ".");
   kernel.function = &copy;
@@ -107,7 +107,7 @@ KernelSpecialiser::KernelSpecialiser(Program& program, Kernels& kernels, const L
                   [&](const Record* object) { return !reader_.mayOccur(object->tag); });
   }
   // A closure may still hold a pointer that nothing reads any more.
-  if (table_.usesPointers(CallGraph(kernels))) prune(program, kernels, findHostRecords(kernel));
+  if (specialiser.leavesPointers()) prune(program, kernels, findHostRecords(kernel));
 }
 
 }  // namespace inlay

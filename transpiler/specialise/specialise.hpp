@@ -15,10 +15,9 @@ class KernelSpecialiser {
   KernelSpecialiser(Program& program, Kernels& kernels, const LiveGraph& graph);
 
   /// Once no pass is left that rewrites the tree.
-  FilledTable finish() { return table_.gather(kernel_); }
+  FilledTable finish(const CallGraph& calls) { return table_.gather(calls); }
 
  private:
-  Kernel& kernel_;
   Knowledge knowledge_;
   GraphReader reader_;
   ValueTable table_;

@@ -195,6 +195,10 @@ void Specialiser::fill(Instance& instance, Function& source, const std::vector<K
   if (Function* callee = isFree && source.isDispatcher ? forwardsTo(copy) : nullptr)
     return void(instance.function = callee);
   tidy(program, summaries_, copy);
+  leavesPointers_ |= anyExpr(copy.body, [](const Expr* expr) {
+    return expr->variable != nullptr && expr->variable->storage == Storage::Uploaded &&
+           expr->type->is(TypeKind::Pointer);
+  });
 }
 
 Instance& Specialiser::instanceFor(Function& callee, const std::vector<Known>& key) {

@@ -27,6 +27,8 @@ class Specialiser {
 
   /// The kernel's copy keeps all parameters that are not exact.
   Function* specialiseKernel(const std::vector<Known>& arguments);
+  /// Some copy reads an address from the table.
+  [[nodiscard]] bool leavesPointers() const { return leavesPointers_; }
 
   /// As much of what is known of the arguments as is worth a copy, and within the budget.
   std::vector<Known> keyFor(const Function& callee, std::vector<Known> arguments);
@@ -65,6 +67,7 @@ class Specialiser {
   std::map<Key, Instance> instances_;
   std::size_t depth_ = 0;
   std::size_t callsBack_ = 0;
+  bool leavesPointers_ = false;
 };
 
 struct Choice;

@@ -84,14 +84,7 @@ Expr* ValueTable::hidden(const Expr& number, Int value) {
   return program_.load(placeOf(add("number", number.type, &value, false)));
 }
 
-bool ValueTable::usesPointers(const CallGraph& calls) const {
-  return std::ranges::any_of(calls.deviceVariables(), [&](const Variable* used) {
-    return entries_.contains(used) && used->type->is(TypeKind::Pointer);
-  });
-}
-
-FilledTable ValueTable::gather(const Kernel& kernel) {
-  const CallGraph calls(kernel.functions());
+FilledTable ValueTable::gather(const CallGraph& calls) {
   Record* record = program_.record("Values");
   std::unordered_map<const Variable*, Field*> fields;
   for (const Variable* used : calls.deviceVariables()) {

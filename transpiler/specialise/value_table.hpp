@@ -26,7 +26,6 @@ class ValueTable {
   Expr* pointerTo(Known target, const Type* type, const Expr& source);
   /// A whole number that the compiler is not to see.
   Expr* hidden(const Expr& number, Int value);
-  [[nodiscard]] bool usesPointers(const CallGraph& calls) const;
   [[nodiscard]] std::size_t bytesOfCopies() const { return bytesOfCopies_; }
 
   /// Such as sphere3. `type` is that of what is at `place`.
@@ -35,7 +34,7 @@ class ValueTable {
   [[nodiscard]] std::string pathOf(Known place) const;
 
   /// Until now each entry is a variable. This makes those that are still used the members of one struct.
-  FilledTable gather(const Kernel& kernel);
+  FilledTable gather(const CallGraph& calls);
 
  private:
   struct Entry {

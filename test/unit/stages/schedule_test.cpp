@@ -13,7 +13,7 @@ using Scheduling = Trees;
 TEST_F(Scheduling, ALoopIsTiledIfItsCountsAreParameters) {
   Variable* rows = entry().parameters.emplace_back(program.parameter("rows", integer));
   entry().body = {parallelFor(local("y"), minus(rows, 2), {parallelFor(local("x"), number(7), {})})};
-  tileLoops(kernel());
+  tileLoops(kernel(), CallGraph(kernels));
   EXPECT_EQ(entry().body[0]->schedule, Schedule::Tiled);
   EXPECT_EQ(kernel().tiled.at(&entry()).first.parameter, 1U);
   EXPECT_EQ(kernel().tiled.at(&entry()).second.constant, 7U);

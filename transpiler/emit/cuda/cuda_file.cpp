@@ -218,8 +218,9 @@ class FilePrinter {
     // A number that is only read needs no place in device memory.
     std::map<const Variable*, int> addressUses;
     graph_.forEachExpr([&](const Expr* expr) {
-      if (expr->variable != nullptr) ++addressUses[expr->variable];
-      if (expr->is(ExprKind::Load)) --addressUses[expr->operand()->variable];
+      const Variable* variable = (expr->is(ExprKind::Load) ? expr->operand() : expr)->variable;
+      if (variable != nullptr && variable->storage == Storage::Constant)
+        addressUses[variable] += expr->is(ExprKind::Load) ? -1 : 1;
     });
     std::string text;
     for (const Variable* constant : graph_.constants()) {

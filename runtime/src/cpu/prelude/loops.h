@@ -42,9 +42,9 @@ struct inlay_iterations {
 // The same ranges of cells, cut at the ends of rows.
 template <class T>
 struct inlay_rows {
-  inlay_rows(T rows, T columns, size_t most = 0)
+  inlay_rows(T rows, T columns, bool isInStep = false)
       : cells(rows > 0 && columns > 0 ? size_t(rows) * columns : 0),
-        most(most != 0 && cells.threads == 1 ? 1 : most),  // a single thread keeps the order
+        keepsOrder(isInStep && cells.threads == 1),
         columns(columns) {}
 
   bool next() {
@@ -53,14 +53,14 @@ struct inlay_rows {
     row = T(at / columns);
     begin = T(at % columns);
     end = cells.end - at < size_t(columns - begin) ? begin + T(cells.end - at) : columns;
-    if (most != 0 && size_t(end - begin) > most) end = begin + T(most);
+    if (keepsOrder) end = begin + 1;
     at += end - begin;
     return true;
   }
 
   inlay_iterations<size_t> cells;
   size_t at = cells.begin;
-  size_t most;  // in one piece, unless it is 0
+  bool keepsOrder;  // as a single thread does
   T columns, row, begin, end;
 };
 
@@ -84,15 +84,15 @@ static thread_local unsigned char inlay_counts[256];
         for (T i = inlay_batch.begin; i < inlay_batch.end; ++i)       \
           if (++inlay_counts[i - inlay_batch.begin]; true)
 
-#define INLAY_FOR_2D_IN_STEP(T, y, height, x, width, enters)                                              \
-  _Pragma("GCC unroll 2")                                                                                 \
-  for (int inlay_copy = 0; inlay_copy < 2; ++inlay_copy)                                                  \
-    if (bool(enters) == bool(inlay_copy))                                                                 \
-      for (inlay_rows<T> inlay_batch((height), (width), sizeof(inlay_counts)); inlay_batch.next();)       \
-        if ([[maybe_unused]] const T y = inlay_batch.row; true)                                           \
-          _Pragma("omp simd")                                                                             \
-          for (T x = inlay_batch.begin; x < inlay_batch.end; ++x)                                         \
-            if (++inlay_counts[x - inlay_batch.begin]; true)
+// A row is too short for four vectors at a time: what is left of it would run as scalars.
+#define INLAY_FOR_2D_IN_STEP(T, y, height, x, width, enters)                          \
+  _Pragma("GCC unroll 2")                                                             \
+  for (int inlay_copy = 0; inlay_copy < 2; ++inlay_copy)                              \
+    if (bool(enters) == bool(inlay_copy))                                             \
+      for (inlay_rows<T> inlay_batch((height), (width), true); inlay_batch.next();)   \
+        if ([[maybe_unused]] const T y = inlay_batch.row; true)                       \
+          _Pragma("omp simd")                                                         \
+          for (T x = inlay_batch.begin; x < inlay_batch.end; ++x)
 // clang-format on
 #define INLAY_FOR_CELLS_IN_STEP INLAY_FOR_2D_IN_STEP
 
