@@ -350,3 +350,11 @@ TEST(Specialize, KeepsScratchSpaceAndTheChecksOfConflicts) {
   EXPECT_THAT(errorOf([&] { specialize<tally>(smooth, 7)(launched[0], launched[1]); }),
               HasSubstr("iterations"));
 }
+
+TEST(Specialize, LeavesALargeTreeOfTestsAsData) {
+  const std::function<TermPtr(int)> decisions = [&](int levels) {
+    return levels == 0 ? make<Scaled>(2.0f) : make<Branching>(decisions(levels - 1), decisions(levels - 1));
+  };
+  EXPECT_THAT(expectSame(*decisions(5)), isFlat());
+  EXPECT_LT(expectSame(*decisions(9)).size(), 20000U);
+}

@@ -8,7 +8,7 @@ std::optional<Budget::Reach> Budget::reachOf(std::uint32_t start) const {
     const LiveBlock& block = graph_.blocks[pending.back()];
     pending.pop_back();
     if (!block.isPlain) reach.objects += block.count;
-    if (objects_ + reach.objects > kMostObjects) return std::nullopt;
+    if (objects_ + reach.objects > mostObjects_) return std::nullopt;
     for (const LiveLink& link : block.links) {
       // A long list stays a loop over data, whatever is in it.
       if (verdicts_[link.block] != Verdict::Admitted && !reader_.isLong(link.block) &&

@@ -85,6 +85,7 @@ Residual BodySpecialiser::callWith(const Expr& source, std::vector<Residual> arg
   };
   const std::optional<std::size_t> position = owner_.positionToSplit(callee, key);
   if (position && arguments[*position].choice != nullptr && std::ranges::all_of(arguments, mayRepeat)) {
+    isBranching_ = true;
     const Choice& choice = *arguments[*position].choice;
     const auto side = [&](const Residual& object) {
       std::vector<Residual> own = arguments;
@@ -99,6 +100,7 @@ Residual BodySpecialiser::callWith(const Expr& source, std::vector<Residual> arg
             knowledge_.join(ifTrue.known, ifFalse.known)};
   }
 
+  isBranching_ |= state_.tests != 0 && owner_.isRecursive(callee);
   const Instance& instance = owner_.instanceFor(callee, key);
   Residual result{.known = instance.result};
   std::vector<Expr*> passed;

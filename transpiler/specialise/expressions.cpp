@@ -320,11 +320,12 @@ Residual BodySpecialiser::conditional(const Expr& source) {
     result.effect = inOrder(effectsOf(test), result.effect);
     return result;
   }
+  ++state_.tests;
   State other = state_;
   const Residual ifTrue = evaluate(*source.operand(1));
   std::swap(state_, other);
   const Residual ifFalse = evaluate(*source.operand(2));
-  merge(other);
+  rejoin(other);
   const Known known = source.operand(1)->is(ExprKind::Fail)   ? ifFalse.known
                       : source.operand(2)->is(ExprKind::Fail) ? ifTrue.known
                                                               : knowledge_.join(ifTrue.known, ifFalse.known);

@@ -72,10 +72,11 @@ KernelSpecialiser::KernelSpecialiser(Program& program, Kernels& kernels, const L
   };
   const AddressFlow flow = Addresses(CallGraph({&generic})).flowIn(generic);
   std::vector<Known> key(parameters.size());
-  std::vector<std::string> names;
+  std::vector<std::string> paths;
+  std::map<std::uint32_t, std::string> names;  // of the arguments' blocks
   for (std::size_t i = 0; i < graph.arguments.size(); ++i) {
     Argument& argument = kernel.arguments[i];
-    names.push_back(pathName(*kernel.entry, *argument.source));
+    paths.push_back(pathName(*kernel.entry, *argument.source));
     const std::optional<std::uint32_t> block = graph.arguments[i];
     if (argument.parameter != nullptr && block) {
       const std::size_t position = positionOf(argument.parameter);
@@ -86,16 +87,22 @@ KernelSpecialiser::KernelSpecialiser(Program& program, Kernels& kernels, const L
       } else {
         referToValue(program, generic, generic.parameters[position], flow);
       }
-      table_.name(key[position].index, argument.parameter->name);
+      names[key[position].index] = argument.parameter->name;
     }
     argument = {.source = argument.source};
   }
 
-  Specialiser specialiser(program, graph, knowledge_, reader_, table_, generic);
-  Function& copy = *specialiser.specialiseKernel(key);
+  bool leavesPointers = false;
+  for (const std::size_t mostObjects : {Budget::kMostObjects, Budget::kMostBranchingObjects}) {
+    table_.restart(names);
+    Specialiser specialiser(program, graph, knowledge_, reader_, table_, generic, mostObjects);
+    kernel.function = specialiser.specialiseKernel(key);
+    leavesPointers = specialiser.leavesPointers();
+    if (!specialiser.budget.needsSmallerBudget()) break;
+  }
+  Function& copy = *kernel.function;
   copy.comment.push_back("Specialised for the " +
-                         std::string(names.size() == 1 ? "value of " : "values of ") + join(names) + ".");
-  kernel.function = &copy;
+                         std::string(paths.size() == 1 ? "value of " : "values of ") + join(paths) + ".");
   for (Argument& argument : kernel.arguments) {
     if (argument.parameter == nullptr || argument.uploaded != nullptr) continue;
     const auto earlier = std::span(key).first(positionOf(argument.parameter));
@@ -107,7 +114,7 @@ KernelSpecialiser::KernelSpecialiser(Program& program, Kernels& kernels, const L
                   [&](const Record* object) { return !reader_.mayOccur(object->tag); });
   }
   // A closure may still hold a pointer that nothing reads any more.
-  if (specialiser.leavesPointers()) prune(program, kernels, findHostRecords(kernel));
+  if (leavesPointers) prune(program, kernels, findHostRecords(kernel));
 }
 
 }  // namespace inlay

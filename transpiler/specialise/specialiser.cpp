@@ -69,12 +69,12 @@ void dropUnusedParameters(Instance& instance) {
 }  // namespace
 
 Specialiser::Specialiser(Program& program, const LiveGraph& graph, Knowledge& knowledge, GraphReader& reader,
-                         ValueTable& table, Function& kernel)
+                         ValueTable& table, Function& kernel, std::size_t mostObjects)
     : program(program),
       knowledge(knowledge),
       reader(reader),
       table(table),
-      budget(graph, reader),
+      budget(graph, reader, mostObjects),
       kernel_(kernel),
       calls_({&kernel}),
       addresses_(calls_),
@@ -186,6 +186,7 @@ void Specialiser::fill(Instance& instance, Function& source, const std::vector<K
   const std::optional<std::size_t> position = positionToSplit(source, key);
   const Known result = position ? body.writeSplit(copy, key, *position) : body.writeBody(copy);
   --depth_;
+  if (hasSubject && body.isBranching()) budget.noteBranching();
   instance.depth.reset();
   instance.result = result.is(Holding) ? Known() : result;
 

@@ -23,7 +23,7 @@ struct Instance {
 class Specialiser {
  public:
   Specialiser(Program& program, const LiveGraph& graph, Knowledge& knowledge, GraphReader& reader,
-              ValueTable& table, Function& kernel);
+              ValueTable& table, Function& kernel, std::size_t mostObjects);
 
   /// The kernel's copy keeps all parameters that are not exact.
   Function* specialiseKernel(const std::vector<Known>& arguments);
@@ -41,6 +41,7 @@ class Specialiser {
   [[nodiscard]] bool mayGetCopy(const Function& callee, std::size_t position, bool isLoaded) const;
   /// The same for a local that the call is to leave as it is.
   [[nodiscard]] bool onlyReads(const Function& callee, std::size_t position, bool isLoaded) const;
+  [[nodiscard]] bool isRecursive(const Function& function) const { return calls_.isRecursive(&function); }
   const TrackedVariables& trackedIn(Function& function);
 
   Program& program;
@@ -104,6 +105,8 @@ class BodySpecialiser {
   void declareParameters(Function& copy, const std::vector<Known>& key);
   /// Returns what is known of the result.
   Known writeBody(Function& copy);
+  /// It has made a recursive call that only some iterations get to.
+  [[nodiscard]] bool isBranching() const { return isBranching_; }
   /// In the place of that: a call for each object that this argument may be.
   Known writeSplit(Function& copy, const std::vector<Known>& key, std::size_t position);
 
@@ -112,8 +115,11 @@ class BodySpecialiser {
   struct State {
     std::vector<Known> values;  // of the tracked variables
     bool isReached = true;
+    std::size_t tests = 0;  // that are not known, and that have decided the way here
 
-    bool operator==(const State&) const = default;
+    bool operator==(const State& other) const {
+      return values == other.values && isReached == other.isReached;
+    }
   };
   struct Local {
     Variable* copy;  // null for a reference to a place that is exactly known
@@ -168,6 +174,8 @@ class BodySpecialiser {
   void writeEffects(const Residual& residual, Block& out);
   Stmt* shellOf(const Stmt& stmt);
   void merge(const State& other);
+  /// The same for the other side of the last test.
+  void rejoin(const State& other);
   void jump(const Stmt& stmt, Landing& landing, Block& out);
   void land(const Landing& landing, Block& out);
   void writeBranch(const Stmt& stmt, Block& out);
@@ -194,6 +202,7 @@ class BodySpecialiser {
   const TrackedVariables& tracked_;
   Known subject_;  // the object that the copy is for, if any
   bool isUnstructured_;
+  bool isBranching_ = false;
   State state_;
   Known lastTagged_;  // the handle whose tag has been asked for last
   llvm::DenseMap<const Variable*, Local> locals_;

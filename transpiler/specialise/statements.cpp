@@ -84,6 +84,12 @@ void BodySpecialiser::merge(const State& other) {
     state_.values[i] = knowledge_.join(state_.values[i], other.values[i]);
 }
 
+void BodySpecialiser::rejoin(const State& other) {
+  const bool areBothReached = state_.isReached && other.isReached;
+  merge(other);
+  if (areBothReached) --state_.tests;
+}
+
 void BodySpecialiser::jump(const Stmt& stmt, Landing& landing, Block& out) {
   Stmt* copy = out.emplace_back(shellOf(stmt));
   if (landing.label != nullptr) {
@@ -110,11 +116,12 @@ void BodySpecialiser::writeBranch(const Stmt& stmt, Block& out) {
   }
   Stmt* copy = out.emplace_back(shellOf(stmt));
   copy->expr = codeOf(test, *stmt.expr);
+  ++state_.tests;
   State other = state_;
   copy->body = write(stmt.body);
   std::swap(state_, other);
   copy->orElse = write(stmt.orElse);
-  merge(other);
+  rejoin(other);
 }
 
 void BodySpecialiser::writeSwitch(const Stmt& stmt, Block& out) {

@@ -11,6 +11,15 @@ constexpr std::size_t kLargestCopy = 256;
 
 }  // namespace
 
+void ValueTable::restart(const std::map<std::uint32_t, std::string>& names) {
+  known_.clear();
+  entries_.clear();
+  bytesOfCopies_ = 0;
+  namesakes_.clear();
+  names_.clear();
+  for (const auto& [block, name] : names) names_[{block, 0}] = name;
+}
+
 std::size_t ValueTable::elementOf(Known place) const {
   return static_cast<std::size_t>(std::max<Int>(place.number, 0) / graph_.blocks[place.index].stride);
 }

@@ -19,6 +19,9 @@ class ValueTable {
   ValueTable(Program& program, const LiveGraph& graph, GraphReader& reader)
       : program_(program), graph_(graph), reader_(reader) {}
 
+  /// Forgets all entries. The blocks of the arguments have these names.
+  void restart(const std::map<std::uint32_t, std::string>& names);
+
   /// A place that has what lies at `place`, or null if that is not plain data of a modest size. The entry
   /// is named after `source`, the expression that gets there.
   Expr* copyOf(Known place, const Type* type, const Expr& source);
@@ -30,7 +33,6 @@ class ValueTable {
 
   /// Such as sphere3. `type` is that of what is at `place`.
   const std::string& nameOf(Known place, const Type* type);
-  void name(std::uint32_t block, std::string name) { names_[{block, 0}] = std::move(name); }
   [[nodiscard]] std::string pathOf(Known place) const;
 
   /// Until now each entry is a variable. This makes those that are still used the members of one struct.

@@ -15,9 +15,16 @@ std::size_t findBreak(llvm::StringRef line, std::size_t room) {
   std::size_t best = 0;
   int bestDepth = INT_MAX;
   int depth = 0;
+  bool isInString = false;
   for (std::size_t i = 1; i < line.size() && (i <= room || best == 0); ++i) {
-    if (line[i] == '"' || line[i] == '\'' || line.substr(i).starts_with("//")) break;
+    if (line.substr(i).starts_with("//") || line[i] == '\'' || line[i] == '\\') break;
+    isInString ^= line[i] == '"';
+    if (isInString) continue;
     depth += line[i] == '(' || line[i] == '{' ? 1 : line[i] == ')' || line[i] == '}' ? -1 : 0;
+    // A statement that a test governs starts a line of its own.
+    if (depth == 0 && i < room && line.substr(i - 1).starts_with(") ") && !line.ends_with("{") &&
+        (line.starts_with("if (") || line.starts_with("for (")))
+      return i;
     const bool followsOperator =
         i > 2 && llvm::StringRef("+-*/?:=&|").contains(line[i - 1]) && line.substr(i - 3, 2).contains(' ');
     const int nesting = 2 * depth + (followsOperator ? 1 : 0);
