@@ -17,6 +17,7 @@ Comment lines of the file (or of main.cpp) say how to treat it:
     // warns            the source earns warnings itself, so CUDA's compilers may repeat them
     // or refused       of a whole program: an error at one of its lines, or an inlay::Error, is right too
     // parallel         the .cu must have a parallel loop
+    // options: SPECIALIZE   a whole program that calls inlay::specialize
 """
 
 import re
@@ -41,6 +42,7 @@ class Case:
     warns: bool
     may_be_refused: bool
     parallel: bool
+    specializes: bool
 
     def headers(self) -> list[Path]:
         return sorted(self.sources[0].parent.glob("*.hpp"))
@@ -65,18 +67,20 @@ def load_case(path: Path) -> Case:
 
     objects = [*values("object"), *(bind.partition("=")[2] for bind in values("bind"))]
     lines = text.splitlines()
+    specializes = "SPECIALIZE" in values("options")
     return Case(
         name=f"{path.parent.name}/{path.stem}",
         sources=(main, *others),
         binds=values("bind"),
         object_type=objects[0] if objects else None,
         config=values("config"),
-        flags=("-std=c++20", *shlex.split(" ".join(values("flags")))),
+        flags=("-std=c++20", *["-DINLAY_SPECIALIZE"] * specializes, *shlex.split(" ".join(values("flags")))),
         flat="// flat" in lines,
         alone="// alone" in lines,
         warns="// warns" in lines,
         may_be_refused="// or refused" in lines,
         parallel="// parallel" in lines,
+        specializes=specializes,
     )
 
 

@@ -2,7 +2,8 @@
 """Checks inlay on random class hierarchies and random graphs of their objects.
 
 Each seed gives two programs. One builds its graph in `probe`, and is checked as run_cases.py does. The
-other builds it on the host, binds closed sets, and compares a real launch with the ordinary call.
+other builds it on the host, binds closed sets, and compares a real launch and a specialised kernel with the
+ordinary call.
 Several seeds share a file, and those of a file that fails are checked again singly; with --keep DIR,
 seed N is then DIR/local/seed_N.cpp or DIR/launched/seed_N.cpp. The files take turns at the inline
 modes, so repeat a failure with --modes.
@@ -42,11 +43,13 @@ def local_text(seeds: Sequence[int]) -> str:
 
 
 def launched_text(seeds: Sequence[int]) -> str:
-    config = [_LIMIT, "// config: bindings:"]
+    config = ["// options: SPECIALIZE", _LIMIT, "// config: bindings:"]
     lines = [
         "#include <inlay/runtime.hpp>",
         "",
         "#include <cstdio>",
+        "#include <cstdlib>",
+        "#include <fstream>",
         "#include <memory>",
         "#include <vector>",
         "",
@@ -56,11 +59,15 @@ def launched_text(seeds: Sequence[int]) -> str:
         program = GraphProgram(seed, on_host=True)
         body = [
             *program.construction(),
-            "std::vector<unsigned> ordinary(4), launched(4);",
+            "std::vector<unsigned> ordinary(4), launched(4), specialized(4);",
             f"walk{seed}(nodes, ordinary);",
             f"inlay::launch<walk{seed}>(std::span(nodes), launched);",
             f'if (launched != ordinary) std::puts("error: the launch of seed {seed} differs");',
-            "return launched == ordinary;",
+            f"const auto kernel = inlay::specialize<walk{seed}>(std::span(nodes));",
+            "kernel(specialized);",
+            f'std::ofstream(std::getenv("SPECIALIZED_PREFIX") + std::string("{seed}.cu")) << kernel.source();',
+            f'if (specialized != ordinary) std::puts("error: the specialised kernel of seed {seed} differs");',
+            "return launched == ordinary && specialized == ordinary;",
         ]
         config += [f"// config:   {key}: {to}" for key, to in program.bindings(f"program{seed}").items()]
         lines += [

@@ -29,24 +29,32 @@ def is_refusal(case: Case, error: StepError) -> bool:
 def check_launched(
     harness: Harness, runtime: Path, mode: str, case: Case, output: list[str] | None = None
 ) -> list[Failure]:
-    """Adds what the program prints to `output`."""
+    """Adds what the program prints to `output`. Each $SPECIALIZED_PREFIX*.cu that it writes is checked too."""
     folder = harness.work / case.name
     folder.mkdir(parents=True, exist_ok=True)
     cu, glue, program = folder / f"{mode}.cu", folder / "glue.cpp", folder / "program"
+    options = [f"--inline={mode}", "--glue", glue, *["--specialize"] * case.specializes]
+    libraries = [runtime, *[runtime.with_name("libinlay_specialize.so")] * case.specializes]
+    environment = [
+        f"INLAY_CXX={_COMPILER}",
+        f"INLAY_CACHE_DIR={harness.work / 'cache'}",
+        "INLAY_VERIFY_TREE=1",
+        f"SPECIALIZED_PREFIX={folder / mode}.",
+    ]
     try:
-        run("transpile", harness.inlay, f"--inline={mode}", "--glue", glue, *case.inlay_arguments(folder, cu))
+        run("transpile", harness.inlay, *options, *case.inlay_arguments(folder, cu))
         unit = Unit(case, mode, cu, cu.read_text())
         check_text(unit)
-        linking = (runtime, f"-Wl,-rpath,{runtime.parent}")
+        linking = (*libraries, f"-Wl,-rpath,{runtime.parent}")
         run("build", "g++", "-w", *case.flags, f"-I{RUNTIME_INCLUDE}", glue, *linking, "-o", program)
-        printed = run(
-            "launch", "env", f"INLAY_CXX={_COMPILER}", f"INLAY_CACHE_DIR={harness.work / 'cache'}", program
-        )
+        printed = run("launch", "env", *environment, program)
         program.unlink()
     except StepError as error:
         return [] if case.may_be_refused and is_refusal(case, error) else [Failure(case, mode, error)]
     if output is not None:
         output.append(printed)
     checks = harness.cuda_checks or [check_calls_on_host]
-    faults = [fault for check in checks for fault in find_faults(check, [unit])]
+    specialized = [Unit(case, mode, path, path.read_text()) for path in sorted(folder.glob(f"{mode}.*.cu"))]
+    # Those have the same kernels' names as the first, so they are a batch of their own.
+    faults = [fault for check in checks for units in ([unit], specialized) for fault in find_faults(check, units)]
     return [Failure(case, mode, error) for _, error in faults]

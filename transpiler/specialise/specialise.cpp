@@ -46,7 +46,11 @@ std::set<const Record*> findHostRecords(const Kernel& kernel) {
 /// with its name starts as a copy.
 void referToValue(Program& program, Function& kernel, Variable*& parameter, const AddressFlow& flow) {
   const Type* reference = program.referenceTo(program.qualified(parameter->type, true));
-  if (parameter->type->isConst || !flow.of({parameter}).mayChange()) return void(parameter->type = reference);
+  const auto mayBeWritten = [&](const Expr* use) {
+    return use->variable == parameter && !use->regions.isReadOnly();
+  };
+  if (parameter->type->isConst || !flow.of({parameter}).mayChange() || !anyExpr(kernel.body, mayBeWritten))
+    return void(parameter->type = reference);
   Variable* local = std::exchange(parameter, program.parameter(parameter->name, reference));
   local->storage = Storage::Local;
   kernel.body.insert(kernel.body.begin(), program.declare(local, program.value(parameter)));
