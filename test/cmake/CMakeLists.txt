@@ -23,7 +23,7 @@ endfunction()
 
 add_classes(add_kernels_test.py
   InstalledWithNinjaAndGcc BuildTreeWithMakeAndClang Subdirectory Targets SharedLibraries RelativeSources Mistakes)
-add_classes(deployment_test.py MovedPrefix Deb Precompiled)
+add_classes(deployment_test.py MovedPrefix Specializing Deb Precompiled)
 add_classes(manual_test.py Manual)
 if(NOT INLAY_TEST_SHLIBDEPS)
   set_tests_properties(cmake.Deb PROPERTIES DISABLED ON)

@@ -41,6 +41,31 @@ class MovedPrefix(DeploymentTest):
         self.assertEqual(cuda, (sample / "sum.cu").read_text())
 
 
+@unittest.skipUnless(PACKAGE_HAS_TRANSPILER, "the package has no transpiler")
+class Specializing(DeploymentTest):
+    def test(self) -> None:
+        project = self.project
+        shutil.copytree(SOURCE / "test/programs", project.source)
+        name = "specialize/composed_at_run_time"
+        project.write(
+            "CMakeLists.txt",
+            "cmake_minimum_required(VERSION 3.25)\nproject(app CXX)\nfind_package(inlay REQUIRED)\n"
+            f"add_executable(app)\ninlay_add_kernels(app SOURCES {name}.cpp CONFIG {name}.yaml)\n",
+        )
+        project.configure_with_package(project.install_inlay(), "-GNinja")
+        with self.assertRaisesRegex(CommandError, "needs the option SPECIALIZE in inlay_add_kernels"):
+            project.build()
+        project.edit("CMakeLists.txt", ".yaml)", ".yaml SPECIALIZE)")
+        project.build()
+
+        program = project.keep_only("app")
+        project.run(program)
+        self.assertNotRegex(project.run("ldd", program), "LLVM|clang")
+        compiled = {entry: entry.stat().st_ino for entry in (project.root / "cache").rglob("*")}
+        project.run(program)
+        self.assertEqual({entry: entry.stat().st_ino for entry in (project.root / "cache").rglob("*")}, compiled)
+
+
 class Deb(DeploymentTest):
     def test(self) -> None:
         project = self.project

@@ -65,18 +65,16 @@ TEST_F(Bind, OneClassMakesACallDirect) {
 TEST_F(Bind, ASetMakesItASwitch) {
   EXPECT_EQ(printed(calleeUnder({.classes = classes, .isSet = true})), R"({
   switch (tagOf<Kind>(&self)) {
-    case Kind::One:
-    {
-      One &one = *untagged<One>(&self);
+    case Kind::One: {
+      One& one = *untagged<One>(&self);
       return One_of(one);
     }
-    case Kind::Two:
-    {
-      Two &two = *untagged<Two>(&self);
+    case Kind::Two: {
+      Two& two = *untagged<Two>(&self);
       return Two_of(two);
     }
     default:
-    INLAY_FAIL(1);  // called 'of' through a null pointer
+      INLAY_FAIL(1);  // called 'of' through a null pointer
   }
 }
 )");

@@ -124,7 +124,7 @@ TEST_F(Resumable, ALocalThatTheCalleeWritesStaysInItsFrame) {
   f->body = {program.evaluate(program.increment(at(outer))), baseCase(), program.declare(own, read(n)),
              program.evaluate(call(f, {minus(n, 1), at(own)})), returning(read(own))};
   EXPECT_EQ(asLoop({number(5), element(number(1))}), R"({
-  int *outer = &first_outer;
+  int* outer = &first_outer;
   int depth = 0;
   Frame frames[9];
   int result{};
@@ -134,7 +134,7 @@ TEST_F(Resumable, ALocalThatTheCalleeWritesStaysInItsFrame) {
       result = 1;
       break;
     }
-    int &own = frames[depth].own;
+    int& own = frames[depth].own;
     own = n;
     --n;
     outer = &own;
@@ -142,7 +142,7 @@ TEST_F(Resumable, ALocalThatTheCalleeWritesStaysInItsFrame) {
   }
   while (depth > 0) {
     --depth;
-    int &own = frames[depth].own;
+    int& own = frames[depth].own;
     result = own;
   }
   return result;
@@ -179,8 +179,7 @@ TEST_F(Resumable, EachParallelLoopBecomesAKernel) {
   if (launched != 0 && launched != frame.due) return;
   frame.due = 0;
   switch (launched) {
-    case 0:
-    {
+    case 0: {
       int step = 0;
       if (step < 3) {
         frame.step = step;
@@ -190,14 +189,14 @@ TEST_F(Resumable, EachParallelLoopBecomesAKernel) {
       return;
     }
     case 1:
-    int step = frame.step;
-    ++step;
-    if (step < 3) {
-      frame.step = step;
-      frame.due = 1;
+      int step = frame.step;
+      ++step;
+      if (step < 3) {
+        frame.step = step;
+        frame.due = 1;
+        return;
+      }
       return;
-    }
-    return;
   }
 }
 {

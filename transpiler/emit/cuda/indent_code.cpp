@@ -55,6 +55,12 @@ std::string indentCode(const std::string& code, bool wraps) {
   for (llvm::StringRef line : llvm::split(llvm::StringRef(code).rtrim('\n'), '\n')) {
     line = line.trim(' ');
     if (line.starts_with("}") && isInCase.size() > 1) isInCase.pop_back();
+    if (line == "{" && isInCase.back() && text.ends_with(":\n")) {
+      text.insert(text.size() - 1, " {");
+      isInCase.back() = false;
+      isInCase.push_back(false);
+      continue;
+    }
     const bool isCase = line.starts_with("case ") || line == "default:";
     if (isCase) isInCase.back() = false;
     const std::size_t depth = isInCase.size() - 1 + std::ranges::count(isInCase, true);
