@@ -14,9 +14,12 @@ namespace {
 bool comparesWithLater(const Kernel& kernel, std::size_t leading) {
   const std::set<const Transfer*> fixed = transfersOf(std::span(kernel.arguments).first(leading));
   const std::set<const Transfer*> later = transfersOf(std::span(kernel.arguments).subspan(leading));
-  return std::ranges::any_of(kernel.accesses.related, [&](const auto& pair) {
-    return (fixed.contains(pair.first) && later.contains(pair.second)) ||
-           (later.contains(pair.first) && fixed.contains(pair.second));
+  const auto liesIn = [](const std::vector<const Transfer*>& side, const std::set<const Transfer*>& all) {
+    return std::ranges::any_of(side, [&](const Transfer* home) { return all.contains(home); });
+  };
+  return std::ranges::any_of(kernel.accesses.related, [&](const HostAccesses::Relation& sides) {
+    return (liesIn(sides.first, fixed) && liesIn(sides.second, later)) ||
+           (liesIn(sides.first, later) && liesIn(sides.second, fixed));
   });
 }
 

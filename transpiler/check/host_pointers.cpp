@@ -119,17 +119,17 @@ class PointerChecker {
   }
 
   void noteRelated(const Refs& left, const Refs& right) {
-    const auto homeOf = [](const Object* object) {
-      return object->upload != nullptr ? object->upload
-             : object->isHosts()       ? object->argument->transfer
-                                       : nullptr;
-    };
-    for (const Object* one : left) {
-      for (const Object* other : homeOf(one) != nullptr ? right : Refs()) {
-        if (homeOf(other) != nullptr && related_.emplace(homeOf(one), homeOf(other)).second)
-          accesses_.related.emplace_back(homeOf(one), homeOf(other));
+    const auto transfersOf = [](const Refs& objects) {
+      std::vector<const Transfer*> homes;
+      for (const Object* object : objects) {
+        if (object->isHosts())
+          homes.push_back(object->upload != nullptr ? object->upload : object->argument->transfer);
       }
-    }
+      return homes;
+    };
+    HostAccesses::Relation relation(transfersOf(left), transfersOf(right));
+    if (!relation.first.empty() && !relation.second.empty() && related_.insert(relation).second)
+      accesses_.related.push_back(std::move(relation));
   }
 
   void checkAlignment(const Touch& touch) {
@@ -250,7 +250,7 @@ class PointerChecker {
   Diagnostics& diagnostics_;
   const Context* context_ = nullptr;
   std::set<std::pair<const Object*, const Object*>> measured_;
-  std::set<std::pair<const Transfer*, const Transfer*>> related_;
+  std::set<HostAccesses::Relation> related_;
   Refs numbered_;  // their addresses are cast to integers
   std::vector<std::pair<const Context*, const Expr*>> computedWith_;
 };

@@ -102,8 +102,9 @@ class HostAccesses {
   /// The objects whose address is compared with that of one of the same class that is uploaded along another
   /// path.
   std::set<const Transfer*> compared;
-  /// The arguments, or what they lead to, between which it compares or subtracts addresses.
-  std::vector<std::pair<const Transfer*, const Transfer*>> related;
+  /// Where the two sides may lie, for each comparison or subtraction of the host's addresses.
+  using Relation = std::pair<std::vector<const Transfer*>, std::vector<const Transfer*>>;
+  std::vector<Relation> related;
   /// The subtractions of pointers that are uploaded apart. Each has two bits in LoopUse::measuredIn.
   std::vector<Location> distances;
   bool ordersPointers = false;

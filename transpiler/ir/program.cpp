@@ -66,7 +66,7 @@ Expr* Program::node(ExprKind kind, const Type* type, std::vector<Expr*> operands
                      limits::kNodes, "nodes",
                      "divide the entry points or the variants between several runs, or use --inline=none");
   }
-  return add(Expr{.kind = kind, .type = type, .location = location, .operands = std::move(operands)});
+  return add(Expr{.kind = kind, .type = type, .operands = std::move(operands), .location = location});
 }
 
 Expr* Program::literal(const Type* type, Int value, Location location) {

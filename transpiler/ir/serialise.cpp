@@ -43,8 +43,8 @@ INLAY_MEMBERS(Type, kind, isConst, isVolatile, isSigned, element, count, name, r
 INLAY_MEMBERS(Variable, name, type, location, storage, value, global, accessor, alignment, inlineDepth,
               isIncidental, inLoopHeader, mayChangeOnHost, isInConstantMemory, isStatic, isHeap,
               isRandomStream, isGridConstant)
-INLAY_MEMBERS(Expr, kind, type, location, operands, isPlace, regions, op, cast, dispatch, isImplicit,
-              runsRightToLeft, variable, field, function, problem, inlining, text, integer, floating)
+INLAY_MEMBERS(Expr, kind, isPlace, regions, op, cast, dispatch, isImplicit, runsRightToLeft, type, operands,
+              variable, field, function, location, problem, inlining, text, integer, floating)
 INLAY_MEMBERS(Label, name, mayJumpBack)
 INLAY_MEMBERS(Stmt, kind, location, expr, step, entryTest, body, orElse, variable, label, text, isTrailing,
               isWritten, schedule, sharing)

@@ -177,11 +177,9 @@ class Regions {
   std::uint8_t bits_ = 0;
 };
 
-struct Expr {
+// What a walk reads comes first, and fills one line of the processor's cache.
+struct alignas(64) Expr {
   ExprKind kind = ExprKind::Literal;
-  const Type* type = nullptr;  // never a reference
-  Location location = {};
-  std::vector<Expr*> operands = {};
   bool isPlace = false;  // a glvalue
   Regions regions = {};  // of a place, or of what a pointer leads to
   Operator op = Operator::None;
@@ -191,9 +189,12 @@ struct Expr {
   /// be on the heap, or the Aggregate of a vector that does not own its elements.
   bool isImplicit = false;
   bool runsRightToLeft = false;  // a Call that is written as an assignment
+  const Type* type = nullptr;    // never a reference
+  std::vector<Expr*> operands = {};
   Variable* variable = nullptr;
   Field* field = nullptr;
   Function* function = nullptr;
+  Location location = {};
   const Diagnostic* problem = nullptr;
   const Inlining* inlining = nullptr;
   std::string text = {};

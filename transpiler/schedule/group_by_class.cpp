@@ -6,6 +6,7 @@
 #include "ir/flow.hpp"
 #include "ir/walk.hpp"
 #include "schedule/columns.hpp"
+#include "specialise/unread_variables.hpp"
 #include "support/text.hpp"
 
 namespace inlay {
@@ -115,7 +116,8 @@ class Specialiser {
     });
     body.insert(body.begin(),
                 program_.declare(copy_.variable, program_.convert(position, copy_.variable->type)));
-    dropUnused(body);
+    dropUnreadVariables(program_, body);
+    unwrapLastScope(body);
     return body;
   }
 
@@ -177,24 +179,7 @@ class Specialiser {
     return tagged;
   }
 
-  static void dropUnused(Block& body) {
-    for (bool hasDropped = true; std::exchange(hasDropped, false);) {
-      forEachBlock(body, [&](Block& block) {
-        const auto isUnused = [&](const Stmt* stmt) {
-          const auto isPure = [](const Expr* part) {
-            return part->function == nullptr && !part->is(ExprKind::Assign) &&
-                   !part->is(ExprKind::Increment) && !part->is(ExprKind::Fail);
-          };
-          return stmt->is(StmtKind::Declare) &&
-                 (stmt->variable->type->isReference() || stmt->variable->type->isScalar()) &&
-                 !mentions(body, stmt->variable) && !anyExpr(stmt->expr, std::not_fn(isPure));
-        };
-        if (const auto unused = std::ranges::find_if(block, isUnused); unused != block.end()) {
-          block.erase(unused);
-          hasDropped = true;
-        }
-      });
-    }
+  static void unwrapLastScope(Block& body) {
     if (!body.empty() && body.back()->is(StmtKind::Scope) &&
         std::ranges::all_of(body.begin(), body.end() - 1, isComment)) {
       const Block inner = body.back()->body;

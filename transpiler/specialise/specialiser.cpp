@@ -190,7 +190,7 @@ void Specialiser::fill(Instance& instance, Function& source, const std::vector<K
   instance.depth.reset();
   instance.result = result.is(Holding) ? Known() : result;
 
-  dropUnreadVariables(program, copy);
+  dropUnreadVariables(program, copy.body);
   const bool isFree = !instance.isCalledEarly && &source != &kernel_;
   if (isFree && copy.symbol.empty()) dropUnusedParameters(instance);
   if (Function* callee = isFree && source.isDispatcher ? forwardsTo(copy) : nullptr)

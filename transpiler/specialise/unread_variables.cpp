@@ -28,11 +28,11 @@ const Variable* changedBy(const Expr& expr) {
 
 class UnreadDropper {
  public:
-  UnreadDropper(Program& program, Function& function) : program_(program), function_(function) {}
+  UnreadDropper(Program& program, Block& body) : program_(program), body_(body) {}
 
   /// False if it found none.
   bool run() {
-    forEachStmt(function_.body, [&](const Stmt* stmt) {
+    forEachStmt(body_, [&](const Stmt* stmt) {
       const Type* type = stmt->is(StmtKind::Declare) ? stmt->variable->type : nullptr;
       if (type != nullptr && isSimple(type) && !type->isVolatile && !hasCleanup(stmt->expr))
         unread_.insert(stmt->variable);
@@ -40,7 +40,7 @@ class UnreadDropper {
       if (stmt->step != nullptr) noteReads(*stmt->step, true);
     });
     if (unread_.empty()) return false;
-    forEachBlock(function_.body, [&](Block& block) {
+    forEachBlock(body_, [&](Block& block) {
       for (Stmt* stmt : block) {
         if (unread_.contains(stmt->variable)) *stmt = *program_.evaluate(stmt->expr);
         if (stmt->expr != nullptr) stmt->expr = withoutChanges(stmt->expr, stmt->is(StmtKind::Expression));
@@ -78,7 +78,7 @@ class UnreadDropper {
   }
 
   Program& program_;
-  Function& function_;
+  Block& body_;
   llvm::DenseSet<const Variable*> unread_;
 };
 
@@ -93,9 +93,9 @@ Expr* effectsOf(Program& program, Expr* expr) {
   return expr->type->is(TypeKind::Void) ? expr : program.convert(expr, program.voidType());
 }
 
-void dropUnreadVariables(Program& program, Function& function) {
+void dropUnreadVariables(Program& program, Block& body) {
   // One may have been the only reader of another.
-  while (UnreadDropper(program, function).run()) {
+  while (UnreadDropper(program, body).run()) {
   }
 }
 

@@ -8,6 +8,6 @@ namespace inlay {
 Expr* effectsOf(Program& program, Expr* expr);
 
 /// Drops the locals that nothing reads, with the assignments to them. Folding their values leaves many.
-void dropUnreadVariables(Program& program, Function& function);
+void dropUnreadVariables(Program& program, Block& body);
 
 }  // namespace inlay
