@@ -1,4 +1,5 @@
-# Fails if a folder of the core includes Clang, or anything but itself and the FOLDERS before it.
+# Fails if a folder of the core includes Clang, or anything but itself and the FOLDERS before it. Also if two headers
+# define classes of one name, whose inline code the linker would mix up.
 cmake_minimum_required(VERSION 3.25)
 
 set(allowed "")
@@ -12,5 +13,15 @@ foreach(folder IN LISTS FOLDERS)
     foreach(include IN LISTS includes)
       message(SEND_ERROR "${file} has '${include}', but ${folder}/ may only include: ${allowed}")
     endforeach()
+    if(file MATCHES "hpp$")
+      file(STRINGS ${file} classes REGEX "^(struct|class) .*{")
+      list(TRANSFORM classes REPLACE "^[a-z]+ (alignas[^ ]* )?([A-Za-z:]+).*" "\\2")
+      foreach(name IN LISTS classes)
+        if(DEFINED home_of_${name})
+          message(SEND_ERROR "${file} and ${home_of_${name}} both define '${name}'")
+        endif()
+        set(home_of_${name} ${file})
+      endforeach()
+    endif()
   endforeach()
 endforeach()

@@ -19,7 +19,7 @@ from workloads import TITLES
 Command = Sequence[str | Path]
 Generator = Callable[[int], tuple[str, str]]
 
-FLAGS = ["-std=c++20", "-DNDEBUG", f"-I{ROOT}/runtime/include", *INCLUDES]
+FLAGS = ["-std=c++20", "-DNDEBUG", "-DINLAY_SPECIALIZE", f"-I{ROOT}/runtime/include", *INCLUDES]
 ROUNDS = 3
 # Each with its smaller size.
 GROWTH: dict[str, tuple[str, Generator, int]] = {

@@ -7,7 +7,7 @@ variants:
   lowered:
     bindings: {Bias: Lower}
 recursion_limit: 200
-per_thread: [Smooth::window]
+per_thread: [Smooth::window, Squared::last]
 extents:
   weighted.weights: count
   counted.out: list.size()

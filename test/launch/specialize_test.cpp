@@ -73,6 +73,20 @@ TEST(Specialize, FollowsAChoiceBetweenObjects) {
               AllOf(Not(HasSubstr("switch")), Not(HasSubstr("frames"))));
 }
 
+TEST(Specialize, FollowsIteratorsAndLocalPointers) {
+  for (int number = 0; number <= static_cast<int>(Walked::Way::Bounded); ++number) {
+    const auto way = static_cast<Walked::Way>(number);
+    const std::vector<TermPtr> parts = {make<Walked>(way, offsets(3)), tree(1), make<Offset>(9)};
+    EXPECT_THAT(expectSame(Walked(way, parts)), AllOf(Not(HasSubstr("switch")), Not(HasSubstr("frames"))))
+        << number;
+  }
+}
+
+TEST(Specialize, NarrowsASetThatALocalJoins) {
+  EXPECT_THAT(expectSame(Defaulted(make<Squared>(tree(1)))),
+              AllOf(HasSubstr("case Kind::Offset"), Not(HasSubstr("case Kind::Total"))));
+}
+
 TEST(Specialize, GivesASharedNodeOneFunction) {
   TermPtr shared = make<Offset>(1);
   for (int level = 0; level < 60; ++level) shared = make<Branching>(shared, shared);
@@ -357,4 +371,32 @@ TEST(Specialize, LeavesALargeTreeOfTestsAsData) {
   };
   EXPECT_THAT(expectSame(*decisions(5)), isFlat());
   EXPECT_LT(expectSame(*decisions(9)).size(), 20000U);
+}
+
+namespace {
+
+struct Choice {
+  int value;
+  const Choice* earlier;
+};
+
+int subsetsOf(int count, int sum, const Choice* last) {
+  if (count == 0) {
+    for (; last != nullptr; last = last->earlier) sum -= last->value;
+    return sum == 0 ? 1 : 0;
+  }
+  const Choice taken{count, last};
+  return subsetsOf(count - 1, sum, &taken) + subsetsOf(count - 1, sum, last);
+}
+
+}  // namespace
+
+INLAY_ENTRY_POINT int subsets(int count, unsigned bits, int sum) {
+  return 100 * subsetsOf(count, sum, nullptr) + __builtin_clz(bits);
+}
+
+TEST(Specialize, EndsWhereEachLevelPointsToTheLocalsOfTheLast) {
+  const auto kernel = specialize<subsets>(7, ~0U);
+  EXPECT_EQ(kernel(9), subsets(7, ~0U, 9));
+  EXPECT_LT(kernel.source().size(), 20000U);
 }

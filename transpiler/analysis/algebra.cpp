@@ -323,7 +323,7 @@ Polynomial Algebra::choice(const Value& merge, const Value* test, const Polynomi
   std::set<int> signs = {1, -1};
   std::vector<Polynomial> premises;
   for (const bool holds : {true, false}) {
-    Knowledge known;
+    PathFacts known;
     assume(test, holds, nullptr, known);
     for (const Bound& bound : known.bounds)
       premises.insert(premises.end(), bound.premises.begin(), bound.premises.end());
@@ -367,7 +367,7 @@ std::optional<Polynomial> Algebra::ofMerge(const Value& merge) {
   return choice(merge, first->value, values[first->holds ? 0 : 1], values[first->holds ? 1 : 0]);
 }
 
-void Algebra::assume(const Value* test, bool holds, const Point* loopTest, Knowledge& known) {
+void Algebra::assume(const Value* test, bool holds, const Point* loopTest, PathFacts& known) {
   using enum Operator;
   test = trace_.resolve(test);
   if (test->op == Not) return assume(test->operands[0], !holds, loopTest, known);
@@ -436,8 +436,8 @@ bool Algebra::mayBeNegative(const Polynomial& polynomial) const {
   });
 }
 
-Knowledge Algebra::knownAt(const Point& point) {
-  Knowledge known;
+PathFacts Algebra::knownAt(const Point& point) {
+  PathFacts known;
   for (const Point* test = point.assumption; test != nullptr; test = test->previous->assumption) {
     assume(test->value, test->holds, test->endsLoop ? test : nullptr, known);
     known.isConditional |= test->loop != nullptr && !test->endsLoop;

@@ -15,11 +15,11 @@ struct Bound {
 };
 
 /// What is known wherever control has got to.
-struct Knowledge {
+struct PathFacts {
   std::set<Bound> bounds;
   std::map<Polynomial, bool> tests;  // those that are the same in all iterations
   bool isConditional = false;        // an iteration may not get there
-  auto operator<=>(const Knowledge&) const = default;
+  auto operator<=>(const PathFacts&) const = default;
 };
 
 /// Unsigned arithmetic and narrowing wrap, so a value may differ from its polynomial by multiples of
@@ -63,7 +63,7 @@ class Algebra {
   /// The other half of the same division, if that is computed anywhere.
   [[nodiscard]] std::optional<Polynomial::Symbol> counterpartOf(Polynomial::Symbol half) const;
 
-  Knowledge knownAt(const Point& point);
+  PathFacts knownAt(const Point& point);
   const Layout& layoutOf(const Type* type);
 
  private:
@@ -87,7 +87,7 @@ class Algebra {
                     const Polynomial& ifFalse);
   std::optional<Polynomial> stepFrom(const Value& counter, const Value* next);
   [[nodiscard]] bool mayBeNegative(const Polynomial& polynomial) const;
-  void assume(const Value* test, bool holds, const Point* loopTest, Knowledge& known);
+  void assume(const Value* test, bool holds, const Point* loopTest, PathFacts& known);
 
   Trace& trace_;
   std::deque<Symbol> symbols_;

@@ -102,13 +102,20 @@ class Follower {
     }
   }
 
+  /// False for a local that is known to be of an unrelated class.
+  static bool mayBe(const Object& object, const Record& base) {
+    const Type* type = object.variable != nullptr && !object.isPunned ? object.type() : nullptr;
+    const Record* record = type != nullptr ? type->withoutArrays()->record : nullptr;
+    return record == nullptr || record->tag == 0 || record->derivesFrom(base) || base.derivesFrom(*record);
+  }
+
   /// With those objects of each set that derive from `base`, or all if that is null, in the set's place.
   Refs expanded(const Refs& refs, const Record* base) {
     Refs objects;
     for (Object* object : refs) {
       const auto set = cases_.find(object);
       if (set == cases_.end()) {
-        objects.insert(object);
+        if (base == nullptr || mayBe(*object, *base)) objects.insert(object);
         continue;
       }
       const std::vector<Object*>& members = set->second[base != nullptr ? base->origin : nullptr];
@@ -291,8 +298,9 @@ class Follower {
     const Type* from = targetTypeOf(*expr.operand());
     const bool mergesBases = expr.cast == CastKind::ToBase && from != nullptr && from->record != nullptr &&
                              !from->record->repeatedAncestors.empty();
+    const bool changesSet = setIn(expr.type) != nullptr && setIn(expr.operand()->type) != nullptr;
     for (Object* object : objects) {
-      if (expr.cast == CastKind::Reinterpret || mergesBases) pun(*object);
+      if ((expr.cast == CastKind::Reinterpret && !changesSet) || mergesBases) pun(*object);
       if (object->isHosts() && takesAddressAsNumber(expr)) listener_.expose(*object);
       // A view of something larger takes in the neighbours.
       if (expr.cast == CastKind::Reinterpret && hostSizeOf(object->type()) != 0 &&

@@ -10,7 +10,7 @@ struct Footprint {
   const Object* root;  // null if the address is only an offset
   Polynomial address;
   Polynomial size;
-  Knowledge known;
+  PathFacts known;
   Wrapping wrapping;
   auto operator<=>(const Footprint&) const = default;
 };

@@ -207,6 +207,7 @@ class BodyBinder {
   Shapes& shapes_;
   Function& target_;
   std::size_t number_;
+  Location statement_;  // the last that has one, for errors in code that the importer has made up
   std::unordered_map<const Variable*, Variable*> variables_;
   std::unordered_map<const Label*, Label*> labels_;
   std::unordered_map<const Variable*, Int> numbers_;  // the locals that keep a known value

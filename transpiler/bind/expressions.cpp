@@ -81,6 +81,7 @@ Expr* BodyBinder::fail(const Expr& source, std::string why) {
 Expr* BodyBinder::error(const Expr& source, Diagnostic problem) {
   Expr* refusal = poison(source, ExprKind::Error);
   if (problem.location.file == nullptr) problem.location = source.location;
+  if (problem.location.file == nullptr) problem.location = statement_;
   refusal->problem = program_.add(std::move(problem));
   return refusal;
 }

@@ -93,6 +93,7 @@ Expr* BodyBinder::returned(Expr* value) {
 }
 
 void BodyBinder::bind(const Stmt& source, Block& out) {
+  if (source.location.file != nullptr) statement_ = source.location;
   Stmt* copy = program_.add(source);
   if (source.label != nullptr) {
     Label*& label = labels_[source.label];

@@ -17,6 +17,40 @@ constexpr std::size_t kLargestEarlyBody = 600;
 constexpr std::size_t kLargestRepeatedSwitch = 150;
 constexpr std::size_t kLargestLibraryDetail = 24;
 
+/// Inlines the calls that need no statements.
+bool collapseCalls(Program& program, Summaries& summaries, Function& function, const CallTest& isWanted) {
+  Usage usage(function, &summaries);
+  bool changed = false;
+  Block comments;
+  const std::function<void(Expr*&)> visit = [&](Expr*& expr) {
+    for (Expr*& operand : expr->operands) visit(operand);
+    // Reading the result at once spares a temporary that it may refer to.
+    const Expr* call = expr->is(ExprKind::Load) ? expr->operand() : expr;
+    if (!isWanted(*call)) return;
+    if (Expr* value = inlineAsExpression(program, usage, *call, call != expr, comments)) {
+      expr = value;
+      changed = true;
+    }
+  };
+  if (function.initializer != nullptr) visit(function.initializer);
+  forEachBlock(function.body, [&](Block& block) {
+    Block commented;
+    for (Stmt* stmt : block) {
+      comments.clear();
+      if (stmt->expr != nullptr) visit(stmt->expr);
+      if (stmt->step != nullptr) visit(stmt->step);
+      const auto isHeader = [](const Stmt* earlier) {
+        return earlier->is(StmtKind::Declare) && earlier->variable->inLoopHeader;
+      };
+      const auto before = std::ranges::find_if_not(commented.rbegin(), commented.rend(), isHeader).base();
+      commented.insert(stmt->isLoop() ? before : commented.end(), comments.begin(), comments.end());
+      commented.push_back(stmt);
+    }
+    block = std::move(commented);
+  });
+  return changed;
+}
+
 class Inliner {
  public:
   Inliner(Program& program, const Kernels& kernels, InlineMode mode)
@@ -29,12 +63,9 @@ class Inliner {
   void run() {
     for (Function* function : graph_.functions()) {
       tidy(program_, summaries_, *function);
-      // Each round can show that a variable does not escape after all, which lets more calls collapse.
-      while (collapseCalls(*function)) tidy(program_, summaries_, *function);
-      Usage usage(*function, &summaries_);
-      splitStatements(program_, usage, *function,
-                      [&](const Expr& call) { return isExpanded(call) && !isLate(*call.function); });
-      tidy(program_, summaries_, *function);
+      inlineInto(
+          program_, summaries_, *function, [&](const Expr& call) { return isWanted(call); },
+          [&](const Expr& call) { return isExpanded(call) && !isLate(*call.function); });
       if (function->isLibrary()) mergeReturns(program_, *function);
       sizes_[function] = sizeOf(*function);
       forEachExpr(*function, [&](const Expr* call) {
@@ -153,40 +184,6 @@ class Inliner {
     return call.is(ExprKind::Call) && judge(*call.function, call.isDispatched()).isInlined;
   }
 
-  /// Inlines the calls that need no statements.
-  bool collapseCalls(Function& function) {
-    Usage usage(function, &summaries_);
-    bool changed = false;
-    Block comments;
-    const std::function<void(Expr*&)> visit = [&](Expr*& expr) {
-      for (Expr*& operand : expr->operands) visit(operand);
-      // Reading the result at once spares a temporary that it may refer to.
-      const Expr* call = expr->is(ExprKind::Load) ? expr->operand() : expr;
-      if (!isWanted(*call)) return;
-      if (Expr* value = inlineAsExpression(program_, usage, *call, call != expr, comments)) {
-        expr = value;
-        changed = true;
-      }
-    };
-    if (function.initializer != nullptr) visit(function.initializer);
-    forEachBlock(function.body, [&](Block& block) {
-      Block commented;
-      for (Stmt* stmt : block) {
-        comments.clear();
-        if (stmt->expr != nullptr) visit(stmt->expr);
-        if (stmt->step != nullptr) visit(stmt->step);
-        const auto isHeader = [](const Stmt* earlier) {
-          return earlier->is(StmtKind::Declare) && earlier->variable->inLoopHeader;
-        };
-        const auto before = std::ranges::find_if_not(commented.rbegin(), commented.rend(), isHeader).base();
-        commented.insert(stmt->isLoop() ? before : commented.end(), comments.begin(), comments.end());
-        commented.push_back(stmt);
-      }
-      block = std::move(commented);
-    });
-    return changed;
-  }
-
   Program& program_;
   CallGraph graph_;
   InlineMode mode_;
@@ -197,6 +194,15 @@ class Inliner {
 };
 
 }  // namespace
+
+void inlineInto(Program& program, Summaries& summaries, Function& function, const CallTest& mayCollapse,
+                const CallTest& mayExpand) {
+  // Each round can show that a variable does not escape after all, which lets more calls collapse.
+  while (collapseCalls(program, summaries, function, mayCollapse)) tidy(program, summaries, function);
+  Usage usage(function, &summaries);
+  splitStatements(program, usage, function, mayExpand);
+  tidy(program, summaries, function);
+}
 
 void inlineCalls(Program& program, const Kernels& kernels, InlineMode mode, Diagnostics& diagnostics,
                  InlineDecisions* decisions) {

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <map>
 
+#include "analysis/effects.hpp"
 #include "ir/kernel.hpp"
 #include "ir/program.hpp"
 
@@ -24,5 +25,12 @@ using InlineDecisions = std::map<std::pair<const Function*, bool>, InlineDecisio
 /// stays, with a remark if it went through an interface. Fills in `decisions`, if given.
 void inlineCalls(Program& program, const Kernels& kernels, InlineMode mode, Diagnostics& diagnostics,
                  InlineDecisions* decisions = nullptr);
+
+using CallTest = std::function<bool(const Expr&)>;
+
+/// The same for one function. Calls that `mayCollapse` become expressions if they can, and then those that
+/// `mayExpand` become statements.
+void inlineInto(Program& program, Summaries& summaries, Function& function, const CallTest& mayCollapse,
+                const CallTest& mayExpand);
 
 }  // namespace inlay

@@ -19,7 +19,7 @@ Known numberOf(const Type* type, Int value) {
   return Known::of(type->is(TypeKind::Selector) ? value : wrapTo(type, value));
 }
 
-Part partNamedBy(const Expr& place) {
+KnownPart partNamedBy(const Expr& place) {
   return {place.field, place.field != nullptr ? nullptr : place.type->record};
 }
 
@@ -58,12 +58,15 @@ Residual BodySpecialiser::rebuilt(const Expr& source, std::span<const Residual> 
   Expr* copy = program_.add(source);
   for (std::size_t i = 0; i < operands.size(); ++i)
     copy->operands[i] = codeOf(operands[i], *source.operand(i));
-  // It may never run, but the compiler would warn.
-  if (isEvidentlyUndefined(copy) && !isEvidentlyUndefined(&source)) {
-    forEachExpr(copy->operands[1], [&](Expr*& number) {
-      if (number->is(ExprKind::Literal) && isWholeNumber(number->type))
-        number = owner_.table.hidden(*number, number->integer);
-    });
+  const auto hide = [&](Expr*& number) {
+    if (number->is(ExprKind::Literal) && isWholeNumber(number->type))
+      number = owner_.table.hidden(*number, number->integer);
+  };
+  // The compiler would warn of code that may never run, and of CUDA's bit counts, which take signed numbers.
+  if (isEvidentlyUndefined(copy) && !isEvidentlyUndefined(&source)) forEachExpr(copy->operands[1], hide);
+  for (Expr*& operand : source.is(ExprKind::Intrinsic) ? std::span(copy->operands) : std::span<Expr*>()) {
+    if (operand->type->is(TypeKind::Integer) && operand->integer >= Int{1} << (operand->type->count - 1))
+      hide(operand);
   }
   return {copy, known};
 }
@@ -96,7 +99,7 @@ Known BodySpecialiser::current(const Expr& place) {
 
 void BodySpecialiser::store(const Expr& place, Known value) {
   if (place.variable == nullptr) {
-    Part part = partNamedBy(place);
+    KnownPart part = partNamedBy(place);
     part.value = value;
     return store(*place.operand(), knowledge_.withPart(current(*place.operand()), part));
   }
@@ -104,7 +107,7 @@ void BodySpecialiser::store(const Expr& place, Known value) {
   ++stores_;
 }
 
-Residual BodySpecialiser::part(const Expr& source, const Type* whole, const Part& which) {
+Residual BodySpecialiser::part(const Expr& source, const Type* whole, const KnownPart& which) {
   const Residual object = evaluate(*source.operand());
   Known known;
   if (object.known.is(Holding)) {
@@ -122,7 +125,16 @@ Residual BodySpecialiser::index(const Expr& source) {
   const Known first = operands[0].known;
   const Type* array = source.operand()->isPlace ? source.operand()->type : nullptr;
   Known known;
-  if (first.is(At) || first.is(Among)) {
+  if (array != nullptr && first.is(Holding)) {
+    const auto element = [&](std::size_t at) {
+      return knowledge_.partOf(knowledge_.heldBy(first), {.field = nullptr, .base = nullptr, .element = at});
+    };
+    const bool isKnown = operands[1].known.is(Number);
+    known = element(isKnown ? static_cast<std::size_t>(operands[1].known.number) : 0);
+    for (std::size_t i = 1; !isKnown && !known.is(Nothing) && i < array->count; ++i)
+      known = knowledge_.join(known, element(i));
+    known = knowledge_.holding(known);
+  } else if (first.is(At) || first.is(Among)) {
     const std::size_t size = reader_.layoutOf(source.type).size;
     if (array == nullptr) {
       known = reader_.stepped(first, size, operands[1].known, true);
@@ -149,7 +161,7 @@ Expr* BodySpecialiser::copyOf(Known place, const Type* type, const Expr& source)
   if (record == nullptr || record->is(RecordKind::Union) || record->intrinsic || !isSimple(type))
     return nullptr;
   std::vector<Expr*> parts;
-  const auto add = [&](const Part& part, Expr* named) {
+  const auto add = [&](const KnownPart& part, Expr* named) {
     const Known own = reader_.shifted(place, reader_.offsetOf(type, part));
     parts.push_back(own.is(At) && (part.field == nullptr || !part.field->bitWidth)
                         ? copyOf(own, named->type, *named)
@@ -186,7 +198,8 @@ Residual BodySpecialiser::load(const Expr& source) {
 
 Known BodySpecialiser::fromSet(Known handle, const Expr& source) {
   const Record& set = *objectOf(*source.operand())->record;
-  std::optional<Targets> targets = knowledge_.targetsOf(reader_.asHandle(handle, set));
+  std::optional<Targets> targets =
+      knowledge_.targetsOf(reader_.asHandle(handle, set, objectOf(source)->record));
   if (!targets) return {};
   // The code gets here only for some classes.
   std::erase_if(targets->places, [&](const Target& target) {
@@ -374,9 +387,12 @@ Residual BodySpecialiser::change(const Expr& source) {
 Residual BodySpecialiser::aggregate(const Expr& source) {
   const std::vector<Residual> operands = evaluateOperands(source);
   const Record* record = source.type->record;
+  std::vector<KnownPart> parts;
+  if (source.type->is(TypeKind::Array) && holdsPointers(source.type)) {
+    for (const Residual& element : operands) parts.push_back({nullptr, nullptr, element.known, parts.size()});
+  }
   if (record == nullptr || record->is(RecordKind::Union) || record->intrinsic)
-    return rebuilt(source, operands);
-  std::vector<Part> parts;
+    return rebuilt(source, operands, knowledge_.record(std::move(parts)));
   for (const Base& base : record->bases)
     parts.push_back({nullptr, base.record, operands[parts.size()].known});
   for (const Field* field : record->fields)

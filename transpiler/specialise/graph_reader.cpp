@@ -40,7 +40,7 @@ const Layout& GraphReader::layoutOf(const Type* type) {
   return entry->second;
 }
 
-std::size_t GraphReader::offsetOf(const Type* whole, const Part& part) {
+std::size_t GraphReader::offsetOf(const Type* whole, const KnownPart& part) {
   const Layout& layout = layoutOf(whole);
   return part.field != nullptr ? layout.fieldBits.at(part.field) / 8 : layout.baseOffsets.at(part.base);
 }
@@ -118,8 +118,8 @@ Known GraphReader::readPointer(Known place) const {
 Known GraphReader::readRecord(Known place, const Type* type) {
   const Record& record = *type->record;
   if (record.is(RecordKind::Union) || record.intrinsic) return {};
-  std::vector<Part> parts;
-  const auto add = [&](Part part, const Type* partType) {
+  std::vector<KnownPart> parts;
+  const auto add = [&](KnownPart part, const Type* partType) {
     part.value = read(shifted(place, offsetOf(type, part)), partType);
     parts.push_back(part);
   };
@@ -161,6 +161,9 @@ Known GraphReader::read(Known place, const Type* type) {
     std::optional<Known> all;
     const Targets targets = knowledge_.targetsOf(place).value_or(Targets());
     for (const Target& target : targets.places) {
+      // An iterator may be at the end, but not when it is read.
+      const LiveBlock* block = target.isGroup ? nullptr : &graph_.blocks[target.index];
+      if (block != nullptr && std::cmp_greater_equal(target.offset, block->count * block->stride)) continue;
       const Known value =
           target.isGroup ? summaryOf(target, type) : read(Known::at(target.index, target.offset), type);
       all = all ? knowledge_.join(*all, value) : value;
@@ -190,13 +193,13 @@ Known GraphReader::readBits(Known object, const Type* whole, const Field& field)
   return Known::of(wrapTo(declared, wrapTo(&narrow, static_cast<Int>(bits >> first % 8))));
 }
 
-Known GraphReader::asHandle(Known handle, const Record& set) {
+Known GraphReader::asHandle(Known handle, const Record& set, const Record* base) {
   if (handle.is(Holding)) return {};
   if (!handle.is(Nothing)) return handle;
   Targets all{.mayBeNull = true};
   for (const Record* object : set.cases) {
+    if (!mayOccur(object->tag) || (base != nullptr && !object->derivesFrom(*base))) continue;
     if (foreignTags_.contains(object->tag)) return {};
-    if (!mayOccur(object->tag)) continue;
     for (const std::uint32_t group : groupsByTag_.at(object->tag))
       all.places.push_back({true, group, 0, object->tag});
   }

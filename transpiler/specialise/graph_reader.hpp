@@ -19,7 +19,7 @@ class GraphReader {
 
   const Layout& layoutOf(const Type* type);
   /// Of a member or a base within `whole`, in bytes.
-  std::size_t offsetOf(const Type* whole, const Part& part);
+  std::size_t offsetOf(const Type* whole, const KnownPart& part);
 
   /// The place or pointer so many bytes further on, within an element.
   Known shifted(Known place, Int bytes);
@@ -34,8 +34,8 @@ class GraphReader {
   /// On the device, with its tag.
   [[nodiscard]] std::uint64_t addressOf(Known pointer) const;
 
-  /// `handle`, or what holds for all handles of this set if nothing is known of it.
-  Known asHandle(Known handle, const Record& set);
+  /// `handle`, or if nothing is known of it, what holds for all handles of this set that lead to a `base`.
+  Known asHandle(Known handle, const Record& set, const Record* base = nullptr);
 
   [[nodiscard]] bool mayOccur(unsigned tag) const {
     return foreignTags_.contains(tag) || groupsByTag_.contains(tag);

@@ -10,8 +10,8 @@ void sortUnique(std::vector<Target>& places) {
   places.erase(std::ranges::unique(places).begin(), places.end());
 }
 
-bool isSamePart(const Part& one, const Part& other) {
-  return one.field == other.field && one.base == other.base;
+bool isSamePart(const KnownPart& one, const KnownPart& other) {
+  return one.field == other.field && one.base == other.base && one.element == other.element;
 }
 
 }  // namespace
@@ -46,26 +46,26 @@ std::optional<Targets> Knowledge::targetsOf(Known pointer) const {
   return pointer.isZero() ? std::optional(Targets{.mayBeNull = true}) : std::nullopt;
 }
 
-Known Knowledge::record(std::vector<Part> parts) {
-  std::erase_if(parts, [](const Part& part) { return part.value.is(Nothing); });
+Known Knowledge::record(std::vector<KnownPart> parts) {
+  std::erase_if(parts, [](const KnownPart& part) { return part.value.is(Nothing); });
   std::ranges::sort(parts);
   return parts.empty() ? Known() : Known{.kind = Parts, .index = records_.numberOf(std::move(parts))};
 }
 
-std::span<const Part> Knowledge::partsOf(Known record) const {
-  return record.is(Parts) ? std::span(records_.values[record.index]) : std::span<const Part>();
+std::span<const KnownPart> Knowledge::partsOf(Known record) const {
+  return record.is(Parts) ? std::span(records_.values[record.index]) : std::span<const KnownPart>();
 }
 
-Known Knowledge::partOf(Known record, const Part& which) const {
-  for (const Part& part : partsOf(record)) {
+Known Knowledge::partOf(Known record, const KnownPart& which) const {
+  for (const KnownPart& part : partsOf(record)) {
     if (isSamePart(part, which)) return part.value;
   }
   return {};
 }
 
-Known Knowledge::withPart(Known whole, const Part& part) {
-  std::vector<Part> parts = {part};
-  for (const Part& other : partsOf(whole)) {
+Known Knowledge::withPart(Known whole, const KnownPart& part) {
+  std::vector<KnownPart> parts = {part};
+  for (const KnownPart& other : partsOf(whole)) {
     if (!isSamePart(other, part)) parts.push_back(other);
   }
   return record(std::move(parts));
@@ -79,9 +79,8 @@ Known Knowledge::join(Known one, Known other) {
   if (one == other) return one;
   if (one.is(Holding) && other.is(Holding)) return holding(join(heldBy(one), heldBy(other)));
   if (one.is(Parts)) {
-    std::vector<Part> parts;
-    for (const Part& part : partsOf(one))
-      parts.push_back({part.field, part.base, join(part.value, partOf(other, part))});
+    std::vector<KnownPart> parts = records_.values[one.index];
+    for (KnownPart& part : parts) part.value = join(part.value, partOf(other, part));
     return record(std::move(parts));
   }
   std::optional<Targets> both = targetsOf(one);
@@ -105,16 +104,25 @@ Known Knowledge::transformed(Known value, const std::function<Known(Known, const
   if (value.is(Nothing)) return value;
   if (value.is(Holding)) return holding(transformed(heldBy(value), change));
   if (!value.is(Parts)) return change(value, field);
-  std::vector<Part> parts;
-  for (const Part& part : partsOf(value))
-    parts.push_back({part.field, part.base, transformed(part.value, change, part.field)});
+  std::vector<KnownPart> parts = records_.values[value.index];
+  for (KnownPart& part : parts)
+    part.value = transformed(part.value, change, part.field != nullptr ? part.field : field);
+  return record(std::move(parts));
+}
+
+Known Knowledge::shortened(Known value, std::size_t locals) {
+  if (value.is(Holding)) return locals == 0 ? Known() : holding(shortened(heldBy(value), locals - 1));
+  if (!value.is(Parts)) return value;
+  std::vector<KnownPart> parts = records_.values[value.index];
+  for (KnownPart& part : parts) part.value = shortened(part.value, locals);
   return record(std::move(parts));
 }
 
 bool Knowledge::anyLeaf(Known value, const std::function<bool(Known)>& test) const {
   if (value.is(Holding)) return anyLeaf(heldBy(value), test);
   if (!value.is(Parts)) return test(value);
-  return std::ranges::any_of(partsOf(value), [&](const Part& part) { return anyLeaf(part.value, test); });
+  return std::ranges::any_of(partsOf(value),
+                             [&](const KnownPart& part) { return anyLeaf(part.value, test); });
 }
 
 }  // namespace inlay

@@ -16,7 +16,7 @@ struct Known {
     Number,   // an integer, or a null pointer
     At,       // `number` bytes into the block `index`
     Among,    // one of several Targets
-    Parts,    // a record, of which some members are known
+    Parts,    // a record or an array, of which some parts are known
     Holding,  // a local, whose value is known
   };
   Kind kind = Kind::Nothing;
@@ -52,13 +52,14 @@ struct Targets {
   auto operator<=>(const Targets&) const = default;
 };
 
-/// A member, or else a base.
-struct Part {
+/// A member, a base, or else an element.
+struct KnownPart {
   const Field* field;
   const Record* base;
   Known value = {};
+  std::size_t element = 0;
 
-  auto operator<=>(const Part&) const = default;
+  auto operator<=>(const KnownPart&) const = default;
 };
 
 /// Interns the compound forms of Known, so that equal ones compare equal, and combines them.
@@ -73,10 +74,10 @@ class Knowledge {
   /// Nothing unless it is a pointer into the graph, or null.
   [[nodiscard]] std::optional<Targets> targetsOf(Known pointer) const;
 
-  Known record(std::vector<Part> parts);
-  [[nodiscard]] std::span<const Part> partsOf(Known record) const;
-  [[nodiscard]] Known partOf(Known record, const Part& which) const;
-  Known withPart(Known record, const Part& part);
+  Known record(std::vector<KnownPart> parts);
+  [[nodiscard]] std::span<const KnownPart> partsOf(Known record) const;
+  [[nodiscard]] Known partOf(Known record, const KnownPart& which) const;
+  Known withPart(Known record, const KnownPart& part);
 
   Known holding(Known value);
   [[nodiscard]] Known heldBy(Known place) const { return held_.values[place.index]; }
@@ -88,6 +89,8 @@ class Knowledge {
   /// `value` with `change` applied to each number and pointer, which is told the member that it is, if any.
   Known transformed(Known value, const std::function<Known(Known, const Field*)>& change,
                     const Field* field = nullptr);
+  /// Forgets what is reached through more than so many `locals`.
+  Known shortened(Known value, std::size_t locals);
   [[nodiscard]] bool anyLeaf(Known value, const std::function<bool(Known)>& test) const;
 
  private:
@@ -108,7 +111,7 @@ class Knowledge {
 
   const LiveGraph& graph_;
   Table<Targets> targets_;
-  Table<std::vector<Part>> records_;
+  Table<std::vector<KnownPart>> records_;
   Table<Known> held_;
 };
 

@@ -25,10 +25,22 @@ bool BodySpecialiser::unroll(const Stmt& loop, Block& out) {
   bool hasEnded = false;
   for (std::size_t count = 0; !hasEnded; ++count) {
     const std::size_t earlier = touched_.size();
-    const Residual test = loop.expr != nullptr ? evaluate(*loop.expr) : Residual{.known = Known::of(1)};
-    if (!test.known.is(Number)) break;
-    writeEffects(test, code);
+    const bool isTested = loop.expr != nullptr && (count > 0 || !loop.is(StmtKind::DoWhile));
+    const Residual test = isTested ? evaluate(*loop.expr) : Residual{.known = Known::of(1)};
     hasEnded = test.known.isZero();
+    if (test.known.is(Number)) {
+      writeEffects(test, code);
+    } else if (loop.expr->op == Operator::And) {
+      // Its other side may still end the loop, as in `i < size && error > limit`.
+      Block leaving;
+      const State staying = state_;
+      jump(*program_.statement(StmtKind::Break), end, leaving);
+      state_ = staying;
+      ++state_.tests;
+      code.push_back(program_.branch(program_.negation(codeOf(test, *loop.expr)), leaving));
+    } else {
+      break;
+    }
     if (hasEnded || !gains || count == kMostIterations || owner_.budget.isSpent()) break;
 
     Landing next{program_.add(Label{"next"})};
@@ -55,6 +67,7 @@ bool BodySpecialiser::unroll(const Stmt& loop, Block& out) {
     state_ = entry;
     return false;
   }
+  if (end.state) nestAfterJumps(program_, code, StmtKind::Goto);
   append(out, code);
   land(end, out);
   return true;

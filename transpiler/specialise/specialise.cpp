@@ -2,7 +2,9 @@
 
 #include "ir/evaluate.hpp"
 #include "ir/walk.hpp"
+#include "simplify/fixed_allocations.hpp"
 #include "simplify/prune.hpp"
+#include "specialise/inline_helpers.hpp"
 #include "specialise/specialiser.hpp"
 #include "support/text.hpp"
 
@@ -26,6 +28,11 @@ std::set<unsigned> findForeignTags(const Kernel& kernel, std::size_t leading) {
     if (expr->isCast(CastKind::ToSet)) tags.insert(static_cast<unsigned>(expr->operand(1)->integer));
   });
   return tags;
+}
+
+bool declaresHeap(const Function& function) {
+  return anyStmt(function.body,
+                 [](const Stmt* stmt) { return stmt->is(StmtKind::Declare) && stmt->variable->isHeap; });
 }
 
 void addRecords(const Record* record, std::set<const Record*>& all) {
@@ -74,6 +81,7 @@ KernelSpecialiser::KernelSpecialiser(Program& program, Kernels& kernels, const L
   const auto positionOf = [&](const Variable* parameter) {
     return static_cast<std::size_t>(std::ranges::find(parameters, parameter) - parameters.begin());
   };
+  inlineHelpers(program, generic);
   const AddressFlow flow = Addresses(CallGraph({&generic})).flowIn(generic);
   std::vector<Known> key(parameters.size());
   std::vector<std::string> paths;
@@ -96,6 +104,7 @@ KernelSpecialiser::KernelSpecialiser(Program& program, Kernels& kernels, const L
     argument = {.source = argument.source};
   }
 
+  const bool hasHeap = !CallGraph({&generic}).reaching(declaresHeap).empty();
   bool leavesPointers = false;
   for (const std::size_t mostObjects : {Budget::kMostObjects, Budget::kMostBranchingObjects}) {
     table_.restart(names);
@@ -117,6 +126,8 @@ KernelSpecialiser::KernelSpecialiser(Program& program, Kernels& kernels, const L
     std::erase_if(setIn(transfer->type)->cases,
                   [&](const Record* object) { return !reader_.mayOccur(object->tag); });
   }
+  // The classes that allocate may not occur, and sizes may be known now.
+  if (hasHeap) placeFixedAllocations(program, kernels);
   // A closure may still hold a pointer that nothing reads any more.
   if (leavesPointers) prune(program, kernels, findHostRecords(kernel));
 }

@@ -14,6 +14,9 @@ using enum Known::Kind;
 constexpr std::size_t kLongestCycle = 6;
 constexpr std::size_t kMostCallsBack = 16;
 
+// Each level of a recursion may add a local that points to its caller's.
+constexpr std::size_t kLongestChainOfLocals = 3;
+
 constexpr std::size_t kMostCopiedBytes = 32768;  // half of constant memory
 
 bool readsTag(Function& function) {
@@ -122,7 +125,10 @@ std::vector<Known> Specialiser::keyFor(const Function& callee, std::vector<Known
     };
     return !targets || std::ranges::all_of(targets->places, fits) ? leaf : knowledge.widened(leaf);
   };
-  for (Known& argument : arguments) argument = knowledge.transformed(argument, admitted);
+  for (Known& argument : arguments) {
+    if (isRecursive) argument = knowledge.shortened(argument, kLongestChainOfLocals);
+    argument = knowledge.transformed(argument, admitted);
+  }
 
   // Numbers would copy a recursive function for each level, and others for no gain.
   const auto dropNumbers = [&] {
@@ -196,6 +202,8 @@ void Specialiser::fill(Instance& instance, Function& source, const std::vector<K
   if (Function* callee = isFree && source.isDispatcher ? forwardsTo(copy) : nullptr)
     return void(instance.function = callee);
   tidy(program, summaries_, copy);
+  // A call that tidying has dropped may have been the last reader.
+  if (dropUnreadVariables(program, copy.body)) tidy(program, summaries_, copy);
   leavesPointers_ |= anyExpr(copy.body, [](const Expr* expr) {
     return expr->variable != nullptr && expr->variable->storage == Storage::Uploaded &&
            expr->type->is(TypeKind::Pointer);

@@ -142,7 +142,7 @@ class BodySpecialiser {
   /// Drops the operands' code if the result is exact.
   Residual folded(const Expr& source, std::span<const Residual> operands, Known known);
   Residual variable(const Expr& source);
-  Residual part(const Expr& source, const Type* whole, const Part& which);
+  Residual part(const Expr& source, const Type* whole, const KnownPart& which);
   Residual index(const Expr& source);
   Residual load(const Expr& source);
   Expr* copyOf(Known place, const Type* type, const Expr& source);

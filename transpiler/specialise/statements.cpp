@@ -1,4 +1,5 @@
 // Follows control flow, and leaves out what cannot be reached.
+#include "inline/inline_body.hpp"
 #include "ir/clone.hpp"
 #include "ir/evaluate.hpp"
 #include "ir/flow.hpp"
@@ -130,8 +131,14 @@ void BodySpecialiser::writeSwitch(const Stmt& stmt, Block& out) {
   Selection selection{.entry = state_, .cases = {}, .isDissolved = false};
   const auto fallback = std::ranges::find_if(stmt.body, isDefaultCase);
   bool maySkip = fallback == stmt.body.end();
-  if (const std::optional<std::set<Int>> values =
-          isUnstructured({program_.add(stmt)}) ? std::nullopt : valuesOf(value.known)) {
+  std::optional<std::set<Int>> values = valuesOf(value.known);
+  if (!values && stmt.expr->isCast(CastKind::TagOf)) {
+    values = {0};
+    for (const Record* known : stmt.expr->operand()->type->element->record->cases) {
+      if (reader_.mayOccur(known->tag)) values->insert(known->tag);
+    }
+  }
+  if (values && !isUnstructured({program_.add(stmt)})) {
     std::set<const Stmt*>& cases = selection.cases.emplace();
     for (const Int taken : *values) {
       auto match = std::ranges::find_if(stmt.body, [&](const Stmt* label) {
@@ -156,6 +163,7 @@ void BodySpecialiser::writeSwitch(const Stmt& stmt, Block& out) {
   if (selection.isDissolved) {
     writeEffects(value, out);
     if (object.is(At) && object != subject_) addPath(program_, body, owner_.table.pathOf(object));
+    if (end.state) nestAfterJumps(program_, body, StmtKind::Goto);
     out.push_back(program_.scope(std::move(body)));
   } else {
     const auto last = std::ranges::find(body.rbegin(), body.rend(), StmtKind::Case, &Stmt::kind);
@@ -202,9 +210,9 @@ void BodySpecialiser::write(const Stmt& stmt, Block& out) {
       return;
     case StmtKind::If: return writeBranch(stmt, out);
     case StmtKind::Loop:
+    case StmtKind::DoWhile:
       if (unroll(stmt, out)) return;
       [[fallthrough]];
-    case StmtKind::DoWhile:
     case StmtKind::ParallelFor: return writeLoop(stmt, out);
     case StmtKind::Switch: return writeSwitch(stmt, out);
     case StmtKind::Case: return writeCase(stmt, out);

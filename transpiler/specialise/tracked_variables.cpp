@@ -76,8 +76,8 @@ TrackedVariables findTrackedVariables(Function& function, const Addresses& addre
   TrackedVariables tracked;
   const auto consider = [&](Variable* variable) {
     const Type* type = variable->type;
-    if (type->isReference() || type->is(TypeKind::Floating) || type->is(TypeKind::Array) ||
-        type->isVolatile || !isSimple(type))
+    if (type->isReference() || type->is(TypeKind::Floating) ||
+        (type->is(TypeKind::Array) && !holdsPointers(type)) || type->isVolatile || !isSimple(type))
       return;
     const Exposure exposure = flow.of({variable});
     const bool isConstant =

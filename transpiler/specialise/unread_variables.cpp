@@ -93,10 +93,11 @@ Expr* effectsOf(Program& program, Expr* expr) {
   return expr->type->is(TypeKind::Void) ? expr : program.convert(expr, program.voidType());
 }
 
-void dropUnreadVariables(Program& program, Block& body) {
+bool dropUnreadVariables(Program& program, Block& body) {
+  bool hasDropped = false;
   // One may have been the only reader of another.
-  while (UnreadDropper(program, body).run()) {
-  }
+  while (UnreadDropper(program, body).run()) hasDropped = true;
+  return hasDropped;
 }
 
 }  // namespace inlay

@@ -8,6 +8,7 @@ namespace inlay {
 Expr* effectsOf(Program& program, Expr* expr);
 
 /// Drops the locals that nothing reads, with the assignments to them. Folding their values leaves many.
-void dropUnreadVariables(Program& program, Block& body);
+/// False if there was none.
+bool dropUnreadVariables(Program& program, Block& body);
 
 }  // namespace inlay
