@@ -400,3 +400,17 @@ TEST(Specialize, EndsWhereEachLevelPointsToTheLocalsOfTheLast) {
   EXPECT_EQ(kernel(9), subsets(7, ~0U, 9));
   EXPECT_LT(kernel.source().size(), 20000U);
 }
+
+INLAY_ENTRY_POINT int layered(const std::vector<std::vector<TermPtr>>& layers, int x) {
+  for (const auto& layer : layers) {
+    for (const TermPtr& part : layer) x = part->at(x) % 1009;
+  }
+  return x;
+}
+
+TEST(Specialize, UnrollsAShortListOfLongOnes) {
+  const std::vector<std::vector<TermPtr>> layers = {{tree(1)}, offsets(100), offsets(200)};
+  const auto kernel = specialize<layered>(layers);
+  EXPECT_EQ(kernel(3), layered(layers, 3));
+  EXPECT_THAT(kernel.source(), AllOf(HasSubstr("layers[0][0].left"), Not(HasSubstr("frames"))));
+}

@@ -21,6 +21,7 @@ bool BodySpecialiser::unroll(const Stmt& loop, Block& out) {
   Landing* const outerContinues = continues_;
   Block code;
   std::set<Known> seen;
+  std::map<std::uint32_t, std::size_t> firstSeenIn;  // the iteration, for each long array
   bool gains = true;  // each iteration so far has got to other places than those before it
   bool hasEnded = false;
   for (std::size_t count = 0; !hasEnded; ++count) {
@@ -53,13 +54,14 @@ bool BodySpecialiser::unroll(const Stmt& loop, Block& out) {
     if (loop.step != nullptr && !hasEnded) writeEffects(evaluate(*loop.step), code);
 
     gains = false;
-    bool isInLongArray = false;
+    bool walksLongArray = false;
     for (const Known& place : std::span(touched_).subspan(earlier)) {
-      const bool isNew = seen.insert(place).second;
-      gains |= isNew;
-      isInLongArray |= isNew && count > 0 && reader_.isLong(place.index);
+      if (!seen.insert(place).second) continue;
+      gains = true;
+      walksLongArray |=
+          reader_.isLong(place.index) && firstSeenIn.try_emplace(place.index, count).first->second != count;
     }
-    if (isInLongArray || (!gains && count > 0)) break;
+    if (walksLongArray || (!gains && count > 0)) break;
   }
   breaks_ = outerBreaks;
   continues_ = outerContinues;

@@ -27,6 +27,15 @@ void addPath(Program& program, Block& block, const std::string& path) {
   }
 }
 
+/// Drops the comment that names the interface before an inlined switch. It has no place, unlike a body's.
+void dropHeading(Block& before) {
+  const auto last = std::ranges::find_if_not(before.rbegin(), before.rend(), [](const Stmt* stmt) {
+    return stmt->is(StmtKind::Declare) && stmt->variable->isIncidental;
+  });
+  if (last != before.rend() && isComment(*last) && !(*last)->isWritten && !(*last)->text.ends_with(')'))
+    before.erase(std::next(last).base());
+}
+
 }  // namespace
 
 void BodySpecialiser::declareParameters(Function& copy, const std::vector<Known>& key) {
@@ -162,7 +171,10 @@ void BodySpecialiser::writeSwitch(const Stmt& stmt, Block& out) {
 
   if (selection.isDissolved) {
     writeEffects(value, out);
-    if (object.is(At) && object != subject_) addPath(program_, body, owner_.table.pathOf(object));
+    if (object.is(At) && object != subject_) {
+      dropHeading(out);
+      if (anyExpr(body, std::identity())) addPath(program_, body, owner_.table.pathOf(object));
+    }
     if (end.state) nestAfterJumps(program_, body, StmtKind::Goto);
     out.push_back(program_.scope(std::move(body)));
   } else {
