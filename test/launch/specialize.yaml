@@ -7,7 +7,7 @@ variants:
   lowered:
     bindings: {Bias: Lower}
 recursion_limit: 200
-per_thread: [Smooth::window, Squared::last]
+per_thread: [Smooth::window]
 extents:
   weighted.weights: count
   counted.out: list.size()

@@ -2,46 +2,7 @@
 #include <algorithm>
 #include <thread>
 
-#include "compare.hpp"
-#include "terms.hpp"
-
-using inlay::specialize;
-using std::size_t;
-using testing::Not;
-
-INLAY_ENTRY_POINT void tabulate(const Term& term, Out out) {
-  parallel_for(out.size(), [&](size_t i) { out[i] = term.at(static_cast<int>(i)); });
-}
-
-namespace {
-
-/// Returns the text of the kernel.
-std::string expectSame(const Term& term, size_t count = 40) {
-  Ints ordinary(count);
-  Ints launched(count);
-  tabulate(term, ordinary);
-  const auto kernel = specialize<tabulate>(term);
-  kernel(launched);
-  EXPECT_EQ(launched, ordinary);
-  return kernel.source();
-}
-
-auto isFlat() { return AllOf(Not(HasSubstr("switch")), Not(HasSubstr("frames")), Not(HasSubstr("Term *"))); }
-
-TermPtr tree(int levels, float seed = 1) {
-  if (levels == 0) return make<Scaled>(seed);
-  return make<Sum>(tree(levels - 1, seed + 1), tree(levels - 1, seed / 2));
-}
-
-std::vector<TermPtr> offsets(int count) {
-  std::vector<TermPtr> parts;
-  parts.reserve(count);
-  for (int i = 0; i < count; ++i)
-    parts.push_back(i % 3 == 0 ? make<Scaled>(static_cast<float>(i % 4)) : make<Offset>(i % 50));
-  return parts;
-}
-
-}  // namespace
+#include "specializing.hpp"
 
 TEST(Specialize, FlattensATreeAndNamesItsObjects) {
   EXPECT_THAT(expectSame(*tree(3)),
@@ -71,20 +32,6 @@ TEST(Specialize, FollowsAChoiceBetweenObjects) {
   EXPECT_THAT(expectSame(*make<Either>(tree(1), make<Offset>(3))), isFlat());
   EXPECT_THAT(expectSame(*make<Picked>(offsets(5))),
               AllOf(Not(HasSubstr("switch")), Not(HasSubstr("frames"))));
-}
-
-TEST(Specialize, FollowsIteratorsAndLocalPointers) {
-  for (int number = 0; number <= static_cast<int>(Walked::Way::Bounded); ++number) {
-    const auto way = static_cast<Walked::Way>(number);
-    const std::vector<TermPtr> parts = {make<Walked>(way, offsets(3)), tree(1), make<Offset>(9)};
-    EXPECT_THAT(expectSame(Walked(way, parts)), AllOf(Not(HasSubstr("switch")), Not(HasSubstr("frames"))))
-        << number;
-  }
-}
-
-TEST(Specialize, NarrowsASetThatALocalJoins) {
-  EXPECT_THAT(expectSame(Defaulted(make<Squared>(tree(1)))),
-              AllOf(HasSubstr("case Kind::Offset"), Not(HasSubstr("case Kind::Total"))));
 }
 
 TEST(Specialize, GivesASharedNodeOneFunction) {
@@ -413,4 +360,47 @@ TEST(Specialize, UnrollsAShortListOfLongOnes) {
   const auto kernel = specialize<layered>(layers);
   EXPECT_EQ(kernel(3), layered(layers, 3));
   EXPECT_THAT(kernel.source(), AllOf(HasSubstr("layers[0][0].left"), Not(HasSubstr("frames"))));
+}
+
+struct Spring {
+  std::span<const int> rest;
+};
+
+INLAY_ENTRY_POINT void relax(const Spring& spring, Out positions) {
+  for (int step = 0; step < 3; ++step) positions[0] += spring.rest[0] - 2 * positions[0];
+}
+
+TEST(Specialize, RefusesToWriteWhatItHasCopied) {
+  Ints positions = {5, 6};
+  const auto kernel = specialize<relax>(Spring{positions});
+  EXPECT_THAT(errorOf([&] { kernel(positions); }), HasSubstr("writes 'relax.positions'"));
+  EXPECT_THAT(errorOf([&] { specialize<counted>(positions)(std::span(positions).subspan(1)); }),
+              HasSubstr("stale copy"));
+
+  // As if the memory had been freed and used again.
+  positions = {1, 2};
+  kernel(positions);
+  EXPECT_EQ(positions, Ints({4, 2}));
+}
+
+TEST(Specialize, KeepsAChoiceAmongSharedNodesFromBeingInlinedWithoutEnd) {
+  std::vector<TermPtr> level = offsets(4);
+  for (int depth = 0; depth < 12; ++depth)
+    level = {make<Picked>(level), make<Picked>(level), make<Picked>(level), make<Picked>(level)};
+  EXPECT_THAT(expectSame(*level[0]), HasSubstr("__noinline__"));
+}
+
+struct Narrow {
+  _Float16 gain;
+  _Float16 offsets[2];
+};
+
+INLAY_ENTRY_POINT float widened(const Narrow& narrow, float x) {
+  return x * static_cast<float>(narrow.gain) + static_cast<float>(narrow.offsets[1]);
+}
+
+TEST(Specialize, KeepsHalvesOutOfTheText) {
+  const auto kernel = specialize<widened>(Narrow{-2, {0, 3}});
+  EXPECT_EQ(kernel(4), -5);
+  EXPECT_EQ(kernel.source(), specialize<widened>(Narrow{}).source());
 }

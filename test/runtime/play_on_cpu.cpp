@@ -104,8 +104,8 @@ int play(runtime::Program& program, const glue::Kernel& kernel, std::size_t loop
 
 std::function<int()> playOnCpu(const DriverModule& module, const DriverLaunch& launch, void** parameters) {
   static const std::unique_ptr<runtime::Device> kCpu = runtime::openDevice("cpu");
-  static std::map<const DriverModule*, Player> players;  // a module that is launched is never unloaded
-  Player& player = players[&module];
+  static std::map<std::size_t, Player> players;
+  Player& player = players[module.number];
   if (player.program == nullptr || findKernel(player.source, launch.symbol) == nullptr) {
     player.source = findSource(module, launch.symbol);
     player.program = kCpu->load(*player.source.module, player.source.kernels);

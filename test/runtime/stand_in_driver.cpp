@@ -412,6 +412,8 @@ CUresult cuMemcpyDtoHAsync(void* target, CUdeviceptr source, size_t size, CUstre
 CUresult cuModuleLoadData(CUmodule* handle, const void* image) {
   return call(__func__, Needs::Context, [&] {
     auto module = std::make_unique<CUmod_st>();
+    static std::size_t loads = 0;
+    module->number = ++loads;
     load(*module, static_cast<const char*>(image));
     *handle = module.get();
     gpu.modules[*handle] = std::move(module);

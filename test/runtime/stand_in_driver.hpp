@@ -14,6 +14,7 @@
 namespace inlay::test {
 
 struct DriverModule {
+  std::size_t number = 0;  // unlike its address, never used again
   std::string cubin;
   std::map<std::string, std::span<std::byte>> variables;  // in device memory
 };

@@ -28,7 +28,7 @@ INLAY_MEMBERS(Enum::Enumerator, name, value)
 INLAY_MEMBERS(Enum, name, underlying, enumerators)
 INLAY_MEMBERS(Field, name, type, parent, origin, location, bitWidth, hostBitOffset, alignment, isMutable,
               isReference, isConstant, isIndirect, isSteppedTo, extent, alternative, isDiscriminant,
-              isVirtualBase)
+              isFloatingBits, isVirtualBase)
 INLAY_MEMBERS(Intrinsic, kind, text, effect, isBuiltin, isInlays, isSupplied)
 INLAY_MEMBERS(Include, header, location, source)
 INLAY_MEMBERS(Base, record, hostOffset, isVirtual)

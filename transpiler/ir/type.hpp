@@ -68,6 +68,7 @@ struct Field {
   /// or 0 if it only leads to some.
   std::optional<unsigned> alternative = {};
   bool isDiscriminant = false;  // of the union before it
+  bool isFloatingBits = false;  // an integer that holds a floating-point number
   bool isVirtualBase =
       false;  // how a base finds a virtual base of its own while it is being built or destroyed
 };

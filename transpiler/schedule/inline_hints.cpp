@@ -16,12 +16,14 @@ void limitInlineHints(const CallGraph& graph) {
   };
   std::unordered_map<const Function*, Cost> ofCallees;
   for (Function* function : graph.functions()) {
-    if (function->hint != InlineHint::Always) continue;
+    // The compiler is likely to inline a function that only chooses among such copies too.
+    if (function->hint != InlineHint::Always && !ofCallees.contains(function)) continue;
     Cost cost = ofCallees[function];
     cost.size += graph.sizeOf(function);
     if (graph.isRecursive(function)) {
       function->hint = InlineHint::None;
-    } else if ((graph.callCount(function) - 1) * cost.size > kMostRepeated || cost.copied > kMostCopied) {
+    } else if (graph.callCount(function) != 0 &&
+               ((graph.callCount(function) - 1) * cost.size > kMostRepeated || cost.copied > kMostCopied)) {
       function->hint = InlineHint::Never;
     } else {
       for (const Function* caller : graph.callersOf(function)) {

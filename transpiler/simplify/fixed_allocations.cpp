@@ -123,16 +123,17 @@ void placeFixedAllocations(Program& program, const Kernels& kernels) {
         function->body, [](const Stmt* stmt) { return stmt->label != nullptr && stmt->label->mayJumpBack; });
     std::set<Variable*> rooms;
     forEachBlock(function->body, [&](Block& block) {
-      const auto declaration = std::ranges::find_if(
-          block, [](const Stmt* stmt) { return stmt->is(StmtKind::Declare) && stmt->variable->isHeap; });
-      if (declaration == block.end()) return;
-      const Variable* heap = (*declaration)->variable;
-      const Block rest(declaration + 2, block.end());  // after the statement that clears it
-      Placer placer(program, *heap);
-      if (!jumpsBack) placer.place(rest);
-      block.insert(mentions(rest, heap) ? declaration : block.erase(declaration, declaration + 2),
-                   placer.rooms.begin(), placer.rooms.end());
-      for (const Stmt* room : placer.rooms) rooms.insert(room->variable);
+      for (const Stmt* stmt : Block(block)) {
+        if (!stmt->is(StmtKind::Declare) || !stmt->variable->isHeap) continue;
+        const auto declaration = std::ranges::find(block, stmt);
+        const Variable* heap = stmt->variable;
+        const Block rest(declaration + 2, block.end());  // after the statement that clears it
+        Placer placer(program, *heap);
+        if (!jumpsBack) placer.place(rest);
+        block.insert(mentions(rest, heap) ? declaration : block.erase(declaration, declaration + 2),
+                     placer.rooms.begin(), placer.rooms.end());
+        for (const Stmt* room : placer.rooms) rooms.insert(room->variable);
+      }
     });
     if (globalFunctionsOf(kernels).contains(function)) dropHeaders(program, *function, rooms);
   }

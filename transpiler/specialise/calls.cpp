@@ -15,7 +15,10 @@ constexpr std::size_t kLargestRepeated = 100;  // likewise, of an argument that 
 bool isAllFloating(const Type* type) {
   type = type->withoutArrays();
   const std::function<bool(const Record*)> holdsOnlyThose = [&](const Record* record) {
-    return std::ranges::all_of(record->fields, isAllFloating, &Field::type) &&
+    const auto isFloating = [](const Field* field) {
+      return field->isFloatingBits || isAllFloating(field->type);
+    };
+    return std::ranges::all_of(record->fields, isFloating) &&
            std::ranges::all_of(record->bases, holdsOnlyThose, &Base::record);
   };
   return type->record != nullptr ? isPlain(type) && holdsOnlyThose(type->record)

@@ -134,6 +134,8 @@ Residual BodySpecialiser::index(const Expr& source) {
     for (std::size_t i = 1; !isKnown && !known.is(Nothing) && i < array->count; ++i)
       known = knowledge_.join(known, element(i));
     known = knowledge_.holding(known);
+  } else if (first.isZero() && isPointer(source.type)) {
+    known = first;
   } else if (first.is(At) || first.is(Among)) {
     const std::size_t size = reader_.layoutOf(source.type).size;
     if (array == nullptr) {
@@ -188,7 +190,13 @@ Residual BodySpecialiser::load(const Expr& source) {
   }
   const Residual at = evaluate(place, true);
   if (at.known.is(At)) touched_.push_back(at.known);
-  const Known value = reader_.read(at.known, place.type);
+  if (place.field != nullptr && place.field->isFloatingBits) {
+    Expr* entry = at.known.is(At) ? owner_.table.copyOf(at.known, source.type, place) : nullptr;
+    return entry != nullptr ? Residual{program_.load(entry), {}, effectsOf(at)} : rebuilt(source, {&at, 1});
+  }
+  // An empty list has no elements, so such code is never reached.
+  const Known value =
+      at.known.isZero() && isPointer(place.type) ? at.known : reader_.read(at.known, place.type);
   if (value.isExact()) return {.known = value, .effect = effectsOf(at)};
   if (Expr* copy =
           at.known.is(At) && !place.type->isVolatile ? copyOf(at.known, source.type, place) : nullptr)

@@ -63,8 +63,10 @@ Known GraphReader::shifted(Known place, Int bytes) {
 
 Known GraphReader::stepped(Known pointer, std::size_t size, Known count, bool isUsed) {
   if (count.isZero()) return pointer;
-  if (pointer.is(At) && count.is(Number)) return shifted(pointer, count.number * size);
   if (!pointer.is(At) && !pointer.is(Among)) return {};
+  if (count.is(Number) &&
+      (pointer.is(At) || (isUsed && !knowledge_.targetsOf(pointer).value_or(Targets()).hasGroups())))
+    return shifted(pointer, count.number * size);
   if (pointer.is(At) && isUsed) {
     const LiveBlock& block = graph_.blocks[pointer.index];
     if (!block.isPlain && block.stride == size && block.count <= Knowledge::kMostPlaces &&
@@ -128,7 +130,7 @@ Known GraphReader::readRecord(Known place, const Type* type) {
     add({nullptr, base.record}, &baseType);
   }
   for (const Field* field : record.fields) {
-    if (!field->bitWidth) add({field, nullptr}, field->type);
+    if (!field->bitWidth && !field->isFloatingBits) add({field, nullptr}, field->type);
   }
   return knowledge_.record(std::move(parts));
 }
@@ -163,7 +165,9 @@ Known GraphReader::read(Known place, const Type* type) {
     for (const Target& target : targets.places) {
       // An iterator may be at the end, but not when it is read.
       const LiveBlock* block = target.isGroup ? nullptr : &graph_.blocks[target.index];
-      if (block != nullptr && std::cmp_greater_equal(target.offset, block->count * block->stride)) continue;
+      if (block != nullptr &&
+          (target.offset < 0 || std::cmp_greater_equal(target.offset, block->count * block->stride)))
+        continue;
       const Known value =
           target.isGroup ? summaryOf(target, type) : read(Known::at(target.index, target.offset), type);
       all = all ? knowledge_.join(*all, value) : value;

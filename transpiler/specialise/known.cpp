@@ -31,7 +31,7 @@ Known Knowledge::among(Targets targets) {
   std::vector<Target>& places = targets.places;
   sortUnique(places);
   if (places.empty()) return targets.mayBeNull ? Known::of(0) : Known();
-  if (places.size() > kMostPlaces || places.back().isGroup) {
+  if (places.size() > kMostPlaces || targets.hasGroups()) {
     if (!keepOnlyGroups(targets)) return {};
   } else if (places.size() == 1 && !targets.mayBeNull) {
     return Known::at(places[0].index, places[0].offset, places[0].tag);

@@ -49,6 +49,7 @@ struct Targets {
   std::vector<Target> places = {};
   bool mayBeNull = false;
 
+  [[nodiscard]] bool hasGroups() const { return !places.empty() && places.back().isGroup; }
   auto operator<=>(const Targets&) const = default;
 };
 

@@ -164,7 +164,7 @@ std::optional<std::size_t> Specialiser::positionToSplit(const Function& callee,
     return std::nullopt;
   for (std::size_t i = 0; i < key.size(); ++i) {
     const std::optional<Targets> targets = key[i].is(Among) ? knowledge.targetsOf(key[i]) : std::nullopt;
-    if (targets && !targets->places.front().isGroup) return i;
+    if (targets && !targets->hasGroups()) return i;
   }
   return std::nullopt;
 }

@@ -11,6 +11,7 @@
 #include "marshal/resident_upload.hpp"
 #include "marshal/residents.hpp"
 #include "specialise/fixed_graph.hpp"
+#include "specialise/originals.hpp"
 #include "specialise/specialised_code.hpp"
 
 namespace inlay::detail {
@@ -22,6 +23,7 @@ using namespace runtime;
 struct Variant {
   const glue::Kernel* generic;
   std::vector<std::vector<std::byte>> images;
+  Originals originals;
   std::shared_ptr<const SpecialisedCode> code = {};
   std::vector<std::byte> table = {};
   DeviceMemory graph = {};                     // if some of it stays data
@@ -84,6 +86,7 @@ class SpecialisedEntry final : public Specialization {
 
   Code codeFor(const Snapshot& snapshot) const override {
     const Variant& variant = *std::ranges::find(variants_, snapshot.kernel, &Variant::generic);
+    rejectWrittenOriginals(snapshot, variant.originals);
     if (variant.comparedWith) rejectSharing(snapshot, *variant.comparedWith);
     return {&variant.code->entry(), variant.table.data()};
   }
@@ -119,6 +122,7 @@ class SpecialisedEntry final : public Specialization {
     rejectLostDistances(snapshot, false);
 
     const glue::Kernel& generic = *snapshot.kernel;
+    Originals originals(snapshot);
     FixedGraph graph(std::move(snapshot), values_.size());
     SpecialisedKernel made;
     try {
@@ -126,20 +130,31 @@ class SpecialisedEntry final : public Specialization {
     } catch (const std::runtime_error& error) {
       refuse(error.what());
     }
-    Variant& variant = variants_.emplace_back(Variant{&generic, graph.images()});
+    Variant& variant = variants_.emplace_back(Variant{&generic, graph.images(), std::move(originals)});
     variant.table = made.table;
     if (made.comparesWithLater) variant.comparedWith = graph.footprint();
     if (made.needsGraph) variant.graph = graph.upload();
     variant.code = SpecialisedCode::obtain(entry_, generic, values_.size(), std::move(made));
   }
 
+  void rejectWrittenOriginals(const Snapshot& snapshot, const Originals& originals) const {
+    const auto reject = [&](const std::string& what) {
+      throw Error("'" + std::string(entry_.name) + "' writes '" + what +
+                  "', which is also part of what it was specialized for, so the kernel would read a stale "
+                  "copy; use inlay::launch, or specialize for a copy");
+    };
+    if (const std::optional<RangeId> id = originals.findWritten(snapshot))
+      reject(spell(snapshot, writerOf(snapshot, snapshot.rootOf(*id))));
+    if (const std::optional<std::size_t> position = originals.findWrittenResident(snapshot))
+      reject(std::string(entry_.name) + "." + snapshot.kernel->arguments[*position].name);
+  }
+
   // The kernel has copies, which would compare as other objects.
   void rejectSharing(const Snapshot& snapshot, const Footprint& fixed) const {
     const auto reject = [&](const std::string& what) {
-      throw Error(
-          "'" + std::string(entry_.name) + "' compares addresses, and " + what +
-          " lies where an object did that it was specialized for; specialize for that argument too, or " +
-          "compare an index or a name");
+      throw Error("'" + std::string(entry_.name) + "' compares addresses, and " + what +
+                  " lies where an object did that it was specialized for; compare an index or a name, or " +
+                  "if that is an argument, specialize for it too");
     };
     for (RangeId id = 0; id < snapshot.ranges.size(); ++id) {
       const Range& range = snapshot.ranges[id];

@@ -90,6 +90,8 @@ TEST(IndentCode, BreaksLongLinesAndIndentsCases) {
   const std::string word(60, 'a');
   EXPECT_EQ(indentCode("switch (x) {\ncase 1:\nf(" + word + ", g(" + word + ", 1));\n}\n", true),
             "switch (x) {\n  case 1:\n    f(" + word + ",\n        g(" + word + ", 1));\n}\n");
+  const std::string message = "\"" + word + ", " + word + ", " + word + "\");\n";
+  EXPECT_EQ(indentCode("f(" + word + ", " + message, true), "f(" + word + ",\n    " + message);
 }
 
 }  // namespace

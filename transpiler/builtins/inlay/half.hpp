@@ -5,7 +5,7 @@
 namespace inlay::builtins {
 
 struct Half {
-  unsigned short bits;
+  [[clang::annotate("inlay:floating_bits")]] unsigned short bits;
 };
 
 Half* half();

@@ -15,7 +15,7 @@ std::size_t findBreak(llvm::StringRef line, std::size_t room) {
   std::size_t best = 0;
   int bestDepth = INT_MAX;
   int depth = 0;
-  bool isInString = false;
+  bool isInString = line.starts_with("\"");
   for (std::size_t i = 1; i < line.size() && (i <= room || best == 0); ++i) {
     if (line.substr(i).starts_with("//") || line[i] == '\'' || line[i] == '\\') break;
     isInString ^= line[i] == '"';

@@ -366,6 +366,7 @@ void Importer::completeRecord(Record& record, const clang::CXXRecordDecl* decl) 
     field->hostBitOffset = layout.getFieldOffset(member->getFieldIndex());
     field->alignment = member->getMaxAlignment() / 8;
     field->isMutable = member->isMutable();
+    field->isFloatingBits = isAnnotated(member, "floating_bits");
     field->isConstant = markings(member).isConstant;
     field->isReference = written->isReferenceType() && !written->isFunctionReferenceType();
     field->type = program.voidType();  // until the next loop, which may come back to this record

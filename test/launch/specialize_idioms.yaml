@@ -1,0 +1,3 @@
+bindings:
+  Term: [Scaled, Offset, Sum, Total, Walked, Defaulted, Squared]
+per_thread: [Squared::last]
