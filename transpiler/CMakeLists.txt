@@ -25,7 +25,7 @@ add_custom_command(OUTPUT layers.checked
   VERBATIM)
 # The definitions that a .cu may need at its top, as text. Later ones may use earlier ones.
 set(helpers "")
-foreach(part threads printing atomics columns checks heap half)
+foreach(part threads packs printing atomics columns checks heap half)
   file(READ emit/cuda/helpers/${part}.cuh text)
   string(APPEND helpers "${text}")
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS emit/cuda/helpers/${part}.cuh)

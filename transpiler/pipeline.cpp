@@ -38,7 +38,7 @@
 #include "schedule/grid_constants.hpp"
 #include "schedule/group_by_class.hpp"
 #include "schedule/inline_hints.hpp"
-#include "schedule/pack_maps.hpp"
+#include "schedule/pack_loops.hpp"
 #include "schedule/private_copies.hpp"
 #include "schedule/read_only_graph.hpp"
 #include "schedule/step_together.hpp"
@@ -285,12 +285,12 @@ std::optional<CallGraph> runLateStages(Program& program, Kernels& kernels, const
   if (hasCycle || std::ranges::any_of(kernels, &Kernel::hasPhases)) calls = CallGraph(kernels);
   limitInlineHints(calls);
   passes.runOnEach(markGridConstants);
-  passes.runOnEach([&](Kernel& kernel) { tileLoops(kernel, calls); });
   passes.runOnEach([&](Kernel& kernel) { stepTogether(program, kernel, calls); });
-  passes.runOnEach([&](Kernel& kernel) { packMap(program, kernel); });
   passes.runOnEach([&](Kernel& kernel) { mergePrivateCopies(program, kernel); });
   passes.run([&] { unrollLoopsOverArrays(calls); });
   passes.run([&] { groupByClass(program, kernels, options.tagsInColumns); });
+  passes.run([&] { packLoops(program, kernels, calls); });
+  passes.runOnEach([&](Kernel& kernel) { tileLoops(kernel, calls); });
   passes.run([&] { markGlobalPointers(program, calls); });
   passes.run([&] { markReadOnlyGraph(program, kernels, calls); });
   passes.run([&] { stopAfterFailure(program, kernels, calls); });

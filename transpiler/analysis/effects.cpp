@@ -10,10 +10,21 @@ bool intersect(const std::set<const Variable*>& left, const std::set<const Varia
 }
 
 bool disturbs(const Effects& writer, const Effects& other) {
-  const bool usesMemory = other.readsMemory || other.writesMemory;
+  const auto meetsMemory = [&](Regions written) {
+    return written.meets(other.read) || written.meets(other.written);
+  };
   return intersect(writer.writes, other.reads) || intersect(writer.writes, other.writes) ||
-         (writer.writesMemory && (usesMemory || other.readsEscaped || other.writesEscaped)) ||
-         (writer.writesEscaped && usesMemory);
+         meetsMemory(writer.written) || meetsMemory(writer.writtenEscaped) ||
+         writer.written.meets(other.readEscaped) || writer.written.meets(other.writtenEscaped);
+}
+
+/// Where a change would disturb a read from `regions`. Tidying may give a callee an original in the place of
+/// a local copy.
+Regions exposedBy(Regions regions) {
+  if (regions == Regions()) return Regions::all();
+  if (regions.isReadOnly()) return {};
+  if (regions.meets({Region::Local})) regions.add({Region::Array, Region::Shared});
+  return regions;
 }
 
 bool hasMutablePart(const Record* record) {
@@ -57,9 +68,11 @@ void Effects::add(const Effects& other) {
   writes.insert(other.writes.begin(), other.writes.end());
   readsMemory |= other.readsMemory;
   writesMemory |= other.writesMemory;
-  readsEscaped |= other.readsEscaped;
-  writesEscaped |= other.writesEscaped;
   mayFail |= other.mayFail;
+  read.add(other.read);
+  written.add(other.written);
+  readEscaped.add(other.readEscaped);
+  writtenEscaped.add(other.writtenEscaped);
 }
 
 const Summaries::Summary& Summaries::of(Function& function) {
@@ -91,6 +104,8 @@ const Summaries::Summary& Summaries::of(Function& function) {
   }
   found.onlyBorrows = !found.writesMemory && found.written.empty() && !mayKeep;
   found.returned = returned;
+  found.readRegions = effects.read != Regions() ? effects.read : Regions{Region::Constant};
+  if (function.self == nullptr) found.writtenRegions = effects.written;
   return summary = std::move(found);
 }
 
@@ -116,7 +131,7 @@ void Usage::count(const Expr* expr, int change) {
 }
 
 Usage::Visit Usage::noteFacts() {
-  return [this](const Variable* variable, Use use) {
+  return [this](const Variable* variable, Use use, Regions /*regions*/) {
     if (variable == nullptr) return;
     Facts& facts = facts_[variable];
     facts.isRead |= use == Use::Read || use == Use::Escape;
@@ -126,16 +141,20 @@ Usage::Visit Usage::noteFacts() {
 }
 
 Usage::Visit Usage::noteEffects(Effects& effects) {
-  return [this, &effects](const Variable* variable, Use use) {
+  return [this, &effects](const Variable* variable, Use use, Regions regions) {
     effects.mayFail |= use == Use::Fail;
     if (use != Use::Read && use != Use::Write) return;
     const bool writes = use == Use::Write;
     if (variable == nullptr || variable->type->isReference()) {
       (writes ? effects.writesMemory : effects.readsMemory) = true;
+      if (!writes) effects.read.add(exposedBy(regions));
+      if (writes) effects.written.add(regions != Regions() ? regions : Regions::all());
     } else if (writes || !neverChanges(*variable)) {
       (writes ? effects.writes : effects.reads).insert(variable);
-      if (facts_[variable].escapes || !isSimple(variable->type))
-        (writes ? effects.writesEscaped : effects.readsEscaped) = true;
+      if (facts_[variable].escapes || !isSimple(variable->type)) {
+        (writes ? effects.writtenEscaped : effects.readEscaped)
+            .add(regions.isWithin({Region::Local, Region::Stream}) ? regions : Regions::all());
+      }
     }
   };
 }
@@ -155,10 +174,10 @@ Effects Usage::effects(const Stmt& stmt) {
 Effects Usage::effects(const Function& function) {
   Effects effects;
   const Visit others = noteEffects(effects);
-  const Visit visit = [&](const Variable* variable, Use use) {
+  const Visit visit = [&](const Variable* variable, Use use, Regions regions) {
     if (variable == nullptr || !variable->type->isReference() ||
         std::ranges::count(function.parameters, variable) == 0)
-      return others(variable, use);
+      return others(variable, use, regions);
     if (use == Use::Write) effects.writes.insert(variable);
   };
   if (function.initializer != nullptr) walk(*function.initializer, Use::Locate, visit);
@@ -169,7 +188,7 @@ Effects Usage::effects(const Function& function) {
 void Usage::walk(const Stmt& stmt, const Visit& visit) {
   const bool binds = stmt.is(StmtKind::Declare) || (stmt.is(StmtKind::Return) && returned_ == nullptr);
   if (stmt.expr != nullptr) walk(*stmt.expr, binds ? Use::Escape : Use::Locate, visit);
-  if (stmt.is(StmtKind::ParallelFor)) visit(nullptr, Use::Write);
+  if (stmt.is(StmtKind::ParallelFor)) visit(nullptr, Use::Write, {});
   if (stmt.step != nullptr) walk(*stmt.step, Use::Locate, visit);
   for (const Stmt* inner : stmt.body) walk(*inner, visit);
   for (const Stmt* inner : stmt.orElse) walk(*inner, visit);
@@ -188,18 +207,18 @@ void Usage::walkCall(const Expr& expr, Use use, const Visit& visit) {
       walk(*expr.operand(i), Use::Locate, visit);
       continue;
     }
-    walk(*expr.operand(i), Use::Pass, [&](const Variable* variable, Use how) {
-      visit(variable, how == Use::Pass ? Use::Read : how);
+    walk(*expr.operand(i), Use::Pass, [&](const Variable* variable, Use how, Regions regions) {
+      visit(variable, how == Use::Pass ? Use::Read : how, regions);
       if (how != Use::Pass) return;
-      if (escapes) visit(variable, Use::Escape);
-      if (summary.written.contains(parameter)) visit(variable, Use::Write);
-      if (parameter == summary.returned && parameter != nullptr) visit(variable, use);
+      if (escapes) visit(variable, Use::Escape, regions);
+      if (summary.written.contains(parameter)) visit(variable, Use::Write, regions);
+      if (parameter == summary.returned && parameter != nullptr) visit(variable, use, regions);
     });
   }
-  if (summary.returned == nullptr) visit(nullptr, use);
-  if (summary.readsMemory) visit(nullptr, Use::Read);
-  if (summary.writesMemory) visit(nullptr, Use::Write);
-  if (summary.mayFail) visit(nullptr, Use::Fail);
+  if (summary.returned == nullptr) visit(nullptr, use, {});
+  if (summary.readsMemory) visit(nullptr, Use::Read, summary.readRegions);
+  if (summary.writesMemory) visit(nullptr, Use::Write, summary.writtenRegions);
+  if (summary.mayFail) visit(nullptr, Use::Fail, {});
 }
 
 // `use` is what happens to `expr` if it is a place.
@@ -207,11 +226,11 @@ void Usage::walk(const Expr& expr, Use use, const Visit& visit) {
   if (!expr.isPlace) use = Use::Locate;
   const auto operand = [&](std::size_t position, Use how) { walk(*expr.operand(position), how, visit); };
   if ((expr.type->isVolatile && use != Use::Locate) || (!expr.isPlace && !isSimple(expr.type)))
-    visit(nullptr, Use::Write);
+    visit(nullptr, Use::Write, {});
   switch (expr.kind) {
     // Other threads reach shared memory, as if through a pointer.
     case ExprKind::Variable:
-      return visit(expr.variable->storage == Storage::Shared ? nullptr : expr.variable, use);
+      return visit(expr.variable->storage == Storage::Shared ? nullptr : expr.variable, use, expr.regions);
     case ExprKind::Load: return operand(0, Use::Read);
     case ExprKind::AddressOf: return operand(0, Use::Escape);
     case ExprKind::Member: return operand(0, use);
@@ -227,29 +246,35 @@ void Usage::walk(const Expr& expr, Use use, const Visit& visit) {
       operand(1, Use::Locate);
       if (expr.operand()->isPlace) return operand(0, use);
       [[fallthrough]];
-    case ExprKind::Deref: operand(0, Use::Locate); return visit(nullptr, use);
+    case ExprKind::Deref: operand(0, Use::Locate); return visit(nullptr, use, expr.regions);
     case ExprKind::Assign: operand(1, Use::Locate); [[fallthrough]];
     case ExprKind::Increment: {
       // One walk of the target, reported for each thing that happens to it: chains of these nest deeply.
       const bool yieldsValue = expr.op == Operator::PostIncrement || expr.op == Operator::PostDecrement;
       const Use result = yieldsValue ? Use::Read : use;
-      return walk(*expr.operand(), Use::Write, [&](const Variable* variable, Use how) {
-        visit(variable, how);
-        if (how == Use::Write && result != Use::Locate) visit(variable, result);
+      return walk(*expr.operand(), Use::Write, [&](const Variable* variable, Use how, Regions regions) {
+        visit(variable, how, regions);
+        if (how == Use::Write && result != Use::Locate) visit(variable, result, regions);
       });
     }
     case ExprKind::Call:
     case ExprKind::Construct:
     case ExprKind::Intrinsic: return walkCall(expr, use, visit);
-    case ExprKind::Fail: return visit(nullptr, Use::Fail);
+    case ExprKind::Fail: return visit(nullptr, Use::Fail, {});
     case ExprKind::ConstructAt:
     case ExprKind::Destroy:
-      visit(nullptr, Use::Write);
+      visit(nullptr, Use::Write, {});
       use = Use::Escape;
       [[fallthrough]];
     default:
       for (std::size_t i = 0; i < expr.operands.size(); ++i) operand(i, use);
   }
+}
+
+bool mayStandForCopy(const Expr& place) {
+  return !place.type->isVolatile &&
+         (place.type->record == nullptr || !place.regions.meets({Region::Stream}) ||
+          place.regions == Regions::all());
 }
 
 bool isLargerThan(const Expr* expr, std::size_t nodes) {

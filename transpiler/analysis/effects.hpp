@@ -14,9 +14,13 @@ struct Effects {
   std::set<const Variable*> writes;
   bool readsMemory = false;   // through a pointer or a reference
   bool writesMemory = false;  // likewise, or does anything else that can be noticed
-  bool readsEscaped = false;  // a variable that a pointer may lead to
-  bool writesEscaped = false;
   bool mayFail = false;
+  /// Where those accesses may be, apart from memory that never changes.
+  Regions read = {};
+  Regions written = {};
+  /// Of the variables among `reads` and `writes` that a pointer may lead to.
+  Regions readEscaped = {};
+  Regions writtenEscaped = {};
 
   [[nodiscard]] bool isPure() const { return writes.empty() && !writesMemory && !mayFail; }
   /// Whether it matters that this comes before `other`.
@@ -38,6 +42,8 @@ class Summaries {
     std::set<const Variable*> written = {};   // reference parameters
     std::set<const Variable*> confined = {};  // the written ones that do not escape, other than as `returned`
     const Variable* returned = nullptr;       // the one that every return statement yields
+    Regions readRegions = Regions::all();
+    Regions writtenRegions = Regions::all();
   };
   const Summary& of(Function& function);
   void assumeWorst(const Function& function) { known_[&function] = {.mayFail = true}; }
@@ -79,7 +85,7 @@ class Usage {
  private:
   enum class Use : std::uint8_t { Locate, Read, Write, Escape, Pass, Fail };
   /// The variable is null for memory behind a pointer.
-  using Visit = std::function<void(const Variable*, Use)>;
+  using Visit = std::function<void(const Variable*, Use, Regions)>;
   void walk(const Expr& expr, Use use, const Visit& visit);
   void walkCall(const Expr& expr, Use use, const Visit& visit);
   void walk(const Stmt& stmt, const Visit& visit);
@@ -90,6 +96,9 @@ class Usage {
   const Variable* returned_;
   std::unordered_map<const Variable*, Facts> facts_;
 };
+
+/// Whether code that was to read a local copy of this place may read the place itself.
+bool mayStandForCopy(const Expr& place);
 
 bool isLargerThan(const Expr* expr, std::size_t nodes);
 

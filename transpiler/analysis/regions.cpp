@@ -65,6 +65,8 @@ bool hidesPointer(const Expr& expr) {
 
 Regions regionsOf(const Object& object, const HostAccesses& accesses, const Written& written,
                   const std::set<const Field*>& perThread) {
+  const Variable* source = object.argument != nullptr ? object.argument->source : object.variable;
+  if (source != nullptr && source->isRandomStream) return {Region::Stream};
   if (object.standsForSet) return {Region::Graph, Region::Array};
   if (object.upload != nullptr && (accesses.of(*object.upload).isCopiedFirst || object.isWithin(perThread)))
     return {Region::Local, Region::Array};

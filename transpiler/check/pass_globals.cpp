@@ -13,6 +13,7 @@ void copyForEachIteration(Program& program, const Function& function, Variable* 
     if (!loop->is(StmtKind::ParallelFor) || columnsOf(*loop) != nullptr || !mentions(loop->body, shared))
       return;
     Variable* own = program.incidental("stream", shared->type->element);
+    own->isRandomStream = true;
     forEachExpr(loop->body, [&](Expr* expr) {
       if (expr->variable == shared) expr->variable = own;
     });

@@ -184,7 +184,7 @@ class Forwarder {
     if (isConstant && drawsWarning(variable, value, position + 1, end)) return false;
     adoptName(*variable, value);
     const bool readsInPlace =
-        isStable && !isReference && value->is(ExprKind::Load) && !value->operand()->type->isVolatile;
+        isStable && !isReference && value->is(ExprKind::Load) && mayStandForCopy(*value->operand());
     Expr* replacement = isReference ? value : readsInPlace ? value->operand() : program_.temporary(value);
     forEachExpr(range(position + 1, end), [&](Expr*& expr) {
       if (expr->variable != variable) return;

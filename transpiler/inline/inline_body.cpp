@@ -35,11 +35,14 @@ Copy copyOf(Program& program, const Expr& call) {
     local->storage = Storage::Local;
     local->isIncidental = true;
     ++local->inlineDepth;
+    local->inlinedFrom = call.function;
     if (local->type->isReference()) local->type = program.referenceTo(local->type->element);
   }
   copy.body = cloner.clone(call.function->body);
-  forEachStmt(copy.body, [](const Stmt* stmt) {
-    if (stmt->variable != nullptr) ++stmt->variable->inlineDepth;
+  forEachStmt(copy.body, [&](const Stmt* stmt) {
+    if (stmt->variable == nullptr) return;
+    ++stmt->variable->inlineDepth;
+    if (stmt->variable->inlinedFrom == nullptr) stmt->variable->inlinedFrom = call.function;
   });
   std::unordered_map<const Inlining*, const Inlining*> inlinings;
   forEachExpr(copy.body, [&](Expr* expr) {

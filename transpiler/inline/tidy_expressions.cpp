@@ -232,7 +232,7 @@ class ExpressionTidier {
   void dropCopies(Expr& call) {
     const auto isCopy = [](const Expr* argument) {
       return argument->is(ExprKind::Temporary) && argument->operand()->is(ExprKind::Load) &&
-             isSimple(argument->type) && !argument->operand()->operand()->type->isVolatile;
+             isSimple(argument->type) && mayStandForCopy(*argument->operand()->operand());
     };
     if (std::ranges::none_of(call.operands, isCopy) || call.isPlace || !usage_.onlyBorrows(*call.function) ||
         !isPure(&call))

@@ -124,6 +124,7 @@ struct LoopCount {
   std::size_t offset = 0;
   std::size_t size = 0;  // 0 for a constant
   std::size_t constant = 0;
+  std::size_t perThread = 1;  // that are taken together
 };
 
 /// An integer within an argument that the kernel takes by value.

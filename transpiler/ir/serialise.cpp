@@ -40,14 +40,14 @@ INLAY_MEMBERS(Record, kind, name, displayName, nameHint, location, origin, bases
               hasTrivialCopy)
 INLAY_MEMBERS(Type, kind, isConst, isVolatile, isSigned, element, count, name, record, via, enumeration,
               function, field, constant, problem, unqualified)
-INLAY_MEMBERS(Variable, name, type, location, storage, value, global, accessor, alignment, inlineDepth,
-              isIncidental, inLoopHeader, mayChangeOnHost, isInConstantMemory, isStatic, isHeap,
+INLAY_MEMBERS(Variable, name, type, location, storage, value, global, accessor, inlinedFrom, alignment,
+              inlineDepth, isIncidental, inLoopHeader, mayChangeOnHost, isInConstantMemory, isStatic, isHeap,
               isRandomStream, isGridConstant)
 INLAY_MEMBERS(Expr, kind, isPlace, regions, op, cast, dispatch, isImplicit, runsRightToLeft, type, operands,
               variable, field, function, location, problem, inlining, text, integer, floating)
 INLAY_MEMBERS(Label, name, mayJumpBack)
 INLAY_MEMBERS(Stmt, kind, location, expr, step, entryTest, body, orElse, variable, label, text, isTrailing,
-              isWritten, schedule, sharing)
+              isWritten, schedule, sharing, packWidth)
 INLAY_MEMBERS(Strictness, keepsProducts, mayAlias)
 INLAY_MEMBERS(Function, name, displayName, symbol, comment, location, kind, role, signature, origin, parent,
               result, parameters, self, initializer, body, intrinsic, includes, problem, launchBounds,

@@ -32,11 +32,12 @@ struct Variable {
   Expr* value = nullptr;
   Variable* global = nullptr;          // the imported global that this one stands for
   const Function* accessor = nullptr;  // of a Host: the function whose result it is, if it has no name
-  std::size_t alignment = 0;           // from alignas
-  unsigned inlineDepth = 0;            // on a clash, the deeper variable gets the suffix
-  bool isIncidental = false;           // not declared as a local by the user, so tidying may remove it
-  bool inLoopHeader = false;           // declared by the `for` that follows, and used nowhere else
-  bool mayChangeOnHost = false;        // a Constant that is not const: each launch checks it
+  const Function* inlinedFrom = nullptr;
+  std::size_t alignment = 0;     // from alignas
+  unsigned inlineDepth = 0;      // on a clash, the deeper variable gets the suffix
+  bool isIncidental = false;     // not declared as a local by the user, so tidying may remove it
+  bool inLoopHeader = false;     // declared by the `for` that follows, and used nowhere else
+  bool mayChangeOnHost = false;  // a Constant that is not const: each launch checks it
   bool isInConstantMemory = false;
   bool isStatic = false;  // a Local that is computed once, and lasts as long as the kernel
   bool isHeap = false;    // the bytes that allocations come from
@@ -152,6 +153,7 @@ enum class Region : std::uint8_t {
   Graph,     // the launch's copies of the host's objects in global memory, which nothing writes
   Constant,
   Shared,
+  Stream,  // the state of inlay::random
 };
 
 /// The regions that an access may reach. An empty set says nothing: it may reach any.
@@ -162,11 +164,13 @@ class Regions {
     for (const Region region : regions) bits_ |= 1U << static_cast<unsigned>(region);
   }
   static Regions all() {
-    return {Region::Local, Region::Argument, Region::Array, Region::Graph, Region::Constant, Region::Shared};
+    return {Region::Local,    Region::Argument, Region::Array, Region::Graph,
+            Region::Constant, Region::Shared,   Region::Stream};
   }
 
   void add(Regions other) { bits_ |= other.bits_; }
   [[nodiscard]] bool isWithin(Regions other) const { return bits_ != 0 && (bits_ & ~other.bits_) == 0; }
+  [[nodiscard]] bool meets(Regions other) const { return (bits_ & other.bits_) != 0; }
   [[nodiscard]] bool isReadOnly() const {
     return isWithin({Region::Argument, Region::Graph, Region::Constant});
   }
@@ -250,7 +254,6 @@ enum class Schedule : std::uint8_t {
   Strided,  // over a grid of one dimension
   Tiled,    // rows and columns over a grid of two
   InStep,   // the CPU runs neighbours' inner loops together, if `entryTest` holds
-  Packed,   // the body starts by reading the iteration's element of a span, and ends by setting one
   Runs,     // each iteration holds a loop over Lanes, which are shared out too
   Lanes,    // of a tile, from `entryTest` on
 };
@@ -267,7 +270,9 @@ struct Stmt {
   Location location = {};
   Expr* expr = nullptr;
   Expr* step = nullptr;
-  Expr* entryTest = nullptr;  // with which the inner loop starts, if the schedule is InStep
+  /// The test with which the inner loop starts, if the schedule is InStep. With a `packWidth`, the iteration
+  /// at which the first pack does, or -1.
+  Expr* entryTest = nullptr;
   Block body = {};
   Block orElse = {};
   Variable* variable = nullptr;
@@ -277,6 +282,7 @@ struct Stmt {
   bool isWritten = false;   // a comment, or the braces of a Scope, that the user wrote
   Schedule schedule = Schedule::Strided;
   Sharing sharing = Sharing::Unstated;
+  std::uint8_t packWidth = 0;  // the neighbouring iterations that a GPU's thread takes together
 
   [[nodiscard]] bool is(StmtKind other) const { return kind == other; }
   [[nodiscard]] bool isLoop() const {

@@ -34,6 +34,7 @@ void forEachRoot(const Block& block, Visit&& visit) {
   forEachStmt(block, [&](Stmt* stmt) {
     if (stmt->expr != nullptr) visit(stmt->expr);
     if (stmt->step != nullptr) visit(stmt->step);
+    if (stmt->entryTest != nullptr) visit(stmt->entryTest);
   });
 }
 

@@ -90,9 +90,10 @@ void tileLoops(Kernel& kernel, const CallGraph& calls) {
     if (loops.size() != 2 || columnsOf(*loops[0]) != loops[1]) continue;
     Tracer tracer(*function);
     const std::optional<LoopCount> rows = tracer.countOf(loops[0]->expr);
-    const std::optional<LoopCount> columns = tracer.countOf(loops[1]->expr);
+    std::optional<LoopCount> columns = tracer.countOf(loops[1]->expr);
     if (!rows || !columns || std::max(rows->size, columns->size) > sizeof(std::size_t)) continue;
     loops[0]->schedule = Schedule::Tiled;
+    columns->perThread = std::max<std::size_t>(loops[0]->packWidth, 1);
     kernel.tiled[function] = {*rows, *columns};
   }
 }

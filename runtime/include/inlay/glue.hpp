@@ -168,6 +168,7 @@ struct TiledLoop {
     std::size_t offset;
     std::size_t size;
     std::size_t constant;
+    std::size_t perThread = 1;  // that are taken together
   };
 
   std::size_t loop;  // 0 if it is in Kernel::symbol, and otherwise its place in Kernel::loops, from 1

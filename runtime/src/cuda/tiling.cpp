@@ -16,7 +16,7 @@ unsigned valueOf(const glue::TiledLoop::Count& count, const void* const* paramet
   if (count.size != 0)
     std::memcpy(&value, static_cast<const std::byte*>(parameters[count.parameter]) + count.offset,
                 count.size);
-  return static_cast<unsigned>(std::clamp<std::size_t>(value, 1, kMaxLoopThreads));
+  return static_cast<unsigned>(std::clamp<std::size_t>(value / count.perThread, 1, kMaxLoopThreads));
 }
 
 }  // namespace

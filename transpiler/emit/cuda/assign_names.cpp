@@ -22,7 +22,8 @@ requires return short signed sizeof static static_assert static_cast struct swit
 true try typedef typeid typename typeof union unsigned using virtual void volatile wchar_t while xor xor_eq
 size_t threadIdx blockIdx blockDim gridDim warpSize Span Overload Nothing asLvalue tagged untagged tagOf INLAY_FOR
 INLAY_FOR_2D INLAY_FOR_CELLS INLAY_FOR_IN_STEP INLAY_FOR_2D_IN_STEP INLAY_FOR_CELLS_IN_STEP
-INLAY_FIRST INLAY_LANES INLAY_FAIL INLAY_FAILED
+INLAY_FOR_PACKS INLAY_FOR_2D_PACKS INLAY_FOR_CELLS_PACKS INLAY_PACKS INLAY_EACH INLAY_ELEMENT INLAY_IN INLAY_OUT
+INLAY_INOUT INLAY_NEAR INLAY_FIRST INLAY_LANES INLAY_FAIL INLAY_FAILED
 INLAY_READ_AHEAD INLAY_FRAMES INLAY_BEFORE_EXIT INLAY_FENCE INLAY_CORE INLAY_SAME_ON_CORE uploaded ObjectGraph)";
 
 using Names = std::set<std::string>;

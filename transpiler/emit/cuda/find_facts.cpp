@@ -14,7 +14,7 @@ bool anyIntrinsic(const CallGraph& graph, const std::function<bool(const Intrins
 }
 
 glue::TiledLoop::Count forRuntime(const LoopCount& count) {
-  return {count.parameter, count.offset, count.size, count.constant};
+  return {count.parameter, count.offset, count.size, count.constant, count.perThread};
 }
 
 }  // namespace

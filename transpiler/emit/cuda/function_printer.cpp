@@ -8,7 +8,6 @@
 #include "emit/cuda/loop_macros.hpp"
 #include "emit/cuda/spell.hpp"
 #include "ir/flow.hpp"
-#include "ir/spans.hpp"
 #include "ir/walk.hpp"
 #include "support/text.hpp"
 
@@ -35,6 +34,15 @@ std::string parameterList(Function& function, const Overloads& overloads) {
   }
   if (const auto tag = overloads.tagType(function)) parameters.push_back(*tag);
   return "(" + join(parameters) + ")";
+}
+
+/// It would be two arguments of a macro.
+bool hasOpenComma(std::string_view text) {
+  int depth = 0;
+  return std::ranges::any_of(text, [&](char c) {
+    depth += static_cast<int>(c == '(') - static_cast<int>(c == ')');
+    return (c == ',' && depth == 0) || c == '"' || c == '\'';
+  });
 }
 
 /// The `i = 0` of `for (i = 0; ...)`.
@@ -165,10 +173,9 @@ class BodyPrinter {
   }
 
   void parallelLoop(const Stmt& stmt) {
-    if (stmt.schedule == Schedule::Packed) return packedLoop(stmt);
     const auto argument = [&](const Expr& expr) {
       const std::string text = expressions_.value(expr);
-      return ", " + (text.find(',') != std::string::npos ? "(" + text + ")" : text);
+      return ", " + (hasOpenComma(text) ? "(" + text + ")" : text);
     };
     const auto dimension = [&](const Stmt& loop) {
       return ", " + loop.variable->name + argument(*loop.expr);
@@ -178,27 +185,9 @@ class BodyPrinter {
       throw InternalError("a parallel loop is inside another");
     out_ += std::string(macroOf(stmt)) + "(" + spell(stmt.variable->type) + dimension(stmt);
     if (columns != nullptr) out_ += dimension(*columns);
+    if (stmt.packWidth != 0) out_ += ", " + std::to_string(stmt.packWidth);
     out_ += (stmt.entryTest != nullptr ? argument(*stmt.entryTest) : "") + ")";
     body(columns != nullptr ? columns->body : stmt.body, false);
-  }
-
-  void packedLoop(const Stmt& loop) {
-    const Stmt& read = *loop.body.front();
-    const Expr& store = *loop.body.back()->expr;
-    out_ += "inlay_map(" + spanAt(read.expr->operand(), loop.variable)->name + ", " +
-            spanAt(store.operand(), loop.variable)->name + ", [&](" +
-            spell(read.variable->type, read.variable->name) + ") -> " + spell(store.type->unqualified) +
-            " {\n";
-    Stmt result = *loop.body.back();
-    result.kind = StmtKind::Return;
-    result.expr = store.operand(1);
-    Block lambda(loop.body.begin() + 1, loop.body.end());
-    lambda.back() = &result;
-    const Type* outer = std::exchange(resultType_, store.type->unqualified);
-    statements(lambda);
-    resultType_ = outer;
-    out_ += "});\n";
-    endsInComment_ = false;
   }
 
   std::string returned(const Expr& value) {
@@ -207,7 +196,7 @@ class BodyPrinter {
                           value.operand()->variable != nullptr &&
                           value.operand()->variable->storage == Storage::Local &&
                           !value.operand()->variable->type->isReference();
-    return mayElide ? value.operand()->variable->name : expressions_.argument(value, resultType_);
+    return mayElide ? value.operand()->variable->name : expressions_.argument(value, function_.result);
   }
 
   /// The glue finds a barrier by its comment, and the CPU device names that place if threads get stuck there.
@@ -269,7 +258,6 @@ class BodyPrinter {
   }
 
   Function& function_;
-  const Type* resultType_ = function_.result;
   ExpressionPrinter expressions_;
   Usage usage_;
   std::optional<LineMapper> lines_;

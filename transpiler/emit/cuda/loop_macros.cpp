@@ -70,27 +70,23 @@ constexpr std::string_view kRunLoops =
 )";
 static_assert(glue::kLanes == 256);
 
-constexpr std::string_view kMap =
-    R"(// Sets each element of `out` to `f` of the one in `in`, with accesses of 16 bytes if both are aligned.
-template <class T, class U, class F>
-__device__ inline void inlay_map(Span<T> in, Span<U> out, F f) {
-  constexpr size_t kCount = 16 / (sizeof(T) > sizeof(U) ? sizeof(T) : sizeof(U));
-  struct alignas(kCount * sizeof(T)) From { decltype(T()) items[kCount]; };
-  struct alignas(kCount * sizeof(U)) To { U items[kCount]; };
-  const bool areAligned = size_t(in.data) % sizeof(From) == 0 && size_t(out.data) % sizeof(To) == 0;
-  const size_t packs = areAligned ? out.size / kCount : 0;
-  INLAY_FOR(size_t, i, packs) {
-    const From from = reinterpret_cast<const From*>(in.data)[i];
-    To to;
-    for (size_t k = 0; k < kCount; ++k) to.items[k] = f(from.items[k]);
-    reinterpret_cast<To*>(out.data)[i] = to;
-  }
-  const size_t done = packs * kCount;
-  INLAY_FOR(size_t, i, out.size - done) out.data[done + i] = f(in.data[done + i]);
-}
+constexpr std::string_view kPackedLoop =
+    R"(#ifndef INLAY_FOR_PACKS  // `width` iterations at a time from `first` on, unless that is -1; then the others
+#define INLAY_FOR_PACKS(T, i, n, width, first) \
+  INLAY_PACKS(T, n, width, first) INLAY_FOR(T, inlay_k, inlay_count) INLAY_EACH(T, i)
+#endif
 )";
 
 /// The same in two dimensions.
+std::string inPacks(const std::string& macro) {
+  return "#ifndef " + macro +
+         "_PACKS  // `width` columns at a time from `first` on, unless that is -1; then the "
+         "others\n#define " +
+         macro + "_PACKS(T, y, rows, x, n, width, first) \\\n  INLAY_PACKS(T, n, width, first) " + macro +
+         "(T, y, rows, inlay_k, inlay_count) INLAY_EACH(T, x)\n#endif\n";
+}
+
+/// Likewise.
 std::string inStep(const std::string& macro) {
   return "#ifndef " + macro + "_IN_STEP  // lets a CPU run neighbours' inner loops together\n#define " +
          macro + "_IN_STEP(T, y, height, x, width, enters) " + macro + "(T, y, height, x, width)\n#endif\n";
@@ -103,44 +99,44 @@ bool mayOverflow(const Stmt* loop) {
 
 }  // namespace
 
-std::string_view macroOf(const Stmt& loop) {
+std::string macroOf(const Stmt& loop) {
   if (loop.schedule == Schedule::InStep) return "INLAY_FOR_IN_STEP";
   if (loop.schedule == Schedule::Runs) return "INLAY_FOR_RUNS";
   if (loop.schedule == Schedule::Lanes) return "INLAY_FOR_LANES";
-  if (loop.entryTest != nullptr)
-    return loop.schedule == Schedule::Tiled ? "INLAY_FOR_2D_IN_STEP" : "INLAY_FOR_CELLS_IN_STEP";
-  if (loop.schedule == Schedule::Tiled) return "INLAY_FOR_2D";
-  return columnsOf(loop) != nullptr ? "INLAY_FOR_CELLS" : "INLAY_FOR";
+  const std::string macro = loop.schedule == Schedule::Tiled ? "INLAY_FOR_2D"
+                            : columnsOf(loop) != nullptr     ? "INLAY_FOR_CELLS"
+                                                             : "INLAY_FOR";
+  return macro + (loop.packWidth != 0 ? "_PACKS" : loop.entryTest != nullptr ? "_IN_STEP" : "");
 }
 
-LoopDefinitions defineLoops(const CallGraph& graph) {
-  std::set<const Stmt*> loops;  // of one dimension
-  std::set<const Stmt*> columns;
-  std::set<Schedule> schedules;
-  std::set<Schedule> inStepByRows;
-  bool hasCells = false;
+std::vector<std::string> defineLoops(const CallGraph& graph) {
+  std::set<std::string> used;
+  const Stmt* columns = nullptr;
+  bool isNarrow = false;
   for (const Function* function : graph.functions()) {
     forEachStmt(function->body, [&](const Stmt* stmt) {
-      if (!stmt->is(StmtKind::ParallelFor) || columns.contains(stmt) || stmt->schedule == Schedule::Lanes)
-        return;
-      schedules.insert(stmt->schedule);
-      const Stmt* inner = columnsOf(*stmt);
-      (inner != nullptr ? columns : loops).insert(inner != nullptr ? inner : stmt);
-      if (inner != nullptr && stmt->entryTest != nullptr) inStepByRows.insert(stmt->schedule);
-      hasCells |= inner != nullptr && stmt->schedule == Schedule::Strided;
+      if (!stmt->is(StmtKind::ParallelFor) || stmt == columns || stmt->schedule == Schedule::Lanes) return;
+      columns = columnsOf(*stmt);
+      used.insert({macroOf(*stmt), stmt->schedule == Schedule::Tiled ? "INLAY_FOR_2D"
+                                   : columns != nullptr              ? "INLAY_FOR_CELLS"
+                                                                     : "INLAY_FOR"});
+      isNarrow |= columns == nullptr && mayOverflow(stmt);
     });
   }
-  LoopDefinitions defined;
-  if (!loops.empty())
-    defined.macros.emplace_back(std::ranges::any_of(loops, mayOverflow) ? kNarrowLoop : kWideLoop);
-  if (schedules.contains(Schedule::InStep)) defined.macros.emplace_back(kLoopInStep);
-  if (schedules.contains(Schedule::Tiled)) defined.macros.emplace_back(kTiledLoop);
-  if (schedules.contains(Schedule::Runs)) defined.macros.emplace_back(kRunLoops);
-  if (hasCells) defined.macros.emplace_back(kCellLoop);
-  for (const Schedule schedule : inStepByRows)
-    defined.macros.push_back(inStep(schedule == Schedule::Tiled ? "INLAY_FOR_2D" : "INLAY_FOR_CELLS"));
-  if (schedules.contains(Schedule::Packed)) defined.map = kMap;
-  return defined;
+  std::vector<std::string> macros;
+  const auto define = [&](const std::string& macro, std::string_view text) {
+    if (used.contains(macro)) macros.emplace_back(text);
+  };
+  define("INLAY_FOR", isNarrow ? kNarrowLoop : kWideLoop);
+  define("INLAY_FOR_IN_STEP", kLoopInStep);
+  define("INLAY_FOR_PACKS", kPackedLoop);
+  define("INLAY_FOR_RUNS", kRunLoops);
+  for (const auto& [macro, text] : {std::pair{"INLAY_FOR_2D", kTiledLoop}, {"INLAY_FOR_CELLS", kCellLoop}}) {
+    define(macro, text);
+    define(macro + std::string("_IN_STEP"), inStep(macro));
+    define(macro + std::string("_PACKS"), inPacks(macro));
+  }
+  return macros;
 }
 
 }  // namespace inlay

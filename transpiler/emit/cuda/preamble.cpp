@@ -92,12 +92,10 @@ std::vector<std::string> printPreamble(const CallGraph& graph, const Inventory& 
   std::string included;
   for (const std::string& header : includes) included += "#include " + headerName(header) + "\n";
   if (!included.empty()) top.push_back(included);
-  const LoopDefinitions loops = defineLoops(graph);
-  top.insert(top.end(), loops.macros.begin(), loops.macros.end());
+  std::ranges::move(defineLoops(graph), std::back_inserter(top));
   std::ranges::move(defineHelpers(needs.words), std::back_inserter(top));
   if (std::ranges::any_of(inventory.records, [](const Record* record) { return record->isView(); }))
     top.emplace_back(kSpan);
-  if (!loops.map.empty()) top.emplace_back(loops.map);
   if (inventory.usesUnknown) top.emplace_back(kNothing);
   if (needs.overload) top.emplace_back(kOverload);
   if (needs.asLvalue) top.emplace_back(kAsLvalue);

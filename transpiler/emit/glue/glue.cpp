@@ -191,7 +191,7 @@ class TablePrinter {
     const auto braced = [](const glue::TiledLoop::Count& count) {
       return "{" +
              join({decimal(count.parameter), decimal(count.offset), decimal(count.size),
-                   decimal(count.constant) + "U"}) +
+                   decimal(count.constant) + "U", decimal(count.perThread)}) +
              "}";
     };
     std::vector<std::string> rows;

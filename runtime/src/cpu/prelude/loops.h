@@ -70,6 +70,18 @@ struct inlay_rows {
 
 #define INLAY_FOR_CELLS INLAY_FOR_2D
 
+// The compiler vectorises such loops by itself. `verify` takes a GPU's way.
+#ifndef INLAY_WATCHED
+#define INLAY_PACKS
+#define INLAY_FOR_PACKS(T, i, n, width, first) INLAY_FOR(T, i, n)
+#define INLAY_FOR_2D_PACKS(T, y, rows, x, n, width, first) INLAY_FOR_2D(T, y, rows, x, n)
+#define INLAY_FOR_CELLS_PACKS INLAY_FOR_2D_PACKS
+#define INLAY_IN(slot, place) (place)
+#define INLAY_OUT INLAY_IN
+#define INLAY_INOUT INLAY_IN
+#define INLAY_NEAR(slot, place, distance) (place)
+#endif
+
 // GCC vectorises a loop round another only if that is surely entered, so unrolling makes a copy in which it
 // is. The narrowest type decides how many iterations go together: counting in bytes makes that four vectors
 // of floats, which hide each other's latency.
