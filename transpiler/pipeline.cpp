@@ -28,7 +28,9 @@
 #include "check/unused_members.hpp"
 #include "emit/cuda/assign_names.hpp"
 #include "lower/constructors.hpp"
+#include "lower/extremes.hpp"
 #include "lower/kernel_parameters.hpp"
+#include "lower/library_forms.hpp"
 #include "lower/vector_views.hpp"
 #include "resumable/limit_recursion.hpp"
 #include "resumable/phases.hpp"
@@ -38,6 +40,7 @@
 #include "schedule/grid_constants.hpp"
 #include "schedule/group_by_class.hpp"
 #include "schedule/inline_hints.hpp"
+#include "schedule/loop_parameters.hpp"
 #include "schedule/pack_loops.hpp"
 #include "schedule/private_copies.hpp"
 #include "schedule/read_only_graph.hpp"
@@ -49,6 +52,7 @@
 #include "simplify/kernel_signatures.hpp"
 #include "simplify/layouts.hpp"
 #include "simplify/prune.hpp"
+#include "simplify/unwrap_records.hpp"
 
 namespace inlay {
 namespace {
@@ -224,6 +228,8 @@ std::optional<Translation> translate(Program& program, const Input& input, const
   if (!passes.finish(Stage::Check, options.afterStage)) return std::nullopt;
 
   passes.run([&] { copyVectorViews(program, kernels); });
+  passes.run([&] { lowerExtremes(program, kernels); });
+  passes.run([&] { dropLibraryPlaceholders(program, kernels); });
   passes.run([&] { lowerConstructors(program, kernels, diagnostics); });
   passes.runOnEach([&](Kernel& kernel) { passByValue(program, kernel); });
   if (!passes.finish(Stage::Lower, options.afterStage)) return std::nullopt;
@@ -237,6 +243,7 @@ std::optional<Translation> translate(Program& program, const Input& input, const
   for (Kernel& kernel : kernels) kernel.overwritten = findOverwrittenArrays(kernel);
   passes.runOnEach([&](Kernel& kernel) { finishSignature(program, kernel, diagnostics); });
   useConstantMemory(program, kernels, diagnostics);
+  if (!diagnostics.failed()) passes.run([&] { unwrapRecords(program, kernels); });
   if (!passes.finish(Stage::Simplify, options.afterStage)) return std::nullopt;
 
   nameSuppliedFunctions(kernels, headers.identifiers);
@@ -290,9 +297,10 @@ std::optional<CallGraph> runLateStages(Program& program, Kernels& kernels, const
   passes.run([&] { unrollLoopsOverArrays(calls); });
   passes.run([&] { groupByClass(program, kernels, options.tagsInColumns); });
   passes.run([&] { packLoops(program, kernels, calls); });
-  passes.runOnEach([&](Kernel& kernel) { tileLoops(kernel, calls); });
   passes.run([&] { markGlobalPointers(program, calls); });
   passes.run([&] { markReadOnlyGraph(program, kernels, calls); });
+  passes.runOnEach(omitLoopParameters);
+  passes.runOnEach([&](Kernel& kernel) { tileLoops(kernel, calls); });
   passes.run([&] { stopAfterFailure(program, kernels, calls); });
   passes.finish(Stage::Schedule, options.afterStage);
   return calls;

@@ -64,4 +64,10 @@ inline Error stackError(const glue::Kernel& kernel, std::size_t bytes, const std
   return Error(text + " (" + cause + ")");
 }
 
+/// `loop` counts as in Session::start.
+inline bool takesParameter(const glue::Kernel& kernel, std::size_t loop, std::size_t position) {
+  return loop == 0 || kernel.omitted.empty() || position >= 64 ||
+         (kernel.omitted[loop - 1] >> position & 1) == 0;
+}
+
 }  // namespace inlay::runtime

@@ -6,6 +6,11 @@ struct Span {
   size_t size;
 };
 
+struct Sums {
+  double values;
+  double squares;
+};
+
 struct RandomBlock {
   unsigned words[4];
 };
@@ -19,11 +24,6 @@ struct Random {
   RandomBlock block_;
 
   __device__ unsigned operator()();
-};
-
-struct Sums {
-  double values;
-  double squares;
 };
 
 constexpr unsigned kThreads = 128;
@@ -41,34 +41,6 @@ __device__ inline float formula(float x) {
 #endif
 }
 
-// inlay::philox
-__device__ inline RandomBlock philox(RandomBlock counter, size_t key) {
-  unsigned key0 = unsigned(key);
-  unsigned key1 = unsigned(key >> 32);
-  for (int round = 0; round < 10; ++round) {
-    const size_t first = 0xD2511F53ULL * counter.words[0];
-    const size_t second = 0xCD9E8D57ULL * counter.words[2];
-    counter = RandomBlock{{unsigned(second >> 32) ^ counter.words[1] ^ key0, unsigned(second),
-                           unsigned(first >> 32) ^ counter.words[3] ^ key1, unsigned(first)}};
-    key0 += 0x9E3779B9U;
-    key1 += 0xBB67AE85U;
-  }
-  return counter;
-}
-
-// inlay::Random::operator()
-__device__ inline unsigned Random::operator()() {
-  if (left_ == 0) {
-    RandomBlock randomBlock{{blocks_++, group_, unsigned(sequence_), unsigned(sequence_ >> 32)}};
-    block_ = philox(randomBlock, seed_);
-    left_ = 4;
-  }
-  const unsigned bits = block_.words[0];
-  block_ = RandomBlock{{block_.words[1], block_.words[2], block_.words[3], 0}};
-  --left_;
-  return bits;
-}
-
 // integrand = Gaussian
 extern "C" __global__ void __launch_bounds__(128)
     sample(float from, float to, size_t seed, Span<Sums> ofBlock) {
@@ -78,8 +50,8 @@ extern "C" __global__ void __launch_bounds__(128)
   Sums sums{0, 0};
   for (unsigned i = 0; i < kSamplesPerThread; ++i) {
     // Gaussian::at (integrate.cpp:23)
-    float x2 = from + (to - from) * (float(random() >> 8) * 0x1p-24F);
-    const double y = expf(-x2 * x2);
+    float gaussian_x = from + (to - from) * (float(random() >> 8) * 0x1p-24F);
+    const double y = expf(-gaussian_x * gaussian_x);
     sums.values += y;
     sums.squares += y * y;
   }
@@ -117,4 +89,33 @@ extern "C" __global__ void __launch_bounds__(128)
     }
   }
   if (thread == 0) ofBlock.data[blockIdx.x] = ofThread[0];
+}
+
+// inlay::philox
+__device__ inline RandomBlock philox(RandomBlock counter, size_t key) {
+  unsigned key0 = unsigned(key);
+  unsigned key1 = unsigned(key >> 32);
+  for (int round = 0; round < 10; ++round) {
+    const size_t first = 0xD2511F53ULL * counter.words[0];
+    const size_t second = 0xCD9E8D57ULL * counter.words[2];
+    counter = RandomBlock{{unsigned(second >> 32) ^ counter.words[1] ^ key0, unsigned(second),
+                           unsigned(first >> 32) ^ counter.words[3] ^ key1, unsigned(first)}};
+    key0 += 0x9E3779B9U;
+    key1 += 0xBB67AE85U;
+  }
+  return counter;
+}
+
+// inlay::Random::operator()
+__device__ inline unsigned Random::operator()() {
+  if (left_ == 0) {
+    block_ = philox(RandomBlock{{blocks_, group_, unsigned(sequence_), unsigned(sequence_ >> 32)}},
+                    seed_);
+    ++blocks_;
+    left_ = 4;
+  }
+  const unsigned bits = block_.words[0];
+  block_ = RandomBlock{{block_.words[1], block_.words[2], block_.words[3], 0}};
+  --left_;
+  return bits;
 }

@@ -25,90 +25,11 @@ struct Reducer_float_Peak_AsPeak_Higher {
 
 constexpr unsigned warps = 4;
 
-// Reducer<int, long long, As<long long>, std::plus<void>>::acrossWarp (reduce.cpp:55)
-// Every lane gets the result.
-__device__ inline long long Reducer_acrossWarp(long long value) {
-  for (unsigned distance = 32u / 2; distance > 0; distance /= 2) {
-    // std::plus::operator()
-    value = value + __shfl_xor_sync(0xffffffffu, value, int(distance));  // reduce.cpp:57
-  }
-  return value;
-}
-
-// Reducer<int, long long, As<long long>, std::plus<void>>::acrossBlock (reduce.cpp:63)
-// Thread 0 gets the result.
 __device__ inline long long Reducer_acrossBlock(const Reducer_int_long_As_plus& self,
-                                                long long value) {
-  __shared__ long long ofWarp[4];
-  // warps_ is a constant in inlay.yaml
-  const unsigned lane = threadIdx.x % 32;
-  const unsigned warp = threadIdx.x / 32;
-  value = Reducer_acrossWarp(value);
-  if (lane == 0) ofWarp[warp] = value;
-  __syncthreads();  // reduce.cpp:69
-  if (warp == 0) value = Reducer_acrossWarp(lane < warps ? ofWarp[lane] : self.identity_);
-  return value;
-}
-
-// Reducer<float, float, As<float>, Max>::acrossWarp (reduce.cpp:55)
-// Every lane gets the result.
-__device__ inline float Reducer_acrossWarp2(float value) {
-  for (unsigned distance = 32u / 2; distance > 0; distance /= 2) {
-    // Max::operator() (reduce.cpp:91)
-    float b = __shfl_xor_sync(0xffffffffu, value, int(distance));  // reduce.cpp:57
-    value = value < b ? b : value;
-  }
-  return value;
-}
-
-// Reducer<float, float, As<float>, Max>::acrossBlock (reduce.cpp:63)
-// Thread 0 gets the result.
-__device__ inline float Reducer_acrossBlock2(const Reducer_float_float_As_Max& self, float value) {
-  __shared__ float ofWarp2[4];
-  // warps_ is a constant in inlay.yaml
-  const unsigned lane = threadIdx.x % 32;
-  const unsigned warp = threadIdx.x / 32;
-  value = Reducer_acrossWarp2(value);
-  if (lane == 0) ofWarp2[warp] = value;
-  __syncthreads();  // reduce.cpp:69
-  if (warp == 0) value = Reducer_acrossWarp2(lane < warps ? ofWarp2[lane] : self.identity_);
-  return value;
-}
-
-// Reducer<float, Peak, AsPeak, Higher>::acrossWarp (reduce.cpp:55)
-// Every lane gets the result.
-__device__ inline Peak Reducer_acrossWarp3(Peak value) {
-  for (unsigned distance = 32u / 2; distance > 0; distance /= 2) {
-    // Higher::operator() (reduce.cpp:105)
-    Peak value2 = value;
-    unsigned words[2] = {};
-    memcpy(words, &value2, 8);
-#pragma unroll
-    for (int i = 0; i < 2; ++i)
-      words[i] = __shfl_xor_sync(0xffffffffu, words[i], int(distance));  // reduce.cpp:57
-    memcpy(static_cast<void*>(&value2), words, 8);
-    value = value2.height > value.height ||
-                    (value2.height == value.height && (value2.index) < value.index)
-                ? value2
-                : value;
-  }
-  return value;
-}
-
-// Reducer<float, Peak, AsPeak, Higher>::acrossBlock (reduce.cpp:63)
-// Thread 0 gets the result.
+                                                long long value);
+__device__ inline float Reducer_acrossBlock2(const Reducer_float_float_As_Max& self, float value);
 __device__ inline Peak Reducer_acrossBlock3(const Reducer_float_Peak_AsPeak_Higher& self,
-                                            Peak value) {
-  __shared__ Peak ofWarp3[4];
-  // warps_ is a constant in inlay.yaml
-  const unsigned lane = threadIdx.x % 32;
-  const unsigned warp = threadIdx.x / 32;
-  value = Reducer_acrossWarp3(value);
-  if (lane == 0) ofWarp3[warp] = value;
-  __syncthreads();  // reduce.cpp:69
-  if (warp == 0) value = Reducer_acrossWarp3(lane < warps ? ofWarp3[lane] : self.identity_);
-  return value;
-}
+                                            Peak value);
 
 // Leaves one value for each block.
 // this.warps_ = 4
@@ -203,4 +124,87 @@ extern "C" __global__ void Reducer_float_Peak_AsPeak_Higher_reducePartials(
   }
   value = Reducer_acrossBlock3(self, value);
   if (threadIdx.x == 0) total = value;
+}
+
+// Reducer<int, long long, As<long long>, std::plus<void>>::acrossWarp (reduce.cpp:55)
+// Every lane gets the result.
+__device__ inline long long Reducer_acrossWarp(long long value) {
+  for (unsigned distance = 32u / 2; distance > 0; distance /= 2)
+    value = value + __shfl_xor_sync(0xffffffffu, value, int(distance));  // reduce.cpp:57
+  return value;
+}
+
+// Reducer<int, long long, As<long long>, std::plus<void>>::acrossBlock (reduce.cpp:63)
+// Thread 0 gets the result.
+__device__ inline long long Reducer_acrossBlock(const Reducer_int_long_As_plus& self,
+                                                long long value) {
+  __shared__ long long ofWarp[4];
+  // warps_ is a constant in inlay.yaml
+  const unsigned lane = threadIdx.x % 32;
+  const unsigned warp = threadIdx.x / 32;
+  value = Reducer_acrossWarp(value);
+  if (lane == 0) ofWarp[warp] = value;
+  __syncthreads();  // reduce.cpp:69
+  if (warp == 0) value = Reducer_acrossWarp(lane < warps ? ofWarp[lane] : self.identity_);
+  return value;
+}
+
+// Reducer<float, float, As<float>, Max>::acrossWarp (reduce.cpp:55)
+// Every lane gets the result.
+__device__ inline float Reducer_acrossWarp2(float value) {
+  for (unsigned distance = 32u / 2; distance > 0; distance /= 2) {
+    // Max::operator() (reduce.cpp:91)
+    float b = __shfl_xor_sync(0xffffffffu, value, int(distance));  // reduce.cpp:57
+    value = value < b ? b : value;
+  }
+  return value;
+}
+
+// Reducer<float, float, As<float>, Max>::acrossBlock (reduce.cpp:63)
+// Thread 0 gets the result.
+__device__ inline float Reducer_acrossBlock2(const Reducer_float_float_As_Max& self, float value) {
+  __shared__ float ofWarp2[4];
+  // warps_ is a constant in inlay.yaml
+  const unsigned lane = threadIdx.x % 32;
+  const unsigned warp = threadIdx.x / 32;
+  value = Reducer_acrossWarp2(value);
+  if (lane == 0) ofWarp2[warp] = value;
+  __syncthreads();  // reduce.cpp:69
+  if (warp == 0) value = Reducer_acrossWarp2(lane < warps ? ofWarp2[lane] : self.identity_);
+  return value;
+}
+
+// Reducer<float, Peak, AsPeak, Higher>::acrossWarp (reduce.cpp:55)
+// Every lane gets the result.
+__device__ inline Peak Reducer_acrossWarp3(Peak value) {
+  for (unsigned distance = 32u / 2; distance > 0; distance /= 2) {
+    // Higher::operator() (reduce.cpp:105)
+    Peak higher_value = value;
+    unsigned words[2] = {};
+    memcpy(words, &higher_value, 8);
+#pragma unroll
+    for (int i = 0; i < 2; ++i)
+      words[i] = __shfl_xor_sync(0xffffffffu, words[i], int(distance));  // reduce.cpp:57
+    memcpy(static_cast<void*>(&higher_value), words, 8);
+    value = higher_value.height > value.height ||
+                    (higher_value.height == value.height && (higher_value.index) < value.index)
+                ? higher_value
+                : value;
+  }
+  return value;
+}
+
+// Reducer<float, Peak, AsPeak, Higher>::acrossBlock (reduce.cpp:63)
+// Thread 0 gets the result.
+__device__ inline Peak Reducer_acrossBlock3(const Reducer_float_Peak_AsPeak_Higher& self,
+                                            Peak value) {
+  __shared__ Peak ofWarp3[4];
+  // warps_ is a constant in inlay.yaml
+  const unsigned lane = threadIdx.x % 32;
+  const unsigned warp = threadIdx.x / 32;
+  value = Reducer_acrossWarp3(value);
+  if (lane == 0) ofWarp3[warp] = value;
+  __syncthreads();  // reduce.cpp:69
+  if (warp == 0) value = Reducer_acrossWarp3(lane < warps ? ofWarp3[lane] : self.identity_);
+  return value;
 }

@@ -7,11 +7,12 @@ from functools import partial
 from pathlib import Path
 
 from job import HERE, Job, JobError, Pair, run
-from table import NO_BASELINE, NO_TARGET, Figure, Target, at_most, at_most_more, at_most_times, count
+from table import NO_BASELINE, NO_TARGET, SAME, Figure, Target, at_most, at_most_more, at_most_times, count
 from transpiling import transpile_command
 from workloads import CLOSED_SETS, TITLES
 
 SINGLE_BINDINGS = ["pipeline", "ode", "heat"]
+PACKED = ["pipeline", "heat"]  # their baseline is a kernel with 16-byte accesses, and a scalar one for the rest
 INSTRUCTION_BYTES = 16
 NOP = 0x918  # the low 12 bits of an instruction
 CUDAS_OWN = ("__internal_", "vprintf")  # the slow paths of its mathematics, and its printf
@@ -30,6 +31,7 @@ class Code:
     indirect_calls: int
     generic_loads: int
     writable_loads: int  # from global memory, and not marked read-only
+    float_accesses: tuple[int, ...]  # in global memory: loads of four and of one, then such stores
 
 
 Measures = dict[str, tuple[Callable[[Code], Figure], Target]]
@@ -72,6 +74,11 @@ def compile_code(nvcc: Path, source: Path, scratch: Path, *flags: str) -> Code:
         indirect_calls=len(re.findall(r"\.(?:callprototype|calltargets)\b", text)),
         generic_loads=sum(STATE_SPACES.isdisjoint(re.split(r"[.:]", load)) for load in loads),
         writable_loads=sum(".global" in load and ".nc" not in load for load in loads),
+        float_accesses=tuple(
+            len(re.findall(rf"\s{access}\.global(?:\.nc)?{width}\.f32", text))
+            for access in ("ld", "st")
+            for width in (r"\.v4", "")
+        ),
     )
 
 
@@ -81,14 +88,27 @@ def _together(*parts: int) -> Figure:
 
 def _measures(workload: str) -> Measures:
     none = at_most(0, "0")
+    flat: Measures = {
+        "stack bytes, spilled bytes, indirect calls": (
+            lambda code: _together(code.stack_bytes, code.spilled_bytes, code.indirect_calls),
+            none,
+        )
+    }
+    if workload in PACKED:
+        return {
+            "loads of 16 bytes": (lambda code: count(code.float_accesses[0]), SAME),
+            "loads of 4 bytes": (lambda code: count(code.float_accesses[1]), SAME),
+            "stores of 16 bytes": (lambda code: count(code.float_accesses[2]), SAME),
+            "stores of 4 bytes": (lambda code: count(code.float_accesses[3]), SAME),
+            # With so many, a multiprocessor still holds all the threads that it can.
+            "registers": (lambda code: count(code.registers), at_most(32, "≤ 32")),
+            **flat,
+        }
     if workload in SINGLE_BINDINGS:
         return {
             "instructions": (lambda code: count(code.instructions), at_most_times(1.05)),
             "registers": (lambda code: count(code.registers), at_most_more(2, "2")),
-            "stack bytes, spilled bytes, indirect calls": (
-                lambda code: _together(code.stack_bytes, code.spilled_bytes, code.indirect_calls),
-                none,
-            ),
+            **flat,
         }
     stack = at_most(512, "≤ 512") if workload == "pathtracer" else NO_TARGET
     # The others also read arrays of numbers, or the frame of their phases.
@@ -111,7 +131,7 @@ def _compare(inlay: Path | None, nvcc: Path | None, workload: str, scratch: Path
     run(transpile_command(inlay, HERE / workload / "inlay.cpp", generated))
     ours = compile_code(nvcc, generated, scratch)
     # A closed set's hand-written kernel is a template, which only hand.cu instantiates.
-    by_hand = HERE / workload / ("hand.cu" if workload in CLOSED_SETS else "kernel.cuh")
+    by_hand = HERE / workload / ("hand.cu" if workload in CLOSED_SETS + PACKED else "kernel.cuh")
     theirs = compile_code(nvcc, by_hand, scratch, "-std=c++20", f"-I{HERE}")
     return [(figure(ours), figure(theirs)) for figure, _ in _measures(workload).values()]
 

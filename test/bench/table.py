@@ -11,6 +11,7 @@ class Target:
 
 
 NO_TARGET = Target("none", None)
+SAME = Target("equal", lambda ours, theirs: ours == theirs)
 
 
 def at_most_times(factor: float) -> Target:

@@ -39,6 +39,29 @@ TEST(InStep, RunsAnyNumberOfInnerStepsAlsoInPlace) {
   }
 }
 
+INLAY_ENTRY_POINT void convolve(In taps, In in, Out out) {
+  parallel_for(out.size(), [&](std::size_t i) {
+    int sum = 0;
+    for (std::size_t k = 0; k < taps.size(); ++k) sum = sum % 1000 + taps[k] * in[i + k];
+    out[i] = sum;
+  });
+}
+
+TEST(InStep, ReadsArraysInTheInnerLoopAlsoInPlace) {
+  for (const std::size_t size : kSizes) {
+    for (const std::size_t taps : {0, 1, 9}) {
+      const Ints in = ramp<int>(size + taps);
+      Ints ordinary = in;
+      Ints launched = in;
+      convolve(ramp<int>(taps), in, std::span(ordinary).first(size));
+      launch<convolve>(ramp<int>(taps), in, std::span(launched).first(size));
+      convolve(ramp<int>(taps), ordinary, std::span(ordinary).first(size));
+      launch<convolve>(ramp<int>(taps), launched, std::span(launched).first(size));
+      EXPECT_EQ(launched, ordinary) << size << " elements, " << taps << " taps";
+    }
+  }
+}
+
 INLAY_ENTRY_POINT void churnWithTable(int steps, Out out) {
   parallel_for(out.size(), [&](std::size_t i) {
     int table[4] = {};
@@ -99,6 +122,60 @@ TEST(Packed, MapsEveryElementAndNoOther) {
   expectMapsAtEveryAlignment<float, float>();
   expectMapsAtEveryAlignment<std::uint8_t, double>();
   expectMapsAtEveryAlignment<long, short>();
+}
+
+INLAY_ENTRY_POINT void kick(std::size_t count, std::size_t skip, Out x, Out v, std::span<const short> force) {
+  parallel_for(count, [&](std::size_t i) {
+    x[i + 1] += v[i + 1] + (i > 0 ? force[i + skip - 1] : 0);
+    v[i + 1] = 3 * v[i + 1] % 7 + force[i + skip];
+  });
+}
+
+INLAY_ENTRY_POINT void blur(int rows, int columns, int pitch, In in, Out out) {
+  parallel_for(rows, columns, [&](int row, int column) {
+    const int* line = in.data() + row * pitch;
+    int sum = line[column] + (column + 1 < columns ? 2 * line[column + 1] : 0);
+    if (row > 0)
+      sum += 3 * in[(row - 1) * pitch + column] + (column > 1 ? in[(row - 1) * pitch + column - 2] : 0);
+    if (row % 2 == 0) out[row * pitch + column] = sum;
+  });
+}
+
+// On the CPU device, only `verify` runs the packs.
+TEST(Packed, TakesAnyLengthAndAlignment) {
+  for (const std::size_t size : kSizes) {
+    for (std::size_t first = 0; first < 4; ++first) {
+      for (const std::size_t skip : {0, 1, 2}) {
+        Ints x = ramp<int>(size + 5);
+        Ints v = ramp<int>(size + 5);
+        const std::vector<short> force = ramp<short>(size + 6);
+        const auto from = [&](auto& values) { return std::span(values).subspan(first); };
+        EXPECT_TRUE(inlay::verify<kick>(size, skip, from(x), from(v), from(force)));
+        EXPECT_TRUE(inlay::verify<kick>(size, skip, from(x), from(x), from(force)));
+      }
+    }
+  }
+}
+
+TEST(Packed, TakesAnyRowsAndColumns) {
+  for (const int pitch : {8, 21, 24, 132}) {
+    for (const int columns : {pitch, pitch - 1, pitch - 6, 0}) {
+      const Ints in = ramp<int>(std::size_t{5} * pitch);
+      Ints out(in.size(), -1);
+      EXPECT_TRUE(inlay::verify<blur>(5, columns, pitch, in, out));
+    }
+  }
+}
+
+INLAY_ENTRY_POINT void increase(In in, Out out) {
+  parallel_for(out.size(), [&](std::size_t i) { out[i] = in[i] + 1; });
+}
+
+TEST(Packed, KeepsTheOrderWhereArraysOverlap) {
+  for (const std::size_t shift : {0, 1, 4}) {
+    Ints values = ramp<int>(100 + shift);
+    EXPECT_TRUE(inlay::verify<increase>(std::span(values).first(100), std::span(values).subspan(shift)));
+  }
 }
 
 TEST(Packed, LeavesAnElementWhoseAddressIsUsedWhereItIs) {

@@ -9,9 +9,10 @@ INTERFACE = "struct Step { virtual int of(int x) const = 0; };\n"
 
 class Readability(Workspace):
     def lines(self, source: str, *words: str) -> list[str]:
-        """The .cu from its last kernel's first statement on, without indentation."""
+        """The statements of the last kernel in the .cu, without indentation."""
         self.text = self.inlay(self.write("a.cpp", HEADER + source), *words).stdout
-        return [line.strip() for line in self.text.rpartition("__global__")[2].splitlines()[1:-1]]
+        kernel = self.text.rpartition("__global__")[2].partition("\n}\n")[0]
+        return [line.strip() for line in kernel.splitlines()[1:]]
 
     def test_comments_spellings_and_pragmas_survive(self) -> None:
         body = [
@@ -24,7 +25,7 @@ class Readability(Workspace):
             self.lines("INLAY_ENTRY_POINT void k(float* out) {\n" + "\n".join(body) + "\n}\n"), body
         )
 
-    def test_an_inlined_body_has_its_origin_and_a_suffix_only_on_a_clash(self) -> None:
+    def test_an_inlined_body_has_its_origin_and_another_name_only_on_a_clash(self) -> None:
         source = (
             INTERFACE + "struct Sum : Step { int of(int x) const override {\n"
             "  int total = 0; for (int i = 0; i < x; ++i) total += i; return total; } };\n"
@@ -35,7 +36,7 @@ class Readability(Workspace):
             "for (int i = 0; i < 3; ++i) {",
             "// Sum::of (a.cpp:3)",
             "int total = 0;",
-            "for (int i2 = 0; i2 < i; ++i2) total += i2;",
+            "for (int j = 0; j < i; ++j) total += j;",
             "out[i] = total;",
             "}",
         ]
@@ -89,7 +90,7 @@ class Readability(Workspace):
     def test_no_kernel_of_a_wide_count_pays_for_a_narrow_one(self) -> None:
         loop = (
             "INLAY_ENTRY_POINT void k(COUNT n, int* out) {"
-            "  inlay::parallel_for(n, [&](COUNT j) { out[j] = 1; }); }"
+            "  inlay::parallel_for(n, [&](COUNT j) { out[2 * j] = 1; }); }"
         )
         self.assertEqual(self.lines(loop, "--", "-DCOUNT=unsigned")[0], "INLAY_FOR(unsigned, j, n) {")
         self.assertIn("cannot overflow", self.text)
@@ -109,10 +110,64 @@ class Readability(Workspace):
             self.assertNotIn("goto", self.text)
             self.assertEqual("Frame frames[64];" in self.text, has_frames)
 
+    def test_an_optional_is_a_plain_struct(self) -> None:
+        source = (
+            "#include <optional>\n"
+            "std::optional<float> half(int n) { if (n % 2) return {}; return n / 2; }\n"
+            "INLAY_ENTRY_POINT void k(int n, float* out) { if (const auto h = half(n)) *out = *h; }"
+        )
+        self.assertIn("if (h.has_value) *out = h.value;", self.lines(source))
+        self.assertIn("struct Optional {\n  float value;\n  bool has_value;\n};", self.text)
+
+    def test_extremes_getters_and_function_objects_leave_no_insides(self) -> None:
+        source = (
+            "#include <algorithm>\n#include <array>\n"
+            "struct Row { float first() const { return cells[0]; } std::array<float, 4> cells; };\n"
+            "INLAY_ENTRY_POINT void k(const Row& row, float x, float* out) {"
+            "  out[0] = std::max({x, row.first(), 1.f}); out[1] = *std::ranges::min_element(row.cells); }"
+        )
+        expected = [
+            "out[0] = maximum(maximum(x, row.cells.elems[0]), 1.f);",
+            "out[1] = *min_element(row.cells.elems, row.cells.elems + 4);",
+        ]
+        self.assertEqual(self.lines(source), expected)
+
+    def test_a_value_that_a_call_cannot_change_needs_no_temporary(self) -> None:
+        source = (
+            "int next(int& state) { return state = state * 5 + 1; }\n"
+            "INLAY_ENTRY_POINT void k(int* out) { int state = 1; *out = out[1] + next(state); }"
+        )
+        self.assertEqual(self.lines(source), ["int state = 1;", "*out = out[1] + next(state);"])
+
+    def test_the_types_and_the_kernel_come_before_what_only_functions_need(self) -> None:
+        self.lines(
+            "#include <cassert>\nstruct Limit { int most; };\n"
+            "int checked(Limit limit, int x) { assert(x < limit.most); return x; }\n"
+            "INLAY_ENTRY_POINT void k(Limit limit, int* out) { *out = checked(limit, *out); }"
+        )
+        self.assertLess(self.text.index("struct Limit"), self.text.index("__global__"))
+        self.assertLess(self.text.index("__global__"), self.text.index("INLAY_FAIL"))
+
+    def test_a_plain_reduction_is_no_state_machine(self) -> None:
+        self.lines(
+            "INLAY_ENTRY_POINT int k(int n) {"
+            "  return inlay::parallel_reduce(n, 0, [](int i) { return i; }, [](int a, int b) { return a + b; }); }"
+        )
+        self.assertNotIn("due", self.text)
+        self.assertNotIn("switch", self.text)
+
     def test_each_loop_gets_the_form_that_suits_it(self) -> None:
         for count, body, start in (
-            ("n, n - 2", "(int y, int x) { out[y * n + x] = 1; }", "INLAY_FOR_2D(int, y, n, x, "),
-            ("n, 64 / n", "(int y, int x) { out[y * n + x] = 1; }", "INLAY_FOR_CELLS(int, y, n, x, "),
+            ("n, n - 2", "(int y, int x) { out[x * n + y] = 1; }", "INLAY_FOR_2D(int, y, n, x, "),
+            ("n, 64 / n", "(int y, int x) { out[x * n + y] = 1; }", "INLAY_FOR_CELLS(int, y, n, x, "),
+            ("n, n - 2", "(int y, int x) { out[y * n + x] = 1; }", "INLAY_FOR_2D_PACKS(int, y, n, x, "),
+            ("n", "(int i) { out[i + 1] += i; }", "(int, i, n, 4, inlay_first_aligned<4>(out + 1))"),
+            ("n", "(int i) { if (i % 3 == 0) out[i] = 1; }", "INLAY_FOR(int, i, n)"),
+            (
+                "9",
+                "(int i) { int x = i; for (int s = 0; s < n; ++s) x = x * in[s] % 7; out[i] = x; }",
+                "INLAY_FOR_ABREAST(int, i, 9, 0 < n)",
+            ),
             (
                 "9",
                 "(int i) { int x = i; for (int s = 0; s < n; ++s) x = x * x % 7; out[i] = x; }",
@@ -125,7 +180,8 @@ class Readability(Workspace):
             ),
         ):
             source = (
-                f"INLAY_ENTRY_POINT void k(int n, int* out) {{ inlay::parallel_for({count}, [&]{body}); }}"
+                "INLAY_ENTRY_POINT void k(int n, const int* in, int* out) {"
+                f"  inlay::parallel_for({count}, [&]{body}); }}"
             )
             self.assertIn(start, "\n".join(self.lines(source)))
 

@@ -60,7 +60,11 @@ Copy copyOf(Program& program, const Expr& call) {
 
 void addOrigin(Program& program, const Function& callee, Block& out) {
   const bool isLambda = callee.parent != nullptr && callee.parent->is(RecordKind::Closure);
-  if (callee.isNative || isLambda) return;
+  // What one expression of the library's does is plain to see.
+  const bool isEvident = callee.isLibrary()
+                             ? callee.body.size() <= 1 && !anyStmt(callee.body, std::mem_fn(&Stmt::isLoop))
+                             : isGetter(callee) && !callee.isVirtual;
+  if (callee.isNative || isLambda || isEvident) return;
   const std::string text =
       callee.isLibrary() ? callee.displayName : callee.displayName + " (" + callee.location.brief() + ")";
   if (std::ranges::find(out, text, &Stmt::text) == out.end()) out.push_back(program.comment(text));
@@ -153,6 +157,19 @@ void nestAfterJumps(Program& program, Block& block, StmtKind jump, std::size_t d
   if (last == block.rend() || (!(*last)->is(StmtKind::If) && !(*last)->is(StmtKind::Scope))) return;
   nestAfterJumps(program, (*last)->body, jump, depth + 1);
   nestAfterJumps(program, (*last)->orElse, jump, depth + 1);
+}
+
+bool isGetter(const Function& function) {
+  const Stmt* only = function.body.size() == 1 ? function.body[0] : nullptr;
+  if (function.kind != FunctionKind::Method || only == nullptr || !only->is(StmtKind::Return) ||
+      only->expr == nullptr || function.parameters.empty() ||
+      anyExpr(only->expr, [](const Expr* part) { return part->function != nullptr; }))
+    return false;
+  const Expr* root = only->expr;
+  while (root->is(ExprKind::Load) || root->is(ExprKind::Member) || root->is(ExprKind::Index) ||
+         root->isCast(CastKind::ToBase))
+    root = root->operand();
+  return root != only->expr && root->variable == function.parameters[0];
 }
 
 void mergeReturns(Program& program, Function& function) {

@@ -26,6 +26,9 @@ Expr* inlineAsStatements(Program& program, const Expr& call, Destination destina
 /// off the end.
 void nestAfterJumps(Program& program, Block& block, StmtKind jump, std::size_t depth = 0);
 
+/// It only returns a member of its object, or an element of one.
+bool isGetter(const Function& function);
+
 /// Turns `if (c) return a; return b;` into one return, so that calls can become expressions.
 void mergeReturns(Program& program, Function& function);
 

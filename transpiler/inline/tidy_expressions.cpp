@@ -104,7 +104,11 @@ class ExpressionTidier {
             (isComparison(first->op) && !first->operand()->type->is(TypeKind::Floating));
         return expr.op == Operator::Not && isInvertible ? program_.negation(first) : nullptr;
       }
-      case ExprKind::Call: dropCopies(expr); return nullptr;
+      case ExprKind::Call:
+        dropCopies(expr);
+        for (std::size_t i = 0; i < expr.operands.size(); ++i)
+          keepConst(expr.operands[i], expr.function->parameters[i]->type);
+        return nullptr;
       case ExprKind::Binary: return binary(expr);
       case ExprKind::Logical: return logical(expr);
       case ExprKind::Conditional:
@@ -226,6 +230,18 @@ class ExpressionTidier {
     if (enumIn(left) != nullptr && enumIn(left) == enumIn(right))
       return program_.binary(expr.op, left->operand(), right->operand());
     return nullptr;
+  }
+
+  /// A pointer need not lose its const on the way to a parameter that has it.
+  void keepConst(Expr*& pointer, const Type* parameter) {
+    if (pointer->isPlace || !parameter->is(TypeKind::Pointer) || !pointer->type->is(TypeKind::Pointer))
+      return;
+    if (pointer->is(ExprKind::Binary)) {
+      keepConst(pointer->operands[0], parameter);
+      retype(*pointer);
+    } else if (pointer->isCast(CastKind::Qualify) && !losesQualifiers(pointer->operand()->type, parameter)) {
+      pointer = pointer->operand();
+    }
   }
 
   /// A callee that only reads can have the original.

@@ -195,6 +195,8 @@ struct Kernel {
   std::vector<Function*> loops;
   const Type* frame = nullptr;  // what lasts from one to the next
   bool isInOrder = false;       // no loop runs twice, nor after a later one
+  bool isStraight = false;      // as glue::Kernel says, and likewise the next
+  std::vector<unsigned long long> omitted;
 
   std::string portable;  // for the glue, if the program may specialise it
 

@@ -10,12 +10,14 @@ namespace {
 class Table {
  public:
   Table() {
-    addMath(
-        Effect::None,
-        "acos acosh asin asinh atan atan2 atanh cbrt ceil copysign cos cosh erf erfc exp exp10 exp2 expm1 "
-        "fabs fdim floor fma fmax fmin fmod hypot ilogb j0 j1 ldexp lgamma llrint llround log log10 "
-        "log1p log2 logb lrint lround nearbyint nextafter pow remainder rint round scalbln scalbn sin sinh "
-        "sqrt tan tanh tgamma trunc y0 y1");
+    addMath(Effect::None,
+            "acos acosh asin asinh atan atan2 atanh cbrt cos cosh erf erfc exp exp10 exp2 expm1 fmod j0 j1 "
+            "lgamma "
+            "log log10 log1p log2 pow remainder sin sinh tan tanh tgamma y0 y1");
+    for (auto& [spelling, operation] : bySpelling) operation.isLong = true;
+    addMath(Effect::None,
+            "ceil copysign fabs fdim floor fma fmax fmin hypot ilogb ldexp llrint llround logb lrint lround "
+            "nearbyint nextafter rint round scalbln scalbn sqrt trunc");
     for (const std::string name : {"jn", "yn"}) {
       add(Effect::None, name + " " + name + "f");
       for (const char* suffix : {"", "l"}) addAs(Effect::None, name + suffix, "inlay_" + name);

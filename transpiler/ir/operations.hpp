@@ -38,6 +38,7 @@ struct Operation {
   ThreadUse threadUse = ThreadUse::None;
   bool isOfWarp = false;  // it waits only for the lanes of one
   std::string next = {};  // what an atomic stores, in terms of `old`, `value` and `expected`
+  bool isLong = false;    // CUDA makes dozens of instructions of it
 };
 
 /// Intrinsics are known by their spelling, whoever declared them. One that is not in the table may do

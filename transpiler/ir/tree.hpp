@@ -254,6 +254,7 @@ enum class Schedule : std::uint8_t {
   Strided,  // over a grid of one dimension
   Tiled,    // rows and columns over a grid of two
   InStep,   // the CPU runs neighbours' inner loops together, if `entryTest` holds
+  Abreast,  // likewise, but only one vector of them, which is all that GCC can do if those loops read memory
   Runs,     // each iteration holds a loop over Lanes, which are shared out too
   Lanes,    // of a tile, from `entryTest` on
 };
@@ -270,8 +271,8 @@ struct Stmt {
   Location location = {};
   Expr* expr = nullptr;
   Expr* step = nullptr;
-  /// The test with which the inner loop starts, if the schedule is InStep. With a `packWidth`, the iteration
-  /// at which the first pack does, or -1.
+  /// The test with which the inner loop starts, if neighbours run that together. With a `packWidth`, the
+  /// iteration at which the first pack does, or -1.
   Expr* entryTest = nullptr;
   Block body = {};
   Block orElse = {};

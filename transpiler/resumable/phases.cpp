@@ -4,6 +4,7 @@
 
 #include "inline/split_statements.hpp"
 #include "inline/tidy.hpp"
+#include "inline/unread_variables.hpp"
 #include "ir/clone.hpp"
 #include "ir/flow.hpp"
 #include "ir/walk.hpp"
@@ -14,6 +15,8 @@
 
 namespace inlay {
 namespace {
+
+constexpr std::size_t kMostRepeated = 400;  // nodes of serial code, in each thread
 
 void findLoops(const Block& block, Block& loops) {
   for (Stmt* stmt : block) {
@@ -49,21 +52,24 @@ class Splitter {
     // Each kernel gets the launch's parameters anew.
     std::set<const Variable*> kept(serial_.parameters.begin(), serial_.parameters.end());
     for (const Variable* variable : lasting.changing) kept.erase(variable);
+    kernel_.isStraight = isStraight(graph, loops, lasting);
     std::vector<Suspension*> suspensions;
     for (Suspension& suspension : found) {
-      chooseSaved(*suspensions.emplace_back(&suspension), kept, summaries_);
+      suspensions.push_back(&suspension);
+      if (!kernel_.isStraight) chooseSaved(suspension, kept, summaries_);
       refuseWhatCannotLast(suspension, lasting);
     }
     if (diagnostics_.failed()) return;
 
     Record& record = *program_.record("Frame");
     record.nameHint = kernel_.entry->name + (isIdentifier(kernel_.variant) ? "_" + kernel_.variant : "");
-    due_ = program_.addField(record, "due", program_.intType());
+    if (!kernel_.isStraight) due_ = program_.addField(record, "due", program_.intType());
     kernel_.frame = program_.typeOf(&record);
     frameParameter_ = addParameter("frame", program_.referenceTo(kernel_.frame));
     const Frame frame(program_, record, suspensions, Frame::Sharing::None,
                       [&] { return program_.place(frameParameter_); });
     frame.redeclare(serial_);
+    if (kernel_.isStraight) return splitStraight();
     std::vector<Resumption> resumptions;
     for (const Suspension* suspension : suspensions) {
       kernel_.loops.push_back(kernelFor(suspension->stmt, frame.restore(*suspension)));
@@ -77,6 +83,73 @@ class Splitter {
   }
 
  private:
+  /// Each loop runs once, and all code before the last only computes a few values from the arguments.
+  bool isStraight(const CallGraph& graph, const Block& loops, const Lasting& lasting) {
+    const auto last = std::ranges::find(serial_.body, loops.back());
+    if (last == serial_.body.end() || !kernel_.isInOrder) return false;
+    Usage usage(serial_, &summaries_);
+    std::size_t size = 0;
+    const auto isRepeatable = [&](Stmt* stmt) {
+      if (stmt->is(StmtKind::ParallelFor)) return true;
+      if (lasting.pinned.contains(stmt->variable)) return stmt->expr->is(ExprKind::Uninitialized);
+      const Effects effects = usage.effects(*stmt);
+      const auto leaves = [&](const Stmt* part) {
+        return part->isLoop() || part->label != nullptr || part->is(StmtKind::Return) ||
+               lasting.pinned.contains(part->variable);
+      };
+      const auto isCostly = [&](const Expr* expr) {
+        size += 1;
+        for (const Function* callee :
+             expr->is(ExprKind::Call) ? graph.reachedFrom(expr->function) : std::vector<Function*>())
+          size += anyStmt(callee->body, std::mem_fn(&Stmt::isLoop)) ? kMostRepeated : graph.sizeOf(callee);
+        return size >= kMostRepeated || lasting.pinned.contains(expr->variable);
+      };
+      return !effects.writesMemory && !effects.mayFail && effects.read == Regions() &&
+             !anyStmt({stmt}, leaves) && !anyExpr(Block{stmt}, isCostly);
+    };
+    return std::all_of(serial_.body.begin(), last, isRepeatable);
+  }
+
+  /// Each kernel computes those values again, so no serial one runs before the end.
+  void splitStraight() {
+    Block serial;
+    for (Stmt* stmt : serial_.body) {
+      if (!stmt->is(StmtKind::ParallelFor)) {
+        serial.push_back(stmt);
+        continue;
+      }
+      Block body = stopIfFailed();
+      append(body, serial);
+      body.push_back(stmt);
+      kernel_.loops.push_back(kernelOf(std::move(body)));
+      std::erase_if(serial, isComment);
+    }
+    serial_.body = stopIfFailed();
+    append(serial_.body, serial);
+    dropUnused(serial_);
+  }
+
+  void dropUnused(Function& function) {
+    do {
+      tidy(program_, summaries_, function);
+    } while (dropUnreadVariables(program_, function.body, function.parameters));
+  }
+
+  Function* kernelOf(Block body) {
+    Function part = serial_;
+    part.comment.clear();
+    part.body = std::move(body);
+    Function* function = Cloner(program_).clone(part);
+    dropUnused(*function);
+    return function;
+  }
+
+  /// For what follows the loops so far.
+  Block stopIfFailed() {
+    if (!CallGraph(kernel_.loops).canFail()) return {};
+    return {returnIf(program_.builtinConstant("INLAY_FAILED", program_.boolType(), Effect::Unknown))};
+  }
+
   void refuseWhatCannotLast(const Suspension& suspension, const Lasting& lasting) {
     const auto refuse = [&](const Variable& variable, const std::string& why, const std::string& advice) {
       const Location location = variable.location.inUserCode() ? variable.location : kernel_.entry->location;
@@ -148,9 +221,7 @@ class Splitter {
         returnIf(program_.binary(Operator::And, differ(program_.place(launched), program_.number(0)),
                                  differ(program_.place(launched), program_.load(due())))),
         program_.store(due(), program_.number(0))};
-    if (CallGraph(kernel_.loops).canFail())
-      serial_.body.push_back(
-          returnIf(program_.builtinConstant("INLAY_FAILED", program_.boolType(), Effect::Unknown)));
+    append(serial_.body, stopIfFailed());
     append(serial_.body, continuations.declarations);
     serial_.body.push_back(program_.statement(StmtKind::Switch, program_.value(launched), std::move(cases)));
     tidy(program_, summaries_, serial_);

@@ -2,11 +2,11 @@
 
 #include "analysis/updates.hpp"
 #include "check/helper_calls.hpp"
+#include "inline/unread_variables.hpp"
 #include "ir/clone.hpp"
 #include "ir/flow.hpp"
 #include "ir/walk.hpp"
 #include "schedule/columns.hpp"
-#include "specialise/unread_variables.hpp"
 #include "support/text.hpp"
 
 namespace inlay {

@@ -1,8 +1,8 @@
 // Sends each call to the copy for its arguments.
+#include "inline/unread_variables.hpp"
 #include "ir/clone.hpp"
 #include "ir/walk.hpp"
 #include "specialise/specialiser.hpp"
-#include "specialise/unread_variables.hpp"
 
 namespace inlay {
 namespace {

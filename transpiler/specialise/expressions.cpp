@@ -1,9 +1,9 @@
 // Folds what is known in an expression, and copies the rest.
+#include "inline/unread_variables.hpp"
 #include "ir/clone.hpp"
 #include "ir/evaluate.hpp"
 #include "ir/walk.hpp"
 #include "specialise/specialiser.hpp"
-#include "specialise/unread_variables.hpp"
 
 namespace inlay {
 namespace {

@@ -1,9 +1,10 @@
 #include "specialise/inline_helpers.hpp"
 
+#include "analysis/call_graph.hpp"
 #include "inline/inline_calls.hpp"
+#include "ir/places.hpp"
 #include "ir/walk.hpp"
 #include "specialise/graph_reader.hpp"
-#include "specialise/tracked_variables.hpp"
 
 namespace inlay {
 namespace {

@@ -1,9 +1,9 @@
 #include "specialise/specialiser.hpp"
 
 #include "inline/tidy.hpp"
+#include "inline/unread_variables.hpp"
 #include "ir/flow.hpp"
 #include "ir/walk.hpp"
-#include "specialise/unread_variables.hpp"
 
 namespace inlay {
 namespace {

@@ -51,15 +51,6 @@ class AliasFinder {
 
 }  // namespace
 
-bool selectsOwnPart(const Expr& place) {
-  if (place.isCast(CastKind::ToBase)) return place.isPlace;
-  return place.is(ExprKind::Member) && !place.field->bitWidth && !place.field->parent->is(RecordKind::Union);
-}
-
-Variable* wholeVariableOf(const Expr& place) {
-  return selectsOwnPart(place) ? wholeVariableOf(*place.operand()) : place.variable;
-}
-
 bool isUnstructured(const Block& block) {
   const auto hidesCase = [](const Stmt* stmt) {
     return !stmt->is(StmtKind::Case) && !stmt->is(StmtKind::Label) && isJumpTarget(*stmt);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "analysis/addresses.hpp"
+#include "ir/places.hpp"
 
 namespace inlay {
 
@@ -8,12 +9,6 @@ namespace inlay {
 /// a variable never changes, or else changes only by assignments that name it, in structured code.
 using TrackedVariables = std::unordered_map<const Variable*, std::size_t>;
 TrackedVariables findTrackedVariables(Function& function, const Addresses& addresses);
-
-/// Selects a base, or a member that shares its bytes with no other.
-bool selectsOwnPart(const Expr& place);
-
-/// The variable that such steps start from, or null.
-Variable* wholeVariableOf(const Expr& place);
 
 /// A jump goes backwards or into a statement.
 bool isUnstructured(const Block& block);

@@ -203,11 +203,11 @@ struct Kernel {
   std::size_t sharedBytes = 0;  // of static shared memory
 
   /// The kernels of an entry point with several phases, which each hold one INLAY_FOR loop, for whole warps.
-  /// They and `symbol` take the same parameters, and after the result a pointer to `frameSize` bytes that
-  /// start with an int, `due`. `symbol` runs on one thread, with a last int for the loop that has just been
-  /// launched, or 0 at the start. It sets `due`: to n, for loops[n - 1] to run and then `symbol` again, or
-  /// to 0 at the end or after a failure. Both do nothing unless that loop is `due`, so they may be launched
-  /// on a guess.
+  /// They and `symbol` take the same parameters, but for `omitted`, and after the result a pointer to
+  /// `frameSize` bytes that start with an int, `due`. `symbol` runs on one thread, with a last int for the
+  /// loop that has just been launched, or 0 at the start. It sets `due`: to n, for loops[n - 1] to run and
+  /// then `symbol` again, or to 0 at the end or after a failure. Both do nothing unless that loop is `due`,
+  /// so they may be launched on a guess.
   std::span<const char* const> loops = {};
   std::size_t frameSize = 0;
 
@@ -217,6 +217,10 @@ struct Kernel {
   std::size_t textBegin = 0;    // its __global__ functions in Module::text, which no other kernel needs
   std::size_t textEnd = 0;
   bool isInOrder = false;  // none of `loops` is due twice, nor after a later one
+  /// Each of `loops` runs once, and then `symbol` does. There is no `due`, and no last int.
+  bool isStraight = false;
+  std::span<const unsigned long long> omitted =
+      {};  // for each of `loops`, a bit for each parameter that it lacks
   std::span<const TiledLoop> tiled = {};
   /// A parameter follows the arguments, from which it derives pointers to objects. Any address but null will
   /// do.

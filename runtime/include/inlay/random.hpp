@@ -45,9 +45,10 @@ class Random {
 
   constexpr result_type operator()() {
     if (left_ == 0) {
-      block_ = philox({{blocks_++, group_, static_cast<std::uint32_t>(sequence_),
+      block_ = philox({{blocks_, group_, static_cast<std::uint32_t>(sequence_),
                         static_cast<std::uint32_t>(sequence_ >> 32)}},
                       seed_);
+      ++blocks_;
       left_ = 4;
     }
     // Shifted, not indexed, so that the block can stay in registers.

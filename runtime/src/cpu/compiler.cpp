@@ -96,7 +96,12 @@ std::string describeProcessor() {
 /// The template arguments of the kernel's inlay_sizes.
 std::string parameterSizes(const glue::Kernel& kernel, std::string_view symbol) {
   std::string text;
-  const auto add = [&](std::size_t size) { text += (text.empty() ? "" : ", ") + std::to_string(size); };
+  const std::size_t loop = std::ranges::find(kernel.loops, symbol) - kernel.loops.begin();
+  std::size_t position = 0;
+  const auto add = [&](std::size_t size) {
+    if (takesParameter(kernel, loop < kernel.loops.size() ? loop + 1 : 0, position++))
+      text += (text.empty() ? "" : ", ") + std::to_string(size);
+  };
   for (const glue::Argument& argument : kernel.arguments) {
     if (reachesDevice(argument) && argument.symbol == nullptr) add(argument.layout->deviceSize);
   }
@@ -104,7 +109,7 @@ std::string parameterSizes(const glue::Kernel& kernel, std::string_view symbol) 
   if (kernel.takesGroups) add(sizeof(void*));
   if (kernel.resultSize != 0) add(sizeof(void*));
   if (!kernel.loops.empty()) add(sizeof(void*));
-  if (!kernel.loops.empty() && symbol == kernel.symbol) add(sizeof(int));
+  if (!kernel.loops.empty() && !kernel.isStraight && symbol == kernel.symbol) add(sizeof(int));
   return text;
 }
 
@@ -147,7 +152,7 @@ std::string epilogueFor(const glue::Module& module, std::span<const glue::Kernel
     for (const std::string& name : dynamicSharedNames(text))
       lines.insert("INLAY_SHARED_ALIAS(" + name + ", " + std::to_string(name.size()) + ")");
   };
-  addAliases(module.text);
+  if (module.standaloneKernel != nullptr) addAliases(module.text);  // generated code has only inlay_shared
   for (const glue::Header& header : module.headers) addAliases(header.text);
 
   std::string text;

@@ -4,6 +4,8 @@
 #include <string>
 #include <utility>
 
+#include "kernel_table.hpp"
+
 namespace inlay::runtime {
 
 Phases::Phases(const glue::Kernel& kernel) : kernel_(kernel), successors_(kernel.loops.size() + 1) {
@@ -26,10 +28,21 @@ void Phases::run(Session& session, const Geometries& geometryOf, Scratch<void*> 
   parameters.insert(parameters.end(), {static_cast<void*>(&frame), &loop});
   const Geometry serial{.sharedBytes = geometryOf(0).value_or(Geometry()).sharedBytes};
 
+  Scratch<void*> taken;
+  taken.reserve(parameters.size());
+  const auto startLoop = [&] {
+    taken.clear();
+    for (std::size_t i = 0; i < parameters.size(); ++i) {
+      if (takesParameter(kernel_, loop, i)) taken.push_back(parameters[i]);
+    }
+    session.start(loop, geometryOf(loop), taken.data());
+  };
+
   if (kernel_.isInOrder) {
     for (; std::cmp_less_equal(loop, kernel_.loops.size()); ++loop) {
-      if (loop != 0) session.start(loop, geometryOf(loop), parameters.data());
-      session.start(0, serial, parameters.data());
+      if (loop != 0) startLoop();
+      if (!kernel_.isStraight || std::cmp_equal(loop, kernel_.loops.size()))
+        session.start(0, serial, parameters.data());
     }
     return;
   }
@@ -43,7 +56,7 @@ void Phases::run(Session& session, const Geometries& geometryOf, Scratch<void*> 
     const std::size_t limit = batchLimit(streak, earlierStreak);
     batch.clear();
     do {
-      if (loop != 0) session.start(loop, geometryOf(loop), parameters.data());
+      if (loop != 0) startLoop();
       session.start(0, serial, parameters.data());
       batch.push_back(loop);
       loop = successorOf(loop);

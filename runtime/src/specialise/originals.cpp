@@ -42,13 +42,15 @@ bool Originals::isUnchanged(const Stretch& stretch, std::uintptr_t begin, std::u
                             bool isOnDevice) const {
   begin = std::max(begin, stretch.begin);
   end = std::min(end, stretch.end);
+  if (begin >= end) return false;
   std::array<std::byte, 4096> now;
   for (std::uintptr_t at = begin; at < end; at += now.size()) {
     const std::size_t size = std::min(now.size(), end - at);
     fetch(now.data(), at, size, isOnDevice);
     if (std::memcmp(now.data(), &contents_[stretch.offset + (at - stretch.begin)], size) != 0) return false;
   }
-  return begin < end;
+  const std::span seen = std::span(contents_).subspan(stretch.offset + (begin - stretch.begin), end - begin);
+  return std::ranges::any_of(seen, [](std::byte byte) { return byte != std::byte{0}; });
 }
 
 std::optional<RangeId> Originals::findWritten(const Snapshot& later) const {

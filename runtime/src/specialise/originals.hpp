@@ -9,7 +9,8 @@
 namespace inlay::runtime {
 
 /// A call that wrote an original would go on reading the copy, unlike the ordinary call. But the program may
-/// free the originals and use their memory again, so they count only while they hold what they did.
+/// free the originals and use their memory again, so they count only while they hold what they did, and that
+/// is more than the zeros of any new array.
 class Originals {
  public:
   explicit Originals(const Snapshot& leading);

@@ -85,6 +85,8 @@ SpecialisedCode::SpecialisedCode(const glue::EntryPoint& entry, const glue::Kern
   kernel_.recursionLimit = facts.recursionLimit;
   kernel_.textBegin = kernel_.textEnd = 0;
   kernel_.isInOrder = facts.isInOrder;
+  kernel_.isStraight = facts.isStraight;
+  kernel_.omitted = facts.omitted;
   kernel_.tiled = facts.tiled;
   kernel_.takesGraph = facts.takesGraph;
   kernel_.inWarps = facts.inWarps;

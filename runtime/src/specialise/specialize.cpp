@@ -116,7 +116,8 @@ class SpecialisedEntry final : public Specialization {
     for (RangeId id = 0; id < snapshot.ranges.size(); ++id) {
       if (!snapshot.ranges[id].written) continue;
       refuse("it writes '" + spell(snapshot, writerOf(snapshot, id)) +
-             "'; specialize only for the arguments before that, and pass it to the kernel");
+             "', or other objects of its class; specialize only for the arguments before that, or use "
+             "inlay::launch");
     }
     rejectResidentOverlaps(snapshot);
     rejectLostDistances(snapshot, false);
@@ -140,8 +141,8 @@ class SpecialisedEntry final : public Specialization {
   void rejectWrittenOriginals(const Snapshot& snapshot, const Originals& originals) const {
     const auto reject = [&](const std::string& what) {
       throw Error("'" + std::string(entry_.name) + "' writes '" + what +
-                  "', which is also part of what it was specialized for, so the kernel would read a stale "
-                  "copy; use inlay::launch, or specialize for a copy");
+                  "', which looks like part of what it was specialized for, so the kernel would read a stale "
+                  "copy; use inlay::launch, or if that has been freed, keep it until the call");
     };
     if (const std::optional<RangeId> id = originals.findWritten(snapshot))
       reject(spell(snapshot, writerOf(snapshot, snapshot.rootOf(*id))));

@@ -23,7 +23,7 @@ true try typedef typeid typename typeof union unsigned using virtual void volati
 size_t threadIdx blockIdx blockDim gridDim warpSize Span Overload Nothing asLvalue tagged untagged tagOf INLAY_FOR
 INLAY_FOR_2D INLAY_FOR_CELLS INLAY_FOR_IN_STEP INLAY_FOR_2D_IN_STEP INLAY_FOR_CELLS_IN_STEP
 INLAY_FOR_PACKS INLAY_FOR_2D_PACKS INLAY_FOR_CELLS_PACKS INLAY_PACKS INLAY_EACH INLAY_ELEMENT INLAY_IN INLAY_OUT
-INLAY_INOUT INLAY_NEAR INLAY_FIRST INLAY_LANES INLAY_FAIL INLAY_FAILED
+INLAY_FOR_ABREAST INLAY_INOUT INLAY_NEAR INLAY_FIRST INLAY_LANES INLAY_FAIL INLAY_FAILED
 INLAY_READ_AHEAD INLAY_FRAMES INLAY_BEFORE_EXIT INLAY_FENCE INLAY_CORE INLAY_SAME_ON_CORE uploaded ObjectGraph)";
 
 using Names = std::set<std::string>;
@@ -123,6 +123,24 @@ void collectSpans(const Block& block, std::size_t& clock, std::vector<Span>& spa
     }
   }
   for (const std::size_t position : open) spans[position].last = clock;
+}
+
+/// What a person would call a local whose own name is taken, best first.
+std::vector<std::string> otherNamesFor(const Variable& variable) {
+  const std::string& name = variable.name;
+  const Type* type = variable.type->withoutReference();
+  const Record* record = (type->is(TypeKind::Pointer) ? type->element : type)->record;
+  if (type->isIntegral() && (name == "i" || name == "j" || name == "k")) return {"j", "k", "m"};
+  std::vector<std::string> names;
+  if (record != nullptr && name == "self") names.push_back(lowerFirst(record->origin->name));
+  if (const Function* home = variable.inlinedFrom) {
+    const bool isOfClass = home->parent != nullptr && !home->parent->is(RecordKind::Closure);
+    if (isOfClass) names.push_back(lowerFirst(home->parent->origin->name) + "_" + name);
+    if (home->displayName != "lambda") names.push_back(home->origin->name + "_" + name);
+  }
+  if (variable.isIncidental && variable.inlinedFrom == nullptr && !name.ends_with("value"))
+    names.push_back(name + "_value");
+  return names;
 }
 
 class Namer {
@@ -275,6 +293,14 @@ class Namer {
     });
     std::map<std::string, int> namesakes;
     for (const Function* function : functions) ++namesakes[function->name];
+    // A method makes way for the variable that is named after its result.
+    for (const Function* function : graph_.functions()) {
+      forEachStmt(function->body, [&](const Stmt* stmt) {
+        const Function* callee = stmt->is(StmtKind::Declare) ? stmt->expr->function : nullptr;
+        if (callee != nullptr && callee->name == stmt->variable->name && !stmt->variable->isIncidental)
+          ++namesakes[callee->name];
+      });
+    }
     for (Variable* variable : graph_.deviceVariables()) variable->name = claim({variable->name});
     for (Variable* constant : graph_.constants()) constant->name = claim({constant->name});
     for (Function* function : functions) {
@@ -304,9 +330,16 @@ class Namer {
                       [](const Span& span) { return std::pair(span.variable->inlineDepth, span.first); });
     std::map<std::string, std::vector<Span>> holders;
     Suffixes suffixes;
+    Names wanted;
+    for (const Span& span : spans) wanted.insert(span.variable->name);
     for (const Span& span : spans) {
+      std::vector<std::string> wishes = otherNamesFor(*span.variable);
+      std::erase_if(wishes,
+                    [&](const std::string& wish) { return wanted.contains(wish) || !isIdentifier(wish); });
+      wishes.insert(wishes.begin(), span.variable->name);
+      wishes.push_back(span.variable->name);
       span.variable->name = choose(
-          {span.variable->name},
+          wishes,
           [&](const std::string& wish) {
             const auto overlaps = [&](const Span& other) {
               return other.first <= span.last && span.first <= other.last;

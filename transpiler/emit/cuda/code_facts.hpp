@@ -20,6 +20,8 @@ struct CodeFacts {
   std::size_t frameSize = 0;
   unsigned recursionLimit = 0;
   bool isInOrder = false;
+  bool isStraight = false;
+  std::vector<unsigned long long> omitted;
   std::vector<glue::TiledLoop> tiled;
   bool takesGraph = false;
   std::vector<std::size_t> inWarps;

@@ -3,6 +3,7 @@
 #include <llvm/ADT/StringExtras.h>
 
 #include <filesystem>
+#include <ranges>
 
 #include "analysis/inventory.hpp"
 #include "emit/cuda/bindings_comment.hpp"
@@ -18,6 +19,24 @@
 namespace inlay {
 namespace {
 
+/// The sets, which hold nothing, then the user's records with what they contain, and then the others.
+std::vector<const Record*> inReadingOrder(const std::vector<Record*>& records) {
+  std::set<const Record*> users;
+  for (const Record* record : records | std::views::reverse) {
+    if (!record->location.inUserCode() && !users.contains(record)) continue;
+    users.insert(record);
+    for (const Base& base : record->bases) users.insert(base.record);
+    for (const Field* field : record->fields) users.insert(field->type->withoutArrays()->record);
+  }
+  std::vector<const Record*> ordered;
+  for (const int rank : {0, 1, 2}) {
+    std::ranges::copy_if(records, std::back_inserter(ordered), [&](const Record* record) {
+      return rank == (record->is(RecordKind::Set) ? 0 : users.contains(record) ? 1 : 2);
+    });
+  }
+  return ordered;
+}
+
 class FilePrinter {
  public:
   FilePrinter(const Reached& reached, const Overloads& overloads, const PrintOptions& options)
@@ -30,30 +49,40 @@ class FilePrinter {
   CudaFile print(const std::string& title, const std::vector<std::string>& includes) {
     for (Function* function : graph_.functions()) members_[ownerOf(*function)].push_back(function);
     for (const Enum* enumeration : inventory_.enums) printEnum(*enumeration);
-    // A set holds nothing, and most records that point to one come before it.
-    for (const bool sets : {true, false}) {
-      for (const Record* record : inventory_.records) {
-        if (record->is(RecordKind::Set) == sets) printRecord(*record);
-      }
-    }
+    for (const Record* record : inReadingOrder(inventory_.records)) printRecord(*record);
+    const std::vector<std::string> types = std::exchange(parts_, {});
+    needs_.overload |= !overloads_.tags.empty();
+    std::vector<std::string> top = {title};
+    const auto add = [&](std::vector<std::string>& all, const std::vector<std::string>& more) {
+      all.insert(all.end(), more.begin(), more.end());
+    };
+
     printConstants();
     printDeviceVariables();
     printSupplied();
-    const std::vector<std::string> functions = printFunctions();
+    printPrototypes();
     std::vector<std::string> kernels;
     std::ranges::transform(kernels_, std::back_inserter(kernels),
                            [&](const Kernel& kernel) { return printKernel(kernel); });
+    PreambleNeeds ofKernels = needs_;
+    const std::vector<std::string> functions = printFunctions();
 
-    needs_.overload |= !overloads_.tags.empty();
-    std::vector<std::string> top = {title};
-    std::ranges::move(printPreamble(graph_, inventory_, needs_, includes), std::back_inserter(top));
+    // The kernels come as early as they can. A #line would count on through the helpers after them.
+    std::vector<std::string> helpers = printHelpers(graph_, needs_);
+    if (options_.mapsLines || needs_.words.contains("inlay_stop_if_failed")) ofKernels = needs_;
+    const std::vector<std::string> early = printHelpers(graph_, ofKernels);
+    std::erase_if(helpers, [&](const std::string& helper) { return std::ranges::count(early, helper) != 0; });
+    add(top, printForTypes(inventory_, needs_, includes));
+    if (!types.empty()) top.push_back(options_.format(join(types, "\n"), true));
+    add(top, early);
     if (!parts_.empty()) top.push_back(options_.format(join(parts_, "\n"), true));
-    if (!functions.empty()) top.push_back(layOut(join(functions, "\n")));
     CudaFile file{join(top, "\n"), needs_.failures, {}, options_.mapsLines, needs_.words};
     for (std::size_t i = 0; i < kernels.size(); ++i) {
       const std::size_t begin = (file.text += "\n").size();
       file.extents[&kernels_[i]] = {begin, (file.text += layOut(kernels[i])).size()};
     }
+    if (!functions.empty()) helpers.push_back(layOut(join(functions, "\n")));
+    for (const std::string& text : helpers) file.text += "\n" + text;
     return file;
   }
 
@@ -164,7 +193,7 @@ class FilePrinter {
     };
     if (record.intrinsic) return parts_.push_back(sizeCheck(record.hostSize, record.hostAlignment));
     if (record.isView()) return;
-    if (record.is(RecordKind::Column)) return void(needs_.words.insert("inlay_column"));
+    if (record.is(RecordKind::Column)) return;
     const bool isKnown = !declared_.insert(&record).second;
     if (!record.isComplete) return isKnown ? void() : parts_.push_back(keywordOf(record) + name + ";\n");
 
@@ -277,14 +306,21 @@ class FilePrinter {
     }
   }
 
-  std::vector<std::string> printFunctions() {
+  /// Of what is called before it is defined.
+  void printPrototypes() {
     const std::set<const Function*> globals = globalFunctionsOf(kernels_);
+    const auto isGlobal = [&](const Function* function) { return globals.contains(function); };
     std::string prototypes;
     for (Function* function : graph_.functions()) {
-      if (graph_.isRecursive(function) && ownerOf(*function) == nullptr && !globals.contains(function))
+      if (ownerOf(*function) == nullptr && !isGlobal(function) &&
+          (graph_.isRecursive(function) || std::ranges::any_of(graph_.callersOf(function), isGlobal)))
         prototypes += signature(*function, true) + ";\n";
     }
     if (!prototypes.empty()) parts_.push_back(prototypes);
+  }
+
+  std::vector<std::string> printFunctions() {
+    const std::set<const Function*> globals = globalFunctionsOf(kernels_);
     std::vector<std::string> definitions;
     for (Function* function : graph_.functions()) {
       if (globals.contains(function)) continue;
@@ -305,6 +341,11 @@ class FilePrinter {
   std::string printKernel(const Kernel& kernel) {
     Function& function = *kernel.function;
     std::string text = commentOf(function) + describeBindings(kernel);
+    if (kernel.isStraight) {
+      for (Function* loop : kernel.loops) text += define(*loop, printKernelSignature(*loop)) + "\n";
+      return text + "// Runs on one thread, after the loops above.\n" +
+             define(function, printKernelSignature(function));
+    }
     if (!kernel.loops.empty())
       text +=
           "// Runs on one thread. It returns to have the loop `frame.due` run, and is then launched "

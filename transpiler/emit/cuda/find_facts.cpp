@@ -29,6 +29,8 @@ CodeFacts findFacts(const Kernel& kernel, const CallGraph& graph) {
   facts.frameSize = kernel.frame != nullptr ? layoutOf(kernel.frame).size : 0;
   facts.recursionLimit = kernel.recursionLimit;
   facts.isInOrder = kernel.isInOrder;
+  facts.isStraight = kernel.isStraight;
+  facts.omitted = kernel.omitted;
   facts.takesGraph = kernel.takesGraph;
   facts.prints = anyIntrinsic(graph, [](const Intrinsic& intrinsic) { return intrinsic.text == kPrintf; });
   facts.takesGroups = kernel.takesGroups;

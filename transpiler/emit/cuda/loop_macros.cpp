@@ -62,6 +62,12 @@ constexpr std::string_view kLoopInStep =
 #endif
 )";
 
+constexpr std::string_view kLoopAbreast =
+    R"(#ifndef INLAY_FOR_ABREAST  // lets a CPU run a vector of neighbours together; `enters` is their inner loop's first test
+#define INLAY_FOR_ABREAST(T, i, n, enters) INLAY_FOR(T, i, n)
+#endif
+)";
+
 constexpr std::string_view kRunLoops =
     R"(#ifndef INLAY_FOR_RUNS  // a grid-stride loop over all lanes of each run's tile, and the test for those of the run
 #define INLAY_FOR_RUNS(T, k, n) INLAY_FOR(T, inlay_at, (n) * 256) if (const T k = inlay_at / 256; true)
@@ -100,7 +106,7 @@ bool mayOverflow(const Stmt* loop) {
 }  // namespace
 
 std::string macroOf(const Stmt& loop) {
-  if (loop.schedule == Schedule::InStep) return "INLAY_FOR_IN_STEP";
+  if (loop.schedule == Schedule::Abreast) return "INLAY_FOR_ABREAST";
   if (loop.schedule == Schedule::Runs) return "INLAY_FOR_RUNS";
   if (loop.schedule == Schedule::Lanes) return "INLAY_FOR_LANES";
   const std::string macro = loop.schedule == Schedule::Tiled ? "INLAY_FOR_2D"
@@ -129,6 +135,7 @@ std::vector<std::string> defineLoops(const CallGraph& graph) {
   };
   define("INLAY_FOR", isNarrow ? kNarrowLoop : kWideLoop);
   define("INLAY_FOR_IN_STEP", kLoopInStep);
+  define("INLAY_FOR_ABREAST", kLoopAbreast);
   define("INLAY_FOR_PACKS", kPackedLoop);
   define("INLAY_FOR_RUNS", kRunLoops);
   for (const auto& [macro, text] : {std::pair{"INLAY_FOR_2D", kTiledLoop}, {"INLAY_FOR_CELLS", kCellLoop}}) {

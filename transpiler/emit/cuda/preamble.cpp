@@ -18,6 +18,17 @@ __host__ __device__ void operator delete(void*, void* place) noexcept;
 #endif
 )";
 constexpr std::string_view kSpan = "template <class T>\nstruct Span {\n  T* data;\n  size_t size;\n};\n";
+constexpr std::string_view kColumn =
+    R"(// One member of the 256 objects in a tile. An object's address is that of its tile plus its lane.
+template <class T>
+struct inlay_column {
+  // Of a tile.
+  __device__ T& operator[](size_t lane) { return reinterpret_cast<T*>(this)[lane]; }
+  __device__ const T& operator[](size_t lane) const { return reinterpret_cast<const T*>(this)[lane]; }
+
+  char bytes[256 * sizeof(T)];
+};
+)";
 constexpr std::string_view kNothing =
     "// What a pointer that is always null points to.\nstruct Nothing {};\n";
 constexpr std::string_view kOverload =
@@ -83,8 +94,8 @@ std::string withTagBits(const char* text) {
 
 }  // namespace
 
-std::vector<std::string> printPreamble(const CallGraph& graph, const Inventory& inventory,
-                                       PreambleNeeds& needs, const std::vector<std::string>& includes) {
+std::vector<std::string> printForTypes(const Inventory& inventory, const PreambleNeeds& needs,
+                                       const std::vector<std::string>& includes) {
   std::vector<std::string> top;
   if (needs.placementNew) top.emplace_back(kPlacementNew);
   if (needs.words.contains("printf") || needs.words.contains(std::string(kPrintf)))
@@ -92,12 +103,17 @@ std::vector<std::string> printPreamble(const CallGraph& graph, const Inventory& 
   std::string included;
   for (const std::string& header : includes) included += "#include " + headerName(header) + "\n";
   if (!included.empty()) top.push_back(included);
-  std::ranges::move(defineLoops(graph), std::back_inserter(top));
-  std::ranges::move(defineHelpers(needs.words), std::back_inserter(top));
-  if (std::ranges::any_of(inventory.records, [](const Record* record) { return record->isView(); }))
-    top.emplace_back(kSpan);
+  if (std::ranges::any_of(inventory.records, &Record::isView)) top.emplace_back(kSpan);
+  if (std::ranges::count(inventory.records, RecordKind::Column, &Record::kind) != 0)
+    top.emplace_back(kColumn);
   if (inventory.usesUnknown) top.emplace_back(kNothing);
   if (needs.overload) top.emplace_back(kOverload);
+  return top;
+}
+
+std::vector<std::string> printHelpers(const CallGraph& graph, PreambleNeeds& needs) {
+  std::vector<std::string> top = defineLoops(graph);
+  std::ranges::move(defineHelpers(needs.words), std::back_inserter(top));
   if (needs.asLvalue) top.emplace_back(kAsLvalue);
   if (needs.tagOf) top.push_back(withTagBits(kTagOf));
   if (needs.uploaded) top.push_back(withTagBits(kUploaded));

@@ -5,8 +5,11 @@
 
 namespace inlay {
 
-/// The macros, types and functions of inlay's own that the printed code uses, each as a paragraph.
-std::vector<std::string> printPreamble(const CallGraph& graph, const Inventory& inventory,
-                                       PreambleNeeds& needs, const std::vector<std::string>& includes);
+/// The includes and the types of inlay's own that must come before the user's types, each as a paragraph.
+std::vector<std::string> printForTypes(const Inventory& inventory, const PreambleNeeds& needs,
+                                       const std::vector<std::string>& includes);
+
+/// Likewise the macros and functions that the printed code uses. Adds the words in them to `needs`.
+std::vector<std::string> printHelpers(const CallGraph& graph, PreambleNeeds& needs);
 
 }  // namespace inlay

@@ -158,6 +158,9 @@ class TablePrinter {
     std::ranges::transform(kernel.accesses.distances, std::back_inserter(distances), &Location::brief);
     const std::vector<Int>& bounds = kernel.function->launchBounds;
 
+    std::vector<std::string> omitted;
+    std::ranges::transform(facts.omitted, std::back_inserter(omitted),
+                           [](Int bits) { return decimal(bits) + "U"; });
     std::string row =
         "{.symbol = " + stringLiteral(facts.symbol) + ", .variant = " + stringLiteral(kernel.variant);
     row += ", .arguments = " + argumentList(kernel, declared);
@@ -173,8 +176,9 @@ class TablePrinter {
            count("recursionLimit", facts.recursionLimit) +
            count("textBegin", cuda_.extents.at(&kernel).first) +
            count("textEnd", cuda_.extents.at(&kernel).second) + flag("isInOrder", facts.isInOrder) +
-           ", .tiled = " + tiledList(facts) + flag("takesGraph", facts.takesGraph) +
-           ", .compared = " + layouts_.comparedForms(kernel) +
+           flag("isStraight", facts.isStraight) +
+           ", .omitted = " + tables_.list("unsigned long long", omitted) + ", .tiled = " + tiledList(facts) +
+           flag("takesGraph", facts.takesGraph) + ", .compared = " + layouts_.comparedForms(kernel) +
            ", .conditions = " + tables_.list("inlay::glue::Condition", conditionRows(kernel, declared)) +
            ", .unordered = " + decimal(kernel.independence.unordered) +
            "U, .inWarps = " + tables_.list("std::size_t", inWarps) +

@@ -361,6 +361,7 @@ void Importer::completeRecord(Record& record, const clang::CXXRecordDecl* decl) 
         member->isUnnamedBitField() ? "" : identifier(member, written->isUnionType() ? "as" : "parts");
     if (const clang::FieldDecl* number = aliasedNumber(written->getAsRecordDecl()))
       field->name = identifier(number, "number");
+    if (const char* name = publicNameOf(member)) field->name = name;
     field->parent = &record;
     field->location = locate(member);
     field->hostBitOffset = layout.getFieldOffset(member->getFieldIndex());

@@ -118,6 +118,11 @@ bool isDiscriminant(const clang::FieldDecl* member) {
          (owner == "_Optional_payload_base" && simpleName(member) == "_M_engaged");
 }
 
+const char* publicNameOf(const clang::FieldDecl* member) {
+  if (simpleName(member->getParent()) != "_Optional_payload_base") return nullptr;
+  return isDiscriminant(member) ? "has_value" : "value";
+}
+
 clang::QualType elementOf(clang::QualType type) {
   const clang::CXXRecordDecl* record = type->getAsCXXRecordDecl();
   const clang::ASTContext& context = record->getASTContext();

@@ -44,6 +44,9 @@ std::optional<unsigned> alternativeOf(const clang::FieldDecl* member);
 /// It tells which alternative the union before it holds.
 bool isDiscriminant(const clang::FieldDecl* member);
 
+/// What users know this member of a library's class as, or null.
+const char* publicNameOf(const clang::FieldDecl* member);
+
 /// What a container holds or a smart pointer points to; for an iterator, the pointer that it becomes.
 clang::QualType elementOf(clang::QualType type);
 

@@ -87,14 +87,15 @@ struct inlay_rows {
 // of floats, which hide each other's latency.
 static thread_local unsigned char inlay_counts[256];
 // clang-format off
-#define INLAY_FOR_IN_STEP(T, i, n, enters)                            \
+#define INLAY_FOR_ABREAST(T, i, n, enters)                            \
   _Pragma("GCC unroll 2")                                             \
   for (int inlay_copy = 0; inlay_copy < 2; ++inlay_copy)              \
     if (bool(enters) == bool(inlay_copy))                             \
       for (inlay_batches<T> inlay_batch((n)); inlay_batch.next();)    \
         _Pragma("omp simd")                                           \
-        for (T i = inlay_batch.begin; i < inlay_batch.end; ++i)       \
-          if (++inlay_counts[i - inlay_batch.begin]; true)
+        for (T i = inlay_batch.begin; i < inlay_batch.end; ++i)
+#define INLAY_FOR_IN_STEP(T, i, n, enters) \
+  INLAY_FOR_ABREAST(T, i, n, enters) if (++inlay_counts[i - inlay_batch.begin]; true)
 
 // A row is too short for four vectors at a time: what is left of it would run as scalars.
 #define INLAY_FOR_2D_IN_STEP(T, y, height, x, width, enters)                          \

@@ -1,14 +1,3 @@
-//: inlay_column
-// One member of the 256 objects in a tile. An object's address is that of its tile plus its lane.
-template <class T>
-struct inlay_column {
-  // Of a tile.
-  __device__ T& operator[](size_t lane) { return reinterpret_cast<T*>(this)[lane]; }
-  __device__ const T& operator[](size_t lane) const { return reinterpret_cast<const T*>(this)[lane]; }
-
-  char bytes[256 * sizeof(T)];
-};
-
 //: inlay_element
 // The member of one object.
 template <class T>

@@ -1,10 +1,10 @@
-#include "specialise/unread_variables.hpp"
+#include "inline/unread_variables.hpp"
 
 #include <llvm/ADT/DenseSet.h>
 
 #include "ir/temporaries.hpp"
 #include "ir/walk.hpp"
-#include "specialise/tracked_variables.hpp"
+#include "ir/places.hpp"
 
 namespace inlay {
 namespace {
@@ -28,7 +28,13 @@ const Variable* changedBy(const Expr& expr) {
 
 class UnreadDropper {
  public:
-  UnreadDropper(Program& program, Block& body) : program_(program), body_(body) {}
+  UnreadDropper(Program& program, Block& body, const std::vector<Variable*>& parameters) : program_(program), body_(body) {
+    for (const Variable* parameter : parameters) {
+      if (parameter->type->record != nullptr && !parameter->type->isConst && isSimple(parameter->type) &&
+          !parameter->type->isVolatile && mentions(body_, parameter))
+        unread_.insert(parameter);
+    }
+  }
 
   /// False if it found none.
   bool run() {
@@ -93,10 +99,10 @@ Expr* effectsOf(Program& program, Expr* expr) {
   return expr->type->is(TypeKind::Void) ? expr : program.convert(expr, program.voidType());
 }
 
-bool dropUnreadVariables(Program& program, Block& body) {
+bool dropUnreadVariables(Program& program, Block& body, const std::vector<Variable*>& parameters) {
   bool hasDropped = false;
   // One may have been the only reader of another.
-  while (UnreadDropper(program, body).run()) hasDropped = true;
+  while (UnreadDropper(program, body, parameters).run()) hasDropped = true;
   return hasDropped;
 }
 

@@ -7,8 +7,8 @@ namespace inlay {
 /// What is left of an expression whose value nobody needs. Null if that is plainly nothing.
 Expr* effectsOf(Program& program, Expr* expr);
 
-/// Drops the locals that nothing reads, with the assignments to them. Folding their values leaves many.
+/// Drops the locals that nothing reads, and the assignments to them and to such `parameters`.
 /// False if there was none.
-bool dropUnreadVariables(Program& program, Block& body);
+bool dropUnreadVariables(Program& program, Block& body, const std::vector<Variable*>& parameters = {});
 
 }  // namespace inlay
