@@ -6,6 +6,8 @@ struct Span {
   size_t size;
 };
 
+using ObjectGraph = const char* __restrict__;  // see uploaded()
+
 enum class Kind {
   EuropeanCall = 1,
   EuropeanPut,
@@ -170,7 +172,6 @@ __device__ inline Tag tagOf(const volatile void* pointer) {
 
 // One of the host's objects, which nothing writes. CUDA's compiler makes loads read-only if their pointer comes
 // from a kernel's __restrict__ parameter. `graph` cancels out, so it may be any address but null.
-using ObjectGraph = const char* __restrict__;
 template <class T>
 __device__ inline T* uploaded(const volatile void* pointer, [[maybe_unused]] ObjectGraph graph) {
   const size_t address = reinterpret_cast<size_t>(pointer) << 12 >> 12;

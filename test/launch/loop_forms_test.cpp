@@ -126,8 +126,9 @@ TEST(Packed, MapsEveryElementAndNoOther) {
 
 INLAY_ENTRY_POINT void kick(std::size_t count, std::size_t skip, Out x, Out v, std::span<const short> force) {
   parallel_for(count, [&](std::size_t i) {
-    x[i + 1] += v[i + 1] + (i > 0 ? force[i + skip - 1] : 0);
-    v[i + 1] = 3 * v[i + 1] % 7 + force[i + skip];
+    const int push = (i > 0 ? force[i + skip - 1] : 0) + force[i + skip];
+    x[i + 1] += v[i + 1];
+    v[i + 1] = 3 * v[i + 1] % 7 + push;
   });
 }
 

@@ -138,7 +138,9 @@ class ExpressionTidier {
     if (!value || (anyExpr(&expr, isUsers) && (!isBoolean(&expr) || expr.is(ExprKind::Cast)))) return nullptr;
     const bool keepsSpelling =
         expr.is(ExprKind::Cast) && expr.operand()->is(ExprKind::Literal) && expr.operand()->integer == *value;
-    return keepsSpelling && !isBoolean(&expr) ? nullptr : program_.literal(expr.type, *value, expr.location);
+    return keepsSpelling && !isBoolean(&expr) && !isBoolean(expr.operand())
+               ? nullptr
+               : program_.literal(expr.type, *value, expr.location);
   }
 
   Expr* load(Expr& place) {

@@ -124,9 +124,10 @@ class Splitter {
       kernel_.loops.push_back(kernelOf(std::move(body)));
       std::erase_if(serial, isComment);
     }
-    serial_.body = stopIfFailed();
-    append(serial_.body, serial);
+    serial_.body = std::move(serial);
     dropUnused(serial_);
+    const Block stop = hasStatements(serial_.body) ? stopIfFailed() : Block();
+    serial_.body.insert(serial_.body.begin(), stop.begin(), stop.end());
   }
 
   void dropUnused(Function& function) {

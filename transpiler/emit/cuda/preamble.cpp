@@ -29,6 +29,8 @@ struct inlay_column {
   char bytes[256 * sizeof(T)];
 };
 )";
+constexpr std::string_view kObjectGraph =
+    "using ObjectGraph = const char* __restrict__;  // see uploaded()\n";
 constexpr std::string_view kNothing =
     "// What a pointer that is always null points to.\nstruct Nothing {};\n";
 constexpr std::string_view kOverload =
@@ -63,7 +65,6 @@ __device__ inline T* uploaded(const volatile void* pointer) {
 constexpr const char* kGraph =
     R"(// One of the host's objects, which nothing writes. CUDA's compiler makes loads read-only if their pointer comes
 // from a kernel's __restrict__ parameter. `graph` cancels out, so it may be any address but null.
-using ObjectGraph = const char* __restrict__;
 template <class T>
 __device__ inline T* uploaded(const volatile void* pointer, [[maybe_unused]] ObjectGraph graph) {
   const size_t address = reinterpret_cast<size_t>(pointer) << @tag >> @tag;
@@ -108,6 +109,7 @@ std::vector<std::string> printForTypes(const Inventory& inventory, const Preambl
     top.emplace_back(kColumn);
   if (inventory.usesUnknown) top.emplace_back(kNothing);
   if (needs.overload) top.emplace_back(kOverload);
+  if (needs.graph) top.emplace_back(kObjectGraph);
   return top;
 }
 

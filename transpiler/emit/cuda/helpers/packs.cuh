@@ -11,7 +11,7 @@ __device__ inline int inlay_first_aligned(First* first, Others*... others) {
 #ifndef INLAY_PACKS  // unrolling makes a copy of the body for each lane of a pack, and one for the rest
 #define INLAY_PACKS(T, n, width, first)                                                                \
   if (constexpr int inlay_width = width; true)                                                         \
-    if (const int inlay_first = (n) >= 2 * width && gridDim.x * blockDim.x > 1 ? (first) : -1; true)   \
+    if (int inlay_first = (n) >= 2 * width && gridDim.x * blockDim.x > 1 ? (first) : -1; true)   \
       if (const T inlay_packs = inlay_first < 0 ? 0 : ((n) - inlay_first) / width; true)               \
         _Pragma("unroll") for (int inlay_lanes = width; inlay_lanes > 0; inlay_lanes -= width - 1)     \
           if (const T inlay_count = inlay_lanes > 1 ? inlay_packs : (n) - inlay_packs * width; true)
@@ -19,7 +19,7 @@ __device__ inline int inlay_first_aligned(First* first, Others*... others) {
   if (inlay_slot inlay_slots[12]; true)                                                                \
     _Pragma("unroll") for (int inlay_lane = 0; inlay_lane < inlay_width; ++inlay_lane)                 \
       if (const T i = inlay_lanes > 1           ? inlay_first + inlay_k * inlay_width + inlay_lane     \
-                      : inlay_k < T(inlay_first) ? inlay_k : inlay_k + inlay_packs * inlay_width;      \
+                      : inlay_k < (T)inlay_first ? inlay_k : inlay_k + inlay_packs * inlay_width;      \
           inlay_lane < inlay_lanes)
 
 // An element, which is part of a pack that the first lane loads into a slot and the last one stores.

@@ -20,7 +20,7 @@ __device__ inline void inlay_shift_down(T& value, unsigned distance) {
 #define INLAY_READ_AHEAD(place) void()
 #endif
 
-//: INLAY_FAIL
+//: INLAY_FAIL inlay_failure
 #ifndef INLAY_FAIL  // notes which check failed and ends the thread; a trap would ruin the context
 __device__ int inlay_failure;
 #define INLAY_BEFORE_EXIT
