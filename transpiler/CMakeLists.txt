@@ -27,6 +27,7 @@ add_custom_command(OUTPUT layers.checked
 set(helpers "")
 foreach(part threads packs printing atomics columns checks heap half)
   file(READ emit/cuda/helpers/${part}.cuh text)
+  string(REGEX REPLACE "// clang-format o[nf]+\n" "" text "${text}")
   string(APPEND helpers "${text}")
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS emit/cuda/helpers/${part}.cuh)
 endforeach()

@@ -12,7 +12,10 @@ from transpiling import transpile_command
 from workloads import CLOSED_SETS, TITLES
 
 SINGLE_BINDINGS = ["pipeline", "ode", "heat"]
-PACKED = ["pipeline", "heat"]  # their baseline is a kernel with 16-byte accesses, and a scalar one for the rest
+PACKED = [
+    "pipeline",
+    "heat",
+]  # their baseline is a kernel with 16-byte accesses, and a scalar one for the rest
 INSTRUCTION_BYTES = 16
 NOP = 0x918  # the low 12 bits of an instruction
 CUDAS_OWN = ("__internal_", "vprintf")  # the slow paths of its mathematics, and its printf

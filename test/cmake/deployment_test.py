@@ -63,7 +63,9 @@ class Specializing(DeploymentTest):
         self.assertNotRegex(project.run("ldd", program), "LLVM|clang")
         compiled = {entry: entry.stat().st_ino for entry in (project.root / "cache").rglob("*")}
         project.run(program)
-        self.assertEqual({entry: entry.stat().st_ino for entry in (project.root / "cache").rglob("*")}, compiled)
+        self.assertEqual(
+            {entry: entry.stat().st_ino for entry in (project.root / "cache").rglob("*")}, compiled
+        )
 
 
 class Deb(DeploymentTest):

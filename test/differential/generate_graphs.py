@@ -65,8 +65,9 @@ def launched_text(seeds: Sequence[int]) -> str:
             f'if (launched != ordinary) std::puts("error: the launch of seed {seed} differs");',
             f"const auto kernel = inlay::specialize<walk{seed}>(std::span(nodes));",
             "kernel(specialized);",
-            f'std::ofstream(std::getenv("SPECIALIZED_PREFIX") + std::string("{seed}.cu")) << kernel.source();',
-            f'if (specialized != ordinary) std::puts("error: the specialised kernel of seed {seed} differs");',
+            'const std::string prefix = std::getenv("SPECIALIZED_PREFIX");',
+            f'std::ofstream(prefix + "{seed}.cu") << kernel.source();',
+            f'if (specialized != ordinary) std::puts("error: seed {seed} differs when specialised");',
             "return launched == ordinary && specialized == ordinary;",
         ]
         config += [f"// config:   {key}: {to}" for key, to in program.bindings(f"program{seed}").items()]

@@ -29,7 +29,7 @@ def is_refusal(case: Case, error: StepError) -> bool:
 def check_launched(
     harness: Harness, runtime: Path, mode: str, case: Case, output: list[str] | None = None
 ) -> list[Failure]:
-    """Adds what the program prints to `output`. Each $SPECIALIZED_PREFIX*.cu that it writes is checked too."""
+    """Adds what the program prints to `output`. Also checks each $SPECIALIZED_PREFIX*.cu that it writes."""
     folder = harness.work / case.name
     folder.mkdir(parents=True, exist_ok=True)
     cu, glue, program = folder / f"{mode}.cu", folder / "glue.cpp", folder / "program"
@@ -56,5 +56,7 @@ def check_launched(
     checks = harness.cuda_checks or [check_calls_on_host]
     specialized = [Unit(case, mode, path, path.read_text()) for path in sorted(folder.glob(f"{mode}.*.cu"))]
     # Those have the same kernels' names as the first, so they are a batch of their own.
-    faults = [fault for check in checks for units in ([unit], specialized) for fault in find_faults(check, units)]
+    faults = [
+        fault for check in checks for units in ([unit], specialized) for fault in find_faults(check, units)
+    ]
     return [Failure(case, mode, error) for _, error in faults]

@@ -98,7 +98,8 @@ INLAY_ENTRY_POINT void scale(Matrix& m) {
 
 TEST(Proved, RowsRunInOrderIfTheirStrideIsTooShort) {
   for (const int stride : {120, 100, 99, 0})
-    expectSameChange<scale>(Matrix{50, 100, stride, noise(6000, 9)}, [](auto run, Matrix& m) { run(m); });
+    expectSameChange<scale>(Matrix{50, 100, stride, noise(6000, 9)},
+                            [](const auto& run, Matrix& m) { run(m); });
 }
 
 INLAY_ENTRY_POINT void fromMiddle(size_t stride, size_t columns, Out out) {
@@ -160,20 +161,22 @@ INLAY_ENTRY_POINT void lowHalves(Out out) {
 TEST(Proved, IndicesThatWrapAreNotTakenToBeApart) {
   const Ints start = noise(kCount, 1000);
   testing::internal::CaptureStderr();
-  expectSameChange<fromMiddle>(start, [](auto run, Ints& v) { run(size_t{100}, size_t{100}, v); });
-  expectSameChange<everyFew>(start, [](auto run, Ints& v) { run(3U, 100'000U, v); });
+  expectSameChange<fromMiddle>(start, [](const auto& run, Ints& v) { run(size_t{100}, size_t{100}, v); });
+  expectSameChange<everyFew>(start, [](const auto& run, Ints& v) { run(3U, 100'000U, v); });
   EXPECT_EQ(testing::internal::GetCapturedStderr(), "");
   testing::internal::CaptureStderr();
-  expectSameChange<fromMiddle>(start, [](auto run, Ints& v) { run(0 - size_t{5}, size_t{100}, v); });
-  expectSameChange<everyFew>(start, [](auto run, Ints& v) { run(1U << 30, 100'000U, v); });
+  expectSameChange<fromMiddle>(start, [](const auto& run, Ints& v) { run(0 - size_t{5}, size_t{100}, v); });
+  expectSameChange<everyFew>(start, [](const auto& run, Ints& v) { run(1U << 30, 100'000U, v); });
   EXPECT_THAT(testing::internal::GetCapturedStderr(), ContainsRegex("may wrap.*stride(.|\n)*may wrap.*step"));
-  expectSameChange<narrowed>(start, [](auto run, Ints& v) { run(1L << 32, v); });
+  expectSameChange<narrowed>(start, [](const auto& run, Ints& v) { run(1L << 32, v); });
   const Ints ends = {0, 0, 0, 0, 0, 0, 0, 1};
-  expectSameChange<withinMargin>(start, [&](auto run, Ints& v) { run(size_t{4}, size_t{5}, 0, ends, v); });
-  expectSameChange<withinMargin>(start, [&](auto run, Ints& v) { run(size_t{4}, size_t{1}, -1, ends, v); });
-  expectSameChange<allButLast>(start, [](auto run, Ints& v) { run(0U, v); });
-  expectSameChange<widened>(start, [](auto run, Ints& v) { run(0U, v); });
-  expectSameChange<lowHalves>(start, [](auto run, Ints& v) { run(v); });
+  expectSameChange<withinMargin>(start,
+                                 [&](const auto& run, Ints& v) { run(size_t{4}, size_t{5}, 0, ends, v); });
+  expectSameChange<withinMargin>(start,
+                                 [&](const auto& run, Ints& v) { run(size_t{4}, size_t{1}, -1, ends, v); });
+  expectSameChange<allButLast>(start, [](const auto& run, Ints& v) { run(0U, v); });
+  expectSameChange<widened>(start, [](const auto& run, Ints& v) { run(0U, v); });
+  expectSameChange<lowHalves>(start, [](const auto& run, Ints& v) { run(v); });
 }
 
 INLAY_ENTRY_POINT void walkRows(int k, int n, Out out) {
@@ -229,12 +232,12 @@ INLAY_ENTRY_POINT void twice(In in, Out out) {
 }
 
 TEST(Proved, ArraysThatOverlapRunInOrder) {
-  expectSameChange<smooth>(noise(kCount, 1000), [](auto run, Ints& v) { run(v, v); });
+  expectSameChange<smooth>(noise(kCount, 1000), [](const auto& run, Ints& v) { run(v, v); });
   testing::internal::CaptureStderr();
-  expectSameChange<twice>(noise(kCount, 1000), [](auto run, Ints& v) { run(v, v); });
+  expectSameChange<twice>(noise(kCount, 1000), [](const auto& run, Ints& v) { run(v, v); });
   EXPECT_EQ(testing::internal::GetCapturedStderr(), "");
   testing::internal::CaptureStderr();
-  expectSameChange<twice>(noise(kCount, 1000), [](auto run, Ints& v) { run(v, Out(v).subspan(1)); });
+  expectSameChange<twice>(noise(kCount, 1000), [](const auto& run, Ints& v) { run(v, Out(v).subspan(1)); });
   EXPECT_THAT(testing::internal::GetCapturedStderr(), HasSubstr("'twice.in' overlaps 'twice.out'"));
 }
 
@@ -273,7 +276,7 @@ INLAY_ENTRY_POINT void attract(const std::vector<Body*>& bodies) {
 TEST(Proved, AListRunsInOrderIfAnObjectComesTwice) {
   for (const size_t objects : {300, 7}) {
     expectSameChange<attract>(std::vector<Body>(objects, {1, 0, {}}),
-                              [&](auto run, std::vector<Body>& bodies) {
+                              [&](const auto& run, std::vector<Body>& bodies) {
                                 std::vector<Body*> list;
                                 for (size_t i = 0; i < std::min<size_t>(300, 4 * objects); ++i)
                                   list.push_back(&bodies[i % objects]);
@@ -314,10 +317,10 @@ TEST(Atomic, UpdatesOfEachKindAndOfArraysOfAnySize) {
   const Ints values = noise(kCount, 100'000);
   for (const size_t bins : {1, 7, 300, 20'000}) {
     expectSameChange<tally>(std::vector<Tally>(bins, {0, 0.5, 1e9F, -1, 0, 0, false}),
-                            [&](auto run, std::vector<Tally>& all) { run(values, all); });
+                            [&](const auto& run, std::vector<Tally>& all) { run(values, all); });
     expectSameOutput<histogram>(bins, values);
   }
-  expectSameChange<histogram>(noise(50, 50), [](auto run, Ints& v) { run(v, v); });
+  expectSameChange<histogram>(noise(50, 50), [](const auto& run, Ints& v) { run(v, v); });
 }
 
 INLAY_ENTRY_POINT void countInTurns(In values, Out one, Out other) {
@@ -337,8 +340,9 @@ INLAY_ENTRY_POINT void updateEither(In values, Out one, Out other) {
 TEST(Atomic, APointerMayLeadToEitherOfTwoArrays) {
   using Two = std::array<Ints, 2>;
   const Two start = {Ints(kCount, 1), Ints(kCount, 2)};
-  expectSameChange<countInTurns>(start, [](auto run, Two& v) { run(noise(kCount, 7), v[0], v[1]); });
-  expectSameChange<updateEither>(start, [](auto run, Two& v) { run(permutation(kCount), v[0], v[1]); });
+  expectSameChange<countInTurns>(start, [](const auto& run, Two& v) { run(noise(kCount, 7), v[0], v[1]); });
+  expectSameChange<updateEither>(start,
+                                 [](const auto& run, Two& v) { run(permutation(kCount), v[0], v[1]); });
 }
 
 INLAY_ENTRY_POINT void otherSpellings(In values, Out out, std::complex<double>& phase) {
@@ -351,9 +355,9 @@ INLAY_ENTRY_POINT void otherSpellings(In values, Out out, std::complex<double>& 
 }
 
 TEST(Atomic, EachElementMayHaveItsOwnKindAndSpelling) {
-  expectSameChange<otherSpellings>(std::pair(Ints(3), std::complex<double>()), [](auto run, auto& both) {
-    run(noise(kCount, 1000), both.first, both.second);
-  });
+  expectSameChange<otherSpellings>(
+      std::pair(Ints(3), std::complex<double>()),
+      [](const auto& run, auto& both) { run(noise(kCount, 1000), both.first, both.second); });
 }
 
 INLAY_ENTRY_POINT void intoLocals(In values, Out out) {
@@ -451,7 +455,7 @@ INLAY_ENTRY_POINT void addTiny(std::span<float> sums, float tiny) {
 
 TEST(Atomic, SubnormalFloatsAddUp) {
   expectSameChange<addTiny>(std::vector<float>(3),
-                            [](auto run, std::vector<float>& sums) { run(sums, 1e-44F); });
+                            [](const auto& run, std::vector<float>& sums) { run(sums, 1e-44F); });
 }
 
 INLAY_ENTRY_POINT void scatter(In to, In values, Out out) {
@@ -500,7 +504,7 @@ TEST(Checked, NoEffectHappensTwice) {
   const Ints to = noise(kCount, 10);
   expectSameOutput<scatterAndCount>(kCount + 10, to);
   Ints out(10);
-  expectSameChange<scatterAndScale>(to, [&](auto run, Ints& v) { run(to, out, v, v); });
+  expectSameChange<scatterAndScale>(to, [&](const auto& run, Ints& v) { run(to, out, v, v); });
 }
 
 struct Flush {
@@ -539,7 +543,7 @@ INLAY_ENTRY_POINT void sweep(int size, int steps, int colours, Out cells) {
 }
 
 TEST(Checked, ARedBlackSweepRunsAndOneOfOneColourDoesNot) {
-  expectSameChange<sweep>(noise(10'000, 1000), [](auto run, Ints& cells) { run(100, 6, 2, cells); });
+  expectSameChange<sweep>(noise(10'000, 1000), [](const auto& run, Ints& cells) { run(100, 6, 2, cells); });
   Ints cells = noise(10'000, 1000);
   EXPECT_THAT(
       errorOf([&] { launch<sweep>(100, 1, 1, cells); }),
@@ -586,7 +590,7 @@ TEST(Checked, EveryKindOfAccess) {
   using Data = std::tuple<std::vector<Body>, std::vector<Flags>, Ints, int>;
   const Data start = {std::vector<Body>(1000, {1, 2, {}}), std::vector<Flags>(1000), Ints(1000), 0};
   Ints to = permutation(1000);
-  const auto apply = [&](auto run, Data& data) {
+  const auto apply = [&](const auto& run, Data& data) {
     auto& [bodies, flags, out, sum] = data;
     sum = run(to, bodies, flags, out);
   };
@@ -606,6 +610,6 @@ INLAY_ENTRY_POINT void countOwn(Out values) {
 }
 
 TEST(Atomic, OnAThreadsOwnVariable) {
-  expectSameChange<countOwn>(noise(1000, 8), [](auto run, Ints& values) { run(values); });
+  expectSameChange<countOwn>(noise(1000, 8), [](const auto& run, Ints& values) { run(values); });
 }
 // NOLINTEND(*-seed, *-widening-*, *-min-max, *-number-conversion)

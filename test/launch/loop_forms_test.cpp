@@ -134,7 +134,7 @@ INLAY_ENTRY_POINT void kick(std::size_t count, std::size_t skip, Out x, Out v, s
 
 INLAY_ENTRY_POINT void blur(int rows, int columns, int pitch, In in, Out out) {
   parallel_for(rows, columns, [&](int row, int column) {
-    const int* line = in.data() + row * pitch;
+    const int* line = in.data() + std::ptrdiff_t{row} * pitch;
     int sum = line[column] + (column + 1 < columns ? 2 * line[column + 1] : 0);
     if (row > 0)
       sum += 3 * in[(row - 1) * pitch + column] + (column > 1 ? in[(row - 1) * pitch + column - 2] : 0);

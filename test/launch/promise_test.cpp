@@ -403,7 +403,7 @@ INLAY_ENTRY_POINT void report(size_t size, int digits, int lines) {
 }
 
 TEST(Library, PrintfHasTheHostsFormatsAndLosesNothing) {
-  const auto printedBy = [](auto run) {
+  const auto printedBy = [](const auto& run) {
     testing::internal::CaptureStdout();
     run(size_t{1} << 40, 3, 200'000);
     return testing::internal::GetCapturedStdout();

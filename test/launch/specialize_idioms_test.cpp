@@ -12,6 +12,7 @@ struct Walked : Term {
     std::size_t next = 0;
     switch (way) {
       case Way::Backwards:
+        // NOLINTNEXTLINE(modernize-loop-convert): that is the next way
         for (auto part = parts.rbegin(); part != parts.rend(); ++part) x = (*part)->at(x) % 101;
         break;
       case Way::Viewed:

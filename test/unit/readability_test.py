@@ -150,8 +150,8 @@ class Readability(Workspace):
 
     def test_a_plain_reduction_is_no_state_machine(self) -> None:
         self.lines(
-            "INLAY_ENTRY_POINT int k(int n) {"
-            "  return inlay::parallel_reduce(n, 0, [](int i) { return i; }, [](int a, int b) { return a + b; }); }"
+            "INLAY_ENTRY_POINT int k(int n) { return inlay::parallel_reduce("
+            "  n, 0, [](int i) { return i; }, [](int a, int b) { return a + b; }); }"
         )
         self.assertNotIn("due", self.text)
         self.assertNotIn("switch", self.text)

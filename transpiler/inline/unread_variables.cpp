@@ -2,9 +2,9 @@
 
 #include <llvm/ADT/DenseSet.h>
 
+#include "ir/places.hpp"
 #include "ir/temporaries.hpp"
 #include "ir/walk.hpp"
-#include "ir/places.hpp"
 
 namespace inlay {
 namespace {
@@ -28,7 +28,8 @@ const Variable* changedBy(const Expr& expr) {
 
 class UnreadDropper {
  public:
-  UnreadDropper(Program& program, Block& body, const std::vector<Variable*>& parameters) : program_(program), body_(body) {
+  UnreadDropper(Program& program, Block& body, const std::vector<Variable*>& parameters)
+      : program_(program), body_(body) {
     for (const Variable* parameter : parameters) {
       if (parameter->type->record != nullptr && !parameter->type->isConst && isSimple(parameter->type) &&
           !parameter->type->isVolatile && mentions(body_, parameter))

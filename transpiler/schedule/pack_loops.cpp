@@ -56,7 +56,8 @@ class ElementFinder {
 
  private:
   static bool isHarmless(const Effects& effects) {
-    return !effects.mayFail && (!effects.writesMemory || effects.written.isWithin({Region::Local, Region::Stream}));
+    return !effects.mayFail &&
+           (!effects.writesMemory || effects.written.isWithin({Region::Local, Region::Stream}));
   }
 
   std::optional<Guards> under(std::optional<Guards> guards, const Expr& test, bool holds) {
@@ -112,7 +113,8 @@ class Packer {
   void run(Stmt& loop) {
     const auto firstStore = std::ranges::find_if(elements_, &Element::isWritten);
     if (firstStore == elements_.end()) return;
-    for (const Element& element : elements_) width_ = std::min<Int>(width_, kPackBits / (*element.place)->type->count);
+    for (const Element& element : elements_)
+      width_ = std::min<Int>(width_, kPackBits / (*element.place)->type->count);
     phase_ = firstStore->stride.constant;
     for (Element& element : elements_) {
       if (!giveSlot(element) && element.isWritten) return;
@@ -144,15 +146,19 @@ class Packer {
       return strides_.isSameInLoop(side) && constantValue(side).value_or(0) % width_ == 0;
     });
     if (factor == term.operands.end()) return nullptr;
-    return (*factor)->isCast(CastKind::Convert) && (*factor)->operand()->type->is(TypeKind::Integer) ? (*factor)->operand() : *factor;
+    return (*factor)->isCast(CastKind::Convert) && (*factor)->operand()->type->is(TypeKind::Integer)
+               ? (*factor)->operand()
+               : *factor;
   }
 
   /// A read of the same element as an earlier one, which is then loaded too, or of one that close.
   const Element* sourceOf(const Element& read, Int farthest) const {
     const auto serves = [&](const Element& other) {
       const Int distance = read.stride.constant - other.stride.constant;
-      const bool isLoaded = other.guards && (other.guards->empty() ||
-          (read.guards && std::ranges::mismatch(*other.guards, *read.guards).in1 == other.guards->end()));
+      const bool isLoaded =
+          other.guards &&
+          (other.guards->empty() ||
+           (read.guards && std::ranges::mismatch(*other.guards, *read.guards).in1 == other.guards->end()));
       return other.slot && other.distance == 0 && !other.isWritten && isLoaded && distance <= farthest &&
              -distance <= farthest && areInOneRow(read, other);
     };
@@ -186,13 +192,17 @@ class Packer {
       for (auto later = store + 1; store->isWritten && later != elements_.end(); ++later) {
         const Stride& one = store->stride;
         const Stride& other = later->stride;
-        if (one.constant != other.constant || !one.hasTermsOf(other) || isSameExpression(*one.array, *other.array))
+        if (one.constant != other.constant || !one.hasTermsOf(other) ||
+            isSameExpression(*one.array, *other.array))
           return false;
         // Otherwise they could overlap only in a way that makes iterations conflict.
         if ((*store->place)->type->count != (*later->place)->type->count) continue;
         const auto address = [&](const Expr* array) {
           Expr* copy = clone(program_, array);
-          return isSimilar(one.array->type, other.array->type) ? copy : program_.convert(copy, program_.pointerTo(program_.qualified(program_.voidType(), true)));
+          return isSimilar(one.array->type, other.array->type)
+                     ? copy
+                     : program_.convert(copy,
+                                        program_.pointerTo(program_.qualified(program_.voidType(), true)));
         };
         require(program_.binary(Operator::NotEqual, address(one.array), address(other.array)));
       }
@@ -212,7 +222,8 @@ class Packer {
         if (pitch == nullptr || constantValue(pitch)) continue;
         pitches.push_back(pitch);
         const Type* type = pitch->type->count >= 32 ? pitch->type : program_.intType();
-        Expr* rest = program_.binary(Operator::Remainder, program_.convert(clone(program_, pitch), type), program_.literal(type, width_));
+        Expr* rest = program_.binary(Operator::Remainder, program_.convert(clone(program_, pitch), type),
+                                     program_.literal(type, width_));
         require(program_.binary(Operator::Equal, rest, program_.literal(type, 0)));
       }
     }
@@ -222,15 +233,18 @@ class Packer {
       Expr* start = clone(program_, element.stride.array);
       for (const auto [term, isNegated] : element.stride.terms) {
         if (strides_.isSameInLoop(term) && !isAmong(term, pitches))
-          start = program_.binary(isNegated ? Operator::Subtract : Operator::Add, start, clone(program_, term));
+          start =
+              program_.binary(isNegated ? Operator::Subtract : Operator::Add, start, clone(program_, term));
       }
       if (const Int offset = (phase_ % width_ + width_) % width_; offset != 0)
         start = program_.binary(Operator::Add, start, program_.number(offset));
       if (!isAmong(start, starts)) starts.push_back(start);
     }
-    Expr* first = callHelper(program_, "inlay_first_aligned<" + decimal(width_) + ">", Effect::None, program_.intType(), starts);
+    Expr* first = callHelper(program_, "inlay_first_aligned<" + decimal(width_) + ">", Effect::None,
+                             program_.intType(), starts);
     Expr* all = nullptr;
-    for (Expr* condition : conditions_) all = all != nullptr ? program_.binary(Operator::And, all, condition) : condition;
+    for (Expr* condition : conditions_)
+      all = all != nullptr ? program_.binary(Operator::And, all, condition) : condition;
     return all != nullptr ? program_.conditional(all, first, program_.number(-1)) : first;
   }
 
@@ -238,7 +252,10 @@ class Packer {
     Expr*& place = *element.place;
     std::vector<Expr*> arguments = {program_.number(element.slot.value_or(0)), place};
     if (element.distance != 0) arguments.push_back(program_.number(element.distance));
-    const char* macro = element.distance != 0 ? "INLAY_NEAR" : !element.isWritten ? "INLAY_IN" : element.isRead ? "INLAY_INOUT" : "INLAY_OUT";
+    const char* macro = element.distance != 0 ? "INLAY_NEAR"
+                        : !element.isWritten  ? "INLAY_IN"
+                        : element.isRead      ? "INLAY_INOUT"
+                                              : "INLAY_OUT";
     place = callHelper(program_, macro, Effect::Marks, program_.referenceTo(place->type), arguments);
   }
 
@@ -256,7 +273,9 @@ bool isShort(const Block& body, const CallGraph& calls) {
   bool isStraight = true;
   forEachExpr(body, [&](const Expr* expr) {
     ++size;
-    for (const Function* callee : expr->is(ExprKind::Call) && size <= kLargestBody ? calls.reachedFrom(expr->function) : std::vector<Function*>()) {
+    for (const Function* callee : expr->is(ExprKind::Call) && size <= kLargestBody
+                                      ? calls.reachedFrom(expr->function)
+                                      : std::vector<Function*>()) {
       size += calls.sizeOf(callee);
       isStraight &= !calls.isRecursive(callee) && !anyStmt(callee->body, std::mem_fn(&Stmt::isLoop));
     }
@@ -270,7 +289,8 @@ void packLoops(Program& program, const Kernels& kernels, const CallGraph& calls)
   // The one can tell which thread has an iteration, and the other has loops of its own kind.
   std::set<const Function*> excluded;
   for (const Kernel& kernel : kernels) {
-    for (const Function* function : kernel.threads.isPerThread || kernel.takesGroups ? kernel.functions() : std::vector<Function*>())
+    for (const Function* function :
+         kernel.threads.isPerThread || kernel.takesGroups ? kernel.functions() : std::vector<Function*>())
       std::ranges::copy(calls.reachedFrom(function), std::inserter(excluded, excluded.end()));
   }
   Summaries summaries;

@@ -129,6 +129,7 @@ Residual BodySpecialiser::callWith(const Expr& source, std::vector<Residual> arg
 
 Known BodySpecialiser::writeSplit(Function& copy, const std::vector<Known>& key, std::size_t position) {
   std::vector<Expr*> parameters;
+  parameters.reserve(source_.parameters.size());
   for (Variable* parameter : source_.parameters)
     parameters.push_back(parameter->type->isReference() ? program_.place(parameter)
                                                         : program_.value(parameter));

@@ -73,7 +73,7 @@ Known GraphReader::stepped(Known pointer, std::size_t size, Known count, bool is
         pointer.number >= 0) {
       Targets elements;
       for (std::size_t i = 0; i < block.count; ++i) {
-        const auto offset = static_cast<std::int64_t>(i * size + pointer.number % size);
+        const auto offset = static_cast<std::int64_t>(Int{i} * size + pointer.number % size);
         elements.places.push_back({false, pointer.index, offset, 0});
       }
       return knowledge_.among(std::move(elements));

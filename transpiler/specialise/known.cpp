@@ -66,7 +66,7 @@ Known Knowledge::partOf(Known record, const KnownPart& which) const {
 Known Knowledge::withPart(Known whole, const KnownPart& part) {
   std::vector<KnownPart> parts = {part};
   for (const KnownPart& other : partsOf(whole)) {
-    if (!isSamePart(other, part)) parts.push_back(other);
+    if (!isSamePart(part, other)) parts.push_back(other);
   }
   return record(std::move(parts));
 }

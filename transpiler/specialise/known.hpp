@@ -78,7 +78,7 @@ class Knowledge {
   Known record(std::vector<KnownPart> parts);
   [[nodiscard]] std::span<const KnownPart> partsOf(Known record) const;
   [[nodiscard]] Known partOf(Known record, const KnownPart& which) const;
-  Known withPart(Known record, const KnownPart& part);
+  Known withPart(Known whole, const KnownPart& part);
 
   Known holding(Known value);
   [[nodiscard]] Known heldBy(Known place) const { return held_.values[place.index]; }

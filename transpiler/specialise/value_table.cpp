@@ -106,6 +106,7 @@ FilledTable ValueTable::gather(const CallGraph& calls) {
                                           .type = program_.qualified(program_.typeOf(record), true),
                                           .storage = Storage::Uploaded}),
                     std::vector<std::byte>(layout.size)};
+  // NOLINTNEXTLINE(bugprone-nondeterministic-pointer-iteration-order): each has bytes of its own
   for (const auto& [variable, field] : fields) {
     const Entry& entry = entries_.at(variable);
     std::ranges::copy(entry.bytes, &table.bytes[layout.fieldBits.at(field) / 8]);

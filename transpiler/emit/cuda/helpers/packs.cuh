@@ -9,26 +9,30 @@ __device__ inline int inlay_first_aligned(First* first, Others*... others) {
 }
 
 #ifndef INLAY_PACKS  // unrolling makes a copy of the body for each lane of a pack, and one for the rest
-#define INLAY_PACKS(T, n, width, first)                                                                \
-  if (constexpr int inlay_width = width; true)                                                         \
-    if (int inlay_first = (n) >= 2 * width && gridDim.x * blockDim.x > 1 ? (first) : -1; true)   \
-      if (const T inlay_packs = inlay_first < 0 ? 0 : ((n) - inlay_first) / width; true)               \
-        _Pragma("unroll") for (int inlay_lanes = width; inlay_lanes > 0; inlay_lanes -= width - 1)     \
+// clang-format off
+#define INLAY_PACKS(T, n, width, first)                                                            \
+  if (constexpr int inlay_width = width; true)                                                     \
+    if (int inlay_first = (n) >= 2 * width && gridDim.x * blockDim.x > 1 ? (first) : -1; true)     \
+      if (const T inlay_packs = inlay_first < 0 ? 0 : ((n) - inlay_first) / width; true)           \
+        _Pragma("unroll") for (int inlay_lanes = width; inlay_lanes > 0; inlay_lanes -= width - 1) \
           if (const T inlay_count = inlay_lanes > 1 ? inlay_packs : (n) - inlay_packs * width; true)
-#define INLAY_EACH(T, i)                                                                               \
-  if (inlay_slot inlay_slots[12]; true)                                                                \
-    _Pragma("unroll") for (int inlay_lane = 0; inlay_lane < inlay_width; ++inlay_lane)                 \
-      if (const T i = inlay_lanes > 1           ? inlay_first + inlay_k * inlay_width + inlay_lane     \
-                      : inlay_k < (T)inlay_first ? inlay_k : inlay_k + inlay_packs * inlay_width;      \
+#define INLAY_EACH(T, i)                                                                           \
+  if (inlay_slot inlay_slots[12]; true)                                                            \
+    _Pragma("unroll") for (int inlay_lane = 0; inlay_lane < inlay_width; ++inlay_lane)             \
+      if (const T i = inlay_lanes > 1            ? inlay_first + inlay_k * inlay_width + inlay_lane \
+                      : inlay_k < (T)inlay_first ? inlay_k : inlay_k + inlay_packs * inlay_width;  \
           inlay_lane < inlay_lanes)
+// clang-format on
 
 // An element, which is part of a pack that the first lane loads into a slot and the last one stores.
 #define INLAY_IN(slot, place) INLAY_NEAR(slot, place, 0)
 #define INLAY_NEAR(slot, place, distance) INLAY_ELEMENT(slot, place, false).read(distance)
 #define INLAY_OUT(slot, place) INLAY_ELEMENT(slot, place, true).get(0)
 #define INLAY_INOUT(slot, place) INLAY_ELEMENT(slot, place, true).read(0)
-#define INLAY_ELEMENT(slot, place, isStored) \
-  inlay_packed<decltype(inlay_value(place)), inlay_width, isStored>{&(place), inlay_slots[slot], inlay_lane, inlay_lanes}
+#define INLAY_ELEMENT(slot, place, isStored)                          \
+  inlay_packed<decltype(inlay_value(place)), inlay_width, isStored> { \
+    &(place), inlay_slots[slot], inlay_lane, inlay_lanes              \
+  }
 template <class T>
 __device__ T inlay_value(T);
 struct inlay_slot {
@@ -37,7 +41,9 @@ struct inlay_slot {
 };
 template <class T, int width, bool isStored>
 struct inlay_packed {
-  struct alignas(width * sizeof(T)) Pack { T items[width]; };
+  struct alignas(width * sizeof(T)) Pack {
+    T items[width];
+  };
   __device__ T* at(int distance) {
 #ifdef __CUDA_ARCH__
     __builtin_assume(__isGlobal(place));
