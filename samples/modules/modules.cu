@@ -64,8 +64,8 @@ __device__ inline int inlay_first_aligned(First* first, Others*... others) {
 #define INLAY_EACH(T, i)                                                                           \
   if (inlay_slot inlay_slots[12]; true)                                                            \
     _Pragma("unroll") for (int inlay_lane = 0; inlay_lane < inlay_width; ++inlay_lane)             \
-      if (const T i = inlay_lanes > 1            ? inlay_first + inlay_k * inlay_width + inlay_lane \
-                      : inlay_k < (T)inlay_first ? inlay_k : inlay_k + inlay_packs * inlay_width;  \
+      if (T i = inlay_lanes > 1            ? inlay_first + inlay_k * inlay_width + inlay_lane      \
+                : inlay_k < (T)inlay_first ? inlay_k : inlay_k + inlay_packs * inlay_width;        \
           inlay_lane < inlay_lanes)
 
 // An element, which is part of a pack that the first lane loads into a slot and the last one stores.

@@ -351,7 +351,7 @@ __device__ inline double accumulate(const double* first, const double* last, dou
   return init;
 }
 
-// std::ranges::__min_element_fn::operator()
+// std::ranges::min_element
 __device__ inline const double* min_element(const double* first, const double* last) {
   if (first == last) return first;
   const double* i = first;

@@ -1,5 +1,7 @@
 #include "lower/library_forms.hpp"
 
+#include <llvm/ADT/StringRef.h>
+
 #include "analysis/inventory.hpp"
 #include "ir/layout.hpp"
 #include "support/text.hpp"
@@ -33,6 +35,8 @@ void nameFunctionObject(Function& function) {
   function.name = lowerFirst(function.parent->name);
   if (function.name.size() > 3 && function.name.ends_with("_fn"))
     function.name.resize(function.name.size() - 3);
+  const llvm::StringRef scope = llvm::StringRef(function.displayName).rsplit("::").first.rsplit("::").first;
+  function.displayName = scope.str() + "::" + function.name;
   function.parent = nullptr;
 }
 

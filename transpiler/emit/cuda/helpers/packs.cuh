@@ -19,8 +19,8 @@ __device__ inline int inlay_first_aligned(First* first, Others*... others) {
 #define INLAY_EACH(T, i)                                                                           \
   if (inlay_slot inlay_slots[12]; true)                                                            \
     _Pragma("unroll") for (int inlay_lane = 0; inlay_lane < inlay_width; ++inlay_lane)             \
-      if (const T i = inlay_lanes > 1            ? inlay_first + inlay_k * inlay_width + inlay_lane \
-                      : inlay_k < (T)inlay_first ? inlay_k : inlay_k + inlay_packs * inlay_width;  \
+      if (T i = inlay_lanes > 1            ? inlay_first + inlay_k * inlay_width + inlay_lane      \
+                : inlay_k < (T)inlay_first ? inlay_k : inlay_k + inlay_packs * inlay_width;        \
           inlay_lane < inlay_lanes)
 // clang-format on
 
