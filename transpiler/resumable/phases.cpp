@@ -121,7 +121,7 @@ class Splitter {
       Block body = stopIfFailed();
       append(body, serial);
       body.push_back(stmt);
-      kernel_.loops.push_back(kernelOf(std::move(body)));
+      dropUnused(*kernel_.loops.emplace_back(kernelOf(std::move(body))));
       std::erase_if(serial, isComment);
     }
     serial_.body = std::move(serial);
@@ -140,9 +140,7 @@ class Splitter {
     Function part = serial_;
     part.comment.clear();
     part.body = std::move(body);
-    Function* function = Cloner(program_).clone(part);
-    dropUnused(*function);
-    return function;
+    return Cloner(program_).clone(part);
   }
 
   /// For what follows the loops so far.
@@ -190,9 +188,6 @@ class Splitter {
   }
 
   Function* kernelFor(Stmt* loop, const Block& restoring) {
-    Function part = serial_;
-    part.comment.clear();
-    part.body = {returnIf(differ(due(), program_.number(kernel_.loops.size() + 1)))};
     // It needs less than what follows it does.
     Block needed = {loop};
     for (Stmt* stmt : restoring | std::views::reverse) {
@@ -201,8 +196,8 @@ class Splitter {
       if (mentions(needed, stmt->variable != nullptr ? stmt->variable : target->variable))
         needed.insert(needed.begin(), stmt);
     }
-    append(part.body, needed);
-    Function* function = Cloner(program_).clone(part);
+    needed.insert(needed.begin(), returnIf(differ(due(), program_.number(kernel_.loops.size() + 1))));
+    Function* function = kernelOf(std::move(needed));
     for (const Stmt* stmt : function->body) {
       if (stmt->is(StmtKind::Declare)) stmt->variable->isIncidental = stmt->variable->inLoopHeader = false;
     }

@@ -20,10 +20,8 @@ void fetch(std::byte* to, std::uintptr_t from, std::size_t size, bool isOnDevice
 }  // namespace
 
 Originals::Originals(const Snapshot& leading) {
-  for (RangeId id = 0; id < leading.ranges.size(); ++id) {
-    const Range& range = leading.ranges[id];
-    const Range& root = leading.ranges[leading.rootOf(id)];
-    if (range.kind == Range::Kind::Parameter && !leading.kernel->arguments[root.parentOffset].byReference)
+  for (const Range& range : leading.ranges) {
+    if (range.kind == Range::Kind::Parameter && !leading.kernel->arguments[range.parentOffset].byReference)
       continue;
     forEachStretch(leading, range, [&](std::uintptr_t begin, std::uintptr_t end) {
       if (begin == end) return;
