@@ -23,9 +23,9 @@ add_custom_command(OUTPUT layers.checked
   DEPENDS ${core_sources} check_layers.cmake
   COMMENT "Checking what each stage includes"
   VERBATIM)
-# The definitions that a .cu may need at its top, as text. Later ones may use earlier ones.
+# The definitions that a .cu may need, as text. Later ones may use earlier ones.
 set(helpers "")
-foreach(part threads packs printing atomics columns checks heap half)
+foreach(part loops threads packs printing atomics columns checks heap half limits)
   file(READ emit/cuda/helpers/${part}.cuh text)
   string(REGEX REPLACE "// clang-format o[nf]+\n" "" text "${text}")
   string(APPEND helpers "${text}")

@@ -44,11 +44,13 @@
 #include "schedule/pack_loops.hpp"
 #include "schedule/private_copies.hpp"
 #include "schedule/read_only_graph.hpp"
+#include "schedule/restrict_arrays.hpp"
 #include "schedule/step_together.hpp"
 #include "schedule/stop_after_failure.hpp"
 #include "schedule/tile_loops.hpp"
 #include "schedule/unroll_loops.hpp"
 #include "simplify/fixed_allocations.hpp"
+#include "simplify/flatten_records.hpp"
 #include "simplify/kernel_signatures.hpp"
 #include "simplify/layouts.hpp"
 #include "simplify/prune.hpp"
@@ -244,6 +246,7 @@ std::optional<Translation> translate(Program& program, const Input& input, const
   passes.runOnEach([&](Kernel& kernel) { finishSignature(program, kernel, diagnostics); });
   useConstantMemory(program, kernels, diagnostics);
   if (!diagnostics.failed()) passes.run([&] { unwrapRecords(program, kernels); });
+  if (!diagnostics.failed()) passes.run([&] { flattenRecords(program, kernels); });
   if (!passes.finish(Stage::Simplify, options.afterStage)) return std::nullopt;
 
   nameSuppliedFunctions(kernels, headers.identifiers);
@@ -256,6 +259,7 @@ std::optional<Translation> translate(Program& program, const Input& input, const
   }
   const LateOptions late{.recursionLimit = input.settings.recursionLimit,
                          .keepsCalls = options.inlineMode == InlineMode::None,
+                         .restricts = true,
                          .afterStage = options.afterStage};
   if (!runLateStages(program, kernels, late, diagnostics)) return std::nullopt;
   for (Kernel& kernel : kernels) {
@@ -285,7 +289,7 @@ std::optional<CallGraph> runLateStages(Program& program, Kernels& kernels, const
       passes.run([&] { turnRecursionIntoLoops(program, kernels, limit, diagnostics); });
   }
   if (std::ranges::any_of(kernels, &Kernel::hasPhases)) passes.run([&] { preparePhases(program, kernels); });
-  passes.runOnEach([&](Kernel& kernel) { splitPhases(program, kernel, diagnostics); });
+  passes.run([&] { splitPhases(program, kernels, diagnostics); });
   for (Kernel& kernel : kernels) kernel.recursionLimit = hasCycle && recurses(kernel) ? limit : 0;
   if (!passes.finish(Stage::Resumable, options.afterStage)) return std::nullopt;
 
@@ -299,6 +303,7 @@ std::optional<CallGraph> runLateStages(Program& program, Kernels& kernels, const
   passes.run([&] { packLoops(program, kernels, calls); });
   passes.run([&] { markGlobalPointers(program, calls); });
   passes.run([&] { markReadOnlyGraph(program, kernels, calls); });
+  if (options.restricts) passes.run([&] { restrictArrays(program, kernels); });
   passes.runOnEach(omitLoopParameters);
   passes.runOnEach([&](Kernel& kernel) { tileLoops(kernel, calls); });
   passes.run([&] { stopAfterFailure(program, kernels, calls); });

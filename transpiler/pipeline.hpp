@@ -24,6 +24,7 @@ struct PipelineOptions {
 struct LateOptions {
   unsigned recursionLimit = 0;
   bool keepsCalls = false;
+  bool restricts = false;                             // a launch sees all arrays, and so whether they overlap
   const std::set<unsigned>* tagsInColumns = nullptr;  // if an earlier run has chosen them
   bool verifies = true;
   AfterStage afterStage = {};

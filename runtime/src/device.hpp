@@ -70,6 +70,9 @@ class Session : public InScratch {
   /// choice if none is given. `parameters` point at the values.
   virtual void start(std::size_t loop, std::optional<Geometry> geometry, void** parameters) = 0;
 
+  /// Waits for what was started.
+  virtual void wait() = 0;
+
   /// Waits for what was started, and sets `due`, in mapped memory, to the frame's. That is 0 after a failure.
   virtual void readDue(int* due, const std::byte* frame) = 0;
 

@@ -64,10 +64,38 @@ inline Error stackError(const glue::Kernel& kernel, std::size_t bytes, const std
   return Error(text + " (" + cause + ")");
 }
 
+/// Its frame says which loop is due.
+inline bool isStateMachine(const glue::Kernel& kernel) {
+  return !kernel.loops.empty() && kernel.sequencing <= glue::Sequencing::InOrder;
+}
+
+inline bool takesFrame(const glue::Kernel& kernel) { return isStateMachine(kernel) || kernel.frameSize != 0; }
+
 /// `loop` counts as in Session::start.
 inline bool takesParameter(const glue::Kernel& kernel, std::size_t loop, std::size_t position) {
-  return loop == 0 || kernel.omitted.empty() || position >= 64 ||
-         (kernel.omitted[loop - 1] >> position & 1) == 0;
+  return kernel.omitted.empty() || position >= 64 || (kernel.omitted[loop] >> position & 1) == 0;
+}
+
+/// Likewise.
+inline std::vector<std::size_t> parameterSizes(const glue::Kernel& kernel, std::size_t loop) {
+  std::vector<std::size_t> sizes;
+  std::size_t position = 0;
+  const auto add = [&](std::size_t size) {
+    if (takesParameter(kernel, loop, position++)) sizes.push_back(size);
+  };
+  for (const glue::Argument& argument : kernel.arguments) {
+    if (reachesDevice(argument) && !isConstant(argument)) add(argument.layout->deviceSize);
+  }
+  for (const bool takesPointer :
+       {kernel.takesGraph, kernel.takesGroups, kernel.resultSize != 0, takesFrame(kernel)}) {
+    if (takesPointer) add(sizeof(void*));
+  }
+  if (loop == 0 && isStateMachine(kernel)) add(sizeof(int));
+  if (loop == 0 && kernel.sequencing == glue::Sequencing::Queued) add(sizeof(glue::LaunchQueue));
+  for (const glue::QueuedValue& value : kernel.queued) {
+    if (value.loop == loop) add(value.size);
+  }
+  return sizes;
 }
 
 }  // namespace inlay::runtime

@@ -36,18 +36,23 @@ class ModuleFiles {
         headers_.push_back({next().c_str(), next()});
       } else if (kind == "line-directives") {
         mapsLines_ = true;
+      } else if (kind == "restricts") {
+        restricts_ = true;
       } else {
         throw Error("'" + headerList.string() + "' is not a list that inlay --headers wrote");
       }
     }
   }
 
-  glue::Module module() const {
-    return {.name = name_.c_str(),
-            .text = text_,
-            .headers = headers_,
-            .includeDirectories = directories_,
-            .mapsLines = mapsLines_};
+  /// Each way in which launches may want it compiled.
+  std::vector<glue::Module> modules() const {
+    std::vector<glue::Module> all = {{.name = name_.c_str(),
+                                      .text = text_,
+                                      .headers = headers_,
+                                      .includeDirectories = directories_,
+                                      .mapsLines = mapsLines_}};
+    if (restricts_) all.emplace_back(all[0]).mayOverlap = true;
+    return all;
   }
 
  private:
@@ -57,6 +62,7 @@ class ModuleFiles {
   std::vector<glue::Header> headers_;
   std::vector<const char*> directories_;
   bool mapsLines_ = false;
+  bool restricts_ = false;
 };
 
 void printBytes(std::ostream& out, std::string_view bytes) {
@@ -68,7 +74,7 @@ void printBytes(std::ostream& out, std::string_view bytes) {
   }
 }
 
-std::string registration(const glue::Module& module, std::span<const std::string> architectures) {
+std::string registration(const ModuleFiles& files, std::span<const std::string> architectures) {
   std::ostringstream out;
   out << "\n__attribute__((constructor(101))) static void inlay_register_binaries() {\n";
   for (const std::string& word : architectures) {
@@ -76,10 +82,12 @@ std::string registration(const glue::Module& module, std::span<const std::string
     if (std::to_string(architecture) != word)
       throw Error("'" + word + "' is not an architecture, such as 90");
     try {
-      const std::string code = cuda::compileAfresh(module, architecture);
-      out << "  inlay::glue::registerBinary(" << fingerprintOf(module) << "U, {" << architecture << ", {";
-      printBytes(out, code);
-      out << ", " << code.size() << "}});\n";
+      for (const glue::Module& module : files.modules()) {
+        const std::string code = cuda::compileAfresh(module, architecture);
+        out << "  inlay::glue::registerBinary(" << fingerprintOf(module) << "U, {" << architecture << ", {";
+        printBytes(out, code);
+        out << ", " << code.size() << "}});\n";
+      }
     } catch (const Error& error) {
       throw Error("for sm_" + word + ": " + error.what());
     }
@@ -99,8 +107,7 @@ int main(int argc, char** argv) try {
   }
   const ModuleFiles files(argv[1], argv[2]);
   const std::vector<std::string> architectures(argv + 5, argv + argc);
-  writeFile(std::filesystem::absolute(argv[4]),
-            readFile(argv[3]) + registration(files.module(), architectures));
+  writeFile(std::filesystem::absolute(argv[4]), readFile(argv[3]) + registration(files, architectures));
   return 0;
 } catch (const std::exception& error) {
   std::cerr << "inlay-precompile: error: " << error.what() << '\n';

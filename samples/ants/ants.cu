@@ -39,12 +39,8 @@ struct Ant2 {
 };
 
 struct Worker : Ant2 {};
-static_assert(sizeof(Worker) == 4096 && alignof(Worker) == 1,
-              "Worker must be laid out as the host expects");
 
 struct Scout : Ant2 {};
-static_assert(sizeof(Scout) == 4096 && alignof(Scout) == 1,
-              "Scout must be laid out as the host expects");
 
 struct Forager : Ant2 {
   inlay_column<int> patience_;
@@ -72,11 +68,6 @@ struct Run {
   for (T i = (T)blockIdx.x * blockDim.x + threadIdx.x; i < (n); i += (T)gridDim.x * blockDim.x)
 #endif
 
-#ifndef INLAY_FOR_PACKS  // `width` iterations at a time from `first` on, unless that is -1; then the others
-#define INLAY_FOR_PACKS(T, i, n, width, first) \
-  INLAY_PACKS(T, n, width, first) INLAY_FOR(T, inlay_k, inlay_count) INLAY_EACH(T, i)
-#endif
-
 #ifndef INLAY_FOR_RUNS  // a grid-stride loop over all lanes of each run's tile, and the test for those of the run
 #define INLAY_FOR_RUNS(T, k, n) INLAY_FOR(T, inlay_at, (n) * 256) if (const T k = inlay_at / 256; true)
 #define INLAY_FOR_LANES(T, lane, end, first) if (const T lane = inlay_at % 256; lane >= (first) && lane < (end))
@@ -98,73 +89,22 @@ __device__ int inlay_failure;
   }()
 #endif
 
-// The first index at which all arrays are aligned for packs of `width` elements, or -1.
-template <int width, class First, class... Others>
-__device__ inline int inlay_first_aligned(First* first, Others*... others) {
-  const int index = (0 - size_t(first)) / sizeof(First) % width;
-  const size_t rest = ((size_t(first) % sizeof(First)) | ... |
-                       ((size_t(others) + index * sizeof(Others)) % (width * sizeof(Others))));
-  return rest == 0 ? index : -1;
-}
+// The registers for `width` neighbouring elements of an array. Each function yields the element that it is
+// given.
+template <class T, int width>
+struct inlay_pack {
+  template <class U>
+  __device__ U& read(U& place, int distance = 0);  // from this iteration's own element
+  __device__ T& write(T& place);
+  __device__ T& update(T& place) { return read(place), write(place); }
 
-#ifndef INLAY_PACKS  // unrolling makes a copy of the body for each lane of a pack, and one for the rest
-#define INLAY_PACKS(T, n, width, first)                                                            \
-  if (constexpr int inlay_width = width; true)                                                     \
-    if (int inlay_first = (n) >= 2 * width && gridDim.x * blockDim.x > 1 ? (first) : -1; true)     \
-      if (const T inlay_packs = inlay_first < 0 ? 0 : ((n) - inlay_first) / width; true)           \
-        _Pragma("unroll") for (int inlay_lanes = width; inlay_lanes > 0; inlay_lanes -= width - 1) \
-          if (const T inlay_count = inlay_lanes > 1 ? inlay_packs : (n) - inlay_packs * width; true)
-#define INLAY_EACH(T, i)                                                                           \
-  if (inlay_slot inlay_slots[12]; true)                                                            \
-    _Pragma("unroll") for (int inlay_lane = 0; inlay_lane < inlay_width; ++inlay_lane)             \
-      if (T i = inlay_lanes > 1            ? inlay_first + inlay_k * inlay_width + inlay_lane      \
-                : inlay_k < (T)inlay_first ? inlay_k : inlay_k + inlay_packs * inlay_width;        \
-          inlay_lane < inlay_lanes)
-
-// An element, which is part of a pack that the first lane loads into a slot and the last one stores.
-#define INLAY_IN(slot, place) INLAY_NEAR(slot, place, 0)
-#define INLAY_NEAR(slot, place, distance) INLAY_ELEMENT(slot, place, false).read(distance)
-#define INLAY_OUT(slot, place) INLAY_ELEMENT(slot, place, true).get(0)
-#define INLAY_INOUT(slot, place) INLAY_ELEMENT(slot, place, true).read(0)
-#define INLAY_ELEMENT(slot, place, isStored)                          \
-  inlay_packed<decltype(inlay_value(place)), inlay_width, isStored> { \
-    &(place), inlay_slots[slot], inlay_lane, inlay_lanes              \
-  }
-template <class T>
-__device__ T inlay_value(T);
-struct inlay_slot {
-  alignas(16) unsigned char bytes[16];
-  bool isLoaded = false;
+  struct Registers;
+  Registers* registers;  // null in the iterations that go one at a time
 };
-template <class T, int width, bool isStored>
-struct inlay_packed {
-  struct alignas(width * sizeof(T)) Pack {
-    T items[width];
-  };
-  __device__ T* at(int distance) {
-#ifdef __CUDA_ARCH__
-    __builtin_assume(__isGlobal(place));
-#endif
-    return const_cast<T*>(place) + distance;
-  }
-  __device__ Pack& held() { return reinterpret_cast<Pack&>(slot.bytes); }
-  __device__ T& get(int distance) {
-    return lanes > 1 && unsigned(lane + distance) < width ? held().items[lane + distance] : *at(0);
-  }
-  __device__ T& read(int distance) {
-    if (lanes > 1 && lane == 0 && !slot.isLoaded) held() = *reinterpret_cast<Pack*>(at(-distance));
-    slot.isLoaded |= lane == 0;
-    return get(distance);
-  }
-  __device__ ~inlay_packed() {
-    if (isStored && lane == width - 1) *reinterpret_cast<Pack*>(at(-lane)) = held();
-  }
 
-  const T* place;
-  inlay_slot& slot;
-  int lane, lanes;
-};
-#endif
+// A parallel loop. If `mayPack`, a thread takes `width` neighbours, with an inlay_pack for each array.
+template <class T, int width, class Body, class... Elements>
+__device__ inline void inlay_for_packs(T n, bool mayPack, Body body, const Elements*... arrays);
 
 template <size_t bytes>
 struct inlay_word {
@@ -331,8 +271,7 @@ extern "C" __global__ void walk(__grid_constant__ const Colony self, const Sorte
           INLAY_FOR_LANES(size_t, lane, run.end, run.first) {
             int amount;
             {
-              // Worker::update (colony.hpp:78)
-              // Ant::sniff (colony.hpp:42)
+              // Worker::update (colony.hpp:78), Ant::sniff (:42)
               int turn;
               const int left = scentAt(
                   self.ground, kWidth + tile.x_[lane] + 9 * cosine(tile.heading_[lane] + -1),
@@ -366,8 +305,7 @@ extern "C" __global__ void walk(__grid_constant__ const Colony self, const Sorte
           INLAY_FOR_LANES(size_t, lane, run.end, run.first) {
             int amount;
             {
-              // Scout::update (colony.hpp:88)
-              // Ant::random (colony.hpp:36)
+              // Scout::update (colony.hpp:88), Ant::random (:36)
               tile.state_[lane] = tile.state_[lane] * 1664525 + 1013904223;
               // Ant::advance (colony.hpp:53)
               tile.heading_[lane] =
@@ -597,15 +535,16 @@ extern "C" __global__ void walk(__grid_constant__ const Colony self, const Sorte
 }
 
 extern "C" __global__ void evaporate(const Colony self, int percent) {
-  INLAY_FOR_PACKS(size_t, i, self.ground.scent.size, 4,
-                  self.ground.scent.data != self.ground.fresh.data
-                      ? inlay_first_aligned<4>(self.ground.scent.data, self.ground.fresh.data)
-                      : -1) {
-    INLAY_OUT(2, self.ground.scent.data[i]) =
-        INLAY_IN(0, self.ground.scent.data[i]) * (100 - percent) / 100 +
-        INLAY_IN(1, self.ground.fresh.data[i]);
-    INLAY_OUT(3, self.ground.fresh.data[i]) = 0;
-  }
+  const auto inlay_body = [&](size_t i, inlay_pack<int, 4> scent_pack,
+                              inlay_pack<int, 4> fresh_pack) {
+    scent_pack.update(self.ground.scent.data[i]) =
+        scent_pack.read(self.ground.scent.data[i]) * (100 - percent) / 100 +
+        fresh_pack.read(self.ground.fresh.data[i]);
+    fresh_pack.update(self.ground.fresh.data[i]) = 0;
+  };
+  inlay_for_packs<size_t, 4>(self.ground.scent.size,
+                             self.ground.scent.data != self.ground.fresh.data, inlay_body,
+                             self.ground.scent.data, self.ground.fresh.data);
 }
 
 // Ant::cosine (colony.hpp:65)
@@ -626,4 +565,104 @@ __device__ inline int cellAt(int x, int y) {
 // Ground::scentAt (colony.hpp:16)
 __device__ inline int scentAt(const Ground& self, int x, int y) {
   return self.scent.data[cellAt(x, y)];
+}
+
+#ifndef INLAY_USES_PACKS
+#define INLAY_USES_PACKS true
+#endif
+
+// The first lane loads them together, and they are stored after the last.
+template <class T, int width>
+struct inlay_pack<T, width>::Registers {
+  static constexpr size_t bytes = width * sizeof(T), widest = bytes % 16 == 0 ? 16 : bytes & (0 - bytes);
+  struct alignas(widest > alignof(T) ? widest : alignof(T)) Items {
+    T at[width];
+  };
+
+  template <class U>
+  __device__ static U* global(U* pointer) {
+#ifdef __CUDA_ARCH__
+    __builtin_assume(__isGlobal(pointer));
+#endif
+    return pointer;
+  }
+
+  __device__ inlay_pack at(int next) { return lane = next, inlay_pack{this}; }
+
+  __device__ void store() {
+    if (written == (1u << width) - 1 || (isLoaded && written != 0)) {
+      *reinterpret_cast<Items*>(global(home)) = items;
+      return;
+    }
+#pragma unroll
+    for (int k = 0; k < width; ++k) {
+      if (written >> k & 1) global(home)[k] = items.at[k];
+    }
+  }
+
+  Items items;
+  T* home;
+  int lane;
+  unsigned written;  // a bit for each lane
+  bool isLoaded;
+};
+
+template <class T, int width>
+template <class U>
+__device__ inline U& inlay_pack<T, width>::read(U& place, int distance) {
+  if (registers == nullptr) return place;
+  Registers& own = *registers;
+  if (own.lane == 0 && !own.isLoaded)
+    own.items = *reinterpret_cast<const typename Registers::Items*>(own.global(&place - distance));
+  own.isLoaded |= own.lane == 0;
+  if (unsigned(own.lane + distance) < width) return own.items.at[own.lane + distance];
+  return *own.global(&place);
+}
+
+template <class T, int width>
+__device__ inline T& inlay_pack<T, width>::write(T& place) {
+  if (registers == nullptr) return place;
+  registers->home = &place - registers->lane;
+  registers->written |= 1u << registers->lane;
+  return registers->items.at[registers->lane];
+}
+
+// Packs start at the first index at which all arrays are aligned. A single thread keeps the loop's order.
+template <class T, int width>
+struct inlay_packing {
+  template <class First, class... Others>
+  __device__ inlay_packing(T n, bool mayPack, const First* array, const Others*... others) : singles(n) {
+    constexpr size_t even = sizeof(First) & (0 - sizeof(First)), odd = sizeof(First) / even;
+    const size_t index = (0 - size_t(array)) / even * (odd * odd * odd) % width;  // the cube undoes `odd`
+    const bool areAligned = (isAligned(array, index) && ... && isAligned(others, index));
+    if (INLAY_USES_PACKS && mayPack && areAligned && n >= 2 * width && gridDim.x * blockDim.x > 1)
+      first = T(index), packs = (n - first) / width, singles = n - packs * width;
+  }
+
+  template <class Element>
+  __device__ static bool isAligned(const Element* array, size_t index) {
+    return (size_t(array) + index * sizeof(Element)) %
+               alignof(typename inlay_pack<Element, width>::Registers::Items) ==
+           0;
+  }
+
+  template <class Body, class... Registers>
+  __device__ void run(T k, Body body, Registers... all) const {
+#pragma unroll
+    for (int lane = 0; lane < width; ++lane) body(first + k * width + lane, all.at(lane)...);
+    (all.store(), ...);
+  }
+
+  __device__ T single(T k) const { return k < first ? k : k + packs * width; }
+
+  T first = 0, packs = 0, singles;
+};
+
+template <class T, int width, class Body, class... Elements>
+__device__ inline void inlay_for_packs(T n, bool mayPack, Body body, const Elements*... arrays) {
+  const inlay_packing<T, width> packing(n, mayPack, arrays...);
+  if constexpr (INLAY_USES_PACKS) {
+    INLAY_FOR(T, k, packing.packs) packing.run(k, body, typename inlay_pack<Elements, width>::Registers()...);
+  }
+  INLAY_FOR(T, k, packing.singles) body(packing.single(k), inlay_pack<Elements, width>{}...);
 }

@@ -11,31 +11,20 @@ struct FixedTemperature {
 };
 
 struct Frame_diffuse {
-  int due;
-  Span<float> now;
-  Span<float> next;
-  int step;
-  size_t length;
-  unsigned chunks;
-  unsigned groups;
-  unsigned count;
   double ofChunks[16384];
   double ofGroups[64];
-  unsigned count2;
+};
+
+struct LaunchQueue {
+  size_t* next;
+  size_t finished;
+  size_t room;
+  size_t count;
 };
 
 struct Frame_diffuse_cooled {
-  int due;
-  Span<float> now;
-  Span<float> next;
-  int step;
-  size_t length;
-  unsigned chunks;
-  unsigned groups;
-  unsigned count;
   double ofChunks[16384];
   double ofGroups[64];
-  unsigned count2;
 };
 
 #ifndef INLAY_FOR  // a grid-stride loop whose index stops at n, so that it cannot overflow
@@ -44,10 +33,282 @@ struct Frame_diffuse_cooled {
        i = (n) - i > (T)(gridDim.x * blockDim.x) ? i + (T)(gridDim.x * blockDim.x) : (n))
 #endif
 
-#ifndef INLAY_FOR_PACKS  // `width` iterations at a time from `first` on, unless that is -1; then the others
-#define INLAY_FOR_PACKS(T, i, n, width, first) \
-  INLAY_PACKS(T, n, width, first) INLAY_FOR(T, inlay_k, inlay_count) INLAY_EACH(T, i)
+#ifndef INLAY_LANES  // the threads that fold a chunk together
+#define INLAY_LANES 32u
 #endif
+
+// Gives each lane the value of the one that is `distance` further on.
+template <class T>
+__device__ inline void inlay_shift_down(T& value, unsigned distance);
+
+// Has the host launch the entry point's loop of that number, with these last arguments. If the queue is full,
+// the kernel must return. It is run again, and then passes over the launches that are finished.
+template <class Queue, class... Values>
+__device__ inline bool inlay_launch(Queue& queue, size_t loop, Values... values);
+
+// The registers for `width` neighbouring elements of an array. Each function yields the element that it is
+// given.
+template <class T, int width>
+struct inlay_pack {
+  template <class U>
+  __device__ U& read(U& place, int distance = 0);  // from this iteration's own element
+  __device__ T& write(T& place);
+  __device__ T& update(T& place) { return read(place), write(place); }
+
+  struct Registers;
+  Registers* registers;  // null in the iterations that go one at a time
+};
+
+// A parallel loop. If `mayPack`, a thread takes `width` neighbours, with an inlay_pack for each array.
+template <class T, int width, class Body, class... Elements>
+__device__ inline void inlay_for_packs(T n, bool mayPack, Body body, const Elements*... arrays);
+
+// A parallel loop. If `mayPack`, a thread takes `width` columns, with an inlay_pack for each array.
+template <class T, int width, class Body, class... Elements>
+__device__ inline void inlay_for_packs_2d(T rows, T columns, bool mayPack, Body body,
+                                          const Elements*... arrays);
+
+constexpr float kRate = 0.2f;
+
+__device__ inline void swap(Span<float>& a, Span<float>& b);
+
+// Advances a square plate, and returns the heat that is left in it.
+// boundary = Insulated
+// Runs on one thread, before the loops below and again after them.
+extern "C" __global__ void diffuse(int steps, Span<float> plate, Span<float> scratch,
+                                   double* result, Frame_diffuse& frame, LaunchQueue queue) {
+  // the scheme is stable up to 0.25
+  Span<float> now = plate;
+  Span<float> next = scratch;
+  for (int step = 0; step < steps; ++step) {
+    if (!inlay_launch(queue, 1, now, next)) return;
+    swap(now, next);
+  }
+  if (steps % 2 == 1) {
+    if (!inlay_launch(queue, 2)) return;
+  }
+  const size_t length = ((plate.size - (plate.size != 0)) / 2097152 + 1) * 128;
+  const unsigned chunks = (plate.size + length - 1) / length;
+  const unsigned groups = (chunks + 255) / 256;
+  if (!inlay_launch(queue, 3, length, chunks * INLAY_LANES)) return;
+  if (!inlay_launch(queue, 4, chunks, groups * INLAY_LANES)) return;
+  // The rest waits until all loops have run.
+  if (queue.count != 0) return;
+  double total = 0.0;
+  for (unsigned group = 0; group < groups; ++group) total = total + frame.ofGroups[group];
+  *result = total;
+}
+
+extern "C" __global__ void diffuse_loop1(int size, Span<float> now, Span<float> next) {
+  const auto inlay_body = [&](int row, int column, inlay_pack<float, 4> now_pack,
+                              inlay_pack<float, 4> north_pack, inlay_pack<float, 4> south_pack,
+                              inlay_pack<float, 4> next_pack) {
+    const int i = row * size + column;
+    // Insulated::outside (heat.cpp:27)
+    const float outside = now_pack.read(now.data[i]);
+    const float north = row > 0 ? north_pack.read(now.data[i - size]) : outside;
+    const float south = row < size - 1 ? south_pack.read(now.data[i + size]) : outside;
+    const float west = column > 0 ? now_pack.read(now.data[i - 1], -1) : outside;
+    const float east = column < size - 1 ? now_pack.read(now.data[i + 1], 1) : outside;
+    next_pack.write(next.data[i]) =
+        now_pack.read(now.data[i]) +
+        kRate * (north + south + west + east - 4 * now_pack.read(now.data[i]));
+  };
+  inlay_for_packs_2d<int, 4>(size, size, size % 4 == 0, inlay_body, now.data, now.data, now.data,
+                             next.data);
+}
+
+extern "C" __global__ void diffuse_loop2(Span<float> plate, Span<float> scratch) {
+  const auto inlay_body = [&](size_t i, inlay_pack<float, 4> scratch_pack,
+                              inlay_pack<float, 4> plate_pack) {
+    plate_pack.write(plate.data[i]) = scratch_pack.read(scratch.data[i]);
+  };
+  inlay_for_packs<size_t, 4>(plate.size, true, inlay_body, scratch.data, plate.data);
+}
+
+extern "C" __global__ void diffuse_loop3(Span<float> plate, Frame_diffuse& frame,
+                                         const size_t length, unsigned count) {
+  INLAY_FOR(unsigned, i, count) {
+    // A reduction: INLAY_LANES threads fold each chunk, from `begin` to `end`, in its order.
+    const unsigned lane = i % INLAY_LANES;
+    const size_t begin = i / INLAY_LANES * length;
+    const size_t end = plate.size - begin < length ? plate.size : begin + length;
+    double total = 0.0;
+    for (size_t start = begin; start < end; start += INLAY_LANES * 4) {
+      // Each lane folds a run of neighbours, and then the runs are joined in pairs.
+      const size_t first = start + lane * 4;
+      const size_t rest = first < end ? end - first : 0UL;
+      const unsigned left = rest < INLAY_LANES * 4 ? unsigned(rest) : INLAY_LANES * 4;
+      double run = 0.0;
+      for (unsigned k = 0; k < 4; ++k) {
+        if (k >= left) continue;
+        double value = plate.data[first + k];
+        run = k == 0 ? value : run + value;
+      }
+      for (unsigned distance = 1; distance < INLAY_LANES; distance *= 2) {
+        double later = run;
+        inlay_shift_down(later, distance);
+        if (lane % (2 * distance) == 0 && distance * 4 < left) run = run + later;
+      }
+      if (lane == 0) total = start == begin ? run : total + run;
+    }
+    if (lane == 0) frame.ofChunks[i / INLAY_LANES] = total;
+  }
+}
+
+extern "C" __global__ void diffuse_loop4(Frame_diffuse& frame, const unsigned chunks,
+                                         unsigned count) {
+  INLAY_FOR(unsigned, i, count) {
+    // A reduction: INLAY_LANES threads fold each chunk, from `begin` to `end`, in its order.
+    const unsigned lane = i % INLAY_LANES;
+    const size_t begin = size_t(i / INLAY_LANES) * 256;
+    const size_t end = chunks - begin < 256 ? size_t(chunks) : begin + 256;
+    double total = 0.0;
+    for (size_t start = begin; start < end; start += INLAY_LANES * 4) {
+      // Each lane folds a run of neighbours, and then the runs are joined in pairs.
+      const size_t first = start + lane * 4;
+      const size_t rest = first < end ? end - first : 0UL;
+      const unsigned left = rest < INLAY_LANES * 4 ? unsigned(rest) : INLAY_LANES * 4;
+      double run = 0.0;
+      for (unsigned k = 0; k < 4; ++k) {
+        if (k >= left) continue;
+        double value = frame.ofChunks[first + k];
+        run = k == 0 ? value : run + value;
+      }
+      for (unsigned distance = 1; distance < INLAY_LANES; distance *= 2) {
+        double later = run;
+        inlay_shift_down(later, distance);
+        if (lane % (2 * distance) == 0 && distance * 4 < left) run = run + later;
+      }
+      if (lane == 0) total = start == begin ? run : total + run;
+    }
+    if (lane == 0) frame.ofGroups[i / INLAY_LANES] = total;
+  }
+}
+
+// Advances a square plate, and returns the heat that is left in it.
+// Variant cooled
+// boundary = FixedTemperature
+// Runs on one thread, before the loops below and again after them.
+extern "C" __global__ void diffuse_cooled(int steps, Span<float> plate, Span<float> scratch,
+                                          double* result, Frame_diffuse_cooled& frame,
+                                          LaunchQueue queue) {
+  // the scheme is stable up to 0.25
+  Span<float> now = plate;
+  Span<float> next = scratch;
+  for (int step = 0; step < steps; ++step) {
+    if (!inlay_launch(queue, 1, now, next)) return;
+    swap(now, next);
+  }
+  if (steps % 2 == 1) {
+    if (!inlay_launch(queue, 2)) return;
+  }
+  const size_t length = ((plate.size - (plate.size != 0)) / 2097152 + 1) * 128;
+  const unsigned chunks = (plate.size + length - 1) / length;
+  const unsigned groups = (chunks + 255) / 256;
+  if (!inlay_launch(queue, 3, length, chunks * INLAY_LANES)) return;
+  if (!inlay_launch(queue, 4, chunks, groups * INLAY_LANES)) return;
+  // The rest waits until all loops have run.
+  if (queue.count != 0) return;
+  double total = 0.0;
+  for (unsigned group = 0; group < groups; ++group) total = total + frame.ofGroups[group];
+  *result = total;
+}
+
+extern "C" __global__ void diffuse_cooled_loop1(const FixedTemperature boundary, int size,
+                                                Span<float> now, Span<float> next) {
+  const auto inlay_body = [&](int row, int column, inlay_pack<float, 4> now_pack,
+                              inlay_pack<float, 4> south_pack, inlay_pack<float, 4> now_later_pack,
+                              inlay_pack<float, 4> next_pack) {
+    const int i = row * size + column;
+    // FixedTemperature::outside (heat.cpp:32)
+    const float outside = boundary.temperature;
+    const float north = row > 0 ? now_pack.read(now.data[i - size]) : outside;
+    const float south = row < size - 1 ? south_pack.read(now.data[i + size]) : outside;
+    const float west = column > 0 ? now_later_pack.read(now.data[i - 1], -1) : outside;
+    const float east = column < size - 1 ? now_later_pack.read(now.data[i + 1], 1) : outside;
+    next_pack.write(next.data[i]) =
+        now_later_pack.read(now.data[i]) +
+        kRate * (north + south + west + east - 4 * now_later_pack.read(now.data[i]));
+  };
+  inlay_for_packs_2d<int, 4>(size, size, size % 4 == 0, inlay_body, now.data, now.data, now.data,
+                             next.data);
+}
+
+extern "C" __global__ void diffuse_cooled_loop2(Span<float> plate, Span<float> scratch) {
+  const auto inlay_body = [&](size_t i, inlay_pack<float, 4> scratch_pack,
+                              inlay_pack<float, 4> plate_pack) {
+    plate_pack.write(plate.data[i]) = scratch_pack.read(scratch.data[i]);
+  };
+  inlay_for_packs<size_t, 4>(plate.size, true, inlay_body, scratch.data, plate.data);
+}
+
+extern "C" __global__ void diffuse_cooled_loop3(Span<float> plate, Frame_diffuse_cooled& frame,
+                                                const size_t length, unsigned count) {
+  INLAY_FOR(unsigned, i, count) {
+    // A reduction: INLAY_LANES threads fold each chunk, from `begin` to `end`, in its order.
+    const unsigned lane = i % INLAY_LANES;
+    const size_t begin = i / INLAY_LANES * length;
+    const size_t end = plate.size - begin < length ? plate.size : begin + length;
+    double total = 0.0;
+    for (size_t start = begin; start < end; start += INLAY_LANES * 4) {
+      // Each lane folds a run of neighbours, and then the runs are joined in pairs.
+      const size_t first = start + lane * 4;
+      const size_t rest = first < end ? end - first : 0UL;
+      const unsigned left = rest < INLAY_LANES * 4 ? unsigned(rest) : INLAY_LANES * 4;
+      double run = 0.0;
+      for (unsigned k = 0; k < 4; ++k) {
+        if (k >= left) continue;
+        double value = plate.data[first + k];
+        run = k == 0 ? value : run + value;
+      }
+      for (unsigned distance = 1; distance < INLAY_LANES; distance *= 2) {
+        double later = run;
+        inlay_shift_down(later, distance);
+        if (lane % (2 * distance) == 0 && distance * 4 < left) run = run + later;
+      }
+      if (lane == 0) total = start == begin ? run : total + run;
+    }
+    if (lane == 0) frame.ofChunks[i / INLAY_LANES] = total;
+  }
+}
+
+extern "C" __global__ void diffuse_cooled_loop4(Frame_diffuse_cooled& frame, const unsigned chunks,
+                                                unsigned count) {
+  INLAY_FOR(unsigned, i, count) {
+    // A reduction: INLAY_LANES threads fold each chunk, from `begin` to `end`, in its order.
+    const unsigned lane = i % INLAY_LANES;
+    const size_t begin = size_t(i / INLAY_LANES) * 256;
+    const size_t end = chunks - begin < 256 ? size_t(chunks) : begin + 256;
+    double total = 0.0;
+    for (size_t start = begin; start < end; start += INLAY_LANES * 4) {
+      // Each lane folds a run of neighbours, and then the runs are joined in pairs.
+      const size_t first = start + lane * 4;
+      const size_t rest = first < end ? end - first : 0UL;
+      const unsigned left = rest < INLAY_LANES * 4 ? unsigned(rest) : INLAY_LANES * 4;
+      double run = 0.0;
+      for (unsigned k = 0; k < 4; ++k) {
+        if (k >= left) continue;
+        double value = frame.ofChunks[first + k];
+        run = k == 0 ? value : run + value;
+      }
+      for (unsigned distance = 1; distance < INLAY_LANES; distance *= 2) {
+        double later = run;
+        inlay_shift_down(later, distance);
+        if (lane % (2 * distance) == 0 && distance * 4 < left) run = run + later;
+      }
+      if (lane == 0) total = start == begin ? run : total + run;
+    }
+    if (lane == 0) frame.ofGroups[i / INLAY_LANES] = total;
+  }
+}
+
+// std::swap
+__device__ inline void swap(Span<float>& a, Span<float>& b) {
+  Span<float> tmp = a;
+  a = b;
+  b = tmp;
+}
 
 #ifndef INLAY_FOR_2D  // a grid-stride loop in both dimensions, whose unsigned tests survive overflow
 #define INLAY_FIRST(axis) (blockIdx.axis * blockDim.axis + threadIdx.axis)
@@ -59,446 +320,143 @@ struct Frame_diffuse_cooled {
              : void((column = INLAY_FIRST(x), row += gridDim.y * blockDim.y)))
 #endif
 
-#ifndef INLAY_FOR_2D_PACKS  // `width` columns at a time from `first` on, unless that is -1; then the others
-#define INLAY_FOR_2D_PACKS(T, y, rows, x, n, width, first) \
-  INLAY_PACKS(T, n, width, first) INLAY_FOR_2D(T, y, rows, inlay_k, inlay_count) INLAY_EACH(T, x)
-#endif
-
-#ifndef INLAY_LANES  // the threads that fold a chunk together, and how each gets the value of a later one
-#define INLAY_LANES 32u
 template <class T>
 __device__ inline void inlay_shift_down(T& value, unsigned distance) {
-  unsigned words[(sizeof(T) + 3) / 4] = {};
-  memcpy(words, &value, sizeof(T));
-  for (unsigned& word : words) word = __shfl_down_sync(0xffffffffu, word, distance);
-  memcpy(&value, words, sizeof(T));
-}
-#endif
-
-// The first index at which all arrays are aligned for packs of `width` elements, or -1.
-template <int width, class First, class... Others>
-__device__ inline int inlay_first_aligned(First* first, Others*... others) {
-  const int index = (0 - size_t(first)) / sizeof(First) % width;
-  const size_t rest = ((size_t(first) % sizeof(First)) | ... |
-                       ((size_t(others) + index * sizeof(Others)) % (width * sizeof(Others))));
-  return rest == 0 ? index : -1;
-}
-
-#ifndef INLAY_PACKS  // unrolling makes a copy of the body for each lane of a pack, and one for the rest
-#define INLAY_PACKS(T, n, width, first)                                                            \
-  if (constexpr int inlay_width = width; true)                                                     \
-    if (int inlay_first = (n) >= 2 * width && gridDim.x * blockDim.x > 1 ? (first) : -1; true)     \
-      if (const T inlay_packs = inlay_first < 0 ? 0 : ((n) - inlay_first) / width; true)           \
-        _Pragma("unroll") for (int inlay_lanes = width; inlay_lanes > 0; inlay_lanes -= width - 1) \
-          if (const T inlay_count = inlay_lanes > 1 ? inlay_packs : (n) - inlay_packs * width; true)
-#define INLAY_EACH(T, i)                                                                           \
-  if (inlay_slot inlay_slots[12]; true)                                                            \
-    _Pragma("unroll") for (int inlay_lane = 0; inlay_lane < inlay_width; ++inlay_lane)             \
-      if (T i = inlay_lanes > 1            ? inlay_first + inlay_k * inlay_width + inlay_lane      \
-                : inlay_k < (T)inlay_first ? inlay_k : inlay_k + inlay_packs * inlay_width;        \
-          inlay_lane < inlay_lanes)
-
-// An element, which is part of a pack that the first lane loads into a slot and the last one stores.
-#define INLAY_IN(slot, place) INLAY_NEAR(slot, place, 0)
-#define INLAY_NEAR(slot, place, distance) INLAY_ELEMENT(slot, place, false).read(distance)
-#define INLAY_OUT(slot, place) INLAY_ELEMENT(slot, place, true).get(0)
-#define INLAY_INOUT(slot, place) INLAY_ELEMENT(slot, place, true).read(0)
-#define INLAY_ELEMENT(slot, place, isStored)                          \
-  inlay_packed<decltype(inlay_value(place)), inlay_width, isStored> { \
-    &(place), inlay_slots[slot], inlay_lane, inlay_lanes              \
+  if constexpr (INLAY_LANES > 1) {
+    unsigned words[(sizeof(T) + 3) / 4] = {};
+    memcpy(words, &value, sizeof(T));
+    for (unsigned& word : words) word = __shfl_down_sync(0xffffffffu, word, distance);
+    memcpy(&value, words, sizeof(T));
   }
+}
+
 template <class T>
-__device__ T inlay_value(T);
-struct inlay_slot {
-  alignas(16) unsigned char bytes[16];
-  bool isLoaded = false;
-};
-template <class T, int width, bool isStored>
-struct inlay_packed {
-  struct alignas(width * sizeof(T)) Pack {
-    T items[width];
+__device__ inline void inlay_append(size_t*& next, const T& value) {
+  size_t words[(sizeof(T) + sizeof(size_t) - 1) / sizeof(size_t)] = {};
+  memcpy(words, &value, sizeof(T));
+  for (const size_t word : words) *next++ = word;
+}
+
+template <class Queue, class... Values>
+__device__ inline bool inlay_launch(Queue& queue, size_t loop, Values... values) {
+  if (queue.finished > 0) return --queue.finished, true;
+  inlay_append(queue.next, loop);
+  (inlay_append(queue.next, values), ...);
+  *queue.next = 0;
+  return ++queue.count < queue.room;
+}
+
+#ifndef INLAY_USES_PACKS
+#define INLAY_USES_PACKS true
+#endif
+
+// The first lane loads them together, and they are stored after the last.
+template <class T, int width>
+struct inlay_pack<T, width>::Registers {
+  static constexpr size_t bytes = width * sizeof(T), widest = bytes % 16 == 0 ? 16 : bytes & (0 - bytes);
+  struct alignas(widest > alignof(T) ? widest : alignof(T)) Items {
+    T at[width];
   };
-  __device__ T* at(int distance) {
+
+  template <class U>
+  __device__ static U* global(U* pointer) {
 #ifdef __CUDA_ARCH__
-    __builtin_assume(__isGlobal(place));
+    __builtin_assume(__isGlobal(pointer));
 #endif
-    return const_cast<T*>(place) + distance;
-  }
-  __device__ Pack& held() { return reinterpret_cast<Pack&>(slot.bytes); }
-  __device__ T& get(int distance) {
-    return lanes > 1 && unsigned(lane + distance) < width ? held().items[lane + distance] : *at(0);
-  }
-  __device__ T& read(int distance) {
-    if (lanes > 1 && lane == 0 && !slot.isLoaded) held() = *reinterpret_cast<Pack*>(at(-distance));
-    slot.isLoaded |= lane == 0;
-    return get(distance);
-  }
-  __device__ ~inlay_packed() {
-    if (isStored && lane == width - 1) *reinterpret_cast<Pack*>(at(-lane)) = held();
+    return pointer;
   }
 
-  const T* place;
-  inlay_slot& slot;
-  int lane, lanes;
+  __device__ inlay_pack at(int next) { return lane = next, inlay_pack{this}; }
+
+  __device__ void store() {
+    if (written == (1u << width) - 1 || (isLoaded && written != 0)) {
+      *reinterpret_cast<Items*>(global(home)) = items;
+      return;
+    }
+#pragma unroll
+    for (int k = 0; k < width; ++k) {
+      if (written >> k & 1) global(home)[k] = items.at[k];
+    }
+  }
+
+  Items items;
+  T* home;
+  int lane;
+  unsigned written;  // a bit for each lane
+  bool isLoaded;
 };
-#endif
 
-constexpr float kRate = 0.2f;
-
-__device__ inline void swap(Span<float>& a, Span<float>& b);
-
-// Advances a square plate, and returns the heat that is left in it.
-// boundary = Insulated
-// Runs on one thread. It returns to have the loop `frame.due` run, and is then launched again.
-extern "C" __global__ void diffuse(int size, int steps, Span<float> plate, Span<float> scratch,
-                                   double* result, Frame_diffuse& frame, int launched) {
-  if (launched != 0 && launched != frame.due) return;
-  frame.due = 0;
-  switch (launched) {
-    case 0: {
-      // the scheme is stable up to 0.25
-      Span<float> now = plate;
-      Span<float> next = scratch;
-      int step = 0;
-      if (step < steps) {
-        frame.now = now;
-        frame.next = next;
-        frame.step = step;
-        frame.due = 1;
-        return;
-      }
-      if (steps % 2 == 1) {
-        frame.due = 2;
-        return;
-      }
-      const size_t length = ((plate.size - (plate.size != 0)) / 2097152 + 1) * 128;
-      const unsigned chunks = (plate.size + length - 1) / length;
-      frame.length = length;
-      frame.chunks = chunks;
-      frame.groups = (chunks + 256 - 1) / 256;
-      frame.count = chunks * INLAY_LANES;
-      frame.due = 3;
-      return;
-    }
-    case 1: {
-      Span<float> now = frame.now;
-      Span<float> next = frame.next;
-      int step = frame.step;
-      swap(now, next);
-      ++step;
-      if (step < steps) {
-        frame.now = now;
-        frame.next = next;
-        frame.step = step;
-        frame.due = 1;
-        return;
-      }
-      if (steps % 2 == 1) {
-        frame.due = 2;
-        return;
-      }
-      const size_t length = ((plate.size - (plate.size != 0)) / 2097152 + 1) * 128;
-      const unsigned chunks = (plate.size + length - 1) / length;
-      frame.length = length;
-      frame.chunks = chunks;
-      frame.groups = (chunks + 256 - 1) / 256;
-      frame.count = chunks * INLAY_LANES;
-      frame.due = 3;
-      return;
-    }
-    case 2: {
-      const size_t length = ((plate.size - (plate.size != 0)) / 2097152 + 1) * 128;
-      const unsigned chunks = (plate.size + length - 1) / length;
-      frame.length = length;
-      frame.chunks = chunks;
-      frame.groups = (chunks + 256 - 1) / 256;
-      frame.count = chunks * INLAY_LANES;
-      frame.due = 3;
-      return;
-    }
-    case 3:
-      frame.count2 = frame.groups * INLAY_LANES;
-      frame.due = 4;
-      return;
-    case 4:
-      double parallel_reduce = 0.0;
-      for (unsigned group = 0; group < frame.groups; ++group)
-        parallel_reduce = parallel_reduce + frame.ofGroups[group];
-      *result = parallel_reduce;
-      return;
-  }
+template <class T, int width>
+template <class U>
+__device__ inline U& inlay_pack<T, width>::read(U& place, int distance) {
+  if (registers == nullptr) return place;
+  Registers& own = *registers;
+  if (own.lane == 0 && !own.isLoaded)
+    own.items = *reinterpret_cast<const typename Registers::Items*>(own.global(&place - distance));
+  own.isLoaded |= own.lane == 0;
+  if (unsigned(own.lane + distance) < width) return own.items.at[own.lane + distance];
+  return *own.global(&place);
 }
 
-extern "C" __global__ void diffuse_loop1(int size, Frame_diffuse& frame) {
-  if (frame.due != 1) return;
-  Span<float> now = frame.now;
-  Span<float> next = frame.next;
-  INLAY_FOR_2D_PACKS(int, row, size, column, size, 4,
-                     size % 4 == 0 ? inlay_first_aligned<4>(now.data, next.data) : -1) {
-    const int i = row * size + column;
-    // Insulated::outside (heat.cpp:27)
-    const float outside = INLAY_IN(0, now.data[i]);
-    const float north = row > 0 ? INLAY_IN(1, now.data[i - size]) : outside;
-    const float south = row < size - 1 ? INLAY_IN(2, now.data[i + size]) : outside;
-    const float west = column > 0 ? INLAY_NEAR(0, now.data[i - 1], -1) : outside;
-    const float east = column < size - 1 ? INLAY_NEAR(0, now.data[i + 1], 1) : outside;
-    INLAY_OUT(3, next.data[i]) = INLAY_IN(0, now.data[i]) + kRate * (north + south + west + east -
-                                                                     4 * INLAY_IN(0, now.data[i]));
-  }
+template <class T, int width>
+__device__ inline T& inlay_pack<T, width>::write(T& place) {
+  if (registers == nullptr) return place;
+  registers->home = &place - registers->lane;
+  registers->written |= 1u << registers->lane;
+  return registers->items.at[registers->lane];
 }
 
-extern "C" __global__ void diffuse_loop2(Span<float> plate, Span<float> scratch,
-                                         Frame_diffuse& frame) {
-  if (frame.due != 2) return;
-  INLAY_FOR_PACKS(size_t, i, plate.size, 4, inlay_first_aligned<4>(scratch.data, plate.data)) {
-    INLAY_OUT(1, plate.data[i]) = INLAY_IN(0, scratch.data[i]);
+// Packs start at the first index at which all arrays are aligned. A single thread keeps the loop's order.
+template <class T, int width>
+struct inlay_packing {
+  template <class First, class... Others>
+  __device__ inlay_packing(T n, bool mayPack, const First* array, const Others*... others) : singles(n) {
+    constexpr size_t even = sizeof(First) & (0 - sizeof(First)), odd = sizeof(First) / even;
+    const size_t index = (0 - size_t(array)) / even * (odd * odd * odd) % width;  // the cube undoes `odd`
+    const bool areAligned = (isAligned(array, index) && ... && isAligned(others, index));
+    if (INLAY_USES_PACKS && mayPack && areAligned && n >= 2 * width && gridDim.x * blockDim.x > 1)
+      first = T(index), packs = (n - first) / width, singles = n - packs * width;
   }
+
+  template <class Element>
+  __device__ static bool isAligned(const Element* array, size_t index) {
+    return (size_t(array) + index * sizeof(Element)) %
+               alignof(typename inlay_pack<Element, width>::Registers::Items) ==
+           0;
+  }
+
+  template <class Body, class... Registers>
+  __device__ void run(T k, Body body, Registers... all) const {
+#pragma unroll
+    for (int lane = 0; lane < width; ++lane) body(first + k * width + lane, all.at(lane)...);
+    (all.store(), ...);
+  }
+
+  __device__ T single(T k) const { return k < first ? k : k + packs * width; }
+
+  T first = 0, packs = 0, singles;
+};
+
+template <class T, int width, class Body, class... Elements>
+__device__ inline void inlay_for_packs(T n, bool mayPack, Body body, const Elements*... arrays) {
+  const inlay_packing<T, width> packing(n, mayPack, arrays...);
+  if constexpr (INLAY_USES_PACKS) {
+    INLAY_FOR(T, k, packing.packs) packing.run(k, body, typename inlay_pack<Elements, width>::Registers()...);
+  }
+  INLAY_FOR(T, k, packing.singles) body(packing.single(k), inlay_pack<Elements, width>{}...);
 }
 
-extern "C" __global__ void diffuse_loop3(Span<float> plate, Frame_diffuse& frame) {
-  if (frame.due != 3) return;
-  double (&ofChunks)[16384] = frame.ofChunks;
-  const size_t length = frame.length;
-  unsigned count = frame.count;
-  INLAY_FOR(unsigned, i, count) {
-    const unsigned lane = i % INLAY_LANES;
-    const size_t begin = i / INLAY_LANES * length;
-    const size_t end = plate.size - begin < length ? plate.size : begin + length;
-    double total = 0.0;
-    for (size_t start = begin; start < end; start += INLAY_LANES * 4) {
-      const size_t first = start + lane * 4;
-      const unsigned left =
-          first < end ? (end - first < INLAY_LANES * 4 ? end - first : size_t(INLAY_LANES * 4))
-                      : 0UL;
-      double run = 0.0;
-      for (unsigned k = 0; k < 4; ++k) {
-        if (k >= left) continue;
-        double value = plate.data[first + k];
-        run = k == 0 ? value : run + value;
-      }
-      for (unsigned distance = 1; distance < INLAY_LANES; distance *= 2) {
-        double later = run;
-        inlay_shift_down(later, distance);
-        if (lane % (2 * distance) == 0 && distance * 4 < left) run = run + later;
-      }
-      if (lane == 0) total = start == begin ? run : total + run;
+template <class T, int width, class Body, class... Elements>
+__device__ inline void inlay_for_packs_2d(T rows, T columns, bool mayPack, Body body,
+                                          const Elements*... arrays) {
+  const inlay_packing<T, width> packing(columns, mayPack, arrays...);
+  if constexpr (INLAY_USES_PACKS) {
+    INLAY_FOR_2D(T, row, rows, k, packing.packs) {
+      packing.run(
+          k, [&](T column, inlay_pack<Elements, width>... all) { body(row, column, all...); },
+          typename inlay_pack<Elements, width>::Registers()...);
     }
-    if (lane == 0) ofChunks[i / INLAY_LANES] = total;
   }
-}
-
-extern "C" __global__ void diffuse_loop4(Frame_diffuse& frame) {
-  if (frame.due != 4) return;
-  double (&ofChunks)[16384] = frame.ofChunks;
-  double (&ofGroups)[64] = frame.ofGroups;
-  const unsigned chunks = frame.chunks;
-  unsigned count = frame.count2;
-  INLAY_FOR(unsigned, i, count) {
-    const unsigned lane = i % INLAY_LANES;
-    const size_t begin = size_t(i / INLAY_LANES) * 256;
-    const size_t end = chunks - begin < 256 ? size_t(chunks) : begin + 256;
-    double total = 0.0;
-    for (size_t start = begin; start < end; start += INLAY_LANES * 4) {
-      const size_t first = start + lane * 4;
-      const unsigned left =
-          first < end ? (end - first < INLAY_LANES * 4 ? end - first : size_t(INLAY_LANES * 4))
-                      : 0UL;
-      double run = 0.0;
-      for (unsigned k = 0; k < 4; ++k) {
-        if (k >= left) continue;
-        double value = ofChunks[first + k];
-        run = k == 0 ? value : run + value;
-      }
-      for (unsigned distance = 1; distance < INLAY_LANES; distance *= 2) {
-        double later = run;
-        inlay_shift_down(later, distance);
-        if (lane % (2 * distance) == 0 && distance * 4 < left) run = run + later;
-      }
-      if (lane == 0) total = start == begin ? run : total + run;
-    }
-    if (lane == 0) ofGroups[i / INLAY_LANES] = total;
-  }
-}
-
-// Advances a square plate, and returns the heat that is left in it.
-// Variant cooled
-// boundary = FixedTemperature
-// Runs on one thread. It returns to have the loop `frame.due` run, and is then launched again.
-extern "C" __global__ void diffuse_cooled(const FixedTemperature boundary, int size, int steps,
-                                          Span<float> plate, Span<float> scratch, double* result,
-                                          Frame_diffuse_cooled& frame, int launched) {
-  if (launched != 0 && launched != frame.due) return;
-  frame.due = 0;
-  switch (launched) {
-    case 0: {
-      // the scheme is stable up to 0.25
-      Span<float> now = plate;
-      Span<float> next = scratch;
-      int step = 0;
-      if (step < steps) {
-        frame.now = now;
-        frame.next = next;
-        frame.step = step;
-        frame.due = 1;
-        return;
-      }
-      if (steps % 2 == 1) {
-        frame.due = 2;
-        return;
-      }
-      const size_t length = ((plate.size - (plate.size != 0)) / 2097152 + 1) * 128;
-      const unsigned chunks = (plate.size + length - 1) / length;
-      frame.length = length;
-      frame.chunks = chunks;
-      frame.groups = (chunks + 256 - 1) / 256;
-      frame.count = chunks * INLAY_LANES;
-      frame.due = 3;
-      return;
-    }
-    case 1: {
-      Span<float> now = frame.now;
-      Span<float> next = frame.next;
-      int step = frame.step;
-      swap(now, next);
-      ++step;
-      if (step < steps) {
-        frame.now = now;
-        frame.next = next;
-        frame.step = step;
-        frame.due = 1;
-        return;
-      }
-      if (steps % 2 == 1) {
-        frame.due = 2;
-        return;
-      }
-      const size_t length = ((plate.size - (plate.size != 0)) / 2097152 + 1) * 128;
-      const unsigned chunks = (plate.size + length - 1) / length;
-      frame.length = length;
-      frame.chunks = chunks;
-      frame.groups = (chunks + 256 - 1) / 256;
-      frame.count = chunks * INLAY_LANES;
-      frame.due = 3;
-      return;
-    }
-    case 2: {
-      const size_t length = ((plate.size - (plate.size != 0)) / 2097152 + 1) * 128;
-      const unsigned chunks = (plate.size + length - 1) / length;
-      frame.length = length;
-      frame.chunks = chunks;
-      frame.groups = (chunks + 256 - 1) / 256;
-      frame.count = chunks * INLAY_LANES;
-      frame.due = 3;
-      return;
-    }
-    case 3:
-      frame.count2 = frame.groups * INLAY_LANES;
-      frame.due = 4;
-      return;
-    case 4:
-      double parallel_reduce = 0.0;
-      for (unsigned group = 0; group < frame.groups; ++group)
-        parallel_reduce = parallel_reduce + frame.ofGroups[group];
-      *result = parallel_reduce;
-      return;
-  }
-}
-
-extern "C" __global__ void diffuse_cooled_loop1(const FixedTemperature boundary, int size,
-                                                Frame_diffuse_cooled& frame) {
-  if (frame.due != 1) return;
-  Span<float> now = frame.now;
-  Span<float> next = frame.next;
-  INLAY_FOR_2D_PACKS(int, row, size, column, size, 4,
-                     size % 4 == 0 ? inlay_first_aligned<4>(now.data, next.data) : -1) {
-    const int i = row * size + column;
-    // FixedTemperature::outside (heat.cpp:32)
-    const float outside = boundary.temperature;
-    const float north = row > 0 ? INLAY_IN(0, now.data[i - size]) : outside;
-    const float south = row < size - 1 ? INLAY_IN(1, now.data[i + size]) : outside;
-    const float west = column > 0 ? INLAY_NEAR(2, now.data[i - 1], -1) : outside;
-    const float east = column < size - 1 ? INLAY_NEAR(2, now.data[i + 1], 1) : outside;
-    INLAY_OUT(3, next.data[i]) = INLAY_IN(2, now.data[i]) + kRate * (north + south + west + east -
-                                                                     4 * INLAY_IN(2, now.data[i]));
-  }
-}
-
-extern "C" __global__ void diffuse_cooled_loop2(Span<float> plate, Span<float> scratch,
-                                                Frame_diffuse_cooled& frame) {
-  if (frame.due != 2) return;
-  INLAY_FOR_PACKS(size_t, i, plate.size, 4, inlay_first_aligned<4>(scratch.data, plate.data)) {
-    INLAY_OUT(1, plate.data[i]) = INLAY_IN(0, scratch.data[i]);
-  }
-}
-
-extern "C" __global__ void diffuse_cooled_loop3(Span<float> plate, Frame_diffuse_cooled& frame) {
-  if (frame.due != 3) return;
-  double (&ofChunks)[16384] = frame.ofChunks;
-  const size_t length = frame.length;
-  unsigned count = frame.count;
-  INLAY_FOR(unsigned, i, count) {
-    const unsigned lane = i % INLAY_LANES;
-    const size_t begin = i / INLAY_LANES * length;
-    const size_t end = plate.size - begin < length ? plate.size : begin + length;
-    double total = 0.0;
-    for (size_t start = begin; start < end; start += INLAY_LANES * 4) {
-      const size_t first = start + lane * 4;
-      const unsigned left =
-          first < end ? (end - first < INLAY_LANES * 4 ? end - first : size_t(INLAY_LANES * 4))
-                      : 0UL;
-      double run = 0.0;
-      for (unsigned k = 0; k < 4; ++k) {
-        if (k >= left) continue;
-        double value = plate.data[first + k];
-        run = k == 0 ? value : run + value;
-      }
-      for (unsigned distance = 1; distance < INLAY_LANES; distance *= 2) {
-        double later = run;
-        inlay_shift_down(later, distance);
-        if (lane % (2 * distance) == 0 && distance * 4 < left) run = run + later;
-      }
-      if (lane == 0) total = start == begin ? run : total + run;
-    }
-    if (lane == 0) ofChunks[i / INLAY_LANES] = total;
-  }
-}
-
-extern "C" __global__ void diffuse_cooled_loop4(Frame_diffuse_cooled& frame) {
-  if (frame.due != 4) return;
-  double (&ofChunks)[16384] = frame.ofChunks;
-  double (&ofGroups)[64] = frame.ofGroups;
-  const unsigned chunks = frame.chunks;
-  unsigned count = frame.count2;
-  INLAY_FOR(unsigned, i, count) {
-    const unsigned lane = i % INLAY_LANES;
-    const size_t begin = size_t(i / INLAY_LANES) * 256;
-    const size_t end = chunks - begin < 256 ? size_t(chunks) : begin + 256;
-    double total = 0.0;
-    for (size_t start = begin; start < end; start += INLAY_LANES * 4) {
-      const size_t first = start + lane * 4;
-      const unsigned left =
-          first < end ? (end - first < INLAY_LANES * 4 ? end - first : size_t(INLAY_LANES * 4))
-                      : 0UL;
-      double run = 0.0;
-      for (unsigned k = 0; k < 4; ++k) {
-        if (k >= left) continue;
-        double value = ofChunks[first + k];
-        run = k == 0 ? value : run + value;
-      }
-      for (unsigned distance = 1; distance < INLAY_LANES; distance *= 2) {
-        double later = run;
-        inlay_shift_down(later, distance);
-        if (lane % (2 * distance) == 0 && distance * 4 < left) run = run + later;
-      }
-      if (lane == 0) total = start == begin ? run : total + run;
-    }
-    if (lane == 0) ofGroups[i / INLAY_LANES] = total;
-  }
-}
-
-// std::swap
-__device__ inline void swap(Span<float>& a, Span<float>& b) {
-  Span<float> tmp = a;
-  a = b;
-  b = tmp;
+  INLAY_FOR_2D(T, row, rows, k, packing.singles)
+  body(row, packing.single(k), inlay_pack<Elements, width>{}...);
 }

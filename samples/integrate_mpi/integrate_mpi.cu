@@ -26,16 +26,13 @@ struct Frame {
        i = (n) - i > (T)(gridDim.x * blockDim.x) ? i + (T)(gridDim.x * blockDim.x) : (n))
 #endif
 
-#ifndef INLAY_LANES  // the threads that fold a chunk together, and how each gets the value of a later one
+#ifndef INLAY_LANES  // the threads that fold a chunk together
 #define INLAY_LANES 32u
-template <class T>
-__device__ inline void inlay_shift_down(T& value, unsigned distance) {
-  unsigned words[(sizeof(T) + 3) / 4] = {};
-  memcpy(words, &value, sizeof(T));
-  for (unsigned& word : words) word = __shfl_down_sync(0xffffffffu, word, distance);
-  memcpy(&value, words, sizeof(T));
-}
 #endif
+
+// Gives each lane the value of the one that is `distance` further on.
+template <class T>
+__device__ inline void inlay_shift_down(T& value, unsigned distance);
 
 constexpr size_t kSeed = 1;
 
@@ -47,15 +44,16 @@ extern "C" __global__ void sumSamples_loop1(float from, float to, int first, int
   const size_t length = ((size - (size != 0)) / 2097152 + 1) * 128;
   unsigned inParallel_count = unsigned((size + length - 1) / length) * INLAY_LANES;
   INLAY_FOR(unsigned, i, inParallel_count) {
+    // A reduction: INLAY_LANES threads fold each chunk, from `begin` to `end`, in its order.
     const unsigned lane = i % INLAY_LANES;
     const size_t begin = i / INLAY_LANES * length;
     const size_t end = size - begin < length ? size : begin + length;
     double total = 0.0;
     for (size_t start = begin; start < end; start += INLAY_LANES * 4) {
+      // Each lane folds a run of neighbours, and then the runs are joined in pairs.
       const size_t first2 = start + lane * 4;
-      const unsigned left =
-          first2 < end ? (end - first2 < INLAY_LANES * 4 ? end - first2 : size_t(INLAY_LANES * 4))
-                       : 0UL;
+      const size_t rest = first2 < end ? end - first2 : 0UL;
+      const unsigned left = rest < INLAY_LANES * 4 ? unsigned(rest) : INLAY_LANES * 4;
       double run = 0.0;
       for (unsigned k = 0; k < 4; ++k) {
         if (k >= left) continue;
@@ -80,17 +78,18 @@ extern "C" __global__ void sumSamples_loop2(int count, Frame& frame) {
   const size_t size = count > 0 ? size_t(count) : 0UL;
   const size_t length = ((size - (size != 0)) / 2097152 + 1) * 128;
   const unsigned chunks = (size + length - 1) / length;
-  unsigned inParallel_count = (chunks + 256 - 1) / 256 * INLAY_LANES;
+  unsigned inParallel_count = (chunks + 255) / 256 * INLAY_LANES;
   INLAY_FOR(unsigned, i, inParallel_count) {
+    // A reduction: INLAY_LANES threads fold each chunk, from `begin` to `end`, in its order.
     const unsigned lane = i % INLAY_LANES;
     const size_t begin = size_t(i / INLAY_LANES) * 256;
     const size_t end = chunks - begin < 256 ? size_t(chunks) : begin + 256;
     double total = 0.0;
     for (size_t start = begin; start < end; start += INLAY_LANES * 4) {
+      // Each lane folds a run of neighbours, and then the runs are joined in pairs.
       const size_t first = start + lane * 4;
-      const unsigned left =
-          first < end ? (end - first < INLAY_LANES * 4 ? end - first : size_t(INLAY_LANES * 4))
-                      : 0UL;
+      const size_t rest = first < end ? end - first : 0UL;
+      const unsigned left = rest < INLAY_LANES * 4 ? unsigned(rest) : INLAY_LANES * 4;
       double run = 0.0;
       for (unsigned k = 0; k < 4; ++k) {
         if (k >= left) continue;
@@ -109,15 +108,13 @@ extern "C" __global__ void sumSamples_loop2(int count, Frame& frame) {
 }
 
 // Runs on one thread, after the loops above.
-extern "C" __global__ void sumSamples(float from, float to, int first, int count, double* result,
-                                      Frame& frame) {
+extern "C" __global__ void sumSamples(int count, double* result, Frame& frame) {
   const size_t size = count > 0 ? size_t(count) : 0UL;
   const size_t length = ((size - (size != 0)) / 2097152 + 1) * 128;
-  const unsigned groups = (unsigned((size + length - 1) / length) + 256 - 1) / 256;
-  double parallel_reduce = 0.0;
-  for (unsigned group = 0; group < groups; ++group)
-    parallel_reduce = parallel_reduce + frame.ofGroups[group];
-  *result = parallel_reduce;
+  const unsigned groups = (unsigned((size + length - 1) / length) + 255) / 256;
+  double total = 0.0;
+  for (unsigned group = 0; group < groups; ++group) total = total + frame.ofGroups[group];
+  *result = total;
 }
 
 // inlay::philox
@@ -147,4 +144,14 @@ __device__ inline unsigned Random::operator()() {
   block_ = RandomBlock{{block_.words[1], block_.words[2], block_.words[3], 0}};
   --left_;
   return bits;
+}
+
+template <class T>
+__device__ inline void inlay_shift_down(T& value, unsigned distance) {
+  if constexpr (INLAY_LANES > 1) {
+    unsigned words[(sizeof(T) + 3) / 4] = {};
+    memcpy(words, &value, sizeof(T));
+    for (unsigned& word : words) word = __shfl_down_sync(0xffffffffu, word, distance);
+    memcpy(&value, words, sizeof(T));
+  }
 }

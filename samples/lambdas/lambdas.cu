@@ -47,121 +47,67 @@ struct alignas(16) Run {
        i = (n) - i > (T)(gridDim.x * blockDim.x) ? i + (T)(gridDim.x * blockDim.x) : (n))
 #endif
 
-#ifndef INLAY_FOR_PACKS  // `width` iterations at a time from `first` on, unless that is -1; then the others
-#define INLAY_FOR_PACKS(T, i, n, width, first) \
-  INLAY_PACKS(T, n, width, first) INLAY_FOR(T, inlay_k, inlay_count) INLAY_EACH(T, i)
+#ifndef INLAY_LANES  // the threads that fold a chunk together
+#define INLAY_LANES 32u
 #endif
 
-#ifndef INLAY_LANES  // the threads that fold a chunk together, and how each gets the value of a later one
-#define INLAY_LANES 32u
+// Gives each lane the value of the one that is `distance` further on.
 template <class T>
-__device__ inline void inlay_shift_down(T& value, unsigned distance) {
-  unsigned words[(sizeof(T) + 3) / 4] = {};
-  memcpy(words, &value, sizeof(T));
-  for (unsigned& word : words) word = __shfl_down_sync(0xffffffffu, word, distance);
-  memcpy(&value, words, sizeof(T));
-}
-#endif
+__device__ inline void inlay_shift_down(T& value, unsigned distance);
 
 #ifndef INLAY_READ_AHEAD  // a hint that only a CPU needs
 #define INLAY_READ_AHEAD(place) void()
 #endif
 
-// The first index at which all arrays are aligned for packs of `width` elements, or -1.
-template <int width, class First, class... Others>
-__device__ inline int inlay_first_aligned(First* first, Others*... others) {
-  const int index = (0 - size_t(first)) / sizeof(First) % width;
-  const size_t rest = ((size_t(first) % sizeof(First)) | ... |
-                       ((size_t(others) + index * sizeof(Others)) % (width * sizeof(Others))));
-  return rest == 0 ? index : -1;
-}
+// The registers for `width` neighbouring elements of an array. Each function yields the element that it is
+// given.
+template <class T, int width>
+struct inlay_pack {
+  template <class U>
+  __device__ U& read(U& place, int distance = 0);  // from this iteration's own element
+  __device__ T& write(T& place);
+  __device__ T& update(T& place) { return read(place), write(place); }
 
-#ifndef INLAY_PACKS  // unrolling makes a copy of the body for each lane of a pack, and one for the rest
-#define INLAY_PACKS(T, n, width, first)                                                            \
-  if (constexpr int inlay_width = width; true)                                                     \
-    if (int inlay_first = (n) >= 2 * width && gridDim.x * blockDim.x > 1 ? (first) : -1; true)     \
-      if (const T inlay_packs = inlay_first < 0 ? 0 : ((n) - inlay_first) / width; true)           \
-        _Pragma("unroll") for (int inlay_lanes = width; inlay_lanes > 0; inlay_lanes -= width - 1) \
-          if (const T inlay_count = inlay_lanes > 1 ? inlay_packs : (n) - inlay_packs * width; true)
-#define INLAY_EACH(T, i)                                                                           \
-  if (inlay_slot inlay_slots[12]; true)                                                            \
-    _Pragma("unroll") for (int inlay_lane = 0; inlay_lane < inlay_width; ++inlay_lane)             \
-      if (T i = inlay_lanes > 1            ? inlay_first + inlay_k * inlay_width + inlay_lane      \
-                : inlay_k < (T)inlay_first ? inlay_k : inlay_k + inlay_packs * inlay_width;        \
-          inlay_lane < inlay_lanes)
-
-// An element, which is part of a pack that the first lane loads into a slot and the last one stores.
-#define INLAY_IN(slot, place) INLAY_NEAR(slot, place, 0)
-#define INLAY_NEAR(slot, place, distance) INLAY_ELEMENT(slot, place, false).read(distance)
-#define INLAY_OUT(slot, place) INLAY_ELEMENT(slot, place, true).get(0)
-#define INLAY_INOUT(slot, place) INLAY_ELEMENT(slot, place, true).read(0)
-#define INLAY_ELEMENT(slot, place, isStored)                          \
-  inlay_packed<decltype(inlay_value(place)), inlay_width, isStored> { \
-    &(place), inlay_slots[slot], inlay_lane, inlay_lanes              \
-  }
-template <class T>
-__device__ T inlay_value(T);
-struct inlay_slot {
-  alignas(16) unsigned char bytes[16];
-  bool isLoaded = false;
+  struct Registers;
+  Registers* registers;  // null in the iterations that go one at a time
 };
-template <class T, int width, bool isStored>
-struct inlay_packed {
-  struct alignas(width * sizeof(T)) Pack {
-    T items[width];
-  };
-  __device__ T* at(int distance) {
-#ifdef __CUDA_ARCH__
-    __builtin_assume(__isGlobal(place));
-#endif
-    return const_cast<T*>(place) + distance;
-  }
-  __device__ Pack& held() { return reinterpret_cast<Pack&>(slot.bytes); }
-  __device__ T& get(int distance) {
-    return lanes > 1 && unsigned(lane + distance) < width ? held().items[lane + distance] : *at(0);
-  }
-  __device__ T& read(int distance) {
-    if (lanes > 1 && lane == 0 && !slot.isLoaded) held() = *reinterpret_cast<Pack*>(at(-distance));
-    slot.isLoaded |= lane == 0;
-    return get(distance);
-  }
-  __device__ ~inlay_packed() {
-    if (isStored && lane == width - 1) *reinterpret_cast<Pack*>(at(-lane)) = held();
-  }
 
-  const T* place;
-  inlay_slot& slot;
-  int lane, lanes;
-};
-#endif
+// A parallel loop. If `mayPack`, a thread takes `width` neighbours, with an inlay_pack for each array.
+template <class T, int width, class Body, class... Elements>
+__device__ inline void inlay_for_packs(T n, bool mayPack, Body body, const Elements*... arrays);
 
 // f.curve = Gamma
 extern "C" __global__ void map_in_applyCurve(Span<float> values,
                                              const Lambda_map_in_applyCurve_Gamma f) {
-  INLAY_FOR_PACKS(size_t, i, values.size, 4, inlay_first_aligned<4>(values.data)) {
+  const auto inlay_body = [&](size_t i, inlay_pack<float, 4> values_pack) {
     // Gamma::at (lambdas.cpp:19)
-    INLAY_OUT(1, values.data[i]) = powf(INLAY_IN(0, values.data[i]), f.curve.exponent);
-  }
+    values_pack.update(values.data[i]) = powf(values_pack.read(values.data[i]), f.curve.exponent);
+  };
+  inlay_for_packs<size_t, 4>(values.size, true, inlay_body, values.data);
 }
 
 extern "C" __global__ void map_in_scale(Span<float> values, const Lambda_map_in_scale f) {
-  INLAY_FOR_PACKS(size_t, i, values.size, 4, inlay_first_aligned<4>(values.data)) {
-    INLAY_OUT(1, values.data[i]) = f.factor * INLAY_IN(0, values.data[i]);
-  }
+  const auto inlay_body = [&](size_t i, inlay_pack<float, 4> values_pack) {
+    values_pack.update(values.data[i]) = f.factor * values_pack.read(values.data[i]);
+  };
+  inlay_for_packs<size_t, 4>(values.size, true, inlay_body, values.data);
 }
 
 extern "C" __global__ void map_in_extentOf(Span<const float> in, Span<Interval> out) {
-  INLAY_FOR(size_t, i, out.size) {
-    float x = in.data[i];
-    out.data[i] = Interval{x, x};
-  }
+  const auto inlay_body = [&](size_t i, inlay_pack<float, 2> in_pack,
+                              inlay_pack<Interval, 2> out_pack) {
+    float x = in_pack.read(in.data[i]);
+    out_pack.write(out.data[i]) = Interval{x, x};
+  };
+  inlay_for_packs<size_t, 2>(out.size, true, inlay_body, in.data, out.data);
 }
 
 extern "C" __global__ void map_in_main(Span<const int> in, Span<float> out,
                                        const Lambda_map_in_main f) {
-  INLAY_FOR_PACKS(size_t, i, out.size, 4, inlay_first_aligned<4>(in.data, out.data)) {
-    INLAY_OUT(1, out.data[i]) = f.prices.data[INLAY_IN(0, in.data[i])];
-  }
+  const auto inlay_body = [&](size_t i, inlay_pack<int, 4> in_pack, inlay_pack<float, 4> out_pack) {
+    out_pack.write(out.data[i]) = f.prices.data[in_pack.read(in.data[i])];
+  };
+  inlay_for_packs<size_t, 4>(out.size, true, inlay_body, in.data, out.data);
 }
 
 extern "C" __global__ void reduce_in_extentOf_loop1(Span<const Interval> values,
@@ -170,15 +116,16 @@ extern "C" __global__ void reduce_in_extentOf_loop1(Span<const Interval> values,
   const size_t length = ((values.size - (values.size != 0)) / 2097152 + 1) * 128;
   unsigned count = unsigned((values.size + length - 1) / length) * INLAY_LANES;
   INLAY_FOR(unsigned, i, count) {
+    // A reduction: INLAY_LANES threads fold each chunk, from `begin` to `end`, in its order.
     const unsigned lane = i % INLAY_LANES;
     const size_t begin = i / INLAY_LANES * length;
     const size_t end = values.size - begin < length ? values.size : begin + length;
     Interval total = init;
     for (size_t start = begin; start < end; start += INLAY_LANES * 4) {
+      // Each lane folds a run of neighbours, and then the runs are joined in pairs.
       const size_t first = start + lane * 4;
-      const unsigned left =
-          first < end ? (end - first < INLAY_LANES * 4 ? end - first : size_t(INLAY_LANES * 4))
-                      : 0UL;
+      const size_t rest = first < end ? end - first : 0UL;
+      const unsigned left = rest < INLAY_LANES * 4 ? unsigned(rest) : INLAY_LANES * 4;
       Interval run = init;
       for (unsigned k = 0; k < 4; ++k) {
         if (k >= left) continue;
@@ -204,17 +151,18 @@ extern "C" __global__ void reduce_in_extentOf_loop2(Span<const Interval> values,
                                                     Frame_reduce_in_extentOf& frame) {
   const size_t length = ((values.size - (values.size != 0)) / 2097152 + 1) * 128;
   const unsigned chunks = (values.size + length - 1) / length;
-  unsigned count = (chunks + 256 - 1) / 256 * INLAY_LANES;
+  unsigned count = (chunks + 255) / 256 * INLAY_LANES;
   INLAY_FOR(unsigned, i, count) {
+    // A reduction: INLAY_LANES threads fold each chunk, from `begin` to `end`, in its order.
     const unsigned lane = i % INLAY_LANES;
     const size_t begin = size_t(i / INLAY_LANES) * 256;
     const size_t end = chunks - begin < 256 ? size_t(chunks) : begin + 256;
     Interval total = init;
     for (size_t start = begin; start < end; start += INLAY_LANES * 4) {
+      // Each lane folds a run of neighbours, and then the runs are joined in pairs.
       const size_t first = start + lane * 4;
-      const unsigned left =
-          first < end ? (end - first < INLAY_LANES * 4 ? end - first : size_t(INLAY_LANES * 4))
-                      : 0UL;
+      const size_t rest = first < end ? end - first : 0UL;
+      const unsigned left = rest < INLAY_LANES * 4 ? unsigned(rest) : INLAY_LANES * 4;
       Interval run = init;
       for (unsigned k = 0; k < 4; ++k) {
         if (k >= left) continue;
@@ -239,7 +187,7 @@ extern "C" __global__ void reduce_in_extentOf_loop2(Span<const Interval> values,
 extern "C" __global__ void reduce_in_extentOf(Span<const Interval> values, const Interval init,
                                               Interval* result, Frame_reduce_in_extentOf& frame) {
   const size_t length = ((values.size - (values.size != 0)) / 2097152 + 1) * 128;
-  const unsigned groups = (unsigned((values.size + length - 1) / length) + 256 - 1) / 256;
+  const unsigned groups = (unsigned((values.size + length - 1) / length) + 255) / 256;
   Interval total = init;
   for (unsigned group = 0; group < groups; ++group)
     total = Interval{fminf(total.low, frame.ofGroups[group].low),
@@ -252,24 +200,25 @@ extern "C" __global__ void reduce_plus_loop1(Span<const float> values, float ini
   const size_t length = ((values.size - (values.size != 0)) / 2097152 + 1) * 128;
   unsigned count = unsigned((values.size + length - 1) / length) * INLAY_LANES;
   INLAY_FOR(unsigned, i, count) {
+    // A reduction: INLAY_LANES threads fold each chunk, from `begin` to `end`, in its order.
     const unsigned lane = i % INLAY_LANES;
     const size_t begin = i / INLAY_LANES * length;
     const size_t end = values.size - begin < length ? values.size : begin + length;
     float total = init;
     for (size_t start = begin; start < end; start += INLAY_LANES * 4) {
+      // Each lane folds a run of neighbours, and then the runs are joined in pairs.
       const size_t first = start + lane * 4;
-      const unsigned left =
-          first < end ? (end - first < INLAY_LANES * 4 ? end - first : size_t(INLAY_LANES * 4))
-                      : 0UL;
+      const size_t rest = first < end ? end - first : 0UL;
+      const unsigned left = rest < INLAY_LANES * 4 ? unsigned(rest) : INLAY_LANES * 4;
       float run = init;
       if (left >= 4 && reinterpret_cast<size_t>(values.data) % 16 == 0) {
         const float* numbers = values.data + first;
         INLAY_READ_AHEAD(static_cast<const void*>(numbers));
         const Run whole = *reinterpret_cast<const Run*>(numbers);
-        float foldRun_run = whole.items[0];
+        float folded = whole.items[0];
 #pragma unroll
-        for (unsigned k = 1; k < 4; ++k) foldRun_run = foldRun_run + whole.items[k];
-        run = foldRun_run;
+        for (unsigned k = 1; k < 4; ++k) folded = folded + whole.items[k];
+        run = folded;
       } else {
         for (unsigned k = 0; k < 4; ++k) {
           if (k >= left) continue;
@@ -292,17 +241,18 @@ extern "C" __global__ void reduce_plus_loop2(Span<const float> values, float ini
                                              Frame_reduce_plus& frame) {
   const size_t length = ((values.size - (values.size != 0)) / 2097152 + 1) * 128;
   const unsigned chunks = (values.size + length - 1) / length;
-  unsigned count = (chunks + 256 - 1) / 256 * INLAY_LANES;
+  unsigned count = (chunks + 255) / 256 * INLAY_LANES;
   INLAY_FOR(unsigned, i, count) {
+    // A reduction: INLAY_LANES threads fold each chunk, from `begin` to `end`, in its order.
     const unsigned lane = i % INLAY_LANES;
     const size_t begin = size_t(i / INLAY_LANES) * 256;
     const size_t end = chunks - begin < 256 ? size_t(chunks) : begin + 256;
     float total = init;
     for (size_t start = begin; start < end; start += INLAY_LANES * 4) {
+      // Each lane folds a run of neighbours, and then the runs are joined in pairs.
       const size_t first = start + lane * 4;
-      const unsigned left =
-          first < end ? (end - first < INLAY_LANES * 4 ? end - first : size_t(INLAY_LANES * 4))
-                      : 0UL;
+      const size_t rest = first < end ? end - first : 0UL;
+      const unsigned left = rest < INLAY_LANES * 4 ? unsigned(rest) : INLAY_LANES * 4;
       float run = init;
       for (unsigned k = 0; k < 4; ++k) {
         if (k >= left) continue;
@@ -324,8 +274,118 @@ extern "C" __global__ void reduce_plus_loop2(Span<const float> values, float ini
 extern "C" __global__ void reduce_plus(Span<const float> values, float init, float* result,
                                        Frame_reduce_plus& frame) {
   const size_t length = ((values.size - (values.size != 0)) / 2097152 + 1) * 128;
-  const unsigned groups = (unsigned((values.size + length - 1) / length) + 256 - 1) / 256;
+  const unsigned groups = (unsigned((values.size + length - 1) / length) + 255) / 256;
   float total = init;
   for (unsigned group = 0; group < groups; ++group) total = total + frame.ofGroups[group];
   *result = total;
+}
+
+template <class T>
+__device__ inline void inlay_shift_down(T& value, unsigned distance) {
+  if constexpr (INLAY_LANES > 1) {
+    unsigned words[(sizeof(T) + 3) / 4] = {};
+    memcpy(words, &value, sizeof(T));
+    for (unsigned& word : words) word = __shfl_down_sync(0xffffffffu, word, distance);
+    memcpy(&value, words, sizeof(T));
+  }
+}
+
+#ifndef INLAY_USES_PACKS
+#define INLAY_USES_PACKS true
+#endif
+
+// The first lane loads them together, and they are stored after the last.
+template <class T, int width>
+struct inlay_pack<T, width>::Registers {
+  static constexpr size_t bytes = width * sizeof(T), widest = bytes % 16 == 0 ? 16 : bytes & (0 - bytes);
+  struct alignas(widest > alignof(T) ? widest : alignof(T)) Items {
+    T at[width];
+  };
+
+  template <class U>
+  __device__ static U* global(U* pointer) {
+#ifdef __CUDA_ARCH__
+    __builtin_assume(__isGlobal(pointer));
+#endif
+    return pointer;
+  }
+
+  __device__ inlay_pack at(int next) { return lane = next, inlay_pack{this}; }
+
+  __device__ void store() {
+    if (written == (1u << width) - 1 || (isLoaded && written != 0)) {
+      *reinterpret_cast<Items*>(global(home)) = items;
+      return;
+    }
+#pragma unroll
+    for (int k = 0; k < width; ++k) {
+      if (written >> k & 1) global(home)[k] = items.at[k];
+    }
+  }
+
+  Items items;
+  T* home;
+  int lane;
+  unsigned written;  // a bit for each lane
+  bool isLoaded;
+};
+
+template <class T, int width>
+template <class U>
+__device__ inline U& inlay_pack<T, width>::read(U& place, int distance) {
+  if (registers == nullptr) return place;
+  Registers& own = *registers;
+  if (own.lane == 0 && !own.isLoaded)
+    own.items = *reinterpret_cast<const typename Registers::Items*>(own.global(&place - distance));
+  own.isLoaded |= own.lane == 0;
+  if (unsigned(own.lane + distance) < width) return own.items.at[own.lane + distance];
+  return *own.global(&place);
+}
+
+template <class T, int width>
+__device__ inline T& inlay_pack<T, width>::write(T& place) {
+  if (registers == nullptr) return place;
+  registers->home = &place - registers->lane;
+  registers->written |= 1u << registers->lane;
+  return registers->items.at[registers->lane];
+}
+
+// Packs start at the first index at which all arrays are aligned. A single thread keeps the loop's order.
+template <class T, int width>
+struct inlay_packing {
+  template <class First, class... Others>
+  __device__ inlay_packing(T n, bool mayPack, const First* array, const Others*... others) : singles(n) {
+    constexpr size_t even = sizeof(First) & (0 - sizeof(First)), odd = sizeof(First) / even;
+    const size_t index = (0 - size_t(array)) / even * (odd * odd * odd) % width;  // the cube undoes `odd`
+    const bool areAligned = (isAligned(array, index) && ... && isAligned(others, index));
+    if (INLAY_USES_PACKS && mayPack && areAligned && n >= 2 * width && gridDim.x * blockDim.x > 1)
+      first = T(index), packs = (n - first) / width, singles = n - packs * width;
+  }
+
+  template <class Element>
+  __device__ static bool isAligned(const Element* array, size_t index) {
+    return (size_t(array) + index * sizeof(Element)) %
+               alignof(typename inlay_pack<Element, width>::Registers::Items) ==
+           0;
+  }
+
+  template <class Body, class... Registers>
+  __device__ void run(T k, Body body, Registers... all) const {
+#pragma unroll
+    for (int lane = 0; lane < width; ++lane) body(first + k * width + lane, all.at(lane)...);
+    (all.store(), ...);
+  }
+
+  __device__ T single(T k) const { return k < first ? k : k + packs * width; }
+
+  T first = 0, packs = 0, singles;
+};
+
+template <class T, int width, class Body, class... Elements>
+__device__ inline void inlay_for_packs(T n, bool mayPack, Body body, const Elements*... arrays) {
+  const inlay_packing<T, width> packing(n, mayPack, arrays...);
+  if constexpr (INLAY_USES_PACKS) {
+    INLAY_FOR(T, k, packing.packs) packing.run(k, body, typename inlay_pack<Elements, width>::Registers()...);
+  }
+  INLAY_FOR(T, k, packing.singles) body(packing.single(k), inlay_pack<Elements, width>{}...);
 }

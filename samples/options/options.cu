@@ -26,20 +26,12 @@ struct StruckPayoff {
 };
 
 struct EuropeanCall : StruckPayoff {};
-static_assert(sizeof(EuropeanCall) == 8 && alignof(EuropeanCall) == 8,
-              "EuropeanCall must be laid out as the host expects");
 
 struct EuropeanPut : StruckPayoff {};
-static_assert(sizeof(EuropeanPut) == 8 && alignof(EuropeanPut) == 8,
-              "EuropeanPut must be laid out as the host expects");
 
 struct DigitalCall : StruckPayoff {};
-static_assert(sizeof(DigitalCall) == 8 && alignof(DigitalCall) == 8,
-              "DigitalCall must be laid out as the host expects");
 
 struct AsianCall : StruckPayoff {};
-static_assert(sizeof(AsianCall) == 8 && alignof(AsianCall) == 8,
-              "AsianCall must be laid out as the host expects");
 
 struct LookbackCall {};
 
@@ -103,14 +95,6 @@ struct Array {
   double elems[12];
 };
 
-struct Frame_on {
-  const Payoff* self;
-  double total;
-  size_t i;
-  double quantity;
-  int depth;
-};
-
 struct Frame_estimate {
   Moments ofChunks[16384];
   Moments ofGroups[64];
@@ -122,68 +106,21 @@ struct Frame_estimate {
        i = (n) - i > (T)(gridDim.x * blockDim.x) ? i + (T)(gridDim.x * blockDim.x) : (n))
 #endif
 
-#ifndef INLAY_LANES  // the threads that fold a chunk together, and how each gets the value of a later one
+#ifndef INLAY_LANES  // the threads that fold a chunk together
 #define INLAY_LANES 32u
+#endif
+
+// Gives each lane the value of the one that is `distance` further on.
 template <class T>
-__device__ inline void inlay_shift_down(T& value, unsigned distance) {
-  unsigned words[(sizeof(T) + 3) / 4] = {};
-  memcpy(words, &value, sizeof(T));
-  for (unsigned& word : words) word = __shfl_down_sync(0xffffffffu, word, distance);
-  memcpy(&value, words, sizeof(T));
-}
-#endif
+__device__ inline void inlay_shift_down(T& value, unsigned distance);
 
-#ifndef INLAY_FAIL  // notes which check failed and ends the thread; a trap would ruin the context
-__device__ int inlay_failure;
-#define INLAY_BEFORE_EXIT
-#define INLAY_FAIL(site)           \
-  []() __attribute__((noreturn)) { \
-    inlay_failure = site;          \
-    INLAY_BEFORE_EXIT;             \
-    asm volatile("exit;");         \
-    __builtin_unreachable();       \
-  }()
-#endif
-
-#ifndef INLAY_FAILED
-#define INLAY_FAILED (inlay_failure != 0)
-#endif
+__device__ inline bool inlay_has_failed();
 
 // A thread that has waited for a failed one must not go on with what that one never gave it.
-#undef INLAY_BEFORE_EXIT
-#define INLAY_BEFORE_EXIT __threadfence()
-__device__ inline void inlay_stop_if_failed() {
-#ifdef __CUDA_ARCH__  // as INLAY_FAIL ends only its own thread there
-  if (*static_cast<volatile int*>(&inlay_failure) != 0) asm volatile("exit;");
-#endif
-}
+__device__ inline void inlay_stop_if_failed();
+__device__ inline void inlay_stop_if_lane_failed();
 
-__device__ inline void inlay_stop_if_lane_failed() {
-#ifdef __CUDA_ARCH__
-  if (__activemask() != 0xffffffffu) inlay_stop_if_failed();
-#endif
-}
-
-// A pointer that may lead to one of several classes holds the tag of the class in its upper 12 bits.
-template <class Tag>
-__device__ inline Tag tagOf(const volatile void* pointer) {
-  return Tag(reinterpret_cast<size_t>(pointer) >> 52);
-}
-
-// One of the host's objects, which nothing writes. CUDA's compiler makes loads read-only if their pointer comes
-// from a kernel's __restrict__ parameter. `graph` cancels out, so it may be any address but null.
-template <class T>
-__device__ inline T* uploaded(const volatile void* pointer, [[maybe_unused]] ObjectGraph graph) {
-  const size_t address = reinterpret_cast<size_t>(pointer) << 12 >> 12;
-#ifdef __CUDA_ARCH__
-  return reinterpret_cast<T*>(const_cast<char*>(graph) + (address - reinterpret_cast<size_t>(graph)));
-#else
-  return reinterpret_cast<T*>(address);
-#endif
-}
-
-constexpr double pi_v = 3.141592653589793;
-constexpr double pi = pi_v;
+constexpr double pi = 3.141592653589793;
 
 __device__ inline double normalRandom(RandomStream& randomStream);
 __device__ inline double on(const Payoff& first, const Array& path, ObjectGraph graph);
@@ -201,15 +138,16 @@ extern "C" __global__ void estimate_loop1(const GeometricBrownianMotion model, c
   unsigned count = unsigned((size + length - 1) / length) * INLAY_LANES;
   INLAY_FOR(unsigned, i, count) {
     RandomStream stream = randomStream;
+    // A reduction: INLAY_LANES threads fold each chunk, from `begin` to `end`, in its order.
     const unsigned lane = i % INLAY_LANES;
     const size_t begin = i / INLAY_LANES * length;
     const size_t end = size - begin < length ? size : begin + length;
     Moments total = moments;
     for (size_t start = begin; start < end; start += INLAY_LANES * 4) {
+      // Each lane folds a run of neighbours, and then the runs are joined in pairs.
       const size_t first = start + lane * 4;
-      const unsigned left =
-          first < end ? (end - first < INLAY_LANES * 4 ? end - first : size_t(INLAY_LANES * 4))
-                      : 0UL;
+      const size_t rest = first < end ? end - first : 0UL;
+      const unsigned left = rest < INLAY_LANES * 4 ? unsigned(rest) : INLAY_LANES * 4;
       Moments run = moments;
       for (unsigned k = 0; k < 4; ++k) {
         if (k >= left) continue;
@@ -245,22 +183,23 @@ extern "C" __global__ void estimate_loop1(const GeometricBrownianMotion model, c
 }
 
 extern "C" __global__ void estimate_loop2(long paths, Frame_estimate& frame) {
-  if (INLAY_FAILED) return;
+  if (inlay_has_failed()) return;
   Moments moments{0, 0};
   const size_t size = paths > 0 ? size_t(paths) : 0UL;
   const size_t length = ((size - (size != 0)) / 2097152 + 1) * 128;
   const unsigned chunks = (size + length - 1) / length;
-  unsigned count = (chunks + 256 - 1) / 256 * INLAY_LANES;
+  unsigned count = (chunks + 255) / 256 * INLAY_LANES;
   INLAY_FOR(unsigned, i, count) {
+    // A reduction: INLAY_LANES threads fold each chunk, from `begin` to `end`, in its order.
     const unsigned lane = i % INLAY_LANES;
     const size_t begin = size_t(i / INLAY_LANES) * 256;
     const size_t end = chunks - begin < 256 ? size_t(chunks) : begin + 256;
     Moments total = moments;
     for (size_t start = begin; start < end; start += INLAY_LANES * 4) {
+      // Each lane folds a run of neighbours, and then the runs are joined in pairs.
       const size_t first = start + lane * 4;
-      const unsigned left =
-          first < end ? (end - first < INLAY_LANES * 4 ? end - first : size_t(INLAY_LANES * 4))
-                      : 0UL;
+      const size_t rest = first < end ? end - first : 0UL;
+      const unsigned left = rest < INLAY_LANES * 4 ? unsigned(rest) : INLAY_LANES * 4;
       Moments run = moments;
       for (unsigned k = 0; k < 4; ++k) {
         if (k >= left) continue;
@@ -281,13 +220,12 @@ extern "C" __global__ void estimate_loop2(long paths, Frame_estimate& frame) {
 }
 
 // Runs on one thread, after the loops above.
-extern "C" __global__ void estimate(const GeometricBrownianMotion model, const Market market,
-                                    const Payoff& payoff, long paths, RandomStream randomStream,
-                                    ObjectGraph graph, Estimate* result, Frame_estimate& frame) {
-  if (INLAY_FAILED) return;
+extern "C" __global__ void estimate(const Market market, long paths, Estimate* result,
+                                    Frame_estimate& frame) {
+  if (inlay_has_failed()) return;
   const size_t size = paths > 0 ? size_t(paths) : 0UL;
   const size_t length = ((size - (size != 0)) / 2097152 + 1) * 128;
-  const unsigned groups = (unsigned((size + length - 1) / length) + 256 - 1) / 256;
+  const unsigned groups = (unsigned((size + length - 1) / length) + 255) / 256;
   Moments moments{0, 0};
   for (unsigned group = 0; group < groups; ++group)
     moments = Moments{moments.sum + frame.ofGroups[group].sum,
@@ -298,6 +236,47 @@ extern "C" __global__ void estimate(const GeometricBrownianMotion model, const M
   const double discount = exp(-market.rate);
   *result = Estimate{discount * mean, discount * sqrt(variance / count)};
 }
+
+#ifndef INLAY_FAIL  // notes which check failed and ends the thread; a trap would ruin the context
+__device__ int inlay_failure;
+#define INLAY_BEFORE_EXIT
+#define INLAY_FAIL(site)           \
+  []() __attribute__((noreturn)) { \
+    inlay_failure = site;          \
+    INLAY_BEFORE_EXIT;             \
+    asm volatile("exit;");         \
+    __builtin_unreachable();       \
+  }()
+#endif
+
+#undef INLAY_BEFORE_EXIT  // so that the threads that wait for a failed one learn of it
+#define INLAY_BEFORE_EXIT __threadfence()
+
+// A pointer that may lead to one of several classes holds the tag of the class in its upper 12 bits.
+template <class Tag>
+__device__ inline Tag tagOf(const volatile void* pointer) {
+  return Tag(reinterpret_cast<size_t>(pointer) >> 52);
+}
+
+// One of the host's objects, which nothing writes. CUDA's compiler makes loads read-only if their pointer comes
+// from a kernel's __restrict__ parameter. `graph` cancels out, so it may be any address but null.
+template <class T>
+__device__ inline T* uploaded(const volatile void* pointer, [[maybe_unused]] ObjectGraph graph) {
+  const size_t address = reinterpret_cast<size_t>(pointer) << 12 >> 12;
+#ifdef __CUDA_ARCH__
+  return reinterpret_cast<T*>(const_cast<char*>(graph) + (address - reinterpret_cast<size_t>(graph)));
+#else
+  return reinterpret_cast<T*>(address);
+#endif
+}
+
+struct Frame_on {
+  const Payoff* self;
+  double total;
+  size_t i;
+  double quantity;
+  int depth;
+};
 
 // inlay::philox
 __device__ inline RandomBlock philox(RandomBlock counter, size_t key) {
@@ -464,4 +443,31 @@ __device__ inline double on(const Payoff& first, const Array& path, ObjectGraph 
       result = total;
     }
   }
+}
+
+template <class T>
+__device__ inline void inlay_shift_down(T& value, unsigned distance) {
+  if constexpr (INLAY_LANES > 1) {
+    unsigned words[(sizeof(T) + 3) / 4] = {};
+    memcpy(words, &value, sizeof(T));
+    for (unsigned& word : words) word = __shfl_down_sync(0xffffffffu, word, distance);
+    memcpy(&value, words, sizeof(T));
+  }
+}
+
+#ifndef INLAY_FAILED
+#define INLAY_FAILED (inlay_failure != 0)
+#endif
+__device__ inline bool inlay_has_failed() { return INLAY_FAILED; }
+
+__device__ inline void inlay_stop_if_failed() {
+#ifdef __CUDA_ARCH__  // as INLAY_FAIL ends only its own thread there
+  if (*static_cast<volatile int*>(&inlay_failure) != 0) asm volatile("exit;");
+#endif
+}
+
+__device__ inline void inlay_stop_if_lane_failed() {
+#ifdef __CUDA_ARCH__
+  if (__activemask() != 0xffffffffu) inlay_stop_if_failed();
+#endif
 }

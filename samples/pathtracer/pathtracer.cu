@@ -24,14 +24,14 @@ enum class Kind {
   Lamp
 };
 
+// Stands for one of: Sphere, Floor, Group, Tree.
+struct Shape {};
+
 // Stands for one of: Matte, Metal, Glass, Varnished, Lamp.
 struct Material {};
 
 // Stands for one of: Plain, Rings, Marble, EveningSky.
 struct Texture {};
-
-// Stands for one of: Sphere, Floor, Group, Tree.
-struct Shape {};
 
 struct Vec3 {
   float x;
@@ -54,6 +54,32 @@ struct Camera {
   float aperture_;
   int columns_;
   int rows_;
+};
+
+struct Bounds {
+  Vec3 low;
+  Vec3 high;
+};
+
+struct Sphere {
+  Vec3 centre_;
+  float radius_;
+  Material* material_;
+};
+
+struct Floor {
+  float radius_;
+  Material* material_;
+};
+
+struct Group {
+  Span<Shape*> members_;
+};
+
+struct Tree {
+  Bounds bounds_;
+  Shape* left_;
+  Shape* right_;
 };
 
 struct Matte {
@@ -103,32 +129,6 @@ struct Hit {
   Material* material;
 };
 
-struct Bounds {
-  Vec3 low;
-  Vec3 high;
-};
-
-struct Sphere {
-  Vec3 centre_;
-  float radius_;
-  Material* material_;
-};
-
-struct Floor {
-  float radius_;
-  Material* material_;
-};
-
-struct Group {
-  Span<Shape*> members_;
-};
-
-struct Tree {
-  Bounds bounds_;
-  Shape* left_;
-  Shape* right_;
-};
-
 struct Bounce {
   Vec3 direction;
   Vec3 filter;
@@ -161,23 +161,6 @@ struct RandomStream {
   Random random;
 };
 
-struct Frame_intersect {
-  const Shape* self;
-  size_t i;
-  int call;
-  int depth;
-};
-
-struct Optional {
-  Bounce value;
-  bool has_value;
-};
-
-struct Frame_trace {
-  Vec3 glow_value;
-  Vec3 filter;
-};
-
 #ifndef INLAY_FOR_2D  // a grid-stride loop in both dimensions, whose unsigned tests survive overflow
 #define INLAY_FIRST(axis) (blockIdx.axis * blockDim.axis + threadIdx.axis)
 #define INLAY_FOR_2D(T, row, rows, column, columns)                                          \
@@ -188,7 +171,11 @@ struct Frame_trace {
              : void((column = INLAY_FIRST(x), row += gridDim.y * blockDim.y)))
 #endif
 
-constexpr float pi_v = 3.1415927f;
+#ifndef INLAY_RESTRICT  // define it as __restrict__ if no written array overlaps another, as a launch does
+#define INLAY_RESTRICT
+#endif
+
+constexpr float pi = 3.1415927f;
 constexpr int kBounces = 8;
 constexpr float kClearance = 2e-3f;
 
@@ -205,16 +192,14 @@ __device__ inline Vec3 trace(const Scene& self, Ray ray, int bouncesLeft,
 extern "C" __global__ void expose(__grid_constant__ const Scene scene,
                                   __grid_constant__ const Camera camera, int samples,
                                   Span<Vec3> film, RandomStream randomStream, ObjectGraph graph) {
+  Vec3* INLAY_RESTRICT film_data = film.data;
   ++randomStream.loops;
   INLAY_FOR_2D(int, row, camera.rows_, column, camera.columns_) {
     RandomStream stream = randomStream;
     stream.random = Random{stream.key, size_t(row) * camera.columns_ + column, stream.loops, 0, 0};
-    Vec3& pixel = film.data[row * camera.columns_ + column];
-    for (int i = 0; i < samples; ++i) {
-      Vec3 pixel_value = pixel;
-      pixel = pixel_value +
-              trace(scene, randomRay(camera, row, column, stream), kBounces, stream, graph);
-    }
+    Vec3& pixel = film_data[row * camera.columns_ + column];
+    for (int i = 0; i < samples; ++i)
+      pixel = pixel + trace(scene, randomRay(camera, row, column, stream), kBounces, stream, graph);
   }
 }
 
@@ -247,6 +232,23 @@ __device__ inline T* uploaded(const volatile void* pointer, [[maybe_unused]] Obj
   return reinterpret_cast<T*>(address);
 #endif
 }
+
+struct Frame_intersect {
+  const Shape* self;
+  size_t i;
+  int call;
+  int depth;
+};
+
+struct Optional {
+  Bounce value;
+  bool has_value;
+};
+
+struct Frame_trace {
+  Vec3 glow;
+  Vec3 filter;
+};
 
 // inlay::philox
 __device__ inline RandomBlock philox(RandomBlock counter, size_t key) {
@@ -285,7 +287,7 @@ __device__ inline float randomUnit(RandomStream& randomStream) {
 
 // randomOnCircle (sampling.hpp:12)
 __device__ inline Vec3 randomOnCircle(float radius, RandomStream& randomStream) {
-  const float angle = 2 * pi_v * randomUnit(randomStream);
+  const float angle = 2 * pi * randomUnit(randomStream);
   return Vec3{radius * cosf(angle), radius * sinf(angle), 0};
 }
 
@@ -351,22 +353,6 @@ __device__ inline Vec3 Ray_at(const Ray& self, float distance) {
   return self.origin + distance * self.direction;
 }
 
-// inlay::builtins::take
-__device__ inline Material* take(Material*& pointer) {
-  Material* taken = pointer;
-  pointer = nullptr;
-  return taken;
-}
-
-// Hit::operator= (materials.hpp:15)
-__device__ inline Hit& assign(Hit& self, Hit& other) {
-  self.distance = other.distance;
-  self.point = other.point;
-  self.normal = other.normal;
-  self.material = take(other.material);
-  return self;
-}
-
 // operator* (geometry.hpp:17)
 __device__ inline Vec3 operator*(Vec3 a, Vec3 b) {
   return Vec3{a.x * b.x, a.y * b.y, a.z * b.z};
@@ -405,16 +391,13 @@ __device__ inline void intersect(const Shape& first, const Ray& ray, Hit& neares
         const float middle = dot(sphere.centre_ - ray.origin, ray.direction);
         const Vec3 miss = Ray_at(ray, middle) - sphere.centre_;
         const float squared = sphere.radius_ * sphere.radius_ - dot(miss, miss);
-        if (!(squared < 0)) {
-          const float halfChord = sqrtf(squared);
-          const float distance =
-              middle - halfChord > kClearance ? middle - halfChord : middle + halfChord;
-          if (!(distance <= kClearance || distance >= nearest.distance)) {
-            const Vec3 point = Ray_at(ray, distance);
-            Hit hit{distance, point, normalized(point - sphere.centre_), sphere.material_};
-            assign(nearest, hit);
-          }
-        }
+        if (squared < 0) break;
+        const float halfChord = sqrtf(squared);
+        const float distance =
+            middle - halfChord > kClearance ? middle - halfChord : middle + halfChord;
+        if (distance <= kClearance || distance >= nearest.distance) break;
+        const Vec3 point = Ray_at(ray, distance);
+        nearest = Hit{distance, point, normalized(point - sphere.centre_), sphere.material_};
         break;
       }
       case Kind::Floor: {
@@ -423,10 +406,8 @@ __device__ inline void intersect(const Shape& first, const Ray& ray, Hit& neares
         const float distance = -ray.origin.y * ray.inverse.y;
         if (distance > kClearance && distance < nearest.distance) {
           const Vec3 point = Ray_at(ray, distance);
-          if (length(point) < floor.radius_) {
-            Hit hit{distance, point, {0, 1, 0}, floor.material_};
-            assign(nearest, hit);
-          }
+          if (length(point) < floor.radius_)
+            nearest = Hit{distance, point, {0, 1, 0}, floor.material_};
         }
         break;
       }
@@ -598,7 +579,7 @@ __device__ inline Optional Material_bounce(const Material& first, Vec3 incoming,
         // Glass::bounce (materials.hpp:77)
         const Glass& glass = *uploaded<const Glass>(self, graph);
         const bool isEntering = dot(incoming, hit.normal) < 0;
-        const Vec3 normal = isEntering ? hit.normal : float(-1) * hit.normal;
+        const Vec3 normal = isEntering ? hit.normal : -1.0f * hit.normal;
         const float ratio = isEntering ? 1 / glass.index_ : glass.index_;
         const float cosine = -dot(incoming, normal);
         const float squared = 1 - ratio * ratio * (1 - cosine * cosine);
@@ -672,7 +653,7 @@ __device__ inline Vec3 trace(const Scene& self, Ray ray, int bouncesLeft,
       result = glow;
       break;
     }
-    frames[depth].glow_value = glow;
+    frames[depth].glow = glow;
     frames[depth].filter = bounce.value.filter;
     ray = makeRay(hit.point, bounce.value.direction);
     --bouncesLeft;
@@ -681,7 +662,7 @@ __device__ inline Vec3 trace(const Scene& self, Ray ray, int bouncesLeft,
   while (depth > 0) {
     --depth;
     // Scene::trace, after its call at scene.hpp:29
-    result = frames[depth].glow_value + frames[depth].filter * result;
+    result = frames[depth].glow + frames[depth].filter * result;
   }
   return result;
 }

@@ -27,33 +27,6 @@ struct Barrier {
   double ceiling_;
 };
 
-struct Unique_Lehmer {
-  Lehmer* pointer;
-
-  Unique_Lehmer() = default;
-  __device__ ~Unique_Lehmer();
-  __device__ Unique_Lehmer(Lehmer* pointer);
-};
-
-struct Unique_Generator_Lehmer {
-  Lehmer* pointer;
-
-  Unique_Generator_Lehmer() = default;
-  __device__ ~Unique_Generator_Lehmer();
-  __device__ Unique_Generator_Lehmer(Lehmer* pointer);
-};
-
-struct Vector {
-  double* data;
-  size_t size;
-
-  Vector(const Vector&) = default;
-  Vector& operator=(const Vector&) = default;
-  __device__ ~Vector();
-  __device__ Vector();
-  __device__ Vector(Vector&& other);
-};
-
 struct Frame {
   double ofChunks[16384];
   double ofGroups[64];
@@ -65,47 +38,19 @@ struct Frame {
        i = (n) - i > (T)(gridDim.x * blockDim.x) ? i + (T)(gridDim.x * blockDim.x) : (n))
 #endif
 
-#ifndef INLAY_LANES  // the threads that fold a chunk together, and how each gets the value of a later one
+#ifndef INLAY_LANES  // the threads that fold a chunk together
 #define INLAY_LANES 32u
+#endif
+
+// Gives each lane the value of the one that is `distance` further on.
 template <class T>
-__device__ inline void inlay_shift_down(T& value, unsigned distance) {
-  unsigned words[(sizeof(T) + 3) / 4] = {};
-  memcpy(words, &value, sizeof(T));
-  for (unsigned& word : words) word = __shfl_down_sync(0xffffffffu, word, distance);
-  memcpy(&value, words, sizeof(T));
-}
-#endif
+__device__ inline void inlay_shift_down(T& value, unsigned distance);
 
-#ifndef INLAY_FAIL  // notes which check failed and ends the thread; a trap would ruin the context
-__device__ int inlay_failure;
-#define INLAY_BEFORE_EXIT
-#define INLAY_FAIL(site)           \
-  []() __attribute__((noreturn)) { \
-    inlay_failure = site;          \
-    INLAY_BEFORE_EXIT;             \
-    asm volatile("exit;");         \
-    __builtin_unreachable();       \
-  }()
-#endif
-
-#ifndef INLAY_FAILED
-#define INLAY_FAILED (inlay_failure != 0)
-#endif
+__device__ inline bool inlay_has_failed();
 
 // A thread that has waited for a failed one must not go on with what that one never gave it.
-#undef INLAY_BEFORE_EXIT
-#define INLAY_BEFORE_EXIT __threadfence()
-__device__ inline void inlay_stop_if_failed() {
-#ifdef __CUDA_ARCH__  // as INLAY_FAIL ends only its own thread there
-  if (*static_cast<volatile int*>(&inlay_failure) != 0) asm volatile("exit;");
-#endif
-}
-
-__device__ inline void inlay_stop_if_lane_failed() {
-#ifdef __CUDA_ARCH__
-  if (__activemask() != 0xffffffffu) inlay_stop_if_failed();
-#endif
-}
+__device__ inline void inlay_stop_if_failed();
+__device__ inline void inlay_stop_if_lane_failed();
 
 // A thread's heap is a row of pieces, each behind one of these. The first is empty, and holds where the row
 // ends.
@@ -126,6 +71,111 @@ template <size_t bytes>
 __device__ inline void inlay_clear(unsigned char (&heap)[bytes]) {
   *reinterpret_cast<inlay_piece*>(heap) = {1, 1, 0};
 }
+
+constexpr double pi = 3.141592653589793;
+
+__device__ inline double priceOnePath(const Market& market, const Payoff& payoff, int dates,
+                                      const Lehmer& prototype, size_t number,
+                                      unsigned char (&heap)[1056], ObjectGraph graph);
+
+// payoff    = [Asian, Barrier]
+// generator = Lehmer
+extern "C" __global__ void priceAll_loop1(__grid_constant__ const Market market,
+                                          const Payoff& payoff, int dates,
+                                          __grid_constant__ const Lehmer generator, int paths,
+                                          ObjectGraph graph, Frame& frame) {
+  const size_t size = paths > 0 ? size_t(paths) : 0UL;
+  const size_t length = ((size - (size != 0)) / 2097152 + 1) * 128;
+  unsigned count = unsigned((size + length - 1) / length) * INLAY_LANES;
+  INLAY_FOR(unsigned, i, count) {
+    alignas(16) unsigned char heap[1056];
+    inlay_clear(heap);
+    // A reduction: INLAY_LANES threads fold each chunk, from `begin` to `end`, in its order.
+    const unsigned lane = i % INLAY_LANES;
+    const size_t begin = i / INLAY_LANES * length;
+    const size_t end = size - begin < length ? size : begin + length;
+    double total = 0.0;
+    for (size_t start = begin; start < end; start += INLAY_LANES * 4) {
+      // Each lane folds a run of neighbours, and then the runs are joined in pairs.
+      const size_t first = start + lane * 4;
+      const size_t rest = first < end ? end - first : 0UL;
+      const unsigned left = rest < INLAY_LANES * 4 ? unsigned(rest) : INLAY_LANES * 4;
+      double run = 0.0;
+      for (unsigned k = 0; k < 4; ++k) {
+        if (k >= left) continue;
+        double value = priceOnePath(market, payoff, dates, generator, int(first + k), heap, graph);
+        run = k == 0 ? value : run + value;
+      }
+      for (unsigned distance = 1; distance < INLAY_LANES; distance *= 2) {
+        double later = run;
+        inlay_shift_down(later, distance), inlay_stop_if_lane_failed();
+        if (lane % (2 * distance) == 0 && distance * 4 < left) run = run + later;
+      }
+      if (lane == 0) total = start == begin ? run : total + run;
+    }
+    if (lane == 0) frame.ofChunks[i / INLAY_LANES] = total;
+  }
+}
+
+extern "C" __global__ void priceAll_loop2(int paths, Frame& frame) {
+  if (inlay_has_failed()) return;
+  const size_t size = paths > 0 ? size_t(paths) : 0UL;
+  const size_t length = ((size - (size != 0)) / 2097152 + 1) * 128;
+  const unsigned chunks = (size + length - 1) / length;
+  unsigned count = (chunks + 255) / 256 * INLAY_LANES;
+  INLAY_FOR(unsigned, i, count) {
+    // A reduction: INLAY_LANES threads fold each chunk, from `begin` to `end`, in its order.
+    const unsigned lane = i % INLAY_LANES;
+    const size_t begin = size_t(i / INLAY_LANES) * 256;
+    const size_t end = chunks - begin < 256 ? size_t(chunks) : begin + 256;
+    double total = 0.0;
+    for (size_t start = begin; start < end; start += INLAY_LANES * 4) {
+      // Each lane folds a run of neighbours, and then the runs are joined in pairs.
+      const size_t first = start + lane * 4;
+      const size_t rest = first < end ? end - first : 0UL;
+      const unsigned left = rest < INLAY_LANES * 4 ? unsigned(rest) : INLAY_LANES * 4;
+      double run = 0.0;
+      for (unsigned k = 0; k < 4; ++k) {
+        if (k >= left) continue;
+        double value = frame.ofChunks[first + k];
+        run = k == 0 ? value : run + value;
+      }
+      for (unsigned distance = 1; distance < INLAY_LANES; distance *= 2) {
+        double later = run;
+        inlay_shift_down(later, distance);
+        if (lane % (2 * distance) == 0 && distance * 4 < left) run = run + later;
+      }
+      if (lane == 0) total = start == begin ? run : total + run;
+    }
+    if (lane == 0) frame.ofGroups[i / INLAY_LANES] = total;
+  }
+}
+
+// Runs on one thread, after the loops above.
+extern "C" __global__ void priceAll(int paths, double* result, Frame& frame) {
+  if (inlay_has_failed()) return;
+  const size_t size = paths > 0 ? size_t(paths) : 0UL;
+  const size_t length = ((size - (size != 0)) / 2097152 + 1) * 128;
+  const unsigned groups = (unsigned((size + length - 1) / length) + 255) / 256;
+  double total = 0.0;
+  for (unsigned group = 0; group < groups; ++group) total = total + frame.ofGroups[group];
+  *result = total / paths;
+}
+
+#ifndef INLAY_FAIL  // notes which check failed and ends the thread; a trap would ruin the context
+__device__ int inlay_failure;
+#define INLAY_BEFORE_EXIT
+#define INLAY_FAIL(site)           \
+  []() __attribute__((noreturn)) { \
+    inlay_failure = site;          \
+    INLAY_BEFORE_EXIT;             \
+    asm volatile("exit;");         \
+    __builtin_unreachable();       \
+  }()
+#endif
+
+#undef INLAY_BEFORE_EXIT  // so that the threads that wait for a failed one learn of it
+#define INLAY_BEFORE_EXIT __threadfence()
 
 // Notes the line that calls into a library, whose own allocations have 0 for their site.
 template <int site, size_t bytes>
@@ -190,97 +240,32 @@ __device__ inline T* uploaded(const volatile void* pointer, [[maybe_unused]] Obj
 #endif
 }
 
-constexpr double pi_v = 3.141592653589793;
-constexpr double pi = pi_v;
+struct Unique_Lehmer {
+  Lehmer* pointer;
 
-__device__ inline double priceOnePath(const Market& market, const Payoff& payoff, int dates,
-                                      const Lehmer& prototype, size_t number,
-                                      unsigned char (&heap)[1056], ObjectGraph graph);
+  Unique_Lehmer() = default;
+  __device__ ~Unique_Lehmer();
+  __device__ Unique_Lehmer(Lehmer* pointer);
+};
 
-// payoff    = [Asian, Barrier]
-// generator = Lehmer
-extern "C" __global__ void priceAll_loop1(__grid_constant__ const Market market,
-                                          const Payoff& payoff, int dates,
-                                          __grid_constant__ const Lehmer generator, int paths,
-                                          ObjectGraph graph, Frame& frame) {
-  const size_t size = paths > 0 ? size_t(paths) : 0UL;
-  const size_t length = ((size - (size != 0)) / 2097152 + 1) * 128;
-  unsigned count = unsigned((size + length - 1) / length) * INLAY_LANES;
-  INLAY_FOR(unsigned, i, count) {
-    alignas(16) unsigned char heap[1056];
-    inlay_clear(heap);
-    const unsigned lane = i % INLAY_LANES;
-    const size_t begin = i / INLAY_LANES * length;
-    const size_t end = size - begin < length ? size : begin + length;
-    double total = 0.0;
-    for (size_t start = begin; start < end; start += INLAY_LANES * 4) {
-      const size_t first = start + lane * 4;
-      const unsigned left =
-          first < end ? (end - first < INLAY_LANES * 4 ? end - first : size_t(INLAY_LANES * 4))
-                      : 0UL;
-      double run = 0.0;
-      for (unsigned k = 0; k < 4; ++k) {
-        if (k >= left) continue;
-        double value = priceOnePath(market, payoff, dates, generator, int(first + k), heap, graph);
-        run = k == 0 ? value : run + value;
-      }
-      for (unsigned distance = 1; distance < INLAY_LANES; distance *= 2) {
-        double later = run;
-        inlay_shift_down(later, distance), inlay_stop_if_lane_failed();
-        if (lane % (2 * distance) == 0 && distance * 4 < left) run = run + later;
-      }
-      if (lane == 0) total = start == begin ? run : total + run;
-    }
-    if (lane == 0) frame.ofChunks[i / INLAY_LANES] = total;
-  }
-}
+struct Unique_Generator_Lehmer {
+  Lehmer* pointer;
 
-extern "C" __global__ void priceAll_loop2(int paths, Frame& frame) {
-  if (INLAY_FAILED) return;
-  const size_t size = paths > 0 ? size_t(paths) : 0UL;
-  const size_t length = ((size - (size != 0)) / 2097152 + 1) * 128;
-  const unsigned chunks = (size + length - 1) / length;
-  unsigned count = (chunks + 256 - 1) / 256 * INLAY_LANES;
-  INLAY_FOR(unsigned, i, count) {
-    const unsigned lane = i % INLAY_LANES;
-    const size_t begin = size_t(i / INLAY_LANES) * 256;
-    const size_t end = chunks - begin < 256 ? size_t(chunks) : begin + 256;
-    double total = 0.0;
-    for (size_t start = begin; start < end; start += INLAY_LANES * 4) {
-      const size_t first = start + lane * 4;
-      const unsigned left =
-          first < end ? (end - first < INLAY_LANES * 4 ? end - first : size_t(INLAY_LANES * 4))
-                      : 0UL;
-      double run = 0.0;
-      for (unsigned k = 0; k < 4; ++k) {
-        if (k >= left) continue;
-        double value = frame.ofChunks[first + k];
-        run = k == 0 ? value : run + value;
-      }
-      for (unsigned distance = 1; distance < INLAY_LANES; distance *= 2) {
-        double later = run;
-        inlay_shift_down(later, distance);
-        if (lane % (2 * distance) == 0 && distance * 4 < left) run = run + later;
-      }
-      if (lane == 0) total = start == begin ? run : total + run;
-    }
-    if (lane == 0) frame.ofGroups[i / INLAY_LANES] = total;
-  }
-}
+  Unique_Generator_Lehmer() = default;
+  __device__ ~Unique_Generator_Lehmer();
+  __device__ Unique_Generator_Lehmer(Lehmer* pointer);
+};
 
-// Runs on one thread, after the loops above.
-extern "C" __global__ void priceAll(const Market market, const Payoff& payoff, int dates,
-                                    const Lehmer generator, int paths, ObjectGraph graph,
-                                    double* result, Frame& frame) {
-  if (INLAY_FAILED) return;
-  const size_t size = paths > 0 ? size_t(paths) : 0UL;
-  const size_t length = ((size - (size != 0)) / 2097152 + 1) * 128;
-  const unsigned groups = (unsigned((size + length - 1) / length) + 256 - 1) / 256;
-  double parallel_reduce = 0.0;
-  for (unsigned group = 0; group < groups; ++group)
-    parallel_reduce = parallel_reduce + frame.ofGroups[group];
-  *result = parallel_reduce / paths;
-}
+struct Vector {
+  double* data;
+  size_t size;
+
+  Vector(const Vector&) = default;
+  Vector& operator=(const Vector&) = default;
+  __device__ ~Vector();
+  __device__ Vector();
+  __device__ Vector(Vector&& other);
+};
 
 // inlay::builtins::Unique::~Unique
 __device__ inline Unique_Lehmer::~Unique_Lehmer() {
@@ -363,8 +348,7 @@ __device__ inline Vector simulate(const Market& self, int dates, Lehmer& generat
   size_t view_size = path.size;
   for (size_t i = 0; i < view_size; ++i) {
     double& atDate = view_data[i];
-    // Generator::normal (library.hpp:35)
-    // Lehmer::uniform (library.hpp:49)
+    // Generator::normal (library.hpp:35), Lehmer::uniform (:49)
     generator.state_ *= 0xd1342543de82ef95;
     const double radius = sqrt(-2 * log((double(generator.state_ >> 12) + 0.5) * 0x1p-52));
     // Lehmer::uniform (library.hpp:49)
@@ -403,15 +387,15 @@ __device__ inline double priceOnePath(const Market& market, const Payoff& payoff
     }
     case Kind::Barrier: {
       // Barrier::of (library.hpp:81)
-      const Barrier& self = *uploaded<const Barrier>(&payoff, graph);
+      const Barrier& barrier = *uploaded<const Barrier>(&payoff, graph);
       for (size_t i = 0; i < path.size; ++i) {
         const double price = path.data[i];
-        if (price >= self.ceiling_) {
+        if (price >= barrier.ceiling_) {
           of = 0;
           goto of_done;
         }
       }
-      of = maximum(path.data[path.size - 1] - self.strike_, 0.0);
+      of = maximum(path.data[path.size - 1] - barrier.strike_, 0.0);
       break;
     }
     default:
@@ -419,4 +403,31 @@ __device__ inline double priceOnePath(const Market& market, const Payoff& payoff
   }
 of_done:
   return exp(-market.rate * market.years) * of;
+}
+
+template <class T>
+__device__ inline void inlay_shift_down(T& value, unsigned distance) {
+  if constexpr (INLAY_LANES > 1) {
+    unsigned words[(sizeof(T) + 3) / 4] = {};
+    memcpy(words, &value, sizeof(T));
+    for (unsigned& word : words) word = __shfl_down_sync(0xffffffffu, word, distance);
+    memcpy(&value, words, sizeof(T));
+  }
+}
+
+#ifndef INLAY_FAILED
+#define INLAY_FAILED (inlay_failure != 0)
+#endif
+__device__ inline bool inlay_has_failed() { return INLAY_FAILED; }
+
+__device__ inline void inlay_stop_if_failed() {
+#ifdef __CUDA_ARCH__  // as INLAY_FAIL ends only its own thread there
+  if (*static_cast<volatile int*>(&inlay_failure) != 0) asm volatile("exit;");
+#endif
+}
+
+__device__ inline void inlay_stop_if_lane_failed() {
+#ifdef __CUDA_ARCH__
+  if (__activemask() != 0xffffffffu) inlay_stop_if_failed();
+#endif
 }

@@ -67,8 +67,7 @@ extern "C" __global__ void Reducer_float_float_As_float_Max_reduceElements(
   const unsigned stride = gridDim.x * blockDim.x;
   float value = self.identity_;
   for (size_t i = first; i < elements.size; i += stride) {
-    // As<float>::operator() (reduce.cpp:87)
-    // Max::operator() (reduce.cpp:91)
+    // As<float>::operator() (reduce.cpp:87), Max::operator() (:91)
     value = value < elements.data[i] ? elements.data[i] : value;
   }
   value = Reducer_acrossBlock2(self, value);
@@ -98,8 +97,7 @@ extern "C" __global__ void Reducer_float_Peak_AsPeak_Higher_reduceElements(
   const unsigned stride = gridDim.x * blockDim.x;
   Peak value = self.identity_;
   for (size_t i = first; i < elements.size; i += stride) {
-    // AsPeak::operator() (reduce.cpp:100)
-    // Higher::operator() (reduce.cpp:105)
+    // AsPeak::operator() (reduce.cpp:100), Higher::operator() (:105)
     Peak b{elements.data[i], unsigned(i)};
     value = b.height > value.height || (b.height == value.height && (b.index) < value.index)
                 ? b

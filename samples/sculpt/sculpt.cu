@@ -57,35 +57,6 @@ struct Group {
   Span<const Solid*> parts;
 };
 
-struct SavedByCarved {
-  const Solid* self;
-  Point p;
-  int depth;
-};
-
-struct SavedByCarved2 {
-  float x;
-};
-
-struct SavedByGroup {
-  const Solid* self;
-  size_t i;
-  Point p;
-  int depth;
-  float nearest;
-};
-
-union Saved {
-  SavedByCarved carved;
-  SavedByCarved2 carved2;
-  SavedByGroup group;
-};
-
-struct Frame {
-  Saved saved;
-  int call;
-};
-
 #ifndef INLAY_FOR_2D  // a grid-stride loop in both dimensions, whose unsigned tests survive overflow
 #define INLAY_FIRST(axis) (blockIdx.axis * blockDim.axis + threadIdx.axis)
 #define INLAY_FOR_2D(T, row, rows, column, columns)                                          \
@@ -94,6 +65,10 @@ struct Frame {
          (column += gridDim.x * blockDim.x) + 0u < (T)(columns) + 0u                         \
              ? void()                                                                        \
              : void((column = INLAY_FIRST(x), row += gridDim.y * blockDim.y)))
+#endif
+
+#ifndef INLAY_RESTRICT  // define it as __restrict__ if no written array overlaps another, as a launch does
+#define INLAY_RESTRICT
 #endif
 
 constexpr int kSize = 384;
@@ -105,6 +80,7 @@ __device__ inline float distance(const Solid& first, Point p, ObjectGraph graph)
 // How far each ray gets. They come from a little above.
 // solid = [Ball, Box, Drum, Ring, Moved, Turned, Carved, Group]
 extern "C" __global__ void march(const Solid& solid, Span<float> depths, ObjectGraph graph) {
+  float* INLAY_RESTRICT depths_data = depths.data;
   INLAY_FOR_2D(int, row, kSize, column, kSize) {
     const float x = 2 * float(column) / kSize - 1;
     const float y = 1 - 2 * float(row) / kSize;
@@ -112,7 +88,7 @@ extern "C" __global__ void march(const Solid& solid, Span<float> depths, ObjectG
     for (int step = 0; step < kSteps; ++step)
       z = fminf(z + distance(solid, Point{x, 0.94f * y - 0.34f * z, 0.34f * y + 0.94f * z}, graph),
                 kFar);
-    depths.data[row * kSize + column] = z;
+    depths_data[row * kSize + column] = z;
   }
 }
 
@@ -145,6 +121,35 @@ __device__ inline T* uploaded(const volatile void* pointer, [[maybe_unused]] Obj
   return reinterpret_cast<T*>(address);
 #endif
 }
+
+struct SavedByCarved {
+  const Solid* self;
+  Point p;
+  int depth;
+};
+
+struct SavedByCarved2 {
+  float x;
+};
+
+struct SavedByGroup {
+  const Solid* self;
+  size_t i;
+  Point p;
+  int depth;
+  float nearest;
+};
+
+union Saved {
+  SavedByCarved carved;
+  SavedByCarved2 carved2;
+  SavedByGroup group;
+};
+
+struct Frame {
+  Saved saved;
+  int call;
+};
 
 // Solid::distance
 __device__ inline float distance(const Solid& first, Point p, ObjectGraph graph) {

@@ -175,6 +175,77 @@ struct RandomStream {
   Random random;
 };
 
+#ifndef INLAY_FOR_2D  // a grid-stride loop in both dimensions, whose unsigned tests survive overflow
+#define INLAY_FIRST(axis) (blockIdx.axis * blockDim.axis + threadIdx.axis)
+#define INLAY_FOR_2D(T, row, rows, column, columns)                                          \
+  if (T row = INLAY_FIRST(y), column = INLAY_FIRST(x); row < (rows) && column < (columns))   \
+    for (; row + 0u < (T)(rows) + 0u;                                                        \
+         (column += gridDim.x * blockDim.x) + 0u < (T)(columns) + 0u                         \
+             ? void()                                                                        \
+             : void((column = INLAY_FIRST(x), row += gridDim.y * blockDim.y)))
+#endif
+
+#ifndef INLAY_RESTRICT  // define it as __restrict__ if no written array overlaps another, as a launch does
+#define INLAY_RESTRICT
+#endif
+
+#ifndef INFINITY  // NVRTC lacks it
+#define INFINITY __builtin_bit_cast(float, 0x7f800000u)
+#endif
+
+constexpr int kMaxDepth = 10;
+constexpr double kInfinity = double(INFINITY);
+constexpr double pi = 3.141592653589793;
+
+__device__ inline Vec3 pixelColour(const Camera& self, const Hittable& world, int row, int column,
+                                   int samples, RandomStream& randomStream, ObjectGraph graph);
+
+// textbook::Lambertian.albedo_ = [textbook::SolidColour, textbook::Checker, textbook::Veined]
+// textbook::Sphere.material_   = [textbook::Material, textbook::Lambertian, textbook::Metal, textbook::Dielectric, textbook::DiffuseLight, textbook::Isotropic]
+// world                        = [textbook::Sphere, textbook::Quad, textbook::HittableList, textbook::BvhNode, textbook::Translate, textbook::RotateY, textbook::ConstantMedium]
+extern "C" __global__ void render(const Hittable& world, __grid_constant__ const Camera camera,
+                                  int samples, Span<Vec3> picture, RandomStream randomStream,
+                                  ObjectGraph graph) {
+  Vec3* INLAY_RESTRICT picture_data = picture.data;
+  ++randomStream.loops;
+  INLAY_FOR_2D(int, row, camera.size_, column, camera.size_) {
+    RandomStream stream = randomStream;
+    stream.random = Random{stream.key, size_t(row) * camera.size_ + column, stream.loops, 0, 0};
+    Vec3 vec3 = pixelColour(camera, world, row, column, samples, stream, graph);
+    picture_data[row * camera.size_ + column] = vec3;
+  }
+}
+
+#ifndef INLAY_FAIL  // notes which check failed and ends the thread; a trap would ruin the context
+__device__ int inlay_failure;
+#define INLAY_BEFORE_EXIT
+#define INLAY_FAIL(site)           \
+  []() __attribute__((noreturn)) { \
+    inlay_failure = site;          \
+    INLAY_BEFORE_EXIT;             \
+    asm volatile("exit;");         \
+    __builtin_unreachable();       \
+  }()
+#endif
+
+// A pointer that may lead to one of several classes holds the tag of the class in its upper 12 bits.
+template <class Tag>
+__device__ inline Tag tagOf(const volatile void* pointer) {
+  return Tag(reinterpret_cast<size_t>(pointer) >> 52);
+}
+
+// One of the host's objects, which nothing writes. CUDA's compiler makes loads read-only if their pointer comes
+// from a kernel's __restrict__ parameter. `graph` cancels out, so it may be any address but null.
+template <class T>
+__device__ inline T* uploaded(const volatile void* pointer, [[maybe_unused]] ObjectGraph graph) {
+  const size_t address = reinterpret_cast<size_t>(pointer) << 12 >> 12;
+#ifdef __CUDA_ARCH__
+  return reinterpret_cast<T*>(const_cast<char*>(graph) + (address - reinterpret_cast<size_t>(graph)));
+#else
+  return reinterpret_cast<T*>(address);
+#endif
+}
+
 struct SavedByHittableList {
   Interval range;
   const Hittable* self;
@@ -230,69 +301,6 @@ struct Frame_rayColour {
   Vec3 emitted;
   Vec3 attenuation;
 };
-
-#ifndef INLAY_FOR_2D  // a grid-stride loop in both dimensions, whose unsigned tests survive overflow
-#define INLAY_FIRST(axis) (blockIdx.axis * blockDim.axis + threadIdx.axis)
-#define INLAY_FOR_2D(T, row, rows, column, columns)                                          \
-  if (T row = INLAY_FIRST(y), column = INLAY_FIRST(x); row < (rows) && column < (columns))   \
-    for (; row + 0u < (T)(rows) + 0u;                                                        \
-         (column += gridDim.x * blockDim.x) + 0u < (T)(columns) + 0u                         \
-             ? void()                                                                        \
-             : void((column = INLAY_FIRST(x), row += gridDim.y * blockDim.y)))
-#endif
-
-constexpr int kMaxDepth = 10;
-constexpr double kInfinity = __builtin_bit_cast(double, 0x7ff0000000000000ull /* infinity */);
-constexpr double pi_v = 3.141592653589793;
-constexpr double pi = pi_v;
-
-__device__ inline Vec3 pixelColour(const Camera& self, const Hittable& world, int row, int column,
-                                   int samples, RandomStream& randomStream, ObjectGraph graph);
-
-// textbook::Lambertian.albedo_ = [textbook::SolidColour, textbook::Checker, textbook::Veined]
-// textbook::Sphere.material_   = [textbook::Material, textbook::Lambertian, textbook::Metal, textbook::Dielectric, textbook::DiffuseLight, textbook::Isotropic]
-// world                        = [textbook::Sphere, textbook::Quad, textbook::HittableList, textbook::BvhNode, textbook::Translate, textbook::RotateY, textbook::ConstantMedium]
-extern "C" __global__ void render(const Hittable& world, __grid_constant__ const Camera camera,
-                                  int samples, Span<Vec3> picture, RandomStream randomStream,
-                                  ObjectGraph graph) {
-  ++randomStream.loops;
-  INLAY_FOR_2D(int, row, camera.size_, column, camera.size_) {
-    RandomStream stream = randomStream;
-    stream.random = Random{stream.key, size_t(row) * camera.size_ + column, stream.loops, 0, 0};
-    Vec3 vec3 = pixelColour(camera, world, row, column, samples, stream, graph);
-    picture.data[row * camera.size_ + column] = vec3;
-  }
-}
-
-#ifndef INLAY_FAIL  // notes which check failed and ends the thread; a trap would ruin the context
-__device__ int inlay_failure;
-#define INLAY_BEFORE_EXIT
-#define INLAY_FAIL(site)           \
-  []() __attribute__((noreturn)) { \
-    inlay_failure = site;          \
-    INLAY_BEFORE_EXIT;             \
-    asm volatile("exit;");         \
-    __builtin_unreachable();       \
-  }()
-#endif
-
-// A pointer that may lead to one of several classes holds the tag of the class in its upper 12 bits.
-template <class Tag>
-__device__ inline Tag tagOf(const volatile void* pointer) {
-  return Tag(reinterpret_cast<size_t>(pointer) >> 52);
-}
-
-// One of the host's objects, which nothing writes. CUDA's compiler makes loads read-only if their pointer comes
-// from a kernel's __restrict__ parameter. `graph` cancels out, so it may be any address but null.
-template <class T>
-__device__ inline T* uploaded(const volatile void* pointer, [[maybe_unused]] ObjectGraph graph) {
-  const size_t address = reinterpret_cast<size_t>(pointer) << 12 >> 12;
-#ifdef __CUDA_ARCH__
-  return reinterpret_cast<T*>(const_cast<char*>(graph) + (address - reinterpret_cast<size_t>(graph)));
-#else
-  return reinterpret_cast<T*>(address);
-#endif
-}
 
 // inlay::philox
 __device__ inline RandomBlock philox(RandomBlock counter, size_t key) {
@@ -432,18 +440,6 @@ __device__ inline bool Aabb_hit(const Aabb& self, const Ray& ray, Interval range
     if (range.max <= range.min) return false;
   }
   return true;
-}
-
-// textbook::HitRecord::operator= (hittable.hpp:12)
-__device__ inline HitRecord& assign(HitRecord& self, const HitRecord& other) {
-  self.point = other.point;
-  self.normal = other.normal;
-  self.material = other.material;
-  self.t = other.t;
-  self.u = other.u;
-  self.v = other.v;
-  self.isFrontFace = other.isFrontFace;
-  return self;
 }
 
 // textbook::Vec3::operator+= (maths.hpp:25)
@@ -659,7 +655,7 @@ __device__ inline bool Hittable_hit(const Hittable& first, Ray ray, Interval ran
         if (result) {
           isHit = true;
           hittableList_range.max = scratch.t;
-          assign(*record, scratch);
+          *record = scratch;
         }
         ++i;
         if (i < hittableList.objects_.size) {

@@ -32,7 +32,7 @@ function(add_cuda_baseline source)
 endfunction()
 
 # Each has its own .cu, so that a process compiles only what it measures.
-foreach(workload pipeline ode reduction heat options pathtracer textbook solids histogram scatter allocation transfer)
+foreach(workload pipeline ode filter reduction heat options pathtracer textbook solids histogram scatter allocation transfer)
   set(config "")
   if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${workload}/inlay.yaml)
     set(config CONFIG ${workload}/inlay.yaml)

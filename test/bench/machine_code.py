@@ -34,6 +34,7 @@ class Code:
     indirect_calls: int
     generic_loads: int
     writable_loads: int  # from global memory, and not marked read-only
+    stores_in_inner_loops: int  # in a block that multiplies and adds, and jumps to its own start
     float_accesses: tuple[int, ...]  # in global memory: loads of four and of one, then such stores
 
 
@@ -77,6 +78,11 @@ def compile_code(nvcc: Path, source: Path, scratch: Path, *flags: str) -> Code:
         indirect_calls=len(re.findall(r"\.(?:callprototype|calltargets)\b", text)),
         generic_loads=sum(STATE_SPACES.isdisjoint(re.split(r"[.:]", load)) for load in loads),
         writable_loads=sum(".global" in load and ".nc" not in load for load in loads),
+        stores_in_inner_loops=sum(
+            body.count("st.global")
+            for _, body in re.findall(r"(\$L\w+):([^$]*)bra\s+\1;", text)
+            if "fma" in body
+        ),
         float_accesses=tuple(
             len(re.findall(rf"\s{access}\.global(?:\.nc)?{width}\.f32", text))
             for access in ("ld", "st")
@@ -164,6 +170,18 @@ def _compare_openmp(inlay: Path | None, nvcc: Path | None, scratch: Path) -> lis
     return [(count(int(binaries[0] != binaries[1])), NO_BASELINE)]
 
 
+def _compare_restricted(inlay: Path | None, nvcc: Path | None, scratch: Path) -> list[Pair]:
+    assert inlay and nvcc
+    generated = scratch / "in_memory.cu"
+    run([inlay, HERE / "filter/in_memory.cpp", "-o", generated, "--", "-std=c++20"])
+    ours = compile_code(nvcc, generated, scratch, "-DINLAY_RESTRICT=__restrict__")
+    theirs = compile_code(nvcc, HERE / "filter/hand.cu", scratch, "-std=c++20", f"-I{HERE}")
+    return [
+        (count(ours.writable_loads), count(theirs.writable_loads)),
+        (count(ours.stores_in_inner_loops), count(theirs.stores_in_inner_loops)),
+    ]
+
+
 def jobs(inlay: Path | None, nvcc: Path | None, scratch: Path) -> list[Job]:
     allocations = Job(
         "code/allocation",
@@ -180,7 +198,16 @@ def jobs(inlay: Path | None, nvcc: Path | None, scratch: Path) -> list[Job]:
         partial(_compare_openmp, inlay, nvcc, scratch),
         inlay is not None and nvcc is not None,
     )
-    return [allocations, openmp] + [
+    restricted = Job(
+        "code/filter",
+        [
+            (f"sm_90, filter that sums in memory: {what}", at_most(0, "0"))
+            for what in ("global loads that are not read-only", "stores in the inner loop")
+        ],
+        partial(_compare_restricted, inlay, nvcc, scratch),
+        inlay is not None and nvcc is not None,
+    )
+    return [allocations, openmp, restricted] + [
         Job(
             f"code/{workload}",
             [

@@ -14,6 +14,7 @@ from table import NO_TARGET, Figure, Target, at_most_times, seconds
 TITLES = {
     "pipeline": "pipeline",
     "ode": "ODE stepper",
+    "filter": "filter",
     "reduction": "reduction",
     "heat": "heat stencil",
     "options": "option pricing",
@@ -111,6 +112,8 @@ def _gpu_baselines(workload: str) -> Baselines:
             "cuda": ("arrays for each class", at_most_times(1.2)),
             "virtual": ("virtual calls", at_most_times(0.5)),
         }
+    if workload == "filter":
+        return {"cuda": ("hand-written", at_most_times(1.02))}
     if workload == "histogram":
         return {"cuda": ("hand-written", at_most_times(1.1))}
     if workload in CLOSED_SETS:

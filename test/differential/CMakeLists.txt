@@ -23,6 +23,7 @@ add_differential_test(generated generate.py --seeds 20:56 ${cuda_options})
 add_differential_test(graphs generate_graphs.py --runtime $<TARGET_FILE:inlay::runtime> --seeds 0:24 ${cuda_options})
 add_differential_test(simulations generate_simulations.py --runtime $<TARGET_FILE:inlay::runtime> --seeds 0:20 ${cuda_options})
 add_differential_test(loops generate_loops.py --runtime $<TARGET_FILE:inlay::runtime> --seeds 0:30 ${cuda_options})
+add_differential_test(packs generate_loops.py --packs --runtime $<TARGET_FILE:inlay::runtime> --seeds 0:50 ${cuda_options})
 add_differential_test(errors run_errors.py)
 # These two use every core themselves.
 set_tests_properties(differential.cases differential.generated PROPERTIES RUN_SERIAL TRUE)

@@ -18,6 +18,7 @@ from case import Case, load_case
 from harness import Harness, argument_parser, open_harness, seed_range
 from launch_check import check_launched, refusals
 from random_loop import PRELUDE, LoopProgram
+from random_pack import PackProgram
 from report import print_failures, print_total
 
 SEEDS_PER_FILE = 50
@@ -39,10 +40,7 @@ template <auto run, class World> bool check(int seed) {
     agrees = report.agrees;
     if (report.differences == 0 && !agrees) error = report.message;
   }
-  const auto same = [](const auto& one, const auto& other) { return one.count == other.count; };
-  agrees = agrees && ordinary.pool == launched.pool &&
-           std::ranges::equal(ordinary.cells, launched.cells, same) &&
-           std::ranges::equal(ordinary.others, launched.others, same);
+  agrees = agrees && ordinary == launched;
   const bool isRefused = error.find("conflict") != error.npos || error.find("overlaps") != error.npos ||
                          error.find("subtracts") != error.npos;
   std::printf("%s: seed %d\\n", agrees ? "agrees" : isRefused ? "refused at the launch" : "error", seed);
@@ -52,9 +50,14 @@ template <auto run, class World> bool check(int seed) {
 """
 
 
-def write_case(folder: Path, seeds: Sequence[int], in_place: bool) -> tuple[Case, list[int | None]]:
+Kind = type[LoopProgram] | type[PackProgram]
+
+
+def write_case(
+    kind: Kind, folder: Path, seeds: Sequence[int], in_place: bool
+) -> tuple[Case, list[int | None]]:
     """Also returns the seed of each line."""
-    programs = {seed: LoopProgram(seed) for seed in seeds}
+    programs = {seed: kind(seed) for seed in seeds}
     extents = [f"// config:   {extent}" for program in programs.values() for extent in program.extents()]
     lines = ["// config: extents:", *extents] if extents else []
     lines += f"// warns\n{PRELUDE}constexpr bool kInPlace = {int(in_place)};{_COMPARE}".splitlines()
@@ -70,12 +73,12 @@ def write_case(folder: Path, seeds: Sequence[int], in_place: bool) -> tuple[Case
 
 
 def check_file(
-    harness: Harness, runtime: Path, in_place: bool, turn: int, seeds: Sequence[int]
+    kind: Kind, harness: Harness, runtime: Path, in_place: bool, turn: int, seeds: Sequence[int]
 ) -> Counter[str]:
     mode = harness.modes[turn % len(harness.modes)]
     outcomes: Counter[str] = Counter()
     while seeds:
-        case, owners = write_case(harness.work / "loops", seeds, in_place or turn % 4 == 3)
+        case, owners = write_case(kind, harness.work / "loops", seeds, in_place or turn % 4 == 3)
         output: list[str] = []
         failures = check_launched(harness, runtime, mode, case, output)
         refused = {owners[line - 1] for failure in failures for line in refusals(case, failure.error)}
@@ -97,11 +100,13 @@ def main() -> int:
     parser.add_argument("--runtime", type=Path, required=True, help="libinlay_runtime.so")
     parser.add_argument("--seeds", type=seed_range, required=True, metavar="A:B", help="A up to B - 1, or A")
     parser.add_argument("--in-place", action="store_true", help="never go through inlay::verify")
+    parser.add_argument("--packs", action="store_true", help="make short loops that step through arrays")
     arguments = parser.parse_args()
+    kind: Kind = PackProgram if arguments.packs else LoopProgram
     seeds: range = arguments.seeds
     groups = [seeds[first : first + SEEDS_PER_FILE] for first in range(0, len(seeds), SEEDS_PER_FILE)]
     with open_harness(arguments) as harness, ThreadPoolExecutor(harness.jobs) as pool:
-        check = partial(check_file, harness, arguments.runtime.resolve(), arguments.in_place)
+        check = partial(check_file, kind, harness, arguments.runtime.resolve(), arguments.in_place)
         outcomes = sum(pool.map(check, range(len(groups)), groups), Counter[str]())
     print(", ".join(f"{outcome}: {count}" for outcome, count in sorted(outcomes.items())))
     # Refusing everything would keep the promise too.

@@ -10,7 +10,7 @@ from process import StepError, run
 MODES = ("bound", "all", "none")
 _COMMENT_OR_LITERAL = re.compile(r"""//.*|/\*[\s\S]*?\*/|"(\\.|[^"\\\n])*"|'(\\.|[^'\\\n])'""")
 _DEVICE_FUNCTION = re.compile(r"__device__(?![^;={]*\binlay_)[^;={]*\)[\s\w]*\{")
-_HELPER_CLASS = re.compile(r"^struct inlay_\w+ \{.*?^\};", re.MULTILINE | re.DOTALL)
+_HELPER_CLASS = re.compile(r"^struct inlay_[^{;]+\{.*?^\};", re.MULTILINE | re.DOTALL)
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,7 @@ def check_text(unit: Unit) -> None:
     code = _COMMENT_OR_LITERAL.sub("", unit.text)
     if found := re.search(r"\bvirtual\b|#\s*include", code):
         raise StepError("text", f"{unit.path} contains '{found[0]}'")
-    if unit.case.parallel and not re.search(r"^ +INLAY_FOR\w*\(", code, re.MULTILINE):
+    if unit.case.parallel and not re.search(r"^ +(INLAY_FOR\w*\(|inlay_for_packs)", code, re.MULTILINE):
         raise StepError("text", f"{unit.path} has no parallel loop")
     if (
         unit.mode == "all"

@@ -1,6 +1,8 @@
 // The loops that get a form of their own: in step, tiled, packed, and phases in order.
+#include <algorithm>
 #include <bit>
 #include <cstdint>
+#include <cstdio>
 #include <numeric>
 
 #include "compare.hpp"
@@ -165,6 +167,108 @@ TEST(Packed, TakesAnyRowsAndColumns) {
       Ints out(in.size(), -1);
       EXPECT_TRUE(inlay::verify<blur>(5, columns, pitch, in, out));
     }
+  }
+}
+
+struct Point {
+  int x, y, z;
+
+  Point& operator+=(const Point& other) {
+    x += other.x, y += other.y, z += other.z;
+    return *this;
+  }
+};
+
+INLAY_ENTRY_POINT void drift(std::span<Point> positions, std::span<Point> speeds, Out bounces) {
+  parallel_for(bounces.size(), [&](std::size_t i) {
+    Point& position = positions[i];
+    position += speeds[i];
+    if (position.y % 3 == 0) {
+      speeds[i] = {position.x, -position.y, 1};
+      bounces[i] = position.z;
+    }
+  });
+}
+
+TEST(Packed, TakesStructsReferencesAndStoresUnderATest) {
+  for (const std::size_t size : kSizes) {
+    for (std::size_t first = 0; first < 4; ++first) {
+      std::vector<Point> positions;
+      for (const int x : ramp<int>(size + first)) positions.push_back({x, x / 2, x % 7});
+      std::vector<Point> speeds(positions.rbegin(), positions.rend());
+      Ints bounces(size + first, -1);
+      const auto from = [&](auto& values) { return std::span(values).subspan(first); };
+      EXPECT_TRUE(inlay::verify<drift>(from(positions), from(speeds), from(bounces)));
+      EXPECT_TRUE(inlay::verify<drift>(from(positions), from(positions), from(bounces)));
+    }
+  }
+}
+
+int slopeAt(const int& value) {
+  const int* place = &value;
+  return place[1] - place[0];
+}
+
+int twiceSlopeAt(const int& value) {
+  const int slope = slopeAt(value);
+  return 2 * slope;
+}
+
+INLAY_ENTRY_POINT void slopes(In in, Out out) {
+  parallel_for(in.size() - 1, [&](std::size_t i) { out[i] = twiceSlopeAt(in[i]); });
+}
+
+TEST(Packed, GivesAFunctionThatStepsFromItsArgumentTheArray) {
+  Ints out(50);
+  EXPECT_TRUE(inlay::verify<slopes>(ramp<int>(50), out));
+}
+
+struct alignas(32) Wide {
+  double x, y, z, w;
+};
+
+INLAY_ENTRY_POINT void turn(std::span<Wide> values) {
+  if (values.empty()) std::printf("nothing to turn in %zu values\n", values.size());
+  parallel_for(values.size(), [&](std::size_t i) {
+    const Wide old = values[i];
+    values[i] = {old.y, old.z, old.w, std::clamp(old.x, 2.0, 5.0)};
+  });
+}
+
+TEST(Packed, TakesOverAlignedStructsBesidePrinting) {
+  std::vector<Wide> values;
+  for (const double x : ramp<double>(20)) values.push_back({x / 9, x + 1, x + 2, x + 3});
+  EXPECT_TRUE(inlay::verify<turn>(values));
+}
+
+INLAY_ENTRY_POINT long countUpTo(const int* first, const int* last) { return last - first; }
+
+TEST(Buffers, AnEmptyOneKeepsTheAddressThatItWraps) {
+  inlay::Buffer<int> values(4);
+  EXPECT_EQ(launch<countUpTo>(values, inlay::Buffer<int>::wrap(values.data() + 4, 0)), 4);
+}
+
+INLAY_ENTRY_POINT void setVolatile(std::span<volatile int> values) { values[0] = 7; }
+
+TEST(Spans, MayHaveVolatileElements) {
+  int values[1] = {};
+  launch<setVolatile>(std::span<volatile int>(values));
+  EXPECT_EQ(values[0], 7);
+}
+
+INLAY_ENTRY_POINT void addInMemory(int times, In in, Out out) {
+  parallel_for(out.size(), [&](std::size_t i) {
+    for (int k = 0; k < times; ++k) out[i] += in[i];
+  });
+}
+
+TEST(Restricted, IsRightWhereArraysAreOneOrOverlap) {
+  for (const std::size_t shift : {0, 3, 100}) {
+    Ints ordinary = ramp<int>(200);
+    Ints launched = ordinary;
+    addInMemory(3, std::span(ordinary).first(100), std::span(ordinary).subspan(shift, 100));
+    launch<addInMemory>(3, std::span(launched).first(100), std::span(launched).subspan(shift, 100));
+    EXPECT_EQ(launched, ordinary);
   }
 }
 

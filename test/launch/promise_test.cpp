@@ -6,7 +6,9 @@
 #include <cmath>
 #include <memory>
 #include <numeric>
+#include <optional>
 #include <thread>
+#include <variant>
 
 #include "compare.hpp"
 
@@ -443,3 +445,103 @@ TEST(Failures, EndTheLanesThatWaitForTheFailedOne) {
 #define size() 2
 #define name 3
 // NOLINTEND(*-crtp-*, *-macro-to-enum, *-subscript-expr, *-transparent-functors)
+
+struct Level {
+  explicit Level(int value) : value(value) {}
+  int value;
+};
+extern const Level kLate;
+// NOLINTNEXTLINE(bugprone-throwing-static-initialization, cppcoreguidelines-interfaces-global-init): still 0
+// there
+const Level kEarly(kLate.value + 1);
+const Level kLate(5);  // NOLINT(bugprone-throwing-static-initialization)
+
+INLAY_ENTRY_POINT int earlyLevel() { return kEarly.value; }
+
+TEST(Constants, HaveWhatTheHostsStartUpGaveThem) { EXPECT_EQ(launch<earlyLevel>(), earlyLevel()); }
+
+struct Owned {
+  Owned(int weight, std::shared_ptr<int> owner) : weight(weight), owner(std::move(owner)) {}
+  int weight;
+  std::shared_ptr<int> owner;
+};
+
+std::optional<Owned> heaviest(const std::vector<Owned>& all, int limit) {
+  std::optional<Owned> best;
+  for (const Owned& one : all) {
+    if (one.weight > limit) continue;
+    if (!best) best = one;
+    if (one.weight > best->weight) best = Owned(one.weight, one.owner);
+  }
+  return best;
+}
+
+INLAY_ENTRY_POINT int moveOptionals(const std::vector<Owned>& all, int limit) {
+  std::optional<Owned> first = heaviest(all, limit);
+  if (!first) return -1;
+  std::optional<Owned> copy = first;
+  const std::optional<Owned> moved = std::move(first);
+  Owned taken = std::move(*copy);
+  // NOLINTNEXTLINE(bugprone-use-after-move, clang-analyzer-cplusplus.Move): a move empties the pointer
+  const int left = (first->owner ? 1 : 0) + (copy->owner ? 2 : 0) + (first.has_value() ? 4 : 0);
+  copy.reset();
+  copy.emplace(taken.weight + 1, taken.owner);
+  return 1000 * *moved->owner + 10 * copy->weight + left;
+}
+
+TEST(Optionals, WithSmartPointersCopyAndMoveAsOnTheHost) {
+  const std::vector<Owned> all = {
+      {3, std::make_shared<int>(1)}, {8, std::make_shared<int>(2)}, {5, std::make_shared<int>(3)}};
+  for (const int limit : {0, 3, 6, 9}) EXPECT_SAME_RESULT(moveOptionals, all, limit);
+}
+
+struct Tagged {
+  const int* target;
+  int number;
+};
+
+INLAY_ENTRY_POINT int readOptionals(const std::optional<Tagged>& tagged,
+                                    const std::optional<std::shared_ptr<int>>& shared) {
+  return (tagged ? tagged->number + 10 * *tagged->target : -1) + 100 * (shared ? **shared : -1);
+}
+
+TEST(Optionals, WithPointersArriveFromTheHost) {
+  const int target = 4;
+  EXPECT_SAME_RESULT(readOptionals, Tagged{&target, 7}, std::make_shared<int>(2));
+  EXPECT_SAME_RESULT(readOptionals, std::nullopt, std::nullopt);
+}
+
+struct Gauge {
+  virtual ~Gauge() = default;
+  virtual int read() const = 0;
+};
+
+struct Dial : Gauge {
+  explicit Dial(int value) : value(value) {}
+  int read() const override { return value; }
+  int value;
+};
+
+struct Panel {
+  std::shared_ptr<Gauge> gauge;
+};
+
+using Slot = std::variant<int, Panel, float>;
+
+INLAY_ENTRY_POINT int copyPanels(const std::optional<Panel>& spare, const Slot& slot, const Panel& fixed) {
+  std::optional<Panel> own = spare;
+  Slot copy = slot;
+  Panel other = fixed;
+  if (!own) own = std::move(other);
+  const Slot moved = std::move(copy);
+  const Panel* panel = std::get_if<Panel>(&moved);
+  return own->gauge->read() +
+         10 * (panel != nullptr ? panel->gauge->read() : static_cast<int>(moved.index()));
+}
+
+TEST(Optionals, AndVariantsOfBoundObjectsAreCopied) {
+  const auto panel = [](int value) { return Panel{std::make_shared<Dial>(value)}; };
+  EXPECT_SAME_RESULT(copyPanels, panel(1), Slot(panel(2)), panel(3));
+  EXPECT_SAME_RESULT(copyPanels, std::nullopt, Slot(0.5f), panel(3));
+  EXPECT_SAME_RESULT(copyPanels, panel(1), Slot(5), panel(3));
+}

@@ -18,6 +18,8 @@ list(FILTER launch_tests EXCLUDE REGEX "/(cpu|cuda)_[^/]*$")
 add_library(inlay_launch_tests OBJECT ${launch_tests})
 target_link_libraries(inlay_launch_tests PUBLIC inlay_test_tables)
 target_precompile_headers(inlay_launch_tests PRIVATE <gmock/gmock.h> <inlay/runtime.hpp>)
+set_property(SOURCE released_test.cpp PROPERTY COMPILE_DEFINITIONS
+  INLAY_RELEASED="${CMAKE_CURRENT_SOURCE_DIR}/released")
 set_property(SOURCE vocabulary_test.cpp PROPERTY COMPILE_DEFINITIONS
   INLAY_VOCABULARY_CU="${CMAKE_CURRENT_SOURCE_DIR}/vocabulary.cu")
 

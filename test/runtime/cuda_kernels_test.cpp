@@ -4,6 +4,7 @@
 
 #include "cuda/compiler.hpp"
 #include "kernels.hpp"
+#include "launch/registry.hpp"
 #include "stand_in_driver.hpp"
 
 namespace inlay::test {
@@ -33,6 +34,14 @@ KERNEL two(int, int, Frame&) {}
 KERNEL three(int, int, Frame&) {}
 KERNEL everyThread(int, Span<int>) {}
 
+struct Queue { size_t* next; size_t finished, room, count; };
+KERNEL queued(int steps, Queue queue) {
+  for (size_t step = queue.finished; step < steps && queue.room-- > 0; ++step) *queue.next++ = 1, *queue.next++ = step;
+  *queue.next = 0;
+}
+KERNEL oneStep(int, size_t) {}
+KERNEL restricted(Span<const int>, Span<int>) {}
+
 #define FRAME(ints) volatile int room[ints]; room[n % ints] = n
 __device__ __noinline__ int leaf(int n) { FRAME(10000); return room[n / 2]; }
 __device__ __noinline__ void pong(int n, int* out);
@@ -59,26 +68,73 @@ bool defineMutual() {
                                                .recursionLimit = limit});
 }
 
+void queued(int) { neverCalled(); }
+void restricted(std::span<const int>, std::span<int>) { neverCalled(); }
+
+constexpr const char* kSteps[] = {"oneStep"};
+constexpr glue::QueuedValue kQueued[] = {{1, sizeof(std::size_t)}};
+const bool kOthersDefined[] = {
+    defineKernel<queued>(kModule, {.symbol = "queued",
+                                   .variant = "",
+                                   .arguments = taking({anInt()}),
+                                   .loops = kSteps,
+                                   .sequencing = glue::Sequencing::Queued,
+                                   .queued = kQueued}),
+    defineKernel<restricted>(
+        kModule, {.symbol = "restricted",
+                  .variant = "",
+                  .arguments = taking({{"in", sequence<std::span<const int>>(), false}, writtenInts()}),
+                  .restricts = true})};
+
+TEST(Queued, TakesOneLaunchForEachStepAndWaitsOnceForAThousand) {
+  for (const auto& [steps, waits] : {std::pair{1000, 2}, {5000, 5}}) {
+    std::vector<std::string>& calls = standInDriver().calls;
+    calls.clear();
+    launch<queued>(steps);
+    EXPECT_EQ(std::ranges::count(calls, "cuStreamSynchronize"), waits);
+    EXPECT_EQ(std::ranges::count(calls, "cuLaunchKernel"), steps + waits);
+  }
+}
+
+TEST(Restricted, IsCompiledAgainOnlyForArraysThatOverlap) {
+  const auto hasOtherBuild = [] {
+    return std::ranges::any_of(runtime::loadedSources(),
+                               [](const auto& source) { return source.module->mayOverlap; });
+  };
+  std::vector<int> values(8);
+  Buffer<int> buffer(8);
+  launch<restricted>(std::span(values).first(4), std::span(values).last(4));
+  launch<restricted>(values, buffer);
+  EXPECT_FALSE(hasOtherBuild());
+  launch<restricted>(buffer, buffer);
+  EXPECT_TRUE(hasOtherBuild());
+}
+
 constexpr const char* kLoops[] = {"one", "two", "three"};
 
 // Each copy has its own memory of earlier launches.
 template <int copy>
-bool defineFollow(unsigned maxThreads = 0, bool isInOrder = false) {
+bool defineFollow(unsigned maxThreads = 0, glue::Sequencing sequencing = glue::Sequencing::Guessed) {
   return defineKernel<follow<copy>>(kModule, {.symbol = "follow",
                                               .variant = "",
                                               .arguments = taking({anInt(), anInt()}),
                                               .maxThreads = maxThreads,
                                               .loops = kLoops,
                                               .frameSize = 12,
-                                              .isInOrder = isInOrder});
+                                              .sequencing = sequencing});
 }
 
 const bool kDefined[] = {
-    defineFollow<0>(),        defineFollow<1>(),
-    defineFollow<2>(),        defineFollow<3>(100),
-    defineFollow<4>(0, true), defineKernel<everyThread>(kModule, perThreadKernel("everyThread")),
-    defineMutual<10>(),       defineMutual<100>(),
-    defineMutual<250>(),      defineMutual<1000>(),
+    defineFollow<0>(),
+    defineFollow<1>(),
+    defineFollow<2>(),
+    defineFollow<3>(100),
+    defineFollow<4>(0, glue::Sequencing::InOrder),
+    defineKernel<everyThread>(kModule, perThreadKernel("everyThread")),
+    defineMutual<10>(),
+    defineMutual<100>(),
+    defineMutual<250>(),
+    defineMutual<1000>(),
 };
 
 struct Cost {

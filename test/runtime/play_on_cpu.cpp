@@ -49,19 +49,8 @@ using Parameters = std::vector<std::string>;
 
 Parameters copyParameters(const glue::Kernel& kernel, std::size_t loop, void** values) {
   Parameters copies;
-  std::size_t position = 0;
-  const auto add = [&](std::size_t size) {
-    if (runtime::takesParameter(kernel, loop, position++))
-      copies.emplace_back(static_cast<const char*>(*values++), size);
-  };
-  for (const glue::Argument& argument : kernel.arguments) {
-    if (runtime::reachesDevice(argument) && !runtime::isConstant(argument)) add(argument.layout->deviceSize);
-  }
-  if (kernel.takesGraph) add(sizeof(void*));
-  if (kernel.takesGroups) add(sizeof(void*));
-  if (kernel.resultSize != 0) add(sizeof(void*));
-  if (!kernel.loops.empty()) add(sizeof(void*));
-  if (!kernel.loops.empty() && !kernel.isStraight && loop == 0) add(sizeof(int));
+  for (const std::size_t size : runtime::parameterSizes(kernel, loop))
+    copies.emplace_back(static_cast<const char*>(*values++), size);
   return copies;
 }
 
@@ -81,9 +70,9 @@ void stopPhases(const Parameters& parameters) {
 
 int play(runtime::Program& program, const glue::Kernel& kernel, std::size_t loop, const DriverModule& module,
          const DriverLaunch& launch, Parameters parameters) {
-  if (kernel.canFail && !kernel.loops.empty() && (loop == 0 || kernel.isStraight) &&
+  if (kernel.canFail && !kernel.loops.empty() && (loop == 0 || !runtime::isStateMachine(kernel)) &&
       valueAt<int>(module.variables.at("inlay_failure").data()) != 0) {
-    if (!kernel.isStraight) stopPhases(parameters);
+    if (runtime::isStateMachine(kernel)) stopPhases(parameters);
     return 0;
   }
   const std::unique_ptr<runtime::Launchable> launchable = program.prepare(kernel);

@@ -23,7 +23,7 @@ class Explain(Workspace):
         text = self.inlay("a.cpp", "-c", "inlay.yaml", "--explain", "-o", "k.cu", *words).stdout
         self.cuda = (self.folder / "k.cu").read_text()
         defined = re.findall(r"^__device__ (?:inline|__noinline__) .*?([\w:~]+)\(", self.cuda, re.MULTILINE)
-        helpers = {"tagOf", "untagged", "uploaded", "inlay_first_aligned"}
+        helpers = {"tagOf", "untagged", "uploaded", *(name for name in defined if name.startswith(("inlay_", "::")))}
         self.assertEqual(set(re.findall(r"kept as (\S+)", text)), set(defined) - helpers)
         self.assertNotIn("inlay adds", text)
         return text

@@ -156,12 +156,93 @@ class Readability(Workspace):
         self.assertNotIn("due", self.text)
         self.assertNotIn("switch", self.text)
 
+    def test_time_steps_are_the_loop_that_the_user_wrote(self) -> None:
+        self.lines(
+            "#include <utility>\nINLAY_ENTRY_POINT void k(int n, int* a, int* b) {"
+            "  for (int step = 0; step < n; ++step) {"
+            "    inlay::parallel_for(n, [&](int i) { b[i] = a[i] + 1; }); std::swap(a, b); } }"
+        )
+        self.assertIn("    if (!inlay_launch(queue, 1, a, b)) return;\n    swap(a, b);\n", self.text)
+        self.assertIn("void k_loop1(int n, int* a, int* b) {", self.text)
+
+    def test_a_packed_kernel_comes_before_its_helpers(self) -> None:
+        self.lines(
+            "struct Point { float x, y, z; };\n"
+            "INLAY_ENTRY_POINT void k(int n, Point* p) {"
+            "  inlay::parallel_for(n, [&](int i) { p[i].y += p[i].x * p[i].z; }); }"
+        )
+        self.assertIn("p_pack.update(p[i]).y += p_pack.read(p[i]).x * p_pack.read(p[i]).z;", self.text)
+        self.assertLess(self.text.partition("__global__")[0].count("\n"), 30)
+
+    def test_members_that_a_loop_does_not_use_are_not_stored(self) -> None:
+        """Another stream's launch may be writing them."""
+        self.lines(
+            "struct Point { float x, y, z; };\n"
+            "INLAY_ENTRY_POINT void k(int n, Point* p) {"
+            "  inlay::parallel_for(n, [&](int i) { p[i].y += p[i].x; }); }"
+        )
+        self.assertNotIn("inlay_pack", self.text)
+
+    def test_another_entry_point_does_not_keep_a_loop_from_its_packs(self) -> None:
+        self.lines(
+            "#include <span>\n"
+            "INLAY_ENTRY_POINT int j(int x) { int t[2] = {x, 1}; std::span<int> s = t; return s[x]; }\n"
+            "INLAY_ENTRY_POINT void k(std::span<int> a) {"
+            "  inlay::parallel_for(a.size(), [&](auto i) { a[i] *= 2; }); }",
+            "--",
+            "-std=c++20",
+        )
+        self.assertIn("inlay_for_packs<size_t, 4>", self.text)
+
+    def test_a_smart_pointer_does_not_bring_out_an_optionals_insides(self) -> None:
+        self.lines(
+            "#include <memory>\n#include <optional>\n"
+            "struct Hit { float t; std::shared_ptr<int> id; };\n"
+            "std::optional<Hit> nearer(const Hit& a, float t) {"
+            "  std::optional<Hit> best; if (t > 0) best = Hit{t, a.id}; return best; }\n"
+            "INLAY_ENTRY_POINT int k(const Hit& a) { const auto h = nearer(a, 1); return h ? *h->id : 0; }"
+        )
+        self.assertIn("struct Optional {\n  Hit value;\n  bool has_value;\n};", self.text)
+        self.assertIn("if (t > 0) best = Optional{{a.id}, true};", self.text)
+
+    def test_a_sum_in_memory_is_restricted_but_a_lone_store_is_not(self) -> None:
+        source = (
+            "INLAY_ENTRY_POINT void k(int n, const int* in, int* out) { inlay::parallel_for(n, [&](int i) {"
+        )
+        self.lines(source + "for (int j = 0; j < n; ++j) out[i] += in[i * n + j]; }); }")
+        self.assertIn("(int n, const int* in, int* INLAY_RESTRICT out)", self.text)
+        self.lines(source + "out[2 * i] = in[i]; }); }")
+        self.assertNotIn("INLAY_RESTRICT", self.text)
+
+    def test_tuples_and_variants_are_flat(self) -> None:
+        source = (
+            "#include <tuple>\n#include <variant>\nstruct Disc { int r; }; struct Box { int w, h; };\n"
+            "std::tuple<int, int, float> split(int x) { return {x / 2, x % 2, 0.5f}; }\n"
+            "INLAY_ENTRY_POINT void k(const std::variant<Disc, Box>& shape, int* out) {"
+            "  const auto [half, rest, share] = split(std::get<Box>(shape).h); *out = half + rest * share; }"
+        )
+        self.assertIn("half_rest_share.first + half_rest_share.second", "".join(self.lines(source)))
+        self.assertIn("return Tuple{x / 2, x % 2, 0.5f};", self.text)
+        self.assertIn("union Alternatives {\n  Disc disc;\n  Box box;\n};", self.text)
+
+    def test_a_constant_needs_no_constexpr_to_be_one(self) -> None:
+        source = (
+            "#include <limits>\nstruct Range { Range(float a) : low(-a), high(a) {} float low, high; };\n"
+            "const Range kAll(std::numeric_limits<float>::infinity());\n"
+            "bool has(float x) { return kAll.low < x && x < kAll.high; }\n"
+            "INLAY_ENTRY_POINT void k(float x, int* out) { *out = has(x); }"
+        )
+        self.assertEqual(self.lines(source), ["*out = has(x);"])
+        self.assertIn("constexpr Range kAll{-INFINITY, INFINITY};", self.text)
+
     def test_each_loop_gets_the_form_that_suits_it(self) -> None:
         for count, body, start in (
             ("n, n - 2", "(int y, int x) { out[x * n + y] = 1; }", "INLAY_FOR_2D(int, y, n, x, "),
             ("n, 64 / n", "(int y, int x) { out[x * n + y] = 1; }", "INLAY_FOR_CELLS(int, y, n, x, "),
-            ("n, n - 2", "(int y, int x) { out[y * n + x] = 1; }", "INLAY_FOR_2D_PACKS(int, y, n, x, "),
-            ("n", "(int i) { out[i + 1] += i; }", "(int, i, n, 4, inlay_first_aligned<4>(out + 1))"),
+            ("n, n - 2", "(int y, int x) { out[y * n + x] = 1; }", "inlay_for_packs_2d<int, 4>(n, "),
+            ("n", "(int i) { out[i + 1] += i; }", "inlay_for_packs<int, 4>(n, true, inlay_body, out + 1)"),
+            ("n", "(int i) { if (in[i] > 0) out[i] = 1; }", "inlay_for_packs<int, 4>"),
+            ("n", "(int i) { int& x = out[i]; x *= x; x += in[i]; }", "(n, out != in, inlay_body, out, in)"),
             ("n", "(int i) { if (i % 3 == 0) out[i] = 1; }", "INLAY_FOR(int, i, n)"),
             (
                 "9",

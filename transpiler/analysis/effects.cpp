@@ -1,5 +1,7 @@
 #include "analysis/effects.hpp"
 
+#include "analysis/call_graph.hpp"
+#include "ir/places.hpp"
 #include "ir/walk.hpp"
 
 namespace inlay {
@@ -27,17 +29,29 @@ Regions exposedBy(Regions regions) {
   return regions;
 }
 
-bool hasMutablePart(const Record* record) {
-  const auto isMutable = [](const Field* field) {
-    return field->isMutable || hasMutablePart(field->type->withoutArrays()->record);
-  };
-  return record != nullptr && (std::ranges::any_of(record->fields, isMutable) ||
-                               std::ranges::any_of(record->bases, hasMutablePart, &Base::record));
-}
-
 bool neverChanges(const Variable& variable) {
   const Type* type = variable.type->withoutArrays();
-  return type->isConst && !hasMutablePart(type->record) && isSimple(type);
+  return type->isConst && !hasMutableMembers(type->record) && isSimple(type);
+}
+
+/// In any way.
+Regions regionsWrittenIn(const CallGraph& graph) {
+  Regions written = {Region::Local};
+  graph.forEachExpr([&](const Expr* expr) {
+    const bool isUnknown = expr->type->isVolatile || (!expr->isPlace && !isSimple(expr->type)) ||
+                           expr->is(ExprKind::ConstructAt) || expr->is(ExprKind::Destroy) ||
+                           (expr->is(ExprKind::Intrinsic) && !expr->function->intrinsic->isPure());
+    if (isUnknown) written = Regions::all();
+    if (!expr->is(ExprKind::Assign) && !expr->is(ExprKind::Increment)) return;
+    const Expr& target = *expr->operand();
+    const Variable* whole = wholeVariableOf(target);
+    const bool isLocal =
+        whole != nullptr && !whole->type->isReference() && whole->storage <= Storage::Parameter;
+    written.add(target.regions != Regions() ? target.regions
+                : isLocal                   ? Regions{Region::Local, Region::Stream}
+                                            : Regions::all());
+  });
+  return written;
 }
 
 /// The reference parameter that every return statement yields, as in `operator+=`.
@@ -76,11 +90,17 @@ void Effects::add(const Effects& other) {
 }
 
 const Summaries::Summary& Summaries::of(Function& function) {
-  // While it is being worked out, a recursive call gets the worst answer.
+  // While it is being worked out, a recursive call gets the worst answer, but for the regions.
   const auto [entry, isNew] = known_.try_emplace(&function);
   Summary& summary = entry->second;
   if (isNew && function.intrinsic && function.intrinsic->isPure()) summary = {false, false, false, true};
+  if (underWay_.erase(&function) != 0) {
+    const CallGraph reached({&function});
+    summary.writtenRegions = regionsWrittenIn(reached);
+    summary.mayFail = reached.canFail();
+  }
   if (!isNew || function.intrinsic) return summary;
+  underWay_.insert(&function);
   const Variable* returned = returnedParameter(function);
   Usage usage(function, this, returned);
   const Effects effects = usage.effects(function);
@@ -106,6 +126,7 @@ const Summaries::Summary& Summaries::of(Function& function) {
   found.returned = returned;
   found.readRegions = effects.read != Regions() ? effects.read : Regions{Region::Constant};
   if (function.self == nullptr) found.writtenRegions = effects.written;
+  underWay_.erase(&function);
   return summary = std::move(found);
 }
 
@@ -275,6 +296,14 @@ bool mayStandForCopy(const Expr& place) {
   return !place.type->isVolatile &&
          (place.type->record == nullptr || !place.regions.meets({Region::Stream}) ||
           place.regions == Regions::all());
+}
+
+bool hasMutableMembers(const Record* record) {
+  const auto isMutable = [](const Field* field) {
+    return field->isMutable || hasMutableMembers(field->type->withoutArrays()->record);
+  };
+  return record != nullptr && (std::ranges::any_of(record->fields, isMutable) ||
+                               std::ranges::any_of(record->bases, hasMutableMembers, &Base::record));
 }
 
 bool isLargerThan(const Expr* expr, std::size_t nodes) {

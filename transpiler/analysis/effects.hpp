@@ -51,6 +51,7 @@ class Summaries {
 
  private:
   std::unordered_map<const Function*, Summary> known_;
+  std::set<const Function*> underWay_;  // until it calls itself
 };
 
 /// How one function uses its variables.
@@ -99,6 +100,9 @@ class Usage {
 
 /// Whether code that was to read a local copy of this place may read the place itself.
 bool mayStandForCopy(const Expr& place);
+
+/// At any depth. False for null.
+bool hasMutableMembers(const Record* record);
 
 bool isLargerThan(const Expr* expr, std::size_t nodes);
 

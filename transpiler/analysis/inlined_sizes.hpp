@@ -32,4 +32,18 @@ class InlinedSizes {
   std::unordered_map<const Function*, std::size_t> sizes_;
 };
 
+/// With its calls inlined, it would have no loop and at most so many `nodes`, of which it leaves the rest.
+inline bool fitsStraight(const Block& code, std::size_t& nodes) {
+  return !anyStmt(code, std::mem_fn(&Stmt::isLoop)) && !anyExpr(code, [&](const Expr* expr) {
+    const bool isLong =
+        expr->is(ExprKind::Intrinsic) && operationSpelled(expr->function->intrinsic->text).isLong;
+    const std::size_t own = isLong ? 25 : 1;
+    if (nodes < own) return true;
+    nodes -= own;
+    return expr->is(ExprKind::Call) && !fitsStraight(expr->function->body, nodes);
+  });
+}
+
+inline bool isShortAndStraight(const Block& code, std::size_t nodes) { return fitsStraight(code, nodes); }
+
 }  // namespace inlay

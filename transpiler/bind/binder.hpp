@@ -152,7 +152,15 @@ class BodyBinder {
   Expr* view(const Expr& source, Expr* operand);
   Expr* member(const Expr& source, Expr* object, const Field& field);
   Expr* load(const Expr& source, Expr* place);
-  Expr* copyOut(const Expr& source, const Type* sourceType, const std::function<Expr*()>& place);
+  /// Says which member of an optional's or a variant's unions is in use.
+  struct Discriminant {
+    std::function<Expr*()> value;
+    int first;  // for the first member of the present union
+  };
+  Expr* copyOut(const Expr& source, const Type* sourceType, const std::function<Expr*()>& place,
+                Discriminant discriminant = {});
+  /// `copies` has one of each member of a union.
+  Expr* chooseMember(const Expr& source, Expr& copies, const Discriminant& discriminant);
 
   // calls.cpp
   Expr* call(const Expr& source, Function& named, std::vector<Expr*> arguments, bool isVirtual);

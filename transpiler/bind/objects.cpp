@@ -122,7 +122,8 @@ Expr* BodyBinder::member(const Expr& source, Expr* object, const Field& field) {
   return place->type->is(TypeKind::Fixed) ? after(object, program_.place(place->type->constant)) : place;
 }
 
-Expr* BodyBinder::copyOut(const Expr& source, const Type* sourceType, const std::function<Expr*()>& place) {
+Expr* BodyBinder::copyOut(const Expr& source, const Type* sourceType, const std::function<Expr*()>& place,
+                          Discriminant discriminant) {
   const Type* shape = program_.unqualified(place()->type);
   if (shape->is(TypeKind::Opaque)) return program_.node(ExprKind::Zero, shape, {});
   if (shape->is(TypeKind::Fixed)) return program_.value(shape->constant);
@@ -150,17 +151,44 @@ Expr* BodyBinder::copyOut(const Expr& source, const Type* sourceType, const std:
   for (const Field* field : shape->record->fields) {
     if (hasEmbedded(shapes_, field->origin->type, field->type)) round_.memberUses.noteField(target_, *field);
   }
+  const std::vector<Field*>& fields = shape->record->fields;
+  const auto which =
+      std::ranges::find_if(fields, [](const Field* field) { return field->origin->isDiscriminant; });
+  if (which != fields.end())
+    discriminant = {[&] { return program_.load(program_.member(place(), *which)); }, 0};
   for (std::size_t i = 0; i < parts.size(); ++i) {
-    copy->operands.push_back(copyOut(source, parts[i], [&] {
-      if (i >= record.bases.size())
-        return program_.member(place(), shape->record->fields[i - record.bases.size()]);
+    const auto part = [&] {
+      if (i >= record.bases.size()) return program_.member(place(), fields[i - record.bases.size()]);
       return program_.cast(CastKind::ToBase, place(),
                            program_.qualified(program_.typeOf(shape->record->bases[i].record), true));
-    }));
+    };
+    const int passed = record.is(RecordKind::Union) ? static_cast<int>(i) : 0;
+    copy->operands.push_back(
+        copyOut(source, parts[i], part, {discriminant.value, discriminant.first + passed}));
     parts[i] = shapes_.adopt(parts[i], copy->operands.back()->type);
   }
   copy->type = program_.typeOf(shapes_.specialise(record, parts));
-  return copy;
+  return record.is(RecordKind::Union) ? chooseMember(source, *copy, discriminant) : copy;
+}
+
+Expr* BodyBinder::chooseMember(const Expr& source, Expr& copies, const Discriminant& discriminant) {
+  const std::vector<Field*>& fields = copies.type->record->fields;
+  if (!discriminant.value || fields.size() > 2 || !fields.back()->origin->alternative) {
+    return program_.error(copies.type, false,
+                          {source.location,
+                           "a union that holds a pointer to a bound object cannot be copied",
+                           {{{}, "copy the member that is in use, or make it a std::variant"}}});
+  }
+  const auto holding = [&](std::size_t position) {
+    Expr* whole = program_.node(ExprKind::Aggregate, copies.type, {copies.operand(position)});
+    whole->field = fields[position];
+    return whole;
+  };
+  if (fields.size() == 1) return holding(0);
+  // An optional's first member is empty, and so it is the one for 0 too.
+  Expr* isFirst = program_.binary(Operator::Equal, program_.convert(discriminant.value(), program_.intType()),
+                                  program_.number(discriminant.first));
+  return program_.conditional(isFirst, holding(0), holding(1));
 }
 
 Expr* BodyBinder::load(const Expr& source, Expr* place) {

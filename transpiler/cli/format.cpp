@@ -12,7 +12,9 @@ std::string formatCuda(const std::string& code, bool wraps) {
   style.ReflowComments = {};  // never
   style.CommentPragmas = ".*";
   style.AllowShortFunctionsOnASingleLine = clang::format::FormatStyle::SFS_Empty;
-  style.ForEachMacros = {"INLAY_FOR", "INLAY_FOR_2D", "INLAY_FOR_CELLS", "INLAY_FOR_IN_STEP"};
+  style.ForEachMacros = {"INLAY_FOR",         "INLAY_FOR_2D",         "INLAY_FOR_CELLS",
+                         "INLAY_FOR_IN_STEP", "INLAY_FOR_2D_IN_STEP", "INLAY_FOR_CELLS_IN_STEP",
+                         "INLAY_FOR_ABREAST", "INLAY_FOR_RUNS",       "INLAY_FOR_LANES"};
   style.SpaceBeforeParens = clang::format::FormatStyle::SBPO_ControlStatementsExceptControlMacros;
   style.SpaceBeforeParensOptions.AfterForeachMacros = false;
   const auto edits = clang::format::reformat(style, code, {clang::tooling::Range(0, code.size())});

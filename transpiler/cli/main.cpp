@@ -115,7 +115,8 @@ void transpile(const Options& options, Diagnostics& diagnostics) {
     for (std::size_t i = 0; i < texts.size(); ++i) outputs.push_back({options.glue[i], texts[i], true});
   }
   if (!options.headerList.empty())
-    outputs.push_back({options.headerList, headerListText(translation->headers, options.mapsLines)});
+    outputs.push_back(
+        {options.headerList, headerListText(translation->headers, translation->kernels, options.mapsLines)});
   std::vector<std::string> inputs = sources->filesRead();
   if (!options.config.empty()) inputs.push_back(options.config);
   if (!options.database.empty()) inputs.push_back(options.database + "/compile_commands.json");

@@ -242,7 +242,7 @@ class Forwarder {
   static void adoptName(const Variable& variable, const Expr* value) {
     Variable* source = value->is(ExprKind::Load) ? value->operand()->variable : nullptr;
     if (source == nullptr || !source->isIncidental || source->location.inUserCode() ||
-        !variable.location.inUserCode() || variable.name == "unnamed")
+        !variable.location.inUserCode() || variable.inlinedFrom == nullptr || variable.name == "unnamed")
       return;
     source->name = variable.name;
     source->location = variable.location;

@@ -167,7 +167,7 @@ bool isGetter(const Function& function) {
     return false;
   const Expr* root = only->expr;
   while (root->is(ExprKind::Load) || root->is(ExprKind::Member) || root->is(ExprKind::Index) ||
-         root->isCast(CastKind::ToBase))
+         root->is(ExprKind::Deref) || root->isCast(CastKind::ToBase))
     root = root->operand();
   return root != only->expr && root->variable == function.parameters[0];
 }
@@ -202,6 +202,8 @@ Expr* inlineAsExpression(Program& program, Usage& usage, const Expr& call, bool 
   const auto last = std::ranges::find_if_not(copy.body, isComment);
   Expr* value = last != copy.body.end() ? (*last)->expr : program.nothing();
   if (call.type->is(TypeKind::Void)) value = program.convert(value, call.type);
+  // The callee's own are those of all its calls.
+  if (call.isPlace && value->isPlace && call.regions != Regions()) value->regions = call.regions;
   Stmt* result =
       trial.emplace_back(program.statement(StmtKind::Return, isLoaded ? program.load(value) : value));
   simplify(program, usage, result->expr);

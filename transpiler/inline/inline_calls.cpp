@@ -176,8 +176,7 @@ class Inliner {
                           sizes_.at(&callee) <= kLargestLibraryDetail;
     const bool isLayer = callee.isLibrary() && callee.origin->body.size() == 1 && callee.body.size() <= 2 &&
                          !contains(callee.body, StmtKind::Loop) && graph_.callCount(&callee) == 1;
-    if (callee.location.file == nullptr && !callee.isDispatcher)
-      return keep("its name says more than its body");
+    if (callee.role == Role::Extreme) return keep("its name says more than its body");
     if (isGetter(callee)) return take("a getter");
     if (isBraces) return take("it only fills in members");
     return isDetail || isLayer ? take("a short library function") : keep("an ordinary call");

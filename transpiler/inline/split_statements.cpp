@@ -32,6 +32,8 @@ std::string nameFor(const Expr* expr) {
   if (expr->is(ExprKind::Load)) return nameFor(expr->operand());
   if (expr->is(ExprKind::Member)) return expr->field->name;
   if (expr->is(ExprKind::Index)) return "element";
+  if (expr->is(ExprKind::Intrinsic) && expr->function->intrinsic->effect == Effect::Marks)
+    return nameFor(expr->operand());
   if (expr->type->record != nullptr && !expr->isPlace) return lowerFirst(expr->type->record->name);
   if (expr->function != nullptr && expr->function->symbol.empty()) return expr->function->name;
   return expr->operands.size() == 1 ? nameFor(expr->operand()) : "value";
@@ -174,6 +176,7 @@ class Splitter {
                                 if (isTemporary(argument)) {
                                   parameter->type = program_.unqualified(argument->type);
                                   argument = argument->operand();
+                                  if (parameter->name == "self") parameter->name = nameFor(argument);
                                 }
                                 declare(parameter, argument, out);
                               });

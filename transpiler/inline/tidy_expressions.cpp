@@ -207,13 +207,28 @@ class ExpressionTidier {
     using enum Operator;
     Expr* left = expr.operand(0);
     Expr* right = expr.operand(1);
-    const bool addsNothing =
-        (expr.op == Add || expr.op == Subtract) && constantValue(right) == 0 && !right->location.inUserCode();
+    const bool addsNothing = (expr.op == Add || expr.op == Subtract) && constantValue(right) == 0 &&
+                             (!right->location.inUserCode() || !expr.location.inUserCode());
     if ((left->type->is(TypeKind::Pointer) && expr.type->is(TypeKind::Pointer) &&
          constantValue(right) == 0) ||
         (addsNothing && left->type == expr.type))
       return left;
+    // As `back()` has it: `first + 4 - 1`.
+    if (expr.op == Subtract && expr.type->is(TypeKind::Pointer) && left->is(ExprKind::Binary) &&
+        left->op == Add && !expr.location.inUserCode() && left->operand()->type->is(TypeKind::Pointer)) {
+      const std::optional<Int> ahead = constantValue(left->operand(1));
+      const std::optional<Int> back = constantValue(right);
+      if (ahead && back && *back >= 0 && *back <= *ahead && *ahead <= INT32_MAX)
+        return program_.binary(Add, left->operand(), program_.number(*ahead - *back));
+    }
     if (!isComparison(expr.op)) return nullptr;
+    if (const std::optional<Int> number = constantValue(right);
+        number && *number >= 0 && *number <= INT32_MAX && !expr.location.inUserCode() &&
+        left->isCast(CastKind::Convert) && left->type->is(TypeKind::Integer) && left->type->count > 32 &&
+        left->operand()->type->is(TypeKind::Integer) && left->operand()->type->count < 32 &&
+        !left->operand()->type->isSigned)
+      return program_.binary(expr.op, program_.convert(left->operand(), program_.intType()),
+                             program_.number(*number));
     // nvcc warns of these.
     const auto isUnsigned = [](const Expr* side) {
       const Type* type = side->isCast(CastKind::Convert) && side->operand()->type->count < side->type->count

@@ -41,6 +41,7 @@ class StatementTidier {
     const auto isTarget = [](const Stmt* stmt) { return isJumpTarget(*stmt); };
     hasJumpTargets_ = std::ranges::any_of(out, isTarget);
     block = unwrapScopes(out);
+    leaveEarly(block);
     hasJumpTargets_ = std::ranges::any_of(block, isTarget);
     mergeDeclarations(block);
     // An inlined body may have shrunk to nothing.
@@ -241,6 +242,20 @@ class StatementTidier {
       }
     }
     return out;
+  }
+
+  /// `if (x < 0) break; ...` reads better than `if (!(x < 0)) {...} break;`.
+  void leaveEarly(Block& block) {
+    if (block.size() < 2 || !block.back()->is(StmtKind::Break) || hasJumpTargets_) return;
+    Stmt& last = *block.end()[-2];
+    if (!last.is(StmtKind::If) || !last.orElse.empty() || last.body.size() < 2 ||
+        last.expr->op != Operator::Not ||
+        (!last.expr->operand()->is(ExprKind::Binary) && !last.expr->operand()->is(ExprKind::Logical)))
+      return;
+    last.expr = last.expr->operand();
+    block.insert(block.end() - 1,
+                 program_.scope(std::exchange(last.body, {program_.statement(StmtKind::Break)})));
+    changed = true;
   }
 
   void mergeDeclarations(Block& block) {

@@ -184,6 +184,7 @@ struct Kernel {
   Parallelism parallelism = Parallelism::None;
   bool takesGraph = false;  // as glue::Kernel says
   bool takesGroups = false;
+  bool restricts = false;
   std::set<const Record*> groupedSets;  // a loop takes a list of one class by class
   /// The mutable members, as imported, that only its loops write, and only under a check for conflicts.
   std::set<const Field*> contested;
@@ -194,8 +195,9 @@ struct Kernel {
   // With phases, `function` is the serial part.
   std::vector<Function*> loops;
   const Type* frame = nullptr;  // what lasts from one to the next
-  bool isInOrder = false;       // no loop runs twice, nor after a later one
-  bool isStraight = false;      // as glue::Kernel says, and likewise the next
+  // As glue::Kernel says.
+  glue::Sequencing sequencing = glue::Sequencing::Guessed;
+  std::vector<std::vector<std::size_t>> queued;  // the sizes for each loop
   std::vector<unsigned long long> omitted;
 
   std::string portable;  // for the glue, if the program may specialise it

@@ -42,7 +42,7 @@ INLAY_MEMBERS(Type, kind, isConst, isVolatile, isSigned, element, count, name, r
               function, field, constant, problem, unqualified)
 INLAY_MEMBERS(Variable, name, type, location, storage, value, global, accessor, inlinedFrom, alignment,
               inlineDepth, isIncidental, inLoopHeader, mayChangeOnHost, isInConstantMemory, isStatic, isHeap,
-              isRandomStream, isGridConstant)
+              isRandomStream, isGridConstant, isRestricted, isPack)
 INLAY_MEMBERS(Expr, kind, isPlace, regions, op, cast, dispatch, isImplicit, runsRightToLeft, type, operands,
               variable, field, function, location, problem, inlining, text, integer, floating)
 INLAY_MEMBERS(Label, name, mayJumpBack)

@@ -43,6 +43,9 @@ struct Variable {
   bool isHeap = false;    // the bytes that allocations come from
   bool isRandomStream = false;
   bool isGridConstant = false;  // a kernel's parameter that is used where it is, not copied to each thread
+  bool isRestricted = false;    // a pointer to an array that the function reaches in no other way
+  bool isPack =
+      false;  // declared first in a packed loop, with an array's address: the registers for its elements
 };
 
 enum class Operator : std::uint8_t {
@@ -271,8 +274,7 @@ struct Stmt {
   Location location = {};
   Expr* expr = nullptr;
   Expr* step = nullptr;
-  /// The test with which the inner loop starts, if neighbours run that together. With a `packWidth`, the
-  /// iteration at which the first pack does, or -1.
+  /// What a parallel loop's schedule or packs need to know before it starts.
   Expr* entryTest = nullptr;
   Block body = {};
   Block orElse = {};
@@ -283,7 +285,7 @@ struct Stmt {
   bool isWritten = false;   // a comment, or the braces of a Scope, that the user wrote
   Schedule schedule = Schedule::Strided;
   Sharing sharing = Sharing::Unstated;
-  std::uint8_t packWidth = 0;  // the neighbouring iterations that a GPU's thread takes together
+  std::uint8_t packWidth = 0;  // the neighbours that a GPU's thread takes together, if `entryTest` holds
 
   [[nodiscard]] bool is(StmtKind other) const { return kind == other; }
   [[nodiscard]] bool isLoop() const {
@@ -304,6 +306,7 @@ enum class Role : std::uint8_t {
   Converts,    // joins an element with and without converting it, and then fails if that has changed it
   Vouches,     // for the associativity of the Joins that it calls
   Hashes,      // must give what it has given on the host
+  Extreme,     // `minimum` or `maximum`, whose name says more than its body
   Adopted,     // runs a loop of OpenMP's or of a standard algorithm, which may also run in order
 };
 

@@ -11,7 +11,8 @@ constexpr std::size_t kLongestList = 8;
 
 bool callsExtreme(const Expr& call) {
   return call.is(ExprKind::Call) && call.function->isLibrary() && !call.function->isReplaced &&
-         (call.function->displayName == "std::max" || call.function->displayName == "std::min") &&
+         (call.function->displayName == "std::max" || call.function->displayName == "std::min" ||
+          call.function->displayName == "std::clamp") &&
          call.type->isArithmetic() && !call.type->isVolatile;
 }
 
@@ -37,6 +38,11 @@ class ExtremeLowering {
     forEachExpr(function, [&](Expr*& expr) {
       const Expr& call = expr->is(ExprKind::Load) ? *expr->operand() : *expr;
       if (expr->isPlace || !callsExtreme(call)) return;
+      if (call.function->displayName == "std::clamp") {
+        if (!usage) usage.emplace(function, &summaries_);
+        if (call.operands.size() == 3 && usage->effects(&call).isPure()) expr = clamped(call, expr->type);
+        return;
+      }
       std::vector<Expr*> values =
           call.operands.size() == 1 ? elementsOf(*call.operand()) : std::vector<Expr*>();
       if (call.isPlace && call.operands.size() == 2 && call.type->is(TypeKind::Floating)) {
@@ -56,12 +62,19 @@ class ExtremeLowering {
   }
 
  private:
+  Expr* clamped(const Expr& call, const Type* type) {
+    const auto value = [&](std::size_t position) { return program_.load(call.operand(position)); };
+    Expr* raised = program_.call(functionFor(true, type), {value(0), value(1)}, call.location);
+    return program_.call(functionFor(false, type), {raised, value(2)}, call.location);
+  }
+
   // Unlike CUDA's own, it keeps the first if either is NaN.
   Function* functionFor(bool isMaximum, const Type* type) {
     Function*& function = functions_[{isMaximum, type}];
     if (function != nullptr) return function;
     function = program_.nativeFunction(isMaximum ? "maximum" : "minimum", type);
     function->isNative = false;
+    function->role = Role::Extreme;
     Variable* a = function->parameters.emplace_back(program_.parameter("a", type));
     Variable* b = function->parameters.emplace_back(program_.parameter("b", type));
     Expr* takesSecond =

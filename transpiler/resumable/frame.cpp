@@ -1,6 +1,7 @@
 #include "resumable/frame.hpp"
 
 #include <llvm/ADT/IntEqClasses.h>
+#include <llvm/ADT/StringRef.h>
 
 #include "ir/clone.hpp"
 #include "ir/layout.hpp"
@@ -90,8 +91,11 @@ Frame::Frame(Program& program, Record& record, const std::vector<Suspension*>& s
   const auto addField = [&](Record& holder, const Part& part) {
     const Variable& variable = *part.variable;
     const bool needsNoStruct = part.type()->is(TypeKind::Array) && !initialised.contains(&variable);
+    llvm::StringRef name = part.members.empty() ? variable.name : part.members.back()->name;
+    if (variable.isIncidental && !variable.name.starts_with('_'))
+      name.consume_back("_value");  // a copy of that
     Field* field = program.addField(
-        holder, part.members.empty() ? variable.name : part.members.back()->name,
+        holder, name.str(),
         needsNoStruct ? program.qualified(part.type(), false, part.type()->withoutArrays()->isVolatile)
                       : homeType(program, part.type()));
     if (part.members.empty()) field->alignment = variable.alignment;

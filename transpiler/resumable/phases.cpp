@@ -4,26 +4,17 @@
 
 #include "inline/split_statements.hpp"
 #include "inline/tidy.hpp"
-#include "inline/unread_variables.hpp"
-#include "ir/clone.hpp"
 #include "ir/flow.hpp"
 #include "ir/walk.hpp"
 #include "resumable/continuations.hpp"
 #include "resumable/frame.hpp"
 #include "resumable/lifetimes.hpp"
+#include "resumable/loop_kernels.hpp"
+#include "resumable/replay.hpp"
 #include "support/text.hpp"
 
 namespace inlay {
 namespace {
-
-constexpr std::size_t kMostRepeated = 400;  // nodes of serial code, in each thread
-
-void findLoops(const Block& block, Block& loops) {
-  for (Stmt* stmt : block) {
-    stmt->is(StmtKind::ParallelFor) ? loops.push_back(stmt) : findLoops(stmt->body, loops);
-    findLoops(stmt->orElse, loops);
-  }
-}
 
 /// An object with a destructor is in scope at a parallel loop.
 bool outlivesLoop(const Block& block, bool hasObject = false) {
@@ -37,39 +28,42 @@ bool outlivesLoop(const Block& block, bool hasObject = false) {
 
 class Splitter {
  public:
-  Splitter(Program& program, Kernel& kernel, Diagnostics& diagnostics)
-      : program_(program), kernel_(kernel), serial_(*kernel.function), diagnostics_(diagnostics) {}
+  Splitter(Program& program, Kernel& kernel, Record& queue, Diagnostics& diagnostics)
+      : program_(program),
+        kernel_(kernel),
+        queue_(queue),
+        serial_(*kernel.function),
+        diagnostics_(diagnostics) {}
 
   void run(const CallGraph& graph) {
-    kernel_.isInOrder = !hasBackwardLabel(serial_.body) && !anyStmt(serial_.body, [](const Stmt* stmt) {
-      return stmt->isLoop() && !stmt->is(StmtKind::ParallelFor) &&
-             contains(stmt->body, StmtKind::ParallelFor);
-    });
-    Block loops;
-    findLoops(serial_.body, loops);
-    std::vector<Suspension> found = findSuspensions(program_, Addresses(graph), summaries_, serial_, loops);
+    std::vector<Suspension> found =
+        findSuspensions(program_, Addresses(graph), summaries_, serial_, parallelLoopsIn(serial_.body));
     const Lasting& lasting = *found.front().lasting;
     // Each kernel gets the launch's parameters anew.
     std::set<const Variable*> kept(serial_.parameters.begin(), serial_.parameters.end());
     for (const Variable* variable : lasting.changing) kept.erase(variable);
-    kernel_.isStraight = isStraight(graph, loops, lasting);
+    kernel_.sequencing = chooseSequencing(graph, found, kept, summaries_);
+    const bool isReplayed = kernel_.sequencing > glue::Sequencing::InOrder;
     std::vector<Suspension*> suspensions;
     for (Suspension& suspension : found) {
       suspensions.push_back(&suspension);
-      if (!kernel_.isStraight) chooseSaved(suspension, kept, summaries_);
+      if (!isReplayed) chooseSaved(suspension, kept, summaries_);
       refuseWhatCannotLast(suspension, lasting);
     }
     if (diagnostics_.failed()) return;
 
     Record& record = *program_.record("Frame");
     record.nameHint = kernel_.entry->name + (isIdentifier(kernel_.variant) ? "_" + kernel_.variant : "");
-    if (!kernel_.isStraight) due_ = program_.addField(record, "due", program_.intType());
-    kernel_.frame = program_.typeOf(&record);
-    frameParameter_ = addParameter("frame", program_.referenceTo(kernel_.frame));
+    if (!isReplayed) due_ = program_.addField(record, "due", program_.intType());
     const Frame frame(program_, record, suspensions, Frame::Sharing::None,
                       [&] { return program_.place(frameParameter_); });
+    if (!record.fields.empty()) {
+      kernel_.frame = program_.typeOf(&record);
+      frameParameter_ = addParameter(program_, serial_, "frame", program_.referenceTo(kernel_.frame));
+    }
     frame.redeclare(serial_);
-    if (kernel_.isStraight) return splitStraight();
+    if (kernel_.sequencing == glue::Sequencing::Straight) return splitStraight(program_, kernel_, summaries_);
+    if (isReplayed) return splitQueued(program_, kernel_, queue_, found, kept, summaries_);
     std::vector<Resumption> resumptions;
     for (const Suspension* suspension : suspensions) {
       kernel_.loops.push_back(kernelFor(suspension->stmt, frame.restore(*suspension)));
@@ -83,72 +77,6 @@ class Splitter {
   }
 
  private:
-  /// Each loop runs once, and all code before the last only computes a few values from the arguments.
-  bool isStraight(const CallGraph& graph, const Block& loops, const Lasting& lasting) {
-    const auto last = std::ranges::find(serial_.body, loops.back());
-    if (last == serial_.body.end() || !kernel_.isInOrder) return false;
-    Usage usage(serial_, &summaries_);
-    std::size_t size = 0;
-    const auto isRepeatable = [&](Stmt* stmt) {
-      if (stmt->is(StmtKind::ParallelFor)) return true;
-      if (lasting.pinned.contains(stmt->variable)) return stmt->expr->is(ExprKind::Uninitialized);
-      const Effects effects = usage.effects(*stmt);
-      const auto leaves = [&](const Stmt* part) {
-        return part->isLoop() || part->label != nullptr || part->is(StmtKind::Return) ||
-               lasting.pinned.contains(part->variable);
-      };
-      const auto isCostly = [&](const Expr* expr) {
-        size += 1;
-        for (const Function* callee :
-             expr->is(ExprKind::Call) ? graph.reachedFrom(expr->function) : std::vector<Function*>())
-          size += anyStmt(callee->body, std::mem_fn(&Stmt::isLoop)) ? kMostRepeated : graph.sizeOf(callee);
-        return size >= kMostRepeated || lasting.pinned.contains(expr->variable);
-      };
-      return !effects.writesMemory && !effects.mayFail && effects.read == Regions() &&
-             !anyStmt({stmt}, leaves) && !anyExpr(Block{stmt}, isCostly);
-    };
-    return std::all_of(serial_.body.begin(), last, isRepeatable);
-  }
-
-  /// Each kernel computes those values again, so no serial one runs before the end.
-  void splitStraight() {
-    Block serial;
-    for (Stmt* stmt : serial_.body) {
-      if (!stmt->is(StmtKind::ParallelFor)) {
-        serial.push_back(stmt);
-        continue;
-      }
-      Block body = stopIfFailed();
-      append(body, serial);
-      body.push_back(stmt);
-      dropUnused(*kernel_.loops.emplace_back(kernelOf(std::move(body))));
-      std::erase_if(serial, isComment);
-    }
-    serial_.body = std::move(serial);
-    dropUnused(serial_);
-    const Block stop = hasStatements(serial_.body) ? stopIfFailed() : Block();
-    serial_.body.insert(serial_.body.begin(), stop.begin(), stop.end());
-  }
-
-  void dropUnused(Function& function) {
-    do {
-      tidy(program_, summaries_, function);
-    } while (dropUnreadVariables(program_, function.body, function.parameters));
-  }
-
-  Function* kernelOf(Block body) {
-    Function part = serial_;
-    part.comment.clear();
-    part.body = std::move(body);
-    return Cloner(program_).clone(part);
-  }
-
-  /// For what follows the loops so far.
-  Block stopIfFailed() {
-    if (!CallGraph(kernel_.loops).canFail()) return {};
-    return {returnIf(program_.builtinConstant("INLAY_FAILED", program_.boolType(), Effect::Unknown))};
-  }
-
   void refuseWhatCannotLast(const Suspension& suspension, const Lasting& lasting) {
     const auto refuse = [&](const Variable& variable, const std::string& why, const std::string& advice) {
       const Location location = variable.location.inUserCode() ? variable.location : kernel_.entry->location;
@@ -173,18 +101,9 @@ class Splitter {
     }
   }
 
-  Variable* addParameter(std::string name, const Type* type) {
-    Variable* parameter = serial_.parameters.emplace_back(program_.parameter(std::move(name), type));
-    parameter->inlineDepth = 1;
-    return parameter;
-  }
-
   Expr* due() { return program_.member(program_.place(frameParameter_), due_); }
   Expr* differ(Expr* place, Expr* value) {
     return program_.binary(Operator::NotEqual, program_.load(place), value);
-  }
-  Stmt* returnIf(Expr* condition) {
-    return program_.branch(condition, {program_.statement(StmtKind::Return)});
   }
 
   Function* kernelFor(Stmt* loop, const Block& restoring) {
@@ -196,8 +115,9 @@ class Splitter {
       if (mentions(needed, stmt->variable != nullptr ? stmt->variable : target->variable))
         needed.insert(needed.begin(), stmt);
     }
-    needed.insert(needed.begin(), returnIf(differ(due(), program_.number(kernel_.loops.size() + 1))));
-    Function* function = kernelOf(std::move(needed));
+    needed.insert(needed.begin(),
+                  returnIf(program_, differ(due(), program_.number(kernel_.loops.size() + 1))));
+    Function* function = kernelOf(program_, serial_, std::move(needed));
     for (const Stmt* stmt : function->body) {
       if (stmt->is(StmtKind::Declare)) stmt->variable->isIncidental = stmt->variable->inLoopHeader = false;
     }
@@ -207,17 +127,18 @@ class Splitter {
 
   void finishSerial(const Continuations& continuations) {
     // The runtime may launch a loop and this kernel before it knows whether they are due.
-    Variable* launched = addParameter("launched", program_.intType());
+    Variable* launched = addParameter(program_, serial_, "launched", program_.intType());
     Block cases = {program_.statement(StmtKind::Case, program_.number(0)), program_.scope(serial_.body)};
     for (std::size_t i = 0; i < continuations.resumed.size(); ++i)
       append(cases, {program_.statement(StmtKind::Case, program_.number(i + 1)),
                      program_.scope(continuations.resumed[i])});
     lowerSuspensions(cases, [&] { return program_.statement(StmtKind::Return); });
     serial_.body = {
-        returnIf(program_.binary(Operator::And, differ(program_.place(launched), program_.number(0)),
+        returnIf(program_,
+                 program_.binary(Operator::And, differ(program_.place(launched), program_.number(0)),
                                  differ(program_.place(launched), program_.load(due())))),
         program_.store(due(), program_.number(0))};
-    append(serial_.body, stopIfFailed());
+    append(serial_.body, returnIfFailed(program_, kernel_.loops));
     append(serial_.body, continuations.declarations);
     serial_.body.push_back(program_.statement(StmtKind::Switch, program_.value(launched), std::move(cases)));
     tidy(program_, summaries_, serial_);
@@ -225,12 +146,32 @@ class Splitter {
 
   Program& program_;
   Kernel& kernel_;
+  Record& queue_;
   Function& serial_;
   Diagnostics& diagnostics_;
   Summaries summaries_;
   Field* due_ = nullptr;
   Variable* frameParameter_ = nullptr;
 };
+
+void split(Program& program, Kernel& kernel, Record& queue, Diagnostics& diagnostics) {
+  const CallGraph graph({kernel.function});
+  const std::set<const Function*> parallel = graph.reaching(hasParallelLoop);
+  forEachExpr(*kernel.function, [&](const Expr* call) {
+    if (!parallel.contains(call->function)) return;
+    diagnostics.error(graph.explain(
+        {call->location,
+         "this entry point has several phases, so each call on the way to a parallel_for must be inlined, "
+         "and this one cannot be",
+         {{{}, "it passes, returns or builds an object with a copy constructor or destructor"}}},
+        kernel.function));
+  });
+  if (const std::vector<Int>& bounds = kernel.function->launchBounds; !bounds.empty() && bounds[0] < 32)
+    diagnostics.error(
+        kernel.entry->location,
+        "an entry point with several phases runs whole warps, so its launch bounds must be at least 32");
+  if (hasParallelLoop(*kernel.function)) Splitter(program, kernel, queue, diagnostics).run(graph);
+}
 
 }  // namespace
 
@@ -259,24 +200,11 @@ void preparePhases(Program& program, const Kernels& kernels) {
   }
 }
 
-void splitPhases(Program& program, Kernel& kernel, Diagnostics& diagnostics) {
-  if (!kernel.hasPhases()) return;
-  const CallGraph graph({kernel.function});
-  const std::set<const Function*> parallel = graph.reaching(hasParallelLoop);
-  forEachExpr(*kernel.function, [&](const Expr* call) {
-    if (!parallel.contains(call->function)) return;
-    diagnostics.error(graph.explain(
-        {call->location,
-         "this entry point has several phases, so each call on the way to a parallel_for must be inlined, "
-         "and this one cannot be",
-         {{{}, "it passes, returns or builds an object with a copy constructor or destructor"}}},
-        kernel.function));
-  });
-  if (const std::vector<Int>& bounds = kernel.function->launchBounds; !bounds.empty() && bounds[0] < 32)
-    diagnostics.error(
-        kernel.entry->location,
-        "an entry point with several phases runs whole warps, so its launch bounds must be at least 32");
-  if (hasParallelLoop(*kernel.function)) Splitter(program, kernel, diagnostics).run(graph);
+void splitPhases(Program& program, Kernels& kernels, Diagnostics& diagnostics) {
+  Record& queue = makeLaunchQueue(program);
+  for (Kernel& kernel : kernels) {
+    if (kernel.hasPhases()) split(program, kernel, queue, diagnostics);
+  }
 }
 
 }  // namespace inlay

@@ -5,14 +5,17 @@
 namespace inlay {
 
 void omitLoopParameters(Kernel& kernel) {
-  for (Function* loop : kernel.loops) {
+  if (kernel.loops.empty()) return;
+  std::vector<Function*> functions = kernel.loops;
+  functions.insert(functions.begin(), kernel.function);
+  for (Function* function : functions) {
     std::set<const Variable*> used;
-    forEachExpr(*loop, [&](const Expr* expr) { used.insert(expr->variable); });
+    forEachExpr(*function, [&](const Expr* expr) { used.insert(expr->variable); });
     unsigned long long& omitted = kernel.omitted.emplace_back();
-    for (std::size_t i = std::min<std::size_t>(loop->parameters.size(), 64); i-- > 0;) {
-      if (used.contains(loop->parameters[i])) continue;
+    for (std::size_t i = std::min<std::size_t>(function->parameters.size(), 64); i-- > 0;) {
+      if (used.contains(function->parameters[i])) continue;
       omitted |= 1ULL << i;
-      loop->parameters.erase(loop->parameters.begin() + static_cast<std::ptrdiff_t>(i));
+      function->parameters.erase(function->parameters.begin() + static_cast<std::ptrdiff_t>(i));
     }
   }
 }

@@ -1,142 +1,81 @@
 #include "schedule/pack_loops.hpp"
 
+#include <numeric>
+
+#include "analysis/inlined_sizes.hpp"
 #include "analysis/updates.hpp"
 #include "check/helper_calls.hpp"
 #include "ir/clone.hpp"
 #include "ir/evaluate.hpp"
 #include "ir/flow.hpp"
-#include "ir/walk.hpp"
-#include "schedule/strides.hpp"
-#include "support/text.hpp"
+#include "ir/layout.hpp"
+#include "schedule/loop_elements.hpp"
 
 namespace inlay {
 namespace {
 
 constexpr std::size_t kLargestBody = 300;  // in nodes. CUDA repeats it for each iteration of a pack
-constexpr std::size_t kPackBits = 128;
-constexpr std::size_t kMostSlots = 12;  // as the macro has
+constexpr std::size_t kAccessBytes = 16;
+constexpr std::size_t kMostPackedBytes = 192;  // in all packs together, which take registers
 
-/// Which way each test goes that leads to some code. All iterations of a pack agree on those.
-using Guards = std::vector<std::pair<const Expr*, bool>>;
+std::size_t bytesOf(const Element& element) { return layoutOf(element.type).size; }
 
-struct Element {
-  Expr** place;
-  Stride stride;
-  std::optional<Guards> guards;  // none if only some iterations of a pack may get there
-  bool isRead = true;
-  bool isWritten = false;
-  std::optional<std::size_t> slot = {};
-  Int distance = 0;  // from the element of the slot
-};
+bool areInOneRow(const Element& one, const Element& other) {
+  return isSameExpression(*one.stride.array, *other.stride.array) && one.stride.hasTermsOf(other.stride);
+}
 
-bool isNumber(const Type* type) { return type->isArithmetic() && type->count <= 64 && !type->isVolatile; }
+/// All accesses to one element.
+struct Pack {
+  std::vector<const Element*> accesses;
+  Variable* variable = nullptr;
 
-/// Lists the elements that a loop steps through, in the order of the code. A pack is loaded early and stored
-/// late, so no other access may come in between that could touch them.
-class ElementFinder {
- public:
-  ElementFinder(Strides& strides, Usage& usage) : strides_(strides), usage_(usage) {}
-
-  void visit(const Block& block, const std::optional<Guards>& guards) {
-    for (Stmt* stmt : block) {
-      const bool isStraight = stmt->is(StmtKind::Expression) || stmt->is(StmtKind::Declare) ||
-                              stmt->is(StmtKind::Scope) || stmt->is(StmtKind::If) || isComment(stmt);
-      isPackable &= isStraight;
-      if (stmt->expr != nullptr && !(stmt->is(StmtKind::Expression) && visitStore(*stmt->expr, guards))) {
-        isPackable &= isHarmless(usage_.effects(stmt->expr));
-        visit(stmt->expr, guards);
-      }
-      visit(stmt->body, stmt->is(StmtKind::If) ? under(guards, *stmt->expr, true) : guards);
-      if (!stmt->orElse.empty()) visit(stmt->orElse, under(guards, *stmt->expr, false));
+  [[nodiscard]] const Element& first() const { return *accesses.front(); }
+  [[nodiscard]] bool isRead() const { return std::ranges::any_of(accesses, &Element::isRead); }
+  [[nodiscard]] bool isWritten() const { return std::ranges::any_of(accesses, &Element::isWritten); }
+  /// The bytes that all iterations of the pack use whenever the access runs. If there are any, the elements
+  /// exist.
+  [[nodiscard]] Bytes usedWith(const Element* access) const {
+    Bytes used;
+    for (const Element* sure : accesses) {
+      if (sure->guards && (sure->guards->empty() ||
+                           (access->guards && std::ranges::mismatch(*sure->guards, *access->guards).in1 ==
+                                                  sure->guards->end())))
+        used |= sure->used;
     }
+    return used;
   }
-
-  std::vector<Element> elements;
-  bool isPackable = true;
-
- private:
-  static bool isHarmless(const Effects& effects) {
-    return !effects.mayFail &&
-           (!effects.writesMemory || effects.written.isWithin({Region::Local, Region::Stream}));
-  }
-
-  std::optional<Guards> under(std::optional<Guards> guards, const Expr& test, bool holds) {
-    if (!guards || !strides_.isSameInRow(test)) return std::nullopt;
-    guards->emplace_back(&test, holds);
-    return guards;
-  }
-
-  std::optional<Stride> strideOf(const Expr& place) {
-    return isNumber(place.type) && place.regions.isGlobalMemory() ? strides_.of(place) : std::nullopt;
-  }
-
-  bool visitStore(Expr& change, const std::optional<Guards>& guards) {
-    if (!change.is(ExprKind::Assign) && !change.is(ExprKind::Increment)) return false;
-    const std::optional<Stride> stride = guards ? strideOf(*change.operand()) : std::nullopt;
-    if (!stride) return false;
-    if (change.is(ExprKind::Assign)) {
-      isPackable &= isHarmless(usage_.effects(change.operand(1)));
-      visit(change.operands[1], guards);
-    }
-    elements.push_back({change.operands.data(), *stride, guards, change.op != Operator::None, true});
-    return hasStored_ = true;
-  }
-
-  void visit(Expr*& expr, const std::optional<Guards>& guards) {
-    const bool isLoad = expr->is(ExprKind::Load);
-    if (const std::optional<Stride> stride = isLoad ? strideOf(*expr->operand()) : std::nullopt)
-      return elements.push_back({expr->operands.data(), *stride, guards});
-    if (hasStored_ && (isLoad || expr->function != nullptr)) isPackable &= !readsArrays(*expr);
-    for (std::size_t i = 0; i < expr->operands.size(); ++i) {
-      const bool isGuarded = i > 0 && (expr->is(ExprKind::Conditional) || expr->is(ExprKind::Logical));
-      visit(expr->operands[i], isGuarded ? under(guards, *expr->operand(), i == 1) : guards);
-    }
-  }
-
-  /// Leaves out the values that a call is given, which are visited by themselves.
-  bool readsArrays(Expr expr) {
-    Expr nothing{.kind = ExprKind::Zero, .type = expr.type};
-    for (Expr*& operand : expr.operands) operand = operand->isPlace ? operand : &nothing;
-    return usage_.effects(&expr).read.meets({Region::Array});
-  }
-
-  Strides& strides_;
-  Usage& usage_;
-  bool hasStored_ = false;
+  [[nodiscard]] bool covers(const Element* access) const { return usedWith(access).any(); }
 };
 
 class Packer {
  public:
-  Packer(Program& program, Strides& strides, std::vector<Element> elements)
-      : program_(program), strides_(strides), elements_(std::move(elements)) {}
+  Packer(Program& program, Strides& strides, std::vector<Element> elements, Stmt& loop)
+      : program_(program), strides_(strides), elements_(std::move(elements)), loop_(loop) {}
 
-  void run(Stmt& loop) {
+  void run() {
     const auto firstStore = std::ranges::find_if(elements_, &Element::isWritten);
     if (firstStore == elements_.end()) return;
-    for (const Element& element : elements_)
-      width_ = std::min<Int>(width_, kPackBits / (*element.place)->type->count);
     phase_ = firstStore->stride.constant;
-    for (Element& element : elements_) {
-      if (!giveSlot(element) && element.isWritten) return;
-    }
-    for (Element& element : elements_) {
-      if (!element.slot) findNeighbour(element);
-    }
-    if (!keepApart()) return;
-    loop.packWidth = static_cast<std::uint8_t>(width_);
-    loop.entryTest = firstAligned();
-    for (const Element& element : elements_) {
-      if (element.slot) wrap(element);
-    }
+    const std::size_t largest = bytesOf(*std::ranges::max_element(elements_, {}, bytesOf));
+    width_ = kAccessBytes / std::gcd(largest, kAccessBytes);
+    if (!choosePacks() || !keepApart()) return;
+
+    Block declarations;
+    for (Pack& pack : packs_) declarations.push_back(declare(pack));
+    for (const Element& element : elements_) wrap(element);
+    loop_.packWidth = static_cast<std::uint8_t>(width_);
+    loop_.entryTest = program_.boolean(true);
+    for (Expr* condition : conditions_)
+      loop_.entryTest = condition == conditions_.front()
+                            ? condition
+                            : program_.binary(Operator::And, loop_.entryTest, condition);
+    Block& body = (columnsOf(loop_) != nullptr ? *loop_.body[0] : loop_).body;
+    body.insert(body.begin(), declarations.begin(), declarations.end());
   }
 
  private:
   static bool isAmong(const Expr* value, const std::vector<Expr*>& all) {
     return std::ranges::any_of(all, [&](const Expr* other) { return isSameExpression(*value, *other); });
-  }
-
-  static bool areInOneRow(const Element& one, const Element& other) {
-    return isSameExpression(*one.stride.array, *other.stride.array) && one.stride.hasTermsOf(other.stride);
   }
 
   /// The factor of a term that differs from row to row, by which all rows are aligned alike.
@@ -151,137 +90,178 @@ class Packer {
                : *factor;
   }
 
-  /// A read of the same element as an earlier one, which is then loaded too, or of one that close.
-  const Element* sourceOf(const Element& read, Int farthest) const {
-    const auto serves = [&](const Element& other) {
-      const Int distance = read.stride.constant - other.stride.constant;
-      const bool isLoaded =
-          other.guards &&
-          (other.guards->empty() ||
-           (read.guards && std::ranges::mismatch(*other.guards, *read.guards).in1 == other.guards->end()));
-      return other.slot && other.distance == 0 && !other.isWritten && isLoaded && distance <= farthest &&
-             -distance <= farthest && areInOneRow(read, other);
-    };
-    const auto found = std::ranges::find_if(elements_, serves);
-    return found != elements_.end() ? &*found : nullptr;
+  bool canBeAligned(const Stride& stride) const {
+    return (stride.constant - phase_) % width_ == 0 &&
+           std::ranges::all_of(stride.terms, [&](const Stride::Term& term) {
+             return strides_.isSameInLoop(term.value) || pitchOf(*term.value) != nullptr;
+           });
   }
 
-  bool giveSlot(Element& element) {
-    const auto isAlignable = [&](const Stride::Term& term) {
-      return strides_.isSameInLoop(term.value) || pitchOf(*term.value) != nullptr;
-    };
-    if (const Element* source = element.isWritten ? nullptr : sourceOf(element, 0)) {
-      element.slot = source->slot;
-    } else if (element.guards && slots_ < kMostSlots && (element.stride.constant - phase_) % width_ == 0 &&
-               std::ranges::all_of(element.stride.terms, isAlignable)) {
-      element.slot = slots_++;
+  /// What is written needs a pack for all its accesses. What is only read can do without.
+  bool choosePacks() {
+    for (const Element& element : elements_) {
+      const auto same =
+          std::ranges::find_if(packs_, [&](const Pack& pack) { return distance(element, pack) == 0; });
+      (same != packs_.end() ? *same : packs_.emplace_back()).accesses.push_back(&element);
     }
-    return element.slot.has_value();
-  }
-
-  void findNeighbour(Element& read) const {
-    if (const Element* source = sourceOf(read, width_ - 1)) {
-      read.slot = source->slot;
-      read.distance = read.stride.constant - source->stride.constant;
+    std::size_t bytes = 0;
+    bool gains = false;
+    std::vector<Pack> chosen;
+    for (const Pack& pack : packs_) {
+      const auto isCovered = [&](const Element* access) { return pack.covers(access); };
+      const bool isSure = std::ranges::any_of(pack.accesses, isCovered);
+      // Another launch may be writing the members that this one leaves alone.
+      const auto mayStoreWhole = [&](const Element* access) {
+        return access->isWritten ? pack.usedWith(access) == allBytesOf(access->type) : pack.covers(access);
+      };
+      const bool suffices =
+          pack.isWritten() ? !pack.isRead() || std::ranges::all_of(pack.accesses, mayStoreWhole) : isSure;
+      if (suffices && canBeAligned(pack.first().stride) &&
+          bytes + width_ * bytesOf(pack.first()) <= kMostPackedBytes) {
+        bytes += width_ * bytesOf(chosen.emplace_back(pack).first());
+        gains |= isSure;
+      } else if (pack.isWritten()) {
+        return false;
+      }
     }
+    packs_ = std::move(chosen);
+    return gains;
   }
 
-  /// What follows a store must not touch its element. Two arrays with one index then need only differ.
+  static std::optional<Int> distance(const Element& element, const Pack& pack) {
+    if (!areInOneRow(element, pack.first())) return std::nullopt;
+    return element.stride.constant - pack.first().stride.constant;
+  }
+
+  /// What follows a store must not touch its element by another way.
   bool keepApart() {
     for (auto store = elements_.begin(); store != elements_.end(); ++store) {
-      for (auto later = store + 1; store->isWritten && later != elements_.end(); ++later) {
+      for (auto later = store + 1; store->isWritten && !store->onlyBinds && later != elements_.end();
+           ++later) {
         const Stride& one = store->stride;
         const Stride& other = later->stride;
-        if (one.constant != other.constant || !one.hasTermsOf(other) ||
-            isSameExpression(*one.array, *other.array))
+        if (one.constant != other.constant || !one.hasTermsOf(other)) return false;
+        if (isSameExpression(*one.array, *other.array)) continue;
+        // Elements of one size that overlap in any other way than at one index would make iterations
+        // conflict.
+        const bool areNumbers = store->type->record == nullptr && later->type->record == nullptr;
+        if (isSimilar(store->type, later->type) || (areNumbers && bytesOf(*store) == bytesOf(*later))) {
+          require(differ(*one.array, *other.array));
+        } else if (areNumbers && store->guards && later->guards) {
+          continue;
+        } else if (columnsOf(loop_) == nullptr) {
+          require(callHelper(program_, "inlay_are_apart", Effect::None, program_.boolType(),
+                             {clone(program_, loop_.expr), startOf(one), startOf(other)}));
+        } else {
           return false;
-        // Otherwise they could overlap only in a way that makes iterations conflict.
-        if ((*store->place)->type->count != (*later->place)->type->count) continue;
-        const auto address = [&](const Expr* array) {
-          Expr* copy = clone(program_, array);
-          return isSimilar(one.array->type, other.array->type)
-                     ? copy
-                     : program_.convert(copy,
-                                        program_.pointerTo(program_.qualified(program_.voidType(), true)));
-        };
-        require(program_.binary(Operator::NotEqual, address(one.array), address(other.array)));
+        }
       }
     }
     return true;
   }
 
-  void require(Expr* condition) {
-    if (!isAmong(condition, conditions_)) conditions_.push_back(condition);
+  Expr* differ(const Expr& one, const Expr& other) {
+    const auto address = [&](const Expr& array) {
+      Expr* copy = clone(program_, &array);
+      return isSimilar(one.type, other.type)
+                 ? copy
+                 : program_.convert(copy, program_.pointerTo(program_.qualified(program_.voidType(), true)));
+    };
+    return program_.binary(Operator::NotEqual, address(one), address(other));
   }
 
-  Expr* firstAligned() {
-    std::vector<Expr*> pitches;
-    for (const Element& element : elements_) {
-      for (const Stride::Term& term : element.stride.terms) {
-        Expr* pitch = element.slot && !strides_.isSameInLoop(term.value) ? pitchOf(*term.value) : nullptr;
-        if (pitch == nullptr || constantValue(pitch)) continue;
-        pitches.push_back(pitch);
-        const Type* type = pitch->type->count >= 32 ? pitch->type : program_.intType();
-        Expr* rest = program_.binary(Operator::Remainder, program_.convert(clone(program_, pitch), type),
-                                     program_.literal(type, width_));
-        require(program_.binary(Operator::Equal, rest, program_.literal(type, 0)));
-      }
+  void require(Expr* condition) {
+    Expr swapped = *condition;
+    if (swapped.op == Operator::NotEqual) std::swap(swapped.operands[0], swapped.operands[1]);
+    if (!isAmong(condition, conditions_) && !isAmong(&swapped, conditions_)) conditions_.push_back(condition);
+  }
+
+  /// The first iteration's element, or in two dimensions one that is aligned like it.
+  Expr* startOf(const Stride& stride) {
+    Expr* start = clone(program_, stride.array);
+    for (const auto [term, isNegated] : stride.terms) {
+      if (strides_.isSameInLoop(term) && !isAmong(term, pitches_))
+        start = program_.binary(isNegated ? Operator::Subtract : Operator::Add, start, clone(program_, term));
     }
-    std::vector<Expr*> starts;
-    for (const Element& element : elements_) {
-      if (!element.slot || element.distance != 0) continue;
-      Expr* start = clone(program_, element.stride.array);
-      for (const auto [term, isNegated] : element.stride.terms) {
-        if (strides_.isSameInLoop(term) && !isAmong(term, pitches))
-          start =
-              program_.binary(isNegated ? Operator::Subtract : Operator::Add, start, clone(program_, term));
-      }
-      if (const Int offset = (phase_ % width_ + width_) % width_; offset != 0)
-        start = program_.binary(Operator::Add, start, program_.number(offset));
-      if (!isAmong(start, starts)) starts.push_back(start);
+    if (stride.constant == 0) return start;
+    return program_.binary(stride.constant < 0 ? Operator::Subtract : Operator::Add, start,
+                           program_.number(std::max(stride.constant, -stride.constant)));
+  }
+
+  Stmt* declare(Pack& pack) {
+    const Stride& stride = pack.first().stride;
+    for (const Stride::Term& term : stride.terms) {
+      Expr* pitch = strides_.isSameInLoop(term.value) ? nullptr : pitchOf(*term.value);
+      if (pitch == nullptr || constantValue(pitch) || width_ == 1) continue;
+      pitches_.push_back(pitch);
+      const Type* type = pitch->type->count >= 32 ? pitch->type : program_.intType();
+      Expr* rest = program_.binary(Operator::Remainder, program_.convert(clone(program_, pitch), type),
+                                   program_.literal(type, width_));
+      require(program_.binary(Operator::Equal, rest, program_.literal(type, 0)));
     }
-    Expr* first = callHelper(program_, "inlay_first_aligned<" + decimal(width_) + ">", Effect::None,
-                             program_.intType(), starts);
-    Expr* all = nullptr;
-    for (Expr* condition : conditions_)
-      all = all != nullptr ? program_.binary(Operator::And, all, condition) : condition;
-    return all != nullptr ? program_.conditional(all, first, program_.number(-1)) : first;
+    pack.variable = program_.incidental(nameOf(pack), stride.array->type);
+    pack.variable->isPack = true;
+    return program_.declare(pack.variable, startOf(stride));
+  }
+
+  /// After its array, or if that has several, after the variable that gets the element.
+  std::string nameOf(const Pack& pack) const {
+    const Expr* array = pack.first().stride.array;
+    while (array->variable == nullptr &&
+           (array->field == nullptr || array->field->parent->is(RecordKind::Span)) &&
+           !array->operands.empty())
+      array = array->operand();
+    std::string name = array->variable != nullptr ? array->variable->name
+                       : array->field != nullptr  ? array->field->name
+                                                  : "array";
+    const auto sibling = std::ranges::find_if(packs_, [&](const Pack& other) {
+      return isSameExpression(*other.first().stride.array, *pack.first().stride.array);
+    });
+    if (&*sibling != &pack) {
+      const std::vector<Stride::Term>& terms = pack.first().stride.terms;
+      const bool isEarlier =
+          std::ranges::any_of(terms, &Stride::Term::isNegated) || pack.first().stride.constant < phase_ ||
+          std::ranges::any_of(
+              terms,
+              [](const Stride::Term& term) {
+                return anyExpr(term.value, [](const Expr* part) { return part->op == Operator::Subtract; });
+              });
+      name = !pack.first().name.empty()
+                 ? pack.first().name
+                 : name + (name.ends_with('_') ? "" : "_") + (isEarlier ? "earlier" : "later");
+    }
+    return name + (name.ends_with('_') ? "pack" : "_pack");
   }
 
   void wrap(const Element& element) {
+    const auto serves = [&](const Pack& pack, Int farthest) {
+      const std::optional<Int> away = distance(element, pack);
+      return away && *away <= farthest && -*away <= farthest &&
+             (*away == 0 ? pack.isWritten() || pack.covers(&element)
+                         : !pack.isWritten() && pack.covers(&element));
+    };
+    auto pack = std::ranges::find_if(packs_, [&](const Pack& own) { return serves(own, 0); });
+    if (pack == packs_.end())
+      pack = std::ranges::find_if(packs_, [&](const Pack& near) { return serves(near, width_ - 1); });
+    if (pack == packs_.end() || element.place == nullptr) return;
     Expr*& place = *element.place;
-    std::vector<Expr*> arguments = {program_.number(element.slot.value_or(0)), place};
-    if (element.distance != 0) arguments.push_back(program_.number(element.distance));
-    const char* macro = element.distance != 0 ? "INLAY_NEAR"
-                        : !element.isWritten  ? "INLAY_IN"
-                        : element.isRead      ? "INLAY_INOUT"
-                                              : "INLAY_OUT";
-    place = callHelper(program_, macro, Effect::Marks, program_.referenceTo(place->type), arguments);
+    std::vector<Expr*> arguments = {program_.value(pack->variable), place};
+    if (const Int away = distance(element, *pack).value_or(0); away != 0)
+      arguments.push_back(program_.number(away));
+    const char* access = !element.isWritten ? ".read" : pack->isRead() ? ".update" : ".write";
+    place = callHelper(program_, access, Effect::Marks, program_.referenceTo(place->type), arguments);
   }
 
   Program& program_;
   Strides& strides_;
   std::vector<Element> elements_;
+  Stmt& loop_;
+  std::vector<Pack> packs_;
   std::vector<Expr*> conditions_;
-  Int width_ = kPackBits;
+  std::vector<Expr*> pitches_;
+  Int width_ = 1;
   Int phase_ = 0;  // the constant of the elements that start a pack, modulo the width
-  std::size_t slots_ = 0;
 };
-
-bool isShort(const Block& body, const CallGraph& calls) {
-  std::size_t size = 0;
-  bool isStraight = true;
-  forEachExpr(body, [&](const Expr* expr) {
-    ++size;
-    for (const Function* callee : expr->is(ExprKind::Call) && size <= kLargestBody
-                                      ? calls.reachedFrom(expr->function)
-                                      : std::vector<Function*>()) {
-      size += calls.sizeOf(callee);
-      isStraight &= !calls.isRecursive(callee) && !anyStmt(callee->body, std::mem_fn(&Stmt::isLoop));
-    }
-  });
-  return isStraight && size <= kLargestBody;
-}
 
 }  // namespace
 
@@ -300,12 +280,11 @@ void packLoops(Program& program, const Kernels& kernels, const CallGraph& calls)
       if (!loop->is(StmtKind::ParallelFor) || loop == columns || excluded.contains(function)) return;
       columns = columnsOf(*loop);
       const Stmt& inner = columns != nullptr ? *columns : *loop;
-      if (!isShort(inner.body, calls) || inner.variable->type->count < 32) return;
+      if (!isShortAndStraight(inner.body, kLargestBody) || inner.variable->type->count < 32) return;
       Usage usage(*function, &summaries);
       Strides strides(program, usage, *loop);
-      ElementFinder finder(strides, usage);
-      finder.visit(inner.body, Guards());
-      if (finder.isPackable) Packer(program, strides, std::move(finder.elements)).run(*loop);
+      if (auto elements = findElements(inner.body, strides, usage, summaries))
+        Packer(program, strides, std::move(*elements), *loop).run();
     });
   }
 }

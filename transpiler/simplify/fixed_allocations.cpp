@@ -118,6 +118,7 @@ void dropHeaders(Program& program, Function& function, const std::set<Variable*>
 
 void placeFixedAllocations(Program& program, const Kernels& kernels) {
   const CallGraph graph(kernels);
+  const std::set<const Function*> globals = globalFunctionsOf(kernels);
   for (Function* function : graph.functions()) {
     const bool jumpsBack = anyStmt(
         function->body, [](const Stmt* stmt) { return stmt->label != nullptr && stmt->label->mayJumpBack; });
@@ -135,7 +136,7 @@ void placeFixedAllocations(Program& program, const Kernels& kernels) {
         for (const Stmt* room : placer.rooms) rooms.insert(room->variable);
       }
     });
-    if (globalFunctionsOf(kernels).contains(function)) dropHeaders(program, *function, rooms);
+    if (globals.contains(function)) dropHeaders(program, *function, rooms);
   }
 }
 

@@ -121,7 +121,10 @@ class Pruner {
       if (expr->variable != nullptr) ++otherUses[expr->variable];
       for (std::size_t i = 0;
            expr->is(ExprKind::Call) && isPrunable(*expr->function) && i < expr->operands.size(); ++i) {
-        const Variable* passed = expr->operand(i)->variable;
+        const Expr* argument = expr->operand(i);
+        const bool isCopy = argument->is(ExprKind::Load) && isSimple(argument->type) &&
+                            !argument->operand()->type->isVolatile;
+        const Variable* passed = (isCopy ? argument->operand() : argument)->variable;
         if (passed == nullptr) continue;
         --otherUses[passed];
         passedOn_.emplace_back(passed, expr->function->parameters[i]);

@@ -3,17 +3,11 @@
 #include <ranges>
 
 #include "analysis/inventory.hpp"
-#include "inline/tidy.hpp"
 #include "ir/layout.hpp"
-#include "ir/walk.hpp"
+#include "simplify/replace_records.hpp"
 
 namespace inlay {
 namespace {
-
-bool isLibraryStruct(const Record* record) {
-  return record != nullptr && !record->location.inUserCode() && !record->intrinsic && record->isComplete &&
-         (record->is(RecordKind::Struct) || record->is(RecordKind::Union) || record->is(RecordKind::Array));
-}
 
 class Unwrapper {
  public:
@@ -22,38 +16,19 @@ class Unwrapper {
     for (Record* record : records_) {
       if (const Type* inner = onlyPartOf(*record)) inners_[record] = inner;
     }
-    // From the outside in. Whether a base has bases, even in a member, decides if its padding is used.
+    // From the outside in.
+    std::set<const Record*> whole;
     for (const Record* record : records_ | std::views::reverse) {
+      if (whole.contains(record)) inners_.erase(record);
       for (const Base& base : inners_.contains(record) ? std::vector<Base>() : record->bases)
-        keepWhole(*base.record);
+        addWithParts(*base.record, whole);
     }
   }
 
   void run() {
     if (inners_.empty()) return;
     rename();
-    std::set<Function*> changed;
-    for (Function* function : graph_.functions()) {
-      const auto visit = [&](Expr*& root) {
-        if (skipLayers(root)) changed.insert(function);
-      };
-      if (function->initializer != nullptr) visit(function->initializer);
-      forEachRoot(function->body, visit);
-      retype(*function);
-    }
-    for (Variable* constant : graph_.constants()) skipLayers(constant->value);
-    graph_.forEachExpr([&](Expr* expr) {
-      expr->type = unwrapped(expr->type);
-      if (expr->variable != nullptr) expr->variable->type = unwrapped(expr->variable->type);
-    });
-    for (const Record* record : records_) {
-      for (Field* field : inners_.contains(record) ? std::vector<Field*>() : record->fields)
-        field->type = unwrapped(field->type);
-    }
-    Summaries summaries;
-    for (Function* function : graph_.functions()) {
-      if (changed.contains(function)) tidy(program_, summaries, *function);
-    }
+    replaceRecords(program_, graph_, records_, inners_, [&](Expr*& root) { return skipLayers(root); });
   }
 
  private:
@@ -74,31 +49,20 @@ class Unwrapper {
                : nullptr;
   }
 
-  void keepWhole(const Record& record) {
-    inners_.erase(&record);
-    if (!whole_.insert(&record).second) return;
-    for (const Base& base : record.bases) keepWhole(*base.record);
-    for (const Field* field : record.fields) {
-      if (const Record* part = field->type->withoutArrays()->record) keepWhole(*part);
-    }
-  }
-
-  const Type* unwrapped(const Type* type) {
-    if (type->element != nullptr) {
-      const Type* element = unwrapped(type->element);
-      return element != type->element ? program_.withElement(type, element) : type;
-    }
-    const auto inner = inners_.find(type->record);
-    return inner != inners_.end() ? program_.qualifiedLike(unwrapped(inner->second), type) : type;
-  }
-
   void rename() {
     std::set<const Record*> wrapped;
     for (const auto& [record, inner] : inners_) wrapped.insert(inner->record);
     std::map<Record*, std::map<std::string, const Record*>> outermost;
+    std::set<const Record*> named;  // by a layer that users know, such as the optional within a pair
     for (Record* record : records_) {
-      if (inners_.contains(record) && !wrapped.contains(record) && !record->is(RecordKind::Union))
-        outermost[unwrapped(program_.typeOf(record))->record].try_emplace(record->name, record);
+      if (!inners_.contains(record)) continue;
+      const bool isNamed = named.contains(inners_.at(record)->record);
+      const bool isPublic =
+          record->displayName.substr(0, record->displayName.find('<')).find("::_") == std::string::npos;
+      if (isNamed || isPublic) named.insert(record);
+      if (!isNamed && (isPublic || !wrapped.contains(record)) && !record->is(RecordKind::Union))
+        outermost[replaced(program_, inners_, program_.typeOf(record))->record].try_emplace(record->name,
+                                                                                            record);
     }
     for (const auto& [record, names] : outermost) {
       if (!isLibraryStruct(record) || names.size() != 1) continue;
@@ -124,21 +88,10 @@ class Unwrapper {
     return hasSkipped;
   }
 
-  void retype(Function& function) {
-    function.result = unwrapped(function.result);
-    if (function.isMemberOperator() && isWrapper(function.parameters[0]->type->element))
-      function.symbol.clear();
-    for (Variable* parameter : function.parameters) parameter->type = unwrapped(parameter->type);
-    forEachStmt(function.body, [&](const Stmt* stmt) {
-      if (stmt->variable != nullptr) stmt->variable->type = unwrapped(stmt->variable->type);
-    });
-  }
-
   Program& program_;
   CallGraph graph_;
   std::vector<Record*> records_;
-  std::map<const Record*, const Type*> inners_;
-  std::set<const Record*> whole_;
+  Replacements inners_;
 };
 
 }  // namespace

@@ -1,18 +1,11 @@
 #include "specialise/tracked_variables.hpp"
 
+#include "analysis/effects.hpp"
 #include "ir/flow.hpp"
 #include "ir/walk.hpp"
 
 namespace inlay {
 namespace {
-
-bool hasMutableMembers(const Record* record) {
-  const auto isMutable = [](const Field* field) {
-    return field->isMutable || hasMutableMembers(field->type->withoutArrays()->record);
-  };
-  return record != nullptr && (std::ranges::any_of(record->fields, isMutable) ||
-                               std::ranges::any_of(record->bases, hasMutableMembers, &Base::record));
-}
 
 /// Finds the variables that something may come to point to.
 class AliasFinder {

@@ -91,7 +91,8 @@ class Buffer {
     return buffer;
   }
 
-  /// The address on the device, or null if it is empty. The host can read through it only on the CPU device.
+  /// The address on the device, or null if it owns nothing. The host can read through it only on the CPU
+  /// device.
   T* data() { return reinterpret_cast<T*>(memory_.address()); }
   const T* data() const { return reinterpret_cast<const T*>(memory_.address()); }
 

@@ -61,6 +61,28 @@ enum class Grouping : unsigned char {
   InOrder,
 };
 
+/// How the host learns which loops of an entry point with several phases to launch. Its serial kernel runs on
+/// one thread.
+enum class Sequencing : unsigned char {
+  /// The frame starts with an int, `due`. The serial kernel takes a last int for the loop that has just been
+  /// launched, or 0 at the start. It sets `due`: to n, for loop n to run and then itself again, or to 0 at
+  /// the
+  /// end or after a failure. Both do nothing unless that loop is `due`, so they may be launched on a guess.
+  Guessed,
+  InOrder,   // likewise, but no loop is due twice, nor after a later one
+  Straight,  // each loop is launched once, and then the serial kernel
+  Queued,    // the serial kernel takes a last LaunchQueue, and is launched again until it adds nothing to it
+};
+
+/// Each entry is the number of a loop, and then the last arguments of its kernel, each in whole words. A 0
+/// ends them.
+struct LaunchQueue {
+  unsigned long* next;
+  unsigned long finished;  // the launches that have run, which the serial kernel passes over
+  unsigned long room;      // in entries
+  unsigned long count = 0;
+};
+
 /// The __constant__ pointer to the buffer for a kernel's printf.
 constexpr const char* kOutputSymbol = "inlay_printed";
 

@@ -185,6 +185,12 @@ struct Condition {
 /// The layouts that one class has along different paths.
 using Forms = std::span<const Layout* const>;
 
+/// A parameter of a loop's kernel that comes from the LaunchQueue.
+struct QueuedValue {
+  std::size_t loop;  // from 1
+  std::size_t size;
+};
+
 /// One kernel: an entry point under one set of bindings.
 struct Kernel {
   const char* symbol;   // its extern "C" name
@@ -203,11 +209,8 @@ struct Kernel {
   std::size_t sharedBytes = 0;  // of static shared memory
 
   /// The kernels of an entry point with several phases, which each hold one INLAY_FOR loop, for whole warps.
-  /// They and `symbol` take the same parameters, but for `omitted`, and after the result a pointer to
-  /// `frameSize` bytes that start with an int, `due`. `symbol` runs on one thread, with a last int for the
-  /// loop that has just been launched, or 0 at the start. It sets `due`: to n, for loops[n - 1] to run and
-  /// then `symbol` again, or to 0 at the end or after a failure. Both do nothing unless that loop is `due`,
-  /// so they may be launched on a guess.
+  /// They and the serial one, `symbol`, take the same parameters, but for `omitted` and what `sequencing`
+  /// adds. After the result comes a pointer to the frame, if there is one.
   std::span<const char* const> loops = {};
   std::size_t frameSize = 0;
 
@@ -216,11 +219,10 @@ struct Kernel {
   unsigned recursionLimit = 0;  // if it recurses: how deep each cycle of calls may get before INLAY_FAIL
   std::size_t textBegin = 0;    // its __global__ functions in Module::text, which no other kernel needs
   std::size_t textEnd = 0;
-  bool isInOrder = false;  // none of `loops` is due twice, nor after a later one
-  /// Each of `loops` runs once, and then `symbol` does. There is no `due`, and no last int.
-  bool isStraight = false;
-  std::span<const unsigned long long> omitted =
-      {};  // for each of `loops`, a bit for each parameter that it lacks
+  Sequencing sequencing = Sequencing::Guessed;
+  std::span<const QueuedValue> queued = {};  // in the order of the loops and of their parameters
+  /// For `symbol` and then each of `loops`, a bit for each parameter that it lacks.
+  std::span<const unsigned long long> omitted = {};
   std::span<const TiledLoop> tiled = {};
   /// A parameter follows the arguments, from which it derives pointers to objects. Any address but null will
   /// do.
@@ -241,6 +243,7 @@ struct Kernel {
   std::span<const char* const> distances = {};    // where it subtracts pointers that are uploaded apart
   std::span<const char* const> unsequenced = {};  // where the order of operands may matter
   bool takesGroups = false;                       // after the graph: null, or lists that are sorted by class
+  bool restricts = false;                         // with INLAY_RESTRICT
   std::string_view portable = {};                 // its serialised tree, for inlay::specialize
 };
 
@@ -269,6 +272,7 @@ struct Module {
   bool keepsProducts = false;         // the host's flags forbid fused multiply-add
   bool mayAlias = false;              // or optimisation by the types of accesses
   bool isWatched = false;             // the CPU device compiles it to tell a Watcher of its accesses
+  bool mayOverlap = false;            // otherwise a GPU's compiler takes INLAY_RESTRICT for __restrict__
   std::string_view wholeText = text;  // stays when a copy's `text` loses the kernels of other variants
   const char* originalName = name;    // stays when a copy has the .cu among its headers
   /// In a .cu that has no glue: the kernel whose `symbol` is its name in C++, and need not be extern "C".
@@ -346,7 +350,8 @@ View readSmartPointer(const void* value) {
 template <class Container>
 View readContainer(const void* value) {
   const auto& container = *static_cast<const Container*>(value);
-  return {std::data(container), std::size(container), nullptr};
+  return {const_cast<const void*>(static_cast<const volatile void*>(std::data(container))),
+          std::size(container), nullptr};
 }
 
 /// Reads a std::function as an object whose class is that of its target.

@@ -30,6 +30,7 @@ std::uint64_t fingerprintOf(const glue::Module& module) {
     hash = XXH3_64bits_withSeed(part.data(), part.size(), hash);
   };
   add(module.name);
+  add(module.mayOverlap ? "overlaps" : "");
   add(module.wholeText);
   for (const glue::Header& header : module.headers) {
     add(header.path);

@@ -48,8 +48,12 @@ constexpr std::array kWatchedOptions = {"-O1",
                                         "-lm",
                                         "-lc",
                                         "-lgcc_s"};
-constexpr std::array kWatchedByClang = {"-mllvm=-asan-instrumentation-with-call-threshold=0",
-                                        "-mllvm=-asan-stack=0", "-mllvm=-asan-globals=0",
+constexpr std::array kWatchedByClang = {"-mllvm",
+                                        "-asan-instrumentation-with-call-threshold=0",
+                                        "-mllvm",
+                                        "-asan-stack=0",
+                                        "-mllvm",
+                                        "-asan-globals=0",
                                         "-fno-sanitize-link-runtime"};
 
 /// Without Clang's word on the options that are only GCC's.
@@ -94,22 +98,10 @@ std::string describeProcessor() {
 }
 
 /// The template arguments of the kernel's inlay_sizes.
-std::string parameterSizes(const glue::Kernel& kernel, std::string_view symbol) {
+std::string listSizes(const glue::Kernel& kernel, std::size_t loop) {
   std::string text;
-  const std::size_t loop = std::ranges::find(kernel.loops, symbol) - kernel.loops.begin();
-  std::size_t position = 0;
-  const auto add = [&](std::size_t size) {
-    if (takesParameter(kernel, loop < kernel.loops.size() ? loop + 1 : 0, position++))
-      text += (text.empty() ? "" : ", ") + std::to_string(size);
-  };
-  for (const glue::Argument& argument : kernel.arguments) {
-    if (reachesDevice(argument) && argument.symbol == nullptr) add(argument.layout->deviceSize);
-  }
-  if (kernel.takesGraph) add(sizeof(void*));
-  if (kernel.takesGroups) add(sizeof(void*));
-  if (kernel.resultSize != 0) add(sizeof(void*));
-  if (!kernel.loops.empty()) add(sizeof(void*));
-  if (!kernel.loops.empty() && !kernel.isStraight && symbol == kernel.symbol) add(sizeof(int));
+  for (const std::size_t size : parameterSizes(kernel, loop))
+    text += (text.empty() ? "" : ", ") + std::to_string(size);
   return text;
 }
 
@@ -139,9 +131,9 @@ std::string epilogueFor(const glue::Module& module, std::span<const glue::Kernel
                    exportedName(kernel->symbol) + ", inlay_kernel, decltype(inlay_sizes_of(inlay_kernel)))");
       continue;
     }
-    for (const char* symbol : symbolsOf(*kernel)) {
+    for (std::size_t loop = 0; const char* symbol : symbolsOf(*kernel)) {
       lines.insert("INLAY_RUNNER(" + exportedName(symbol) + ", " + symbol + ", inlay_sizes<" +
-                   parameterSizes(*kernel, symbol) + ">)");
+                   listSizes(*kernel, loop++) + ">)");
     }
     for (const auto [symbol, size] : constantsOf(*kernel)) {
       lines.insert("INLAY_LOCATOR(" + exportedName(symbol) + ", " + symbol + ")");

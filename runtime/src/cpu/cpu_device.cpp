@@ -140,6 +140,8 @@ class CpuSession final : public Session {
     }
   }
 
+  void wait() override {}
+
   void readDue(int* due, const std::byte* frame) override {
     std::memcpy(due, frame, sizeof(int));
     if (failure_ != 0) *due = 0;

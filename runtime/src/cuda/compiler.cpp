@@ -69,6 +69,8 @@ struct Job {
         options(Nvrtc::optionsFor(architecture)) {
     module.text = text;
     options.emplace_back("--ptxas-options=-v");
+    if (!original.mayOverlap && original.standaloneKernel == nullptr)
+      options.emplace_back("-DINLAY_RESTRICT=__restrict__");
     // That a variable is unused only means that its kernel was trimmed away.
     if (original.text.size() < original.wholeText.size()) options.emplace_back("--diag-suppress=177");
     // Whoever asked for --line-directives wants a profiler to see them.

@@ -90,6 +90,11 @@ class CudaSession final : public Session {
     if (result != CUDA_SUCCESS) reportRefusal(function, result);
   }
 
+  void wait() override {
+    call(driver_->streamSynchronize, stream_);
+    mustWait_ = false;
+  }
+
   void readDue(int* due, const std::byte* frame) override { read(due, onDevice(frame)); }
 
   int finish() override {
@@ -173,11 +178,6 @@ class CudaSession final : public Session {
     mustWait_ = true;
     call(driver_->memcpyDtoHAsync, value, address, sizeof(int), stream_);
     wait();
-  }
-
-  void wait() {
-    call(driver_->streamSynchronize, stream_);
-    mustWait_ = false;
   }
 
   template <class Call, class... Arguments>

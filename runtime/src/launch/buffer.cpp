@@ -41,7 +41,7 @@ DeviceMemory DeviceMemory::borrow(void* address, std::size_t count, std::size_t 
                 std::to_string(elementSize) + " bytes, which no memory holds");
   }
   DeviceMemory memory;
-  memory.address_ = count != 0 ? static_cast<std::byte*>(address) : nullptr;
+  memory.address_ = static_cast<std::byte*>(address);
   memory.size_ = count * elementSize;
   return memory;
 }

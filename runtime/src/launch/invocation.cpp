@@ -9,6 +9,7 @@
 #include "kernel_table.hpp"
 #include "launch/order.hpp"
 #include "marshal/distances.hpp"
+#include "marshal/overlaps.hpp"
 #include "marshal/resident_upload.hpp"
 #include "marshal/residents.hpp"
 #include "marshal/selection.hpp"
@@ -39,6 +40,12 @@ Placement checkedPlacement(const Snapshot& snapshot, bool isWatched) {
   return placement;
 }
 
+Build buildFor(const Snapshot& snapshot, const glue::Kernel& kernel, bool isWatched) {
+  if (isWatched) return Build::Watched;
+  return kernel.restricts && !device().isHost() && writesSharedMemory(snapshot) ? Build::ForOverlaps
+                                                                                : Build::Plain;
+}
+
 /// A type's alignment divides its size.
 std::size_t alignmentFor(std::size_t size) { return size & -size; }
 
@@ -65,12 +72,12 @@ Invocation::Invocation(const glue::EntryKey& key, const Grid* grid,
       geometry_(geometryFor(kernel_, grid)),
       placement_(checkedPlacement(snapshot_, isWatched)),
       keepsOrder_(mustRunInOrder(snapshot_)),
-      loaded_(loadKernel(*code_.entry, kernel_, bodies, isWatched)),
+      loaded_(loadKernel(*code_.entry, kernel_, bodies, buildFor(snapshot_, kernel_, isWatched))),
       memory_(Space::Device, placement_.size, placement_.alignment),
       transfer_(snapshot_, placement_, memory_.address()),
       result_(Space::Mapped, resultSize, alignmentFor(resultSize)),
       resultAddress_(result_.address()),
-      frame_(Space::Device, kernel_.loops.empty() ? 0 : std::max(kernel_.frameSize, sizeof(int)),
+      frame_(Space::Device, takesFrame(kernel_) ? std::max(kernel_.frameSize, sizeof(int)) : 0,
              Device::kAlignment) {
   if (kernel_.prints) output_.emplace();
   if (isWatched) surroundings_.emplace(snapshot_, transfer_);
@@ -79,6 +86,11 @@ Invocation::Invocation(const glue::EntryKey& key, const Grid* grid,
     if (groups_ == nullptr && resident != nullptr) groups_ = resident->upload->groups;
   }
   if (keepsOrder_) groups_ = nullptr;
+}
+
+bool Invocation::needsHost() const {
+  using enum glue::Sequencing;
+  return !kernel_.loops.empty() && (kernel_.sequencing == Guessed || kernel_.sequencing == Queued);
 }
 
 bool Invocation::canRunAlone() const {
@@ -90,11 +102,11 @@ void Invocation::runKernels(StreamHandle stream, bool isFirstTime) {
   if (kernel_.grain != 0)
     stamps_.emplace(transfer_, std::span(frame_.address(), kernel_.frameSize),
                     isFirstTime && kernel_.isRepeatable && !keepsOrder_);
-  int* due = needsHost() ? reserveWord() : nullptr;
+  Phases::Mailbox mailbox;
   const std::unique_ptr<Session> session = loaded_.launchable->begin(stream);
   if (surroundings_) session->watch(*surroundings_);
   if (isFirstTime) transfer_.copyIn(stream);
-  startKernels(*session, stream, due);
+  startKernels(*session, stream, &mailbox);
   siteOfFinished_ = session->finish();
 }
 
@@ -109,7 +121,8 @@ void Invocation::run(StreamHandle stream, std::span<std::byte> result) {
 
 std::unique_ptr<Marker> Invocation::start(StreamHandle stream) {
   if (kernel_.grain != 0) stamps_.emplace(transfer_, std::span(frame_.address(), kernel_.frameSize), false);
-  if (kernel_.canFail) site_ = reserveWord();
+  if (kernel_.canFail)
+    site_ = reinterpret_cast<int*>(word_.emplace(Space::Mapped, sizeof(int), alignof(int)).address());
   const std::unique_ptr<Session> session = loaded_.launchable->begin(stream);
   transfer_.copyIn(stream);
   if (transfer_.readsHostInPlace()) device().wait(stream);
@@ -117,13 +130,14 @@ std::unique_ptr<Marker> Invocation::start(StreamHandle stream) {
   return session->detach(site_);
 }
 
-void Invocation::startKernels(Session& session, StreamHandle stream, int* due) {
+void Invocation::startKernels(Session& session, StreamHandle stream, Phases::Mailbox* mailbox) {
   const auto geometryOf = [&](std::size_t loop) {
     return keepsOrder_ && std::ranges::count(kernel_.inWarps, loop) == 0 ? Geometry{.keepsOrder = true}
                                                                          : geometry_;
   };
   if (kernel_.loops.empty()) return session.start(0, geometryOf(0), passArguments(session, stream).data());
-  loaded_.phases.run(session, std::cref(geometryOf), passArguments(session, stream), frame_.address(), due);
+  loaded_.phases.run(session, std::cref(geometryOf), passArguments(session, stream), frame_.address(),
+                     mailbox);
 }
 
 void Invocation::conclude(std::span<std::byte> result) const {
@@ -142,8 +156,8 @@ void Invocation::conclude(std::span<std::byte> result) const {
 /// Fills constant memory, and returns the addresses of the kernel's parameters.
 Scratch<void*> Invocation::passArguments(Session& session, StreamHandle stream) {
   Scratch<void*> parameters;
-  parameters.reserve(snapshot_.parameters.size() +
-                     5);  // with the graph, the groups, the result, the frame and the loop
+  // With the graph, the groups, the result, the frame and what the sequencing adds.
+  parameters.reserve(snapshot_.parameters.size() + 5 + kernel_.queued.size());
   auto image = snapshot_.parameters.begin();
   std::size_t constants = 0;
   for (std::size_t i = 0; i < kernel_.arguments.size(); ++i) {
@@ -164,10 +178,6 @@ Scratch<void*> Invocation::passArguments(Session& session, StreamHandle stream) 
   if (kernel_.takesGroups) parameters.push_back(static_cast<void*>(&groups_));
   if (kernel_.resultSize != 0) parameters.push_back(static_cast<void*>(&resultAddress_));
   return parameters;
-}
-
-int* Invocation::reserveWord() {
-  return reinterpret_cast<int*>(word_.emplace(Space::Mapped, sizeof(int), alignof(int)).address());
 }
 
 }  // namespace inlay::runtime

@@ -37,11 +37,10 @@ class Invocation {
 
  private:
   /// To choose the next phase.
-  bool needsHost() const { return !kernel_.loops.empty() && !kernel_.isInOrder; }
+  bool needsHost() const;
   void runKernels(StreamHandle stream, bool isFirstTime);
-  void startKernels(Session& session, StreamHandle stream, int* due);
+  void startKernels(Session& session, StreamHandle stream, Phases::Mailbox* mailbox);
   Scratch<void*> passArguments(Session& session, StreamHandle stream);
-  int* reserveWord();
 
   detail::SharedSpecialization specialized_;
   Snapshot snapshot_;
@@ -60,7 +59,7 @@ class Invocation {
   LaunchMemory result_;
   std::byte* resultAddress_;
   LaunchMemory frame_;
-  std::optional<LaunchMemory> word_;  // where the device tells of a failure, or of the loop that is due
+  std::optional<LaunchMemory> word_;  // where the device tells of a failure
   int siteOfFinished_ = 0;
   int* site_ = &siteOfFinished_;
 };

@@ -9,7 +9,7 @@ namespace {
 
 constexpr std::size_t kCapacity = std::size_t{64} << 20;
 
-/// Reads what inlay_pack has written.
+/// Reads what inlay_encode has written.
 class Reader {
  public:
   explicit Reader(const char* next) : next_(next) {}

@@ -6,28 +6,35 @@
 #include <vector>
 
 #include "device.hpp"
+#include "launch/launch_memory.hpp"
 
 namespace inlay::runtime {
 
-/// Launches loops on a guess, from what earlier launches of one kernel did. Threads may share it, since a
-/// wrong guess does nothing.
+/// Launches one kernel's loops as its glue::Sequencing says. Guesses come from earlier launches. Threads may
+/// share it, since a wrong guess does nothing.
 class Phases {
  public:
   explicit Phases(const glue::Kernel& kernel);
 
   /// For each of the kernel's loops, counted from 1.
   using Geometries = std::function<std::optional<Geometry>(std::size_t loop)>;
+  /// Where the device tells the host what to launch. It must outlive the session.
+  using Mailbox = std::optional<LaunchMemory>;
 
-  /// `parameters` lack the last two. `due` is room in mapped memory, needed unless the loops are in order.
+  /// `parameters` lack the frame and what follows it. Only Guessed and Queued loops need the mailbox.
   void run(Session& session, const Geometries& geometryOf, Scratch<void*> parameters, std::byte* frame,
-           int* due);
+           Mailbox* mailbox);
 
  private:
+  class Starter;
   static constexpr int kUnknown = -1;
 
+  void runQueued(Starter& starter, Mailbox& mailbox) const;
+  void runGuessed(Starter& starter, Mailbox& mailbox);
   int successorOf(int loop) const { return successors_[loop].load(std::memory_order_relaxed); }
   void note(int loop, int successor) { successors_[loop].store(successor, std::memory_order_relaxed); }
   std::size_t batchLimit(std::size_t streak, std::size_t earlierStreak) const;
+  void requireLoop(long long loop) const;
 
   const glue::Kernel& kernel_;
   std::vector<std::atomic<int>> successors_;    // by loop; 0 stands for the start, and for the end

@@ -46,10 +46,10 @@ struct Compilation {
 struct LoadedKey {
   const glue::Kernel* kernel;
   std::vector<supplied::Text> texts = {};
-  bool isWatched = false;
+  Build build = Build::Plain;
 
   bool operator<(const LoadedKey& other) const {
-    return std::tie(kernel, texts, isWatched) < std::tie(other.kernel, other.texts, other.isWatched);
+    return std::tie(kernel, texts, build) < std::tie(other.kernel, other.texts, other.build);
   }
 };
 
@@ -104,8 +104,7 @@ Kernels companionsOf(const LoadedKey& key, Kernels all) {
   if (!kernel.supplied.empty()) return {&kernel};
   std::erase_if(all, [&](const glue::Kernel* other) {
     const bool isLeftOut = other->textEnd != 0 && std::string_view(other->variant) != kernel.variant;
-    return isLeftOut || !other->supplied.empty() ||
-           registry().compilations.contains({other, {}, key.isWatched});
+    return isLeftOut || !other->supplied.empty() || registry().compilations.contains({other, {}, key.build});
   });
   return all;
 }
@@ -115,7 +114,8 @@ void compile(const glue::Module& module, const LoadedKey& key) {
   const Kernels served = companionsOf(key, all);
   const auto made = std::make_shared<Compilation>();
   glue::Module variant = module;
-  variant.isWatched = key.isWatched;
+  variant.isWatched = key.build == Build::Watched;
+  variant.mayOverlap = key.build == Build::ForOverlaps;
   made->trimmed = std::make_unique<TrimmedModule>(variant, all, served);
   if (!key.texts.empty())
     made->completed = std::make_unique<supplied::CompletedModule>(made->trimmed->module(), key.texts);
@@ -126,8 +126,7 @@ void compile(const glue::Module& module, const LoadedKey& key) {
     if (made->completed != nullptr) made->completed->blameText(error);
     throw;
   }
-  for (const glue::Kernel* kernel : served)
-    registry().compilations[{kernel, key.texts, key.isWatched}] = made;
+  for (const glue::Kernel* kernel : served) registry().compilations[{kernel, key.texts, key.build}] = made;
   const std::scoped_lock lock(registry().tables);
   registry().sources.push_back(std::move(source));
 }
@@ -212,9 +211,9 @@ LoadedKernel::LoadedKernel(Program& program, const glue::Kernel& kernel)
     : launchable(program.prepare(kernel)), phases(kernel) {}
 
 LoadedKernel& loadKernel(const glue::EntryPoint& entry, const glue::Kernel& kernel,
-                         std::span<const Body> bodies, bool isWatched) {
+                         std::span<const Body> bodies, Build build) {
   rejectStrayBodies(entry, bodies);
-  const LoadedKey key{&kernel, textsFor(entry, kernel, bodies), isWatched};
+  const LoadedKey key{&kernel, textsFor(entry, kernel, bodies), build};
   if (LoadedKernel* loaded = findLoaded(key)) return *loaded;
   const std::scoped_lock compiling(registry().compiling);
   if (LoadedKernel* loaded = findLoaded(key)) return *loaded;

@@ -21,9 +21,12 @@ struct LoadedKernel {
   Phases phases;
 };
 
+/// What a module is compiled for, as glue::Module's `isWatched` and `mayOverlap` say.
+enum class Build : unsigned char { Plain, Watched, ForOverlaps };
+
 /// A kernel of a registered entry point, with these bodies. The first use compiles its variant of the module.
 LoadedKernel& loadKernel(const glue::EntryPoint& entry, const glue::Kernel& kernel,
-                         std::span<const Body> bodies, bool isWatched = false);
+                         std::span<const Body> bodies, Build build = Build::Plain);
 
 /// For a specialised kernel, once no launch uses it.
 void unloadKernel(const glue::Kernel& kernel);

@@ -135,6 +135,10 @@ void rejectTwoForms(const Snapshot& snapshot, glue::Forms forms) {
 
 }  // namespace
 
+bool writesSharedMemory(const Snapshot& snapshot) {
+  return snapshot.meetsWrittenAgain || !findSuspects(snapshot).empty();
+}
+
 void rejectOverlaps(const Snapshot& snapshot, const Placement& placement, std::vector<Mirror>* mirrors) {
   for (const glue::Forms forms : snapshot.kernel->compared) rejectTwoForms(snapshot, forms);
   if (!snapshot.writes) return;

@@ -19,4 +19,7 @@ struct Mirror {
 void rejectOverlaps(const Snapshot& snapshot, const Placement& placement,
                     std::vector<Mirror>* mirrors = nullptr);
 
+/// Whether there is a second way to any memory that the kernel writes.
+bool writesSharedMemory(const Snapshot& snapshot);
+
 }  // namespace inlay::runtime

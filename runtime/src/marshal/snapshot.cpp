@@ -558,6 +558,7 @@ class Walk {
       known.unread = known.unread && range.unread;
       known.overwritten = known.overwritten || range.overwritten;
       if (claim.written) known.written = true;
+      out_.meetsWrittenAgain |= known.written && known.isPlain();
       if (claim.repeated) known.repeated = true;
       if (claim.written || claim.repeated) out_.claims.push_back(claim);
       return *id;

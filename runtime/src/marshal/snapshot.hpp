@@ -145,6 +145,7 @@ struct Snapshot {
   Scratch<RangeUse> uses = {};
   std::optional<Place> duplicate = {};  // a handle to an object that is not `distinct`
   bool writes = false;
+  bool meetsWrittenAgain = false;  // two values lead to one plain range, which is written
   bool relinks = false;  // it has pointers that the kernel assigns, or what they may come to lead to
   bool leadsIntoResident = false;  // from another argument
 

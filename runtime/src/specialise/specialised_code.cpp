@@ -84,8 +84,8 @@ SpecialisedCode::SpecialisedCode(const glue::EntryPoint& entry, const glue::Kern
   kernel_.frameSize = facts.frameSize;
   kernel_.recursionLimit = facts.recursionLimit;
   kernel_.textBegin = kernel_.textEnd = 0;
-  kernel_.isInOrder = facts.isInOrder;
-  kernel_.isStraight = facts.isStraight;
+  kernel_.sequencing = facts.sequencing;
+  kernel_.queued = facts.queued;
   kernel_.omitted = facts.omitted;
   kernel_.tiled = facts.tiled;
   kernel_.takesGraph = facts.takesGraph;
@@ -93,6 +93,7 @@ SpecialisedCode::SpecialisedCode(const glue::EntryPoint& entry, const glue::Kern
   kernel_.grain = made_.hasChecks ? generic.grain : 0;
   kernel_.prints = facts.prints;
   kernel_.takesGroups = facts.takesGroups;
+  kernel_.restricts = false;
 }
 
 void SpecialisedCode::describeArguments(std::size_t leading) {

@@ -9,17 +9,7 @@ namespace {
 __global__ void byFours(int size, const float* __restrict__ now, float* __restrict__ next) {
   const int row = blockIdx.y * blockDim.y + threadIdx.y;
   const int column = 4 * (blockIdx.x * blockDim.x + threadIdx.x);
-  if (row >= size || column >= size) return;
-  const int i = row * size + column;
-  const auto fourAt = [=](int index) { return *reinterpret_cast<const float4*>(now + index); };
-  const float4 here = fourAt(i);
-  const float4 north = fourAt(row > 0 ? i - size : i);
-  const float4 south = fourAt(row < size - 1 ? i + size : i);
-  const float west = now[column > 0 ? i - 1 : i];
-  const float east = now[column < size - 4 ? i + 4 : i + 3];
-  *reinterpret_cast<float4*>(next + i) = {
-      relaxed(here.x, north.x, south.x, west, here.y), relaxed(here.y, north.y, south.y, here.x, here.z),
-      relaxed(here.z, north.z, south.z, here.y, here.w), relaxed(here.w, north.w, south.w, here.z, east)};
+  if (row < size && column < size) stepFour(size, row, column, now, next);
 }
 
 Factory tiled(void (*kernel)(int, const float*, float*), Tiling tiling) {

@@ -114,7 +114,7 @@ TEST_F(Resumable, RealCallsInAPhasesLoopNeedAStack) {
   Variable* i = local("i");
   entry().body = {parallelFor(i, number(4), {program.store(element(read(i)), call(f, {read(i)}))})};
   kernel().parallelism = Parallelism::Phases;
-  splitPhases(program, kernel(), diagnostics);
+  splitPhases(program, kernels, diagnostics);
   EXPECT_TRUE(recurses(kernel()));
 }
 
@@ -168,20 +168,37 @@ TEST_F(Resumable, AStackThatAGpuCannotReserveIsShorterThere) {
   EXPECT_NE(text.find("if (++depth == (INLAY_FRAMES(16384, 1000001))) {"), std::string::npos) << text;
 }
 
-TEST_F(Resumable, EachParallelLoopBecomesAKernel) {
+TEST_F(Resumable, LoopsThatTheArgumentsDecideAreQueued) {
   Variable* step = local("step");
   Variable* i = local("i");
   entry().body = countingLoop(step, number(3),
                               {parallelFor(i, number(4), {program.store(element(read(i)), read(step))})});
   kernel().parallelism = Parallelism::Phases;
-  splitPhases(program, kernel(), diagnostics);
+  splitPhases(program, kernels, diagnostics);
+  EXPECT_EQ(printed(entry()), R"({
+  for (int step = 0; step < 3; ++step) {
+    if (!inlay_launch(queue, 1, step)) return;
+  }
+}
+)");
+  EXPECT_EQ(kernel().loops.at(0)->parameters.back()->name, "step");
+  EXPECT_EQ(kernel().frame, nullptr);
+}
+
+TEST_F(Resumable, LoopsThatMemoryDecidesNeedAStateMachine) {
+  Variable* step = local("step");
+  Variable* i = local("i");
+  entry().body = countingLoop(step, program.load(element(number(9))),
+                              {parallelFor(i, number(4), {program.store(element(read(i)), read(step))})});
+  kernel().parallelism = Parallelism::Phases;
+  splitPhases(program, kernels, diagnostics);
   EXPECT_EQ(printed(entry()) + printed(*kernel().loops.at(0)), R"({
   if (launched != 0 && launched != frame.due) return;
   frame.due = 0;
   switch (launched) {
     case 0: {
       int step = 0;
-      if (step < 3) {
+      if (step < out[9]) {
         frame.step = step;
         frame.due = 1;
         return;
@@ -191,7 +208,7 @@ TEST_F(Resumable, EachParallelLoopBecomesAKernel) {
     case 1:
       int step = frame.step;
       ++step;
-      if (step < 3) {
+      if (step < out[9]) {
         frame.step = step;
         frame.due = 1;
         return;

@@ -85,12 +85,12 @@ template <class T, class Number, class Op>
 T foldRun(const Number* numbers, Op& op, const T& init) {
   readAhead(numbers);
   const Run<Number> whole = *reinterpret_cast<const Run<Number>*>(numbers);
-  T run = whole.items[0];
+  T folded = whole.items[0];
   for (unsigned k = 1; k < kRun; ++k) {
     T value = whole.items[k];
-    run = detail::join(op, init, run, value);
+    folded = detail::join(op, init, folded, value);
   }
-  return run;
+  return folded;
 }
 
 /// Joins the elements of each chunk of `length`, in their order. Lanes take neighbouring runs of them, which
@@ -101,13 +101,16 @@ template <class T, class Element, class Op, class Array>
 void foldChunks(Size size, Size length, unsigned chunks, T* totals, const T& filler, const Element& element,
                 Op& op, Array array) {
   inParallel(chunks * kLanes, [&](unsigned thread) {
+    //! A reduction: INLAY_LANES threads fold each chunk, from `begin` to `end`, in its order.
     const unsigned lane = thread % kLanes;
     const Size begin = thread / kLanes * length;
     const Size end = size - begin < length ? size : begin + length;
     T total = filler;
     for (Size start = begin; start < end; start += kLanes * kRun) {
+      //! Each lane folds a run of neighbours, and then the runs are joined in pairs.
       const Size first = start + lane * kRun;
-      const unsigned left = first < end ? (end - first < kLanes * kRun ? end - first : kLanes * kRun) : 0;
+      const Size rest = first < end ? end - first : 0;
+      const unsigned left = rest < kLanes * kRun ? static_cast<unsigned>(rest) : kLanes * kRun;
       T run = filler;
       if (left >= kRun && isInRuns(array)) {
         if constexpr (__is_pointer(Array)) run = foldRun<T>(array + first, op, filler);
@@ -155,7 +158,7 @@ T reduceInChunks(Count count, const T& init, Body&& body, Op& op, Array array = 
   }
   const Size length = ((size - (size != 0)) / (kChunks * kTile) + 1) * kTile;
   const unsigned chunks = (size + length - 1) / length;
-  const unsigned groups = (chunks + kGroup - 1) / kGroup;
+  const unsigned groups = (chunks + (kGroup - 1)) / kGroup;
 
   foldChunks(size, length, chunks, ofChunks, init, element, op, array);
   foldChunks(chunks, kGroup, groups, ofGroups, init, [ofChunks](Size i) { return ofChunks[i]; }, op, 0);

@@ -22,15 +22,18 @@ requires return short signed sizeof static static_assert static_cast struct swit
 true try typedef typeid typename typeof union unsigned using virtual void volatile wchar_t while xor xor_eq
 size_t threadIdx blockIdx blockDim gridDim warpSize Span Overload Nothing asLvalue tagged untagged tagOf INLAY_FOR
 INLAY_FOR_2D INLAY_FOR_CELLS INLAY_FOR_IN_STEP INLAY_FOR_2D_IN_STEP INLAY_FOR_CELLS_IN_STEP
-INLAY_FOR_PACKS INLAY_FOR_2D_PACKS INLAY_FOR_CELLS_PACKS INLAY_PACKS INLAY_EACH INLAY_ELEMENT INLAY_IN INLAY_OUT
-INLAY_FOR_ABREAST INLAY_INOUT INLAY_NEAR INLAY_FIRST INLAY_LANES INLAY_FAIL INLAY_FAILED
-INLAY_READ_AHEAD INLAY_FRAMES INLAY_BEFORE_EXIT INLAY_FENCE INLAY_CORE INLAY_SAME_ON_CORE uploaded ObjectGraph)";
+INLAY_FOR_ABREAST INLAY_FOR_RUNS INLAY_FOR_LANES INLAY_USES_PACKS INLAY_RESTRICT INLAY_FIRST INLAY_LANES INLAY_FAIL INLAY_FAILED
+FLT_MAX DBL_MAX INLAY_READ_AHEAD INLAY_FRAMES INLAY_BEFORE_EXIT INLAY_FENCE INLAY_CORE INLAY_SAME_ON_CORE uploaded ObjectGraph)";
 
 using Names = std::set<std::string>;
 
 Names wordsOf(std::string_view text) {
   const std::vector<std::string> words = identifiersIn(text);
   return {words.begin(), words.end()};
+}
+
+Names globalsIn(const Intrinsic& intrinsic) {
+  return intrinsic.text.starts_with('.') ? Names() : wordsOf(intrinsic.text);
 }
 
 bool isReservedEverywhere(const std::string& name) {
@@ -150,8 +153,7 @@ class Namer {
         graph_(reached.graph),
         inventory_(reached.inventory),
         globals_(std::move(foreign)) {
-    for (const Function* function : graph_.intrinsics())
-      intrinsics_.merge(wordsOf(function->intrinsic->text));
+    for (const Function* function : graph_.intrinsics()) intrinsics_.merge(globalsIn(*function->intrinsic));
     for (const Record* record : inventory_.records) {
       if (record->intrinsic) types_.merge(wordsOf(record->intrinsic->text));
     }
@@ -317,7 +319,7 @@ class Namer {
     Names outer;
     forEachExpr(function, [&](const Expr* expr) {
       if (expr->is(ExprKind::Call) && expr->function->symbol.empty()) outer.insert(expr->function->name);
-      if (expr->is(ExprKind::Intrinsic)) outer.merge(wordsOf(expr->function->intrinsic->text));
+      if (expr->is(ExprKind::Intrinsic)) outer.merge(globalsIn(*expr->function->intrinsic));
       if (expr->variable != nullptr && expr->variable->storage >= Storage::Constant)
         outer.insert(expr->variable->name);
     });
@@ -336,7 +338,11 @@ class Namer {
       std::vector<std::string> wishes = otherNamesFor(*span.variable);
       std::erase_if(wishes,
                     [&](const std::string& wish) { return wanted.contains(wish) || !isIdentifier(wish); });
-      wishes.insert(wishes.begin(), span.variable->name);
+      // In another function's body, `self` would seem to be that one's object.
+      const bool isOthersObject = span.variable->name == "self" && span.variable->inlinedFrom != nullptr &&
+                                  span.variable->storage == Storage::Local &&
+                                  span.variable->type->isReference();
+      if (!isOthersObject) wishes.insert(wishes.begin(), span.variable->name);
       wishes.push_back(span.variable->name);
       span.variable->name = choose(
           wishes,

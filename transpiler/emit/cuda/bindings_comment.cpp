@@ -17,16 +17,24 @@ std::string listOf(const std::vector<Choice>& choices, const Name& nameOf) {
   return names.size() == 1 ? names[0] : "[" + join(names) + "]";
 }
 
-void listBindings(const Transfer& transfer, std::set<const void*>& seen,
-                  std::map<std::string, std::string>& bindings) {
+using Bindings = std::set<std::pair<std::string, std::string>>;
+
+void listBindings(const Transfer& transfer, const Field* member, std::set<const void*>& seen,
+                  Bindings& bindings) {
+  constexpr std::size_t kLongestPath = 60;
   if (!seen.insert(&transfer).second) return;
   // A set is listed where it is first met.
   const bool isNews = transfer.form != Form::Set || seen.insert(setIn(transfer.type)).second;
-  if (std::string bound = boundAt(transfer); isNews && !bound.empty())
-    bindings[transfer.path.substr(transfer.path.find('.') + 1)] = std::move(bound);
-  if (transfer.element != nullptr) listBindings(*transfer.element, seen, bindings);
-  for (const Transfer* member : transfer.cases) listBindings(*member->element, seen, bindings);
-  for (const Transfer::Member& member : transfer.members) listBindings(*member.transfer, seen, bindings);
+  if (std::string bound = boundAt(transfer); isNews && !bound.empty()) {
+    const std::string path = transfer.path.substr(transfer.path.find('.') + 1);
+    const bool isFar = path.size() > kLongestPath && member != nullptr;
+    bindings.emplace(isFar ? member->parent->displayName + "::" + member->origin->name : path,
+                     std::move(bound));
+  }
+  if (transfer.element != nullptr) listBindings(*transfer.element, member, seen, bindings);
+  for (const Transfer* object : transfer.cases) listBindings(*object->element, nullptr, seen, bindings);
+  for (const Transfer::Member& part : transfer.members)
+    listBindings(*part.transfer, part.field, seen, bindings);
 }
 
 }  // namespace
@@ -58,11 +66,11 @@ std::string describeBindings(const Kernel& kernel) {
   for (const Argument& argument : kernel.arguments) {
     if (argument.transfer == nullptr) continue;
     std::set<const void*> seen;
-    std::map<std::string, std::string> bindings;
+    Bindings bindings;
     const std::string& path = argument.transfer->path;
     if (const Record* record = argument.boundClass())
-      bindings[path.substr(path.find('.') + 1)] = record->displayName;
-    listBindings(*argument.transfer, seen, bindings);
+      bindings.emplace(path.substr(path.find('.') + 1), record->displayName);
+    listBindings(*argument.transfer, nullptr, seen, bindings);
     lines.insert(lines.end(), bindings.begin(), bindings.end());
   }
   std::size_t width = 0;

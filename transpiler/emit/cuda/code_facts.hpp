@@ -19,8 +19,8 @@ struct CodeFacts {
   std::vector<std::string> loops;
   std::size_t frameSize = 0;
   unsigned recursionLimit = 0;
-  bool isInOrder = false;
-  bool isStraight = false;
+  glue::Sequencing sequencing = glue::Sequencing::Guessed;
+  std::vector<glue::QueuedValue> queued;
   std::vector<unsigned long long> omitted;
   std::vector<glue::TiledLoop> tiled;
   bool takesGraph = false;

@@ -92,7 +92,12 @@ ExpressionPrinter::Text ExpressionPrinter::literal(const Expr& expr) {
     return {decimal(expr.integer) + (expr.text.empty() ? "" : " /* " + expr.text + " */")};
   if (!expr.text.empty()) return {expr.text};
   if (type->is(TypeKind::Bool)) return {expr.integer != 0 ? "true" : "false"};
-  if (type->is(TypeKind::Floating)) return number(spellFloating(type, expr.floating));
+  if (type->is(TypeKind::Floating)) {
+    const std::string text = spellFloating(type, expr.floating);
+    if (text.find_first_of("NX") != std::string::npos)  // it names a macro
+      std::ranges::move(identifiersIn(text), std::inserter(needs_.words, needs_.words.end()));
+    return number(text);
+  }
   if (type->is(TypeKind::Null)) return {"nullptr"};
   if (type->is(TypeKind::Pointer)) return castTo(type, {"nullptr"});
   if (const Enum* enumeration = type->enumeration) {
@@ -135,6 +140,10 @@ ExpressionPrinter::Text ExpressionPrinter::cast(const Expr& expr) {
                         .floating = static_cast<double>(operand.integer)};
         return literal(same);
       }
+      if (operand.op == Operator::Negate && operand.operand()->is(ExprKind::Literal) &&
+          expr.type->is(TypeKind::Floating) && operand.type->name == "int" &&
+          operand.operand()->integer > 0 && operand.operand()->integer < (1 << 24))
+        return literal({.type = expr.type, .floating = -static_cast<double>(operand.operand()->integer)});
       const bool isLoose = operand.is(ExprKind::Intrinsic);
       return castTo(expr.type, isLoose ? exact(operand) : print(operand));
     }

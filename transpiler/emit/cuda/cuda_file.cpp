@@ -44,13 +44,19 @@ class FilePrinter {
         overloads_(overloads),
         options_(options),
         graph_(reached.graph),
-        inventory_(reached.inventory) {}
+        inventory_(reached.inventory),
+        globals_(globalFunctionsOf(kernels_)) {}
 
   CudaFile print(const std::string& title, const std::vector<std::string>& includes) {
     for (Function* function : graph_.functions()) members_[ownerOf(*function)].push_back(function);
     for (const Enum* enumeration : inventory_.enums) printEnum(*enumeration);
-    for (const Record* record : inReadingOrder(inventory_.records)) printRecord(*record);
+    const std::set<const Record*> needed = recordsBeforeKernels();
+    std::vector<const Record*> later;
+    for (const Record* record : inReadingOrder(inventory_.records))
+      needed.contains(record) || options_.mapsLines ? printRecord(*record) : later.push_back(record);
     const std::vector<std::string> types = std::exchange(parts_, {});
+    for (const Record* record : later) printRecord(*record);
+    const std::vector<std::string> laterTypes = std::exchange(parts_, {});
     needs_.overload |= !overloads_.tags.empty();
     std::vector<std::string> top = {title};
     const auto add = [&](std::vector<std::string>& all, const std::vector<std::string>& more) {
@@ -67,11 +73,25 @@ class FilePrinter {
     PreambleNeeds ofKernels = needs_;
     const std::vector<std::string> functions = printFunctions();
 
-    // The kernels come as early as they can. A #line would count on through the helpers after them.
-    std::vector<std::string> helpers = printHelpers(graph_, needs_);
-    if (options_.mapsLines || needs_.words.contains("inlay_stop_if_failed")) ofKernels = needs_;
-    const std::vector<std::string> early = printHelpers(graph_, ofKernels);
-    std::erase_if(helpers, [&](const std::string& helper) { return std::ranges::count(early, helper) != 0; });
+    ofKernels.narrowIndex = needs_.narrowIndex;
+    const bool waits =
+        needs_.words.contains("inlay_stop_if_failed") || needs_.words.contains("inlay_stop_if_lane_failed");
+
+    // Each helper comes as late as it can, but a #line would count on through those after it.
+    std::set<std::string> printed;
+    const auto newHelpers = [&](PreambleNeeds& needs, bool withLate) {
+      std::vector<std::string> helpers = printHelpers(needs, withLate);
+      if (waits && needs.words.contains("INLAY_FAIL") && needs.words.insert("inlay_fence_failures").second)
+        helpers = printHelpers(needs, withLate);
+      std::erase_if(helpers, [&](const std::string& helper) { return !printed.insert(helper).second; });
+      return helpers;
+    };
+    const std::vector<std::string> early =
+        newHelpers(options_.mapsLines ? needs_ : ofKernels, options_.mapsLines);
+    std::vector<std::string> rest = newHelpers(needs_, false);
+    if (!laterTypes.empty()) rest.push_back(options_.format(join(laterTypes, "\n"), true));
+    if (!functions.empty()) rest.push_back(layOut(join(functions, "\n")));
+    add(rest, newHelpers(needs_, true));
     add(top, printForTypes(inventory_, needs_, includes));
     if (!types.empty()) top.push_back(options_.format(join(types, "\n"), true));
     add(top, early);
@@ -81,12 +101,54 @@ class FilePrinter {
       const std::size_t begin = (file.text += "\n").size();
       file.extents[&kernels_[i]] = {begin, (file.text += layOut(kernels[i])).size()};
     }
-    if (!functions.empty()) helpers.push_back(layOut(join(functions, "\n")));
-    for (const std::string& text : helpers) file.text += "\n" + text;
+    for (const std::string& text : rest) file.text += "\n" + text;
     return file;
   }
 
  private:
+  /// The user's, and those that the kernels and the declarations before them name.
+  std::set<const Record*> recordsBeforeKernels() const {
+    std::vector<const Record*> records;
+    std::ranges::copy_if(inventory_.records, std::back_inserter(records), [](const Record* record) {
+      return record->location.inUserCode() || record->is(RecordKind::Set);
+    });
+    const auto add = [&](const Type* type) {
+      while (type->element != nullptr) type = type->element;
+      if (type->record != nullptr) records.push_back(type->record);
+    };
+    const auto addSignature = [&](const Function* function) {
+      add(function->result);
+      for (const Variable* parameter : function->parameters) add(parameter->type);
+    };
+    const auto addUses = [&](const Expr* expr) { add(expr->type); };
+    for (Function* function : graph_.functions()) {
+      if (hasPrototype(function) || globals_.contains(function)) addSignature(function);
+      if (!globals_.contains(function)) continue;
+      forEachExpr(*function, addUses);
+      forEachStmt(function->body,
+                  [&](const Stmt* stmt) { stmt->variable != nullptr ? add(stmt->variable->type) : void(); });
+    }
+    std::ranges::for_each(suppliedIn(graph_), addSignature);
+    for (const Variable* constant : graph_.constants()) forEachExpr(constant->value, addUses);
+    for (const Variable* variable : graph_.deviceVariables()) add(variable->type);
+    std::set<const Record*> needed;
+    while (!records.empty()) {
+      const Record* record = records.back();
+      records.pop_back();
+      if (!needed.insert(record).second) continue;
+      for (const Base& base : record->bases) records.push_back(base.record);
+      for (const Field* field : record->fields) add(field->type);
+    }
+    return needed;
+  }
+
+  /// It is called before it is defined.
+  bool hasPrototype(const Function* function) const {
+    const auto isGlobal = [&](const Function* caller) { return globals_.contains(caller); };
+    return ownerOf(*function) == nullptr && !isGlobal(function) &&
+           (graph_.isRecursive(function) || std::ranges::any_of(graph_.callersOf(function), isGlobal));
+  }
+
   /// A directive cannot stand inside a macro's arguments, so a statement that has one stays on one line.
   std::string layOut(const std::string& functions) const {
     return options_.mapsLines ? withoutNeedlessDirectives(options_.format(functions, false))
@@ -229,7 +291,8 @@ class FilePrinter {
                        (members.empty() || functions.empty() ? "" : "\n") + functions + "};\n";
     if (record.packing != 0)
       text = "#pragma pack(push, " + std::to_string(record.packing) + ")\n" + text + "#pragma pack(pop)\n";
-    if (isFilledByHost(record) && (!bases.empty() || record.packing != 0))
+    const bool onlyRenamesBase = bases.size() == 1 && record.fields.empty();
+    if (isFilledByHost(record) && ((!bases.empty() && !onlyRenamesBase) || record.packing != 0))
       text += sizeCheck(layoutOf(record).size, layoutOf(record).alignment);
     parts_.push_back(ahead + text);
   }
@@ -306,24 +369,18 @@ class FilePrinter {
     }
   }
 
-  /// Of what is called before it is defined.
   void printPrototypes() {
-    const std::set<const Function*> globals = globalFunctionsOf(kernels_);
-    const auto isGlobal = [&](const Function* function) { return globals.contains(function); };
     std::string prototypes;
     for (Function* function : graph_.functions()) {
-      if (ownerOf(*function) == nullptr && !isGlobal(function) &&
-          (graph_.isRecursive(function) || std::ranges::any_of(graph_.callersOf(function), isGlobal)))
-        prototypes += signature(*function, true) + ";\n";
+      if (hasPrototype(function)) prototypes += signature(*function, true) + ";\n";
     }
     if (!prototypes.empty()) parts_.push_back(prototypes);
   }
 
   std::vector<std::string> printFunctions() {
-    const std::set<const Function*> globals = globalFunctionsOf(kernels_);
     std::vector<std::string> definitions;
     for (Function* function : graph_.functions()) {
-      if (globals.contains(function)) continue;
+      if (globals_.contains(function)) continue;
       const bool hasOrigin =
           (function->location.file != nullptr && !function->isNative) || function->isDispatcher;
       const std::string text =
@@ -341,15 +398,17 @@ class FilePrinter {
   std::string printKernel(const Kernel& kernel) {
     Function& function = *kernel.function;
     std::string text = commentOf(function) + describeBindings(kernel);
-    if (kernel.isStraight) {
+    if (kernel.sequencing == glue::Sequencing::Straight) {
       for (Function* loop : kernel.loops) text += define(*loop, printKernelSignature(*loop)) + "\n";
       return text + "// Runs on one thread, after the loops above.\n" +
              define(function, printKernelSignature(function));
     }
-    if (!kernel.loops.empty())
+    if (kernel.sequencing == glue::Sequencing::Queued) {
+      text += "// Runs on one thread, before the loops below and again after them.\n";
+    } else if (!kernel.loops.empty()) {
       text +=
-          "// Runs on one thread. It returns to have the loop `frame.due` run, and is then launched "
-          "again.\n";
+          "// Runs on one thread. It returns to have the loop `frame.due` run, and is then launched again.\n";
+    }
     text += define(function, printKernelSignature(function));
     for (Function* loop : kernel.loops) text += "\n" + define(*loop, printKernelSignature(*loop));
     return text;
@@ -366,6 +425,7 @@ class FilePrinter {
   const PrintOptions& options_;
   const CallGraph& graph_;
   const Inventory& inventory_;
+  std::set<const Function*> globals_;
   std::map<const Record*, std::vector<Function*>> members_;
   PreambleNeeds needs_;
   std::vector<std::string> parts_;

@@ -231,6 +231,10 @@ ExpressionPrinter::Text ExpressionPrinter::intrinsic(const Expr& expr) {
                                             : exactArgument(operand, callee.parameters[i]->type),
                                kAssignment));
   }
+  if (text.starts_with('.')) {  // a member function of the first
+    text.insert(0, arguments.front());
+    arguments.erase(arguments.begin());
+  }
   return {text + "(" + join(arguments) + ")"};
 }
 

@@ -12,6 +12,7 @@ namespace inlay {
 struct PreambleNeeds {
   std::vector<std::string> failures;
   std::set<std::string> words;  // of the intrinsics and macros in use
+  bool narrowIndex = false;     // a loop's index could overflow
   bool asLvalue = false;
   bool overload = false;
   bool placementNew = false;
@@ -83,7 +84,7 @@ class ExpressionPrinter {
   static std::string within(const Text& text, Precedence context);
 
   // conversion_printer.cpp
-  static Text literal(const Expr& expr);
+  Text literal(const Expr& expr);
   Text cast(const Expr& expr);
   static Text castTo(const Type* type, const Text& operand);
   Text converted(const Expr& expr, const Type* type);

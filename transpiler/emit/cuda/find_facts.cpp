@@ -28,8 +28,10 @@ CodeFacts findFacts(const Kernel& kernel, const CallGraph& graph) {
   facts.sharedBytes = sharedBytesOf(graph.deviceVariables());
   facts.frameSize = kernel.frame != nullptr ? layoutOf(kernel.frame).size : 0;
   facts.recursionLimit = kernel.recursionLimit;
-  facts.isInOrder = kernel.isInOrder;
-  facts.isStraight = kernel.isStraight;
+  facts.sequencing = kernel.sequencing;
+  for (std::size_t i = 0; i < kernel.queued.size(); ++i) {
+    for (const std::size_t size : kernel.queued[i]) facts.queued.push_back({i + 1, size});
+  }
   facts.omitted = kernel.omitted;
   facts.takesGraph = kernel.takesGraph;
   facts.prints = anyIntrinsic(graph, [](const Intrinsic& intrinsic) { return intrinsic.text == kPrintf; });

@@ -1,11 +1,12 @@
 #include "emit/cuda/function_printer.hpp"
 
+#include <llvm/ADT/StringRef.h>
+
 #include <span>
 #include <utility>
 
 #include "analysis/effects.hpp"
 #include "emit/cuda/line_directives.hpp"
-#include "emit/cuda/loop_macros.hpp"
 #include "emit/cuda/spell.hpp"
 #include "ir/flow.hpp"
 #include "ir/walk.hpp"
@@ -15,12 +16,17 @@ namespace inlay {
 namespace {
 
 constexpr std::size_t kLongestTrailingComment = 60;
+constexpr std::size_t kLongestOrigins = 92;
 
 /// nvcc warns of a variable that is set and never read.
 std::string unusedMark(Usage& usage, const Variable& variable) {
   const Usage::Facts& facts = usage.of(&variable);
   const bool isIdle = variable.storage == Storage::Local ? !needsDestruction(variable.type) : facts.uses > 0;
   return !facts.isRead && isIdle && !variable.type->isReference() ? "[[maybe_unused]] " : "";
+}
+
+std::string declaratorOf(const Variable& variable) {
+  return (variable.isRestricted ? "INLAY_RESTRICT " : "") + variable.name;
 }
 
 std::string parameterList(Function& function, const Overloads& overloads) {
@@ -30,7 +36,7 @@ std::string parameterList(Function& function, const Overloads& overloads) {
        std::span(function.parameters).subspan(function.isMemberOperator() ? 1 : 0)) {
     const bool isAnonymous = parameter->name.starts_with("unnamed") && usage.of(parameter).uses == 0;
     parameters.push_back((parameter->isGridConstant ? "__grid_constant__ " : unusedMark(usage, *parameter)) +
-                         spell(parameter->type, isAnonymous ? "" : parameter->name));
+                         spell(parameter->type, isAnonymous ? "" : declaratorOf(*parameter)));
   }
   if (const auto tag = overloads.tagType(function)) parameters.push_back(*tag);
   return "(" + join(parameters) + ")";
@@ -45,6 +51,21 @@ bool hasOpenComma(std::string_view text) {
   });
 }
 
+std::string macroOf(const Stmt& loop) {
+  if (loop.schedule == Schedule::Abreast) return "INLAY_FOR_ABREAST";
+  if (loop.schedule == Schedule::Runs) return "INLAY_FOR_RUNS";
+  if (loop.schedule == Schedule::Lanes) return "INLAY_FOR_LANES";
+  const std::string macro = loop.schedule == Schedule::Tiled ? "INLAY_FOR_2D"
+                            : columnsOf(loop) != nullptr     ? "INLAY_FOR_CELLS"
+                                                             : "INLAY_FOR";
+  return macro + (loop.entryTest != nullptr ? "_IN_STEP" : "");
+}
+
+bool mayOverflow(const Stmt& loop) {
+  return loop.variable->type->count < 64 && columnsOf(loop) == nullptr && loop.schedule != Schedule::Lanes &&
+         (!loop.expr->is(ExprKind::Literal) || loop.expr->integer > (1 << 30));
+}
+
 /// The `i = 0` of `for (i = 0; ...)`.
 bool startsLoop(const Stmt& stmt, const Stmt& loop) {
   return loop.is(StmtKind::Loop) && loop.step != nullptr && stmt.is(StmtKind::Expression) &&
@@ -55,11 +76,16 @@ bool startsLoop(const Stmt& stmt, const Stmt& loop) {
 class BodyPrinter {
  public:
   BodyPrinter(Function& function, PreambleNeeds& needs, const Overloads& overloads, bool mapsLines)
-      : function_(function), expressions_(needs, overloads, &function), usage_(function, nullptr) {
+      : function_(function),
+        needs_(needs),
+        expressions_(needs, overloads, &function),
+        usage_(function, nullptr) {
     if (mapsLines) lines_.emplace(function);
   }
 
   std::string print(const std::string& declarations) {
+    if (std::ranges::any_of(function_.parameters, &Variable::isRestricted))
+      needs_.words.insert("INLAY_RESTRICT");
     if (function_.initializer != nullptr) printInitializers(*function_.initializer);
     out_ += " {\n" + declarations;
     statements(function_.body);
@@ -99,9 +125,10 @@ class BodyPrinter {
 
   std::string declaration(const Stmt& stmt) {
     const Variable& variable = *stmt.variable;
+    if (variable.isRestricted) needs_.words.insert("INLAY_RESTRICT");
     const std::string alignment =
         variable.alignment != 0 ? "alignas(" + std::to_string(variable.alignment) + ") " : "";
-    return alignment + unusedMark(usage_, variable) + spell(variable.type, variable.name) +
+    return alignment + unusedMark(usage_, variable) + spell(variable.type, declaratorOf(variable)) +
            expressions_.initializer(*stmt.expr, variable.type);
   }
 
@@ -116,7 +143,7 @@ class BodyPrinter {
     bool needsStatement = false;  // a label cannot end a block
     for (std::size_t i = 0; i < block.size(); ++i) {
       const Stmt& stmt = *block[i];
-      if (isInHeader[i]) continue;
+      if (isInHeader[i] || (i > 0 && continuesOrigins(*block[i - 1], stmt))) continue;
       if (stmt.isTrailing && i > 0 && !block[i - 1]->is(StmtKind::Comment) && !endsInComment_) {
         out_.back() = ' ';
       }
@@ -125,6 +152,21 @@ class BodyPrinter {
       if (!stmt.is(StmtKind::Comment)) needsStatement = stmt.is(StmtKind::Label) || stmt.is(StmtKind::Case);
     }
     if (needsStatement) out_ += ";\n";
+  }
+
+  /// The calls that one statement came through share a line, as far as they fit.
+  bool continuesOrigins(const Stmt& earlier, const Stmt& comment) {
+    const auto fileOf = [](const Stmt& stmt) {
+      const bool isOrigin = stmt.is(StmtKind::Comment) && !stmt.isWritten && stmt.text.ends_with(')');
+      return isOrigin ? llvm::StringRef(stmt.text).rsplit(" (").second.rsplit(':').first : "";
+    };
+    if (fileOf(earlier).empty() || fileOf(comment).empty() || lines_) return false;
+    std::string text = comment.text;
+    if (fileOf(earlier) == fileOf(comment)) text.erase(text.rfind(" (") + 2, fileOf(comment).size());
+    if (out_.size() - out_.rfind("\n", out_.size() - 2) + text.size() > kLongestOrigins) return false;
+    out_.back() = ',';
+    out_ += " " + commentText(text) + "\n";
+    return true;
   }
 
   /// A lone simple statement goes without braces.
@@ -172,7 +214,47 @@ class BodyPrinter {
     body(stmt.body, true);
   }
 
+  void packedLoop(const Stmt& loop) {
+    const Stmt& inner = columnsOf(loop) != nullptr ? *columnsOf(loop) : loop;
+    const Type* index = loop.variable->type;
+    std::vector<std::string> parameters;
+    std::vector<std::string> arguments;
+    for (const Stmt* dimension : &inner == &loop ? std::vector{&loop} : std::vector{&loop, &inner}) {
+      parameters.push_back(spell(index, dimension->variable->name));
+      arguments.push_back(expressions_.argument(*dimension->expr, index));
+    }
+    arguments.insert(arguments.end(), {expressions_.value(*loop.entryTest), "inlay_body"});
+    Block code;
+    for (Stmt* stmt : inner.body) {
+      if (stmt->variable == nullptr || !stmt->variable->isPack) {
+        code.push_back(stmt);
+        continue;
+      }
+      parameters.push_back("inlay_pack<" + spell(stmt->variable->type->element->unqualified) + ", " +
+                           decimal(loop.packWidth) + "> " + stmt->variable->name);
+      arguments.push_back(expressions_.value(*stmt->expr));
+    }
+    // A jump must not pass the lambda's declaration.
+    const bool needsBraces =
+        contains(function_.body, StmtKind::Label) || contains(function_.body, StmtKind::Case);
+    out_ +=
+        std::string(needsBraces ? "{\n" : "") + "const auto inlay_body = [&](" + join(parameters) + ") {\n";
+    statements(code);
+    mapLine(loop);
+    const std::string function = loop.schedule == Schedule::Tiled ? "inlay_for_packs_2d"
+                                 : &inner != &loop                ? "inlay_for_packs_cells"
+                                                                  : "inlay_for_packs";
+    needs_.words.insert(function);
+    out_ += "};\n" + function + "<" + spell(index) + ", " + decimal(loop.packWidth) + ">(" + join(arguments) +
+            ");\n";
+    if (needsBraces) out_ += "}\n";
+    endsInComment_ = false;
+  }
+
   void parallelLoop(const Stmt& stmt) {
+    needs_.narrowIndex |= mayOverflow(stmt);
+    if (stmt.packWidth != 0) return packedLoop(stmt);
+    needs_.words.insert(macroOf(stmt));
     const auto argument = [&](const Expr& expr) {
       const std::string text = expressions_.value(expr);
       return ", " + (hasOpenComma(text) ? "(" + text + ")" : text);
@@ -183,9 +265,8 @@ class BodyPrinter {
     const Stmt* columns = columnsOf(stmt);
     if (columns == nullptr && stmt.schedule != Schedule::Runs && contains(stmt.body, StmtKind::ParallelFor))
       throw InternalError("a parallel loop is inside another");
-    out_ += std::string(macroOf(stmt)) + "(" + spell(stmt.variable->type) + dimension(stmt);
+    out_ += macroOf(stmt) + "(" + spell(stmt.variable->type) + dimension(stmt);
     if (columns != nullptr) out_ += dimension(*columns);
-    if (stmt.packWidth != 0) out_ += ", " + std::to_string(stmt.packWidth);
     out_ += (stmt.entryTest != nullptr ? argument(*stmt.entryTest) : "") + ")";
     body(columns != nullptr ? columns->body : stmt.body, false);
   }
@@ -258,6 +339,7 @@ class BodyPrinter {
   }
 
   Function& function_;
+  PreambleNeeds& needs_;
   ExpressionPrinter expressions_;
   Usage usage_;
   std::optional<LineMapper> lines_;

@@ -14,6 +14,7 @@ namespace {
 struct Helper {
   std::string names;  // that it defines
   std::string text;   // may use those of earlier helpers
+  bool isLate = false;
 };
 
 /// In the place of one of CUDA's atomics, whose pointer may lead to a thread's own variable.
@@ -33,23 +34,29 @@ Helper ofAnyOrder(const std::string& bessel, const std::string& type) {
                                  "(-n, x) : -" + bessel + "(-n, x);\n}\n"};
 }
 
-/// In helpers/, a line that starts with `//:` lists the names that the text after it defines.
+/// In helpers/, a line that starts with `//:` lists the names that the text after it defines. After
+/// the word `later`, it defines what another has declared.
 std::vector<Helper> writtenHelpers() {
   constexpr std::string_view kText =
 #include <helpers.inc>
       ;
   std::vector<Helper> helpers;
   for (const llvm::StringRef section : llvm::drop_begin(llvm::split(kText, "//: "))) {
-    const auto [names, text] = section.split('\n');
-    helpers.push_back({names.str(), text.rtrim().str() + "\n"});
+    auto [names, text] = section.split('\n');
+    const bool isLate = names.consume_front("later ");
+    helpers.push_back({names.str(), text.rtrim().str() + "\n", isLate});
   }
   return helpers;
 }
 
 }  // namespace
 
-std::vector<std::string> defineHelpers(std::set<std::string>& words) {
+std::vector<std::string> defineHelpers(std::set<std::string>& words, bool withLate, bool hasNarrowIndex) {
   std::vector<Helper> all = writtenHelpers();
+  std::erase_if(all, [&](const Helper& helper) {
+    return (helper.isLate && !withLate) ||
+           helper.names.ends_with(hasNarrowIndex ? "inlay_wide_index" : "inlay_narrow_index");
+  });
   for (const Operation* atomic : atomicOperations()) all.push_back(atomicAnywhere(*atomic));
   for (const std::string bessel : {"jn", "yn"})
     all.insert(all.end(), {ofAnyOrder(bessel, "double"), ofAnyOrder(bessel + "f", "float")});

@@ -3,7 +3,6 @@
 #include <regex>
 
 #include "emit/cuda/helpers.hpp"
-#include "emit/cuda/loop_macros.hpp"
 #include "support/text.hpp"
 
 namespace inlay {
@@ -113,9 +112,8 @@ std::vector<std::string> printForTypes(const Inventory& inventory, const Preambl
   return top;
 }
 
-std::vector<std::string> printHelpers(const CallGraph& graph, PreambleNeeds& needs) {
-  std::vector<std::string> top = defineLoops(graph);
-  std::ranges::move(defineHelpers(needs.words), std::back_inserter(top));
+std::vector<std::string> printHelpers(PreambleNeeds& needs, bool withLate) {
+  std::vector<std::string> top = defineHelpers(needs.words, withLate, needs.narrowIndex);
   if (needs.asLvalue) top.emplace_back(kAsLvalue);
   if (needs.tagOf) top.push_back(withTagBits(kTagOf));
   if (needs.uploaded) top.push_back(withTagBits(kUploaded));

@@ -10,6 +10,6 @@ std::vector<std::string> printForTypes(const Inventory& inventory, const Preambl
                                        const std::vector<std::string>& includes);
 
 /// Likewise the macros and functions that the printed code uses. Adds the words in them to `needs`.
-std::vector<std::string> printHelpers(const CallGraph& graph, PreambleNeeds& needs);
+std::vector<std::string> printHelpers(PreambleNeeds& needs, bool withLate);
 
 }  // namespace inlay

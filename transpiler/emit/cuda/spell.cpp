@@ -4,6 +4,7 @@
 
 #include <array>
 #include <bit>
+#include <cfloat>
 #include <charconv>
 #include <cmath>
 #include <map>
@@ -62,6 +63,7 @@ std::string spellInteger(const Type* type, Int value) {
   const auto suffix = kSuffixes.find(type->name);
   if (suffix == kSuffixes.end()) return "";
   if (type->name == "unsigned" && value == Int{UINT32_MAX}) return "0xffffffffu";
+  if (type->name == "size_t" && value == Int{UINT64_MAX}) return "size_t(-1)";
   // The most negative number has no positive counterpart to negate.
   if (value == -(Int{1} << (type->count - 1))) return "(" + decimal(value + 1) + suffix->second + " - 1)";
   return decimal(value) + suffix->second;
@@ -70,14 +72,15 @@ std::string spellInteger(const Type* type, Int value) {
 std::string spellFloating(const Type* type, double value) {
   const bool isFloat = type->count == 32;
   const auto narrow = static_cast<float>(value);
-  // NVRTC has no INFINITY or NAN.
-  if (!std::isfinite(value)) {
+  const auto named = [&](const std::string& name) { return isFloat ? name : "double(" + name + ")"; };
+  if (std::isinf(value)) return (value < 0 ? "-" : "") + named("INFINITY");
+  if (std::bit_cast<std::uint64_t>(value) == std::bit_cast<std::uint64_t>(double{NAN})) return named("NAN");
+  if (std::fabs(value) == (isFloat ? double{FLT_MAX} : DBL_MAX))
+    return std::string(value < 0 ? "-" : "") + (isFloat ? "FLT_MAX" : "DBL_MAX");
+  if (std::isnan(value)) {
     const std::string bits = isFloat ? llvm::utohexstr(std::bit_cast<std::uint32_t>(narrow), true) + "u"
                                      : llvm::utohexstr(std::bit_cast<std::uint64_t>(value), true) + "ull";
-    return "__builtin_bit_cast(" + type->name + ", 0x" + bits +
-           (std::isnan(value) ? " /* NaN */)"
-            : value < 0       ? " /* -infinity */)"
-                              : " /* infinity */)");
+    return "__builtin_bit_cast(" + type->name + ", 0x" + bits + " /* NaN */)";
   }
   std::array<char, 32> digits{};
   char* const last = digits.data() + digits.size();

@@ -175,8 +175,7 @@ class TablePrinter {
     return row + ", .substitutions = " + tables_.literals(kernel.substitutions) +
            count("recursionLimit", facts.recursionLimit) +
            count("textBegin", cuda_.extents.at(&kernel).first) +
-           count("textEnd", cuda_.extents.at(&kernel).second) + flag("isInOrder", facts.isInOrder) +
-           flag("isStraight", facts.isStraight) +
+           count("textEnd", cuda_.extents.at(&kernel).second) + sequencing(facts) +
            ", .omitted = " + tables_.list("unsigned long long", omitted) + ", .tiled = " + tiledList(facts) +
            flag("takesGraph", facts.takesGraph) + ", .compared = " + layouts_.comparedForms(kernel) +
            ", .conditions = " + tables_.list("inlay::glue::Condition", conditionRows(kernel, declared)) +
@@ -187,8 +186,19 @@ class TablePrinter {
            flag("ordersPointers", kernel.accesses.ordersPointers) +
            ", .distances = " + tables_.literals(distances) +
            ", .unsequenced = " + tables_.literals(kernel.unsequenced) +
-           flag("takesGroups", facts.takesGroups) +
+           flag("takesGroups", facts.takesGroups) + flag("restricts", kernel.restricts) +
            (kernel.portable.empty() ? "" : ", .portable = " + bytesLiteral(kernel.portable)) + "}";
+  }
+
+  std::string sequencing(const CodeFacts& facts) {
+    constexpr std::array kNames = {"Guessed", "InOrder", "Straight", "Queued"};
+    std::vector<std::string> rows;
+    rows.reserve(facts.queued.size());
+    for (const auto [loop, size] : facts.queued)
+      rows.push_back("{" + decimal(loop) + ", " + decimal(size) + "}");
+    return std::string(", .sequencing = inlay::glue::Sequencing::") +
+           kNames.at(static_cast<std::size_t>(facts.sequencing)) +
+           ", .queued = " + tables_.list("inlay::glue::QueuedValue", rows);
   }
 
   std::string tiledList(const CodeFacts& facts) {

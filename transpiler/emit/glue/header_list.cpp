@@ -5,8 +5,9 @@
 
 namespace inlay {
 
-std::string headerListText(const Headers& headers, bool mapsLines) {
+std::string headerListText(const Headers& headers, const Kernels& kernels, bool mapsLines) {
   std::ostringstream text;
+  if (std::ranges::any_of(kernels, &Kernel::restricts)) text << "restricts\n";
   if (mapsLines) text << "line-directives\n";
   for (const std::string& directory : headers.directories)
     text << "directory " << std::quoted(directory) << '\n';

@@ -4,11 +4,12 @@
 #include <string>
 
 #include "emit/cuda/headers.hpp"
+#include "ir/kernel.hpp"
 
 namespace inlay {
 
 /// Records of the forms `directory "PATH"` and `header "PATH" "TEXT"`, in the quoting of std::quoted,
 /// and `line-directives` if the .cu `mapsLines`.
-std::string headerListText(const Headers& headers, bool mapsLines);
+std::string headerListText(const Headers& headers, const Kernels& kernels, bool mapsLines);
 
 }  // namespace inlay

@@ -45,14 +45,26 @@ Layout deviceLayout(const Transfer& transfer) {
 
 std::string discriminantOf(const Transfer& alternatives) {
   if (alternatives.toDiscriminant == 0) return "";
-  // A variant counts from its first alternative, and an optional, whose first member is empty, has 1 for a
-  // value.
-  const unsigned count = alternatives.type->record->origin->fields[0]->alternative.value_or(2);
+  // A variant counts from its first alternative, and an optional, whose first member is empty or dropped, has
+  // 1 for a value.
+  const std::vector<Field*>& members = alternatives.type->record->origin->fields;
+  const unsigned count = members.size() == 2 ? members[0]->alternative.value_or(2) : 2;
   return ", .count = " + to_string(count) + ", .toDiscriminant = " + to_string(alternatives.toDiscriminant);
 }
 
 std::size_t bytesOfBitField(const Field& field) {
   return (field.hostBitOffset % 8 + field.bitWidth.value_or(0) + 7) / 8;
+}
+
+std::set<const Type*> typesWrittenInLoops(const Kernel& kernel) {
+  std::set<const Type*> types;
+  for (const auto& pointer : kernel.transfers) {
+    if (kernel.accesses.of(*pointer).use.writtenIn != 0) types.insert(pointer->element->type);
+  }
+  for (const Argument& argument : kernel.arguments) {
+    if (kernel.accesses.of(argument).use.writtenIn != 0) types.insert(argument.transfer->type);
+  }
+  return types;
 }
 
 }  // namespace
@@ -95,7 +107,7 @@ std::string LayoutPrinter::contents(const Type* type) {
 }
 
 std::string LayoutPrinter::ofArgument(const Argument& argument, const Kernel& kernel) {
-  kernel_ = &kernel;
+  if (std::exchange(kernel_, &kernel) != &kernel) writtenInLoops_ = typesWrittenInLoops(kernel);
   location_ = argument.source->location;
   const Transfer& transfer = *argument.transfer;
   const bool isPassed = argument.parameter != nullptr;
@@ -136,18 +148,9 @@ std::string LayoutPrinter::pointsAt(const Transfer& pointer, const Transfer& obj
 std::string LayoutPrinter::use(const HostAccess& access, const Transfer& element) {
   const glue::LoopUse& use = access.use;
   // What a launch converts is the same memory on the device only where it has the same type.
-  const auto writesItsLike = [&](const std::unique_ptr<Transfer>& pointer) {
-    return kernel_->accesses.of(*pointer).use.writtenIn != 0 &&
-           isSimilar(pointer->element->type, element.type);
-  };
-  const auto writesSuchArgument = [&](const Argument& argument) {
-    return kernel_->accesses.of(argument).use.writtenIn != 0 &&
-           isSimilar(argument.transfer->type, element.type);
-  };
+  const auto isItsLike = [&](const Type* written) { return isSimilar(written, element.type); };
   if (use.writtenIn == 0 && !use.isDistinct && use.measuredIn == 0 &&
-      (use.readIn == 0 ||
-       (element.form != Form::Bytes && std::ranges::none_of(kernel_->transfers, writesItsLike) &&
-        std::ranges::none_of(kernel_->arguments, writesSuchArgument))))
+      (use.readIn == 0 || (element.form != Form::Bytes && std::ranges::none_of(writtenInLoops_, isItsLike))))
     return "";
   return ", .use = " +
          tables_.object("inlay::glue::LoopUse",

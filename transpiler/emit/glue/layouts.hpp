@@ -41,6 +41,7 @@ class LayoutPrinter {
   GlueNames& names_;
   const Settings& settings_;
   const Kernel* kernel_ = nullptr;
+  std::set<const Type*> writtenInLoops_;  // by that kernel
   Location location_;
   std::map<const Type*, std::size_t> shapes_;
   bool isInSet_ = false;  // at the function pointer in one of the std::functions of a set

@@ -1,5 +1,6 @@
 #include "frontend/import/body.hpp"
 #include "frontend/library/library.hpp"
+#include "frontend/library/plain_values.hpp"
 #include "support/text.hpp"
 
 namespace inlay::frontend {
@@ -89,7 +90,15 @@ Expr* BodyImporter::call(const clang::CallExpr* source) {
     return program_.node(ExprKind::Destroy, program_.voidType(), {object});
   if (Expr* native = libraryMethod(source, method, object, arguments)) return native;
   const bool isAssignment = method->isCopyAssignmentOperator() || method->isMoveAssignmentOperator();
-  if (isAssignment && method->isTrivial()) {
+  const clang::QualType own = tagType(method->getParent());
+  const bool isWritten = asOperator != nullptr && asOperator->getOperator() == clang::OO_Equal;
+  if (isWritten && fillsPlainOptional(importer_, own, arguments[0]))
+    return program_.assign(object,
+                           optionalWith(program_, object->type, program_.load(asPlace(expr(arguments[0])))));
+  const bool isAsTrivial = isWritten && isAssignment &&
+                           (method->isCopyAssignmentOperator() || isExpiring(arguments[0])) &&
+                           isPlainValue(importer_, own);
+  if (isAssignment && (method->isTrivial() || isAsTrivial)) {
     Expr* value = program_.load(asPlace(expr(arguments[0])));
     if (asOperator != nullptr || !source->HasSideEffects(context_) ||
         !access->getBase()->HasSideEffects(context_))

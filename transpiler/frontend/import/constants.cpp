@@ -1,5 +1,6 @@
 // Globals, and the values that Clang computes at compile time.
 #include "frontend/import/body.hpp"
+#include "frontend/import/start_up.hpp"
 #include "frontend/library/library.hpp"
 #include "ir/evaluate.hpp"
 #include "ir/walk.hpp"
@@ -93,10 +94,16 @@ Variable* Importer::global(const clang::VarDecl* decl) {
   const clang::Expr* initializer = home.decl->getInit();
   clang::APValue value;
   llvm::SmallVector<clang::PartialDiagnosticAt> notes;
+  // The host's pointers may be compared with its address, which only an upload keeps.
+  const auto isAddressedIn = [](const Found<clang::VarDecl>& twin) {
+    return takesAddress(twin.importer->index, twin.decl);
+  };
   if (isFixed && !written.isVolatileQualified() && !written->isReferenceType() && initializer != nullptr &&
-      initializer->EvaluateAsInitializer(
-          value, home.importer->context(), home.decl, notes,
-          home.decl->isConstexpr() || home.decl->hasConstantInitialization())) {
+      (initializer->EvaluateAsInitializer(
+           value, home.importer->context(), home.decl, notes,
+           home.decl->isConstexpr() || home.decl->hasConstantInitialization()) ||
+       (isConst && !decl->isLocalVarDecl() && isPlain(variable->type) &&
+        evaluateAtStartUp(*home.decl, value = {}) && llvm::none_of(declarations, isAddressedIn)))) {
     variable->value = home.importer->constant(value, written, variable->location);
   }
   if (variable->value == nullptr)
@@ -106,7 +113,11 @@ Variable* Importer::global(const clang::VarDecl* decl) {
   scratch.location = variable->location;
   Expr* asWritten = BodyImporter(*home.importer, scratch).expr(initializer);
   std::size_t steps = 0;
-  if (isPrintableConstant(asWritten) && !(variable->type->isScalar() && takesTooLong(asWritten, steps)))
+  const bool isUsers = variable->location.inUserCode();
+  if (!isUsers && variable->name.size() > 2 && variable->name.ends_with("_v"))
+    variable->name.resize(variable->name.size() - 2);
+  if (isPrintableConstant(asWritten) && (isUsers || !anyExpr(asWritten, std::mem_fn(&Expr::variable))) &&
+      !(variable->type->isScalar() && takesTooLong(asWritten, steps)))
     variable->value = asWritten;
   variable->storage = Storage::Constant;
   variable->mayChangeOnHost = !isConst && !decl->isLocalVarDecl();

@@ -1,6 +1,7 @@
 // Everything that makes an object: constructors, braces, closures and temporaries.
 #include "frontend/import/body.hpp"
 #include "frontend/library/library.hpp"
+#include "frontend/library/plain_values.hpp"
 #include "ir/clone.hpp"
 #include "ir/walk.hpp"
 #include "support/text.hpp"
@@ -146,6 +147,13 @@ Expr* BodyImporter::construct(const clang::CXXConstructExpr* source, clang::Qual
       (copiesTrivially(type) || (constructor->isTrivial() && constructor->isCopyConstructor()))) {
     return program_.load(asPlace(expr(source->getArg(0))));
   }
+  const clang::Expr* only = source->getNumArgs() == 1 ? source->getArg(0) : nullptr;
+  if (only != nullptr && constructor->isCopyOrMoveConstructor() &&
+      (constructor->isCopyConstructor() || isExpiring(only)) && imported->record != nullptr &&
+      imported->record->hasTrivialCopy && isPlainValue(importer_, type))
+    return program_.load(asPlace(expr(only)));
+  if (only != nullptr && fillsPlainOptional(importer_, type, only))
+    return optionalWith(program_, imported, program_.load(asPlace(expr(only))));
   return callConstructor(constructor, source->getConstructionKind(), isZeroed,
                          exprs({source->getArgs(), source->getNumArgs()}), source);
 }

@@ -114,17 +114,27 @@ Block BodyImporter::block(const clang::Stmt* source) {
 void BodyImporter::compound(const clang::CompoundStmt* source, Block& out) {
   skipWaysToFailure(source);
   clang::SourceLocation previous = source->getLBracLoc();
+  bool isMoved = false;  // the previous statement declared a constant, which is printed elsewhere
+  const auto commentsUpTo = [&](clang::SourceLocation next) {
+    const auto first = static_cast<std::ptrdiff_t>(out.size());
+    comments(previous, next, previous != source->getLBracLoc(), out);
+    if (isMoved)
+      out.erase(std::remove_if(out.begin() + first, out.end(), std::mem_fn(&Stmt::isTrailing)), out.end());
+  };
   for (const clang::Stmt* child : source->body()) {
-    comments(previous, child->getBeginLoc(), previous != source->getLBracLoc(), out);
+    commentsUpTo(child->getBeginLoc());
+    const std::size_t earlier = out.size();
     statement(child, out);
+    isMoved = isa<clang::DeclStmt>(child) && out.size() == earlier;
     previous = child->getEndLoc();
   }
-  comments(previous, source->getRBracLoc(), !source->body_empty(), out);
+  commentsUpTo(source->getRBracLoc());
 }
 
 void BodyImporter::comments(clang::SourceLocation after, clang::SourceLocation before, bool followsStatement,
                             Block& out) {
-  if (!function_.location.inUserCode() || after.isInvalid() || before.isInvalid()) return;
+  const bool isUsers = function_.location.inUserCode();
+  if ((!isUsers && !function_.isNative) || after.isInvalid() || before.isInvalid()) return;
   const clang::SourceManager& sources = context_.getSourceManager();
   const auto [file, begin] = sources.getDecomposedLoc(sources.getExpansionRange(after).getEnd());
   const auto [endFile, end] = sources.getDecomposedExpansionLoc(before);
@@ -138,10 +148,13 @@ void BodyImporter::comments(clang::SourceLocation after, clang::SourceLocation b
        !lexer.LexFromRawLexer(token) && sources.getFileOffset(token.getLocation()) < end;) {
     if (token.isNot(clang::tok::comment)) continue;
     const unsigned offset = sources.getFileOffset(token.getLocation());
-    const std::vector<std::string> lines = commentLines(text.substr(offset, token.getLength()));
+    const llvm::StringRef written = text.substr(offset, token.getLength());
+    if (!isUsers && !written.starts_with("//!"))
+      continue;  // which marks those of inlay's that are for the .cu
+    const std::vector<std::string> lines = commentLines(written);
     for (const std::string& line : lines) {
       Stmt* comment = out.emplace_back(program_.comment(line));
-      comment->isWritten = true;
+      comment->isWritten = isUsers;
       comment->isTrailing = followsStatement && lines.size() == 1 &&
                             text.slice(begin, offset).find_first_of("\r\n") == llvm::StringRef::npos;
     }
@@ -280,6 +293,15 @@ void BodyImporter::declaration(const clang::VarDecl* decl, Block& out) {
                                                              .type = importer_.type(decl->getType()),
                                                              .location = location,
                                                              .alignment = decl->getMaxAlignment() / 8});
+  if (const auto* parts = dyn_cast<clang::DecompositionDecl>(decl);
+      parts != nullptr && parts->bindings().size() <= 3) {
+    std::vector<std::string> names;
+    for (const clang::BindingDecl* binding : parts->bindings())
+      names.push_back(importer_.identifier(binding, "part"));
+    if (const std::string name = llvm::join(names, "_");
+        !name.empty() && !name.starts_with('_') && name.find("__") == std::string::npos)
+      variable->name = name;
+  }
   variable->isIncidental =
       decl->isImplicit() || !location.inUserCode() || isa<clang::DecompositionDecl>(decl);
   Expr* value = checkLongDouble(decl->getType(), location);

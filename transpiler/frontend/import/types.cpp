@@ -1,6 +1,7 @@
 #include "frontend/import/importer.hpp"
 #include "frontend/library/library.hpp"
 #include "frontend/library/ownership.hpp"
+#include "frontend/library/plain_values.hpp"
 #include "frontend/limits.hpp"
 #include "support/limits.hpp"
 #include "support/text.hpp"
@@ -322,7 +323,9 @@ void Importer::completeRecord(Record& record, const clang::CXXRecordDecl* decl) 
            });
   };
   record.namesDerived = !namesNoDerived(decl) || !decl->forallBases(namesNoDerived);
-  record.hasTrivialCopy = copiesTrivially(tagType(decl)) && canBeCopied(decl);
+  const bool isValue = !decl->isTriviallyCopyable() && isPlainValue(*this, tagType(decl));
+  record.hasTrivialCopy = (copiesTrivially(tagType(decl)) || isValue) &&
+                          (canBeCopied(decl) || (isValue && unit->isLibrary(decl)));
 
   const auto isTrivialCopy = [](const clang::CXXConstructorDecl* constructor) {
     return constructor->isCopyConstructor() && constructor->isTrivial() && !constructor->isDeleted();
@@ -413,7 +416,7 @@ void Importer::completeRecord(Record& record, const clang::CXXRecordDecl* decl) 
   record.isPlain = isBytes(tagType(decl));
   if (decl->isLambda() && survey().operations.contains(decl)) lambdas.passCaptures(record, decl);
   const clang::CXXDestructorDecl* destructor = decl->getDestructor();
-  if (destructor != nullptr && destructor->isUserProvided() && !hasEmptyBody(destructor)) {
+  if (destructor != nullptr && destructor->isUserProvided() && !hasEmptyBody(destructor) && !isValue) {
     record.writtenDestructor = function(destructor);
   }
 }

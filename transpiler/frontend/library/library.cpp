@@ -119,7 +119,17 @@ bool isDiscriminant(const clang::FieldDecl* member) {
 }
 
 const char* publicNameOf(const clang::FieldDecl* member) {
-  if (simpleName(member->getParent()) != "_Optional_payload_base") return nullptr;
+  const llvm::StringRef owner = simpleName(member->getParent());
+  if (owner == "_Variant_storage" && !isDiscriminant(member)) return "as";
+  if (owner == "_Head_base" && member->getParent()->isInStdNamespace()) {  // of a tuple
+    constexpr std::array kOrdinals = {"first", "second",  "third",  "fourth", "fifth",
+                                      "sixth", "seventh", "eighth", "ninth",  "tenth"};
+    const auto& arguments =
+        llvm::cast<clang::ClassTemplateSpecializationDecl>(member->getParent())->getTemplateArgs();
+    const std::size_t position = arguments[0].getAsIntegral().getZExtValue();
+    return position < kOrdinals.size() ? kOrdinals.at(position) : "item";
+  }
+  if (owner != "_Optional_payload_base") return nullptr;
   return isDiscriminant(member) ? "has_value" : "value";
 }
 

@@ -125,6 +125,7 @@ class Search {
   }
 
   void followNamesakes(const clang::CXXMethodDecl& method) {
+    if (!virtualNames_.insert(method.getNameAsString()).second) return;
     for (const auto& importer : linker_.importers) {
       for (const auto& [name, other] :
            llvm::make_range(importer->index.byName.equal_range(method.getNameAsString()))) {
@@ -245,6 +246,7 @@ class Search {
   Linker& linker_;
   std::map<std::string, std::set<std::string>> heldFunctions_;
   std::set<const clang::Decl*> seen_;
+  std::set<std::string> virtualNames_;
   std::vector<Found<clang::VarDecl>> fixed_;
   // Members, by their keys.
   std::set<std::string> made_;

@@ -72,14 +72,7 @@ struct inlay_rows {
 
 // The compiler vectorises such loops by itself. `verify` takes a GPU's way.
 #ifndef INLAY_WATCHED
-#define INLAY_PACKS
-#define INLAY_FOR_PACKS(T, i, n, width, first) INLAY_FOR(T, i, n)
-#define INLAY_FOR_2D_PACKS(T, y, rows, x, n, width, first) INLAY_FOR_2D(T, y, rows, x, n)
-#define INLAY_FOR_CELLS_PACKS INLAY_FOR_2D_PACKS
-#define INLAY_IN(slot, place) (place)
-#define INLAY_OUT INLAY_IN
-#define INLAY_INOUT INLAY_IN
-#define INLAY_NEAR(slot, place, distance) (place)
+#define INLAY_USES_PACKS false
 #endif
 
 // GCC vectorises a loop round another only if that is surely entered, so unrolling makes a copy in which it
@@ -128,8 +121,6 @@ struct inlay_batches {
 
 // One thread folds a chunk by itself.
 #define INLAY_LANES 1u
-template <class T>
-void inlay_shift_down(T&, unsigned) {}
 // A fold takes so many instructions for each line of the cache that the core would not ask for the next in
 // time.
 #define INLAY_READ_AHEAD(place) __builtin_prefetch(static_cast<const char*>(place) + 2048)

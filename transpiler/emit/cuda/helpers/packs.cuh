@@ -1,70 +1,170 @@
-//: inlay_first_aligned INLAY_IN INLAY_OUT INLAY_INOUT INLAY_NEAR
-// The first index at which all arrays are aligned for packs of `width` elements, or -1.
-template <int width, class First, class... Others>
-__device__ inline int inlay_first_aligned(First* first, Others*... others) {
-  const int index = (0 - size_t(first)) / sizeof(First) % width;
-  const size_t rest = ((size_t(first) % sizeof(First)) | ... |
-                       ((size_t(others) + index * sizeof(Others)) % (width * sizeof(Others))));
-  return rest == 0 ? index : -1;
+//: inlay_pack
+// The registers for `width` neighbouring elements of an array. Each function yields the element that it is
+// given.
+template <class T, int width>
+struct inlay_pack {
+  template <class U>
+  __device__ U& read(U& place, int distance = 0);  // from this iteration's own element
+  __device__ T& write(T& place);
+  __device__ T& update(T& place) { return read(place), write(place); }
+
+  struct Registers;
+  Registers* registers;  // null in the iterations that go one at a time
+};
+
+//: inlay_for_packs
+// A parallel loop. If `mayPack`, a thread takes `width` neighbours, with an inlay_pack for each array.
+template <class T, int width, class Body, class... Elements>
+__device__ inline void inlay_for_packs(T n, bool mayPack, Body body, const Elements*... arrays);
+
+//: inlay_for_packs_2d
+// A parallel loop. If `mayPack`, a thread takes `width` columns, with an inlay_pack for each array.
+template <class T, int width, class Body, class... Elements>
+__device__ inline void inlay_for_packs_2d(T rows, T columns, bool mayPack, Body body,
+                                          const Elements*... arrays);
+
+//: inlay_for_packs_cells
+// A parallel loop. If `mayPack`, a thread takes `width` columns, with an inlay_pack for each array.
+template <class T, int width, class Body, class... Elements>
+__device__ inline void inlay_for_packs_cells(T rows, T columns, bool mayPack, Body body,
+                                             const Elements*... arrays);
+
+//: inlay_are_apart
+template <class A, class B>
+__device__ inline bool inlay_are_apart(size_t n, const A* a, const B* b) {
+  return size_t(a) + n * sizeof(A) <= size_t(b) || size_t(b) + n * sizeof(B) <= size_t(a);
 }
 
-#ifndef INLAY_PACKS  // unrolling makes a copy of the body for each lane of a pack, and one for the rest
-// clang-format off
-#define INLAY_PACKS(T, n, width, first)                                                            \
-  if (constexpr int inlay_width = width; true)                                                     \
-    if (int inlay_first = (n) >= 2 * width && gridDim.x * blockDim.x > 1 ? (first) : -1; true)     \
-      if (const T inlay_packs = inlay_first < 0 ? 0 : ((n) - inlay_first) / width; true)           \
-        _Pragma("unroll") for (int inlay_lanes = width; inlay_lanes > 0; inlay_lanes -= width - 1) \
-          if (const T inlay_count = inlay_lanes > 1 ? inlay_packs : (n) - inlay_packs * width; true)
-#define INLAY_EACH(T, i)                                                                           \
-  if (inlay_slot inlay_slots[12]; true)                                                            \
-    _Pragma("unroll") for (int inlay_lane = 0; inlay_lane < inlay_width; ++inlay_lane)             \
-      if (T i = inlay_lanes > 1            ? inlay_first + inlay_k * inlay_width + inlay_lane      \
-                : inlay_k < (T)inlay_first ? inlay_k : inlay_k + inlay_packs * inlay_width;        \
-          inlay_lane < inlay_lanes)
-// clang-format on
+//: later inlay_packing
+#ifndef INLAY_USES_PACKS
+#define INLAY_USES_PACKS true
+#endif
 
-// An element, which is part of a pack that the first lane loads into a slot and the last one stores.
-#define INLAY_IN(slot, place) INLAY_NEAR(slot, place, 0)
-#define INLAY_NEAR(slot, place, distance) INLAY_ELEMENT(slot, place, false).read(distance)
-#define INLAY_OUT(slot, place) INLAY_ELEMENT(slot, place, true).get(0)
-#define INLAY_INOUT(slot, place) INLAY_ELEMENT(slot, place, true).read(0)
-#define INLAY_ELEMENT(slot, place, isStored)                          \
-  inlay_packed<decltype(inlay_value(place)), inlay_width, isStored> { \
-    &(place), inlay_slots[slot], inlay_lane, inlay_lanes              \
-  }
-template <class T>
-__device__ T inlay_value(T);
-struct inlay_slot {
-  alignas(16) unsigned char bytes[16];
-  bool isLoaded = false;
-};
-template <class T, int width, bool isStored>
-struct inlay_packed {
-  struct alignas(width * sizeof(T)) Pack {
-    T items[width];
+// The first lane loads them together, and they are stored after the last.
+template <class T, int width>
+struct inlay_pack<T, width>::Registers {
+  static constexpr size_t bytes = width * sizeof(T), widest = bytes % 16 == 0 ? 16 : bytes & (0 - bytes);
+  struct alignas(widest > alignof(T) ? widest : alignof(T)) Items {
+    T at[width];
   };
-  __device__ T* at(int distance) {
+
+  template <class U>
+  __device__ static U* global(U* pointer) {
 #ifdef __CUDA_ARCH__
-    __builtin_assume(__isGlobal(place));
+    __builtin_assume(__isGlobal(pointer));
 #endif
-    return const_cast<T*>(place) + distance;
-  }
-  __device__ Pack& held() { return reinterpret_cast<Pack&>(slot.bytes); }
-  __device__ T& get(int distance) {
-    return lanes > 1 && unsigned(lane + distance) < width ? held().items[lane + distance] : *at(0);
-  }
-  __device__ T& read(int distance) {
-    if (lanes > 1 && lane == 0 && !slot.isLoaded) held() = *reinterpret_cast<Pack*>(at(-distance));
-    slot.isLoaded |= lane == 0;
-    return get(distance);
-  }
-  __device__ ~inlay_packed() {
-    if (isStored && lane == width - 1) *reinterpret_cast<Pack*>(at(-lane)) = held();
+    return pointer;
   }
 
-  const T* place;
-  inlay_slot& slot;
-  int lane, lanes;
+  __device__ inlay_pack at(int next) { return lane = next, inlay_pack{this}; }
+
+  __device__ void store() {
+    if (written == (1u << width) - 1 || (isLoaded && written != 0)) {
+      *reinterpret_cast<Items*>(global(home)) = items;
+      return;
+    }
+#pragma unroll
+    for (int k = 0; k < width; ++k) {
+      if (written >> k & 1) global(home)[k] = items.at[k];
+    }
+  }
+
+  Items items;
+  T* home;
+  int lane;
+  unsigned written;  // a bit for each lane
+  bool isLoaded;
 };
-#endif
+
+template <class T, int width>
+template <class U>
+__device__ inline U& inlay_pack<T, width>::read(U& place, int distance) {
+  if (registers == nullptr) return place;
+  Registers& own = *registers;
+  if (own.lane == 0 && !own.isLoaded)
+    own.items = *reinterpret_cast<const typename Registers::Items*>(own.global(&place - distance));
+  own.isLoaded |= own.lane == 0;
+  if (unsigned(own.lane + distance) < width) return own.items.at[own.lane + distance];
+  return *own.global(&place);
+}
+
+template <class T, int width>
+__device__ inline T& inlay_pack<T, width>::write(T& place) {
+  if (registers == nullptr) return place;
+  registers->home = &place - registers->lane;
+  registers->written |= 1u << registers->lane;
+  return registers->items.at[registers->lane];
+}
+
+// Packs start at the first index at which all arrays are aligned. A single thread keeps the loop's order.
+template <class T, int width>
+struct inlay_packing {
+  template <class First, class... Others>
+  __device__ inlay_packing(T n, bool mayPack, const First* array, const Others*... others) : singles(n) {
+    constexpr size_t even = sizeof(First) & (0 - sizeof(First)), odd = sizeof(First) / even;
+    const size_t index = (0 - size_t(array)) / even * (odd * odd * odd) % width;  // the cube undoes `odd`
+    const bool areAligned = (isAligned(array, index) && ... && isAligned(others, index));
+    if (INLAY_USES_PACKS && mayPack && areAligned && n >= 2 * width && gridDim.x * blockDim.x > 1)
+      first = T(index), packs = (n - first) / width, singles = n - packs * width;
+  }
+
+  template <class Element>
+  __device__ static bool isAligned(const Element* array, size_t index) {
+    return (size_t(array) + index * sizeof(Element)) %
+               alignof(typename inlay_pack<Element, width>::Registers::Items) ==
+           0;
+  }
+
+  template <class Body, class... Registers>
+  __device__ void run(T k, Body body, Registers... all) const {
+#pragma unroll
+    for (int lane = 0; lane < width; ++lane) body(first + k * width + lane, all.at(lane)...);
+    (all.store(), ...);
+  }
+
+  __device__ T single(T k) const { return k < first ? k : k + packs * width; }
+
+  T first = 0, packs = 0, singles;
+};
+
+//: later inlay_for_packs
+template <class T, int width, class Body, class... Elements>
+__device__ inline void inlay_for_packs(T n, bool mayPack, Body body, const Elements*... arrays) {
+  const inlay_packing<T, width> packing(n, mayPack, arrays...);
+  if constexpr (INLAY_USES_PACKS) {
+    INLAY_FOR(T, k, packing.packs) packing.run(k, body, typename inlay_pack<Elements, width>::Registers()...);
+  }
+  INLAY_FOR(T, k, packing.singles) body(packing.single(k), inlay_pack<Elements, width>{}...);
+}
+
+//: later inlay_for_packs_2d
+template <class T, int width, class Body, class... Elements>
+__device__ inline void inlay_for_packs_2d(T rows, T columns, bool mayPack, Body body,
+                                          const Elements*... arrays) {
+  const inlay_packing<T, width> packing(columns, mayPack, arrays...);
+  if constexpr (INLAY_USES_PACKS) {
+    INLAY_FOR_2D(T, row, rows, k, packing.packs) {
+      packing.run(
+          k, [&](T column, inlay_pack<Elements, width>... all) { body(row, column, all...); },
+          typename inlay_pack<Elements, width>::Registers()...);
+    }
+  }
+  INLAY_FOR_2D(T, row, rows, k, packing.singles)
+  body(row, packing.single(k), inlay_pack<Elements, width>{}...);
+}
+
+//: later inlay_for_packs_cells
+template <class T, int width, class Body, class... Elements>
+__device__ inline void inlay_for_packs_cells(T rows, T columns, bool mayPack, Body body,
+                                             const Elements*... arrays) {
+  const inlay_packing<T, width> packing(columns, mayPack, arrays...);
+  if constexpr (INLAY_USES_PACKS) {
+    INLAY_FOR_CELLS(T, row, rows, k, packing.packs) {
+      packing.run(
+          k, [&](T column, inlay_pack<Elements, width>... all) { body(row, column, all...); },
+          typename inlay_pack<Elements, width>::Registers()...);
+    }
+  }
+  INLAY_FOR_CELLS(T, row, rows, k, packing.singles)
+  body(row, packing.single(k), inlay_pack<Elements, width>{}...);
+}

@@ -7,7 +7,7 @@ struct inlay_output {
 __constant__ inlay_output* inlay_printed;
 
 // Returns the number of bytes, which it only counts if `out` is null.
-__device__ __noinline__ size_t inlay_pack(char* out, const char* format, const long long* values) {
+__device__ __noinline__ size_t inlay_encode(char* out, const char* format, const long long* values) {
   size_t size = 0;
   const auto put = [&](const void* bytes, size_t count) {
     if (out != nullptr) memcpy(out + size, bytes, count);
@@ -42,10 +42,10 @@ __device__ inline int inlay_printf(const char* format, Values... values) {
   long long words[sizeof...(Values) + 1] = {};
   [[maybe_unused]] long long* word = words;
   (memcpy(word++, &values, sizeof(values)), ...);
-  const unsigned long long size = inlay_pack(nullptr, format, words);
+  const unsigned long long size = inlay_encode(nullptr, format, words);
   const unsigned long long start = atomicAdd(&inlay_printed->used, size);
   if (start + size <= inlay_printed->size)
-    inlay_pack(reinterpret_cast<char*>(inlay_printed + 1) + start, format, words);
+    inlay_encode(reinterpret_cast<char*>(inlay_printed + 1) + start, format, words);
   else if (start <= inlay_printed->size)
     inlay_printed->kept = start;
   return 0;
