@@ -1,3 +1,5 @@
+bindings:
+  Gauge: Dial
 extents:
   Table::first: last - first
   Line::gaps: points - 1

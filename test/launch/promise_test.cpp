@@ -545,3 +545,28 @@ TEST(Optionals, AndVariantsOfBoundObjectsAreCopied) {
   EXPECT_SAME_RESULT(copyPanels, std::nullopt, Slot(0.5f), panel(3));
   EXPECT_SAME_RESULT(copyPanels, panel(1), Slot(5), panel(3));
 }
+
+struct Mount {
+  std::unique_ptr<Gauge> gauge;
+};
+
+INLAY_ENTRY_POINT int moveMount(int value) {
+  std::variant<int, Mount> first = Mount{std::make_unique<Dial>(value)};
+  const auto second = std::move(first);
+  return std::get<Mount>(second).gauge->read();
+}
+
+TEST(Optionals, AndVariantsThatOwnBoundObjectsAreDestroyed) { EXPECT_SAME_RESULT(moveMount, 7); }
+
+INLAY_ENTRY_POINT int chooseOwner(const std::shared_ptr<int>& spare, bool takesOwn) {
+  std::shared_ptr<int> own = spare;
+  const std::shared_ptr<int> chosen = takesOwn ? std::move(own) : spare;
+  // NOLINTNEXTLINE(bugprone-use-after-move, clang-analyzer-cplusplus.Move): compilers differ on whether it is
+  // moved
+  return *chosen + (own ? 10 : 0);
+}
+
+TEST(Conditionals, MoveIfTheHostsCompilerDoes) {
+  for (const bool takesOwn : {false, true})
+    EXPECT_SAME_RESULT(chooseOwner, std::make_shared<int>(1), takesOwn);
+}

@@ -22,8 +22,15 @@ class Explain(Workspace):
         self.write("inlay.yaml", config)
         text = self.inlay("a.cpp", "-c", "inlay.yaml", "--explain", "-o", "k.cu", *words).stdout
         self.cuda = (self.folder / "k.cu").read_text()
-        defined = re.findall(r"^__device__ (?:inline|__noinline__) .*?([\w:~]+)\(", self.cuda, re.MULTILINE)
-        helpers = {"tagOf", "untagged", "uploaded", *(name for name in defined if name.startswith(("inlay_", "::")))}
+        defined = re.findall(
+            r"^__device__ (?:inline|__noinline__) (?!.*inlay_pack<).*?([\w:~]+)\(", self.cuda, re.MULTILINE
+        )
+        helpers = {
+            "tagOf",
+            "untagged",
+            "uploaded",
+            *(name for name in defined if name.startswith("inlay_")),
+        }
         self.assertEqual(set(re.findall(r"kept as (\S+)", text)), set(defined) - helpers)
         self.assertNotIn("inlay adds", text)
         return text

@@ -33,6 +33,19 @@ bool hasEmbedded(Shapes& shapes, const Type* source, const Type* shape) {
       [&](const Type* from, const Type* to) { return !hasEmbedded(shapes, from, to); });
 }
 
+/// A base's destructor is bound without its complete object, yet that of a std::variant casts down to it. The
+/// shape of a derived class that adds no data follows from the base's.
+Record* withoutMoreData(Shapes& shapes, Record& derived, const Type* base) {
+  if (derived.isPolymorphic || !derived.fields.empty()) return nullptr;
+  std::vector<const Type*> parts = shapes.partsOf(derived);
+  const auto own = std::ranges::find(parts, base->record->origin, &Type::record);
+  if (own == parts.end() ||
+      std::ranges::any_of(parts, [&](const Type* part) { return part != *own && shapes.isOpen(part); }))
+    return nullptr;
+  *own = base;
+  return shapes.specialise(derived, parts);
+}
+
 }  // namespace
 
 Expr* BodyBinder::upcast(const Expr& source, Expr* operand, const Record& base) {
@@ -87,6 +100,11 @@ Expr* BodyBinder::view(const Expr& source, Expr* operand) {
                  source.isPlace ? fail(source, "used a null pointer") : program_.literal(source.type, 0));
   }
   if (!actual->record->is(RecordKind::Set) && !actual->record->derivesFrom(*wanted)) {
+    if (Record* whole = withoutMoreData(shapes_, *wanted->origin, program_.typeOf(actual->record))) {
+      const Type* type = program_.qualifiedLike(program_.typeOf(whole), actual);
+      return program_.cast(CastKind::ToDerived, operand, operand->isPlace ? type : program_.pointerTo(type),
+                           false);
+    }
     return after(operand, fail(source, "cast a " + quote(actual->record->displayName) + " to " +
                                            quote(wanted->displayName)));
   }

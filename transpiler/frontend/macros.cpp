@@ -182,6 +182,10 @@ void followHostMacros(clang::Preprocessor& preprocessor, const HostCompiler& hos
   preprocessor.addPPCallbacks(std::make_unique<MacroFollower>(preprocessor, host, reading, found));
 }
 
+bool isHostClang(const clang::Preprocessor& preprocessor) {
+  return preprocessor.getIdentifierInfo(std::string(kHostPrefix) + "__clang__")->hasMacroDefinition();
+}
+
 void LineTokens::add(const clang::Preprocessor& preprocessor, const clang::Token& token) {
   const clang::SourceManager& sources = preprocessor.getSourceManager();
   const clang::SourceLocation place = sources.getExpansionLoc(token.getLocation());

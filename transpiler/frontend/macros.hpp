@@ -23,6 +23,8 @@ enum class Reading : std::uint8_t { AsHost, LibrariesAsHost, AsClang };
 void followHostMacros(clang::Preprocessor& preprocessor, const HostCompiler& host, Reading reading,
                       HostMacros& found);
 
+bool isHostClang(const clang::Preprocessor& preprocessor);
+
 using SourceLine = std::pair<std::string, unsigned>;
 
 /// What the parser took from each line outside the toolchain's headers, after macros.

@@ -8,6 +8,7 @@
 #include <clang/Lex/HeaderSearch.h>
 #include <clang/Lex/PreprocessorOptions.h>
 #include <clang/Parse/Parser.h>
+#include <clang/Sema/Initialization.h>
 #include <clang/Sema/Lookup.h>
 #include <clang/Sema/Sema.h>
 #include <clang/Sema/TemplateDeduction.h>
@@ -380,6 +381,21 @@ const clang::VarDecl* Unit::definition(const clang::VarDecl* variable) {
   }
   const clang::VarDecl* initialized = nullptr;
   return variable->getAnyInitializer(initialized) != nullptr ? initialized : variable->getDefinition();
+}
+
+const clang::Expr* Unit::hostsBranch(const clang::Expr* branch) {
+  const auto* bound = llvm::dyn_cast<clang::CXXBindTemporaryExpr>(branch);
+  const auto* copy = llvm::dyn_cast<clang::CXXConstructExpr>(bound != nullptr ? bound->getSubExpr() : branch);
+  if (copy == nullptr || !copy->getConstructor()->isCopyConstructor() || !copy->getArg(0)->isXValue() ||
+      isHostClang(compiler_->instance->getPreprocessor()))
+    return branch;
+  const auto* cast = llvm::dyn_cast<clang::ImplicitCastExpr>(copy->getArg(0));
+  if (cast == nullptr || cast->getCastKind() != clang::CK_NoOp) return branch;
+  const clang::Sema::SFINAETrap trap(compiler_->sema());
+  const clang::ExprResult move = compiler_->sema().PerformCopyInitialization(
+      clang::InitializedEntity::InitializeTemporary(branch->getType()), branch->getBeginLoc(),
+      const_cast<clang::Expr*>(cast->getSubExpr()));
+  return move.isUsable() ? move.get() : branch;
 }
 
 const clang::FunctionDecl* Unit::builtin(const std::string& name, llvm::ArrayRef<clang::QualType> arguments) {

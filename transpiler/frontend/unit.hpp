@@ -65,6 +65,10 @@ class Unit {
   const clang::FunctionDecl* definition(const clang::FunctionDecl* function);
   const clang::VarDecl* definition(const clang::VarDecl* variable);
 
+  /// A branch of `?:` as the host's compiler has it. GCC moves in `test ? std::move(a) : constant`, and Clang
+  /// copies.
+  const clang::Expr* hostsBranch(const clang::Expr* branch);
+
   /// A function of builtins.hpp, or null. A template takes as many `arguments` as it needs.
   const clang::FunctionDecl* builtin(const std::string& name, llvm::ArrayRef<clang::QualType> arguments);
 

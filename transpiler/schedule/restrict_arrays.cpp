@@ -115,7 +115,8 @@ void restrictIn(Program& program, Kernel& kernel, Function& function, Summaries&
         transfer->element->form != Transfer::Form::Bytes || !kernel.accesses.of(*transfer).isWritten ||
         onlyLoadsElements(function, own))
       continue;
-    if (transfer->form == Transfer::Form::Pointer && own.type->is(TypeKind::Pointer) && isOnlyLoaded(function, own))
+    if (transfer->form == Transfer::Form::Pointer && own.type->is(TypeKind::Pointer) &&
+        isOnlyLoaded(function, own))
       kernel.restricts = own.isRestricted = true;
     if (transfer->form == Transfer::Form::Sequence &&
         transfer->host.storage == HostType::Storage::Contiguous && own.type->record != nullptr &&

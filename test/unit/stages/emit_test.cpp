@@ -36,7 +36,8 @@ TEST_F(Emit, AConversionIsLeftOutOnlyWhereCxxMakesIt) {
 
 TEST_F(Emit, LiteralsKeepTheirTypeAndBits) {
   EXPECT_EQ(spellInteger(program.intType(), std::numeric_limits<int>::min()), "(-2147483647 - 1)");
-  EXPECT_EQ(spellInteger(program.sizeType(), UINT64_MAX), "18446744073709551615UL");
+  EXPECT_EQ(spellInteger(program.sizeType(), UINT64_MAX), "size_t(-1)");
+  EXPECT_EQ(spellInteger(program.sizeType(), UINT64_MAX / 2 + 1), "9223372036854775808UL");
   EXPECT_EQ(spellFloating(real, 0.1F), "0.1f");
   EXPECT_EQ(spellFloating(real, -0.0), "-0.0f");
 }

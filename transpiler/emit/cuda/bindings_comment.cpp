@@ -1,5 +1,7 @@
 #include "emit/cuda/bindings_comment.hpp"
 
+#include <map>
+#include <ranges>
 #include <set>
 
 #include "emit/cuda/spell.hpp"
@@ -17,7 +19,8 @@ std::string listOf(const std::vector<Choice>& choices, const Name& nameOf) {
   return names.size() == 1 ? names[0] : "[" + join(names) + "]";
 }
 
-using Bindings = std::set<std::pair<std::string, std::string>>;
+/// By the whole path: what to call the member, and what is bound there.
+using Bindings = std::map<std::string, std::pair<std::string, std::string>>;
 
 void listBindings(const Transfer& transfer, const Field* member, std::set<const void*>& seen,
                   Bindings& bindings) {
@@ -28,8 +31,8 @@ void listBindings(const Transfer& transfer, const Field* member, std::set<const 
   if (std::string bound = boundAt(transfer); isNews && !bound.empty()) {
     const std::string path = transfer.path.substr(transfer.path.find('.') + 1);
     const bool isFar = path.size() > kLongestPath && member != nullptr;
-    bindings.emplace(isFar ? member->parent->displayName + "::" + member->origin->name : path,
-                     std::move(bound));
+    bindings[path] = {isFar ? member->parent->displayName + "::" + member->origin->name : path,
+                      std::move(bound)};
   }
   if (transfer.element != nullptr) listBindings(*transfer.element, member, seen, bindings);
   for (const Transfer* object : transfer.cases) listBindings(*object->element, nullptr, seen, bindings);
@@ -67,11 +70,11 @@ std::string describeBindings(const Kernel& kernel) {
     if (argument.transfer == nullptr) continue;
     std::set<const void*> seen;
     Bindings bindings;
-    const std::string& path = argument.transfer->path;
-    if (const Record* record = argument.boundClass())
-      bindings.emplace(path.substr(path.find('.') + 1), record->displayName);
+    const std::string path = argument.transfer->path.substr(argument.transfer->path.find('.') + 1);
+    if (const Record* record = argument.boundClass()) bindings[path] = {path, record->displayName};
     listBindings(*argument.transfer, nullptr, seen, bindings);
-    lines.insert(lines.end(), bindings.begin(), bindings.end());
+    const auto found = bindings | std::views::values;
+    std::ranges::copy(std::set(found.begin(), found.end()), std::back_inserter(lines));
   }
   std::size_t width = 0;
   for (const auto& line : lines) width = std::max(width, line.first.size());

@@ -194,7 +194,7 @@ Expr* BodyImporter::conditional(const clang::AbstractConditionalOperator* source
                  "'?:' without a middle operand is not supported on the device if its condition has effects");
   }
   const auto branch = [&](const clang::Expr* operand) {
-    Expr* value = failureOr(operand);
+    Expr* value = failureOr(importer_.unit->hostsBranch(operand));
     if (value->is(ExprKind::Fail)) {
       value->type = type;
       value->isPlace = source->isGLValue();
