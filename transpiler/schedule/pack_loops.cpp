@@ -214,8 +214,10 @@ class Packer {
     std::string name = array->variable != nullptr ? array->variable->name
                        : array->field != nullptr  ? array->field->name
                                                   : "array";
-    const auto sibling = std::ranges::find_if(packs_, [&](const Pack& other) {
-      return isSameExpression(*other.first().stride.array, *pack.first().stride.array);
+    // Of an array's packs, the one with the simplest index has its name.
+    const auto sibling = std::ranges::min_element(packs_, {}, [&](const Pack& other) {
+      return std::pair(!isSameExpression(*other.first().stride.array, *pack.first().stride.array),
+                       other.first().stride.terms.size());
     });
     if (&*sibling != &pack) {
       const std::vector<Stride::Term>& terms = pack.first().stride.terms;
