@@ -217,19 +217,19 @@ extern "C" __global__ void diffuse_cooled(int steps, Span<float> plate, Span<flo
 
 extern "C" __global__ void diffuse_cooled_loop1(const FixedTemperature boundary, int size,
                                                 Span<float> now, Span<float> next) {
-  const auto inlay_body = [&](int row, int column, inlay_pack<float, 4> now_pack,
-                              inlay_pack<float, 4> south_pack, inlay_pack<float, 4> now_later_pack,
+  const auto inlay_body = [&](int row, int column, inlay_pack<float, 4> north_pack,
+                              inlay_pack<float, 4> south_pack, inlay_pack<float, 4> now_pack,
                               inlay_pack<float, 4> next_pack) {
     const int i = row * size + column;
     // FixedTemperature::outside (heat.cpp:32)
     const float outside = boundary.temperature;
-    const float north = row > 0 ? now_pack.read(now.data[i - size]) : outside;
+    const float north = row > 0 ? north_pack.read(now.data[i - size]) : outside;
     const float south = row < size - 1 ? south_pack.read(now.data[i + size]) : outside;
-    const float west = column > 0 ? now_later_pack.read(now.data[i - 1], -1) : outside;
-    const float east = column < size - 1 ? now_later_pack.read(now.data[i + 1], 1) : outside;
+    const float west = column > 0 ? now_pack.read(now.data[i - 1], -1) : outside;
+    const float east = column < size - 1 ? now_pack.read(now.data[i + 1], 1) : outside;
     next_pack.write(next.data[i]) =
-        now_later_pack.read(now.data[i]) +
-        kRate * (north + south + west + east - 4 * now_later_pack.read(now.data[i]));
+        now_pack.read(now.data[i]) +
+        kRate * (north + south + west + east - 4 * now_pack.read(now.data[i]));
   };
   inlay_for_packs_2d<int, 4>(size, size, size % 4 == 0, inlay_body, now.data, now.data, now.data,
                              next.data);

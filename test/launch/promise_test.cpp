@@ -560,6 +560,7 @@ TEST(Optionals, AndVariantsThatOwnBoundObjectsAreDestroyed) { EXPECT_SAME_RESULT
 
 INLAY_ENTRY_POINT int chooseOwner(const std::shared_ptr<int>& spare, bool takesOwn) {
   std::shared_ptr<int> own = spare;
+  // NOLINTNEXTLINE(performance-move-const-arg): GCC does move
   const std::shared_ptr<int> chosen = takesOwn ? std::move(own) : spare;
   // NOLINTNEXTLINE(bugprone-use-after-move, clang-analyzer-cplusplus.Move): compilers differ on whether it is
   // moved

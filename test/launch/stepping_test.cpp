@@ -63,9 +63,10 @@ INLAY_ENTRY_POINT void carryValues(double end, int rounds, Out out) {
   const char* text = "abc";
   const auto last = [&]() -> int& { return out[out.size() - 1]; };
   int& corner = last();
-  for (double time = 0; time < end;
-       time += 0.25) {  // NOLINT(cert-flp30-c, clang-analyzer-security.FloatLoopCounter)
+  // NOLINTNEXTLINE(cert-flp30-c, clang-analyzer-security.FloatLoopCounter, bugprone-float-loop-counter)
+  for (double time = 0; time < end; time += 0.25) {
     if (time == 0.5) continue;
+    // NOLINTNEXTLINE(bugprone-too-small-loop-variable): a queued value that is less than a word
     for (short round = 0; round < rounds; ++round) {
       parallel_for(out.size() - 1, [&](std::size_t i) {
         out[i] = (out[i] + corner + round + static_cast<int>(4 * time * window.weight) + text[isOdd]) % 997;

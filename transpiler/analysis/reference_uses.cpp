@@ -32,7 +32,7 @@ class UseFinder {
     for (std::size_t i = 0; i < expr->operands.size(); ++i) {
       const PartOf part(expr->operands[i]);
       if ((*part.whole)->variable != &reference_) {
-        visit(expr->operand(i), isDiscarded && expr->is(ExprKind::Comma), isSure && !(isGuard && i > 0));
+        visit(expr->operand(i), isDiscarded && expr->is(ExprKind::Comma), isSure && (!isGuard || i == 0));
         continue;
       }
       const std::optional<Bytes> bytes = expr->isPlace && !isDiscarded ? std::nullopt : usedBy(*expr, i);

@@ -219,13 +219,35 @@ class Lowering {
     return program_.call(maker, std::move(arguments), value->location);
   }
 
+  /// Placement new of a simple value. In braces, a later member may read an earlier one from its new place.
+  Expr* assignedAt(Expr* construct, const Function& function) {
+    Expr* pointer = construct->operand(0);
+    Expr* value = construct->operand(1);
+    const auto mayRead = [](const Expr* expr) {
+      return expr->function != nullptr || (expr->is(ExprKind::Load) && expr->operand()->variable == nullptr);
+    };
+    if (!construct->location.inUserCode() || !value->is(ExprKind::Aggregate) || value->operands.size() < 2 ||
+        !anyExpr(value, mayRead))
+      return program_.addressOf(program_.assign(program_.deref(pointer), value));
+    Variable* place = program_.incidental("place", program_.unqualified(pointer->type));
+    Block members;
+    assignTo(program_.deref(program_.value(place)), clone(program_, value), members);
+    if (function.initializer != nullptr || contains(members, StmtKind::Loop)) return construct;
+    places_.push_back(program_.declare(place));
+    Expr* all = program_.assign(program_.place(place), pointer);
+    for (const Stmt* member : members) all = program_.comma(all, member->expr);
+    return program_.comma(all, program_.value(place));
+  }
+
   void lowerDeclarations(Block& block) {
     Block lowered;
     for (Stmt* stmt : block) {
       lowered.push_back(stmt);
-      if (!stmt->is(StmtKind::Declare) || stmt->variable->type->isReference() || !needsPlace(stmt->expr))
-        continue;
+      if (!stmt->is(StmtKind::Declare) || stmt->variable->type->isReference()) continue;
       Variable* variable = stmt->variable;
+      const bool usesItself =
+          stmt->expr->is(ExprKind::Aggregate) && isSimple(variable->type) && mentions(stmt->expr, variable);
+      if (!usesItself && !needsPlace(stmt->expr)) continue;
       variable->type = program_.unqualified(variable->type);
       if (isSimple(variable->type)) {
         assignTo(program_.place(variable), std::exchange(stmt->expr, program_.declare(variable)->expr),
@@ -250,7 +272,7 @@ class Lowering {
       expr = program_.addressOf(buildAt(program_.deref(expr->operand(0)), *expr->operand(1)));
     } else if (expr->is(ExprKind::ConstructAt) && isSimple(expr->operand(1)->type) &&
                !expr->operand(1)->is(ExprKind::Uninitialized)) {
-      expr = program_.addressOf(program_.assign(program_.deref(expr->operand(0)), expr->operand(1)));
+      expr = assignedAt(expr, function);
     } else if (expr->is(ExprKind::Construct) && needsPlace(expr)) {
       expr = program_.load(
           buildAt(blankFor(expr), *expr));  // C++ lets such a value be copied as it is passed or returned
@@ -329,6 +351,8 @@ class Lowering {
     }
     forEachBlock(function.body, [&](Block& block) { lowerDeclarations(block); });
     forEachRoot(function.body, [&](Expr*& root) { lowerExpr(root, function); });
+    function.body.insert(function.body.begin(), places_.begin(), places_.end());
+    places_.clear();
 
     // Only the constructors that are left are still chosen by whether an argument is an rvalue.
     const auto plain = [&](const Type*& type) {
@@ -350,6 +374,7 @@ class Lowering {
   std::set<const Record*> aggregates_;
   std::set<const Function*> lowered_;
   std::set<const Function*> inPlace_;
+  Block places_;  // the declarations that assignedAt needs in the function at hand
 };
 
 }  // namespace

@@ -1,5 +1,7 @@
 #include "schedule/restrict_arrays.hpp"
 
+#include <span>
+
 #include "analysis/effects.hpp"
 #include "ir/walk.hpp"
 

@@ -163,7 +163,7 @@ class BodyPrinter {
     if (fileOf(earlier).empty() || fileOf(comment).empty() || lines_) return false;
     std::string text = comment.text;
     if (fileOf(earlier) == fileOf(comment)) text.erase(text.rfind(" (") + 2, fileOf(comment).size());
-    if (out_.size() - out_.rfind("\n", out_.size() - 2) + text.size() > kLongestOrigins) return false;
+    if (out_.size() - out_.rfind('\n', out_.size() - 2) + text.size() > kLongestOrigins) return false;
     out_.back() = ',';
     out_ += " " + commentText(text) + "\n";
     return true;

@@ -103,7 +103,7 @@ Variable* Importer::global(const clang::VarDecl* decl) {
            value, home.importer->context(), home.decl, notes,
            home.decl->isConstexpr() || home.decl->hasConstantInitialization()) ||
        (isConst && !decl->isLocalVarDecl() && isPlain(variable->type) &&
-        evaluateAtStartUp(*home.decl, value = {}) && llvm::none_of(declarations, isAddressedIn)))) {
+        evaluateAtStartUp(*home.decl, value) && llvm::none_of(declarations, isAddressedIn)))) {
     variable->value = home.importer->constant(value, written, variable->location);
   }
   if (variable->value == nullptr)

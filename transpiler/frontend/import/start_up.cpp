@@ -87,6 +87,7 @@ bool evaluateAtStartUp(const clang::VarDecl& constant, clang::APValue& value) {
   const clang::ASTContext& context = constant.getASTContext();
   if (context.getTypeSizeInChars(constant.getType()).getQuantity() > kLargestConstant) return false;
   const AsConstexpr marks(constant);
+  value = {};
   // Only since C++23 does the evaluator take classes that have no constexpr constructor.
   auto& language = const_cast<clang::LangOptions&>(context.getLangOpts());
   const bool wasRecent = language.CPlusPlus23;

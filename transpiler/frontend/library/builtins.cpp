@@ -10,7 +10,6 @@
 namespace inlay::frontend {
 namespace {
 
-using llvm::dyn_cast;
 using llvm::isa;
 using Names = std::set<std::string_view>;
 

@@ -107,7 +107,7 @@ bool fillsPlainOptional(Importer& importer, clang::QualType optional, const clan
   const clang::CXXRecordDecl* record = optional->getAsCXXRecordDecl();
   const clang::QualType held = simpleName(record) == "optional" ? heldBy(record) : clang::QualType();
   return !held.isNull() && !record->isTriviallyCopyable() && importer.record(record)->hasTrivialCopy &&
-         importer.context().hasSameUnqualifiedType(held, source->getType()) &&
+         isSameType(held.getUnqualifiedType(), source->getType().getUnqualifiedType()) &&
          (source->isLValue() || isExpiring(source)) && isPlainValue(importer, held);
 }
 
