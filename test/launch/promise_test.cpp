@@ -562,8 +562,7 @@ INLAY_ENTRY_POINT int chooseOwner(const std::shared_ptr<int>& spare, bool takesO
   std::shared_ptr<int> own = spare;
   // NOLINTNEXTLINE(performance-move-const-arg): GCC does move
   const std::shared_ptr<int> chosen = takesOwn ? std::move(own) : spare;
-  // NOLINTNEXTLINE(bugprone-use-after-move, clang-analyzer-cplusplus.Move): compilers differ on whether it is
-  // moved
+  // NOLINTNEXTLINE(bugprone-use-after-move, clang-analyzer-cplusplus.Move)
   return *chosen + (own ? 10 : 0);
 }
 
