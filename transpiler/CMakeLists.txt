@@ -25,7 +25,7 @@ add_custom_command(OUTPUT layers.checked
   VERBATIM)
 # The definitions that a .cu may need, as text. Later ones may use earlier ones.
 set(helpers "")
-foreach(part loops threads packs printing atomics columns checks heap half limits)
+foreach(part loops threads packs printing atomics columns checks heap half limits older)
   file(READ emit/cuda/helpers/${part}.cuh text)
   string(REGEX REPLACE "// clang-format o[nf]+\n" "" text "${text}")
   string(APPEND helpers "${text}")

@@ -4,6 +4,7 @@
 #include <cstdlib>
 
 #include "cuda/compiler.hpp"
+#include "cuda/nvrtc.hpp"
 #include "device.hpp"
 #include "launch/launch_memory.hpp"
 #include "play_on_cpu.hpp"
@@ -183,6 +184,13 @@ TEST(Nvrtc, FailuresCarryTheLog) {
 TEST(Nvrtc, SaysWhichGpusItKnows) {
   EXPECT_THAT(errorOf([] { runtime::cuda::compile(kModule, 12); }),
               AllOf(HasSubstr(" sm_90"), HasSubstr("another GPU needs another version of the CUDA Toolkit")));
+}
+
+TEST(Nvrtc, GivesPtxToAGpuThatItDoesNotKnow) {
+  const int newest = runtime::cuda::Nvrtc::get().architectures().back();
+  EXPECT_THAT(runtime::cuda::compile(kModule, newest + 10).cubin,
+              HasSubstr("\n.target sm_" + std::to_string(newest)));
+  EXPECT_THAT(runtime::cuda::compile(kModule, newest).cubin, testing::StartsWith("\177ELF"));
 }
 
 // Exits with whether NVRTC was loaded.

@@ -2,9 +2,11 @@
 
 #include <llvm/ADT/SmallString.h>
 #include <llvm/Support/JSON.h>
+#include <llvm/Support/Regex.h>
 #include <llvm/Support/SourceMgr.h>
 #include <llvm/Support/YAMLParser.h>
 
+#include <array>
 #include <functional>
 #include <map>
 #include <set>
@@ -75,8 +77,8 @@ class Reader {
               {"entry_points", [&](yaml::Node* node) { config.entryPoints = readNames(node); }},
               {"intrinsics", [&](yaml::Node* node) { readIntrinsics(node, config.intrinsics); }},
               {"replace", [&](yaml::Node* node) { readPairs(node, config.replacements); }},
-              {"extents", [&](yaml::Node* node) { readPairs(node, config.extents); }},
-              {"constants", [&](yaml::Node* node) { readPairs(node, config.constants); }},
+              {"extents", [&](yaml::Node* node) { readValues(node, config.extents); }},
+              {"constants", [&](yaml::Node* node) { readValues(node, config.constants); }},
               {"recursion_limit", [&](yaml::Node* node) { readLimit(node, 1000000, config.recursionLimit); }},
               {"heap_per_thread", [&](yaml::Node* node) { readLimit(node, 1U << 24, config.heapPerThread); }},
               {"ignore", [&](yaml::Node* node) { config.ignored = readNames(node); }},
@@ -101,7 +103,7 @@ class Reader {
       if (name.text.empty()) error(name.location, "a variant needs a name");
       Variant& variant = variants.emplace_back(name);
       readKeys(value, {{"bindings", [&](yaml::Node* inner) { readBindings(inner, variant.bindings); }},
-                       {"constants", [&](yaml::Node* inner) { readPairs(inner, variant.constants); }}});
+                       {"constants", [&](yaml::Node* inner) { readValues(inner, variant.constants); }}});
     });
   }
 
@@ -138,6 +140,20 @@ class Reader {
     readMapping(node, [&](const Text& key, yaml::Node* value) {
       if (const std::optional<Text> text = readText(value)) pairs.push_back({key, *text});
     });
+  }
+
+  /// Their values are C++, which spells some of YAML's numbers otherwise: there 010 is 8.
+  void readValues(yaml::Node* node, std::vector<Pair>& pairs) {
+    constexpr std::array<std::pair<const char*, const char*>, 3> kSpellings = {{
+        {"^([-+]?)0+([0-9]+)$", "\\1\\2"},
+        {"^0o([0-7]+)$", "0\\1"},
+        {"^([-+]?)\\.(inf|Inf|INF)$", "\\1__builtin_inf()"},
+    }};
+    readPairs(node, pairs);
+    for (Pair& pair : pairs) {
+      for (const auto& [inYaml, inCpp] : kSpellings)
+        pair.value.text = llvm::Regex(inYaml).sub(inCpp, pair.value.text);
+    }
   }
 
   /// Reads a mapping whose keys are fixed. False if it has others.

@@ -9,6 +9,7 @@
 #include <array>
 #include <filesystem>
 
+#include "frontend/host_system.hpp"
 #include "frontend/macros.hpp"
 #include "support/text.hpp"
 
@@ -21,29 +22,10 @@ namespace fs = std::filesystem;
 constexpr auto kFlagsWithValue =
     std::to_array<std::string_view>({"-I", "-D", "-U", "-isystem", "-iquote", "-idirafter", "-include",
                                      "-imacros", "-isysroot", "--sysroot"});
-constexpr auto kFlagPrefixes = std::to_array<std::string_view>({"-std=",
-                                                                "--std=",
-                                                                "-stdlib=",
-                                                                "-nostdinc",
-                                                                "-pthread",
-                                                                "--gcc-toolchain=",
-                                                                "--gcc-install-dir=",
-                                                                "-march=",
-                                                                "-mavx",
-                                                                "-msse",
-                                                                "-mssse",
-                                                                "-mfma",
-                                                                "-mbmi",
-                                                                "-mf16c",
-                                                                "-mpopcnt",
-                                                                "-Wp,-D",
-                                                                "-Wp,-U",
-                                                                "-fpack-struct",
-                                                                "-ffp-contract=",
-                                                                "-fconstexpr-depth=",
-                                                                "-fconstexpr-steps=",
-                                                                "-ftemplate-depth=",
-                                                                "-fbracket-depth="});
+constexpr auto kFlagPrefixes = std::to_array<std::string_view>(
+    {"-std=", "--std=", "-pthread", "-march=", "-mavx", "-msse", "-mssse", "-mfma", "-mbmi", "-mf16c",
+     "-mpopcnt", "-Wp,-D", "-Wp,-U", "-fpack-struct",
+     "-ffp-contract=", "-fconstexpr-depth=", "-fconstexpr-steps=", "-ftemplate-depth=", "-fbracket-depth="});
 constexpr auto kLanguageSwitches = std::to_array<std::string_view>(
     {"wrapv", "strict-aliasing", "strict-overflow", "signed-char", "unsigned-char", "short-enums",
      "short-wchar", "char8_t", "rtti", "exceptions", "ms-extensions", "operator-names", "access-control"});
@@ -104,7 +86,8 @@ std::vector<std::string> expandResponseFiles(const std::vector<std::string>& wor
     diagnostics.error({}, llvm::toString(std::move(error)));
   }
   for (const llvm::StringRef word : expanded) {
-    if (word.starts_with("@"))
+    // CMake writes that list of modules only just before it compiles the file.
+    if (word.starts_with("@") && !word.ends_with(".modmap"))
       diagnostics.error({}, "cannot read the response file " + quote(word.drop_front()));
   }
   return {expanded.begin(), expanded.end()};
@@ -158,7 +141,12 @@ std::vector<CompileCommand> compileCommands(const std::vector<std::string>& file
     if (command.openMp == OpenMp::All)
       command.flags.emplace_back("-D_OPENMP=201511");  // for the toolchain's headers
     if (const auto macros = frontend::defineHostMacros(command.host)) {
+      if (const auto why = frontend::unsupportedSystem(command.host)) {
+        diagnostics.error({}, "the compiler of " + quote(file) + " " + *why);
+        return {};
+      }
       command.flags.insert(command.flags.begin(), macros->begin(), macros->end());
+      llvm::append_range(command.flags, frontend::systemFlags(command.host));
     } else {
       diagnostics.error({},
                         "cannot ask the host's compiler for its macros with " + quote(command.host.command()),

@@ -16,8 +16,9 @@ bool changesMacros(llvm::StringRef flag) {
       "fast-math finite-math-only math-errno inline exceptions rtti char8_t coroutines concepts modules-ts "
       "associative-math reciprocal-math signed-zeros trapping-math unsafe-math-optimizations "
       "sized-deallocation aligned-new threadsafe-statics implicit-constexpr";
-  for (const char* prefix :
-       {"-O", "-std=", "--std=", "-march=", "-mfma", "-mavx", "-fopenmp", "-fno-openmp", "-fsanitize="}) {
+  for (const char* prefix : {"-O", "-std=", "--std=", "-march=", "-mfma", "-mavx", "-fopenmp", "-fno-openmp",
+                             "-fsanitize=", "--target=", "--sysroot=", "-stdlib=", "-nostdinc",
+                             "--gcc-toolchain=", "--gcc-install-dir=", "-m32", "-mx32"}) {
     if (flag.starts_with(prefix)) return true;
   }
   return (flag.consume_front("-fno-") || flag.consume_front("-f")) &&
@@ -28,13 +29,17 @@ bool changesMacros(llvm::StringRef flag) {
 
 HostCompiler::HostCompiler(const std::string& program, const std::vector<std::string>& flags)
     : words_{program, "-E", "-xc++", "-std=c++20"} {
-  llvm::copy_if(flags, std::back_inserter(words_), changesMacros);
+  for (std::size_t i = 0; i < flags.size(); ++i) {
+    if (changesMacros(flags[i])) words_.push_back(flags[i]);
+    if (llvm::is_contained({"-target", "--sysroot", "-isysroot"}, flags[i]) && i + 1 < flags.size())
+      words_.insert(words_.end(), {flags[i], flags[i + 1]});
+  }
 }
 
 std::string HostCompiler::command() const { return llvm::join(words_, " "); }
 
-const std::optional<std::string>& HostCompiler::preprocess(const std::string& text,
-                                                           const char* option) const {
+const std::optional<std::string>& HostCompiler::preprocess(const std::string& text, const char* option,
+                                                           Stream stream) const {
   static std::map<std::string, std::optional<std::string>> answers;
   const auto [answer, isNew] = answers.try_emplace(command() + option + text);
   if (!isNew) return answer->second;
@@ -49,8 +54,9 @@ const std::optional<std::string>& HostCompiler::preprocess(const std::string& te
   std::ofstream(input.c_str()) << text << '\n';
   std::vector<llvm::StringRef> words(words_.begin(), words_.end());
   words.insert(words.end(), {option, input});
-  if (llvm::sys::ExecuteAndWait(*path, words, {}, {std::nullopt, output.str(), std::nullopt}) != 0)
-    return answer->second;
+  std::array<std::optional<llvm::StringRef>, 3> files = {std::nullopt, output.str(), std::nullopt};
+  if (stream == Stream::Errors) files = {std::nullopt, "", output.str()};
+  if (llvm::sys::ExecuteAndWait(*path, words, {}, files) != 0) return answer->second;
   if (const auto printed = llvm::MemoryBuffer::getFile(output))
     answer->second = (*printed)->getBuffer().trim();
   return answer->second;

@@ -171,9 +171,6 @@ std::optional<std::vector<std::string>> defineHostMacros(const HostCompiler& hos
     if (name.starts_with("__FP_FAST_FMA")) flags.push_back(("-D" + name + "=" + value).str());
   }
   flags.push_back(std::string("-D") + kHostPrefix);
-  // For the headers that only it has, such as omp.h.
-  if (const std::optional<std::string>& folder = host.preprocess("", "-print-file-name=include"))
-    flags.push_back("-idirafter" + *folder);
   return flags;
 }
 

@@ -79,8 +79,9 @@ struct Job {
   Job(const Job&) = delete;
   Job& operator=(const Job&) = delete;
 
-  std::string run() const {
-    const Nvrtc::Output output = Nvrtc::get().compile(module, options);
+  std::string run(bool asPtx = false) const {
+    Nvrtc::Output output = Nvrtc::get().compile(module, options);
+    if (asPtx) output.cubin = output.ptx;
     return warningsIn(output.log) + '\0' + pack(module, output);
   }
 
@@ -88,6 +89,14 @@ struct Job {
   glue::Module module;
   std::vector<std::string> options;
 };
+
+/// A GPU that NVRTC does not know gets the PTX of the last one before it, which the driver compiles.
+std::string compileForGpu(const glue::Module& module, int architecture) {
+  const std::vector<int> known = Nvrtc::get().architectures();
+  const auto later = std::ranges::upper_bound(known, architecture);
+  const int nearest = later != known.begin() ? later[-1] : architecture;
+  return Job(module, nearest).run(nearest != architecture);
+}
 
 // A CUBIN also runs on later minor versions, but CUDA promises that neither for nor from a Tegra.
 bool runsOn(const glue::Binary& binary, int architecture, bool isIntegrated) {
@@ -103,7 +112,8 @@ Compiled compile(const glue::Module& original, int architecture) {
   const Job job(original, architecture);
   std::vector<std::string> toolchain = job.options;
   toolchain.push_back(Nvrtc::identity());
-  return unpack(afterWarnings(original, compileCached(job.module, toolchain, [&] { return job.run(); })));
+  const auto make = [&] { return compileForGpu(original, architecture); };
+  return unpack(afterWarnings(original, compileCached(job.module, toolchain, make)));
 }
 
 std::string compileAfresh(const glue::Module& original, int architecture) {

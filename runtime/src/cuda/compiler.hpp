@@ -14,7 +14,7 @@ struct Compiled {
     std::string symbol;  // its mangled name
   };
 
-  std::string cubin;
+  std::string cubin;  // or PTX, for a GPU that is newer than NVRTC
   StackUses stackUses;
   Standalone standalone = {};
 };

@@ -75,14 +75,18 @@ std::vector<std::string> Nvrtc::optionsFor(int architecture) {
   return options;
 }
 
-// Each toolkit knows a range of GPUs, and the architecture is the option that falls outside it.
-std::string Nvrtc::describeArchitectures() const {
+std::vector<int> Nvrtc::architectures() const {
   int count = 0;
   INLAY_NVRTC_CALL(nvrtcGetNumSupportedArchs, &count);
-  std::vector<int> architectures(count);
-  INLAY_NVRTC_CALL(nvrtcGetSupportedArchs, architectures.data());
+  std::vector<int> known(count);
+  INLAY_NVRTC_CALL(nvrtcGetSupportedArchs, known.data());
+  return known;
+}
+
+// Each toolkit knows a range of GPUs, and the architecture is the option that falls outside it.
+std::string Nvrtc::describeArchitectures() const {
   std::string text = "note: " + nvrtcFile().string() + " compiles for";
-  for (const int architecture : architectures) text += " sm_" + std::to_string(architecture);
+  for (const int architecture : architectures()) text += " sm_" + std::to_string(architecture);
   return text + "; another GPU needs another version of the CUDA Toolkit\n";
 }
 

@@ -29,6 +29,9 @@ class Nvrtc {
   /// `architecture` is 90 for sm_90.
   static std::vector<std::string> optionsFor(int architecture);
 
+  /// Those that it compiles for, in ascending order.
+  std::vector<int> architectures() const;
+
   /// Throws a CompileError with the log if the module does not compile.
   Output compile(const glue::Module& module, std::span<const std::string> options) const;
 

@@ -279,6 +279,47 @@ inline int putchar(int character) {
 inline int ctz(unsigned bits) { return __builtin_ffs(static_cast<int>(bits)) - 1; }
 inline int ctzll(unsigned long long bits) { return __builtin_ffsll(static_cast<long long>(bits)) - 1; }
 inline int ctzl(unsigned long bits) { return ctzll(bits); }
+
+// These take any unsigned type, and maybe the result for 0.
+template <class Last, class Result, class T, class... ForZero>
+int clzg(T bits, ForZero... forZero) {
+  if constexpr (sizeof...(ForZero) != 0) {
+    if (bits == 0) return (forZero, ...);
+  }
+  if constexpr (sizeof(T) > 8) {
+    return bits >> 64 != 0 ? __builtin_clzll(bits >> 64) : 64 + __builtin_clzll(bits);
+  } else if constexpr (sizeof(T) == 8) {
+    return __builtin_clzll(bits);
+  } else {
+    return __builtin_clz(bits) - static_cast<int>(32 - 8 * sizeof(T));
+  }
+}
+
+template <class Last, class Result, class T, class... ForZero>
+int ctzg(T bits, ForZero... forZero) {
+  if constexpr (sizeof...(ForZero) != 0) {
+    if (bits == 0) return (forZero, ...);
+  }
+  if constexpr (sizeof(T) > 8) {
+    return static_cast<unsigned long long>(bits) != 0 ? ctzll(bits) : 64 + ctzll(bits >> 64);
+  } else if constexpr (sizeof(T) == 8) {
+    return ctzll(bits);
+  } else {
+    return ctz(bits);
+  }
+}
+
+template <class T>
+int popcountg(T bits) {
+  if constexpr (sizeof(T) > 8) {
+    return __builtin_popcountll(bits >> 64) + __builtin_popcountll(bits);
+  } else if constexpr (sizeof(T) == 8) {
+    return __builtin_popcountll(bits);
+  } else {
+    return __builtin_popcount(bits);
+  }
+}
+
 inline int parity(unsigned bits) { return __builtin_popcount(bits) & 1; }
 inline int parityll(unsigned long long bits) { return __builtin_popcountll(bits) & 1; }
 inline int parityl(unsigned long bits) { return parityll(bits); }

@@ -148,7 +148,9 @@ ExpressionPrinter::Text ExpressionPrinter::cast(const Expr& expr) {
       return castTo(expr.type, isLoose ? exact(operand) : print(operand));
     }
     case CastKind::Qualify: return named("const_cast");
-    case CastKind::Bits: return {"__builtin_bit_cast(" + spell(expr.type) + ", " + value(operand) + ")"};
+    case CastKind::Bits:
+      needs_.words.insert("__builtin_bit_cast");
+      return {"__builtin_bit_cast(" + spell(expr.type) + ", " + value(operand) + ")"};
     case CastKind::Decay: return lvalue(operand);
     case CastKind::TagOf:
       needs_.tagOf = true;

@@ -86,6 +86,8 @@ class BodyPrinter {
   std::string print(const std::string& declarations) {
     if (std::ranges::any_of(function_.parameters, &Variable::isRestricted))
       needs_.words.insert("INLAY_RESTRICT");
+    if (std::ranges::any_of(function_.parameters, &Variable::isGridConstant))
+      needs_.words.insert("__grid_constant__");
     if (function_.initializer != nullptr) printInitializers(*function_.initializer);
     out_ += " {\n" + declarations;
     statements(function_.body);

@@ -1,3 +1,5 @@
+#include <clang/Basic/TargetInfo.h>
+
 #include "frontend/import/importer.hpp"
 #include "frontend/library/library.hpp"
 #include "frontend/library/ownership.hpp"
@@ -139,8 +141,9 @@ const Type* Importer::builtinType(const clang::BuiltinType* type) {
     case clang::BuiltinType::ULongLong: return named(TypeKind::Integer, 64, "unsigned long long", false);
     case clang::BuiltinType::Char_S:
     case clang::BuiltinType::Char_U:
-      if (type->isSignedInteger() == std::is_signed_v<char>)
-        return named(TypeKind::Integer, 8, "char", std::is_signed_v<char>);
+      // CUDA's compilers follow the system's default, which is signed only on x86.
+      if (type->isSignedInteger() == context().getTargetInfo().getTriple().isX86())
+        return named(TypeKind::Integer, 8, "char", type->isSignedInteger());
       return unsupported({type, 0}, "cannot change its sign on the device",
                          "build without -funsigned-char and -fsigned-char, or write the sign out");
     default:

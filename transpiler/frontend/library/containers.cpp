@@ -103,16 +103,18 @@ Expr* BodyImporter::spanMethod(const clang::CallExpr* source, const clang::CXXMe
   const clang::QualType own = importer_.builtinClass(isView ? "span" : "vector", elementOf(range));
   Expr* result = asElement(callBuiltin(name, {elementOf(range), own}, std::move(operands), source), source);
 
-  // A reverse iterator is a record round the iterator at which it starts.
-  const Type* type = importer_.type(source->getType());
-  if (result->type->is(TypeKind::Pointer) && !result->isPlace && type->record != nullptr) {
-    Expr* reversed = program_.node(ExprKind::Aggregate, type->unqualified, {});
+  if (!result->type->is(TypeKind::Pointer) || result->isPlace) return result;
+  // A reverse iterator is a record round the iterator at which it starts, and C++23's constant one is round
+  // either.
+  const std::function<Expr*(const Type*)> wrapped = [&](const Type* type) {
+    if (type->record == nullptr) return result;
+    Expr* outer = program_.node(ExprKind::Aggregate, type->unqualified, {});
     for (const Base& base : type->record->bases)
-      reversed->operands.push_back(blank(program_.typeOf(base.record), true));
-    reversed->operands.push_back(result);
-    return reversed;
-  }
-  return result;
+      outer->operands.push_back(blank(program_.typeOf(base.record), true));
+    outer->operands.push_back(wrapped(type->record->fields.at(0)->type));
+    return outer;
+  };
+  return wrapped(importer_.type(source->getType()));
 }
 
 Expr* BodyImporter::libraryConstruct(const clang::CXXConstructExpr* source) {

@@ -15,6 +15,8 @@
 #define __shared__ thread_local
 #define __managed__
 #define __grid_constant__
+#define __INFINITY__ __builtin_inff()
+#define __NAN__ __builtin_nanf("")
 #define __launch_bounds__(...)
 #ifdef INLAY_SPECIALISED
 #define __forceinline__ inline __attribute__((always_inline))

@@ -1,11 +1,11 @@
 //: INFINITY
 #ifndef INFINITY  // NVRTC lacks it
-#define INFINITY __builtin_bit_cast(float, 0x7f800000u)
+#define INFINITY float(__INFINITY__)
 #endif
 
 //: NAN
 #ifndef NAN  // NVRTC lacks it
-#define NAN __builtin_bit_cast(float, 0x7fc00000u)
+#define NAN float(__NAN__)
 #endif
 
 //: FLT_MAX
