@@ -210,7 +210,8 @@ __device__ inline T inlay_atomic(T& target, T value) {
 template <class T>
 __device__ inline T& inlay_element(const inlay_column<T>& column) {
   const size_t lane = size_t(&column) % 256;
-  return reinterpret_cast<T*>(const_cast<char*>(reinterpret_cast<const char*>(&column)) - lane)[lane];
+  T* const elements = reinterpret_cast<T*>(const_cast<char*>(reinterpret_cast<const char*>(&column)) - lane);
+  return elements[lane];
 }
 
 // The tiles of a class follow each other, and a CPU does not guess that from their short columns.
@@ -228,6 +229,11 @@ __device__ inline const List* inlay_find_list(const List* lists, const void* ele
   }
   return nullptr;
 }
+
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 700  // older GPUs lack it
+#undef __grid_constant__
+#define __grid_constant__
+#endif
 
 // A pointer that may lead to one of several classes holds the tag of the class in its upper 12 bits.
 template <class Tag>

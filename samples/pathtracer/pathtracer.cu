@@ -175,6 +175,11 @@ struct RandomStream {
 #define INLAY_RESTRICT
 #endif
 
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 700  // older GPUs lack it
+#undef __grid_constant__
+#define __grid_constant__
+#endif
+
 constexpr float pi = 3.1415927f;
 constexpr int kBounces = 8;
 constexpr float kClearance = 2e-3f;

@@ -72,6 +72,11 @@ __device__ inline void inlay_clear(unsigned char (&heap)[bytes]) {
   *reinterpret_cast<inlay_piece*>(heap) = {1, 1, 0};
 }
 
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 700  // older GPUs lack it
+#undef __grid_constant__
+#define __grid_constant__
+#endif
+
 constexpr double pi = 3.141592653589793;
 
 __device__ inline double priceOnePath(const Market& market, const Payoff& payoff, int dates,

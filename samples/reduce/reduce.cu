@@ -23,6 +23,11 @@ struct Reducer_float_Peak_AsPeak_Higher {
   Peak identity_;
 };
 
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 700  // older GPUs lack it
+#undef __grid_constant__
+#define __grid_constant__
+#endif
+
 constexpr unsigned warps = 4;
 
 __device__ inline long long Reducer_acrossBlock(const Reducer_int_long_As_plus& self,

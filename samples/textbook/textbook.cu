@@ -190,7 +190,12 @@ struct RandomStream {
 #endif
 
 #ifndef INFINITY  // NVRTC lacks it
-#define INFINITY __builtin_bit_cast(float, 0x7f800000u)
+#define INFINITY float(__INFINITY__)
+#endif
+
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 700  // older GPUs lack it
+#undef __grid_constant__
+#define __grid_constant__
 #endif
 
 constexpr int kMaxDepth = 10;

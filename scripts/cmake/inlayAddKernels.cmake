@@ -73,17 +73,20 @@ function(inlay_add_kernels target)
     list(APPEND runtime inlay::specialize)
   endif()
 
-  set(libraries "")
+  _inlay_object_folder(${target} "${per_config}" objects)
+  set(library_objects "")
   foreach(library IN LISTS arg_BODIES_FROM)
-    list(APPEND libraries "$<TARGET_PROPERTY:${library},NAME>")  # sees through an alias
+    _inlay_object_folder(${library} "${per_config}" folder)
+    list(APPEND library_objects "${folder}")
     _inlay_defer("${CMAKE_SOURCE_DIR}" _inlay_expose_library ${target} ${library})
   endforeach()
 
   set(extractor "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/inlayExtractFlags.cmake")
   set(database "${CMAKE_BINARY_DIR}/compile_commands.json")
   add_custom_command(OUTPUT "${work}/compile_commands.json"
-    COMMAND "${CMAKE_COMMAND}" "-Ddatabase=${database}" "-Dwork=${work}" "-Dper_config=${per_config}"
-            "-Dtarget=${target}" "-Dglue_files=${glue_files}" "-Dlibraries=${libraries}" -P "${extractor}"
+    COMMAND "${CMAKE_COMMAND}" "-Ddatabase=${database}" "-Dwork=${work}"
+            "-Dtarget=${target}" "-Dobjects=${objects}" "-Dglue_files=${glue_files}"
+            "-Dlibraries=${arg_BODIES_FROM}" "-Dlibrary_objects=${library_objects}" -P "${extractor}"
     DEPENDS "${database}" "${extractor}"
     COMMENT "Reading the flags for ${output_name}"
     VERBATIM)
@@ -106,6 +109,15 @@ function(inlay_add_kernels target)
   set_property(TARGET ${target} APPEND PROPERTY LINK_LIBRARIES ${runtime})
   set_property(TARGET ${target} APPEND PROPERTY INTERFACE_LINK_LIBRARIES ${runtime})
   _inlay_defer("${CMAKE_CURRENT_SOURCE_DIR}" _inlay_finish ${target} "${output}" "${sources}" "${glue_files}")
+endfunction()
+
+# Since version 4.2 CMake may shorten that folder's name, and also tells it.
+function(_inlay_object_folder target per_config result)
+  if(CMAKE_VERSION VERSION_GREATER_EQUAL 4.2)
+    set(${result} "$<TARGET_INTERMEDIATE_DIR:${target}>" PARENT_SCOPE)
+  else()
+    set(${result} "CMakeFiles/$<TARGET_PROPERTY:${target},NAME>.dir${per_config}" PARENT_SCOPE)  # sees through an alias
+  endif()
 endfunction()
 
 # Makes `result` of the `glue` and the binaries of `cuda` for the further arguments. All inputs come from one command.

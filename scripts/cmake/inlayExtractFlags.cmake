@@ -2,6 +2,7 @@
 #   compile_commands.json  the commands of the `glue_files` of `target`, listed under their sources, and those
 #                          of the `libraries`; it is touched only if it changes, as that reruns the transpiler
 #   libraries.rsp          a --library option for each source of the `libraries`
+# `objects` and `library_objects` are the folders of their object files.
 cmake_minimum_required(VERSION 3.25)
 
 file(READ "${database}" text)
@@ -13,8 +14,10 @@ string(REPLACE "]" "\\u005d" text "${text}")
 string(REPLACE "\\\\$$" "\\\\$" text "${text}")
 
 # Finds entries by their object file. string(JSON) would parse the whole database again for each.
-function(find_entries target result)
-  string(REGEX REPLACE "[.+]" "\\\\\\0" objects "CMakeFiles/${target}.dir${per_config}/")
+function(find_entries folder result)
+  # A command names it from the folder where it runs.
+  string(REGEX MATCH "(CMakeFiles|\\.o)/[^/]+(/[^/]+)?$" folder "${folder}")
+  string(REGEX REPLACE "[.+]" "\\\\\\0" objects "${folder}/")
   string(REGEX MATCHALL "{\n[^\n]*\n *\"command\": [^\n]* -o [^\n]*${objects}[^\n]*\n( [^\n]*\n)*}" entries "${text}")
   set(${result} "${entries}" PARENT_SCOPE)
 endfunction()
@@ -40,7 +43,7 @@ macro(keep_entry)
   string(APPEND kept ",\n${entry}")
 endmacro()
 
-find_entries(${target} entries)
+find_entries("${objects}" entries)
 foreach(entry IN LISTS entries)
   string(JSON file GET "${entry}" file)
   if(file IN_LIST glue_files)
@@ -53,9 +56,9 @@ endif()
 
 set(options "")
 set(count 0)
-foreach(library IN LISTS libraries)
+foreach(library folder IN ZIP_LISTS libraries library_objects)
   set(count_before ${count})
-  find_entries(${library} entries)
+  find_entries("${folder}" entries)
   foreach(entry IN LISTS entries)
     string(JSON file GET "${entry}" file)
     if(NOT file MATCHES "\\.(C|CPP|cc|cpp|cxx|c\\+\\+)$" OR file MATCHES "/cmake_pch\\.[^/]*$")

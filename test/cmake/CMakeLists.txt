@@ -6,7 +6,7 @@ find_program(INLAY_TEST_SHLIBDEPS dpkg-shlibdeps)
 set(environment
   INLAY_TEST_CLANG=${INLAY_TEST_CLANG}
   INLAY_TEST_BUILD=${PROJECT_BINARY_DIR}
-  INLAY_TEST_CMAKE=${CMAKE_COMMAND}
+  INLAY_TEST_OWN_CMAKE=${CMAKE_COMMAND}
   INLAY_TEST_TRANSPILER=$<TARGET_FILE:inlay::inlay>
   INLAY_TEST_PACKAGE_HAS_TRANSPILER=$<BOOL:${INLAY_BUILD_TRANSPILER}>)
 if(CUDAToolkit_FOUND)
@@ -22,7 +22,8 @@ function(add_classes script)
 endfunction()
 
 add_classes(add_kernels_test.py
-  InstalledWithNinjaAndGcc BuildTreeWithMakeAndClang Subdirectory Targets SharedLibraries RelativeSources Mistakes)
+  InstalledWithNinjaAndGcc BuildTreeWithMakeAndClang ScannedWithNinjaAndClang Subdirectory Targets SharedLibraries
+  RelativeSources Mistakes)
 add_classes(deployment_test.py MovedPrefix Specializing Deb Precompiled)
 add_classes(manual_test.py Manual)
 if(NOT INLAY_TEST_SHLIBDEPS)

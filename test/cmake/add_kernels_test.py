@@ -94,6 +94,17 @@ class BuildTreeWithMakeAndClang(ConsumerTest):
         self.check_reruns()
 
 
+class ScannedWithNinjaAndClang(ConsumerTest):
+    """From version 3.28, CMake scans for modules, and the commands name a file that does not exist yet."""
+
+    def test(self) -> None:
+        self.copy_project()
+        self.project.configure_with_package(
+            BUILD, "-GNinja", f"-DCMAKE_CXX_COMPILER={CLANG}", "-DCMAKE_POLICY_DEFAULT_CMP0155=NEW"
+        )
+        self.assert_transpiles(ndebug="0")
+
+
 class Subdirectory(ConsumerTest):
     def test_without_clang_or_the_cuda_toolkit(self) -> None:
         self.copy_project()

@@ -8,7 +8,7 @@ from pathlib import Path
 
 SOURCE = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ["INLAY_TEST_BUILD"])
-CMAKE = os.environ["INLAY_TEST_CMAKE"]
+CMAKE = os.environ.get("INLAY_TEST_CMAKE", os.environ["INLAY_TEST_OWN_CMAKE"])
 TRANSPILER = f"-DINLAY_TRANSPILER={os.environ['INLAY_TEST_TRANSPILER']}"
 CLANG = os.environ["INLAY_TEST_CLANG"]
 CAN_PRECOMPILE = "INLAY_TEST_STAND_IN" in os.environ

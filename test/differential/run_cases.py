@@ -8,6 +8,7 @@ cycle of calls. case.py describes a case.
 """
 
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 from case import TEST_FOLDER, find_cases
@@ -18,9 +19,11 @@ from report import print_failures, print_total
 def main() -> int:
     parser = argument_parser(__doc__)
     parser.add_argument("cases", nargs="*", type=Path, default=[TEST_FOLDER / "cases"], metavar="CASE|FOLDER")
+    parser.add_argument("--flag", action="append", default=[], help="one more for each case's compiler")
     arguments = parser.parse_args()
     try:
-        cases = list(dict.fromkeys(find_cases(arguments.cases)))
+        found = dict.fromkeys(find_cases(arguments.cases))
+        cases = [replace(case, flags=(*case.flags, *arguments.flag)) for case in found]
     except OSError as error:
         parser.error(str(error))
     with open_harness(arguments) as harness:

@@ -9,7 +9,7 @@ target_compile_options(inlay_unit_tests PRIVATE -O0)
 target_precompile_headers(inlay_unit_tests PRIVATE <gtest/gtest.h> <ranges>)
 add_test(NAME unit.parts COMMAND inlay_unit_tests)
 
-foreach(suite binding command_line explain limits line_directives readability review user_text)
+foreach(suite binding command_line explain limits line_directives readability review toolchain user_text)
   add_test(NAME unit.${suite} COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/${suite}_test.py)
   set_tests_properties(unit.${suite} PROPERTIES ENVIRONMENT "INLAY=$<TARGET_FILE:inlay>")
 endforeach()

@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <sstream>
 
 #include "config/config_name.hpp"
@@ -29,6 +30,16 @@ TEST(Config, ReadsBindingsWithTheirPlaces) {
   EXPECT_EQ(name.location.column, 13U);
   EXPECT_EQ(parsed.config.bindings[1].key.text, "Scaled::inner_");
   EXPECT_TRUE(parsed.config.bindings[1].classes.empty());
+}
+
+TEST(Config, ReadsNumbersAsYamlDoes) {
+  const Parsed parsed(
+      "constants: {a: 010, b: -009, c: 0o10, d: 0x10, e: 0, f: 00.5, g: -.inf}\nextents: {p: 010}\n");
+  std::vector<std::string> inCpp;
+  std::ranges::transform(parsed.config.constants, std::back_inserter(inCpp),
+                         [](const config::Pair& pair) { return pair.value.text; });
+  EXPECT_EQ(join(inCpp), "10, -9, 010, 0x10, 0, 00.5, -__builtin_inf()");
+  EXPECT_EQ(parsed.config.extents.at(0).value.text, "10");
 }
 
 TEST(Config, ReadsFilesAsPeopleSaveThem) {

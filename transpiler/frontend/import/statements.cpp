@@ -197,6 +197,7 @@ void BodyImporter::statement(const clang::Stmt* source, Block& out) {
       return add(this->loop(loop->getConditionVariableDeclStmt(), loop->getCond(), loop->getBody()));
     }
     case clang::Stmt::DoStmtClass: {
+      if (isDebugCheck(source, context_)) return;
       Block body = block(cast<clang::DoStmt>(source)->getBody());
       return add(program_.statement(StmtKind::DoWhile, expr(cast<clang::DoStmt>(source)->getCond()),
                                     std::move(body)));

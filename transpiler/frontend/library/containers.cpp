@@ -11,6 +11,7 @@ Expr* BodyImporter::libraryMethod(const clang::CallExpr* source, const clang::CX
                                   Expr* object, Arguments arguments) {
   const LibraryClass kind = classify(method->getParent());
   if (isDeviceVector(method->getParent())) return nullptr;
+  if ((isSpanLike(kind) || hasNodes(kind)) && simpleName(method) == "_M_base") return object;
   if (isSpanLike(kind)) return spanMethod(source, method, object, arguments);
   if (hasNodes(kind)) return nodeContainerMethod(source, method, object, arguments);
   if (kind != LibraryClass::SmartPointer && kind != LibraryClass::Function) return nullptr;
@@ -123,7 +124,11 @@ Expr* BodyImporter::libraryConstruct(const clang::CXXConstructExpr* source) {
   if (kind == LibraryClass::Span) return spanConstruct(source);
   if (hasNodes(kind)) return nodeContainerConstruct(source);
   if (kind == LibraryClass::NodeIterator || kind == LibraryClass::BitReference) {
-    return source->getNumArgs() == 1 ? asValue(expr(source->getArg(0)))
+    // The second argument of a checked iterator is its container.
+    return source->getNumArgs() == 1 ||
+                   (source->getNumArgs() == 2 &&
+                    simpleName(source->getConstructor()->getParent()) == "_Safe_iterator")
+               ? asValue(expr(source->getArg(0)))
            : source->getNumArgs() == 0
                ? blank(importer_.type(tagType(source->getConstructor()->getParent())), true)
                : error(source, "this use of a container's iterator is not supported on the device");

@@ -46,10 +46,11 @@ LibraryClass classify(const clang::CXXRecordDecl* record) {
                                                                      {"any", HostOnly},
                                                                      {"weak_ptr", HostOnly}};
   static const std::set<std::string_view> kNodeIterators = {
-      "_Rb_tree_iterator",    "_Rb_tree_const_iterator",  "_List_iterator",  "_List_const_iterator",
-      "_Fwd_list_iterator",   "_Fwd_list_const_iterator", "_Deque_iterator", "_Node_iterator",
-      "_Node_const_iterator", "_Node_iterator_base",      "_Bit_iterator",   "_Bit_const_iterator",
-      "_Bit_iterator_base"};
+      "_Rb_tree_iterator",    "_Rb_tree_const_iterator", "_List_iterator",
+      "_List_const_iterator", "_Fwd_list_iterator",      "_Fwd_list_const_iterator",
+      "_Deque_iterator",      "_Node_iterator",          "_Node_const_iterator",
+      "_Node_iterator_base",  "_Bit_iterator",           "_Bit_const_iterator",
+      "_Bit_iterator_base",   "_Safe_iterator"};
   if (record == nullptr || record->getIdentifier() == nullptr) return None;
   const auto* scope = llvm::dyn_cast<clang::NamespaceDecl>(record->getDeclContext());
   if (scope == nullptr) return None;
@@ -61,7 +62,9 @@ LibraryClass classify(const clang::CXXRecordDecl* record) {
   if (isDeviceVector(record)) return Vector;
   if (isSharedArray(record)) return Span;
   if (kNodeIterators.contains(record->getName())) return NodeIterator;
-  const auto found = record->isInStdNamespace() ? kStandard.find(record->getName()) : kStandard.end();
+  // Debug mode derives its containers from the plain ones, which it moves to that namespace.
+  const bool isStandard = record->isInStdNamespace() || scope->getName() == "__cxx1998";
+  const auto found = isStandard ? kStandard.find(record->getName()) : kStandard.end();
   const bool isPattern = record->getDescribedClassTemplate() != nullptr;
   return found == kStandard.end() || (isPattern && (found->second == Vector || found->second == Iterator))
              ? None
@@ -78,6 +81,13 @@ bool isScratchSpace(clang::QualType type) {
   return classify(record) == LibraryClass::Vector || classify(record) == LibraryClass::Array ||
          llvm::is_contained({"std::valarray", "Eigen::Matrix", "Eigen::Array"},
                             record->getQualifiedNameAsString());
+}
+
+bool isDebugCheck(const clang::Stmt* statement, const clang::ASTContext& context) {
+  const clang::SourceLocation start = statement->getBeginLoc();
+  return start.isMacroID() &&
+         clang::Lexer::getImmediateMacroName(start, context.getSourceManager(), context.getLangOpts())
+             .starts_with("_GLIBCXX_DEBUG_VERIFY");
 }
 
 bool isSharedArray(const clang::CXXRecordDecl* record) {
@@ -140,6 +150,9 @@ clang::QualType elementOf(clang::QualType type) {
   const auto* instance = llvm::dyn_cast<clang::ClassTemplateSpecializationDecl>(record);
   const clang::QualType argument =
       instance != nullptr ? instance->getTemplateArgs()[0].getAsType() : context.BoolTy;
+  // Under _GLIBCXX_DEBUG, that is round each container's own.
+  if (record->getName() == "_Safe_iterator")
+    return argument->isPointerType() ? argument : elementOf(argument);
   if (kind == LibraryClass::NodeIterator || kind == LibraryClass::BitReference) {
     const bool isConst = record->getName().contains("const") || record->getName().ends_with("base") ||
                          (record->getName() == "_Deque_iterator" &&

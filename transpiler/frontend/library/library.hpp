@@ -68,4 +68,7 @@ bool copiesTrivially(clang::QualType type);
 /// An array or a container of the library's or of Eigen's, which has no state but its elements.
 bool isScratchSpace(clang::QualType type);
 
+/// A check of libstdc++'s debug mode, which needs to know the container that each iterator is from.
+bool isDebugCheck(const clang::Stmt* statement, const clang::ASTContext& context);
+
 }  // namespace inlay::frontend

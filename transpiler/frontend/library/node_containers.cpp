@@ -137,6 +137,12 @@ Expr* BodyImporter::nodeIteratorCall(const clang::CallExpr* source, const clang:
   const bool isOperation = first != nullptr && (access != nullptr || callee->isOverloadedOperator());
   const Arguments rest = access != nullptr || first == nullptr ? arguments : arguments.drop_front();
   if (isOperation && is(LibraryClass::BitReference)(first)) return bitOperation(source, expr(first), rest);
+  if (access != nullptr && is(LibraryClass::NodeIterator)(first)) {
+    // A checked iterator is no more than the one inside it. Algorithms ask the second only to take a short
+    // cut.
+    if (simpleName(callee) == "base") return asPlace(expr(first));
+    if (simpleName(callee) == "_M_can_advance") return program_.boolean(false);
+  }
   const bool addsToNumber =
       isOperation && first->getType()->isIntegerType() && llvm::any_of(rest, is(LibraryClass::NodeIterator));
   if (isOperation && callee->isOverloadedOperator() &&

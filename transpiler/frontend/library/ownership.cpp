@@ -54,7 +54,7 @@ std::string elementKey(Importer& importer, clang::QualType element) {
 bool mayReshape(const clang::CXXMethodDecl& method) {
   return !method.isConst() && !method.isStatic() && !llvm::isa<clang::CXXDestructorDecl>(method) &&
          method.getOverloadedOperator() != clang::OO_Subscript &&
-         !llvm::is_contained({"at", "back", "begin", "data", "end", "front", "rbegin", "rend"},
+         !llvm::is_contained({"at", "back", "begin", "data", "end", "front", "rbegin", "rend", "_M_base"},
                              simpleName(&method));
 }
 

@@ -107,8 +107,8 @@ bool fillsPlainOptional(Importer& importer, clang::QualType optional, const clan
   const clang::CXXRecordDecl* record = optional->getAsCXXRecordDecl();
   const clang::QualType held = simpleName(record) == "optional" ? heldBy(record) : clang::QualType();
   return !held.isNull() && !record->isTriviallyCopyable() && importer.record(record)->hasTrivialCopy &&
-         isSameType(held.getUnqualifiedType(), source->getType().getUnqualifiedType()) &&
-         (source->isLValue() || isExpiring(source)) && isPlainValue(importer, held);
+         isSameUnqualifiedType(held, source->getType()) && (source->isLValue() || isExpiring(source)) &&
+         isPlainValue(importer, held);
 }
 
 Expr* optionalWith(Program& program, const Type* optional, Expr* value) {

@@ -3,7 +3,8 @@
 template <class T>
 __device__ inline T& inlay_element(const inlay_column<T>& column) {
   const size_t lane = size_t(&column) % 256;
-  return reinterpret_cast<T*>(const_cast<char*>(reinterpret_cast<const char*>(&column)) - lane)[lane];
+  T* const elements = reinterpret_cast<T*>(const_cast<char*>(reinterpret_cast<const char*>(&column)) - lane);
+  return elements[lane];
 }
 
 //: inlay_read_ahead

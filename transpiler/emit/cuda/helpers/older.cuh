@@ -10,7 +10,7 @@ __device__ inline To inlay_bit_cast(const From& from) {
 #endif
 
 //: __grid_constant__
-#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 700
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 700  // older GPUs lack it
 #undef __grid_constant__
 #define __grid_constant__
 #endif
