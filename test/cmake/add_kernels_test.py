@@ -1,6 +1,7 @@
 """Tests inlay_add_kernels as a user meets it. CTest runs one class at a time."""
 
 import os
+import re
 import shutil
 import unittest
 from pathlib import Path
@@ -21,6 +22,7 @@ REPORT = {
     "ndebug": "1",
     "cxx23": "1",
 }
+COMPILING = "Building CXX|Compiling object"  # the second with short folders for objects
 PREAMBLE = "cmake_minimum_required(VERSION 3.25)\nproject(small CXX)\nfind_package(inlay REQUIRED)\n"
 
 
@@ -43,11 +45,11 @@ class ConsumerTest(unittest.TestCase):
         return log
 
     def assert_up_to_date(self) -> None:
-        self.assertNotRegex(self.project.build(), "Transpiling|Building|Linking")
+        self.assertNotRegex(self.project.build(), f"Transpiling|{COMPILING}|Linking")
 
     def check_first_build(self) -> None:
         log = self.assert_transpiles()
-        self.assertEqual(log.count("Building CXX"), 3, f"each source is compiled once:\n{log}")
+        self.assertEqual(len(re.findall(COMPILING, log)), 3, f"each source is compiled once:\n{log}")
         generated = (self.project.binary / "generated/kernels.cu").read_text()
         self.assertRegex(generated, r"__device__ .*fromLibrary")
 
@@ -70,7 +72,7 @@ class ConsumerTest(unittest.TestCase):
         self.assert_transpiles(target="12")
 
         project.edit("inlay.yaml", "intrinsics:", "# A comment changes no glue.\nintrinsics:")
-        self.assertNotIn("Building CXX", self.assert_transpiles())
+        self.assertNotRegex(self.assert_transpiles(), COMPILING)
         self.assert_up_to_date()
 
 
@@ -254,7 +256,7 @@ class RelativeSources(ConsumerTest):
         )
         project.configure_with_package(BUILD, "-GNinja")
         log = project.build()
-        self.assertEqual(log.count("Building CXX"), 4, f"each source is compiled once:\n{log}")
+        self.assertEqual(len(re.findall(COMPILING, log)), 4, f"each source is compiled once:\n{log}")
         self.assertEqual(project.run(project.binary / "app"), "213")
         transpiler = os.environ["INLAY_TEST_TRANSPILER"]
         self.assertIn(
