@@ -47,6 +47,14 @@ nvrtcResult nvrtcVersion(int* major, int* minor) {
   return call(__func__, [&] { *major = *minor = 0; });
 }
 
+nvrtcResult nvrtcGetNumSupportedArchs(int* count) {
+  return call(__func__, [&] { *count = 1; });
+}
+
+nvrtcResult nvrtcGetSupportedArchs(int* architectures) {
+  return call(__func__, [&] { *architectures = 90; });
+}
+
 nvrtcResult nvrtcCreateProgram(nvrtcProgram* program, const char*, const char*, int, const char* const*,
                                const char* const*) {
   return call(__func__, [&] {
