@@ -30,12 +30,8 @@ class Toolchain(Workspace):
         source = "static_assert(char(-1) > 0 && __LDBL_MANT_DIG__ == 113);\n"
         self.write("a.cpp", source + "int f(char c) { return c; }\n")
         self.write("inlay.yaml", "entry_points: [f]\n")
-        for target, status in (
-            [[], 1],
-            [["--target=aarch64-linux-gnu"], 0],
-            [["-target", "aarch64-linux-gnu"], 0],
-        ):
-            entry = {"directory": str(self.folder), "file": "a.cpp", "arguments": [CLANG, *target, "a.cpp"]}
+        for target, status in ("", 1), ("--target=aarch64-linux-gnu", 0), ("-target aarch64-linux-gnu", 0):
+            entry = {"directory": str(self.folder), "file": "a.cpp", "command": f"{CLANG} {target} a.cpp"}
             self.write("compile_commands.json", json.dumps([entry]))
             self.inlay("a.cpp", "-o", "k.cu", "-c", "inlay.yaml", "-p", ".", status=status)
 
