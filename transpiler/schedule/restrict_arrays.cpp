@@ -72,16 +72,6 @@ bool onlyLoadsElements(Function& function, const Variable& array) {
   return otherUses == 0;
 }
 
-/// The word is part of the type, so nothing may refer to the pointer itself.
-bool isOnlyLoaded(Function& function, const Variable& pointer) {
-  int otherUses = 0;
-  forEachExpr(function, [&](const Expr* expr) {
-    otherUses += static_cast<int>(expr->variable == &pointer) -
-                 static_cast<int>(expr->is(ExprKind::Load) && expr->operand()->variable == &pointer);
-  });
-  return otherUses == 0;
-}
-
 /// A view gets a local for its elements, since compilers ignore the word on a member.
 bool restrictView(Program& program, Function& function, Variable& view) {
   Field* data = view.type->record->fields[0];
@@ -117,8 +107,9 @@ void restrictIn(Program& program, Kernel& kernel, Function& function, Summaries&
         transfer->element->form != Transfer::Form::Bytes || !kernel.accesses.of(*transfer).isWritten ||
         onlyLoadsElements(function, own))
       continue;
+    // The word is part of the type, so nothing may refer to the pointer itself.
     if (transfer->form == Transfer::Form::Pointer && own.type->is(TypeKind::Pointer) &&
-        isOnlyLoaded(function, own))
+        isOnlyRead(function.body, &own))
       kernel.restricts = own.isRestricted = true;
     if (transfer->form == Transfer::Form::Sequence &&
         transfer->host.storage == HostType::Storage::Contiguous && own.type->record != nullptr &&
