@@ -48,8 +48,8 @@ def check_launched(
         linking = (*libraries, f"-Wl,-rpath,{runtime.parent}")
         run("build", "g++", "-w", *case.flags, f"-I{RUNTIME_INCLUDE}", glue, *linking, "-o", program)
         printed = run("launch", "env", *environment, program)
-        program.unlink()
     except StepError as error:
+        program.unlink(missing_ok=True)
         return [] if case.may_be_refused and is_refusal(case, error) else [Failure(case, mode, error)]
     if output is not None:
         output.append(printed)

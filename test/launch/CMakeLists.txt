@@ -17,6 +17,8 @@ foreach(mode bound all none)
 endforeach()
 add_launch_test(data SOURCES data_test.cpp)
 add_launch_test(control SOURCES control_test.cpp)
+# One thread of a GPU would take minutes over the longest loops.
+set_tests_properties(launch.control PROPERTIES FAIL_REGULAR_EXPRESSION "one thread runs")
 add_launch_test(config SOURCES config_test.cpp CONFIG config.yaml)
 add_launch_test(algorithms SOURCES algorithms_test.cpp CONFIG algorithms.yaml)
 add_launch_test(groupings SOURCES groupings_test.cpp)

@@ -211,16 +211,21 @@ std::optional<Condition> Separation::neverNegative(const Polynomial& value, bool
 
 /// At most, in the magnitudes of what a launch can see. Any other number counts as 1, which `isGuess`.
 Polynomial Separation::magnitudeOf(const Polynomial& value, bool& isGuess) {
-  Polynomial sum;
+  Polynomial above;  // how far it can be from 0, on each side
+  Polynomial below;
   for (const auto& [factors, coefficient] : value.terms()) {
     Polynomial product = std::max(coefficient, -coefficient);
+    bool hasSign = true;
     for (const Symbol factor : factors) {
       const Polynomial next = magnitudeOf(factor, isGuess);
       if (product.isSmall() && next.isSmall()) product = product * next;
+      const Value* known = algebra_[factor].value;
+      hasSign &= known != nullptr && known->is(Value::Kind::Iteration);
     }
-    sum = sum + product;
+    if (!hasSign || coefficient > 0) above = above + product;
+    if (!hasSign || coefficient < 0) below = below + product;
   }
-  return sum;
+  return above.withGreaterTermsOf(below);
 }
 
 Polynomial Separation::magnitudeOf(Symbol symbol, bool& isGuess) {

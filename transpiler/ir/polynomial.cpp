@@ -48,6 +48,13 @@ bool Polynomial::isSmall() const {
          });
 }
 
+Polynomial Polynomial::withGreaterTermsOf(const Polynomial& other) const {
+  Polynomial result = *this;
+  for (const Polynomial excess = other - *this; const auto& [factors, coefficient] : excess.terms_)
+    result.add(factors, std::max<Int>(coefficient, 0));
+  return result;
+}
+
 Polynomial::Division Polynomial::dividedBy(const Polynomial& divisor) const {
   const auto highest = [](const Polynomial& polynomial) {
     return *std::ranges::max_element(

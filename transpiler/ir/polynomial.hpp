@@ -30,6 +30,8 @@ class Polynomial {
   /// Few enough terms and factors, and small enough coefficients, that a product of two cannot overflow.
   [[nodiscard]] bool isSmall() const;
 
+  /// Each term has the greater of its two coefficients.
+  [[nodiscard]] Polynomial withGreaterTermsOf(const Polynomial& other) const;
   /// The remainder keeps each term that the divisor's highest does not divide exactly.
   [[nodiscard]] Division dividedBy(const Polynomial& divisor) const;
 
