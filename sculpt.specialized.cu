@@ -117,12 +117,11 @@ struct Values {
 
 #ifndef INLAY_FOR_2D  // a grid-stride loop in both dimensions, whose unsigned tests survive overflow
 #define INLAY_FIRST(axis) (blockIdx.axis * blockDim.axis + threadIdx.axis)
-#define INLAY_FOR_2D(T, row, rows, column, columns)                                          \
-  if (T row = INLAY_FIRST(y), column = INLAY_FIRST(x); row < (rows) && column < (columns))   \
-    for (; row + 0u < (T)(rows) + 0u;                                                        \
-         (column += gridDim.x * blockDim.x) + 0u < (T)(columns) + 0u                         \
-             ? void()                                                                        \
-             : void((column = INLAY_FIRST(x), row += gridDim.y * blockDim.y)))
+#define INLAY_FOR_2D(T, row, rows, column, columns)                                               \
+  if (T row = INLAY_FIRST(y), column = INLAY_FIRST(x); row < (rows) && column < (columns))        \
+    for (; row + 0u < (T)(rows) + 0u; (column += gridDim.x * blockDim.x) + 0u < (T)(columns) + 0u \
+                                          ? void()                                                \
+                                          : void((column = INLAY_FIRST(x), row += gridDim.y * blockDim.y)))
 #endif
 
 #ifndef INLAY_FOR_2D_IN_STEP  // lets a CPU run neighbours' inner loops together
@@ -145,7 +144,7 @@ extern "C" __global__ void march(Span<float> depths) {
     const float y = 1 - 2 * float(row) / kSize;
     float z = -kFar;
     for (int step = 0; step < kSteps; ++step)
-        z = fminf(z + solid_distance(Point{x, 0.94f * y - 0.34f * z, 0.34f * y + 0.94f * z}), kFar);
+      z = fminf(z + solid_distance(Point{x, 0.94f * y - 0.34f * z, 0.34f * y + 0.94f * z}), kFar);
     depths.data[row * kSize + column] = z;
   }
 }
@@ -209,7 +208,7 @@ __device__ __forceinline__ float moved5_distance(Point p) {
 __device__ __forceinline__ float box1_distance(Point p) {
   // Box::distance (solids.hpp:26)
   return fmaxf(fabsf(p.x) - values.box1_half_x,
-      fmaxf(fabsf(p.y) - values.box1_half_y, fabsf(p.z) - values.box1_half_z));
+               fmaxf(fabsf(p.y) - values.box1_half_y, fabsf(p.z) - values.box1_half_z));
 }
 
 // Moved::distance (solids.hpp:48)
@@ -238,7 +237,7 @@ __device__ __forceinline__ float moved4_distance(Point p) {
 // For solid.parts[3].parts[1]
 __device__ __forceinline__ float turned1_distance(Point p) {
   return moved4_distance(Point{values.turned1_cosine * p.x - values.turned1_sine * p.z, p.y,
-      values.turned1_sine * p.x + values.turned1_cosine * p.z});
+                               values.turned1_sine * p.x + values.turned1_cosine * p.z});
 }
 
 // Group::distance (solids.hpp:71)
@@ -254,28 +253,28 @@ __device__ __forceinline__ float group1_distance(Point p) {
 // For solid.parts[4]
 __device__ __forceinline__ float turned2_distance(Point p) {
   return group1_distance(Point{values.turned2_cosine * p.x - values.turned2_sine * p.z, p.y,
-      values.turned2_sine * p.x + values.turned2_cosine * p.z});
+                               values.turned2_sine * p.x + values.turned2_cosine * p.z});
 }
 
 // Turned::distance (solids.hpp:56)
 // For solid.parts[5]
 __device__ __forceinline__ float turned3_distance(Point p) {
   return group1_distance(Point{values.turned3_cosine * p.x - values.turned3_sine * p.z, p.y,
-      values.turned3_sine * p.x + values.turned3_cosine * p.z});
+                               values.turned3_sine * p.x + values.turned3_cosine * p.z});
 }
 
 // Turned::distance (solids.hpp:56)
 // For solid.parts[6]
 __device__ __forceinline__ float turned4_distance(Point p) {
   return group1_distance(Point{values.turned4_cosine * p.x - values.turned4_sine * p.z, p.y,
-      values.turned4_sine * p.x + values.turned4_cosine * p.z});
+                               values.turned4_sine * p.x + values.turned4_cosine * p.z});
 }
 
 // Turned::distance (solids.hpp:56)
 // For solid.parts[7]
 __device__ __forceinline__ float turned5_distance(Point p) {
   return group1_distance(Point{values.turned5_cosine * p.x - values.turned5_sine * p.z, p.y,
-      values.turned5_sine * p.x + values.turned5_cosine * p.z});
+                               values.turned5_sine * p.x + values.turned5_cosine * p.z});
 }
 
 // For solid.parts[8].inner.whole
@@ -299,8 +298,8 @@ __device__ __forceinline__ float carved1_distance(Point p) {
 // Moved::distance (solids.hpp:48)
 // For solid.parts[8]
 __device__ __forceinline__ float moved7_distance(Point p) {
-  return carved1_distance(Point{p.x - values.moved7_by_x, p.y - values.moved7_by_y,
-      p.z - values.moved7_by_z});
+  return carved1_distance(
+      Point{p.x - values.moved7_by_x, p.y - values.moved7_by_y, p.z - values.moved7_by_z});
 }
 
 // For solid.parts[9].inner
@@ -332,14 +331,14 @@ __device__ __forceinline__ float ball2_distance(Point p) {
 __device__ __forceinline__ float box2_distance(Point p) {
   // Box::distance (solids.hpp:26)
   return fmaxf(fabsf(p.x) - values.box2_half_x,
-      fmaxf(fabsf(p.y) - values.box2_half_y, fabsf(p.z) - values.box2_half_z));
+               fmaxf(fabsf(p.y) - values.box2_half_y, fabsf(p.z) - values.box2_half_z));
 }
 
 // Moved::distance (solids.hpp:48)
 // For solid.parts[10].inner.hole.parts[1]
 __device__ __forceinline__ float moved10_distance(Point p) {
-  return box2_distance(Point{p.x - values.moved10_by_x, p.y - values.moved10_by_y,
-      p.z - values.moved10_by_z});
+  return box2_distance(
+      Point{p.x - values.moved10_by_x, p.y - values.moved10_by_y, p.z - values.moved10_by_z});
 }
 
 // For solid.parts[10].inner.hole.parts[2].inner
@@ -351,57 +350,57 @@ __device__ __forceinline__ float drum7_distance(Point p) {
 // Moved::distance (solids.hpp:48)
 // For solid.parts[10].inner.hole.parts[2]
 __device__ __forceinline__ float moved11_distance(Point p) {
-  return drum7_distance(Point{p.x - values.moved11_by_x, p.y - values.moved11_by_y,
-      p.z - values.moved11_by_z});
+  return drum7_distance(
+      Point{p.x - values.moved11_by_x, p.y - values.moved11_by_y, p.z - values.moved11_by_z});
 }
 
 // For solid.parts[10].inner.hole.parts[3].inner.parts[0]
 __device__ __forceinline__ float box3_distance(Point p) {
   // Box::distance (solids.hpp:26)
   return fmaxf(fabsf(p.x) - values.box3_half_x,
-      fmaxf(fabsf(p.y) - values.box3_half_y, fabsf(p.z) - values.box3_half_z));
+               fmaxf(fabsf(p.y) - values.box3_half_y, fabsf(p.z) - values.box3_half_z));
 }
 
 // For solid.parts[10].inner.hole.parts[3].inner.parts[1].inner
 __device__ __forceinline__ float box4_distance(Point p) {
   // Box::distance (solids.hpp:26)
   return fmaxf(fabsf(p.x) - values.box4_half_x,
-      fmaxf(fabsf(p.y) - values.box4_half_y, fabsf(p.z) - values.box4_half_z));
+               fmaxf(fabsf(p.y) - values.box4_half_y, fabsf(p.z) - values.box4_half_z));
 }
 
 // Turned::distance (solids.hpp:56)
 // For solid.parts[10].inner.hole.parts[3].inner.parts[1]
 __device__ __forceinline__ float turned6_distance(Point p) {
   return box4_distance(Point{values.turned6_cosine * p.x - values.turned6_sine * p.z, p.y,
-      values.turned6_sine * p.x + values.turned6_cosine * p.z});
+                             values.turned6_sine * p.x + values.turned6_cosine * p.z});
 }
 
 // For solid.parts[10].inner.hole.parts[3].inner.parts[2].inner
 __device__ __forceinline__ float box5_distance(Point p) {
   // Box::distance (solids.hpp:26)
   return fmaxf(fabsf(p.x) - values.box5_half_x,
-      fmaxf(fabsf(p.y) - values.box5_half_y, fabsf(p.z) - values.box5_half_z));
+               fmaxf(fabsf(p.y) - values.box5_half_y, fabsf(p.z) - values.box5_half_z));
 }
 
 // Turned::distance (solids.hpp:56)
 // For solid.parts[10].inner.hole.parts[3].inner.parts[2]
 __device__ __forceinline__ float turned7_distance(Point p) {
   return box5_distance(Point{values.turned7_cosine * p.x - values.turned7_sine * p.z, p.y,
-      values.turned7_sine * p.x + values.turned7_cosine * p.z});
+                             values.turned7_sine * p.x + values.turned7_cosine * p.z});
 }
 
 // For solid.parts[10].inner.hole.parts[3].inner.parts[3].inner
 __device__ __forceinline__ float box6_distance(Point p) {
   // Box::distance (solids.hpp:26)
   return fmaxf(fabsf(p.x) - values.box6_half_x,
-      fmaxf(fabsf(p.y) - values.box6_half_y, fabsf(p.z) - values.box6_half_z));
+               fmaxf(fabsf(p.y) - values.box6_half_y, fabsf(p.z) - values.box6_half_z));
 }
 
 // Turned::distance (solids.hpp:56)
 // For solid.parts[10].inner.hole.parts[3].inner.parts[3]
 __device__ __forceinline__ float turned8_distance(Point p) {
   return box6_distance(Point{values.turned8_cosine * p.x - values.turned8_sine * p.z, p.y,
-      values.turned8_sine * p.x + values.turned8_cosine * p.z});
+                             values.turned8_sine * p.x + values.turned8_cosine * p.z});
 }
 
 // Group::distance (solids.hpp:71)
@@ -418,8 +417,8 @@ __device__ __forceinline__ float group4_distance(Point p) {
 // Moved::distance (solids.hpp:48)
 // For solid.parts[10].inner.hole.parts[3]
 __device__ __forceinline__ float moved12_distance(Point p) {
-  return group4_distance(Point{p.x - values.moved12_by_x, p.y - values.moved12_by_y,
-      p.z - values.moved12_by_z});
+  return group4_distance(
+      Point{p.x - values.moved12_by_x, p.y - values.moved12_by_y, p.z - values.moved12_by_z});
 }
 
 // Group::distance (solids.hpp:71)
@@ -442,22 +441,22 @@ __device__ __forceinline__ float carved2_distance(Point p) {
 // Moved::distance (solids.hpp:48)
 // For solid.parts[10]
 __device__ __forceinline__ float moved9_distance(Point p) {
-  return carved2_distance(Point{p.x - values.moved9_by_x, p.y - values.moved9_by_y,
-      p.z - values.moved9_by_z});
+  return carved2_distance(
+      Point{p.x - values.moved9_by_x, p.y - values.moved9_by_y, p.z - values.moved9_by_z});
 }
 
 // For solid.parts[11].inner
 __device__ __forceinline__ float box7_distance(Point p) {
   // Box::distance (solids.hpp:26)
   return fmaxf(fabsf(p.x) - values.box7_half_x,
-      fmaxf(fabsf(p.y) - values.box7_half_y, fabsf(p.z) - values.box7_half_z));
+               fmaxf(fabsf(p.y) - values.box7_half_y, fabsf(p.z) - values.box7_half_z));
 }
 
 // Moved::distance (solids.hpp:48)
 // For solid.parts[11]
 __device__ __forceinline__ float moved13_distance(Point p) {
-  return box7_distance(Point{p.x - values.moved13_by_x, p.y - values.moved13_by_y,
-      p.z - values.moved13_by_z});
+  return box7_distance(
+      Point{p.x - values.moved13_by_x, p.y - values.moved13_by_y, p.z - values.moved13_by_z});
 }
 
 // For solid.parts[12].inner
@@ -469,8 +468,8 @@ __device__ __forceinline__ float ball3_distance(Point p) {
 // Moved::distance (solids.hpp:48)
 // For solid.parts[12]
 __device__ __forceinline__ float moved14_distance(Point p) {
-  return ball3_distance(Point{p.x - values.moved14_by_x, p.y - values.moved14_by_y,
-      p.z - values.moved14_by_z});
+  return ball3_distance(
+      Point{p.x - values.moved14_by_x, p.y - values.moved14_by_y, p.z - values.moved14_by_z});
 }
 
 // Group::distance (solids.hpp:71)

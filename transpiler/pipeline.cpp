@@ -36,6 +36,7 @@
 #include "resumable/phases.hpp"
 #include "resumable/recursion.hpp"
 #include "schedule/columns.hpp"
+#include "schedule/count_loops.hpp"
 #include "schedule/global_memory.hpp"
 #include "schedule/grid_constants.hpp"
 #include "schedule/group_by_class.hpp"
@@ -47,7 +48,6 @@
 #include "schedule/restrict_arrays.hpp"
 #include "schedule/step_together.hpp"
 #include "schedule/stop_after_failure.hpp"
-#include "schedule/tile_loops.hpp"
 #include "schedule/unroll_loops.hpp"
 #include "simplify/fixed_allocations.hpp"
 #include "simplify/flatten_records.hpp"
@@ -305,7 +305,7 @@ std::optional<CallGraph> runLateStages(Program& program, Kernels& kernels, const
   passes.run([&] { markReadOnlyGraph(program, kernels, calls); });
   if (options.restricts) passes.run([&] { restrictArrays(program, kernels); });
   passes.runOnEach(omitLoopParameters);
-  passes.runOnEach([&](Kernel& kernel) { tileLoops(kernel, calls); });
+  passes.runOnEach([&](Kernel& kernel) { countLoops(kernel, calls); });
   passes.run([&] { stopAfterFailure(program, kernels, calls); });
   passes.finish(Stage::Schedule, options.afterStage);
   return calls;

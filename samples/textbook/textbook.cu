@@ -224,12 +224,14 @@ extern "C" __global__ void render(const Hittable& world, __grid_constant__ const
 #ifndef INLAY_FAIL  // notes which check failed and ends the thread; a trap would ruin the context
 __device__ int inlay_failure;
 #define INLAY_BEFORE_EXIT
-#define INLAY_FAIL(site)           \
-  []() __attribute__((noreturn)) { \
-    inlay_failure = site;          \
-    INLAY_BEFORE_EXIT;             \
-    asm volatile("exit;");         \
-    __builtin_unreachable();       \
+// The test always holds. If the compiler knew that, a warp's threads would not join up again after the
+// branches and loops round a check. So it also takes the code after a failure to be reached.
+#pragma nv_diag_suppress implicit_return_from_non_void_function, used_before_set
+#define INLAY_FAIL(site)                                                                              \
+  [] {                                                                                                \
+    inlay_failure = site;                                                                             \
+    INLAY_BEFORE_EXIT;                                                                                \
+    asm volatile("{ .reg .u32 n; .reg .pred p; mov.u32 n, %ntid.x; setp.ne.u32 p, n, 0; @p exit; }"); \
   }()
 #endif
 

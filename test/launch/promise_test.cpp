@@ -399,6 +399,9 @@ INLAY_ENTRY_POINT void report(size_t size, int digits, int lines) {
   const char word[] = {'w', 'o', 'r', 'd'};
   std::printf("%zu %td %hhd %.*f %*d%% %.*s|%-5s|%c %#x %lld\n", size, std::ptrdiff_t{-3}, digits + 300,
               digits, 1.23456, -4, 7, digits, word, "ab", 'c', 255U, -1LL);
+  enum Sign : signed char { kMinus = -1 };
+  const auto negative = static_cast<short>(-digits);
+  std::printf("%d %d %d %d %f\n", negative, static_cast<signed char>(negative), kMinus, digits > 0, 0.5F);
   parallel_for(lines, [](int) {
     std::printf("%60s\n", "a line of which there are more than CUDA's own buffer holds");
   });

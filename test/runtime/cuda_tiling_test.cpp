@@ -1,4 +1,4 @@
-// The grid that a loop in two dimensions gets on a GPU.
+// The grid that a loop gets on a GPU, if its counts are known.
 #include <gmock/gmock.h>
 
 #include "cuda/tiling.hpp"
@@ -11,7 +11,17 @@ using testing::FieldsAre;
 Geometry tileFor(int rows, std::size_t columns, Geometry flat = {{1000}, {256}}) {
   const int parameter[] = {-1, rows};
   const void* const parameters[] = {nullptr, parameter};
-  return tile(flat, {0, {1, sizeof(int), sizeof(int), 0}, {0, 0, 0, columns}}, parameters);
+  return tile(flat, {0, true, {1, sizeof(int), sizeof(int), 0}, {0, 0, 0, columns}}, parameters);
+}
+
+TEST(Tiling, GivesEachIterationOrPackOfAFlatLoopAThread) {
+  const auto gridFor = [](std::size_t count, std::size_t width) {
+    return suit({{264}, {1024}}, {0, false, {}, {0, 0, 0, count, width}}, nullptr);
+  };
+  EXPECT_THAT(gridFor(0, 1), FieldsAre(Extent{1}, Extent{256}, 0, false));
+  EXPECT_THAT(gridFor(1000, 1), FieldsAre(Extent{4}, Extent{256}, 0, false));
+  EXPECT_THAT(gridFor(1 << 24, 4), FieldsAre(Extent{1 << 14}, Extent{256}, 0, false));
+  EXPECT_THAT(gridFor(std::size_t{1} << 40, 1), FieldsAre(Extent{1 << 18}, Extent{256}, 0, false));
 }
 
 TEST(Tiling, CoversASmallPlateOnce) {

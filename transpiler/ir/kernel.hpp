@@ -202,7 +202,7 @@ struct Kernel {
 
   std::string portable;  // for the glue, if the program may specialise it
 
-  std::map<const Function*, std::pair<LoopCount, LoopCount>> tiled;  // the rows and columns of each such loop
+  std::map<const Function*, std::vector<LoopCount>> counted;  // of a kernel's one loop, in each dimension
 
   /// Every thread runs the code round the parallel loop, which must then do nothing that could tell.
   [[nodiscard]] bool repeatsSerialCode() const {

@@ -160,8 +160,8 @@ struct SuppliedFunction {
   EntryKey (*key)();
 };
 
-/// A loop in two dimensions that strides along both of the grid's.
-struct TiledLoop {
+/// A loop that is alone in its kernel, so that the grid can be made to suit it.
+struct CountedLoop {
   /// About how many: `size` bytes within a parameter of the kernel or, if there are none, `constant`.
   struct Count {
     std::size_t parameter;
@@ -172,7 +172,8 @@ struct TiledLoop {
   };
 
   std::size_t loop;  // 0 if it is in Kernel::symbol, and otherwise its place in Kernel::loops, from 1
-  Count rows;
+  bool isTiled;      // it has two dimensions, and strides along both of the grid's
+  Count rows;        // if so
   Count columns;
 };
 
@@ -223,7 +224,7 @@ struct Kernel {
   std::span<const QueuedValue> queued = {};  // in the order of the loops and of their parameters
   /// For `symbol` and then each of `loops`, a bit for each parameter that it lacks.
   std::span<const unsigned long long> omitted = {};
-  std::span<const TiledLoop> tiled = {};
+  std::span<const CountedLoop> counted = {};
   /// A parameter follows the arguments, from which it derives pointers to objects. Any address but null will
   /// do.
   bool takesGraph = false;

@@ -18,8 +18,9 @@ namespace {
 constexpr const char* kPrelude = R"(__device__ int inlay_failure;
 __device__ volatile int* inlay_alarm;
 #define INLAY_BEFORE_EXIT
-#define INLAY_FAIL(site) []() __attribute__((noreturn)) { \
-  inlay_failure = site; *inlay_alarm = 1; INLAY_BEFORE_EXIT; asm volatile("exit;"); __builtin_unreachable(); }()
+#pragma nv_diag_suppress implicit_return_from_non_void_function, used_before_set
+#define INLAY_FAIL(site) [] { inlay_failure = site; *inlay_alarm = 1; INLAY_BEFORE_EXIT; \
+  asm volatile("{ .reg .u32 n; .reg .pred p; mov.u32 n, %ntid.x; setp.ne.u32 p, n, 0; @p exit; }"); }()
 #line 1
 )";
 

@@ -77,12 +77,12 @@ class CudaSession final : public Session {
 
   void start(std::size_t loop, std::optional<Geometry> geometry, void** parameters) override {
     const Function& function = kernel_.functions[loop];
-    const auto tiled = std::ranges::find(table_.tiled, loop, &glue::TiledLoop::loop);
-    const bool isTiled = tiled != table_.tiled.end();
-    Geometry size =
-        fit(geometry.value_or(isTiled ? inWaves(function.fullOccupancy) : function.fullOccupancy), function);
+    const auto counted = std::ranges::find(table_.counted, loop, &glue::CountedLoop::loop);
+    const bool isCounted = counted != table_.counted.end();
+    if (!geometry && isCounted) geometry = suit(function.fullOccupancy, *counted, parameters);
+    Geometry size = fit(geometry.value_or(function.fullOccupancy), function);
     if (loop != 0 && !size.keepsOrder) size = inWholeWarps(size, function);
-    if (isTiled && !size.keepsOrder) size = tile(size, *tiled, parameters);
+    if (isCounted && counted->isTiled && !size.keepsOrder) size = tile(size, *counted, parameters);
     mustWait_ = true;
     const CUresult result = driver_->launchKernel.attempt(
         function.handle, size.blocks.x, size.blocks.y, size.blocks.z, size.threads.x, size.threads.y,
@@ -155,13 +155,6 @@ class CudaSession final : public Session {
     }
     size.threads.x = function.maxThreads;
     return size;
-  }
-
-  // Neighbouring cells often cost alike and distant ones do not, so the GPU gets small blocks to deal out.
-  static Geometry inWaves(const Geometry& resident) {
-    constexpr unsigned kWaves = 8;
-    const unsigned threads = std::min(resident.threads.x, 256U);
-    return {.blocks = {kWaves * resident.blocks.x * (resident.threads.x / threads)}, .threads = {threads}};
   }
 
   static Geometry inWholeWarps(Geometry size, const Function& function) {

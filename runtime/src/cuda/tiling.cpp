@@ -11,7 +11,7 @@ constexpr unsigned kRowThreads = 32;  // so that a warp's accesses lie together
 constexpr unsigned kMostBlocksDown = 65535;
 
 /// A negative count reads as a large one, whose threads end at once.
-unsigned valueOf(const glue::TiledLoop::Count& count, const void* const* parameters) {
+unsigned valueOf(const glue::CountedLoop::Count& count, const void* const* parameters) {
   std::size_t value = count.constant;
   if (count.size != 0)
     std::memcpy(&value, static_cast<const std::byte*>(parameters[count.parameter]) + count.offset,
@@ -21,7 +21,19 @@ unsigned valueOf(const glue::TiledLoop::Count& count, const void* const* paramet
 
 }  // namespace
 
-Geometry tile(const Geometry& flat, const glue::TiledLoop& loop, const void* const* parameters) {
+// Neighbours often cost alike and distant ones do not, so the GPU gets small blocks to deal out. Memory is
+// also fastest if they sweep through it once, in order.
+Geometry suit(const Geometry& resident, const glue::CountedLoop& loop, const void* const* parameters) {
+  constexpr unsigned kTiledWaves = 8;
+  constexpr unsigned kMostBlocks = 1U << 18;
+  const unsigned threads = std::min(resident.threads.x, 256U);
+  const unsigned blocks =
+      loop.isTiled ? kTiledWaves * resident.blocks.x * (resident.threads.x / threads)
+                   : std::min((valueOf(loop.columns, parameters) + threads - 1) / threads, kMostBlocks);
+  return {.blocks = {blocks}, .threads = {threads}};
+}
+
+Geometry tile(const Geometry& flat, const glue::CountedLoop& loop, const void* const* parameters) {
   const unsigned rows = valueOf(loop.rows, parameters);
   const unsigned columns = valueOf(loop.columns, parameters);
   const unsigned threads = flat.threads.x;

@@ -4,8 +4,11 @@
 
 namespace inlay::runtime::cuda {
 
+/// The flat grid for a loop at this launch, given the one that fills the GPU once.
+Geometry suit(const Geometry& resident, const glue::CountedLoop& loop, const void* const* parameters);
+
 /// Arranges at most the threads and blocks of `flat` in two dimensions, to suit the loop's shape at this
 /// launch.
-Geometry tile(const Geometry& flat, const glue::TiledLoop& loop, const void* const* parameters);
+Geometry tile(const Geometry& flat, const glue::CountedLoop& loop, const void* const* parameters);
 
 }  // namespace inlay::runtime::cuda

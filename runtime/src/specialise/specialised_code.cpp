@@ -87,7 +87,7 @@ SpecialisedCode::SpecialisedCode(const glue::EntryPoint& entry, const glue::Kern
   kernel_.sequencing = facts.sequencing;
   kernel_.queued = facts.queued;
   kernel_.omitted = facts.omitted;
-  kernel_.tiled = facts.tiled;
+  kernel_.counted = facts.counted;
   kernel_.takesGraph = facts.takesGraph;
   kernel_.inWarps = facts.inWarps;
   kernel_.grain = made_.hasChecks ? generic.grain : 0;

@@ -1,7 +1,7 @@
 #include "ir/walk.hpp"
+#include "schedule/count_loops.hpp"
 #include "schedule/global_memory.hpp"
 #include "schedule/read_only_graph.hpp"
-#include "schedule/tile_loops.hpp"
 #include "schedule/unroll_loops.hpp"
 #include "trees.hpp"
 
@@ -13,10 +13,21 @@ using Scheduling = Trees;
 TEST_F(Scheduling, ALoopIsTiledIfItsCountsAreParameters) {
   Variable* rows = entry().parameters.emplace_back(program.parameter("rows", integer));
   entry().body = {parallelFor(local("y"), minus(rows, 2), {parallelFor(local("x"), number(7), {})})};
-  tileLoops(kernel(), CallGraph(kernels));
+  countLoops(kernel(), CallGraph(kernels));
   EXPECT_EQ(entry().body[0]->schedule, Schedule::Tiled);
-  EXPECT_EQ(kernel().tiled.at(&entry()).first.parameter, 1U);
-  EXPECT_EQ(kernel().tiled.at(&entry()).second.constant, 7U);
+  EXPECT_EQ(kernel().counted.at(&entry())[0].parameter, 1U);
+  EXPECT_EQ(kernel().counted.at(&entry())[1].constant, 7U);
+}
+
+TEST_F(Scheduling, AFlatLoopIsCountedUnlessEachThreadLoopsBeforeIt) {
+  Variable* count = entry().parameters.emplace_back(program.parameter("count", integer));
+  entry().body = {parallelFor(local("i"), minus(count, 2), {})};
+  countLoops(kernel(), CallGraph(kernels));
+  EXPECT_EQ(kernel().counted.at(&entry())[0].parameter, 1U);
+  kernel().counted.clear();
+  entry().body.insert(entry().body.begin(), program.statement(StmtKind::DoWhile, number(0)));
+  countLoops(kernel(), CallGraph(kernels));
+  EXPECT_TRUE(kernel().counted.empty());
 }
 
 TEST_F(Scheduling, OnlyALoopOverASmallLocalArrayIsUnrolled) {

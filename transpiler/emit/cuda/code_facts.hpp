@@ -22,7 +22,7 @@ struct CodeFacts {
   glue::Sequencing sequencing = glue::Sequencing::Guessed;
   std::vector<glue::QueuedValue> queued;
   std::vector<unsigned long long> omitted;
-  std::vector<glue::TiledLoop> tiled;
+  std::vector<glue::CountedLoop> counted;
   bool takesGraph = false;
   std::vector<std::size_t> inWarps;
   bool prints = false;

@@ -225,10 +225,11 @@ class FilePrinter {
       text += holdsObjects ? "__device__ " + name + "() {}\n" : name + "() = default;\n";
     }
     if (has(&Function::copiesObject) && !has(copies)) text += name + "(const " + name + "&) = default;\n";
-    // Otherwise the compiler could move it to another address as it is passed or returned.
+    // Otherwise the compiler could move it to another address as it is passed or returned. CUDA's still does
+    // if the constructor is deleted.
     if (!record.constructors.empty() && !has(&Function::copiesObject) && !record.copiesBitwise &&
         record.destructor == nullptr) {
-      text += name + "(const " + name + "&) = delete;\n";
+      text += "__device__ " + name + "(const " + name + "&);  // never called\n";
     }
     for (std::size_t i = 0; record.setsLaterMembers && i < record.fields.size(); ++i) {
       const Field& field = *record.fields[i];

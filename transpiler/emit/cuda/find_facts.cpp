@@ -13,7 +13,7 @@ bool anyIntrinsic(const CallGraph& graph, const std::function<bool(const Intrins
                              [&](const Function* function) { return test(*function->intrinsic); });
 }
 
-glue::TiledLoop::Count forRuntime(const LoopCount& count) {
+glue::CountedLoop::Count forRuntime(const LoopCount& count) {
   return {count.parameter, count.offset, count.size, count.constant, count.perThread};
 }
 
@@ -38,8 +38,11 @@ CodeFacts findFacts(const Kernel& kernel, const CallGraph& graph) {
   facts.takesGroups = kernel.takesGroups;
   for (std::size_t loop = 0; loop <= kernel.loops.size(); ++loop) {
     Function* function = loop == 0 ? kernel.function : kernel.loops[loop - 1];
-    if (const auto tiled = kernel.tiled.find(function); tiled != kernel.tiled.end())
-      facts.tiled.push_back({loop, forRuntime(tiled->second.first), forRuntime(tiled->second.second)});
+    if (const auto found = kernel.counted.find(function); found != kernel.counted.end()) {
+      const std::vector<LoopCount>& counts = found->second;
+      facts.counted.push_back(
+          {loop, counts.size() == 2, forRuntime(counts.front()), forRuntime(counts.back())});
+    }
     if (loop == 0) continue;
     facts.loops.push_back(function->name);
     const auto shuffles = [](const Intrinsic& intrinsic) { return intrinsic.effect == Effect::Shuffle; };

@@ -176,8 +176,9 @@ class TablePrinter {
            count("recursionLimit", facts.recursionLimit) +
            count("textBegin", cuda_.extents.at(&kernel).first) +
            count("textEnd", cuda_.extents.at(&kernel).second) + sequencing(facts) +
-           ", .omitted = " + tables_.list("unsigned long long", omitted) + ", .tiled = " + tiledList(facts) +
-           flag("takesGraph", facts.takesGraph) + ", .compared = " + layouts_.comparedForms(kernel) +
+           ", .omitted = " + tables_.list("unsigned long long", omitted) +
+           ", .counted = " + countedList(facts) + flag("takesGraph", facts.takesGraph) +
+           ", .compared = " + layouts_.comparedForms(kernel) +
            ", .conditions = " + tables_.list("inlay::glue::Condition", conditionRows(kernel, declared)) +
            ", .unordered = " + decimal(kernel.independence.unordered) +
            "U, .inWarps = " + tables_.list("std::size_t", inWarps) +
@@ -201,18 +202,22 @@ class TablePrinter {
            ", .queued = " + tables_.list("inlay::glue::QueuedValue", rows);
   }
 
-  std::string tiledList(const CodeFacts& facts) {
-    const auto braced = [](const glue::TiledLoop::Count& count) {
+  std::string countedList(const CodeFacts& facts) {
+    const auto braced = [](const glue::CountedLoop::Count& count) {
       return "{" +
              join({decimal(count.parameter), decimal(count.offset), decimal(count.size),
                    decimal(count.constant) + "U", decimal(count.perThread)}) +
              "}";
     };
     std::vector<std::string> rows;
-    rows.reserve(facts.tiled.size());
-    for (const glue::TiledLoop& tiled : facts.tiled)
-      rows.push_back("{" + join({decimal(tiled.loop), braced(tiled.rows), braced(tiled.columns)}) + "}");
-    return tables_.list("inlay::glue::TiledLoop", rows);
+    rows.reserve(facts.counted.size());
+    for (const glue::CountedLoop& loop : facts.counted) {
+      rows.push_back("{" +
+                     join({decimal(loop.loop), loop.isTiled ? "true" : "false", braced(loop.rows),
+                           braced(loop.columns)}) +
+                     "}");
+    }
+    return tables_.list("inlay::glue::CountedLoop", rows);
   }
 
   const CudaFile& cuda_;

@@ -261,11 +261,15 @@ struct inlay_private {
 
   __device__ static void update(T& place, T value) {
     inlay_private& copy = own();
-    const unsigned long long offset = size_t(&place) - copy.first;
-    if (__builtin_expect(offset < sizeof(slots), 1))
-      return combine(*reinterpret_cast<T*>(reinterpret_cast<char*>(copy.slots) + offset), value);
-    if (copy.first == 0) atomicCAS(&copy.first, 0ull, size_t(&place) - size / 2 * sizeof(T));
-    inlay_atomic<op>(place, value);
+    unsigned long long offset = size_t(&place) - copy.first;
+    if (__builtin_expect(offset >= sizeof(slots), 0)) {
+      // All of a block's threads come here at once as it starts, and must not all go to the array.
+      const unsigned long long centred = size_t(&place) - size / 2 * sizeof(T);
+      const unsigned long long first = copy.first != 0 ? copy.first : atomicCAS(&copy.first, 0ull, centred);
+      offset = size_t(&place) - (first != 0 ? first : centred);
+      if (offset >= sizeof(slots)) return void(inlay_atomic<op>(place, value));
+    }
+    combine(*reinterpret_cast<T*>(reinterpret_cast<char*>(copy.slots) + offset), value);
   }
 
   __device__ static void merge() {

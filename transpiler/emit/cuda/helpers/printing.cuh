@@ -36,12 +36,21 @@ __device__ __noinline__ size_t inlay_encode(char* out, const char* format, const
   return size;
 }
 
+// With the promotion that an argument of `...` gets.
+template <class T>
+__device__ inline long long inlay_to_word(T value) {
+  long long word = 0;
+  if constexpr (sizeof(T) < sizeof(int))
+    word = int(value);
+  else
+    memcpy(&word, &value, sizeof(T));
+  return word;
+}
+
 template <class... Values>
 __device__ inline int inlay_printf(const char* format, Values... values) {
   if (inlay_printed == nullptr) return printf(format, values..., 0);
-  long long words[sizeof...(Values) + 1] = {};
-  [[maybe_unused]] long long* word = words;
-  (memcpy(word++, &values, sizeof(values)), ...);
+  const long long words[] = {inlay_to_word(values)..., 0};
   const unsigned long long size = inlay_encode(nullptr, format, words);
   const unsigned long long start = atomicAdd(&inlay_printed->used, size);
   if (start + size <= inlay_printed->size)

@@ -1,4 +1,4 @@
-#include "schedule/tile_loops.hpp"
+#include "schedule/count_loops.hpp"
 
 #include "analysis/call_graph.hpp"
 #include "analysis/effects.hpp"
@@ -13,10 +13,9 @@ namespace {
 /// Follows an expression back to a parameter, through locals, getters, casts and small offsets.
 class Tracer {
  public:
-  explicit Tracer(Function& kernel) : kernel_(kernel) {
-    Usage usage(kernel, nullptr);
+  explicit Tracer(Function& kernel) : kernel_(kernel), usage_(kernel, nullptr) {
     forEachStmt(kernel.body, [&](const Stmt* stmt) {
-      if (stmt->is(StmtKind::Declare) && !usage.of(stmt->variable).isModified)
+      if (stmt->is(StmtKind::Declare) && !usage_.of(stmt->variable).isModified)
         values_[stmt->variable] = stmt->expr;
     });
   }
@@ -37,8 +36,9 @@ class Tracer {
         if (expr->cast != CastKind::Convert || !expr->operand()->type->is(TypeKind::Integer)) break;
         return countOf(expr->operand());
       case ExprKind::Binary:
-        if ((expr->op != Operator::Add && expr->op != Operator::Subtract) || !constantValue(expr->operand(1)))
-          break;
+        if (expr->op != Operator::Add && expr->op != Operator::Subtract) break;
+        // Too large a count costs little, and too small a one much.
+        if (!constantValue(expr->operand(1)) && (expr->op == Operator::Add || expr->type->isSigned)) break;
         return countOf(expr->operand());
       default: break;
     }
@@ -50,6 +50,7 @@ class Tracer {
     if (const auto value = values_.find(variable); value != values_.end()) return countOf(value->second);
     const auto parameter = std::ranges::find(kernel_.parameters, variable);
     if (parameter == kernel_.parameters.end() || variable->type->isReference()) return std::nullopt;
+    if (variable->type->isIntegral() && usage_.of(variable).isModified) return std::nullopt;
     return LoopCount{.parameter = static_cast<std::size_t>(parameter - kernel_.parameters.begin()),
                      .size = layoutOf(variable->type).size};
   }
@@ -71,30 +72,52 @@ class Tracer {
   }
 
   const Function& kernel_;
+  Usage usage_;
   std::map<const Variable*, const Expr*> values_;
   int steps_ = 200;  // a variable may be declared in terms of itself, and a getter may call itself
 };
 
+/// Every thread repeats the code round a parallel loop, so more threads would cost more than they gain.
+bool loopsOutside(const Block& block, std::set<const Function*>& seen) {
+  const auto loops = [&](const Expr* expr) {
+    return expr->function != nullptr && seen.insert(expr->function).second &&
+           loopsOutside(expr->function->body, seen);
+  };
+  return std::ranges::any_of(block, [&](const Stmt* stmt) {
+    if (stmt->is(StmtKind::ParallelFor)) return false;
+    return stmt->isLoop() || (stmt->expr != nullptr && anyExpr(stmt->expr, loops)) ||
+           loopsOutside(stmt->body, seen) || loopsOutside(stmt->orElse, seen);
+  });
+}
+
 }  // namespace
 
-void tileLoops(Kernel& kernel, const CallGraph& calls) {
+void countLoops(Kernel& kernel, const CallGraph& calls) {
   if (kernel.threads.isPerThread) return;  // whose grid is the user's
   for (Function* function : kernel.functions()) {
-    if (!anyStmt(function->body, [](const Stmt* stmt) { return columnsOf(*stmt) != nullptr; })) continue;
+    if (!hasParallelLoop(*function)) continue;
     Block loops;
     for (const Function* reached : calls.reachedFrom(function)) {
       forEachStmt(reached->body, [&](Stmt* stmt) {
         if (stmt->is(StmtKind::ParallelFor)) loops.push_back(stmt);
       });
     }
-    if (loops.size() != 2 || columnsOf(*loops[0]) != loops[1]) continue;
+    const bool isTiled = loops.size() == 2 && columnsOf(*loops[0]) == loops[1];
+    std::set<const Function*> seen;
+    // A block pays for its private copies however few iterations it has.
+    if (!isTiled && (loops.size() != 1 || !kernel.independence.privateCopies.empty() ||
+                     loopsOutside(function->body, seen)))
+      continue;
     Tracer tracer(*function);
-    const std::optional<LoopCount> rows = tracer.countOf(loops[0]->expr);
-    std::optional<LoopCount> columns = tracer.countOf(loops[1]->expr);
-    if (!rows || !columns || std::max(rows->size, columns->size) > sizeof(std::size_t)) continue;
-    loops[0]->schedule = Schedule::Tiled;
-    columns->perThread = std::max<std::size_t>(loops[0]->packWidth, 1);
-    kernel.tiled[function] = {*rows, *columns};
+    std::vector<LoopCount> counts;
+    for (const Stmt* loop : loops) {
+      const std::optional<LoopCount> count = tracer.countOf(loop->expr);
+      if (count && count->size <= sizeof(std::size_t)) counts.push_back(*count);
+    }
+    if (counts.size() != loops.size()) continue;
+    if (isTiled) loops[0]->schedule = Schedule::Tiled;
+    counts.back().perThread = std::max<std::size_t>(loops[0]->packWidth, 1);
+    kernel.counted[function] = counts;
   }
 }
 
