@@ -127,7 +127,9 @@ AddressedObjects check(Program& program, BoundKernels& bound, const Input& input
     Kernel& kernel = kernels[i];
     const std::size_t earlierErrors = diagnostics.errorCount();
     planTransfers(program, kernel, bound.membersUsed[i].fields, bound.choices, input, diagnostics);
-    AccessFindings found = checkAccesses(kernel, loops[i], input.settings, diagnostics);
+    AccessFindings found = checkAccesses(
+        kernel, loops[i], input.settings, [&](const Field& field) { return input.host.proposeExtent(field); },
+        diagnostics);
     checkAllocations(found.pointsTo, perThread, diagnostics);
     if (found.parallelism == Parallelism::None && !kernel.threads.isPerThread && !diagnostics.failed())
       remarkOnSerialLoop(kernel, found.pointsTo, diagnostics);

@@ -94,7 +94,7 @@ function(inlay_add_kernels target)
     BYPRODUCTS ${written}  # left alone when their text is the same
     COMMAND "${CMAKE_COMMAND}" -E make_directory "${output_folder}"
     COMMAND inlay::inlay ${sources} ${options} -p "${work}" "@${work}/libraries.rsp"
-            -o "${output}" --depfile "${work}/kernels.d"
+            -o "${output}" --depfile "${work}/kernels.d" --index "${CMAKE_BINARY_DIR}/inlay-index"
     DEPENDS inlay::inlay ${sources} ${arg_CONFIG} "${work}/compile_commands.json"
     DEPFILE "${work}/kernels.d"
     COMMENT "Transpiling ${output_name}"
@@ -212,7 +212,9 @@ function(_inlay_expose_library target library)
   endif()
   get_target_property(library ${library} NAME)
   set_property(TARGET ${library} PROPERTY EXPORT_COMPILE_COMMANDS ON)
-  add_dependencies(${target} ${library})  # its sources may be generated
+  if(NOT library STREQUAL target)
+    add_dependencies(${target} ${library})  # its sources may be generated
+  endif()
 endfunction()
 
 # What depends on commands that may follow the call.

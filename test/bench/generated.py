@@ -59,3 +59,29 @@ def inlined_code(size: int) -> tuple[str, str]:
     calls = "".join(f"    x = inner->apply(x + {i});\n" for i in range(size))
     outer = _stage("Outer", calls + "    return x;\n", "const Stage* inner;")
     return _HEAD + inner + outer + _ENTRY, 'bindings: {Stage: Outer, "Outer::inner": Inner}\n'
+
+
+def project(size: int, needed: int) -> dict[str, str]:
+    """Sources, of which the first `needed` matter. The others implement the same interface."""
+    header = (
+        "#pragma once\n#include <cmath>\n#include <map>\n#include <memory>\n"
+        "#include <string>\n#include <vector>\n"
+        "struct Part { virtual ~Part() = default; virtual float at(float x) const = 0; };\n"
+    )
+    main = (
+        '#include <inlay/inlay.hpp>\n#include "part.hpp"\n'
+        "INLAY_ENTRY_POINT float run(const Part& part, float x) { return part.at(x); }\n"
+    )
+    files = {"part.hpp": header, "inlay.yaml": "bindings: {Part: Part1}\n", "0.cpp": main}
+    for n in range(1, size):
+        callees = [callee for callee in (2 * n, 2 * n + 1) if callee < needed]
+        files[f"{n}.cpp"] = (
+            '#include "part.hpp"\n'
+            + "".join(f"float step{callee}(float);\n" for callee in callees)
+            + f"float step{n}(float x) {{ return std::sqrt(x + {n})"
+            + "".join(f" + step{callee}(x)" for callee in callees)
+            + "; }\n"
+            + f"struct Part{n} : Part {{ float at(float x) const override {{ return step{n}(x); }} }};\n"
+            + f'std::map<std::string, std::vector<int>> table{n}() {{ return {{{{"a", {{{n}}}}}}}; }}\n'
+        )
+    return files

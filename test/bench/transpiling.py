@@ -6,6 +6,7 @@ import shutil
 import statistics
 import subprocess
 import tempfile
+import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -13,7 +14,7 @@ from pathlib import Path
 
 import generated
 from job import HERE, INCLUDES, ROOT, TIME_LIMIT, Job, JobError, Pair
-from table import at_most_times, mebibytes, seconds
+from table import NO_BASELINE, NO_TARGET, at_most, at_most_times, mebibytes, seconds
 from workloads import TITLES
 
 Command = Sequence[str | Path]
@@ -21,6 +22,8 @@ Generator = Callable[[int], tuple[str, str]]
 
 FLAGS = ["-std=c++20", "-DNDEBUG", "-DINLAY_SPECIALIZE", f"-I{ROOT}/runtime/include", *INCLUDES]
 ROUNDS = 3
+PROJECT_SIZE = 500
+PROJECT_NEEDED = 20
 # Each with its smaller size.
 GROWTH: dict[str, tuple[str, Generator, int]] = {
     "set": ("classes in a closed set", generated.closed_set, 200),
@@ -91,6 +94,38 @@ def _growth(inlay: Path | None, generate: Generator, size: int, scratch: Path) -
     return _pairs(large, small)
 
 
+def _project(inlay: Path | None, clang: str | None, scratch: Path) -> list[Pair]:
+    """By the clock, since the sources are parsed side by side, as they are for the baseline."""
+    assert inlay and clang
+    folder = scratch / "project"
+    folder.mkdir()
+    for name, text in generated.project(PROJECT_SIZE, PROJECT_NEEDED).items():
+        (folder / name).write_text(text)
+    sources = [str(folder / f"{n}.cpp") for n in range(PROJECT_SIZE)]
+    (folder / "needed").write_text("\n".join(sources[:PROJECT_NEEDED]))
+    options: Command = ["-c", folder / "inlay.yaml", "-o", folder / "out.cu", "--", *FLAGS]
+    cores = len(os.sched_getaffinity(0))
+    parse: Command = ["xargs", "-a", folder / "needed", "-n1", f"-P{cores}", clang, "-fsyntax-only", *FLAGS]
+
+    def timed(command: Command, rounds: int = ROUNDS) -> Cost:
+        costs = []
+        for _ in range(rounds):
+            start = time.monotonic()
+            peak = _cost(command).peak_bytes
+            costs.append(Cost(time.monotonic() - start, peak))
+        return sorted(costs, key=lambda cost: cost.seconds)[rounds // 2]
+
+    first = timed([inlay, *sources, *options], rounds=1)
+    whole = timed([inlay, *sources, *options])
+    alone = timed([inlay, *sources[:PROJECT_NEEDED], *options])
+    return [
+        (seconds(whole.seconds), seconds(timed(parse).seconds)),
+        (mebibytes(whole.peak_bytes), mebibytes(alone.peak_bytes)),
+        (seconds(first.seconds), NO_BASELINE),
+        (mebibytes(first.peak_bytes), NO_BASELINE),
+    ]
+
+
 def jobs(inlay: Path | None, scratch: Path) -> list[Job]:
     clang = shutil.which("clang++-22")
     against_clang = [
@@ -117,4 +152,16 @@ def jobs(inlay: Path | None, scratch: Path) -> list[Job]:
         )
         for name, (title, generate, size) in GROWTH.items()
     ]
-    return against_clang + growth
+    title = f"{PROJECT_SIZE} sources of which {PROJECT_NEEDED} matter"
+    project = Job(
+        "project",
+        [
+            (f"{title}: time against clang++ on those", at_most_times(1.5)),
+            (f"{title}: memory against only those", at_most_times(1.1)),
+            (f"{title}, with no index yet: time", NO_TARGET),
+            (f"{title}, with no index yet: memory", at_most(4e9, "≤ 4 GB")),
+        ],
+        partial(_project, inlay, clang, scratch),
+        inlay is not None and clang is not None,
+    )
+    return [*against_clang, *growth, project]

@@ -1,5 +1,5 @@
 // A member pointer with no extent leads to one object.
-// unplaced note: Mesh::cells: <the number of elements>
+// unplaced note: Mesh::cells: TODO  # the number of elements, perhaps count
 #include <inlay/inlay.hpp>
 
 struct Mesh {

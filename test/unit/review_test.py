@@ -100,7 +100,7 @@ class Init(Workspace):
             "  return f(p.f() + line.at(1));\n}\n"
         )
         self.assertEqual(
-            settings, ["bindings:", 'Curve: "*"', "Line: Line", '"Pair<int, char>": Only', '"int (int)": "*"']
+            settings, ["bindings:", 'Curve: "*"', "Line: Line", '"Pair<int, char>": Only', 'int (int): "*"']
         )
         self.assertIn('# Idle: "*"', self.yaml)
         self.assertIn("// curve = [Line, more::Square]", self.cuda)

@@ -7,6 +7,7 @@ import unittest
 from pathlib import Path
 
 HEADER = "#include <inlay/inlay.hpp>\n"
+RUNTIME_HEADERS = Path(__file__).resolve().parents[2] / "runtime" / "include"
 
 
 class Workspace(unittest.TestCase):
@@ -21,6 +22,28 @@ class Workspace(unittest.TestCase):
 
     def inlay(self, *words: str | Path, status: int = 0) -> subprocess.CompletedProcess[str]:
         command = [os.environ["INLAY"], *map(str, words)]
-        done = subprocess.run(command, cwd=self.folder, capture_output=True, text=True, check=False)
+        return self.run_here(*command, status=status)
+
+    def run_here(
+        self, *words: str | Path, status: int = 0, **variables: str
+    ) -> subprocess.CompletedProcess[str]:
+        environment = os.environ | {"INLAY_CACHE_DIR": str(self.folder / "cache")} | variables
+        done = subprocess.run(
+            words, cwd=self.folder, env=environment, capture_output=True, text=True, check=False
+        )
         self.assertEqual(done.returncode, status, done.stderr)
         return done
+
+    def build(self, *files: str) -> Path:
+        """Links glue and ordinary sources into a program."""
+        runtime = Path(os.environ["INLAY_RUNTIME"])
+        flags = [
+            "-std=c++20",
+            "-Wall",
+            "-Wextra",
+            "-Werror",
+            f"-I{RUNTIME_HEADERS}",
+            f"-Wl,-rpath,{runtime.parent}",
+        ]
+        self.run_here(os.environ["INLAY_HOST_CXX"], *flags, *files, runtime, "-o", "program")
+        return self.folder / "program"

@@ -288,7 +288,7 @@ Expr* BodyBinder::sizedArray(const Expr& source) {
                {{},
                 "the size of " + quote(source.variable->name) + " must be known when the kernel is made",
                 {{{},
-                  "list the member or parameter that it depends on under 'constants' in inlay.yaml, or use "
+                  "list the member or parameter that it depends on under 'constants' in {config}, or use "
                   "inlay::dynamic_shared"}}});
 }
 

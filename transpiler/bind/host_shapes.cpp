@@ -65,10 +65,11 @@ const Type* HostShapes::ofGlobal(const Variable& global) {
   return known;
 }
 
-const Type* HostShapes::refuse(const Holder& holder, std::string text, std::vector<Note> notes) {
+const Type* HostShapes::refuse(const Holder& holder, std::string text, std::vector<Note> notes,
+                               std::string cause) {
   if (holder.location.file != nullptr)
     notes.insert(notes.begin(), {holder.location, quote(holder.name) + " is declared here"});
-  return shapes_.refusal(holder.declaration, {{}, std::move(text), std::move(notes)});
+  return shapes_.refusal(holder.declaration, {{}, std::move(text), std::move(notes), std::move(cause)});
 }
 
 const Type* HostShapes::shape(const Type* source, const Holder& holder) {
@@ -135,14 +136,16 @@ const Type* HostShapes::unbound(const Holder& holder, const std::string& what, c
                      what.ends_with("class")
                          ? "no class in the sources implements it; add the file that defines one"
                          : "the sources convert nothing to its type; bind it to a function under 'bindings' "
-                           "in inlay.yaml"});
+                           "in {config}"});
   } else {
-    const std::string spelled = key.find_first_of("<(") != std::string::npos ? stringLiteral(key) : key;
+    const std::string spelled = yamlText(key);
+    notes.push_back({{}, "add this under 'bindings' in {config}:  " + spelled + ": \"*\""});
     if (!example.empty())
-      notes.push_back({{}, "add this under 'bindings' in inlay.yaml:  " + spelled + ": " + example});
-    notes.push_back({{}, "to choose among all of them at run time, bind it so:  " + spelled + ": \"*\""});
+      notes.push_back({{},
+                       "if it is always the same one, name that for a faster kernel:  " + spelled + ": " +
+                           yamlText(example)});
   }
-  const Type* type = refuse(holder, what, std::move(notes));
+  const Type* type = refuse(holder, what, std::move(notes), "the binding of " + key);
   unbound_.insert(type->problem);
   return type;
 }

@@ -75,7 +75,7 @@ class HostShapes {
                                    const Record* whole);
   /// `interface` is null for a function pointer.
   const Binding* bindingFor(const Record* interface, const Holder& holder);
-  const Type* refuse(const Holder& holder, std::string text, std::vector<Note> notes);
+  const Type* refuse(const Holder& holder, std::string text, std::vector<Note> notes, std::string cause = {});
 
   Program& program_;
   const BindInput& input_;

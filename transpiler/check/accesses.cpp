@@ -40,20 +40,6 @@ const Transfer& wholeOf(const Object& object) {
   return object.upload != nullptr ? *object.upload->element : *object.argument->transfer;
 }
 
-/// The line for the configuration. Of two pointers that mark a range, the first has the extent.
-std::string likelyExtent(const Field& field) {
-  const std::string& owner = field.parent->displayName;
-  const std::vector<Field*>& fields = field.parent->fields;
-  for (std::size_t i = 1; i < fields.size(); ++i) {
-    const Field& first = *fields[i - 1];
-    const llvm::StringRef last = fields[i]->name;
-    if ((&first == &field || fields[i] == &field) && isSimilar(first.type, fields[i]->type) &&
-        (last.contains_insensitive("end") || last.contains_insensitive("last")))
-      return owner + "::" + first.name + ": " + last.str() + " - " + first.name;
-  }
-  return owner + "::" + field.name + ": <the number of elements>";
-}
-
 /// Of a step from what a pointer to arrays leads to.
 bool staysInRow(const Expr& step, const Transfer& pointer) {
   if (pointer.host.kind == HostType::Kind::Reference) return true;
@@ -63,8 +49,13 @@ bool staysInRow(const Expr& step, const Transfer& pointer) {
 
 class Checker final : public AccessListener {
  public:
-  Checker(const Kernel& kernel, const Settings& settings, AccessFindings& found, Diagnostics& diagnostics)
-      : kernel_(kernel), settings_(settings), found_(found), diagnostics_(diagnostics) {}
+  Checker(const Kernel& kernel, const Settings& settings, const ProposeExtent& proposeExtent,
+          AccessFindings& found, Diagnostics& diagnostics)
+      : kernel_(kernel),
+        settings_(settings),
+        proposeExtent_(proposeExtent),
+        found_(found),
+        diagnostics_(diagnostics) {}
 
   void read(const Site& site, Object& object) override {
     accessOf(found_.accesses, object).isRead = true;
@@ -175,14 +166,22 @@ class Checker final : public AccessListener {
       return std::ranges::find(transfer->members, pointer, &Transfer::Member::transfer) !=
              transfer->members.end();
     });
-    std::string advice = "hold the elements in a std::span or std::vector";
-    if (owner != kernel_.transfers.end()) {
-      const Field& field = *std::ranges::find((*owner)->members, pointer, &Transfer::Member::transfer)->field;
-      if (!field.parent->is(RecordKind::Closure))
-        advice = "add this under 'extents' in inlay.yaml:  " + likelyExtent(field);
+    const Field* field =
+        owner != kernel_.transfers.end()
+            ? std::ranges::find((*owner)->members, pointer, &Transfer::Member::transfer)->field
+            : nullptr;
+    Diagnostic problem{
+        {}, object.name() + " is indexed, but a pointer from the host is taken to point to one object"};
+    if (field == nullptr || field->parent->is(RecordKind::Closure)) {
+      problem.notes.push_back({{}, "hold the elements in a std::span or std::vector"});
+      problem.cause = problem.text;
+    } else {
+      const auto [known, isNew] = extents_.try_emplace(field->origin);
+      if (isNew) known->second = proposeExtent_(*field);
+      problem.remedy = known->second;
+      problem.cause = "the extent of " + known->second.key;
     }
-    refuse(site, object.name() + " is indexed, but a pointer from the host is taken to point to one object",
-           advice);
+    report(site, std::move(problem));
   }
 
   // Copies of one host object in two places would compare unequal.
@@ -333,9 +332,13 @@ class Checker final : public AccessListener {
   }
 
   void refuseGlobal(const Site& site, const Variable& global) {
-    refuse(site, "the global " + quote(global.name) + " cannot be written on the device",
-           "give the function a device version under 'replace', work on a local copy, or make it a member "
-           "and list it under 'per_thread'");
+    const std::string text = "the global " + quote(global.name) + " cannot be written on the device";
+    report(site, {{},
+                  text,
+                  {{{},
+                    "if it only serves the host, list it under 'ignore' in {config}; or give the function a "
+                    "device version under 'replace', or work on a local copy"}},
+                  text});
   }
 
   void refuseOuterStream(const Site& site) {
@@ -367,6 +370,8 @@ class Checker final : public AccessListener {
 
   const Kernel& kernel_;
   const Settings& settings_;
+  const ProposeExtent& proposeExtent_;
+  std::map<const Field*, Addition> extents_;
   AccessFindings& found_;
   Diagnostics& diagnostics_;
   std::set<const Object*> repeatedReads_;
@@ -377,9 +382,9 @@ class Checker final : public AccessListener {
 }  // namespace
 
 AccessFindings checkAccesses(const Kernel& kernel, Parallelism loops, const Settings& settings,
-                             Diagnostics& diagnostics) {
+                             const ProposeExtent& proposeExtent, Diagnostics& diagnostics) {
   AccessFindings found{loops};
-  Checker checker(kernel, settings, found, diagnostics);
+  Checker checker(kernel, settings, proposeExtent, found, diagnostics);
   found.pointsTo = followAccesses(kernel, checker);
   checker.finish();
   checkHostPointers(found.pointsTo, found.accesses, found.addressed, diagnostics);

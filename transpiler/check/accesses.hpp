@@ -18,9 +18,11 @@ struct AccessFindings {
   std::set<const Field*> writtenOutsideLoops = {};
 };
 
+using ProposeExtent = std::function<Addition(const Field&)>;
+
 /// Refuses each access whose effect would differ from the ordinary call's. `loops` is what the kernel's
 /// parallel loops alone ask for.
 AccessFindings checkAccesses(const Kernel& kernel, Parallelism loops, const Settings& settings,
-                             Diagnostics& diagnostics);
+                             const ProposeExtent& proposeExtent, Diagnostics& diagnostics);
 
 }  // namespace inlay

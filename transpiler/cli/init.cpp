@@ -9,42 +9,78 @@
 
 #include "cli/outputs.hpp"
 #include "cli/select_entries.hpp"
-#include "cli/starting_config.hpp"
+#include "cli/starting_bindings.hpp"
 #include "pipeline.hpp"
 #include "support/text.hpp"
 
 namespace inlay {
 namespace {
 
-/// Nothing if the sources cannot be read. What else is wrong with them is for the trial to report.
-std::optional<std::string> propose(const Options& options, const std::vector<CompileCommand>& commands,
-                                   Diagnostics& diagnostics) {
-  std::ostringstream log;
-  Diagnostics quiet(log);
-  quiet.useColour(options.coloursErrors);
-  Program program;
-  const std::unique_ptr<Sources> sources = parseSources(commands, {}, program, quiet);
-  if (sources == nullptr) {
-    std::cerr << log.str();
-    diagnostics.countError();
-    return std::nullopt;
+/// All of the configuration but its bindings.
+struct Draft {
+  std::vector<std::string> entryPoints;
+  std::map<std::string, std::map<std::string, Addition>> sections;
+
+  [[nodiscard]] std::string text() const {
+    std::string yaml = entryPoints.empty() ? "" : "entry_points:\n";
+    for (const std::string& name : entryPoints) yaml += "  - " + yamlText(name) + "\n";
+    for (const auto& [section, lines] : sections) {
+      yaml += section + ":\n";
+      for (const auto& [key, addition] : lines) yaml += "  " + addition.line() + "\n";
+    }
+    return yaml;
   }
-  selectEntries(*sources, options.entries, diagnostics);
-  return diagnostics.failed() ? std::nullopt : std::optional(startingConfig(program, *sources));
+};
+
+/// Adds to the draft what the errors ask for, until they ask for no more. Nothing if the sources cannot be
+/// read, or lack an entry point that the options name. What else is wrong is for the trial to report.
+std::optional<std::string> propose(const Options& options, Project& project, Draft& draft,
+                                   Diagnostics& diagnostics) {
+  for (;;) {
+    const SourceFile file{"--init", draft.text()};
+    std::ostringstream log;
+    Diagnostics quiet(log);
+    std::optional<StartingBindings> bindings;
+    std::vector<std::string> unmarked;
+    bool hasEntry = false;
+    project.use(config::parse(file, quiet), quiet, [&](Program& program, Sources& sources) {
+      bindings.reset();
+      unmarked = options.entries;
+      std::erase_if(unmarked, [&](const std::string& name) { return namesEntry(sources, name); });
+      if (!unmarked.empty() && (draft.entryPoints.empty() || quiet.failed())) return;
+      if (unmarked.empty()) selectEntries(sources, options.entries, quiet);
+      hasEntry = !sources.entryPoints().empty();
+      bindings = chooseBindings(program, sources);
+    });
+    if (!bindings && !unmarked.empty() && draft.entryPoints.empty()) {
+      draft.entryPoints = unmarked;
+      continue;
+    }
+    if (!bindings) {
+      std::cerr << log.str();
+      diagnostics.countError();
+      return std::nullopt;
+    }
+    for (const Addition& remedy : bindings->remedies)
+      draft.sections[remedy.section].emplace(remedy.key, remedy);
+    if (draft.text() != file.text) continue;
+    return bindings->text + file.text +
+           (hasEntry ? ""
+                     : "# No function is marked INLAY_ENTRY_POINT. Mark one, or name it here.\nentry_points: "
+                       "[]\n");
+  }
 }
 
 /// Starts afresh from the text, as the user's next run will. Returns the first error, if there is one.
-std::string tryOut(const SourceFile& file, const Options& options,
-                   const std::vector<CompileCommand>& commands) {
+std::string tryOut(const SourceFile& file, const Draft& draft, const Options& options, Project& project) {
   std::ostringstream log;
   Diagnostics quiet(log);
-  Program program;
-  if (const std::unique_ptr<Sources> sources =
-          parseSources(commands, config::parse(file, quiet), program, quiet)) {
-    if (sources->entryPoints().empty() && !quiet.failed()) return "the sources have no entry point";
-    selectEntries(*sources, options.entries, quiet);
-    translate(program, sources->input(), {options.inlineMode}, quiet);
-  }
+  project.use(config::parse(file, quiet), quiet, [&](Program& program, Sources& sources) {
+    if (sources.entryPoints().empty() && !quiet.failed())
+      return quiet.error({}, "the sources have no entry point");
+    if (draft.entryPoints.empty()) selectEntries(sources, options.entries, quiet);
+    translate(program, sources.input(), {options.inlineMode}, quiet);
+  });
   return quiet.failed() && quiet.firstError().empty() ? "Clang rejects the sources" : quiet.firstError();
 }
 
@@ -62,8 +98,7 @@ std::error_code create(const SourceFile& file) {
 
 }  // namespace
 
-void initialise(const Options& options, const std::vector<CompileCommand>& commands,
-                Diagnostics& diagnostics) {
+void initialise(const Options& options, Project& project, Diagnostics& diagnostics) {
   const std::string path = !options.output.empty()   ? options.output
                            : !options.config.empty() ? options.config
                                                      : "inlay.yaml";
@@ -72,16 +107,23 @@ void initialise(const Options& options, const std::vector<CompileCommand>& comma
     return diagnostics.error({}, quote(path) + " exists, and --init overwrites nothing",
                              "name another file with -o, or print the text with '-o -'");
   }
-  const std::optional<std::string> text = propose(options, commands, diagnostics);
+  Draft draft;
+  const std::optional<std::string> text = propose(options, project, draft, diagnostics);
   if (!text) return;
   const SourceFile file{path, *text};
-  const std::string obstacle = tryOut(file, options, commands);
+  const std::string obstacle = tryOut(file, draft, options, project);
   if (path == "-") {
     writeOutputs({{path, file.text}}, {}, diagnostics);
   } else if (const std::error_code error = create(file)) {
     return diagnostics.error({}, "cannot write " + quote(path) + ": " + error.message());
   } else {
     diagnostics.remark({{}, "wrote " + quote(path)});
+  }
+  for (const auto& [key, extent] : draft.sections["extents"]) {
+    if (extent.value == Addition::kUnknown)
+      diagnostics.warning({{},
+                           "only you know how many elements " + quote(key) +
+                               " points to: write that in the place of its TODO"});
   }
   if (obstacle.empty()) return;
   diagnostics.warning({{},

@@ -1,8 +1,10 @@
+#include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/MemoryBuffer.h>
 
 #include <filesystem>
 #include <iostream>
 
+#include "cli/commands.hpp"
 #include "cli/format.hpp"
 #include "cli/init.hpp"
 #include "cli/outputs.hpp"
@@ -42,42 +44,11 @@ config::Config readConfig(const Options& options, Program& program, Diagnostics&
   return config;
 }
 
-std::vector<CompileCommand> commandsFor(const Options& options, Diagnostics& diagnostics) {
-  std::vector<CompileCommand> commands =
-      compileCommands(options.sources, options.database, options.compiler, options.flags, diagnostics);
-  const std::string compiler = commands.empty() ? options.compiler : commands[0].host.program();
-  for (const std::string& library : options.libraries) {
-    const std::vector<std::string> words = expandResponseFiles({"@" + library}, ".", diagnostics);
-    const auto dashes = std::ranges::find(words, "--");
-    for (CompileCommand& command :
-         compileCommands({words.begin(), dashes}, "", compiler, {dashes, words.end()}, diagnostics)) {
-      const auto isSame = [&](const CompileCommand& other) {
-        return std::filesystem::equivalent(other.file, command.file);
-      };
-      command.hasGlue = false;
-      if (std::ranges::none_of(commands, isSame)) commands.push_back(std::move(command));
-    }
-  }
-  if (options.coloursErrors) {
-    for (CompileCommand& command : commands)
-      command.flags.insert(command.flags.end(), {"-Xclang", "-fcolor-diagnostics"});
-  }
-  return commands;
-}
-
-void transpile(const Options& options, Diagnostics& diagnostics) {
-  Program program;
-  const std::vector<CompileCommand> commands = commandsFor(options, diagnostics);
-  const bool hasAllSources = !diagnostics.failed();
-  if (options.action == Action::Init)
-    return hasAllSources ? initialise(options, commands, diagnostics) : void();
-  const config::Config config = readConfig(options, program, diagnostics);
-  const std::unique_ptr<Sources> sources =
-      hasAllSources && !config.isUnreadable ? parseSources(commands, config, program, diagnostics) : nullptr;
-  if (sources == nullptr) return;
-  selectEntries(*sources, options.entries, diagnostics);
-  if (options.action == Action::List) return writeOutputs({{"", listSources(*sources)}}, {}, diagnostics);
-  if (sources->entryPoints().empty() && !diagnostics.failed()) {
+/// The outputs that depend on the kernels. With --check, the last is the .cu.
+std::vector<Output> translateSources(const Options& options, const Project& project, Program& program,
+                                     Sources& sources, std::vector<std::string>& headers,
+                                     Diagnostics& diagnostics) {
+  if (sources.entryPoints().empty() && !diagnostics.failed()) {
     diagnostics.error({}, "the sources have no entry point",
                       "mark a function INLAY_ENTRY_POINT, or list it under 'entry_points'; a template must "
                       "also be launched or listed with its arguments");
@@ -85,44 +56,84 @@ void transpile(const Options& options, Diagnostics& diagnostics) {
   std::optional<Explanation> explanation;
   InlineDecisions decisions;
   const auto afterStage = [&](Stage stage, Kernels& kernels) {
-    if (stage == Stage::Check && options.explains) explanation.emplace(kernels, sources->settings());
+    sources.requireAll();
+    if (stage == Stage::Check && options.explains) explanation.emplace(kernels, sources.settings());
     if (stage != options.dumpAfter) return;
     const CallGraph graph(kernels);
     for (const Function* function : graph.functions()) std::cerr << dump(*function) << '\n';
   };
-  const PrintOptions printing{findInstallation().version, options.sources, options.mapsLines, formatCuda};
+  const PrintOptions printing{findInstallation().version, project.linkedSources(), options.mapsLines,
+                              formatCuda};
   const std::optional<Translation> translation =
-      translate(program, sources->input(),
+      translate(program, sources.input(),
                 {options.inlineMode, printing, afterStage, options.explains ? &decisions : nullptr,
                  options.specializes},
                 diagnostics);
-  if (!translation) return;
+  if (!translation) return {};
 
   std::vector<Output> outputs;
   if (options.explains) outputs.push_back({"", explanation->text(translation->kernels, decisions)});
-  if (options.action == Action::Check) {
-    writeOutputs(outputs, {}, diagnostics);
-    return checkCurrent(options.output, translation->cuda.text, options.coloursOutput, diagnostics);
-  }
   if (!options.explains || !options.output.empty())
     outputs.push_back({options.output, translation->cuda.text});
+  if (options.action == Action::Check) return outputs;
   if (!options.glue.empty()) {
     const std::string name =
         std::filesystem::path(options.output.empty() ? "kernels.cu" : options.output).filename();
     const std::vector<std::string> texts =
         printGlue({options.sources, name, std::filesystem::absolute(options.glue[0])}, translation->kernels,
-                  translation->cuda, translation->headers, sources->input(), diagnostics);
+                  translation->cuda, translation->headers, sources.input(), diagnostics);
     for (std::size_t i = 0; i < texts.size(); ++i) outputs.push_back({options.glue[i], texts[i], true});
   }
   if (!options.headerList.empty())
     outputs.push_back(
         {options.headerList, headerListText(translation->headers, translation->kernels, options.mapsLines)});
-  std::vector<std::string> inputs = sources->filesRead();
+  for (const Headers::File& header : translation->headers.files) headers.push_back(header.path);
+  return outputs;
+}
+
+void transpile(const Options& options, Project& project, const config::Config& config,
+               Diagnostics& diagnostics) {
+  std::vector<Output> outputs;
+  std::vector<std::string> inputs;
+  project.use(config, diagnostics, [&](Program& program, Sources& sources) {
+    selectEntries(sources, options.entries, diagnostics);
+    outputs = translateSources(options, project, program, sources, inputs, diagnostics);
+  });
+  if (diagnostics.failed()) return;
+  if (options.action == Action::Check) {
+    writeOutputs({outputs.begin(), outputs.end() - 1}, {}, diagnostics);
+    return checkCurrent(options.output, outputs.back().text, options.coloursOutput, diagnostics);
+  }
+  llvm::append_range(inputs, project.filesRead());
   if (!options.config.empty()) inputs.push_back(options.config);
   if (!options.database.empty()) inputs.push_back(options.database + "/compile_commands.json");
-  for (const Headers::File& header : translation->headers.files) inputs.push_back(header.path);
+  for (const std::string& database : options.libraryDatabases)
+    inputs.push_back(database + "/compile_commands.json");
   if (!options.depfile.empty()) outputs.push_back({options.depfile, depfileText(options.output, inputs)});
-  if (!diagnostics.failed()) writeOutputs(outputs, inputs, diagnostics);
+  writeOutputs(outputs, inputs, diagnostics);
+}
+
+void list(const Options& options, Project& project, const config::Config& config, Diagnostics& diagnostics) {
+  std::optional<Listing> listing;
+  project.use(config, diagnostics, [&](Program& /*program*/, Sources& sources) {
+    selectEntries(sources, options.entries, diagnostics);
+    listing.emplace(sources);
+  });
+  if (diagnostics.failed()) return;
+  project.visitOtherClasses([&](std::size_t position, Sources& sources) { listing->add(position, sources); });
+  writeOutputs({{"", listing->text()}}, {}, diagnostics);
+}
+
+void act(const Options& options, Diagnostics& diagnostics) {
+  Project project(commandsFor(options, diagnostics), options.index, options.jobs);
+  const bool hasAllSources = !diagnostics.failed();
+  if (options.action == Action::Init)
+    return hasAllSources ? initialise(options, project, diagnostics) : void();
+  Program files;
+  diagnostics.nameConfig(options.config);
+  const config::Config config = readConfig(options, files, diagnostics);
+  if (!hasAllSources || config.isUnreadable) return;
+  (options.action == Action::List ? list : transpile)(options, project, config, diagnostics);
 }
 
 int run(const std::vector<std::string>& words) {
@@ -131,7 +142,7 @@ int run(const std::vector<std::string>& words) {
     const std::variant<Options, int> parsed = parseOptions(expandResponseFiles(words, ".", diagnostics));
     if (const int* status = std::get_if<int>(&parsed)) return *status;
     diagnostics.useColour(std::get<Options>(parsed).coloursErrors);
-    if (!diagnostics.failed()) transpile(std::get<Options>(parsed), diagnostics);
+    if (!diagnostics.failed()) act(std::get<Options>(parsed), diagnostics);
     return diagnostics.failed() ? kInputAtFault : 0;
   } catch (const LimitError& error) {
     diagnostics.error(error.diagnostic);

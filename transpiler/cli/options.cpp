@@ -1,5 +1,8 @@
 #include "cli/options.hpp"
 
+#include <llvm/ADT/SmallString.h>
+#include <llvm/Support/Path.h>
+#include <llvm/Support/Threading.h>
 #include <unistd.h>
 
 #include <CLI/CLI.hpp>
@@ -24,6 +27,7 @@ Examples:
   inlay a.cpp b.cpp -c inlay.yaml -o k.cu -- -Iinclude   write it
   inlay a.cpp b.cpp -c inlay.yaml -o k.cu --check        fail if it is stale
   inlay main.cpp -p build --bind Shape=Sphere            try another class
+  inlay -p build --list                                  look through a whole project
   inlay main.cpp -c inlay.yaml --entry render --explain  say how one kernel came about
 
 Exit status: 0 done; 1 the input is at fault, or --check found a stale file; 2 wrong usage.)";
@@ -53,12 +57,38 @@ void addReviewOptions(CLI::App& app, Options& options) {
       ->group(group);
 }
 
+/// Beside the runtime's cache.
+std::string defaultIndex() {
+  if (!environment("INLAY_CACHE_DIR").empty()) return std::string(environment("INLAY_CACHE_DIR")) + "/index";
+  llvm::SmallString<128> folder;
+  return llvm::sys::path::cache_directory(folder) ? folder.str().str() + "/inlay/index" : "/nonexistent";
+}
+
+void addProjectOptions(CLI::App& app, Options& options) {
+  constexpr unsigned kMostJobs = 8;  // each may take hundreds of megabytes
+  options.jobs = std::min(llvm::hardware_concurrency().compute_thread_count(), kMostJobs);
+  options.index = defaultIndex();
+  const auto add = [&](const char* name, auto& value, const char* type, const char* help) {
+    return app.add_option(name, value, help)
+        ->type_name(type)
+        ->allow_extra_args(false)
+        ->group("Large projects");
+  };
+  add("--bodies-from", options.libraryDatabases, "DIR",
+      "Read bodies from the sources in DIR/compile_commands.json");
+  add("--library", options.libraries, "FILE", "Read bodies from the 'SOURCE... -- flags' in FILE");
+  add("--index", options.index, "DIR", "Where to note what each source holds; by default in inlay's cache");
+  add("-j,--jobs", options.jobs, "N", "Parse so many sources at once")
+      ->check(CLI::Range(1, 1024).description(""));
+}
+
 void requireFit(const CLI::App& app, const Options& options) {
   const auto refuseWith = [&](const std::string& name, const std::vector<std::string>& others) {
     for (const std::string& other : others) {
       if (app.count(name) != 0 && app.count(other) != 0) throw CLI::ExcludesError(name, other);
     }
   };
+  if (options.sources.empty() && options.database.empty()) throw CLI::RequiredError("SOURCE or -p");
   refuseWith("--list", {"--init", "--check", "--explain", "--glue", "--headers", "--depfile", "-o"});
   refuseWith("--init", {"--check", "--explain", "--glue", "--headers", "--depfile", "--bind"});
   if (options.action == Action::Init && !options.config.empty() && !options.output.empty())
@@ -87,8 +117,8 @@ std::variant<Options, int> parseOptions(std::vector<std::string> words) {
   };
   std::string mode = "bound";
   std::string colour = "auto";
-  app.add_option("SOURCE", options.sources, "C++ files, which are linked into one program")
-      ->required()
+  app.add_option("SOURCE", options.sources,
+                 "C++ files, which are linked into one program; by default all that -p lists")
       ->type_name("");
   app.add_option("-c,--config", options.config, "The configuration")->type_name("FILE");
   repeatable(app.add_option("--bind", options.bindings, "A binding that wins over the configuration's"))
@@ -112,9 +142,7 @@ std::variant<Options, int> parseOptions(std::vector<std::string> words) {
   app.add_option("--depfile", options.depfile, "List the files that were read, for Make or Ninja")
       ->type_name("FILE")
       ->needs("-o");
-  repeatable(
-      app.add_option("--library", options.libraries, "Read bodies from the 'SOURCE... -- flags' in FILE"))
-      ->type_name("FILE");
+  addProjectOptions(app, options);
   static const std::map<std::string, Stage> kStages = {{"bind", Stage::Check},
                                                        {"lower", Stage::Lower},
                                                        {"inline", Stage::Inline},

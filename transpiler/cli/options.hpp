@@ -16,6 +16,9 @@ struct Options {
   std::vector<std::string> sources;
   std::vector<std::string> flags;
   std::vector<std::string> libraries;
+  std::vector<std::string> libraryDatabases;
+  std::string index;
+  unsigned jobs = 1;
   std::string compiler = "c++";
   std::string database;
   std::string config;

@@ -36,13 +36,18 @@ bool startsAt(const std::string& path, const Function* entry) {
 
 }  // namespace
 
+bool namesEntry(const Sources& sources, const std::string& name) {
+  return std::ranges::any_of(sources.entryPoints(),
+                             [&](const Function* entry) { return isNamed(*entry, name); });
+}
+
 void selectEntries(Sources& sources, const std::vector<std::string>& names, Diagnostics& diagnostics) {
   const std::vector<Function*> all = sources.entryPoints();
   if (names.empty()) return;
   std::vector<std::string> known;
   std::ranges::transform(all, std::back_inserter(known), &Function::displayName);
   for (const std::string& name : names) {
-    if (std::ranges::any_of(all, [&](const Function* entry) { return isNamed(*entry, name); })) continue;
+    if (namesEntry(sources, name)) continue;
     diagnostics.error({}, "no entry point is named " + quote(name) + suggestNearest(name, known),
                       known.empty() ? "" : "the entry points are: " + join(known));
   }

@@ -11,4 +11,7 @@ namespace inlay {
 /// and its template arguments.
 void selectEntries(Sources& sources, const std::vector<std::string>& names, Diagnostics& diagnostics);
 
+/// Whether that name would select any.
+bool namesEntry(const Sources& sources, const std::string& name);
+
 }  // namespace inlay

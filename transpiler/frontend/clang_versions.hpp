@@ -42,6 +42,11 @@ std::unique_ptr<Instance> makeCompiler(std::shared_ptr<clang::CompilerInvocation
   return instance;
 }
 
+template <class Printer>
+std::unique_ptr<Printer> makePrinter(llvm::raw_ostream& out, clang::DiagnosticOptions& options) {
+  return std::make_unique<Printer>(out, options);
+}
+
 #else
 
 inline clang::CanQualType tagType(const clang::TagDecl* decl) {
@@ -68,6 +73,11 @@ std::unique_ptr<Instance> makeCompiler(std::shared_ptr<clang::CompilerInvocation
   instance->createDiagnostics();
   instance->createFileManager(std::move(files));
   return instance;
+}
+
+template <class Printer>
+std::unique_ptr<Printer> makePrinter(llvm::raw_ostream& out, clang::DiagnosticOptions& options) {
+  return std::make_unique<Printer>(out, &options);
 }
 
 #endif

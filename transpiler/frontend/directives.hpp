@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "frontend/clang_ast.hpp"
-#include "frontend/frontend.hpp"
+#include "frontend/compile_command.hpp"
 
 namespace clang {
 class Preprocessor;

@@ -61,17 +61,31 @@ OpenMp openMpOf(const std::vector<std::string>& flags) {
 }
 
 /// inlay_add_kernels compiles a source through its glue, and notes beside that which source it stands for.
+std::string sourceBehind(const std::string& listed) {
+  const auto source = llvm::MemoryBuffer::getFile(listed + ".source");
+  return source ? (*source)->getBuffer().str() : listed;
+}
+
 std::vector<clang::tooling::CompileCommand> entriesFor(const clang::tooling::CompilationDatabase& database,
                                                        const std::string& file) {
   if (auto entries = database.getCompileCommands(file); !entries.empty()) return entries;
   std::vector<std::string> listed = database.getAllFiles();
   std::ranges::sort(listed);
   for (const std::string& glue : listed) {
-    const auto source = llvm::MemoryBuffer::getFile(glue + ".source");
-    if (source && llvm::sys::fs::equivalent((*source)->getBuffer(), file))
-      return database.getCompileCommands(glue);
+    if (llvm::sys::fs::equivalent(sourceBehind(glue), file)) return database.getCompileCommands(glue);
   }
   return {};
+}
+
+std::string databaseIn(const std::string& directory) { return fs::path(directory) / "compile_commands.json"; }
+
+std::unique_ptr<clang::tooling::CompilationDatabase> loadDatabase(const std::string& directory,
+                                                                  Diagnostics& diagnostics) {
+  std::string why;
+  auto database = clang::tooling::JSONCompilationDatabase::loadFromFile(
+      databaseIn(directory), why, clang::tooling::JSONCommandLineSyntax::Gnu);
+  if (database == nullptr) diagnostics.error({}, "cannot read " + quote(databaseIn(directory)) + ": " + why);
+  return database;
 }
 
 }  // namespace
@@ -93,20 +107,27 @@ std::vector<std::string> expandResponseFiles(const std::vector<std::string>& wor
   return {expanded.begin(), expanded.end()};
 }
 
+std::vector<std::string> sourcesInDatabase(const std::string& directory, Diagnostics& diagnostics) {
+  const auto database = loadDatabase(directory, diagnostics);
+  if (database == nullptr) return {};
+  std::set<std::string> sources;
+  for (const std::string& listed : database->getAllFiles()) {
+    const fs::path source = sourceBehind(listed);
+    if (llvm::is_contained({".C", ".CPP", ".cc", ".cpp", ".cxx", ".c++"}, source.extension()) &&
+        !source.filename().string().starts_with("cmake_pch.") &&
+        llvm::sys::fs::is_regular_file(source.string()))
+      sources.insert(source);
+  }
+  if (sources.empty())
+    diagnostics.error({}, quote(databaseIn(directory)) + " lists no C++ source that exists");
+  return {sources.begin(), sources.end()};
+}
+
 std::vector<CompileCommand> compileCommands(const std::vector<std::string>& files,
                                             const std::string& databaseDirectory, const std::string& compiler,
                                             const std::vector<std::string>& flags, Diagnostics& diagnostics) {
-  std::unique_ptr<clang::tooling::JSONCompilationDatabase> database;
-  const std::string databasePath = fs::path(databaseDirectory) / "compile_commands.json";
-  if (!databaseDirectory.empty()) {
-    std::string why;
-    database = clang::tooling::JSONCompilationDatabase::loadFromFile(
-        databasePath, why, clang::tooling::JSONCommandLineSyntax::Gnu);
-    if (database == nullptr) {
-      diagnostics.error({}, "cannot read " + quote(databasePath) + ": " + why);
-      return {};
-    }
-  }
+  const auto database = databaseDirectory.empty() ? nullptr : loadDatabase(databaseDirectory, diagnostics);
+  if (database == nullptr && !databaseDirectory.empty()) return {};
 
   std::vector<CompileCommand> commands;
   for (const std::string& file : files) {
@@ -121,7 +142,7 @@ std::vector<CompileCommand> compileCommands(const std::vector<std::string>& file
       command.file = fs::absolute(file).lexically_normal();
       const auto entries = entriesFor(*database, command.file);
       if (entries.empty()) {
-        diagnostics.error({}, quote(file) + " is not listed in " + quote(databasePath));
+        diagnostics.error({}, quote(file) + " is not listed in " + quote(databaseIn(databaseDirectory)));
         continue;
       }
       command.directory = entries.front().Directory;

@@ -4,7 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "frontend/frontend.hpp"
+#include "frontend/compile_command.hpp"
+#include "support/diagnostics.hpp"
 
 namespace inlay {
 
@@ -14,6 +15,9 @@ namespace inlay {
 std::vector<CompileCommand> compileCommands(const std::vector<std::string>& files,
                                             const std::string& databaseDirectory, const std::string& compiler,
                                             const std::vector<std::string>& flags, Diagnostics& diagnostics);
+
+/// The C++ sources that the compile database in that folder lists, as far as they exist.
+std::vector<std::string> sourcesInDatabase(const std::string& directory, Diagnostics& diagnostics);
 
 /// Replaces each @FILE, relative to `directory`, with the words in that file.
 std::vector<std::string> expandResponseFiles(const std::vector<std::string>& words,

@@ -1,30 +1,21 @@
 #include "frontend/frontend.hpp"
 
 #include "frontend/host/closures.hpp"
+#include "frontend/host/extents.hpp"
 #include "frontend/host/host.hpp"
 #include "frontend/library/algorithms.hpp"
 #include "frontend/lookup/catalogue.hpp"
 #include "frontend/lookup/lookup.hpp"
 
-namespace inlay {
-namespace frontend {
+namespace inlay::frontend {
 namespace {
 
 class ClangSources final : public Sources {
  public:
-  ClangSources(Program& program, Diagnostics& diagnostics) : linker_{program, diagnostics} {}
+  ClangSources(Linker& linker, const config::Config& config, std::function<void()> requireAll)
+      : linker_(linker), resolved_(resolve(config, linker)), requireAll_(std::move(requireAll)) {}
 
-  bool parse(const std::vector<CompileCommand>& commands, const config::Config& config) {
-    const std::set<Probe> probes = probesFor(config);
-    for (const auto [position, command] : llvm::enumerate(commands)) {
-      if (auto unit = Unit::parse(command, position, probes, linker_.program)) {
-        linker_.importers.push_back(std::make_unique<Importer>(linker_, std::move(unit)));
-      }
-    }
-    if (linker_.importers.size() != commands.size()) return false;
-    resolved_ = resolve(config, linker_);
-    return true;
-  }
+  void requireAll() override { requireAll_(); }
 
   const std::vector<Function*>& entryPoints() const override { return resolved_.entryPoints; }
   const Settings& settings() const override { return resolved_.settings; }
@@ -66,6 +57,12 @@ class ClangSources final : public Sources {
   }
 
   std::vector<Record*> implementations(const Record& interface) override {
+    const auto [home, decl] = linker_.recordDecls.at(&interface);
+    home->want(Topic::Implementations, decl);
+    return implementationsAtHand(interface);
+  }
+
+  std::vector<Record*> implementationsAtHand(const Record& interface) override {
     const auto [home, wanted] = linker_.recordDecls.at(&interface);
     llvm::SetVector<Record*> found;
     for (const auto [importer, twin] : home->everywhere(wanted)) {
@@ -82,6 +79,9 @@ class ClangSources final : public Sources {
   }
 
   Binding callables(const Type& holder) override {
+    if (linker_.wants != nullptr)
+      linker_.wants->questions.emplace(Topic::Callables,
+                                       holder.record != nullptr ? holder.record->displayName : holder.name);
     Binding found;
     for (const auto& importer : linker_.importers) importer->addCallables(holder, found);
     return found;
@@ -93,7 +93,7 @@ class ClangSources final : public Sources {
       const clang::QualType function = importer->functionTypeOf(interface);
       if (!function.isNull()) return importer->holderOf(function, tagType(twin));
     }
-    return nullptr;
+    return noHolder(interface);
   }
 
   Record* holderOf(const Record& interface, const Function& target) override {
@@ -103,7 +103,7 @@ class ClangSources final : public Sources {
       if (!function.isNull())
         return importer->holderOf(function, importer->context().getPointerType(twin->getType()));
     }
-    return nullptr;
+    return noHolder(interface);
   }
 
   Function* functionOf(const Record& closure) override {
@@ -168,7 +168,7 @@ class ClangSources final : public Sources {
   }
 
   std::optional<std::string> rewrittenSource(std::size_t source) override {
-    return linker_.importers.at(source)->lambdas.rewrittenSource();
+    return importerOf(source)->lambdas.rewrittenSource();
   }
 
   HostName hostName(const Variable& global) override {
@@ -181,12 +181,15 @@ class ClangSources final : public Sources {
     return hostAddress(*importer, decl);
   }
 
-  std::vector<std::vector<std::string>> bodilessIntrinsics() override {
-    std::vector<std::vector<std::string>> definitions;
-    definitions.reserve(linker_.importers.size());
-    for (const auto& importer : linker_.importers)
-      definitions.push_back(frontend::bodilessIntrinsics(*importer));
-    return definitions;
+  bool isLinked(std::size_t source) const override { return importerOf(source) != nullptr; }
+
+  std::vector<std::string> bodilessIntrinsics(std::size_t source) override {
+    return frontend::bodilessIntrinsics(*importerOf(source));
+  }
+
+  Addition proposeExtent(const Field& field) override {
+    const auto [importer, decl] = linker_.fieldDecls.at(field.origin);
+    return frontend::proposeExtent(*importer, llvm::cast<clang::FieldDecl>(decl));
   }
 
   std::map<std::string, HostAddress> hostMembers(const Record& record,
@@ -207,42 +210,42 @@ class ClangSources final : public Sources {
     return members;
   }
 
-  const HostMacros& macros(std::size_t source) const override {
-    return linker_.importers.at(source)->unit->macros();
-  }
+  const HostMacros& macros(std::size_t source) const override { return importerOf(source)->unit->macros(); }
 
   std::vector<std::string> includeDirectories(std::size_t source) const override {
-    return linker_.importers.at(source)->unit->includeDirectories();
-  }
-
-  std::vector<std::string> filesRead() const override {
-    std::vector<std::string> files;
-    for (const auto& importer : linker_.importers) llvm::append_range(files, importer->unit->filesRead());
-    return files;
+    return importerOf(source)->unit->includeDirectories();
   }
 
  private:
+  Importer* importerOf(std::size_t source) const {
+    const auto found =
+        llvm::find_if(linker_.importers, [&](const auto& one) { return one->unit->index() == source; });
+    return found != linker_.importers.end() ? found->get() : nullptr;
+  }
+
+  /// Another source may have both the std::function and the target.
+  Record* noHolder(const Record& interface) {
+    if (linker_.wants != nullptr) linker_.wants->questions.emplace(Topic::Callables, interface.displayName);
+    return nullptr;
+  }
+
   static HostType hostTypeOf(Found<clang::ValueDecl> found) {
     const clang::FunctionDecl* accessor = found.decl->getAsFunction();
     return frontend::hostType(*found.importer,
                               accessor != nullptr ? accessor->getReturnType() : found.decl->getType());
   }
 
-  Linker linker_;
+  Linker& linker_;
   Resolved resolved_;
+  std::function<void()> requireAll_;
   std::map<const Record*, std::map<const Function*, std::vector<Function*>>> overriders_;
 };
 
 }  // namespace
-}  // namespace frontend
 
-std::unique_ptr<Sources> parseSources(const std::vector<CompileCommand>& commands,
-                                      const config::Config& config, Program& program,
-                                      Diagnostics& diagnostics) {
-  auto sources = std::make_unique<frontend::ClangSources>(program, diagnostics);
-  if (sources->parse(commands, config)) return sources;
-  diagnostics.countError();
-  return nullptr;
+std::unique_ptr<Sources> sourcesOf(Linker& linker, const config::Config& config,
+                                   std::function<void()> requireAll) {
+  return std::make_unique<ClangSources>(linker, config, std::move(requireAll));
 }
 
-}  // namespace inlay
+}  // namespace inlay::frontend

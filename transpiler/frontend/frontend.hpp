@@ -1,31 +1,17 @@
 #pragma once
 
+#include <functional>
 #include <memory>
-#include <string>
-#include <vector>
 
 #include "config/config.hpp"
-#include "frontend/host_compiler.hpp"
 #include "frontend/sources.hpp"
-#include "ir/program.hpp"
 
-namespace inlay {
+namespace inlay::frontend {
 
-/// The directives that the host's compiler follows.
-enum class OpenMp : std::uint8_t { None, Simd, All };
+struct Linker;
 
-struct CompileCommand {
-  std::string file;
-  std::string directory;  // what relative paths in the flags start from
-  std::vector<std::string> flags;
-  frontend::HostCompiler host = {};
-  OpenMp openMp = OpenMp::None;
-  bool hasGlue = true;  // otherwise it is only read for its bodies
-};
+/// Looks up the configuration's names in the linker's sources. `requireAll` is what Sources calls so.
+std::unique_ptr<Sources> sourcesOf(Linker& linker, const config::Config& config,
+                                   std::function<void()> requireAll);
 
-/// Parses each source once and looks up the configuration's names. Null if Clang rejects a source.
-std::unique_ptr<Sources> parseSources(const std::vector<CompileCommand>& commands,
-                                      const config::Config& config, Program& program,
-                                      Diagnostics& diagnostics);
-
-}  // namespace inlay
+}  // namespace inlay::frontend

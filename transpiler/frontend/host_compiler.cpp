@@ -7,11 +7,12 @@
 
 #include <fstream>
 #include <map>
+#include <mutex>
 
 namespace inlay::frontend {
 namespace {
 
-bool changesMacros(llvm::StringRef flag) {
+bool changesAnswers(llvm::StringRef flag) {
   constexpr llvm::StringLiteral kSwitches =
       "fast-math finite-math-only math-errno inline exceptions rtti char8_t coroutines concepts modules-ts "
       "associative-math reciprocal-math signed-zeros trapping-math unsafe-math-optimizations "
@@ -30,7 +31,7 @@ bool changesMacros(llvm::StringRef flag) {
 HostCompiler::HostCompiler(const std::string& program, const std::vector<std::string>& flags)
     : words_{program, "-E", "-xc++", "-std=c++20"} {
   for (std::size_t i = 0; i < flags.size(); ++i) {
-    if (changesMacros(flags[i])) words_.push_back(flags[i]);
+    if (changesAnswers(flags[i])) words_.push_back(flags[i]);
     if (llvm::is_contained({"-target", "--sysroot", "-isysroot"}, flags[i]) && i + 1 < flags.size())
       words_.insert(words_.end(), {flags[i], flags[i + 1]});
   }
@@ -41,6 +42,8 @@ std::string HostCompiler::command() const { return llvm::join(words_, " "); }
 const std::optional<std::string>& HostCompiler::preprocess(const std::string& text, const char* option,
                                                            Stream stream) const {
   static std::map<std::string, std::optional<std::string>> answers;
+  static std::mutex mutex;
+  const std::scoped_lock lock(mutex);
   const auto [answer, isNew] = answers.try_emplace(command() + option + text);
   if (!isNew) return answer->second;
   const llvm::ErrorOr<std::string> path = llvm::sys::findProgramByName(program());

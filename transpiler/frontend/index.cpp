@@ -24,6 +24,7 @@ class Indexer {
     } else if (isa<clang::LinkageSpecDecl>(decl)) {
       addAll(llvm::cast<clang::DeclContext>(decl));
     } else if (const auto* pattern = dyn_cast<clang::ClassTemplateDecl>(decl)) {
+      if (!unit_.isLibrary(decl)) index_.otherNames.push_back(pattern);
       for (const clang::Decl* instance : pattern->specializations()) add(instance);
     } else if (const auto* record = dyn_cast<clang::CXXRecordDecl>(decl)) {
       if (!record->isThisDeclarationADefinition() || record->isDependentContext()) return;
@@ -51,6 +52,12 @@ class Indexer {
       addAll(function);
     } else if (const auto* variable = dyn_cast<clang::VarDecl>(decl)) {
       if (variable->hasGlobalStorage() && !variable->isTemplated()) addNamed(variable, index_.globals);
+    } else if (isa<clang::TypedefNameDecl, clang::TypeAliasTemplateDecl, clang::EnumDecl, clang::UsingDecl,
+                   clang::NamespaceAliasDecl>(decl) &&
+               decl->getDeclContext()->getRedeclContext()->isFileContext()) {
+      index_.otherNames.push_back(llvm::cast<clang::NamedDecl>(decl));
+      if (const auto* list = dyn_cast<clang::EnumDecl>(decl))
+        llvm::append_range(index_.otherNames, list->enumerators());
     }
   }
 
@@ -101,6 +108,16 @@ Index buildIndex(const Unit& unit) {
   return indexer.take();
 }
 
+bool anyPart(const clang::Stmt* code, llvm::function_ref<bool(const clang::Stmt*)> test) {
+  return code != nullptr && (test(code) || llvm::any_of(code->children(), [&](const clang::Stmt* part) {
+                               return anyPart(part, test);
+                             }));
+}
+
+bool mentionsThis(const clang::Stmt* code) {
+  return anyPart(code, [](const clang::Stmt* part) { return isa<clang::CXXThisExpr>(part); });
+}
+
 void forEachCode(const Index& index, llvm::function_ref<void(const clang::Stmt*)> visit) {
   const auto visitAny = [&](const clang::Stmt* code) {
     if (code != nullptr) visit(code);
@@ -126,6 +143,14 @@ bool mayWrite(const Index& index, const clang::VarDecl* variable) {
   bool writes = false;
   forEachCode(index, [&](const clang::Stmt* code) { writes = writes || mayWrite(code, variable); });
   return writes;
+}
+
+bool isMarkedEntry(const clang::FunctionDecl* decl) {
+  return isAnnotated(decl, "entry") && (!decl->isImplicitlyInstantiable() || decl->isReferenced());
+}
+
+bool isIntrinsicDeclaration(const clang::Decl* decl) {
+  return isAnnotated(decl, "function:") || isAnnotated(decl, "constant:") || isAnnotated(decl, "supplied");
 }
 
 bool isInlays(const clang::Decl* decl) {

@@ -1,5 +1,6 @@
 #include "frontend/limits.hpp"
 
+#include <clang/Frontend/TextDiagnosticPrinter.h>
 #include <clang/Lex/Preprocessor.h>
 #include <clang/Parse/Parser.h>
 #include <clang/Sema/Sema.h>
@@ -112,8 +113,13 @@ class NameCounter {
   std::size_t parts_ = 0;
 };
 
-[[noreturn]] void stopParsing(clang::DiagnosticsEngine& diagnostics, clang::SourceLocation location,
+[[noreturn]] void stopParsing(const clang::Sema& sema, clang::SourceLocation location,
                               const std::string& why) {
+  clang::DiagnosticsEngine& diagnostics = sema.getDiagnostics();
+  const auto printer =
+      makePrinter<clang::TextDiagnosticPrinter>(llvm::errs(), diagnostics.getDiagnosticOptions());
+  printer->BeginSourceFile(sema.getLangOpts(), nullptr);
+  diagnostics.setClient(printer.get(), false);
   diagnostics.setSuppressAllDiagnostics(false);
   diagnostics.Report(location, diagnostics.getCustomDiagID(clang::DiagnosticsEngine::Error, "%0")) << why;
   std::_Exit(1);
@@ -132,7 +138,7 @@ class InstanceCounter final : public clang::TemplateInstantiationCallback {
     const auto* instance = llvm::dyn_cast_or_null<clang::NamedDecl>(step.Entity);
     if (instance == nullptr || sema.getSourceManager().isInSystemHeader(instance->getLocation())) return;
     if (!seen_.insert(instance).second || ++counts_[instance->getLocation()] <= limits::kInstances) return;
-    stopParsing(sema.getDiagnostics(), instance->getLocation(),
+    stopParsing(sema, instance->getLocation(),
                 "the template " + quote(instance->getNameAsString()) + " has more than " +
                     std::to_string(limits::kInstances) + " instances");
   }
@@ -166,7 +172,7 @@ void limitParsing(clang::Parser& parser, std::function<void(const clang::Token&)
   parser.getPreprocessor().setTokenWatcher([&parser, watch = std::move(watch)](const clang::Token& token) {
     watch(token);
     if (parser.getCurScope() == nullptr || parser.getCurScope()->getDepth() <= limits::kScopes) return;
-    stopParsing(parser.getActions().getDiagnostics(), token.getLocation(),
+    stopParsing(parser.getActions(), token.getLocation(),
                 "more than " + std::to_string(limits::kScopes) + " scopes are open here");
   });
 }

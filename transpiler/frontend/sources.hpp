@@ -23,7 +23,11 @@ class Sources : public Bodies, public HostNames {
   virtual std::vector<EntryDeclaration> entryDeclarations() = 0;
   /// The user's classes that have virtual functions, and their bases that do.
   virtual std::vector<Record*> polymorphicClasses() = 0;
-  [[nodiscard]] virtual std::vector<std::string> filesRead() const = 0;
+  /// Like `implementations`, but asks for no more sources.
+  virtual std::vector<Record*> implementationsAtHand(const Record& interface) = 0;
+
+  /// Ends the work at once, by an exception, if it will have to be done again with more sources.
+  virtual void requireAll() = 0;
 
   Input input() { return {{entryPoints(), settings(), *this}, *this}; }
 };

@@ -5,6 +5,7 @@
 #include <clang/Basic/TargetInfo.h>
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/FrontendActions.h>
+#include <clang/Frontend/TextDiagnosticPrinter.h>
 #include <clang/Lex/HeaderSearch.h>
 #include <clang/Lex/PreprocessorOptions.h>
 #include <clang/Parse/Parser.h>
@@ -30,7 +31,10 @@ std::string probeName(std::size_t number) { return "inlay_probe_" + std::to_stri
 
 std::string probeText(const std::set<Probe>& probes) {
   if (probes.empty()) return "";
-  std::string text = "\n\nenum " + kProbesBegin.str() + " {};\n";
+  // A library may be given one of inlay's functions without knowing of inlay.
+  const bool namesInlays = probes.contains({Probe::Kind::Namespace, "inlay"});
+  std::string text = std::string(namesInlays ? "\n\n#include <inlay/inlay.hpp>" : "") + "\n\nenum " +
+                     kProbesBegin.str() + " {};\n";
   std::size_t number = 0;
   for (const Probe& probe : probes) {
     const std::string name = probeName(number++);
@@ -39,6 +43,7 @@ std::string probeText(const std::set<Probe>& probes) {
       case Probe::Kind::Namespace: text += "namespace " + name + " = "; break;
       case Probe::Kind::Value: text += "constexpr auto " + name + " = "; break;
       case Probe::Kind::Address: text += "auto " + name + " = &"; break;
+      case Probe::Kind::Entry: continue;
     }
     text += probe.text + ";;\n";
   }
@@ -64,10 +69,11 @@ std::shared_ptr<clang::CompilerInvocation> invocationFor(const CompileCommand& c
 /// Counts messages in the place of printing them, while a second reading may still do without them.
 class Muffler final : public clang::DiagnosticConsumer {
  public:
-  Muffler(clang::DiagnosticConsumer& printer, std::function<bool()> isOn)
-      : printer_(printer), isOn_(std::move(isOn)) {}
+  Muffler(clang::DiagnosticConsumer& printer, PrivateEntries& entries, std::function<bool()> isOn)
+      : printer_(printer), entries_(entries), isOn_(std::move(isOn)) {}
 
   void HandleDiagnostic(clang::DiagnosticsEngine::Level level, const clang::Diagnostic& message) override {
+    if (entries_.excuses(level, message)) return;
     const bool isOurs = message.getID() >= clang::diag::DIAG_UPPER_LIMIT;
     if (!isOn_() || isOurs) return printer_.HandleDiagnostic(level, message);
     DiagnosticConsumer::HandleDiagnostic(level, message);
@@ -90,6 +96,7 @@ class Muffler final : public clang::DiagnosticConsumer {
 
  private:
   clang::DiagnosticConsumer& printer_;
+  PrivateEntries& entries_;
   std::function<bool()> isOn_;
 };
 
@@ -119,6 +126,7 @@ struct Unit::Compiler {
     limitParsing(*parser, [this](const clang::Token& token) {
       lastToken = token;
       directives.noteToken(token.getLocation());
+      privateEntries.noteToken(instance->getSourceManager(), token);
       if (macros.dependsOnCompiler) lines.add(instance->getPreprocessor(), token);
     });
     instance->getPreprocessor().EnterMainSourceFile();
@@ -146,6 +154,7 @@ struct Unit::Compiler {
   clang::Token lastToken{};
   HostMacros macros;
   Directives directives;
+  PrivateEntries privateEntries;
   LineTokens lines;
   std::unique_ptr<clang::CompilerInstance> instance;
   clang::SyntaxOnlyAction action;
@@ -155,22 +164,23 @@ struct Unit::Compiler {
   std::string muffledError;
 };
 
-Unit::Unit(std::size_t index, Program& program) : index_(index), program_(program) {}
+Unit::Unit(std::size_t index) : index_(index) {}
 Unit::~Unit() = default;
 
-/// False if Clang has printed an error.
-bool Unit::read(const CompileCommand& command, const std::set<Probe>& probes, Reading reading) {
+void Unit::read(const CompileCommand& command, const std::set<Probe>& probes, Reading reading) {
   std::shared_ptr<clang::CompilerInvocation> invocation = invocationFor(command);
   const auto text = llvm::MemoryBuffer::getFile(command.file);
   if (!text)
-    llvm::errs() << "inlay: error: cannot read '" << command.file << "': " << text.getError().message()
-                 << '\n';
-  if (invocation == nullptr || !text) return false;
+    log_ << "inlay: error: cannot read '" << command.file << "': " << text.getError().message() << '\n';
+  if (invocation == nullptr || !text) return;
   // Clang checks the files that it reads itself.
   if (const char* encoding = clang::SrcMgr::ContentCache::getInvalidBOM((*text)->getBuffer())) {
-    llvm::errs() << command.file << ":1:1: error: this is " << encoding << " text; save it as UTF-8\n";
-    return false;
+    log_ << command.file << ":1:1: error: this is " << encoding << " text; save it as UTF-8\n";
+    return;
   }
+  invocation->getFrontendOpts().DisableFree = false;
+  invocation->getDiagnosticOpts().ShowColors = command.usesColour;
+  log_.enable_colors(command.usesColour);
   invocation->getPreprocessorOpts().addRemappedFile(
       command.file,
       llvm::MemoryBuffer::getMemBufferCopy((*text)->getBuffer().str() + probeText(probes), command.file)
@@ -180,17 +190,23 @@ bool Unit::read(const CompileCommand& command, const std::set<Probe>& probes, Re
   path_ = std::filesystem::absolute(command.file);
   text_ = (*text)->getBuffer();
   hasGlue_ = command.hasGlue;
+  isListed_ = command.isListed;
   const llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> files(llvm::vfs::createPhysicalFileSystem());
   if (const std::error_code error = files->setCurrentWorkingDirectory(command.directory)) {
-    llvm::errs() << "inlay: error: cannot enter '" << command.directory << "': " << error.message() << '\n';
-    return false;
+    log_ << "inlay: error: cannot enter '" << command.directory << "': " << error.message() << '\n';
+    return;
   }
   compiler_ = std::make_unique<Compiler>(makeCompiler<clang::CompilerInstance>(std::move(invocation), files));
   Compiler& compiler = *compiler_;
   clang::CompilerInstance& instance = *compiler.instance;
+  instance.getDiagnostics().setClient(
+      makePrinter<clang::TextDiagnosticPrinter>(log_, instance.getDiagnosticOpts()).release());
   compiler.isOpen = instance.createTarget() &&
                     compiler.action.BeginSourceFile(instance, instance.getFrontendOpts().Inputs[0]);
-  if (!compiler.isOpen) return false;
+  if (!compiler.isOpen) return;
+  for (const Probe& probe : probes) {
+    if (probe.kind == Probe::Kind::Entry && command.hasGlue) compiler.privateEntries.allow(probe.text);
+  }
   fitAttributes(instance.getPreprocessor(), compiler.lastToken);
   followHostMacros(instance.getPreprocessor(), command.host, reading, compiler.macros);
   compiler.directives.listenTo(instance.getPreprocessor(), command.openMp);
@@ -201,24 +217,26 @@ bool Unit::read(const CompileCommand& command, const std::set<Probe>& probes, Re
   });
   clang::DiagnosticsEngine& diagnostics = instance.getDiagnostics();
   std::unique_ptr<clang::DiagnosticConsumer> printer = diagnostics.takeClient();
-  Muffler muffler(*printer, [&] { return reading != Reading::AsClang && compiler.macros.dependsOnCompiler; });
+  Muffler muffler(*printer, compiler.privateEntries,
+                  [&] { return reading != Reading::AsClang && compiler.macros.dependsOnCompiler; });
   diagnostics.setClient(&muffler, false);
   compiler.parseAll();
   diagnostics.setClient(printer.release());
   compiler.muffledError = muffler.firstError;
   divergences_ = std::move(muffler.unreadable);
-  return !hasErrors();
 }
 
 std::unique_ptr<Unit> Unit::parse(const CompileCommand& command, std::size_t index,
-                                  const std::set<Probe>& probes, Program& program) {
-  std::unique_ptr<Unit> unit(new Unit(index, program));
-  if (!unit->read(command, probes, Reading::AsHost)) return nullptr;
+                                  const std::set<Probe>& probes) {
+  std::unique_ptr<Unit> unit(new Unit(index));
+  unit->read(command, probes, Reading::AsHost);
+  if (unit->hasErrors()) return unit;
   if (const std::string error = unit->compiler_->muffledError; !error.empty()) {
     const LineTokens hosts = std::move(unit->compiler_->lines);
     for (const Reading reading : {Reading::LibrariesAsHost, Reading::AsClang}) {
-      unit.reset(new Unit(index, program));
-      if (!unit->read(command, probes, reading)) return nullptr;
+      unit.reset(new Unit(index));
+      unit->read(command, probes, reading);
+      if (unit->hasErrors()) return unit;
       if (unit->compiler_->muffledError.empty()) break;
     }
     for (const SourceLine& line : hosts.differencesFrom(unit->compiler_->lines))
@@ -235,10 +253,22 @@ std::unique_ptr<Unit> Unit::parse(const CompileCommand& command, std::size_t ind
 
 clang::ASTContext& Unit::context() const { return compiler_->instance->getASTContext(); }
 
-bool Unit::hasErrors() const { return compiler_->instance->getDiagnostics().getClient()->getNumErrors() > 0; }
+bool Unit::hasTree() const { return compiler_ != nullptr && compiler_->isOpen; }
+
+bool Unit::hasErrors() const {
+  return !hasTree() || compiler_->instance->getDiagnostics().getClient()->getNumErrors() > 0;
+}
+
+std::string Unit::firstError() const {
+  for (const llvm::StringRef line : llvm::split(messages_, '\n')) {
+    if (line.contains("error: ")) return line.str();
+  }
+  return "";
+}
 
 bool Unit::hasStrictAliasing() const { return !compiler_->instance->getCodeGenOpts().RelaxedAliasing; }
 const HostMacros& Unit::macros() const { return compiler_->macros; }
+const PrivateEntries& Unit::privateEntries() const { return compiler_->privateEntries; }
 const Directives& Unit::directives() const { return compiler_->directives; }
 
 std::optional<Unit::Divergence> Unit::divergenceIn(const clang::Decl* decl) {
@@ -268,14 +298,16 @@ std::vector<std::string> Unit::includeDirectories() const {
   return directories;
 }
 
-std::vector<std::string> Unit::filesRead() const {
-  std::vector<std::string> paths;
+std::vector<std::pair<std::string, llvm::StringRef>> Unit::filesRead() const {
+  std::vector<std::pair<std::string, llvm::StringRef>> files;
   const clang::SourceManager& sources = context().getSourceManager();
   for (auto file = sources.fileinfo_begin(); file != sources.fileinfo_end(); ++file) {
+    const bool isMain = file->first == sources.getFileEntryRefForID(sources.getMainFileID());
     // Not normalised: ".." after a symbolic link does not cancel it.
-    paths.push_back(std::filesystem::path(directory_) / file->first.getName().str());
+    files.emplace_back(std::filesystem::path(directory_) / file->first.getName().str(),
+                       isMain ? llvm::StringRef(text_) : file->second->getBufferDataIfLoaded().value_or(""));
   }
-  return paths;
+  return files;
 }
 
 Location Unit::locate(clang::SourceLocation location) {
@@ -283,16 +315,16 @@ Location Unit::locate(clang::SourceLocation location) {
   const clang::SourceManager& sources = context().getSourceManager();
   location = sources.getFileLoc(location);
   const auto [id, offset] = sources.getDecomposedLoc(location);
-  const SourceFile*& file = files_[id];
-  if (file == nullptr) {
+  const auto [file, isNew] = files_.try_emplace(id);
+  if (isNew) {
     const llvm::StringRef name = sources.getFilename(location);
     const bool isHere = directory_ == std::filesystem::current_path();
     const bool isLibrary = sources.isInSystemHeader(location);
-    file = program_.add(SourceFile{
+    file->second = {
         isHere && !isLibrary ? std::filesystem::path(name.str()).lexically_normal().string() : absolute(name),
-        sources.getBufferData(id).str(), isLibrary});
+        sources.getBufferData(id).str(), isLibrary};
   }
-  return {file, sources.getLineNumber(id, offset), sources.getColumnNumber(id, offset)};
+  return {&file->second, sources.getLineNumber(id, offset), sources.getColumnNumber(id, offset)};
 }
 
 bool Unit::isLibrary(const clang::Decl* decl) const {

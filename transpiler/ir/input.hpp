@@ -104,8 +104,12 @@ class HostNames {
   virtual std::string hostIdentity(const Function& function) = 0;
   /// What the host compiles in the place of a source whose lambdas the above have needed.
   virtual std::optional<std::string> rewrittenSource(std::size_t source) = 0;
-  /// For each source, definitions of the intrinsics that it declares and that no source gives a body.
-  virtual std::vector<std::vector<std::string>> bodilessIntrinsics() = 0;
+  /// A source that was not needed has nothing to name, and must not be asked about.
+  [[nodiscard]] virtual bool isLinked(std::size_t source) const = 0;
+  /// Definitions of the intrinsics that it declares and that no source gives a body.
+  virtual std::vector<std::string> bodilessIntrinsics(std::size_t source) = 0;
+  /// What to say under `extents` of this pointer.
+  virtual Addition proposeExtent(const Field& field) = 0;
   /// The members that an extent's expression may name, each with its pointer type.
   virtual std::map<std::string, HostAddress> hostMembers(const Record& record,
                                                          const std::vector<std::string>& names) = 0;

@@ -1,5 +1,9 @@
 #include "review/listing.hpp"
 
+#include <llvm/ADT/MapVector.h>
+#include <llvm/ADT/StringRef.h>
+
+#include <ranges>
 #include <set>
 
 #include "ir/spans.hpp"
@@ -25,11 +29,11 @@ class Finder {
     if (record.isPolymorphic) {
       const Binding candidates = record.isCallable
                                      ? sources_.callables({.kind = TypeKind::Record, .record = &record})
-                                     : Binding{sources_.implementations(record)};
+                                     : Binding{sources_.implementationsAtHand(record)};
       found_.push_back({&record, record.displayName, candidates});
       for (Record* candidate : candidates.classes) visit(*candidate);
     }
-    for (const Base& base : record.bases) visit(*base.record);
+    for (const Base& base : record.bases) visit(*base.record->origin);
     for (const Field* field : record.fields) visit(field->type);
   }
 
@@ -42,10 +46,10 @@ class Finder {
   std::vector<Bindable> found_;
 };
 
-std::string row(const std::string& text, Location location, const std::string& remark = "") {
+std::string row(const std::string& text, Location location) {
   const std::string place =
       location.file != nullptr ? "  " + location.file->path + ":" + std::to_string(location.line) : "";
-  return commentText(text + place + (remark.empty() ? "" : "  (" + remark + ")")) + "\n";
+  return commentText(text + place);
 }
 
 }  // namespace
@@ -59,27 +63,49 @@ std::vector<Bindable> findBindables(Sources& sources) {
   return finder.take();
 }
 
-std::string listSources(Sources& sources) {
-  std::string entries;
-  for (const EntryDeclaration& entry : sources.entryDeclarations()) {
-    entries +=
-        row("  " + entry.name + entry.parameters, entry.location,
-            entry.lacksInstance ? "a template: launch it, or list an instance under 'entry_points'" : "");
+Listing::Listing(Sources& linked) {
+  for (const EntryDeclaration& entry : linked.entryDeclarations()) {
+    entries_ += row("  " + entry.name + entry.parameters, entry.location) +
+                (entry.lacksInstance ? "  (a template: launch it, or list an instance under 'entry_points')\n"
+                                     : "\n");
+  }
+  add(0, linked);
+}
+
+void Listing::add(std::size_t position, Sources& source) {
+  for (const Bindable& bindable : findBindables(source)) {
+    const std::string head =
+        row("  " + bindable.key, bindable.isCallable() ? Location() : bindable.record->location);
+    const bool isInternal = !bindable.isCallable() && source.hostName(*bindable.record).isInternal;
+    Group group{isInternal ? head : bindable.key, head, {}, bindable.isCallable(), bindable.isInterface()};
+    for (const Record* record : bindable.candidates.classes)
+      group.candidates.push_back(row("    " + record->displayName, record->location));
+    for (const Function* function : bindable.candidates.functions)
+      group.candidates.push_back(row("    " + function->displayName, function->location));
+    groups_[position].push_back(std::move(group));
+  }
+}
+
+std::string Listing::text() const {
+  llvm::MapVector<llvm::StringRef, Group> merged;
+  for (const Group& group : groups_ | std::views::values | std::views::join) {
+    const auto [known, isNew] = merged.insert({group.identity, group});
+    known->second.isInterface |= group.isInterface;
+    for (const std::string& candidate : group.candidates) {
+      if (!llvm::is_contained(known->second.candidates, candidate))
+        known->second.candidates.push_back(candidate);
+    }
   }
   std::string interfaces;
   std::string callables;
-  for (const Bindable& bindable : findBindables(sources)) {
-    if (!bindable.isInterface()) continue;
-    std::string& text = bindable.isCallable() ? callables : interfaces;
-    text += row("  " + bindable.key, bindable.isCallable() ? Location() : bindable.record->location,
-                bindable.candidates.isNull() ? "no implementation in the sources" : "");
-    for (const Record* record : bindable.candidates.classes)
-      text += row("    " + record->displayName, record->location);
-    for (const Function* function : bindable.candidates.functions)
-      text += row("    " + function->displayName, function->location);
+  for (const auto& [identity, group] : merged) {
+    if (!group.isInterface) continue;
+    std::string& text = group.isCallable ? callables : interfaces;
+    text += group.head + (group.candidates.empty() ? "  (no implementation in the sources)\n" : "\n");
+    for (const std::string& candidate : group.candidates) text += candidate + "\n";
   }
   const auto orNone = [](const std::string& rows) { return rows.empty() ? "  none\n" : rows; };
-  return "Entry points:\n" + orNone(entries) + "\nInterfaces and their implementations:\n" +
+  return "Entry points:\n" + orNone(entries_) + "\nInterfaces and their implementations:\n" +
          orNone(interfaces) +
          (callables.empty() ? "" : "\nFunction types and what the sources convert to them:\n" + callables);
 }

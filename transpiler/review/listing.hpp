@@ -24,7 +24,26 @@ struct Bindable {
 /// The user's polymorphic classes, and the callables that they and the entry points' parameters hold.
 std::vector<Bindable> findBindables(Sources& sources);
 
-/// The text of --list.
-std::string listSources(Sources& sources);
+/// What --list shows. It holds only text, so the sources need not all be parsed at once.
+class Listing {
+ public:
+  explicit Listing(Sources& linked);
+
+  /// Adds the classes of one more source.
+  void add(std::size_t position, Sources& source);
+  [[nodiscard]] std::string text() const;
+
+ private:
+  struct Group {
+    std::string identity;
+    std::string head;
+    std::vector<std::string> candidates;
+    bool isCallable;
+    bool isInterface;
+  };
+
+  std::string entries_;
+  std::map<std::size_t, std::vector<Group>> groups_;  // by their source's position
+};
 
 }  // namespace inlay

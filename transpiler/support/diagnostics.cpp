@@ -6,9 +6,12 @@
 #include <map>
 #include <utility>
 
+#include "support/text.hpp"
+
 namespace inlay {
 namespace {
 
+constexpr std::string_view kConfig = "{config}";
 constexpr std::size_t kLongestQuotedLine = 400;
 
 /// ANSI's codes for bold text, in the colours that Clang gives each part.
@@ -50,6 +53,10 @@ std::string quoteLine(Location location, bool usesColour) {
 
 }  // namespace
 
+std::string Addition::line() const {
+  return yamlText(key) + ": " + yamlText(value) + (remark.empty() ? "" : "  # " + commentText(remark));
+}
+
 std::string Location::brief() const {
   if (file == nullptr) return "";
   return std::filesystem::path(file->path).filename().string() + ":" + std::to_string(line);
@@ -59,7 +66,8 @@ Diagnostics::Trial::Trial(Diagnostics& diagnostics)
     : diagnostics_(diagnostics),
       out_(std::exchange(diagnostics.out_, &held_)),
       printed_(diagnostics.printed_),
-      errorCount_(diagnostics.errorCount_) {}
+      errorCount_(diagnostics.errorCount_),
+      remedyCount_(diagnostics.remedies_.size()) {}
 
 Diagnostics::Trial::~Trial() { *(diagnostics_.out_ = out_) << held_.str(); }
 
@@ -67,12 +75,15 @@ void Diagnostics::Trial::drop() {
   held_.str("");
   diagnostics_.printed_ = printed_;
   diagnostics_.errorCount_ = errorCount_;
+  diagnostics_.remedies_.resize(remedyCount_);
   if (errorCount_ == 0) diagnostics_.firstError_.clear();
 }
 
 void Diagnostics::error(const Diagnostic& diagnostic) {
   ++errorCount_;
   if (firstError_.empty()) firstError_ = diagnostic.text;
+  if (!diagnostic.cause.empty() && !printed_.insert(diagnostic.cause).second) return;
+  if (diagnostic.remedy) remedies_.push_back(*diagnostic.remedy);
   // One call into a library may go wrong in many ways there.
   const bool isInLibrary = !diagnostic.notes.empty() && diagnostic.notes[0].location.file != nullptr &&
                            !diagnostic.notes[0].location.inUserCode() && diagnostic.location.inUserCode();
@@ -96,7 +107,20 @@ void Diagnostics::print(std::string_view severity, const Diagnostic& diagnostic)
   *out_ << head(diagnostic.location.file == nullptr ? "inlay: " : place(diagnostic.location), severity)
         << paint(diagnostic.text, "text", usesColour_) << '\n'
         << quoteLine(diagnostic.location, usesColour_);
-  for (const Note& note : diagnostic.notes) *out_ << head(place(note.location), "note") << note.text << '\n';
+  std::vector<Note> notes = diagnostic.notes;
+  if (const std::optional<Addition>& remedy = diagnostic.remedy)
+    notes.push_back({{}, "add this under '" + remedy->section + "' in {config}:  " + remedy->line()});
+  bool needsConfig = false;
+  for (Note& note : notes) {
+    if (const std::size_t at = note.text.find(kConfig); at != std::string::npos) {
+      note.text.replace(at, kConfig.size(), config_.empty() ? "a configuration" : config_);
+      needsConfig = config_.empty();
+    }
+    *out_ << head(place(note.location), "note") << note.text << '\n';
+  }
+  if (needsConfig && printed_.emplace(kConfig).second)
+    *out_ << head("", "note")
+          << "none was given: name one with -c, or with CONFIG in CMake; --init writes a first one\n";
 }
 
 }  // namespace inlay

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <set>
 #include <sstream>
 #include <stdexcept>
@@ -31,10 +32,27 @@ struct Note {
   std::string text;
 };
 
+/// A line for the configuration.
+struct Addition {
+  /// The value that only the user can supply.
+  static constexpr const char* kUnknown = "TODO";
+
+  std::string section;
+  std::string key;
+  std::string value;
+  std::string remark = {};
+
+  /// As YAML, without the section.
+  [[nodiscard]] std::string line() const;
+};
+
+/// In a note, `{config}` stands for the name of the configuration file.
 struct Diagnostic {
   Location location;
   std::string text;  // empty if it only follows from an error that has been reported
   std::vector<Note> notes = {};
+  std::string cause = {};  // of the errors that have the same, only the first is printed
+  std::optional<Addition> remedy = {};
 };
 
 /// Prints diagnostics the way Clang does, each one once.
@@ -57,11 +75,13 @@ class Diagnostics {
     std::ostream* out_;
     std::set<std::string> printed_;
     std::size_t errorCount_;
+    std::size_t remedyCount_;
   };
 
   explicit Diagnostics(std::ostream& out) : out_(&out) {}
 
   void useColour(bool isWanted) { usesColour_ = isWanted; }
+  void nameConfig(std::string path) { config_ = std::move(path); }
 
   void error(const Diagnostic& diagnostic);
   void error(Location location, std::string text, std::string advice = {});
@@ -74,6 +94,7 @@ class Diagnostics {
   [[nodiscard]] const std::set<std::string>& reported() const { return printed_; }
   /// Its text, without the place.
   [[nodiscard]] const std::string& firstError() const { return firstError_; }
+  [[nodiscard]] const std::vector<Addition>& remedies() const { return remedies_; }
   [[nodiscard]] bool failed() const { return errorCount_ > 0; }
 
  private:
@@ -83,6 +104,8 @@ class Diagnostics {
   std::set<std::string> printed_;
   std::size_t errorCount_ = 0;
   std::string firstError_;
+  std::vector<Addition> remedies_;
+  std::string config_;
   bool usesColour_ = false;
 };
 

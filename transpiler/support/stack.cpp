@@ -21,15 +21,17 @@ constexpr unsigned kStackBytes = 1U << 30;
 constexpr std::size_t kMargin = 1U << 20;  // more than any frame, and than the thread's own data
 constexpr std::size_t kHandlerBytes = 1U << 18;
 
-/// What the signal handler shares with the two threads.
+using Blame = std::function<Location()>;
+
+/// What the signal handler shares with the first thread, which only waits.
 struct Watch {
-  const std::function<void()>* work = nullptr;
   sem_t hasEnded{};
   struct sigaction otherwise{};
-  std::atomic<std::uintptr_t> stackEnd = 0;
-  std::atomic<bool> hasRunOut = false;
-  std::function<Location()> place;
+  std::atomic<const Blame*> exhausted = nullptr;  // of the thread whose stack has run out
 };
+
+thread_local std::uintptr_t stackEnd = 0;
+thread_local Blame blame;
 
 Watch& watch() {
   static Watch instance;
@@ -38,25 +40,27 @@ Watch& watch() {
 
 void onFault(int signal, siginfo_t* fault, void* /*context*/) {
   const auto address = reinterpret_cast<std::uintptr_t>(fault->si_addr);
-  if (address + kMargin < watch().stackEnd || address > watch().stackEnd + kMargin) {
+  if (address + kMargin < stackEnd || address > stackEnd + kMargin) {
     sigaction(signal, &watch().otherwise, nullptr);  // a bug, which strikes again on return
     return;
   }
   // Little is safe in a handler, so the other thread reports.
-  watch().hasRunOut = true;
+  watch().exhausted = &blame;
   sem_post(&watch().hasEnded);
   for (;;) pause();
 }
 
-void* runWatched(void* /*argument*/) {
-  watch().stackEnd = reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0)) - kStackBytes;
+using Task = std::packaged_task<void()>;
+
+void* runWatched(void* task) {
+  stackEnd = reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0)) - kStackBytes;
+  blame = nullptr;  // so that the handler does not construct it
   std::vector<char> room(kHandlerBytes);
   const stack_t forHandler{.ss_sp = room.data(), .ss_flags = 0, .ss_size = room.size()};
   stack_t before{};
   sigaltstack(&forHandler, &before);
-  (*watch().work)();
+  (*static_cast<Task*>(task))();
   sigaltstack(&before, nullptr);
-  sem_post(&watch().hasEnded);
   return nullptr;
 }
 
@@ -80,6 +84,14 @@ pthread_t startThread(void* (*run)(void*), void* argument) {
   std::_Exit(1);
 }
 
+pthread_t startOrStop(Task& task) {
+  try {
+    return startThread(runWatched, &task);
+  } catch (const std::runtime_error& error) {
+    stop({}, error.what());
+  }
+}
+
 }  // namespace
 
 void runOnLargeStack(const std::function<void()>& work) {
@@ -89,30 +101,41 @@ void runOnLargeStack(const std::function<void()>& work) {
   action.sa_flags = SA_SIGINFO | SA_ONSTACK;
   sigaction(SIGSEGV, &action, &watch().otherwise);
 
-  watch().work = &work;
-  pthread_t worker{};
-  try {
-    worker = startThread(runWatched, nullptr);
-  } catch (const std::runtime_error& error) {
-    stop({}, error.what());
-  }
+  Task task([&] {
+    work();
+    sem_post(&watch().hasEnded);
+  });
+  const pthread_t worker = startOrStop(task);
   llvm::sys::RetryAfterSignal(-1, sem_wait, &watch().hasEnded);
-  if (watch().hasRunOut)
-    stop(watch().place ? watch().place() : Location(), "the input is nested too deeply to be read");
+  if (const Blame* place = watch().exhausted)
+    stop(*place ? (*place)() : Location(), "the input is nested too deeply to be read");
   pthread_join(worker, nullptr);
   sigaction(SIGSEGV, &watch().otherwise, nullptr);
 }
 
+void forEachSideBySide(std::size_t count, unsigned jobs, const std::function<void(std::size_t)>& work) {
+  std::atomic<std::size_t> next = 0;
+  std::vector<Task> tasks(std::min<std::size_t>(count, jobs));
+  std::vector<pthread_t> others;
+  for (Task& task : tasks) {
+    task = Task([&] {
+      for (std::size_t own = next++; own < count; own = next++) work(own);
+    });
+    &task != &tasks.back() ? others.push_back(startOrStop(task)) : task();
+  }
+  for (const pthread_t other : others) pthread_join(other, nullptr);
+  for (Task& task : tasks) task.get_future().get();
+}
+
 void callOnLargeStack(const std::function<void()>& work) {
-  std::packaged_task<void()> task(work);
-  const auto run = [](void* own) -> void* { return (*static_cast<decltype(task)*>(own))(), nullptr; };
+  Task task(work);
+  const auto run = [](void* own) -> void* { return (*static_cast<Task*>(own))(), nullptr; };
   pthread_join(startThread(run, &task), nullptr);
   task.get_future().get();
 }
 
-StackBlame::StackBlame(std::function<Location()> place)
-    : outer_(std::exchange(watch().place, std::move(place))) {}
+StackBlame::StackBlame(std::function<Location()> place) : outer_(std::exchange(blame, std::move(place))) {}
 
-StackBlame::~StackBlame() { watch().place = std::move(outer_); }
+StackBlame::~StackBlame() { blame = std::move(outer_); }
 
 }  // namespace inlay

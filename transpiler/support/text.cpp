@@ -4,6 +4,7 @@
 #include <llvm/ADT/StringRef.h>
 #include <llvm/Support/ConvertUTF.h>
 #include <llvm/Support/JSON.h>
+#include <llvm/Support/YAMLParser.h>
 
 #include <algorithm>
 
@@ -122,6 +123,16 @@ std::string suggestNearest(std::string_view name, const std::vector<std::string>
     }
   }
   return suggestion;
+}
+
+std::string yamlText(const std::string& text) {
+  const auto isPlain = [](char c) {
+    return isIdentifierCharacter(c) || llvm::StringRef(":.()+-*/ ").contains(c);
+  };
+  const bool startsPlainly = !text.empty() && (isIdentifierCharacter(text[0]) || text[0] == '(');
+  return startsPlainly && std::ranges::all_of(text, isPlain) && text.find(": ") == std::string::npos
+             ? text
+             : "\"" + llvm::yaml::escape(text, false) + "\"";
 }
 
 }  // namespace inlay

@@ -38,4 +38,7 @@ std::vector<std::string> identifiersIn(std::string_view text);
 /// "; did you mean 'x'?" for the candidate nearest to `name`, or nothing if none is near.
 std::string suggestNearest(std::string_view name, const std::vector<std::string>& candidates);
 
+/// As a key or a value of YAML, in quotes if need be.
+std::string yamlText(const std::string& text);
+
 }  // namespace inlay

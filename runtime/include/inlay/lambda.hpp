@@ -79,3 +79,17 @@ Lambda<Site, Captures, std::invoke_result_t<Original>> lambda(const Captures& ca
 }
 
 }  // namespace inlay::glue
+
+// Hands out the address of a private entry point as `inlay_lent(key{})`. An explicit instantiation may name
+// it.
+#define INLAY_LEND(key, ...)                                  \
+  namespace {                                                 \
+  struct key {                                                \
+    friend constexpr auto inlay_lent(key);                    \
+  };                                                          \
+  template <auto address>                                     \
+  struct key##_lender {                                       \
+    friend constexpr auto inlay_lent(key) { return address; } \
+  };                                                          \
+  template struct key##_lender<__VA_ARGS__>;                  \
+  }

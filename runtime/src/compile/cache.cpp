@@ -1,17 +1,22 @@
 #include "compile/cache.hpp"
 
 #define XXH_INLINE_ALL
+#include <unistd.h>
 #include <xxhash.h>
 
+#include <atomic>
 #include <charconv>
+#include <condition_variable>
 #include <cstdint>
 #include <cstdio>
 #include <filesystem>
 #include <optional>
+#include <thread>
 
 #include "compile/cache_folder.hpp"
 #include "inlay/error.hpp"
 #include "system.hpp"
+#include "timing.hpp"
 
 namespace inlay::runtime {
 namespace {
@@ -77,17 +82,33 @@ std::optional<std::string> load(const CacheFolder& folder, const std::string& ke
   return code;
 }
 
+/// A first launch that says nothing for a minute looks like one that hangs.
+std::string compileAndTell(const glue::Module& module, const std::function<std::string()>& compile) {
+  Timing::noteCode(Timing::Code::Compiled);
+  static std::atomic<bool> hasTold = false;
+  if (hasTold || isatty(STDERR_FILENO) == 0) return compile();
+  const std::jthread teller([&](const std::stop_token& isDone) {
+    std::mutex mutex;
+    std::unique_lock lock(mutex);
+    std::condition_variable_any().wait_for(lock, isDone, std::chrono::seconds(2), [] { return false; });
+    if (!isDone.stop_requested() && !hasTold.exchange(true))
+      std::fprintf(stderr, "inlay: note: still compiling %s for its first launch\n", module.name);
+  });
+  return compile();
+}
+
 }  // namespace
 
 std::string compileCached(const glue::Module& module, std::span<const std::string> toolchain,
                           const std::function<std::string()>& compile) {
   const std::uint64_t limit = sizeLimit();
   const std::optional<CacheFolder> folder = limit != 0 ? CacheFolder::open(cacheDirectory()) : std::nullopt;
-  if (!folder) return compile();
+  if (!folder) return compileAndTell(module, compile);
   const std::string key = keyOf(module, toolchain);
+  Timing::noteCode(Timing::Code::Cached);
   if (std::optional<std::string> code = load(*folder, key)) return *std::move(code);
 
-  std::string code = compile();
+  std::string code = compileAndTell(module, compile);
   if (kDigestLength + code.size() <= limit) folder->write(key, seal(key, code) + code);
   folder->trim(limit);
   return code;

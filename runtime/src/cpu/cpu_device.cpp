@@ -17,6 +17,7 @@
 #include "kernel_table.hpp"
 #include "shared_library.hpp"
 #include "system.hpp"
+#include "timing.hpp"
 
 namespace inlay::runtime::cpu {
 namespace {
@@ -222,9 +223,11 @@ class CpuDevice final : public Device {
     std::memset(target, 0, size);
   }
   void upload(StreamHandle /*stream*/, std::byte* target, const void* host, std::size_t size) override {
+    Timing::noteUpload(size);
     std::memmove(target, host, size);
   }
   void download(StreamHandle /*stream*/, void* host, const std::byte* source, std::size_t size) override {
+    Timing::noteDownload(size);
     std::memmove(host, source, size);
   }
 

@@ -5,6 +5,7 @@
 #include "cuda/compiler.hpp"
 #include "cuda/program.hpp"
 #include "system.hpp"
+#include "timing.hpp"
 
 namespace inlay::runtime::cuda {
 namespace {
@@ -66,11 +67,13 @@ class CudaDevice final : public Device {
 
   // On the default stream these are the calls that cudaMemcpy makes.
   void upload(StreamHandle stream, std::byte* target, const void* host, std::size_t size) override {
+    Timing::noteUpload(size);
     if (stream == nullptr) return current()->memcpyHtoD(onDevice(target), host, size);
     current()->memcpyHtoDAsync(onDevice(target), host, size, stream);
   }
 
   void download(StreamHandle stream, void* host, const std::byte* source, std::size_t size) override {
+    Timing::noteDownload(size);
     const Context::Scope driver(gpu_.context);
     if (stream == nullptr) return driver->memcpyDtoH(host, onDevice(source), size);
     driver->memcpyDtoHAsync(host, onDevice(source), size, stream);

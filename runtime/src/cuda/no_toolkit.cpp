@@ -1,5 +1,6 @@
 // Takes the place of the other files here in a build without the CUDA Toolkit.
 #include "cuda/cuda_device.hpp"
+#include "timing.hpp"
 
 namespace inlay::runtime::cuda {
 
@@ -8,3 +9,6 @@ std::unique_ptr<Device> openDevice(int /*ordinal*/) {
 }
 
 }  // namespace inlay::runtime::cuda
+
+void inlay::runtime::pushRange(const char* /*name*/) {}
+void inlay::runtime::popRange() {}

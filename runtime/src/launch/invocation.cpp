@@ -64,15 +64,17 @@ std::string describeFailure(const glue::EntryPoint& entry, int site) {
 Invocation::Invocation(const glue::EntryKey& key, const Grid* grid,
                        std::span<const detail::HostArgument> arguments, std::size_t resultSize,
                        std::span<const Body> bodies, bool isWatched)
-    : specialized_(arguments.empty() ? nullptr : arguments[0].fixedBy),
-      snapshot_(snapshotFor(findEntryPoint(key), arguments, resultSize)),
+    : entry_(findEntryPoint(key)),
+      timing_(entry_.name),
+      specialized_(arguments.empty() ? nullptr : arguments[0].fixedBy),
+      snapshot_(snapshotFor(entry_, arguments, resultSize)),
       code_(specialized_.get() != nullptr ? specialized_.get()->codeFor(snapshot_)
                                           : detail::Specialization::Code{snapshot_.entry, nullptr}),
       kernel_(specialized_.get() != nullptr ? code_.entry->kernels[0] : *snapshot_.kernel),
       geometry_(geometryFor(kernel_, grid)),
       placement_(checkedPlacement(snapshot_, isWatched)),
       keepsOrder_(mustRunInOrder(snapshot_)),
-      loaded_(loadKernel(*code_.entry, kernel_, bodies, buildFor(snapshot_, kernel_, isWatched))),
+      loaded_(load(bodies, isWatched)),
       memory_(Space::Device, placement_.size, placement_.alignment),
       transfer_(snapshot_, placement_, memory_.address()),
       result_(Space::Mapped, resultSize, alignmentFor(resultSize)),
@@ -88,13 +90,26 @@ Invocation::Invocation(const glue::EntryKey& key, const Grid* grid,
   if (keepsOrder_) groups_ = nullptr;
 }
 
+LoadedKernel& Invocation::load(std::span<const Body> bodies, bool isWatched) {
+  timing_.begin(Timing::Step::Load);
+  LoadedKernel& loaded = loadKernel(*code_.entry, kernel_, bodies, buildFor(snapshot_, kernel_, isWatched));
+  timing_.begin(Timing::Step::Upload);
+  return loaded;
+}
+
+void Invocation::upload(StreamHandle stream) {
+  transfer_.copyIn(stream);
+  if (Timing::isLogged()) device().wait(stream);
+  timing_.begin(Timing::Step::Run);
+}
+
 bool Invocation::needsHost() const {
   using enum glue::Sequencing;
   return !kernel_.loops.empty() && (kernel_.sequencing == Guessed || kernel_.sequencing == Queued);
 }
 
 bool Invocation::canRunAlone() const {
-  return !needsHost() && !transfer_.writesHost() && !writesResidents(snapshot_);
+  return !Timing::isLogged() && !needsHost() && !transfer_.writesHost() && !writesResidents(snapshot_);
 }
 
 void Invocation::runKernels(StreamHandle stream, bool isFirstTime) {
@@ -105,7 +120,7 @@ void Invocation::runKernels(StreamHandle stream, bool isFirstTime) {
   Phases::Mailbox mailbox;
   const std::unique_ptr<Session> session = loaded_.launchable->begin(stream);
   if (surroundings_) session->watch(*surroundings_);
-  if (isFirstTime) transfer_.copyIn(stream);
+  if (isFirstTime) upload(stream);
   startKernels(*session, stream, &mailbox);
   siteOfFinished_ = session->finish();
 }
@@ -115,8 +130,10 @@ void Invocation::run(StreamHandle stream, std::span<std::byte> result) {
   runKernels(stream, true);
   if (siteOfFinished_ == 0 && stamps_ && stamps_->isInconclusive()) runKernels(stream, false);
   outdateResidents(snapshot_);  // the CPU device has written in place, even if it has failed
+  timing_.begin(Timing::Step::Download);
   conclude(result);
   transfer_.copyBack(stream);
+  timing_.log();
 }
 
 std::unique_ptr<Marker> Invocation::start(StreamHandle stream) {
@@ -124,9 +141,10 @@ std::unique_ptr<Marker> Invocation::start(StreamHandle stream) {
   if (kernel_.canFail)
     site_ = reinterpret_cast<int*>(word_.emplace(Space::Mapped, sizeof(int), alignof(int)).address());
   const std::unique_ptr<Session> session = loaded_.launchable->begin(stream);
-  transfer_.copyIn(stream);
+  upload(stream);
   if (transfer_.readsHostInPlace()) device().wait(stream);
   startKernels(*session, stream, nullptr);
+  timing_.end();
   return session->detach(site_);
 }
 

@@ -10,6 +10,7 @@
 #include "launch/stamps.hpp"
 #include "launch/surroundings.hpp"
 #include "marshal/transfer.hpp"
+#include "timing.hpp"
 
 namespace inlay::runtime {
 
@@ -38,10 +39,14 @@ class Invocation {
  private:
   /// To choose the next phase.
   bool needsHost() const;
+  LoadedKernel& load(std::span<const Body> bodies, bool isWatched);
+  void upload(StreamHandle stream);
   void runKernels(StreamHandle stream, bool isFirstTime);
   void startKernels(Session& session, StreamHandle stream, Phases::Mailbox* mailbox);
   Scratch<void*> passArguments(Session& session, StreamHandle stream);
 
+  const glue::EntryPoint& entry_;
+  Timing timing_;
   detail::SharedSpecialization specialized_;
   Snapshot snapshot_;
   detail::Specialization::Code code_;

@@ -14,6 +14,7 @@
 #include "inlay/error.hpp"
 #include "shared_library.hpp"
 #include "supplied/completed_module.hpp"
+#include "timing.hpp"
 #include "type_name.hpp"
 
 namespace inlay::runtime {
@@ -120,6 +121,7 @@ void compile(const glue::Module& module, const LoadedKey& key) {
   if (!key.texts.empty())
     made->completed = std::make_unique<supplied::CompletedModule>(made->trimmed->module(), key.texts);
   Source source{&made->module(), distinct(served)};
+  Timing::noteCode(Timing::Code::Precompiled);  // unless the cache is asked
   try {
     made->program = device().load(*source.module, source.kernels);
   } catch (const CompileError& error) {

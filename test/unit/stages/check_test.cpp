@@ -30,7 +30,7 @@ class Check : public Trees {
   }
 
   AccessFindings checked() {
-    return checkAccesses(kernel(), countParallelLoops(kernel(), diagnostics), {}, diagnostics);
+    return checkAccesses(kernel(), countParallelLoops(kernel(), diagnostics), {}, {}, diagnostics);
   }
 };
 

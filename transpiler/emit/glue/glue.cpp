@@ -243,11 +243,14 @@ std::vector<std::string> printGlue(const GlueRequest& request, const Kernels& ke
     tables.printEntry(*entry, own);
   }
 
-  const std::vector<std::vector<std::string>> bodiless = input.host.bodilessIntrinsics();
   std::vector<std::string> files;
   for (std::size_t i = 0; i < request.sourceFiles.size(); ++i) {
     const std::string path = std::filesystem::absolute(request.sourceFiles[i]);
     if (!canBeIncluded(path)) diagnostics.error({}, "no #include can name " + quote(path) + "; rename it");
+    if (!input.host.isLinked(i)) {
+      files.push_back(std::string(kStart) + "#include " + headerName(path) + "\n");
+      continue;
+    }
     std::string& text =
         files.emplace_back(std::string(kStart) + confirmCompiler(input.host.macros(i)) +
                            input.host.rewrittenSource(i).value_or("#include " + headerName(path) + "\n") +
@@ -259,7 +262,7 @@ std::vector<std::string> printGlue(const GlueRequest& request, const Kernels& ke
                                 "-Wunused-const-variable", "-Wglobal-constructors"}) {
       text += std::string("#pragma GCC diagnostic ignored \"") + warning + "\"\n";
     }
-    text += "\n" + join(bodiless.at(i), "\n") + "\n" + names.definitions(i);
+    text += "\n" + join(input.host.bodilessIntrinsics(i), "\n") + "\n" + names.definitions(i);
     if (i == 0) text += "\nnamespace " + space + " {\n" + tables.text() + "}\n";
   }
   return files;

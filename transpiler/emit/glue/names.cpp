@@ -160,6 +160,9 @@ void GlueNames::checkLayout(const Record& record) {
 // The host's compiler then reports a mistake at its place in the configuration.
 // The blank line ends a comment in the expression, even one with a final backslash.
 std::string GlueNames::evaluation(const Extent& extent, std::size_t source) const {
+  if (extent.expression == Addition::kUnknown)
+    diagnostics_.error(extent.location, "this extent is still to be filled in",
+                       "write the number of elements in the place of TODO");
   const SourceFile* file = extent.location.file;
   const std::string place = file != nullptr ? "#line " + std::to_string(extent.location.line) + " " +
                                                   stringLiteral(file->path) + "\n"

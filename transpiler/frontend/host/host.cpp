@@ -69,6 +69,8 @@ bool isLocal(clang::QualType type) {
 HostName hostName(Importer& importer, clang::QualType type) {
   type = type.getCanonicalType();
   const bool hasName = importer.unit->hasGlue() && !isLocal(type);
+  if (!importer.unit->hasGlue() && type->isRecordType())
+    importer.want(Topic::Declarations, type->getAsRecordDecl());
   return {hasName ? importer.spell(type) : "", importer.unit->hasGlue() ? importer.unit->index() : 0,
           !clang::isExternallyVisible(type->getLinkage()), true,
           type->isRecordType() || type->isFunctionPointerType() ? importer.unit->typeIdName(type) : ""};
@@ -77,6 +79,7 @@ HostName hostName(Importer& importer, clang::QualType type) {
 HostName hostName(Importer& importer, const clang::NamedDecl* decl) {
   const auto [home, twin] =
       llvm::isa<clang::FieldDecl>(decl) ? Found{&importer, decl} : importer.everywhere(decl).front();
+  if (!home->unit->hasGlue() && !llvm::isa<clang::FieldDecl>(decl)) home->want(Topic::Declarations, twin);
   const std::string name = home->qualifiedName(twin);
   const bool hasName = home->unit->hasGlue() && !isLocal(twin);
   return {hasName ? name : "", home->unit->index(), !twin->isExternallyVisible(), twin->isCXXClassMember()};
@@ -186,14 +189,13 @@ std::vector<std::string> bodilessIntrinsics(Importer& importer) {
   std::vector<std::string> definitions;
   const auto isDefined = [](const Found<clang::FunctionDecl>& twin) { return twin.decl->isDefined(); };
   for (const clang::FunctionDecl* decl : importer.index.functions) {
-    const bool isIntrinsic =
-        isAnnotated(decl, "function:") || isAnnotated(decl, "constant:") || isAnnotated(decl, "supplied");
     // The C library has the definition of a function such as erf.
-    if (!isIntrinsic || !decl->isFirstDecl() || decl->getBuiltinID() != 0 ||
+    if (!isIntrinsicDeclaration(decl) || !decl->isFirstDecl() || decl->getBuiltinID() != 0 ||
         decl->isTemplateInstantiation() || decl->isPureVirtual() ||
         llvm::any_of(importer.everywhere(decl), isDefined)) {
       continue;
     }
+    importer.want(Topic::Definitions, decl);
     std::vector<std::string> parameters;
     for (const clang::ParmVarDecl* parameter : decl->parameters())
       parameters.push_back(importer.spell(parameter->getType()));

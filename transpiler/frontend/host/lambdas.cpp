@@ -313,6 +313,7 @@ void Lambdas::makeIncludesAbsolute(const std::string& path, std::string& text) c
 }
 
 std::optional<std::string> Lambdas::rewrittenSource() {
+  importer_.unit->privateEntries().rewrite(importer_.context(), insertions_, blanks_);
   if (insertions_.empty() && trailers_.empty()) return std::nullopt;
   const std::string path = importer_.unit->path();
   std::string text = "#include " + headerName(path) + "\n";

@@ -13,6 +13,9 @@ const clang::Expr* leadingTemporary(const clang::Expr* source);
 /// Runs `body` with `i` from `first` up to `count`.
 Stmt* forEachIndex(Program& program, Variable* i, std::size_t first, Expr* count, Expr* body);
 
+/// Such as "a computed goto", in the words of the language.
+std::string describeUnsupported(const clang::Stmt* code);
+
 /// Of a compound assignment, the operator that it applies.
 Operator binaryOperator(clang::BinaryOperatorKind kind);
 

@@ -1,5 +1,6 @@
 // Globals, and the values that Clang computes at compile time.
 #include "frontend/import/body.hpp"
+#include "frontend/import/linking.hpp"
 #include "frontend/import/start_up.hpp"
 #include "frontend/library/library.hpp"
 #include "ir/evaluate.hpp"
@@ -63,15 +64,11 @@ Variable* Importer::global(const clang::VarDecl* decl) {
   const auto [entry, isNew] = linker.globals.try_emplace(unit->linkName(decl));
   if (!isNew) return entry->second;
   const std::vector<Found<clang::VarDecl>> declarations = everywhere(decl);
-  Found<clang::VarDecl> home = {this, decl};
-  bool isDefined = false;
-  for (const auto [importer, twin] : declarations) {
-    if (const clang::VarDecl* definition = importer->unit->definition(twin);
-        definition != nullptr && !isDefined) {
-      home = {importer, definition};
-      isDefined = true;
-    }
-  }
+  const auto [definition, conflict] = findDefinition(declarations);
+  const Found<clang::VarDecl> home =
+      definition ? Found{definition.importer, llvm::cast<clang::VarDecl>(definition.decl)}
+                 : Found{this, decl};
+  if (conflict) linker.diagnostics.error(*conflict);
   const clang::QualType written = home.decl->getType();
   Variable* variable = entry->second = program.add(Variable{.name = identifier(decl, "constant"),
                                                             .type = home.importer->type(written),
@@ -92,6 +89,8 @@ Variable* Importer::global(const clang::VarDecl* decl) {
   };
   const bool isFixed = isConst || (!unit->isLibrary(decl) && llvm::none_of(declarations, isWrittenIn));
   const clang::Expr* initializer = home.decl->getInit();
+  if (isFixed && initializer != nullptr && !(isConst && home.decl->hasConstantInitialization()))
+    want(isConst ? Topic::Addresses : Topic::Writes, decl);
   clang::APValue value;
   llvm::SmallVector<clang::PartialDiagnosticAt> notes;
   // The host's pointers may be compared with its address, which only an upload keeps.

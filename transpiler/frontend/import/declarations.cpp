@@ -1,6 +1,7 @@
 // Functions: their signatures, attributes, and where their bodies are.
 #include "frontend/import/body.hpp"
 #include "frontend/import/intrinsic_text.hpp"
+#include "frontend/import/linking.hpp"
 #include "frontend/library/library.hpp"
 #include "frontend/limits.hpp"
 #include "support/text.hpp"
@@ -122,43 +123,28 @@ Diagnostic missingBody(const Function& function, const clang::FunctionDecl* decl
   };
   const std::string name = quote(simpleName(decl) == "__errno_location" ? "errno" : function.displayName);
   if (isLibrary) {
-    const bool isInputOutput = llvm::any_of(decl->parameters(), isFile);
-    return {{},
-            name + " does not exist on the device",
-            {{{},
-              std::string(isInputOutput ? "use printf, or " : "") +
-                  "name a device version under 'replace' in inlay.yaml"}}};
+    Diagnostic problem{{}, name + " does not exist on the device", {}, name};
+    if (decl->isExternC() && llvm::is_contained({"rand", "drand48"}, simpleName(decl))) {
+      problem.remedy = {"replace", decl->getNameAsString(),
+                        simpleName(decl) == "rand" ? "inlay::random_int" : "inlay::random_double",
+                        "other numbers than the host's, from a stream for each iteration"};
+    } else {
+      problem.notes.push_back(
+          {{},
+           std::string(llvm::any_of(decl->parameters(), isFile) ? "use printf, or " : "") +
+               "name a device version under 'replace' in {config}"});
+    }
+    return problem;
   }
   return {{},
           name + " has no body in the sources",
           {{function.location, "it is declared here"},
            {{},
             "add the file that defines it to the sources, or name a device version under 'intrinsics' or "
-            "'replace' in inlay.yaml"}}};
+            "'replace' in {config}"}}};
 }
 
 }  // namespace
-
-std::vector<Found<clang::NamedDecl>> Importer::twinsOf(const clang::NamedDecl* decl) {
-  std::vector<Found<clang::NamedDecl>> twins = {{this, decl}};
-  if (linker.importers.size() == 1 || !decl->isExternallyVisible()) return twins;
-  const std::string linkName = unit->linkName(decl);
-  for (const auto& other : linker.importers) {
-    if (other.get() == this) continue;
-    for (const auto& [name, candidate] :
-         llvm::make_range(other->index.byName.equal_range(decl->getNameAsString()))) {
-      if (isa<clang::VarDecl>(candidate) != isa<clang::VarDecl>(decl) ||
-          other->unit->linkName(candidate) != linkName)
-        continue;
-      twins.push_back({other.get(), candidate});
-      break;
-    }
-  }
-  std::ranges::sort(twins, {}, [&](const auto& twin) {
-    return std::tuple(!twin.importer->unit->hasGlue(), twin.importer != this, twin.importer->unit->index());
-  });
-  return twins;
-}
 
 Configured Importer::markings(const clang::NamedDecl* decl) {
   std::vector<const clang::Decl*> keys = {decl->getCanonicalDecl()};
@@ -344,7 +330,8 @@ void Importer::define(Function& function, const clang::FunctionDecl* decl) {
     return;
   }
   const auto isDefined = [](const Found<clang::FunctionDecl>& twin) { return twin.decl->isDefined(); };
-  if (function.role == Role::RandomHook && llvm::none_of(declarations, isDefined)) return;
+  if (function.role == Role::RandomHook && llvm::none_of(declarations, isDefined))
+    return want(Topic::Definitions, decl);
   if (decl->isVariadic() && !unit->isLibrary(decl)) {
     function.problem =
         program.add(Diagnostic{{},
@@ -352,12 +339,12 @@ void Importer::define(Function& function, const clang::FunctionDecl* decl) {
                                {{{}, "use a parameter pack"}}});
     return;
   }
-  for (const auto [importer, twin] : declarations) {
-    const clang::FunctionDecl* definition = importer->unit->definition(twin);
-    if (importer->unit->hasErrors()) linker.diagnostics.countError();
-    if (definition == nullptr) continue;
-    if (!importer->defineAsAccessor(function, definition))
-      BodyImporter(*importer, function).importBody(definition);
+  if (const auto [found, conflict] = findDefinition(declarations); conflict) {
+    function.problem = program.add(*conflict);
+    return;
+  } else if (found) {
+    if (!found.importer->defineAsAccessor(function, found.decl->getAsFunction()))
+      BodyImporter(*found.importer, function).importBody(found.decl->getAsFunction());
     return;
   }
   // A pointer may lead to a function of the C library, which a direct call would have mapped.

@@ -53,9 +53,11 @@ std::optional<Ending> Endings::ofCall(const clang::FunctionDecl* callee, clang::
     std::optional<Ending> found;
     if (callee->isNoReturn()) found = {reasonIn(shown), {}};
     bool isMarked = false;
+    bool hasBody = false;
     for (const auto [home, twin] : importer_.everywhere(callee)) {
       const Configured marked = home->markings(twin);
       isMarked |= marked.intrinsic || marked.replacement;
+      hasBody |= twin->isDefined() || twin->isImplicitlyInstantiable();
       const clang::Stmt* body = name.starts_with("__throw_") ? nullptr : twin->getBody();
       const std::optional<Ending> inner = home->endings.of(body);
       if (!inner) continue;
@@ -66,6 +68,7 @@ std::optional<Ending> Endings::ofCall(const clang::FunctionDecl* callee, clang::
           {}};
     }
     if (!isMarked) known = found;
+    if (!isMarked && !hasBody) importer_.want(Topic::Definitions, callee);
   }
   // The user's own line says more than a library's call of it.
   if (!known || (!importer_.unit->isLibrary(callee) && !callee->isNoReturn() &&

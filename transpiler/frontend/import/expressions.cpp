@@ -185,8 +185,7 @@ Expr* BodyImporter::evaluated(const clang::Expr* source) {
   if (source->isPRValue() && source->EvaluateAsRValue(result, context_) && !result.HasSideEffects) {
     if (Expr* value = importer_.constant(result.Val, source->getType(), locate(source))) return value;
   }
-  return error(source, "this expression is not supported on the device (" +
-                           std::string(source->getStmtClassName()) + ")");
+  return error(source, describeUnsupported(source) + " is not supported on the device");
 }
 
 Expr* BodyImporter::literal(const clang::Expr* source, const Type* type) {
@@ -292,7 +291,7 @@ Expr* BodyImporter::globalReference(const clang::VarDecl* decl, const clang::Exp
   if (variable == nullptr) return staticLocal(decl, source);
   if (variable->storage == Storage::Host && importer_.unit->isLibrary(decl) && decl->isExternC()) {
     return error(source, name + " does not exist on the device",
-                 "use printf, or name a device version under 'replace' in inlay.yaml");
+                 "use printf, or name a device version under 'replace' in {config}");
   }
   return program_.place(variable);
 }

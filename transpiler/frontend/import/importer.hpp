@@ -1,13 +1,17 @@
 #pragma once
 
+#include <llvm/ADT/StringSet.h>
+
 #include <map>
 #include <unordered_map>
 
 #include "frontend/host/lambdas.hpp"
 #include "frontend/import/endings.hpp"
 #include "frontend/index.hpp"
+#include "frontend/project/selection.hpp"
 #include "frontend/sources.hpp"
 #include "frontend/unit.hpp"
+#include "ir/program.hpp"
 #include "ir/record_sizes.hpp"
 
 namespace inlay::frontend {
@@ -33,6 +37,8 @@ struct ConstructorVersion {
 struct Linker {
   Program& program;
   Diagnostics& diagnostics;
+  Wants* wants = nullptr;  // if there are other sources than these
+  const llvm::StringSet<>* namesElsewhere = nullptr;
   std::vector<std::unique_ptr<Importer>> importers = {};
 
   std::map<std::string, Record*> records = {};
@@ -74,8 +80,8 @@ struct Configured {
 /// Imports the types and declarations of one source.
 class Importer {
  public:
-  Importer(Linker& linker, std::unique_ptr<Unit> unit)
-      : linker(linker), program(linker.program), unit(std::move(unit)), index(buildIndex(*this->unit)) {}
+  Importer(Linker& linker, Unit& unit, const Index& index)
+      : linker(linker), program(linker.program), unit(&unit), index(index) {}
 
   // types.cpp
   const Type* type(clang::QualType type);
@@ -95,6 +101,10 @@ class Importer {
   void define(Function& function, const clang::FunctionDecl* decl);
   /// The attributes and the configuration's entries for `decl`.
   Configured markings(const clang::NamedDecl* decl);
+
+  // linking.cpp
+  /// Asks for the sources that have this to say about `decl`.
+  void want(Topic topic, const clang::NamedDecl* decl, bool onlyIfFailed = false);
   /// The declarations of the same entity in each source that has one, those with glue first.
   template <class Declaration>
   std::vector<Found<Declaration>> everywhere(const Declaration* decl) {
@@ -118,6 +128,12 @@ class Importer {
   // callables.cpp
   /// The interface that a std::function of this type points to.
   Record* callableOf(clang::QualType function);
+  /// The instances of std::function.
+  std::vector<clang::QualType> functionTypes();
+  /// The functors and functions that this source converts to one.
+  std::vector<const clang::NamedDecl*> targetsOf(clang::QualType function);
+  /// Those whose address is taken, and the lambdas that become pointers.
+  std::vector<const clang::FunctionDecl*> pointedFunctions();
   /// The std::function that this interface stands for, if this source has it.
   clang::QualType functionTypeOf(const Record& interface);
   /// Null if `target` cannot be called so.
@@ -145,8 +161,8 @@ class Importer {
 
   Linker& linker;
   Program& program;
-  const std::unique_ptr<Unit> unit;
-  const Index index;
+  Unit* const unit;
+  const Index& index;
   std::unordered_map<const clang::Decl*, Configured> configured;
   std::set<const clang::Decl*> independent;  // the functions under that key
   Lambdas lambdas{*this};
@@ -164,8 +180,6 @@ class Importer {
   void forwardTo(Function& function, const Configured& markings);
   std::vector<Found<clang::NamedDecl>> twinsOf(const clang::NamedDecl* decl);
   Expr* address(const clang::APValue& value, clang::QualType type, Location location);
-
-  void addFunctions(const std::string& signature, Binding& found);
 
   std::optional<Survey> survey_;
   std::unordered_map<const clang::Type*, const Type*> types_;

@@ -14,13 +14,6 @@ using llvm::isa;
 
 constexpr std::size_t kLongestSpelledOutArray = 65536;
 
-bool mentionsThis(const clang::Stmt* source) {
-  if (source == nullptr) return false;
-  if (const auto* lambda = dyn_cast<clang::LambdaExpr>(source))
-    return llvm::any_of(lambda->capture_inits(), mentionsThis);
-  return isa<clang::CXXThisExpr>(source) || llvm::any_of(source->children(), mentionsThis);
-}
-
 bool defaultUsesThis(const clang::Expr* element) {
   const auto* fallback = dyn_cast<clang::CXXDefaultInitExpr>(element);
   return fallback != nullptr && mentionsThis(fallback->getExpr());

@@ -6,12 +6,6 @@ namespace {
 constexpr int kLargestConstant = 256;  // in bytes
 constexpr std::size_t kMostFunctions = 200;
 
-bool anyPart(const clang::Stmt* code, llvm::function_ref<bool(const clang::Stmt*)> test) {
-  return code != nullptr && (test(code) || llvm::any_of(code->children(), [&](const clang::Stmt* part) {
-                               return anyPart(part, test);
-                             }));
-}
-
 /// Clang's evaluator still refuses whatever is not constant in them.
 class AsConstexpr {
  public:

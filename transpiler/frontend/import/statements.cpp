@@ -259,9 +259,7 @@ void BodyImporter::statement(const clang::Stmt* source, Block& out) {
         add(refuse(source, "the host's assembly code cannot run on the device"));
       return;
     }
-    default:
-      return add(refuse(source, "this statement is not supported on the device (" +
-                                    std::string(source->getStmtClassName()) + ")"));
+    default: return add(refuse(source, describeUnsupported(source) + " is not supported on the device"));
   }
 }
 

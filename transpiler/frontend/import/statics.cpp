@@ -132,7 +132,7 @@ Expr* BodyImporter::staticLocal(const clang::VarDecl* decl, const clang::Expr* s
             ", and the host's copy cannot be reached from outside its function",
         "if device code only reads it, move it into a function without parameters that sets it up and "
         "returns it; otherwise name a "
-        "device version of this function under 'replace' in inlay.yaml");
+        "device version of this function under 'replace' in {config}");
   }
   Variable* variable = locals_[decl] = program_.add(Variable{.name = importer_.identifier(decl, "constant"),
                                                              .type = importer_.type(decl->getType()),

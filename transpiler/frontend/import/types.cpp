@@ -192,7 +192,7 @@ const Type* Importer::classType(clang::QualType type) {
     case LibraryClass::Iterator: return this->type(elementOf(type));
     case LibraryClass::Stream:
       return unsupported(type, "does not exist on the device",
-                         "use printf, or name a device version under 'replace' in inlay.yaml");
+                         "use printf, or name a device version under 'replace' in {config}");
     case LibraryClass::HostOnly:
       return unsupported(type, "cannot be used on the device", "use a std::variant, or a raw pointer");
     case LibraryClass::Function:
@@ -289,8 +289,9 @@ Record* Importer::record(const clang::CXXRecordDecl* decl) {
   for (const auto [importer, twin] : everywhere(decl)) {
     if (!twin->hasDefinition()) continue;
     importer->completeRecord(*slot, twin->getDefinition());
-    break;
+    return slot;
   }
+  want(Topic::Definitions, decl, true);
   return slot;
 }
 

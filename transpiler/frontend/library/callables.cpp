@@ -27,16 +27,22 @@ Record* Importer::callableOf(clang::QualType function) {
   return interface;
 }
 
-clang::QualType Importer::functionTypeOf(const Record& interface) {
+std::vector<clang::QualType> Importer::functionTypes() {
+  std::vector<clang::QualType> types;
   for (const clang::NamedDecl* standard : unit->lookUp(context().getTranslationUnitDecl(), "std")) {
     for (const clang::NamedDecl* found :
          unit->lookUp(llvm::cast<clang::NamespaceDecl>(standard), "function")) {
       for (const clang::CXXRecordDecl* instance :
-           llvm::cast<clang::ClassTemplateDecl>(found)->specializations()) {
-        const clang::QualType function = tagType(instance);
-        if (spell(function) == interface.displayName && callableOf(function) == &interface) return function;
-      }
+           llvm::cast<clang::ClassTemplateDecl>(found)->specializations())
+        types.push_back(tagType(instance));
     }
+  }
+  return types;
+}
+
+clang::QualType Importer::functionTypeOf(const Record& interface) {
+  for (const clang::QualType function : functionTypes()) {
+    if (spell(function) == interface.displayName && callableOf(function) == &interface) return function;
   }
   return {};
 }
@@ -105,24 +111,19 @@ Function* Importer::boundFunction(const clang::FunctionDecl* decl) {
   return imported;
 }
 
-void Importer::addFunctions(const std::string& signature, Binding& found) {
-  const auto add = [&](const clang::FunctionDecl* decl) {
-    if (signatureOf(decl->getType()) == signature && !llvm::is_contained(found.functions, function(decl)))
-      found.functions.push_back(boundFunction(decl));
-  };
-  llvm::for_each(survey().addressTaken, add);
+std::vector<const clang::FunctionDecl*> Importer::pointedFunctions() {
+  std::vector<const clang::FunctionDecl*> found(survey().addressTaken.begin(), survey().addressTaken.end());
   for (const auto& [closure, lambda] : survey().lambdas) {
     const auto isUsed = [](const clang::CXXMethodDecl* method) {
       return llvm::isa<clang::CXXConversionDecl>(method) && method->isReferenced();
     };
-    if (llvm::any_of(closure->methods(), isUsed)) add(closure->getLambdaStaticInvoker());
+    if (llvm::any_of(closure->methods(), isUsed)) found.push_back(closure->getLambdaStaticInvoker());
   }
+  return found;
 }
 
-void Importer::addCallables(const Type& holder, Binding& found) {
-  if (holder.is(TypeKind::Selector)) return addFunctions(holder.name, found);
-  const clang::QualType function = functionTypeOf(*holder.record);
-  if (function.isNull() || !unit->complete(function)) return;
+std::vector<const clang::NamedDecl*> Importer::targetsOf(clang::QualType function) {
+  std::vector<const clang::NamedDecl*> targets;
   for (const clang::Decl* member : function->getAsCXXRecordDecl()->decls()) {
     const auto* pattern = dyn_cast<clang::FunctionTemplateDecl>(member);
     if (pattern == nullptr || !llvm::isa<clang::CXXConstructorDecl>(pattern->getTemplatedDecl())) continue;
@@ -130,12 +131,28 @@ void Importer::addCallables(const Type& holder, Binding& found) {
       if (!constructor->isUsed()) continue;
       const clang::QualType target =
           context().getSignatureParameterType(constructor->getParamDecl(0)->getType().getNonReferenceType());
-      if (target->isFunctionPointerType()) {
-        addFunctions(signatureOf(target), found);
-      } else if (const clang::CXXRecordDecl* functor = target->getAsCXXRecordDecl();
-                 functor != nullptr && !llvm::is_contained(found.classes, record(functor))) {
-        found.classes.push_back(record(functor));
-      }
+      if (const clang::CXXRecordDecl* functor = target->getAsCXXRecordDecl()) targets.push_back(functor);
+      if (!target->isFunctionPointerType()) continue;
+      llvm::copy_if(pointedFunctions(), std::back_inserter(targets),
+                    [&](const auto* decl) { return signatureOf(decl->getType()) == signatureOf(target); });
+    }
+  }
+  return targets;
+}
+
+void Importer::addCallables(const Type& holder, Binding& found) {
+  std::vector<const clang::NamedDecl*> targets;
+  if (holder.is(TypeKind::Selector)) {
+    llvm::copy_if(pointedFunctions(), std::back_inserter(targets),
+                  [&](const auto* decl) { return signatureOf(decl->getType()) == holder.name; });
+  } else if (const clang::QualType function = functionTypeOf(*holder.record); !function.isNull()) {
+    targets = targetsOf(function);
+  }
+  for (const clang::NamedDecl* target : targets) {
+    if (const auto* functor = dyn_cast<clang::CXXRecordDecl>(target)) {
+      if (!llvm::is_contained(found.classes, record(functor))) found.classes.push_back(record(functor));
+    } else if (!llvm::is_contained(found.functions, function(target->getAsFunction()))) {
+      found.functions.push_back(boundFunction(target->getAsFunction()));
     }
   }
 }

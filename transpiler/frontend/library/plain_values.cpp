@@ -41,22 +41,18 @@ std::optional<std::vector<clang::QualType>> alternativesOf(const clang::CXXRecor
   return alternatives;
 }
 
-bool usesThis(const clang::Stmt* code) {
-  return code != nullptr && (llvm::isa<clang::CXXThisExpr>(code) || llvm::any_of(code->children(), usesThis));
-}
-
 /// It cannot learn where its object lies, so nothing tells if that is moved.
 bool onlyFillsMembers(const clang::CXXConstructorDecl* constructor) {
   const auto* definition = llvm::cast_or_null<clang::CXXConstructorDecl>(constructor->getDefinition());
   return definition != nullptr && !definition->isCopyOrMoveConstructor() &&
-         !usesThis(definition->getBody()) &&
-         llvm::none_of(definition->inits(), [](const auto* init) { return usesThis(init->getInit()); });
+         !mentionsThis(definition->getBody()) &&
+         llvm::none_of(definition->inits(), [](const auto* init) { return mentionsThis(init->getInit()); });
 }
 
 bool hasOnlyPlainCode(const clang::CXXRecordDecl* record) {
   return llvm::all_of(record->decls(), [](const clang::Decl* member) {
     if (const auto* field = dyn_cast<clang::FieldDecl>(member))
-      return !usesThis(field->getInClassInitializer());
+      return !mentionsThis(field->getInClassInitializer());
     if (llvm::isa<clang::ConstructorUsingShadowDecl>(member)) return false;
     const auto* method = llvm::dyn_cast_or_null<clang::CXXMethodDecl>(member->getAsFunction());
     if (method == nullptr || !method->isUserProvided()) return true;

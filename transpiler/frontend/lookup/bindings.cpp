@@ -77,6 +77,7 @@ class BindingLookup {
   }
 
   bool addTarget(const config::Text& name, bool mayBeFunction, Binding& binding) {
+    names_.wantNamesakes(name);
     const Declarations found =
         mayBeFunction ? names_.require<clang::CXXRecordDecl, clang::FunctionDecl, clang::VarDecl>(
                             name, "class or function")
@@ -113,6 +114,7 @@ class BindingLookup {
            quote(name.text) + " names different classes in different sources",
            {{records[0]->location, "one is here"}, {records[1]->location, "another is here"}}});
     } else if (!records[0]->isComplete) {
+      names_.wantWords(name);
       diagnostics_.error(name.location, quote(name.text) + " is declared but not defined in the sources",
                          "add the file that defines it");
     } else if (records[0]->isAbstract) {

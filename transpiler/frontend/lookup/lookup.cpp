@@ -116,24 +116,24 @@ class Resolver {
         result_.entryPoints.push_back(entry);
       }
     };
-    const auto isMarked = [](const clang::FunctionDecl* decl) {
-      return isAnnotated(decl, "entry") && (!decl->isImplicitlyInstantiable() || decl->isReferenced());
-    };
     std::vector<Found<clang::FunctionDecl>> named;
     for (const config::Text& name : listed) {
+      names_.wantNamesakes(name);
       for (const auto [importer, decl] : names_.require<clang::FunctionDecl>(name, "function"))
         named.push_back({importer, decl->getAsFunction()});
     }
     std::vector<Found<clang::FunctionDecl>> all = named;
     for (const auto& importer : linker_.importers) {
-      for (const clang::FunctionDecl* decl : llvm::make_filter_range(importer->index.functions, isMarked))
+      for (const clang::FunctionDecl* decl :
+           llvm::make_filter_range(importer->index.functions, isMarkedEntry))
         all.push_back({importer.get(), decl});
       for (const clang::FunctionDecl* decl : importer->index.algorithms)
         all.push_back({importer.get(), decl});
     }
     findOwned(linker_, all);
     for (const auto& importer : linker_.importers) {
-      for (const clang::FunctionDecl* decl : llvm::make_filter_range(importer->index.functions, isMarked))
+      for (const clang::FunctionDecl* decl :
+           llvm::make_filter_range(importer->index.functions, isMarkedEntry))
         add(*importer, decl);
       for (Function* entry : importAlgorithms(*importer)) {
         if (!llvm::is_contained(result_.entryPoints, entry)) result_.entryPoints.push_back(entry);
@@ -219,6 +219,7 @@ class Resolver {
       literal->floating = type->count == 32 ? static_cast<float>(given->floating) : given->floating;
       return literal;
     }
+    names_.wantWords(written.value);
     return refuse(written.value, " is not a number, or a constant that the sources declare");
   }
 
@@ -289,6 +290,7 @@ std::set<Probe> probesFor(const config::Config& config) {
     llvm::for_each(variant.constants, addConstant);
   }
   llvm::for_each(config.entryPoints, add);
+  for (const config::Text& name : config.entryPoints) probes.insert({Probe::Kind::Entry, name.text});
   llvm::for_each(config.perThread, add);
   llvm::for_each(config.independent, add);
   llvm::for_each(config.ignored, add);

@@ -3,6 +3,7 @@
 
 #include <set>
 
+#include "config/config.hpp"
 #include "frontend/import/importer.hpp"
 
 namespace inlay::frontend {

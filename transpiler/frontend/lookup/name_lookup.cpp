@@ -110,6 +110,7 @@ bool NameLookup::isAmbiguous(const config::Text& text, const Declarations& found
 
 Declarations NameLookup::require(const config::Text& text, const std::string& wanted, Test isWanted) {
   const auto refuse = [&](const std::string& why) {
+    wantWords(text);
     linker_.diagnostics.error(text.location, why);
     return Declarations();
   };
@@ -132,6 +133,17 @@ Declarations NameLookup::require(const config::Text& text, const std::string& wa
   return isAmbiguous(text, found) ? Declarations() : found;
 }
 
+void NameLookup::wantNamesakes(const config::Text& text) {
+  if (const std::optional<ConfigName> name = splitName(text.text); name && linker_.wants != nullptr)
+    linker_.wants->questions.emplace(Topic::QualifiedNames, name->withoutSignature());
+}
+
+void NameLookup::wantWords(const config::Text& text) {
+  if (linker_.wants == nullptr) return;
+  for (const std::string& word : identifiersIn(text.text))
+    linker_.wants->questions.emplace(Topic::SimpleNames, word);
+}
+
 std::vector<std::string> NameLookup::knownNames(Test isWanted) const {
   std::vector<std::string> names;
   for (const auto& importer : linker_.importers) {
@@ -140,6 +152,11 @@ std::vector<std::string> NameLookup::knownNames(Test isWanted) const {
     };
     for (const auto& entry : importer->index.byName) add(entry.second);
     for (const clang::CXXRecordDecl* record : importer->index.classes) llvm::for_each(record->fields(), add);
+  }
+  if (linker_.namesElsewhere != nullptr) {
+    const std::set<std::string> sorted(linker_.namesElsewhere->keys().begin(),
+                                       linker_.namesElsewhere->keys().end());
+    llvm::append_range(names, sorted);
   }
   return names;
 }

@@ -23,6 +23,11 @@ class NameLookup {
     return require(text, wanted, [](const clang::NamedDecl* decl) { return llvm::isa<Kinds...>(decl); });
   }
 
+  /// Asks for the sources in which the text names something else.
+  void wantNamesakes(const config::Text& text);
+  /// Asks for those that declare one of its words, since it has not been found.
+  void wantWords(const config::Text& text);
+
  private:
   using Test = bool (*)(const clang::NamedDecl*);
 

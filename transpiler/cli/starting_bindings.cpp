@@ -1,6 +1,4 @@
-#include "cli/starting_config.hpp"
-
-#include <llvm/Support/YAMLParser.h>
+#include "cli/starting_bindings.hpp"
 
 #include <sstream>
 
@@ -14,14 +12,6 @@ namespace {
 
 // Each binds the whole program again.
 constexpr int kMostTrials = 200;
-
-const std::map<std::string, std::string> kReplacements = {{"rand", "inlay::random_int"},
-                                                          {"drand48", "inlay::random_double"}};
-
-std::string yamlText(const std::string& text) {
-  const bool isPlain = std::ranges::all_of(text, [](char c) { return isIdentifierCharacter(c) || c == ':'; });
-  return isPlain ? text : "\"" + llvm::yaml::escape(text, false) + "\"";
-}
 
 std::vector<std::string> namesIn(const Binding& binding) {
   std::vector<std::string> names;
@@ -58,7 +48,7 @@ class Chooser {
     }
     outcome_ = attempt(chosen_);
     const auto widest = std::pair(chosen_, outcome_);
-    while (outcome_.errors != 0 && improve()) {
+    while (outcome_.errors != 0 && remedies.empty() && improve()) {
     }
     // If the bindings are not what is wrong, leaving classes out would only hide it.
     if (outcome_.errors != 0) std::tie(chosen_, outcome_) = widest;
@@ -89,24 +79,15 @@ class Chooser {
       bindings += "\n";
       if (isNeeded && !chosen_[i].isAll) addLeftOut(i, bindings, variants);
     }
-    std::string replace;
-    for (const auto& [original, replacement] : replacements_)
-      replace += "  " + original + ": " + replacement + "\n";
-    if (!replace.empty())
-      replace =
-          "# The device draws other numbers than the host, from a stream for each iteration.\nreplace:\n" +
-          replace;
     return "# Says which classes stand behind each interface. One class is the fastest: its code is "
            "inlined.\n"
            "# A list, or \"*\" for all, lets a launch pass any of them, at the cost of a switch.\n"
            "bindings:\n" +
            (bindings.empty() ? "  # The sources have no interface.\n" : bindings) +
-           (variants.empty() ? "" : "variants:\n" + variants) + replace +
-           (sources_.entryPoints().empty()
-                ? "# No function is marked INLAY_ENTRY_POINT. Mark one, or name it here.\n"
-                  "entry_points: []\n"
-                : "");
+           (variants.empty() ? "" : "variants:\n" + variants);
   }
+
+  std::vector<Addition> remedies;  // that some trial has needed
 
  private:
   struct Outcome {
@@ -135,10 +116,8 @@ class Chooser {
           outcome.used.insert(type->record != nullptr ? type->record->displayName : type->name);
       }
     }
-    for (const auto& [original, replacement] : kReplacements) {
-      if (log.str().find(quote(original) + " does not exist on the device") != std::string::npos)
-        replacements_[original] = replacement;
-    }
+    sources_.requireAll();
+    remedies.insert(remedies.end(), diagnostics.remedies().begin(), diagnostics.remedies().end());
     outcome.errors = diagnostics.errorCount();
     outcome.firstError = diagnostics.firstError();
     return outcome;
@@ -230,13 +209,16 @@ class Chooser {
   std::vector<Bindable> bindables_;
   std::vector<Binding> chosen_;  // for each of them
   Outcome outcome_;
-  std::map<std::string, std::string> replacements_;  // that some trial has needed
   int trials_ = 0;
   std::set<std::string> variantNames_;
 };
 
 }  // namespace
 
-std::string startingConfig(Program& program, Sources& sources) { return Chooser(program, sources).text(); }
+StartingBindings chooseBindings(Program& program, Sources& sources) {
+  Chooser chooser(program, sources);
+  std::string text = chooser.text();
+  return {std::move(text), std::move(chooser.remedies)};
+}
 
 }  // namespace inlay

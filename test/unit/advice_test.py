@@ -1,0 +1,155 @@
+"""A newcomer's first hour: one error for each cause, with advice that works, and --init."""
+
+import os
+import pty
+import re
+import subprocess
+import unittest
+
+from workspace import HEADER, Workspace
+
+LIBRARY = """#include <cstdlib>
+#include <memory>
+#include <vector>
+struct Named { int id = 1; virtual ~Named() = default; };
+struct Curve : virtual Named { virtual double at(int x) const = 0; };
+struct Smooth : virtual Named { virtual double slope() const = 0; };
+struct Line : Curve, Smooth {
+  double at(int x) const override { return 2 * x; }
+  double slope() const override { return 2; }
+};
+class Table : public Curve {
+ public:
+  explicit Table(int n) : n_(n), values_(new double[n + 1]) { for (int i = 0; i <= n; ++i) values_[i] = i; }
+  ~Table() override { delete[] values_; }
+  double at(int x) const override {
+    const double low = values_[x % n_];
+    return low + values_[n_];
+  }
+ private:
+  int n_;
+  double* values_;
+};
+struct Noisy : Curve { double at(int x) const override { return x + (rand() < 0); } };
+struct Sum : Curve {
+  std::vector<std::shared_ptr<Curve>> parts;
+  double at(int x) const override { double sum = 0; for (auto& part : parts) sum += part->at(x); return sum; }
+};
+class Model {
+ public:
+  const Curve* first;
+  std::shared_ptr<Curve> second;
+ private:
+  double value(int x) const { return first->at(x) + second->at(x) + first->id; }
+};
+"""
+MAIN = """#include <inlay/runtime.hpp>
+#include "library.hpp"
+namespace app {
+[[nodiscard]] int run(const Model& model) { return int(inlay::launch<&Model::value>(model, 3)); }
+}
+int main() {
+  const Table table(7);
+  const auto sum = std::make_shared<Sum>();
+  sum->parts = {std::make_shared<Line>(), std::make_shared<Noisy>(), std::make_shared<Table>(2)};
+  return app::run({&table, sum});
+}
+"""
+RESULT = 10 + 6 + 3 + 3 + 1
+ADVICE = re.compile(r"note: add this under '(\w+)' in (\S+):  (.*)")
+
+
+class Advice(Workspace):
+    def setUp(self):
+        super().setUp()
+        self.write("library.hpp", LIBRARY)
+        self.write("main.cpp", MAIN)
+
+    def launch(self, config):
+        self.inlay("main.cpp", "-c", config, "-o", "k.cu", "--glue", "glue.cpp")
+        return self.run_here(self.build("glue.cpp"), status=RESULT, INLAY_LOG="timing")
+
+    def test_following_the_notes_gives_a_program(self):
+        sections = {}
+        for expected in (["bindings"], ["replace", "extents"]):
+            self.write("mine.yaml", self.config(sections))
+            errors = self.inlay("main.cpp", "-c", "mine.yaml", status=1).stderr
+            advice = ADVICE.findall(errors)
+            self.assertEqual(
+                [(section, file) for section, file, _ in advice], [(s, "mine.yaml") for s in expected]
+            )
+            self.assertEqual(errors.count("error:"), len(advice), errors)
+            sections |= {section: line for section, _, line in advice}
+        self.write("mine.yaml", self.config(sections))
+        self.launch("mine.yaml")
+
+    def config(self, sections):
+        return "entry_points: [Model::value]\n" + "".join(f"{s}:\n  {line}\n" for s, line in sections.items())
+
+    def test_init_gives_a_program_whose_launch_is_timed(self):
+        self.write("plain.cpp", '#include "library.hpp"\n')
+        self.assertRegex(self.inlay("plain.cpp", "--list").stdout, r"  Smooth .*\n    Line ")
+        self.assertNotIn("warning", self.inlay("plain.cpp", "--init", "--entry", "Model::value").stderr)
+        self.assertNotIn("variants", (self.folder / "inlay.yaml").read_text())
+        time = r"\d+\.\d{3} ms"
+        line = (
+            f"^inlay: 'Model::value' on .*: prepare {time}, %s {time}, upload \\d+ bytes {time}, "
+            f"kernel {time}, download \\d+ bytes {time}\n$"
+        )
+        self.assertRegex(self.launch("inlay.yaml").stderr, line % "compiled")
+        self.assertRegex(
+            self.run_here("./program", status=RESULT, INLAY_LOG="timing").stderr, line % "cache hit"
+        )
+        self.assertIn("INLAY_LOG is 'all'", self.run_here("./program", status=-6, INLAY_LOG="all").stderr)
+        self.check_long_compilation()
+
+    def check_long_compilation(self):
+        slow = self.write("slow-c++", '#!/bin/sh\nsleep 3\nexec c++ "$@"\n')
+        slow.chmod(0o755)
+        variables = {"INLAY_CXX": str(slow), "INLAY_CACHE_SIZE": "0", "INLAY_DEVICE": "cpu"}
+        self.assertEqual(self.run_here("./program", status=RESULT, **variables).stderr, "")
+        screen, terminal = pty.openpty()
+        subprocess.run(self.folder / "program", stderr=terminal, env=os.environ | variables, check=False)
+        os.set_blocking(screen, False)
+        self.assertEqual(os.read(screen, 999), b"inlay: note: still compiling k.cu for its first launch\r\n")
+
+    def test_only_a_listed_entry_point_may_be_named_though_private(self):
+        self.assertIn("is a private member", self.inlay("main.cpp", status=1).stderr)
+        self.write("inlay.yaml", "entry_points: [Model::value]\n")
+        self.write("call.cpp", '#include "library.hpp"\ndouble call(const Model& m) { return m.value(1); }\n')
+        self.assertIn("is a private member", self.inlay("call.cpp", "-c", "inlay.yaml", status=1).stderr)
+
+    def test_says_that_no_configuration_was_given(self):
+        self.write(
+            "a.cpp", HEADER + "#include <cstdlib>\nINLAY_ENTRY_POINT int f() { return rand()\n+ rand(); }\n"
+        )
+        errors = self.inlay("a.cpp", status=1).stderr
+        self.assertEqual((errors.count("error:"), errors.count("name one with -c")), (1, 1), errors)
+
+    def test_proposes_an_extent_only_where_the_class_keeps_to_it(self):
+        classes = {
+            "A(int w, int h) : w(w), h(h), p(new int[w * (h + 1)]) {}": "w * (h + 1)",
+            "void set(int n) { w = n + 2; p = (int*)malloc(sizeof(int) * w); }": "w",
+            "A(int n) { const int all = 2 * n; h = n; p = (int*)calloc(all, sizeof(int)); }": "2 * h",
+            "A() : p(new int[16]) {} A(A&& other) : p(other.p) { other.p = nullptr; }": "16",
+            "A(int n) : w(n), p(new int[n]) {} void pop() { --w; }": "TODO",
+            "A(int n) : w(n), p(new int[n]) {} A(int* given) : p(given) {}": "TODO",
+            "A(int n) : w(n), p(new int[n]) {} void grow() { p = new int[h]; }": "TODO",
+            "A(int n) : p(new int[n]) {}": "TODO",
+        }
+        text = "".join(
+            f"namespace n{i} {{ struct A {{ int w, h; int* p; {code} }};\n"
+            "INLAY_ENTRY_POINT int f(const A& a) { return a.p[1]; } }\n"
+            for i, code in enumerate(classes)
+        )
+        self.write("a.cpp", HEADER + "#include <cstdlib>\n" + text)
+        self.assertIn("only you know how many elements 'n7::A::p'", self.inlay("a.cpp", "--init").stderr)
+        written = re.findall(r"::p: (.*?)  #", (self.folder / "inlay.yaml").read_text())
+        self.assertEqual(written, list(classes.values()))
+        self.inlay("a.cpp", "-c", "inlay.yaml")
+        errors = self.inlay("a.cpp", "-c", "inlay.yaml", "--glue", "glue.cpp", status=1).stderr
+        self.assertRegex(errors, r"inlay.yaml:\d+:\d+: error: this extent is still to be filled in")
+
+
+if __name__ == "__main__":
+    unittest.main()

@@ -1,0 +1,97 @@
+#include "frontend/host/private_entries.hpp"
+
+#include <clang/Basic/DiagnosticSema.h>
+#include <clang/Lex/Token.h>
+
+#include "config/config_name.hpp"
+
+namespace inlay::frontend {
+namespace {
+
+/// Where `&ns::Layer<float>::step` begins, given where its last word does.
+unsigned startOfName(llvm::StringRef text, unsigned last) {
+  text = text.take_front(last).rtrim();
+  while (text.consume_back("::")) {
+    text = text.rtrim();
+    for (int depth = 0; !text.empty() && (depth > 0 || text.back() == '>'); text = text.drop_back())
+      depth += text.back() == '>' ? 1 : text.back() == '<' ? -1 : 0;
+    while (!text.empty() && clang::isAsciiIdentifierContinue(text.back())) text = text.drop_back();
+    text = text.rtrim();
+  }
+  text.consume_back("&");
+  return text.size();
+}
+
+/// The offset of the last declaration in a namespace that begins before this one.
+unsigned declarationRound(const clang::DeclContext* scope, unsigned offset) {
+  const clang::SourceManager& sources = scope->getParentASTContext().getSourceManager();
+  unsigned found = 0;
+  for (const clang::Decl* decl : scope->decls()) {
+    const auto [file, begin] = sources.getDecomposedExpansionLoc(decl->getBeginLoc());
+    if (file != sources.getMainFileID() || begin > offset || decl->isImplicit()) continue;
+    const bool isScope = llvm::isa<clang::NamespaceDecl, clang::LinkageSpecDecl>(decl);
+    found = std::max(
+        {found, begin, isScope ? declarationRound(llvm::cast<clang::DeclContext>(decl), offset) : 0});
+  }
+  return found;
+}
+
+}  // namespace
+
+void PrivateEntries::allow(const std::string& configuredName) {
+  const std::optional<ConfigName> name = splitName(configuredName);
+  if (const std::optional<ConfigName> scope = name ? splitName(name->scope) : std::nullopt)
+    allowed_.emplace(scope->last, name->last);
+}
+
+void PrivateEntries::noteToken(const clang::SourceManager& sources, const clang::Token& token) {
+  if (allowed_.empty() || token.isAnnotation()) return;
+  if (!std::exchange(isAtStart_, token.isOneOf(clang::tok::semi, clang::tok::l_brace, clang::tok::r_brace)))
+    return;
+  const auto [file, offset] = sources.getDecomposedExpansionLoc(token.getLocation());
+  if (file == sources.getMainFileID()) starts_.insert(offset);
+}
+
+bool PrivateEntries::excuses(clang::DiagnosticsEngine::Level level, const clang::Diagnostic& message) {
+  if (level == clang::DiagnosticsEngine::Note) return isExcusing_;
+  isExcusing_ = false;
+  if (message.getID() != clang::diag::err_access ||
+      message.getArgKind(1) != clang::DiagnosticsEngine::ak_declarationname)
+    return false;
+  const auto name = clang::DeclarationName::getFromOpaqueInteger(message.getRawArg(1));
+  const clang::QualType type = clang::QualType::getFromOpaquePtr(
+      reinterpret_cast<void*>(message.getRawArg(3)));  // NOLINT(performance-no-int-to-ptr): as Clang keeps it
+  const clang::CXXRecordDecl* owner = type->getAsCXXRecordDecl();
+  const clang::SourceManager& sources = message.getSourceManager();
+  const auto [file, offset] = sources.getDecomposedSpellingLoc(message.getLocation());
+  if (!allowed_.contains({owner->getNameAsString(), name.getAsString()}) ||
+      !owner->lookup(name).isSingleResult() || file != sources.getMainFileID())
+    return false;
+  const llvm::StringRef text = sources.getBufferData(file);
+  const unsigned end = offset + name.getAsString().size();
+  // A call stays an error: only the name is lent.
+  if (!text.take_front(offset).rtrim().ends_with("::") || text.drop_front(end).ltrim().starts_with("("))
+    return false;
+  clang::PrintingPolicy policy = owner->getASTContext().getPrintingPolicy();
+  policy.SuppressUnwrittenScope = policy.FullyQualifiedName = true;
+  const Use use{end, type.getCanonicalType().getAsString(policy) + "::" + name.getAsString()};
+  // In a template, the same text may stand for several.
+  return isExcusing_ = uses_.try_emplace(startOfName(text, offset), use).first->second.name == use.name;
+}
+
+void PrivateEntries::rewrite(const clang::ASTContext& context, std::map<unsigned, std::string>& insertions,
+                             std::set<unsigned>& blanks) const {
+  const clang::SourceManager& sources = context.getSourceManager();
+  for (const auto& [begin, use] : uses_) {
+    const std::string key = "inlay_private_" + std::to_string(begin);
+    const unsigned before = *--starts_.upper_bound(declarationRound(context.getTranslationUnitDecl(), begin));
+    insertions[before] += "INLAY_LEND(" + key + ", &::" + use.name + ") ";
+    insertions[begin] += " inlay_lent(" + key + "{})";
+    for (unsigned offset = begin; offset < use.end; ++offset) {
+      if (!clang::isVerticalWhitespace(sources.getBufferData(sources.getMainFileID())[offset]))
+        blanks.insert(offset);
+    }
+  }
+}
+
+}  // namespace inlay::frontend

@@ -1,0 +1,44 @@
+// Lets a source name a private member function that the configuration lists as an entry point.
+#pragma once
+
+#include <map>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "frontend/clang_ast.hpp"
+
+namespace clang {
+class Token;
+}
+
+namespace inlay::frontend {
+
+class PrivateEntries {
+ public:
+  void allow(const std::string& configuredName);
+
+  /// It must see each token that the parser takes.
+  void noteToken(const clang::SourceManager& sources, const clang::Token& token);
+  /// Whether this is only the complaint about such a name, or a note on it.
+  bool excuses(clang::DiagnosticsEngine::Level level, const clang::Diagnostic& message);
+
+  [[nodiscard]] bool areNamed() const { return !uses_.empty(); }
+  /// Adds the changes that the host's compiler needs: insertions, and characters that become spaces.
+  void rewrite(const clang::ASTContext& context, std::map<unsigned, std::string>& insertions,
+               std::set<unsigned>& blanks) const;
+
+ private:
+  struct Use {
+    unsigned end;
+    std::string name;  // with all of its scopes
+  };
+
+  std::set<std::pair<std::string, std::string>> allowed_;  // the last words of each class and function
+  std::map<unsigned, Use> uses_;                           // by their offsets
+  std::set<unsigned> starts_;                              // where a declaration may begin
+  bool isAtStart_ = true;
+  bool isExcusing_ = false;
+};
+
+}  // namespace inlay::frontend
