@@ -53,6 +53,7 @@ def reference_output(
         cached.write_text(run("reference run", program, timeout=timeout))
         program.unlink()
     output = cached.read_text()
+    (folder / "expected.txt").write_text(output)
     if output == _UNTOUCHED:
         raise StepError("reference", "the case prints nothing and leaves only zeros, so it checks nothing")
     return output

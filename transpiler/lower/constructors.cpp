@@ -220,23 +220,46 @@ class Lowering {
   }
 
   /// Placement new of a simple value. In braces, a later member may read an earlier one from its new place.
-  Expr* assignedAt(Expr* construct, const Function& function) {
+  Expr* assignedAt(Expr* construct, Block* declarations) {
     Expr* pointer = construct->operand(0);
     Expr* value = construct->operand(1);
     const auto mayRead = [](const Expr* expr) {
       return expr->function != nullptr || (expr->is(ExprKind::Load) && expr->operand()->variable == nullptr);
     };
-    if (!construct->location.inUserCode() || !value->is(ExprKind::Aggregate) || value->operands.size() < 2 ||
-        !anyExpr(value, mayRead))
+    if (declarations == nullptr || !construct->location.inUserCode() || !value->is(ExprKind::Aggregate) ||
+        value->operands.size() < 2 || !anyExpr(value, mayRead))
       return program_.addressOf(program_.assign(program_.deref(pointer), value));
     Variable* place = program_.incidental("place", program_.unqualified(pointer->type));
     Block members;
     assignTo(program_.deref(program_.value(place)), clone(program_, value), members);
-    if (function.initializer != nullptr || contains(members, StmtKind::Loop)) return construct;
-    places_.push_back(program_.declare(place));
-    Expr* all = program_.assign(program_.place(place), pointer);
-    for (const Stmt* member : members) all = program_.comma(all, member->expr);
-    return program_.comma(all, program_.value(place));
+    declarations->push_back(program_.declare(place));
+    return program_.comma(program_.assign(program_.place(place), pointer), asExpression(members, place));
+  }
+
+  /// What assignTo has made for `*place`, and then that pointer.
+  Expr* asExpression(const Block& members, Variable* place) {
+    Expr* all = nullptr;
+    const auto add = [&](Expr* next) { all = all != nullptr ? program_.comma(all, next) : next; };
+    for (auto member = members.begin(); member != members.end(); ++member) {
+      const Stmt& stmt = **member;
+      if (stmt.is(StmtKind::Expression)) {
+        add(stmt.expr);
+      } else if (stmt.is(StmtKind::If)) {
+        add(program_.conditional(stmt.expr, asExpression(stmt.body, place),
+                                 asExpression(stmt.orElse, place)));
+      } else {
+        Function* zero = program_.nativeFunction("zeroRest", program_.voidType());
+        zero->parameters = {program_.parameter("place", place->type)};
+        zero->body = {member[0], member[1]};  // the counter and the loop
+        ++member;
+        forEachExpr(zero->body, [&](Expr* expr) {
+          if (expr->variable == place) expr->variable = zero->parameters[0];
+        });
+        add(program_.call(zero, {program_.value(place)}));
+      }
+    }
+    add(program_.value(place));
+    return all;
   }
 
   void lowerDeclarations(Block& block) {
@@ -260,7 +283,7 @@ class Lowering {
   }
 
   // Before its operands, which must still be in their first form.
-  void lowerExpr(Expr*& expr, const Function& function) {
+  void lowerExpr(Expr*& expr, const Function& function, Block* declarations) {
     const auto blankFor = [&](const Expr* value) {
       return program_.temporary(program_.node(ExprKind::Uninitialized, value->type, {}));
     };
@@ -272,12 +295,12 @@ class Lowering {
       expr = program_.addressOf(buildAt(program_.deref(expr->operand(0)), *expr->operand(1)));
     } else if (expr->is(ExprKind::ConstructAt) && isSimple(expr->operand(1)->type) &&
                !expr->operand(1)->is(ExprKind::Uninitialized)) {
-      expr = assignedAt(expr, function);
+      expr = assignedAt(expr, declarations);
     } else if (expr->is(ExprKind::Construct) && needsPlace(expr)) {
       expr = program_.load(
           buildAt(blankFor(expr), *expr));  // C++ lets such a value be copied as it is passed or returned
     }
-    for (Expr*& operand : expr->operands) lowerExpr(operand, function);
+    for (Expr*& operand : expr->operands) lowerExpr(operand, function, declarations);
     if (!setsLaterMember(expr) || expr == function.initializer) return;
     if (!isSimple(expr->operand()->type)) {
       diagnostics_.error(graph_.explain({expr->location,
@@ -347,12 +370,12 @@ class Lowering {
     if (function.initializer != nullptr) {
       buildUnionMemberInBody(function);
       function.initializer = placedAt(program_.place(function.self), function.initializer);
-      lowerExpr(function.initializer, function);
+      lowerExpr(function.initializer, function, nullptr);
     }
     forEachBlock(function.body, [&](Block& block) { lowerDeclarations(block); });
-    forEachRoot(function.body, [&](Expr*& root) { lowerExpr(root, function); });
-    function.body.insert(function.body.begin(), places_.begin(), places_.end());
-    places_.clear();
+    Block declarations;
+    forEachRoot(function.body, [&](Expr*& root) { lowerExpr(root, function, &declarations); });
+    function.body.insert(function.body.begin(), declarations.begin(), declarations.end());
 
     // Only the constructors that are left are still chosen by whether an argument is an rvalue.
     const auto plain = [&](const Type*& type) {
@@ -374,7 +397,6 @@ class Lowering {
   std::set<const Record*> aggregates_;
   std::set<const Function*> lowered_;
   std::set<const Function*> inPlace_;
-  Block places_;  // the declarations that assignedAt needs in the function at hand
 };
 
 }  // namespace

@@ -5,6 +5,7 @@
 #include <span>
 
 #include "compile/tokens.hpp"
+#include "inlay/forms.hpp"
 
 namespace inlay::runtime::standalone {
 namespace {
@@ -21,12 +22,12 @@ bool hasFunction(Tokens tokens, std::string_view name) {
   return !std::ranges::search(tokens, std::array<std::string_view, 2>{name, "("}).empty();
 }
 
-/// inlay gives every other __constant__ variable an initialiser.
+/// inlay gives every other __constant__ variable an initialiser. Its own two may stay null.
 bool hasUninitialisedConstant(Tokens tokens) {
   bool isInDeclaration = false;
   for (const std::string_view token : tokens) {
     if (token == "__constant__") isInDeclaration = true;
-    if (token == "=" || token == "{") isInDeclaration = false;
+    if (token == "=" || token == "{" || token == glue::kOutputSymbol || token == glue::kChecksSymbol) isInDeclaration = false;
     if (token == ";" && isInDeclaration) return true;
   }
   return false;

@@ -265,7 +265,8 @@ struct inlay_private {
     if (__builtin_expect(offset >= sizeof(slots), 0)) {
       // All of a block's threads come here at once as it starts, and must not all go to the array.
       const unsigned long long centred = size_t(&place) - size / 2 * sizeof(T);
-      const unsigned long long first = copy.first != 0 ? copy.first : atomicCAS(&copy.first, 0ull, centred);
+      unsigned long long first = *static_cast<volatile unsigned long long*>(&copy.first);
+      if (first == 0) first = atomicCAS(&copy.first, 0ull, centred);
       offset = size_t(&place) - (first != 0 ? first : centred);
       if (offset >= sizeof(slots)) return void(inlay_atomic<op>(place, value));
     }
