@@ -1,7 +1,8 @@
-"""Follows the README and the tutorial as a reader would.
+"""Follows the README and the two walk-throughs as a reader would.
 
 A code block whose language is followed by a name is saved under that name. In a `console` block, each
-line that starts with `$` is run, and must print the lines below it, where `...` stands for any lines.
+line that starts with `$` is run, and must print the lines below it, where `...` stands for any lines or,
+within a line, for any text.
 """
 
 import os
@@ -36,7 +37,8 @@ class Manual(unittest.TestCase):
         settings = [f"PATH={programs}:{os.environ['PATH']}", f"CMAKE_PREFIX_PATH={BUILD}"]
         printed = consumer.run("env", "-C", consumer.source, *settings, "sh", "-c", command)
         pattern = "".join(
-            "(?:.*\n)*" if line == "..." else re.escape(line) + "\n" for line in output.splitlines()
+            "(?:.*\n)*" if line == "..." else re.escape(line).replace(r"\.\.\.", ".*") + "\n"
+            for line in output.splitlines()
         )
         self.assertTrue(re.fullmatch(pattern, printed), f"{shlex.quote(command)} printed:\n{printed}")
 
@@ -49,6 +51,9 @@ class Manual(unittest.TestCase):
 
     def test_the_tutorial(self) -> None:
         self.follow("docs/tutorial.md")
+
+    def test_an_existing_library(self) -> None:
+        self.follow("docs/existing-library.md")
 
 
 if __name__ == "__main__":

@@ -3,6 +3,7 @@
 #include <llvm/ADT/MapVector.h>
 #include <llvm/ADT/StringRef.h>
 
+#include <filesystem>
 #include <ranges>
 #include <set>
 
@@ -47,8 +48,11 @@ class Finder {
 };
 
 std::string row(const std::string& text, Location location) {
-  const std::string place =
-      location.file != nullptr ? "  " + location.file->path + ":" + std::to_string(location.line) : "";
+  if (location.file == nullptr) return commentText(text);
+  std::string path = location.file->path;
+  if (const std::string here = std::filesystem::current_path() / ""; path.starts_with(here))
+    path.erase(0, here.size());
+  const std::string place = "  " + path + ":" + std::to_string(location.line);
   return commentText(text + place);
 }
 

@@ -80,6 +80,8 @@ class CudaSession final : public Session {
     const auto counted = std::ranges::find(table_.counted, loop, &glue::CountedLoop::loop);
     const bool isCounted = counted != table_.counted.end();
     if (!geometry && isCounted) geometry = suit(function.fullOccupancy, *counted, parameters);
+    if (!geometry && std::ranges::count(table_.inWarps, loop) != 0)
+      geometry = inWaves(function.fullOccupancy, 2);
     Geometry size = fit(geometry.value_or(function.fullOccupancy), function);
     if (loop != 0 && !size.keepsOrder) size = inWholeWarps(size, function);
     if (isCounted && counted->isTiled && !size.keepsOrder) size = tile(size, *counted, parameters);

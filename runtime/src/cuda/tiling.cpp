@@ -21,16 +21,20 @@ unsigned valueOf(const glue::CountedLoop::Count& count, const void* const* param
 
 }  // namespace
 
-// Neighbours often cost alike and distant ones do not, so the GPU gets small blocks to deal out. Memory is
-// also fastest if they sweep through it once, in order.
+// Neighbours often cost alike and distant ones do not, so the GPU gets small blocks to deal out.
+Geometry inWaves(const Geometry& resident, unsigned waves) {
+  const unsigned threads = std::min(resident.threads.x, 256U);
+  return {.blocks = {waves * resident.blocks.x * (resident.threads.x / threads)}, .threads = {threads}};
+}
+
+// Memory is fastest if the blocks sweep through it once, in order.
 Geometry suit(const Geometry& resident, const glue::CountedLoop& loop, const void* const* parameters) {
   constexpr unsigned kTiledWaves = 8;
   constexpr unsigned kMostBlocks = 1U << 18;
-  const unsigned threads = std::min(resident.threads.x, 256U);
-  const unsigned blocks =
-      loop.isTiled ? kTiledWaves * resident.blocks.x * (resident.threads.x / threads)
-                   : std::min((valueOf(loop.columns, parameters) + threads - 1) / threads, kMostBlocks);
-  return {.blocks = {blocks}, .threads = {threads}};
+  Geometry grid = inWaves(resident, kTiledWaves);
+  if (!loop.isTiled)
+    grid.blocks.x = std::min((valueOf(loop.columns, parameters) - 1) / grid.threads.x + 1, kMostBlocks);
+  return grid;
 }
 
 Geometry tile(const Geometry& flat, const glue::CountedLoop& loop, const void* const* parameters) {

@@ -1,6 +1,7 @@
 #include "frontend/project/project.hpp"
 
 #include <llvm/ADT/StringSet.h>
+#include <llvm/Support/BuryPointer.h>
 
 #include <iostream>
 #include <mutex>
@@ -195,7 +196,8 @@ class Project::State {
 Project::Project(std::vector<CompileCommand> commands, std::string indexFolder, unsigned jobs)
     : state_(std::make_unique<State>(std::move(commands), std::move(indexFolder), jobs)) {}
 
-Project::~Project() = default;
+// The process is about to end, and freeing the syntax trees takes long.
+Project::~Project() { llvm::BuryPointer(std::move(state_)); }
 
 void Project::use(const config::Config& config, Diagnostics& diagnostics, const Work& work) {
   state_->use(config, diagnostics, work);
