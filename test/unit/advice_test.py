@@ -119,6 +119,23 @@ class Advice(Workspace):
         self.write("call.cpp", '#include "library.hpp"\ndouble call(const Model& m) { return m.value(1); }\n')
         self.assertIn("is a private member", self.inlay("call.cpp", "-c", "inlay.yaml", status=1).stderr)
 
+    def test_a_private_name_in_a_template_is_that_of_each_instance(self):
+        self.write(
+            "inlay.yaml", 'entry_points: [Base::step, Fast::step, "Box<int>::step", "Box<char>::step"]\n'
+        )
+        self.write(
+            "a.cpp",
+            """#include <inlay/runtime.hpp>
+class Base { int step() const { return 1; } };
+struct Fast : Base { int step() const { return 100; } };
+template <class T> class Box { int step() const { return 10 * sizeof(T); } };
+template <class C> int go() { return inlay::launch<&C::step>(C()); }
+int main() { return go<Base>() + go<Fast>() + go<Box<int>>() + go<Box<char>>(); }
+""",
+        )
+        self.inlay("a.cpp", "-c", "inlay.yaml", "-o", "k.cu", "--glue", "glue.cpp")
+        self.run_here(self.build("glue.cpp"), status=151)
+
     def test_says_that_no_configuration_was_given(self):
         self.write(
             "a.cpp", HEADER + "#include <cstdlib>\nINLAY_ENTRY_POINT int f() { return rand()\n+ rand(); }\n"
@@ -136,14 +153,28 @@ class Advice(Workspace):
             "A(int n) : w(n), p(new int[n]) {} A(int* given) : p(given) {}": "TODO",
             "A(int n) : w(n), p(new int[n]) {} void grow() { p = new int[h]; }": "TODO",
             "A(int n) : p(new int[n]) {}": "TODO",
+            "char low; A(int n) : p(new int[n]), low(n) {}": "TODO",
+            "A(int n) { w = n; ++n; p = new int[n]; }": "TODO",
+            "A(int n) : w(n) { p = new int[w]; --w; }": "TODO",
+            "A(int n) : w(0) { p = new int[w + 1]; w = n; }": "TODO",
+            "A(int n) : w(n) { p = new int[w]; p += 1; }": "TODO",
+            "A(int n) : w(n) { p = (int*)malloc(w * sizeof(short)); }": "TODO",
+            "A(int n) : w(n) { p = (int*)new long[n]; }": "TODO",
+            "A(int n) { w = n; if (n < 4) w = 4; p = new int[n]; }": "TODO",
+            "A(int n) : w(n), p(new int[n]) {} friend void set(A& a) { a.p = new int[1]; }": "TODO",
+            "A(int n) : w(n), p(new int[n]) {} void grow() { void renew(int*&); renew(p); }": "TODO",
+            "A(int n) : w(n), p(new int[n]) {} void mix(A& a) { std::swap(p, a.p); }": "TODO",
+            "A(int n) : w(n), p(new int[n]) {} void mix(A& a) { std::swap(p, a.p); std::swap(w, a.w); }": "w",
+            "A() : w(0), p(0) {} void fit(int n) { if (n > w) { delete[] p; p = new int[n]; w = n; } }": "w",
+            "A() { fit(4); w = 7; } void fit(int n) { p = new int[n]; w = n; }": "TODO",
         }
         text = "".join(
-            f"namespace n{i} {{ struct A {{ int w, h; int* p; {code} }};\n"
+            f"namespace n{i:02} {{ struct A {{ int w, h; int* p; {code} }};\n"
             "INLAY_ENTRY_POINT int f(const A& a) { return a.p[1]; } }\n"
             for i, code in enumerate(classes)
         )
-        self.write("a.cpp", HEADER + "#include <cstdlib>\n" + text)
-        self.assertIn("only you know how many elements 'n7::A::p'", self.inlay("a.cpp", "--init").stderr)
+        self.write("a.cpp", HEADER + "#include <cstdlib>\n#include <utility>\n" + text)
+        self.assertIn("only you know how many elements 'n07::A::p'", self.inlay("a.cpp", "--init").stderr)
         written = re.findall(r"::p: (.*?)  #", (self.folder / "inlay.yaml").read_text())
         self.assertEqual(written, list(classes.values()))
         self.inlay("a.cpp", "-c", "inlay.yaml")

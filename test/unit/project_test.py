@@ -80,6 +80,29 @@ class Project(Workspace):
         self.write("inlay.yaml", "replace: {slow: mine::fast}\n")
         self.assertEqual(self.parsed("-c", "inlay.yaml"), {"main", "fast"})
 
+    def test_a_name_may_be_known_to_one_source_but_not_differ_in_two(self):
+        self.write(
+            "one.hpp", "namespace v { struct One : Shape { int area() const override { return 4711; } }; }"
+        )
+        self.add(
+            main=MAIN + '#include "one.hpp"\nINLAY_ENTRY_POINT int g(int n) { return n; }\n',
+            alias='#include "shape.hpp"\n#include "one.hpp"\nnamespace u { using namespace v; }\n',
+            first="static const int kN = 815;\n",
+        )
+        self.write("inlay.yaml", "bindings: {Shape: u::One}\nconstants: {g.n: kN}\n")
+        self.assertEqual(self.parsed("-c", "inlay.yaml"), {"main", "alias", "first"})
+        self.add(second="static const int kN = 2;\n")
+        self.assertIn("different values", self.inlay(*self.files, "-c", "inlay.yaml", status=1).stderr)
+
+    def test_proposes_no_extent_for_a_pointer_that_another_source_sets(self):
+        self.write("row.hpp", "struct Row { int n; int* p; Row(int k) : n(k), p(new int[k]) {} };\n")
+        self.add(
+            main=HEADER + '#include "row.hpp"\nINLAY_ENTRY_POINT int f(const Row& r) { return r.p[1]; }\n'
+        )
+        self.assertIn("Row::p: n ", self.inlay(*self.files, status=1).stderr)
+        self.add(setter='#include "row.hpp"\nvoid set(Row& row) { row.p = new int[1]; }\n')
+        self.assertIn("Row::p: TODO", self.inlay(*self.files, status=1).stderr)
+
     def test_the_index_notices_edits_and_survives_damage(self):
         self.write("extra.hpp", "")
         self.add(main=MAIN, one=shape("One", "return 4711;"), late='#include "extra.hpp"\n')

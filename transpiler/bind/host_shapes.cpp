@@ -122,10 +122,15 @@ const Type* HostShapes::unbound(const Holder& holder, const std::string& what, c
     const bool hasName = candidate->displayName != "lambda";
     notes.push_back(
         {candidate->location, "it could be " + (hasName ? quote(candidate->displayName) : "this lambda")});
-    if (hasName) example = candidate->displayName;
+    if (hasName && example.empty()) example = candidate->displayName;
   };
   std::ranges::for_each(candidates.classes, add);
   std::ranges::for_each(candidates.functions, add);
+  // One that holds the interface itself would need more bindings.
+  const auto plain = std::ranges::find_if(candidates.classes, [&](Record* one) {
+    return one->displayName != "lambda" && !shapes_.isOpen(program_.typeOf(one));
+  });
+  if (plain != candidates.classes.end()) example = (*plain)->displayName;
   if (constexpr std::size_t kMostShown = 20; notes.size() > kMostShown) {
     const std::size_t others = notes.size() - kMostShown;
     notes.resize(kMostShown);

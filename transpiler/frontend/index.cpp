@@ -58,6 +58,8 @@ class Indexer {
       index_.otherNames.push_back(llvm::cast<clang::NamedDecl>(decl));
       if (const auto* list = dyn_cast<clang::EnumDecl>(decl))
         llvm::append_range(index_.otherNames, list->enumerators());
+    } else if (isa<clang::UsingDirectiveDecl>(decl) && decl->getDeclContext()->isNamespace()) {
+      index_.otherNames.push_back(llvm::cast<clang::NamespaceDecl>(decl->getDeclContext()));
     }
   }
 

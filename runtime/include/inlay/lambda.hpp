@@ -80,16 +80,28 @@ Lambda<Site, Captures, std::invoke_result_t<Original>> lambda(const Captures& ca
 
 }  // namespace inlay::glue
 
-// Hands out the address of a private entry point as `inlay_lent(key{})`. An explicit instantiation may name
-// it.
-#define INLAY_LEND(key, ...)                                  \
-  namespace {                                                 \
-  struct key {                                                \
-    friend constexpr auto inlay_lent(key);                    \
-  };                                                          \
-  template <auto address>                                     \
-  struct key##_lender {                                       \
-    friend constexpr auto inlay_lent(key) { return address; } \
-  };                                                          \
-  template struct key##_lender<__VA_ARGS__>;                  \
-  }
+#ifdef __clang__
+#define INLAY_ALLOW_PLAIN_FRIEND
+#else
+#define INLAY_ALLOW_PLAIN_FRIEND _Pragma("GCC diagnostic ignored \"-Wnon-template-friend\"")
+#endif
+
+// clang-format off
+// Defines `key<Class>()` as `&Class::name`. Where that is private, INLAY_LEND must follow for the class.
+#define INLAY_LENDER(key, name)                                                                            \
+  _Pragma("GCC diagnostic push") INLAY_ALLOW_PLAIN_FRIEND                                                  \
+  namespace {                                                                                              \
+  template <class> struct key##_tag { friend constexpr auto inlay_lent(key##_tag); };                      \
+  template <class Class, auto address> struct key##_lender {                                               \
+    friend constexpr auto inlay_lent(key##_tag<Class>) { return address; }                                 \
+  };                                                                                                       \
+  template <class Class> constexpr auto key() {                                                            \
+    if constexpr (requires { &Class::name; }) return &Class::name;                                         \
+    else return inlay_lent(key##_tag<Class>{});                                                            \
+  }                                                                                                        \
+  }                                                                                                        \
+  _Pragma("GCC diagnostic pop")
+
+// An explicit instantiation may name what is private.
+#define INLAY_LEND(key, name, ...) namespace { template struct key##_lender<__VA_ARGS__, &__VA_ARGS__::name>; }
+// clang-format on

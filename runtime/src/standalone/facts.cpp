@@ -27,7 +27,8 @@ bool hasUninitialisedConstant(Tokens tokens) {
   bool isInDeclaration = false;
   for (const std::string_view token : tokens) {
     if (token == "__constant__") isInDeclaration = true;
-    if (token == "=" || token == "{" || token == glue::kOutputSymbol || token == glue::kChecksSymbol) isInDeclaration = false;
+    if (token == "=" || token == "{" || token == glue::kOutputSymbol || token == glue::kChecksSymbol)
+      isInDeclaration = false;
     if (token == ";" && isInDeclaration) return true;
   }
   return false;

@@ -1,6 +1,6 @@
 #include "emit/cuda/preamble.hpp"
 
-#include <regex>
+#include <llvm/ADT/StringExtras.h>
 
 #include "emit/cuda/helpers.hpp"
 #include "support/text.hpp"
@@ -88,8 +88,10 @@ __device__ inline Set* tagged(const volatile void* object, Tag tag) {
 )";
 
 std::string withTagBits(const char* text) {
-  const std::string half = std::regex_replace(text, std::regex("@address"), std::to_string(glue::kTagShift));
-  return std::regex_replace(half, std::regex("@tag"), std::to_string(64 - glue::kTagShift));
+  const auto fill = [](llvm::StringRef whole, llvm::StringRef mark, unsigned number) {
+    return llvm::join(llvm::SmallVector<llvm::StringRef>(llvm::split(whole, mark)), std::to_string(number));
+  };
+  return fill(fill(text, "@address", glue::kTagShift), "@tag", 64 - glue::kTagShift);
 }
 
 }  // namespace

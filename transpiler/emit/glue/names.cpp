@@ -60,8 +60,9 @@ void GlueNames::refuseUnnamed(const std::string& name, Location location) {
                               "write it in a listed source or give it a name outside any function, or use a "
                               "named functor, which works everywhere");
   }
-  diagnostics_.error(location, "the host glue cannot name " + quote(name),
-                     "declare it outside any function, where a listed source sees it");
+  diagnostics_.error(
+      location, "the host glue cannot name " + quote(name),
+      "declare it, without 'static' and outside any function, in a header that a listed source includes");
 }
 
 std::string GlueNames::targetReader(const Record& holder) {

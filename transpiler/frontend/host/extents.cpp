@@ -1,5 +1,6 @@
 #include "frontend/host/extents.hpp"
 
+#include "frontend/host/stores.hpp"
 #include "frontend/library/library.hpp"
 #include "support/text.hpp"
 
@@ -9,131 +10,131 @@ namespace {
 using llvm::dyn_cast;
 using llvm::isa;
 
-const clang::Expr* bare(const clang::Expr* value) {
-  value = value->IgnoreImplicit()->IgnoreParenCasts();
-  if (const auto* fallback = dyn_cast<clang::CXXDefaultInitExpr>(value)) return bare(fallback->getExpr());
-  if (const auto* braces = dyn_cast<clang::InitListExpr>(value);
-      braces != nullptr && braces->getNumInits() == 1)
-    return bare(braces->getInit(0));
-  const auto* wrapper = dyn_cast<clang::CXXConstructExpr>(value);
-  return wrapper != nullptr && wrapper->getNumArgs() == 1 ? bare(wrapper->getArg(0)) : value;
-}
-
-const clang::ValueDecl* ownMember(const clang::Expr* place) {
-  const auto* member = dyn_cast<clang::MemberExpr>(place->IgnoreParenImpCasts());
-  return member != nullptr && isa<clang::CXXThisExpr>(member->getBase()->IgnoreParenImpCasts())
-             ? member->getMemberDecl()
-             : nullptr;
-}
-
-bool isSizeOf(const clang::Expr* value) { return isa<clang::UnaryExprOrTypeTraitExpr>(bare(value)); }
+/// By name, which is the same in every source.
+using Members = std::set<std::string>;
 
 /// The `n` of `new T[n]`, `std::make_unique<T[]>(n)`, `calloc(n, sizeof(T))` or any `allocate(n *
 /// sizeof(T))`.
-const clang::Expr* countIn(const clang::Expr* value) {
-  if (const auto* made = dyn_cast<clang::CXXNewExpr>(value)) return made->getArraySize().value_or(nullptr);
-  const auto* call = dyn_cast<clang::CallExpr>(value);
-  if (call == nullptr || call->getNumArgs() == 0) return nullptr;
-  if (classify(call->getType()) == LibraryClass::SmartPointer && call->getArg(0)->getType()->isIntegerType())
+const clang::Expr* countIn(const Store& store) {
+  const clang::ASTContext& context = store.member->getASTContext();
+  const clang::QualType pointer = store.member->getType();
+  const clang::QualType element =
+      pointer->isPointerType() ? pointer->getPointeeType() : context.getBaseElementType(elementOf(pointer));
+  const auto isElement = [&](clang::QualType type) {
+    return !element->isIncompleteType() && context.getTypeSize(type) == context.getTypeSize(element);
+  };
+  const auto isItsSize = [&](const clang::Expr* factor) {
+    const auto* size = dyn_cast<clang::UnaryExprOrTypeTraitExpr>(bareValue(factor));
+    return size != nullptr && size->getKind() == clang::UETT_SizeOf && isElement(size->getTypeOfArgument());
+  };
+  if (const auto* made = dyn_cast<clang::CXXNewExpr>(store.value))
+    return isElement(made->getAllocatedType()) ? made->getArraySize().value_or(nullptr) : nullptr;
+  const auto* call = dyn_cast<clang::CallExpr>(store.value);
+  if (call == nullptr || call->getNumArgs() == 0 || call->getDirectCallee() == nullptr) return nullptr;
+  const llvm::StringRef name = simpleName(call->getDirectCallee());
+  if (name.starts_with("make_unique") || name.starts_with("make_shared") ||
+      (name.contains("calloc") && isItsSize(call->getArg(call->getNumArgs() - 1))))
     return call->getArg(0);
-  if (call->getNumArgs() == 2 && isSizeOf(call->getArg(1))) return call->getArg(0);
   for (const clang::Expr* argument : call->arguments()) {
-    const auto* bytes = dyn_cast<clang::BinaryOperator>(bare(argument));
+    const auto* bytes = dyn_cast<clang::BinaryOperator>(bareValue(argument));
     if (bytes == nullptr || bytes->getOpcode() != clang::BO_Mul) continue;
-    if (isSizeOf(bytes->getRHS())) return bytes->getLHS();
-    if (isSizeOf(bytes->getLHS())) return bytes->getRHS();
+    if (isItsSize(bytes->getRHS())) return bytes->getLHS();
+    if (isItsSize(bytes->getLHS())) return bytes->getRHS();
   }
   return nullptr;
 }
 
-/// What one member function stores in its object's members.
-class Stores {
+/// Writes an allocation's count in terms of the members, as they are when its function ends.
+class Speller {
  public:
-  explicit Stores(const clang::FunctionDecl& function) : function(function) {
-    if (const auto* constructor = dyn_cast<clang::CXXConstructorDecl>(&function)) {
-      for (const clang::CXXCtorInitializer* part : constructor->inits())
-        add(part->getMember(), part->getInit());
-    }
-    anyPart(function.getBody(), [&](const clang::Stmt* part) { return look(part), false; });
-  }
+  Speller(const Stores& stores, const Store& allocation, Members& used)
+      : stores_(stores), allocation_(allocation), context_(allocation.member->getASTContext()), used_(used) {}
 
-  /// In terms of the members, which it adds to `used`. Empty if they do not tell.
-  std::string spell(const clang::Expr* count, std::set<const clang::ValueDecl*>& used) const {
-    count = bare(count);
-    const clang::ASTContext& context = function.getASTContext();
-    if (const auto number = count->getIntegerConstantExpr(context)) return llvm::toString(*number, 10);
-    const clang::ValueDecl* holder = ownMember(count);
-    for (const auto& [member, value] : all) {
-      if (holder == nullptr && profileOf(value) == profileOf(count)) holder = member;
-    }
-    if (const auto* call = dyn_cast<clang::CXXMemberCallExpr>(count);
-        holder == nullptr && call != nullptr && call->getNumArgs() == 0 &&
-        ownMember(call->getCallee()) != nullptr && call->getMethodDecl()->isConst())
-      return call->getMethodDecl()->getNameAsString() + "()";
-    if (holder != nullptr) return used.insert(holder), holder->getNameAsString();
+  /// Empty if the members do not tell.
+  std::string spell(const clang::Expr* count) {
+    count = bareValue(count);
+    if (const auto number = count->getIntegerConstantExpr(context_)) return llvm::toString(*number, 10);
+    if (const clang::ValueDecl* holder = holderOf(count))
+      return *used_.insert(holder->getNameAsString()).first;
     if (const auto* name = dyn_cast<clang::DeclRefExpr>(count)) {
       const auto* local = dyn_cast<clang::VarDecl>(name->getDecl());
       const bool isAlias = local != nullptr && local->isLocalVarDecl() && local->hasInit() &&
-                           !mayWrite(function.getBody(), local) &&
+                           isSteady(count) && isSteady(local->getInit()) &&
                            !anyPart(local->getInit(), [&](const clang::Stmt* part) { return part == name; });
-      return isAlias ? spell(local->getInit(), used) : "";
+      return isAlias ? spell(local->getInit()) : "";
     }
     const auto* binary = dyn_cast<clang::BinaryOperator>(count);
-    if (binary == nullptr ||
+    if (binary == nullptr || !binary->getType()->isIntegerType() ||
         (!binary->isAdditiveOp() && !binary->isMultiplicativeOp() && !binary->isShiftOp()))
       return "";
     std::vector<std::string> sides;
     for (const clang::Expr* side : {binary->getLHS(), binary->getRHS()}) {
-      const std::string text = spell(side, used);
+      const std::string text = spell(side);
       if (text.empty()) return "";
       const bool isRun = side == binary->getLHS() && isa<clang::BinaryOperator>(side->IgnoreImpCasts());
-      sides.push_back(text.find(' ') != std::string::npos && !isRun ? "(" + text + ")" : text);
+      sides.push_back(llvm::is_contained(text, ' ') && !isRun ? "(" + text + ")" : text);
     }
     return join(sides, " " + binary->getOpcodeStr().str() + " ");
   }
 
-  const clang::FunctionDecl& function;
-  std::vector<std::pair<const clang::ValueDecl*, const clang::Expr*>> all;
-
  private:
-  void add(const clang::ValueDecl* member, const clang::Expr* value) {
-    if (member != nullptr) all.emplace_back(member, bare(value));
+  const clang::ValueDecl* holderOf(const clang::Expr* count) const {
+    if (const clang::ValueDecl* own = ownMember(count)) {
+      const Store* last = stores_.lastTo(own->getName());
+      return last == nullptr || last < &allocation_ ? own : nullptr;
+    }
+    for (const Store& store : stores_.all) {
+      const clang::QualType type = store.member->getType();
+      if (!type->isIntegerType() ||
+          context_.getTypeSize(type) < std::min<std::uint64_t>(context_.getTypeSize(count->getType()), 32))
+        continue;
+      if (&store == stores_.lastTo(store.member->getName()) && store.block == allocation_.block &&
+          profileOf(store.value) == profileOf(count) && isSteady(count))
+        return store.member;
+    }
+    return nullptr;
   }
 
-  void look(const clang::Stmt* part) {
-    if (const auto* store = dyn_cast<clang::BinaryOperator>(part);
-        store != nullptr && store->getOpcode() == clang::BO_Assign)
-      add(ownMember(store->getLHS()), store->getRHS());
-    if (const auto* store = dyn_cast<clang::CXXOperatorCallExpr>(part);
-        store != nullptr && store->getOperator() == clang::OO_Equal)
-      add(ownMember(store->getArg(0)), store->getArg(1));
-    if (const auto* reset = dyn_cast<clang::CXXMemberCallExpr>(part);
-        reset != nullptr && reset->getNumArgs() == 1 && reset->getMethodDecl() != nullptr &&
-        simpleName(reset->getMethodDecl()) == "reset")
-      add(ownMember(reset->getImplicitObjectArgument()), reset->getArg(0));
+  /// It has one value throughout the function.
+  [[nodiscard]] bool isSteady(const clang::Expr* value) const {
+    return !anyPart(value, [&](const clang::Stmt* part) {
+      const auto* name = dyn_cast<clang::DeclRefExpr>(part);
+      const auto* call = dyn_cast<clang::CXXMemberCallExpr>(part);
+      return isa<clang::CXXThisExpr>(part) || (name != nullptr && stores_.mayChange(name->getDecl())) ||
+             (call != nullptr && call->HasSideEffects(context_, false));
+    });
   }
 
   [[nodiscard]] llvm::FoldingSetNodeID profileOf(const clang::Expr* value) const {
     llvm::FoldingSetNodeID profile;
-    value->Profile(profile, function.getASTContext(), false);
+    value->Profile(profile, context_, false);
     return profile;
   }
+
+  const Stores& stores_;
+  const Store& allocation_;
+  const clang::ASTContext& context_;
+  Members& used_;
 };
 
-/// It is empty, or what the same member of another object held.
-bool bringsNoSize(const clang::Expr* value, const clang::FieldDecl* pointer, clang::ASTContext& context) {
-  const auto* wrapper = dyn_cast<clang::CXXConstructExpr>(value);
-  if ((wrapper != nullptr && wrapper->getNumArgs() == 0) ||
-      isa<clang::CXXDefaultArgExpr, clang::ImplicitValueInitExpr, clang::InitListExpr>(value) ||
-      value->isNullPointerConstant(context, clang::Expr::NPC_ValueDependentIsNull) !=
-          clang::Expr::NPCK_NotNull)
-    return true;
-  const auto* call = dyn_cast<clang::CallExpr>(value);
-  const bool isMoved = call != nullptr && call->getDirectCallee() != nullptr &&
-                       call->getDirectCallee()->isInStdNamespace() &&
-                       llvm::is_contained({"move", "exchange"}, simpleName(call->getDirectCallee()));
-  const auto* other = dyn_cast<clang::MemberExpr>(isMoved ? bare(call->getArg(0)) : value);
-  return other != nullptr && other->getMemberDecl()->getNameAsString() == pointer->getName();
+bool isEmpty(const Store& store) {
+  const auto* wrapper = dyn_cast<clang::CXXConstructExpr>(store.value);
+  return (wrapper != nullptr && wrapper->getNumArgs() == 0) ||
+         isa<clang::CXXDefaultArgExpr, clang::ImplicitValueInitExpr, clang::InitListExpr>(store.value) ||
+         store.value->isNullPointerConstant(store.member->getASTContext(),
+                                            clang::Expr::NPC_ValueDependentIsNull) !=
+             clang::Expr::NPCK_NotNull;
+}
+
+/// It takes the same member of another object.
+bool takesOver(const Store* store) {
+  if (store == nullptr) return false;
+  const auto* call = dyn_cast<clang::CallExpr>(store->value);
+  const clang::FunctionDecl* callee = call != nullptr ? call->getDirectCallee() : nullptr;
+  const bool isMoved = callee != nullptr && callee->isInStdNamespace() &&
+                       llvm::is_contained({"move", "exchange"}, simpleName(callee));
+  const auto* other = dyn_cast<clang::MemberExpr>(isMoved ? bareValue(call->getArg(0)) : store->value);
+  return other != nullptr && other->getMemberDecl() == store->member && ownMember(other) == nullptr;
 }
 
 std::vector<Found<clang::FunctionDecl>> definedMethods(Importer& importer,
@@ -147,6 +148,38 @@ std::vector<Found<clang::FunctionDecl>> definedMethods(Importer& importer,
     if (defined != twins.end()) found.push_back({defined->importer, defined->decl->getDefinition()});
   }
   return found;
+}
+
+/// Whether this member function leaves the pointer's count as `used` tell it.
+bool keepsCount(const clang::FunctionDecl& method, const std::string& pointer, const Members& used) {
+  const Stores stores(method);
+  const Store* last = stores.lastTo(pointer);
+  if (isa<clang::CXXDestructorDecl>(method)) return true;
+  if (takesOver(last))
+    return llvm::all_of(used, [&](const std::string& member) { return takesOver(stores.lastTo(member)); });
+  for (const clang::FieldDecl* field : llvm::cast<clang::CXXMethodDecl>(method).getParent()->fields()) {
+    if ((field->getName() == pointer || used.contains(field->getNameAsString())) && stores.mayChange(field))
+      return false;
+  }
+  return llvm::none_of(stores.all, [&](const Store& store) {
+    if (!used.contains(store.member->getNameAsString())) return false;
+    if (last != nullptr && (!isEmpty(*last) || last->followsCall == store.followsCall))
+      return store.block != last->block && &store > last;
+    return store.followsCall || !isa<clang::CXXConstructorDecl>(method);
+  });
+}
+
+/// As a friend, a derived class or the user of a public member can.
+bool isWrittenOutside(Importer& importer, const clang::FieldDecl* pointer, Members members) {
+  importer.want(Topic::Writes, pointer->getParent());
+  members.insert(pointer->getNameAsString());
+  return llvm::any_of(
+      importer.everywhere(llvm::cast<clang::CXXRecordDecl>(pointer->getParent())), [&](const auto& twin) {
+        return llvm::any_of(writtenFromOutside(twin.importer->index), [&](const clang::FieldDecl* field) {
+          return clang::declaresSameEntity(field->getParent(), twin.decl) &&
+                 members.contains(field->getNameAsString());
+        });
+      });
 }
 
 /// Of two pointers that mark a range, the first has the extent.
@@ -163,58 +196,50 @@ std::optional<std::pair<const clang::FieldDecl*, const clang::FieldDecl*>> range
   return std::nullopt;
 }
 
+Addition unknownExtent(const std::string& key, const clang::CXXRecordDecl* owner, Members guesses) {
+  guesses.erase("");
+  const bool hasNone = guesses.empty();
+  for (const clang::FieldDecl* field : owner->fields()) {
+    const clang::QualType type = field->getType();
+    if (hasNone && type->isIntegerType() && !type->isBooleanType() && !type->isEnumeralType())
+      guesses.insert(field->getNameAsString());
+  }
+  constexpr std::size_t kMostGuesses = 4;
+  const bool hasGuess = !guesses.empty() && guesses.size() <= kMostGuesses;
+  return {"extents", key, Addition::kUnknown,
+          "the number of elements" +
+              (hasGuess ? ", perhaps " + join({guesses.begin(), guesses.end()}, " or ") : "")};
+}
+
 }  // namespace
 
 Addition proposeExtent(Importer& importer, const clang::FieldDecl* pointer) {
   const auto* owner = llvm::cast<clang::CXXRecordDecl>(pointer->getParent());
   const std::string scope = importer.displayName(owner) + "::";
+  const std::string name = pointer->getNameAsString();
   if (const auto range = rangeOf(pointer)) {
     const std::string first = range->first->getNameAsString();
     return {"extents", scope + first, range->second->getNameAsString() + " - " + first,
             "check that they mark a range"};
   }
+  const std::vector<Found<clang::FunctionDecl>> methods = definedMethods(importer, owner);
   std::set<std::string> counts;  // an empty one is unknown
-  std::set<std::string> used;
-  std::vector<const clang::FunctionDecl*> others;
+  Members used;
   Location place;
-  for (const auto [home, method] : definedMethods(importer, owner)) {
+  for (const auto [home, method] : methods) {
     const Stores stores(*method);
-    bool setsPointer = false;
-    for (const auto& [member, value] : stores.all) {
-      if (member->getName() != pointer->getName()) continue;
-      setsPointer = true;
-      if (bringsNoSize(value, pointer, home->context())) continue;
-      std::set<const clang::ValueDecl*> members;
-      counts.insert(countIn(value) != nullptr ? stores.spell(countIn(value), members) : "");
-      for (const clang::ValueDecl* one : members) used.insert(one->getNameAsString());
-      if (place.file == nullptr) place = home->unit->locate(value->getBeginLoc());
-    }
-    if (!setsPointer && !isa<clang::CXXConstructorDecl, clang::CXXDestructorDecl>(method))
-      others.push_back(method);
-  }
-  // A member that changes by itself, as a cursor does, no longer tells the size.
-  const bool drifts = llvm::any_of(others, [&](const clang::FunctionDecl* method) {
-    return llvm::any_of(
-        llvm::cast<clang::CXXMethodDecl>(method)->getParent()->fields(), [&](const clang::FieldDecl* field) {
-          return used.contains(field->getNameAsString()) && mayWrite(method->getBody(), field);
-        });
-  });
-  const std::string key = scope + pointer->getNameAsString();
-  if (counts.size() == 1 && !counts.contains("") && !drifts)
-    return {"extents", key, *counts.begin(), "as allocated at " + place.brief()};
-  counts.erase("");
-  for (const clang::FieldDecl* field : owner->fields()) {
-    if (place.file == nullptr || used.empty()) {
-      if (field->getType()->isIntegerType() && !field->getType()->isBooleanType() &&
-          !field->getType()->isEnumeralType())
-        counts.insert(field->getNameAsString());
+    for (const Store& store : stores.all) {
+      if (store.member->getName() != name || isEmpty(store) || takesOver(&store)) continue;
+      const clang::Expr* count = countIn(store);
+      counts.insert(count != nullptr ? Speller(stores, store, used).spell(count) : "");
+      if (place.file == nullptr) place = home->unit->locate(store.value->getBeginLoc());
     }
   }
-  constexpr std::size_t kMostGuesses = 4;
-  const bool hasGuess = !counts.empty() && counts.size() <= kMostGuesses;
-  return {"extents", key, Addition::kUnknown,
-          "the number of elements" +
-              (hasGuess ? ", perhaps " + join({counts.begin(), counts.end()}, " or ") : "")};
+  if (counts.size() != 1 || counts.contains("") ||
+      !llvm::all_of(methods, [&](const auto& method) { return keepsCount(*method.decl, name, used); }) ||
+      isWrittenOutside(importer, pointer, used))
+    return unknownExtent(scope + name, owner, counts);
+  return {"extents", scope + name, *counts.begin(), "as allocated at " + place.brief()};
 }
 
 }  // namespace inlay::frontend

@@ -59,13 +59,16 @@ bool PrivateEntries::excuses(clang::DiagnosticsEngine::Level level, const clang:
       message.getArgKind(1) != clang::DiagnosticsEngine::ak_declarationname)
     return false;
   const auto name = clang::DeclarationName::getFromOpaqueInteger(message.getRawArg(1));
-  const clang::QualType type = clang::QualType::getFromOpaquePtr(
-      reinterpret_cast<void*>(message.getRawArg(3)));  // NOLINT(performance-no-int-to-ptr): as Clang keeps it
-  const clang::CXXRecordDecl* owner = type->getAsCXXRecordDecl();
+  const auto typeAt = [&](unsigned position) {
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): as Clang keeps it
+    return clang::QualType::getFromOpaquePtr(reinterpret_cast<void*>(message.getRawArg(position)));
+  };
+  const clang::CXXRecordDecl* owner = typeAt(3)->getAsCXXRecordDecl();
   const clang::SourceManager& sources = message.getSourceManager();
   const auto [file, offset] = sources.getDecomposedSpellingLoc(message.getLocation());
   if (!allowed_.contains({owner->getNameAsString(), name.getAsString()}) ||
-      !owner->lookup(name).isSingleResult() || file != sources.getMainFileID())
+      !owner->lookup(name).isSingleResult() ||
+      !llvm::isa<clang::CXXMethodDecl>(owner->lookup(name).front()) || file != sources.getMainFileID())
     return false;
   const llvm::StringRef text = sources.getBufferData(file);
   const unsigned end = offset + name.getAsString().size();
@@ -74,23 +77,31 @@ bool PrivateEntries::excuses(clang::DiagnosticsEngine::Level level, const clang:
     return false;
   clang::PrintingPolicy policy = owner->getASTContext().getPrintingPolicy();
   policy.SuppressUnwrittenScope = policy.FullyQualifiedName = true;
-  const Use use{end, type.getCanonicalType().getAsString(policy) + "::" + name.getAsString()};
-  // In a template, the same text may stand for several.
-  return isExcusing_ = uses_.try_emplace(startOfName(text, offset), use).first->second.name == use.name;
+  uses_.try_emplace(startOfName(text, offset), Use{offset, end})
+      .first->second.classes.insert(typeAt(2).getCanonicalType().getAsString(policy));
+  return isExcusing_ = true;
 }
 
+// `&Class::name` becomes `key<Class>()`.
 void PrivateEntries::rewrite(const clang::ASTContext& context, std::map<unsigned, std::string>& insertions,
                              std::set<unsigned>& blanks) const {
-  const clang::SourceManager& sources = context.getSourceManager();
+  const llvm::StringRef text =
+      context.getSourceManager().getBufferData(context.getSourceManager().getMainFileID());
   for (const auto& [begin, use] : uses_) {
     const std::string key = "inlay_private_" + std::to_string(begin);
-    const unsigned before = *--starts_.upper_bound(declarationRound(context.getTranslationUnitDecl(), begin));
-    insertions[before] += "INLAY_LEND(" + key + ", &::" + use.name + ") ";
-    insertions[begin] += " inlay_lent(" + key + "{})";
-    for (unsigned offset = begin; offset < use.end; ++offset) {
-      if (!clang::isVerticalWhitespace(sources.getBufferData(sources.getMainFileID())[offset]))
-        blanks.insert(offset);
-    }
+    const std::string arguments = "(" + key + ", " + text.slice(use.name, use.end).str();
+    std::string& before =
+        insertions[*--starts_.upper_bound(declarationRound(context.getTranslationUnitDecl(), begin))];
+    before += "INLAY_LENDER" + arguments + ") ";
+    for (const std::string& owner : use.classes) before += "INLAY_LEND" + arguments + ", ::" + owner + ") ";
+
+    const unsigned colons = text.take_front(use.name).rfind("::");
+    insertions[begin] +=
+        " " + key + (text.slice(begin, colons).split('<').first.contains("::") ? "<typename " : "<");
+    insertions[use.end].insert(0, ">()");
+    if (text[begin] == '&') blanks.insert(begin);
+    blanks.insert({colons, colons + 1});
+    for (unsigned offset = use.name; offset < use.end; ++offset) blanks.insert(offset);
   }
 }
 

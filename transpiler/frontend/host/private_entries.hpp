@@ -30,8 +30,9 @@ class PrivateEntries {
 
  private:
   struct Use {
+    unsigned name;  // the offset of the function's own
     unsigned end;
-    std::string name;  // with all of its scopes
+    std::set<std::string> classes = {};  // in a template, the same text may stand for several
   };
 
   std::set<std::pair<std::string, std::string>> allowed_;  // the last words of each class and function

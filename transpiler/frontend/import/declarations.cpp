@@ -122,19 +122,22 @@ Diagnostic missingBody(const Function& function, const clang::FunctionDecl* decl
     return pointee != nullptr && simpleName(pointee) == "_IO_FILE";
   };
   const std::string name = quote(simpleName(decl) == "__errno_location" ? "errno" : function.displayName);
+  if (decl->isExternC() && llvm::is_contained({"rand", "drand48"}, simpleName(decl))) {
+    return {{},
+            name + " does not exist on the device",
+            {},
+            name,
+            Addition{"replace", decl->getNameAsString(),
+                     simpleName(decl) == "rand" ? "inlay::random_int" : "inlay::random_double",
+                     "other numbers than the host's, from a stream for each iteration"}};
+  }
   if (isLibrary) {
-    Diagnostic problem{{}, name + " does not exist on the device", {}, name};
-    if (decl->isExternC() && llvm::is_contained({"rand", "drand48"}, simpleName(decl))) {
-      problem.remedy = {"replace", decl->getNameAsString(),
-                        simpleName(decl) == "rand" ? "inlay::random_int" : "inlay::random_double",
-                        "other numbers than the host's, from a stream for each iteration"};
-    } else {
-      problem.notes.push_back(
-          {{},
-           std::string(llvm::any_of(decl->parameters(), isFile) ? "use printf, or " : "") +
-               "name a device version under 'replace' in {config}"});
-    }
-    return problem;
+    return {{},
+            name + " does not exist on the device",
+            {{{},
+              std::string(llvm::any_of(decl->parameters(), isFile) ? "use printf, or " : "") +
+                  "name a device version under 'replace' in {config}"}},
+            name};
   }
   return {{},
           name + " has no body in the sources",

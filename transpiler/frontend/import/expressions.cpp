@@ -329,6 +329,11 @@ Expr* BodyImporter::memberOf(Expr* object, const clang::FieldDecl* decl, const c
   if (classify(dyn_cast<clang::CXXRecordDecl>(decl->getParent())) == LibraryClass::Iterator) return object;
   if (aliasedNumber(decl->getParent()) != nullptr) return object;
   if (object->type->is(TypeKind::Opaque)) return error(source, *object->type->problem);
+  if (const LibraryClass kind = classify(dyn_cast<clang::CXXRecordDecl>(decl->getParent()));
+      hasNodes(kind) || kind == LibraryClass::NodeIterator) {
+    return error(source, "this operation on a list, deque, map or set is not supported on the device",
+                 "write a loop over its elements, or use a std::vector");
+  }
   Field* field = importer_.field(decl);
   if (field == nullptr || object->type->record == nullptr)
     return error(source, quote(importer_.displayName(decl)) + " does not exist on the device");

@@ -57,6 +57,8 @@ Expr* BodyImporter::concurrencyCall(const clang::CallExpr* source, const clang::
   const Arguments arguments(source->getArgs(), source->getNumArgs());
   if (name == "__atomic_thread_fence")
     return callBuiltin("atomic_thread_fence", {}, exprs(arguments), source);
+  if (name.starts_with("__atomic_wait") || name.starts_with("__atomic_notify"))
+    return error(source, "the device cannot wait on an atomic, nor notify one");
   if (name == "__atomic_signal_fence") return after(arguments[0], program_.nothing());
   if (name == "__atomic_test_and_set" || name == "__atomic_clear")
     return atomicCall(name.drop_front(2).str(), arguments[0], {}, expr(arguments[1]), source);

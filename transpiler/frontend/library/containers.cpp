@@ -147,6 +147,9 @@ Expr* BodyImporter::libraryConstruct(const clang::CXXConstructExpr* source) {
   if (kind == LibraryClass::Iterator) return asValue(expr(from));
   if (kind == LibraryClass::Function) {
     if (source->getConstructor()->isCopyOrMoveConstructor()) return asValue(expr(from));
+    if (classify(from->getType()) == LibraryClass::Function)
+      return error(source, "a std::function cannot hold one of another signature on the device",
+                   "wrap it in a lambda that holds a reference to it");
     return error(source,
                  "a function that is only called through a pointer from the host cannot make a std::function",
                  "take the callable as a template parameter, or as auto");

@@ -205,6 +205,8 @@ class Resolver {
     };
     if (!type->isArithmetic() && !type->is(TypeKind::Enum))
       return refuse(written.key, " is not a number or an enum, so it cannot be a constant");
+    names_.wantNamesakes(written.value);
+    Expr* found = nullptr;
     for (const auto& importer : linker_.importers) {
       const auto* probe = llvm::dyn_cast_or_null<clang::VarDecl>(
           importer->unit->probed({Probe::Kind::Value, written.value.text}));
@@ -217,8 +219,13 @@ class Resolver {
         return refuse(written.value, " is not a value of type " + quote(describe(type->unqualified)));
       Expr* literal = linker_.program.literal(type, given->integer, written.value.location);
       literal->floating = type->count == 32 ? static_cast<float>(given->floating) : given->floating;
-      return literal;
+      if (found != nullptr &&
+          (found->integer != literal->integer ||
+           std::bit_cast<std::uint64_t>(found->floating) != std::bit_cast<std::uint64_t>(literal->floating)))
+        return refuse(written.value, " has different values in different sources");
+      found = literal;
     }
+    if (found != nullptr) return found;
     names_.wantWords(written.value);
     return refuse(written.value, " is not a number, or a constant that the sources declare");
   }

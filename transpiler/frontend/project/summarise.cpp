@@ -1,8 +1,10 @@
 #include "frontend/project/summarise.hpp"
 
+#include <llvm/Support/Path.h>
+
 #include <iostream>
 
-#include "frontend/host/host.hpp"
+#include "frontend/host/stores.hpp"
 #include "frontend/import/linking.hpp"
 #include "frontend/import/start_up.hpp"
 
@@ -25,6 +27,10 @@ class Summariser {
       addName(pattern, placeOf(pattern), false);
     }
     for (const clang::NamedDecl* decl : index_.otherNames) addName(decl, placeOf(decl), false);
+    for (const clang::FieldDecl* field : writtenFromOutside(index_)) {
+      if (!unit_->isLibrary(field))
+        offer({Topic::Writes, identityOf(field->getParent())}, field->getName(), false);
+    }
     // Each source's glue identifies its own lambdas.
     if (llvm::any_of(index_.algorithms, std::mem_fn(&clang::Decl::isReferenced)))
       offer(Topic::EntryPoints, unit_->path(), true);
@@ -55,8 +61,11 @@ class Summariser {
   /// For what has no link name.
   std::string placeOf(const clang::NamedDecl* decl) const {
     const clang::SourceManager& sources = importer_.context().getSourceManager();
-    const clang::PresumedLoc place = sources.getPresumedLoc(decl->getCanonicalDecl()->getLocation());
-    return decl->getQualifiedNameAsString() + (place.isValid() ? std::to_string(place.getLine()) : "");
+    const clang::PresumedLoc place = sources.getPresumedLoc(decl->getLocation());
+    return decl->getQualifiedNameAsString() +
+           (place.isValid()
+                ? llvm::sys::path::filename(place.getFilename()).str() + std::to_string(place.getLine())
+                : "");
   }
 
   /// The same in two sources only for one entity.

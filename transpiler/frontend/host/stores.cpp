@@ -1,0 +1,106 @@
+#include "frontend/host/stores.hpp"
+
+#include "frontend/library/library.hpp"
+
+namespace inlay::frontend {
+
+using llvm::dyn_cast;
+using llvm::isa;
+
+const clang::Expr* bareValue(const clang::Expr* value) {
+  value = value->IgnoreImplicit()->IgnoreParenCasts();
+  if (const auto* fallback = dyn_cast<clang::CXXDefaultInitExpr>(value))
+    return bareValue(fallback->getExpr());
+  if (const auto* braces = dyn_cast<clang::InitListExpr>(value);
+      braces != nullptr && braces->getNumInits() == 1)
+    return bareValue(braces->getInit(0));
+  const auto* wrapper = dyn_cast<clang::CXXConstructExpr>(value);
+  return wrapper != nullptr && wrapper->getNumArgs() == 1 ? bareValue(wrapper->getArg(0)) : value;
+}
+
+const clang::ValueDecl* ownMember(const clang::Expr* place) {
+  const auto* member = dyn_cast<clang::MemberExpr>(place->IgnoreParenImpCasts());
+  return member != nullptr && isa<clang::CXXThisExpr>(member->getBase()->IgnoreParenImpCasts())
+             ? member->getMemberDecl()
+             : nullptr;
+}
+
+namespace {
+
+/// The target and the value.
+std::pair<const clang::Expr*, const clang::Expr*> sidesOf(const clang::Stmt* code) {
+  if (const auto* whole = dyn_cast<clang::FullExpr>(code)) return sidesOf(whole->getSubExpr());
+  if (const auto* store = dyn_cast<clang::BinaryOperator>(code);
+      store != nullptr && store->getOpcode() == clang::BO_Assign)
+    return {store->getLHS(), store->getRHS()};
+  const auto* call = dyn_cast<clang::CallExpr>(code);
+  const clang::FunctionDecl* callee = call != nullptr ? call->getDirectCallee() : nullptr;
+  if (callee == nullptr) return {};
+  if (call->getNumArgs() == 2 &&
+      (callee->getOverloadedOperator() == clang::OO_Equal || simpleName(callee) == "swap"))
+    return {call->getArg(0), call->getArg(1)};
+  const auto* method = dyn_cast<clang::CXXMemberCallExpr>(call);
+  if (method == nullptr || call->getNumArgs() != 1 || simpleName(callee) != "reset") return {};
+  return {method->getImplicitObjectArgument(), call->getArg(0)};
+}
+
+bool changesThis(const clang::Stmt* part) {
+  const auto* call = dyn_cast<clang::CXXMemberCallExpr>(part);
+  return call != nullptr && ownMember(call->getCallee()) != nullptr && !call->getMethodDecl()->isConst();
+}
+
+}  // namespace
+
+std::set<const clang::FieldDecl*> writtenFromOutside(const Index& index) {
+  std::set<const clang::FieldDecl*> written;
+  for (const clang::FunctionDecl* function : index.functions) {
+    if (!function->doesThisDeclarationHaveABody()) continue;
+    std::set<const clang::FieldDecl*> named;
+    anyPart(function->getBody(), [&](const clang::Stmt* part) {
+      const auto* access = dyn_cast<clang::MemberExpr>(part);
+      const auto* field = access != nullptr ? dyn_cast<clang::FieldDecl>(access->getMemberDecl()) : nullptr;
+      if (field != nullptr && !field->getParent()->Equals(function->getDeclContext())) named.insert(field);
+      return false;
+    });
+    llvm::copy_if(named, std::inserter(written, written.end()),
+                  [&](const clang::FieldDecl* field) { return mayWrite(function->getBody(), field); });
+  }
+  return written;
+}
+
+Stores::Stores(const clang::FunctionDecl& function) {
+  if (const auto* constructor = dyn_cast<clang::CXXConstructorDecl>(&function)) {
+    hasCalled_ = constructor->isDelegatingConstructor();
+    for (const clang::CXXCtorInitializer* part : constructor->inits()) {
+      rest.push_back(part->getInit());
+      if (part->getMember() != nullptr)
+        all.push_back({part->getMember(), bareValue(part->getInit()), function.getBody(), false});
+    }
+  }
+  add(function.getBody(), nullptr);
+}
+
+void Stores::add(const clang::Stmt* code, const clang::Stmt* block) {
+  if (code == nullptr) return;
+  if (isa<clang::CompoundStmt, clang::IfStmt>(code)) {
+    for (const clang::Stmt* part : code->children()) add(part, isa<clang::IfStmt>(code) ? part : code);
+    return;
+  }
+  const auto [target, value] = sidesOf(code);
+  const clang::ValueDecl* member = target != nullptr ? ownMember(target) : nullptr;
+  hasCalled_ |= anyPart(code, changesThis);
+  rest.push_back(member != nullptr ? value : code);
+  if (member != nullptr) all.push_back({member, bareValue(value), block, hasCalled_});
+}
+
+const Store* Stores::lastTo(llvm::StringRef member) const {
+  const auto found = llvm::find_if(llvm::reverse(all),
+                                   [&](const Store& store) { return store.member->getName() == member; });
+  return found != all.rend() ? &*found : nullptr;
+}
+
+bool Stores::mayChange(const clang::ValueDecl* variable) const {
+  return llvm::any_of(rest, [&](const clang::Stmt* code) { return mayWrite(code, variable); });
+}
+
+}  // namespace inlay::frontend

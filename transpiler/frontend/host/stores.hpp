@@ -1,0 +1,41 @@
+// What a member function stores in its object's members.
+#pragma once
+
+#include "frontend/index.hpp"
+
+namespace inlay::frontend {
+
+/// Without parentheses, casts, braces, and a constructor that only wraps it.
+const clang::Expr* bareValue(const clang::Expr* value);
+
+/// The member of `this` that it names, or null.
+const clang::ValueDecl* ownMember(const clang::Expr* place);
+
+/// The data members that code may write which is not in their own class.
+std::set<const clang::FieldDecl*> writtenFromOutside(const Index& index);
+
+struct Store {
+  const clang::ValueDecl* member;
+  const clang::Expr* value;  // bare
+  const clang::Stmt* block;  // that it is a statement of; for an initialiser, the body
+  bool followsCall;          // of another member function
+};
+
+struct Stores {
+  explicit Stores(const clang::FunctionDecl& function);
+
+  /// Null if there is none.
+  [[nodiscard]] const Store* lastTo(llvm::StringRef member) const;
+  /// In another way than by one of `all`.
+  [[nodiscard]] bool mayChange(const clang::ValueDecl* variable) const;
+
+  std::vector<Store> all;                // initialisers, and statements that assign, reset or swap, in order
+  std::vector<const clang::Stmt*> rest;  // of the code, with the values of those
+
+ private:
+  void add(const clang::Stmt* code, const clang::Stmt* block);
+
+  bool hasCalled_ = false;
+};
+
+}  // namespace inlay::frontend
