@@ -113,6 +113,25 @@ class Advice(Workspace):
         os.set_blocking(screen, False)
         self.assertEqual(os.read(screen, 999), b"inlay: note: still compiling k.cu for its first launch\r\n")
 
+    def test_init_leaves_out_only_the_class_at_fault(self):
+        self.write(
+            "a.cpp",
+            HEADER
+            + """int hostOnly();
+struct Reader { virtual int read() const = 0; };
+struct Writer { virtual int write() const = 0; };
+struct Plain : Reader { int read() const override { return 1; } };
+struct Sink : Writer { int write() const override { return 2; } };
+struct Both : Reader, Writer { int read() const override { return 3; }
+  int write() const override { return hostOnly(); } };
+struct Adapter : Reader { const Writer* inner; int read() const override { return inner->write(); } };
+INLAY_ENTRY_POINT int f(const Reader& reader) { return reader.read(); }
+""",
+        )
+        self.assertRegex(
+            self.inlay("a.cpp", "--init", "-o", "-").stdout, r'(?s)Reader: "\*".*\n  Writer: Sink\n'
+        )
+
     def test_only_a_listed_entry_point_may_be_named_though_private(self):
         self.assertIn("is a private member", self.inlay("main.cpp", status=1).stderr)
         self.write("inlay.yaml", "entry_points: [Model::value]\n")
@@ -130,11 +149,12 @@ class Base { int step() const { return 1; } };
 struct Fast : Base { int step() const { return 100; } };
 template <class T> class Box { int step() const { return 10 * sizeof(T); } };
 template <class C> int go() { return inlay::launch<&C::step>(C()); }
-int main() { return go<Base>() + go<Fast>() + go<Box<int>>() + go<Box<char>>(); }
+struct Mine : Base { int own() const { return inlay::launch<&Mine::step>(*this); } };
+int main() { return Mine().own() + go<Base>() + go<Fast>() + go<Box<int>>() + go<Box<char>>(); }
 """,
         )
         self.inlay("a.cpp", "-c", "inlay.yaml", "-o", "k.cu", "--glue", "glue.cpp")
-        self.run_here(self.build("glue.cpp"), status=151)
+        self.run_here(self.build("glue.cpp"), status=152)
 
     def test_says_that_no_configuration_was_given(self):
         self.write(
@@ -166,6 +186,11 @@ int main() { return go<Base>() + go<Fast>() + go<Box<int>>() + go<Box<char>>(); 
             "A(int n) : w(n), p(new int[n]) {} void mix(A& a) { std::swap(p, a.p); }": "TODO",
             "A(int n) : w(n), p(new int[n]) {} void mix(A& a) { std::swap(p, a.p); std::swap(w, a.w); }": "w",
             "A() : w(0), p(0) {} void fit(int n) { if (n > w) { delete[] p; p = new int[n]; w = n; } }": "w",
+            "unsigned u; A(int n) : p(new int[(n - 3) / 2 + 4]), u(n) {}": "TODO",
+            "void fit(int n) { w = n; if (!p) p = new int[w]; }": "TODO",
+            "void check(int) const; void fit(int n) { w = n; check(n); p = new int[w]; }": "TODO",
+            "void fit(int n) { w = n; if (n > 99) throw 1; p = new int[w]; }": "TODO",
+            "A(int n) : w(n) { if (n > 99) throw 1; p = n > 0 ? new int[n] : nullptr; }": "w",
             "A() { fit(4); w = 7; } void fit(int n) { p = new int[n]; w = n; }": "TODO",
         }
         text = "".join(
@@ -173,9 +198,20 @@ int main() { return go<Base>() + go<Fast>() + go<Box<int>>() + go<Box<char>>(); 
             "INLAY_ENTRY_POINT int f(const A& a) { return a.p[1]; } }\n"
             for i, code in enumerate(classes)
         )
+        # Nothing instantiates the template's last members.
+        for name, code, extent in (
+            ("t0", "T& at(int i) { return p[i]; } A(int n, int) : w(n), p(new T[n]) {}", "w"),
+            ("t1", "void set(int n) { w = n; }", "TODO"),
+        ):
+            classes[code] = extent
+            text += (
+                f"namespace {name} {{ template <class T> struct A {{ int w; T* p;\n"
+                f"A(int n) : w(n), p(new T[n]) {{}} {code} }};\n"
+                "INLAY_ENTRY_POINT int f(const A<int>& a) { return a.p[1]; } }\n"
+            )
         self.write("a.cpp", HEADER + "#include <cstdlib>\n#include <utility>\n" + text)
         self.assertIn("only you know how many elements 'n07::A::p'", self.inlay("a.cpp", "--init").stderr)
-        written = re.findall(r"::p: (.*?)  #", (self.folder / "inlay.yaml").read_text())
+        written = re.findall(r'::p"?: (.*?)  #', (self.folder / "inlay.yaml").read_text())
         self.assertEqual(written, list(classes.values()))
         self.inlay("a.cpp", "-c", "inlay.yaml")
         errors = self.inlay("a.cpp", "-c", "inlay.yaml", "--glue", "glue.cpp", status=1).stderr

@@ -35,6 +35,17 @@ class Toolchain(Workspace):
             self.write("compile_commands.json", json.dumps([entry]))
             self.inlay("a.cpp", "-o", "k.cu", "-c", "inlay.yaml", "-p", ".", status=status)
 
+    def test_paths_in_a_database_start_from_its_folder(self) -> None:
+        self.write("build/root/usr/include/own.h", "constexpr int kOwn = 41;\n")
+        self.write("a.cpp", "#include <own.h>\nint f() { return kOwn; }\n")
+        self.write("inlay.yaml", "entry_points: [f]\n")
+        self.compiler_with("")
+        for flag in "--sysroot=root", "--sysroot root":
+            command = f"../other-c++ {flag} -c ../a.cpp"
+            entry = {"directory": str(self.folder / "build"), "file": "../a.cpp", "command": command}
+            self.write("build/compile_commands.json", json.dumps([entry]))
+            self.assertIn("41", self.inlay("-p", "build", "-c", "inlay.yaml").stdout)
+
     def test_refuses_other_systems_in_one_line(self) -> None:
         self.write("a.cpp", HEADER + "INLAY_ENTRY_POINT int f() { return 1; }\n")
         self.write("c++/v1/__config", "")

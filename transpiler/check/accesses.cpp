@@ -173,6 +173,10 @@ class Checker final : public AccessListener {
     Diagnostic problem{
         {}, object.name() + " is indexed, but a pointer from the host is taken to point to one object"};
     if (field == nullptr || field->parent->is(RecordKind::Closure)) {
+      if (std::ranges::any_of(kernel_.transfers,
+                              [&](const auto& outer) { return outer->element == pointer; }))
+        problem.text =
+            object.name() + " leads to pointers that are indexed in turn, but those cannot have an extent";
       problem.notes.push_back({{}, "hold the elements in a std::span or std::vector"});
       problem.cause = problem.text;
     } else {

@@ -52,6 +52,7 @@ class Chooser {
     }
     // If the bindings are not what is wrong, leaving classes out would only hide it.
     if (outcome_.errors != 0) std::tie(chosen_, outcome_) = widest;
+    for (std::size_t i = 0; i < bindables_.size() && outcome_.errors == 0; ++i) widen(i);
   }
 
   std::string text() {
@@ -83,7 +84,7 @@ class Chooser {
            "inlined.\n"
            "# A list, or \"*\" for all, lets a launch pass any of them, at the cost of a switch.\n"
            "bindings:\n" +
-           (bindings.empty() ? "  # The sources have no interface.\n" : bindings) +
+           (bindings.empty() ? "  # No kernel takes an interface from the host.\n" : bindings) +
            (variants.empty() ? "" : "variants:\n" + variants);
   }
 
@@ -146,12 +147,35 @@ class Chooser {
     return all;
   }
 
-  /// Makes the change to one binding that leaves the fewest errors, if any leaves fewer.
-  bool improve() {
+  Binding leftOut(std::size_t position) {
+    Binding rest = bindables_[position].candidates;
+    for (const Binding& single : singles(chosen_[position])) rest = without(rest, single);
+    return rest;
+  }
+
+  /// Takes back each candidate that was dropped for the fault of another, or of what it holds.
+  void widen(std::size_t position) {
+    for (const Binding& single : singles(leftOut(position))) {
+      if (trials_ >= kMostTrials) return;
+      const auto before = std::pair(chosen_, outcome_);
+      const std::vector<Binding> others = singles(without(leftOut(position), single));
+      Binding& wider = chosen_[position] = bindables_[position].candidates;
+      wider.isSet = wider.isAll = true;
+      for (const Binding& other : others) wider = without(wider, other);
+      outcome_ = attempt(chosen_);
+      while (outcome_.errors != 0 && improve(before.second.used)) {
+      }
+      if (outcome_.errors != 0 || (!chosen_[position].isAll && !canName(chosen_[position])))
+        std::tie(chosen_, outcome_) = before;
+    }
+  }
+
+  /// Makes the change to one binding, other than the `fixed` keys, that leaves the fewest errors, if any leaves fewer.
+  bool improve(const std::set<std::string>& fixed = {}) {
     const std::set<std::string> used = outcome_.used;
     std::optional<std::pair<std::size_t, Binding>> best;
     for (std::size_t i = 0; i < bindables_.size(); ++i) {
-      if (!used.contains(bindables_[i].key)) continue;
+      if (fixed.contains(bindables_[i].key) || !used.contains(bindables_[i].key)) continue;
       for (const Binding& binding : alternativesTo(chosen_[i])) {
         if (trials_ >= kMostTrials || outcome_.errors == 0) break;
         if (Outcome outcome = attempt(i, binding); outcome.errors < outcome_.errors) {
@@ -166,9 +190,7 @@ class Chooser {
 
   /// A candidate that cannot join the others may still get a kernel of its own.
   void addLeftOut(std::size_t position, std::string& comments, std::string& variants) {
-    Binding rest = bindables_[position].candidates;
-    for (const Binding& single : singles(chosen_[position])) rest = without(rest, single);
-    for (const Binding& single : singles(rest)) {
+    for (const Binding& single : singles(leftOut(position))) {
       const std::string name = namesIn(single)[0];
       const Outcome outcome = attempt(position, single);
       if (outcome.errors != 0 || !canName(single)) {

@@ -157,7 +157,7 @@ std::vector<CompileCommand> compileCommands(const std::vector<std::string>& file
           "write the suffix f on the constants");
     }
     command.openMp = openMpOf(command.flags);
-    command.host = {hostCompiler, command.flags};
+    command.host = {hostCompiler, command.flags, command.directory};
     command.flags = keepMeaningful(std::move(command.flags));
     if (command.openMp == OpenMp::All)
       command.flags.emplace_back("-D_OPENMP=201511");  // for the toolchain's headers

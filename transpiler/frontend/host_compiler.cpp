@@ -5,6 +5,7 @@
 #include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/Program.h>
 
+#include <filesystem>
 #include <fstream>
 #include <map>
 #include <mutex>
@@ -18,8 +19,7 @@ bool changesAnswers(llvm::StringRef flag) {
       "associative-math reciprocal-math signed-zeros trapping-math unsafe-math-optimizations "
       "sized-deallocation aligned-new threadsafe-statics implicit-constexpr";
   for (const char* prefix : {"-O", "-std=", "--std=", "-march=", "-mfma", "-mavx", "-fopenmp", "-fno-openmp",
-                             "-fsanitize=", "--target=", "--sysroot=", "-stdlib=", "-nostdinc",
-                             "--gcc-toolchain=", "--gcc-install-dir=", "-m32", "-mx32"}) {
+                             "-fsanitize=", "--target=", "-stdlib=", "-nostdinc", "-m32", "-mx32"}) {
     if (flag.starts_with(prefix)) return true;
   }
   return (flag.consume_front("-fno-") || flag.consume_front("-f")) &&
@@ -28,12 +28,22 @@ bool changesAnswers(llvm::StringRef flag) {
 
 }  // namespace
 
-HostCompiler::HostCompiler(const std::string& program, const std::vector<std::string>& flags)
-    : words_{program, "-E", "-xc++", "-std=c++20"} {
+HostCompiler::HostCompiler(const std::string& program, const std::vector<std::string>& flags,
+                           const std::string& directory) {
+  const auto absolute = [&](llvm::StringRef path) {
+    return (std::filesystem::path(directory) / path.str()).string();
+  };
+  words_ = {llvm::StringRef(program).contains('/') ? absolute(program) : program, "-E", "-xc++",
+            "-std=c++20"};
   for (std::size_t i = 0; i < flags.size(); ++i) {
-    if (changesAnswers(flags[i])) words_.push_back(flags[i]);
-    if (llvm::is_contained({"-target", "--sysroot", "-isysroot"}, flags[i]) && i + 1 < flags.size())
-      words_.insert(words_.end(), {flags[i], flags[i + 1]});
+    const auto [name, value] = llvm::StringRef(flags[i]).split('=');
+    if (!value.empty() && llvm::is_contained({"--sysroot", "--gcc-toolchain", "--gcc-install-dir"}, name)) {
+      words_.push_back(name.str() + "=" + absolute(value));
+    } else if (changesAnswers(flags[i])) {
+      words_.push_back(flags[i]);
+    } else if (llvm::is_contained({"-target", "--sysroot", "-isysroot"}, flags[i]) && i + 1 < flags.size()) {
+      words_.insert(words_.end(), {flags[i], flags[i] == "-target" ? flags[i + 1] : absolute(flags[i + 1])});
+    }
   }
 }
 

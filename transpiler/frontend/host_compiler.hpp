@@ -11,8 +11,10 @@ namespace inlay::frontend {
 class HostCompiler {
  public:
   HostCompiler() = default;
-  /// Of a source's `flags`, it keeps those that change macros, the target or the system's headers.
-  HostCompiler(const std::string& program, const std::vector<std::string>& flags);
+  /// Of a source's `flags`, it keeps those that change macros, the target or the system's headers. Relative
+  /// paths start from `directory`.
+  HostCompiler(const std::string& program, const std::vector<std::string>& flags,
+               const std::string& directory);
 
   [[nodiscard]] const std::string& program() const { return words_.at(0); }
   [[nodiscard]] std::string command() const;

@@ -97,11 +97,15 @@ Lambda<Site, Captures, std::invoke_result_t<Original>> lambda(const Captures& ca
   };                                                                                                       \
   template <class Class> constexpr auto key() {                                                            \
     if constexpr (requires { &Class::name; }) return &Class::name;                                         \
-    else return inlay_lent(key##_tag<Class>{});                                                            \
+    else return inlay_from(key##_tag<void>{}, static_cast<Class*>(nullptr));                               \
   }                                                                                                        \
   }                                                                                                        \
   _Pragma("GCC diagnostic pop")
 
-// An explicit instantiation may name what is private.
-#define INLAY_LEND(key, name, ...) namespace { template struct key##_lender<__VA_ARGS__, &__VA_ARGS__::name>; }
+// An explicit instantiation may name what is private. The class declares it, and may be a base of the one named.
+#define INLAY_LEND(key, name, ...)                                                                         \
+  namespace {                                                                                              \
+  template struct key##_lender<__VA_ARGS__, &__VA_ARGS__::name>;                                           \
+  constexpr auto inlay_from(key##_tag<void>, __VA_ARGS__*) { return inlay_lent(key##_tag<__VA_ARGS__>{}); } \
+  }
 // clang-format on

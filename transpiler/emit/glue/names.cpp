@@ -232,7 +232,8 @@ std::string GlueNames::address(const Variable& global) {
   diagnostics_.error(
       global.location,
       "the host glue cannot name " + quote(global.name) + ", whose value a kernel needs at each launch",
-      "make it constexpr, or declare it in a header that a listed source includes");
+      "make it constexpr if it never changes, or declare it without 'static' in a header that a listed "
+      "source includes");
   return "nullptr";
 }
 

@@ -13,23 +13,37 @@ using llvm::isa;
 /// By name, which is the same in every source.
 using Members = std::set<std::string>;
 
+bool isNull(const clang::Expr* value, clang::ASTContext& context) {
+  value = bareValue(value);
+  return !value->isValueDependent() && !value->isTypeDependent() &&
+         value->isNullPointerConstant(context, clang::Expr::NPC_NeverValueDependent) !=
+             clang::Expr::NPCK_NotNull;
+}
+
 /// The `n` of `new T[n]`, `std::make_unique<T[]>(n)`, `calloc(n, sizeof(T))` or any `allocate(n *
 /// sizeof(T))`.
 const clang::Expr* countIn(const Store& store) {
-  const clang::ASTContext& context = store.member->getASTContext();
+  clang::ASTContext& context = store.member->getASTContext();
   const clang::QualType pointer = store.member->getType();
+  if (pointer->isDependentType() && !pointer->isPointerType()) return nullptr;
   const clang::QualType element =
       pointer->isPointerType() ? pointer->getPointeeType() : context.getBaseElementType(elementOf(pointer));
   const auto isElement = [&](clang::QualType type) {
+    if (type->isDependentType() || element->isDependentType()) return isSameUnqualifiedType(type, element);
     return !element->isIncompleteType() && context.getTypeSize(type) == context.getTypeSize(element);
   };
   const auto isItsSize = [&](const clang::Expr* factor) {
     const auto* size = dyn_cast<clang::UnaryExprOrTypeTraitExpr>(bareValue(factor));
     return size != nullptr && size->getKind() == clang::UETT_SizeOf && isElement(size->getTypeOfArgument());
   };
-  if (const auto* made = dyn_cast<clang::CXXNewExpr>(store.value))
+  const clang::Expr* value = store.value;
+  if (const auto* choice = dyn_cast<clang::ConditionalOperator>(value)) {
+    if (isNull(choice->getFalseExpr(), context)) value = bareValue(choice->getTrueExpr());
+    if (isNull(choice->getTrueExpr(), context)) value = bareValue(choice->getFalseExpr());
+  }
+  if (const auto* made = dyn_cast<clang::CXXNewExpr>(value))
     return isElement(made->getAllocatedType()) ? made->getArraySize().value_or(nullptr) : nullptr;
-  const auto* call = dyn_cast<clang::CallExpr>(store.value);
+  const auto* call = dyn_cast<clang::CallExpr>(value);
   if (call == nullptr || call->getNumArgs() == 0 || call->getDirectCallee() == nullptr) return nullptr;
   const llvm::StringRef name = simpleName(call->getDirectCallee());
   if (name.starts_with("make_unique") || name.starts_with("make_shared") ||
@@ -53,7 +67,12 @@ class Speller {
   /// Empty if the members do not tell.
   std::string spell(const clang::Expr* count) {
     count = bareValue(count);
-    if (const auto number = count->getIntegerConstantExpr(context_)) return llvm::toString(*number, 10);
+    if (count->isValueDependent() &&
+        !llvm::isa<clang::MemberExpr, clang::DeclRefExpr, clang::BinaryOperator>(count))
+      return "";
+    if (const auto number =
+            count->isValueDependent() ? std::nullopt : count->getIntegerConstantExpr(context_))
+      return llvm::toString(*number, 10);
     if (const clang::ValueDecl* holder = holderOf(count))
       return *used_.insert(holder->getNameAsString()).first;
     if (const auto* name = dyn_cast<clang::DeclRefExpr>(count)) {
@@ -67,6 +86,7 @@ class Speller {
     if (binary == nullptr || !binary->getType()->isIntegerType() ||
         (!binary->isAdditiveOp() && !binary->isMultiplicativeOp() && !binary->isShiftOp()))
       return "";
+    divides_ |= !binary->isAdditiveOp() && binary->getOpcode() != clang::BO_Mul;
     std::vector<std::string> sides;
     for (const clang::Expr* side : {binary->getLHS(), binary->getRHS()}) {
       const std::string text = spell(side);
@@ -85,10 +105,11 @@ class Speller {
     }
     for (const Store& store : stores_.all) {
       const clang::QualType type = store.member->getType();
-      if (!type->isIntegerType() ||
+      if (!type->isIntegerType() || !count->getType()->isIntegerType() ||
+          (divides_ && type->isSignedIntegerType() != count->getType()->isSignedIntegerType()) ||
           context_.getTypeSize(type) < std::min<std::uint64_t>(context_.getTypeSize(count->getType()), 32))
         continue;
-      if (&store == stores_.lastTo(store.member->getName()) && store.block == allocation_.block &&
+      if (&store == stores_.lastTo(store.member->getName()) && store.run == allocation_.run &&
           profileOf(store.value) == profileOf(count) && isSteady(count))
         return store.member;
     }
@@ -115,15 +136,14 @@ class Speller {
   const Store& allocation_;
   const clang::ASTContext& context_;
   Members& used_;
+  bool divides_ = false;  // so that a member of another signedness would give another count
 };
 
 bool isEmpty(const Store& store) {
   const auto* wrapper = dyn_cast<clang::CXXConstructExpr>(store.value);
   return (wrapper != nullptr && wrapper->getNumArgs() == 0) ||
          isa<clang::CXXDefaultArgExpr, clang::ImplicitValueInitExpr, clang::InitListExpr>(store.value) ||
-         store.value->isNullPointerConstant(store.member->getASTContext(),
-                                            clang::Expr::NPC_ValueDependentIsNull) !=
-             clang::Expr::NPCK_NotNull;
+         isNull(store.value, store.member->getASTContext());
 }
 
 /// It takes the same member of another object.
@@ -144,7 +164,12 @@ std::vector<Found<clang::FunctionDecl>> definedMethods(Importer& importer,
     if (!method->isUserProvided() || llvm::cast<clang::CXXMethodDecl>(method)->isConst()) continue;
     const auto twins = importer.everywhere(method);
     const auto defined = llvm::find_if(twins, [](const auto& twin) { return twin.decl->hasBody(); });
-    if (defined == twins.end()) importer.want(Topic::Definitions, method);
+    const clang::FunctionDecl* pattern = method->getTemplateInstantiationPattern();
+    if (defined == twins.end() && pattern != nullptr && pattern->hasBody()) {
+      found.push_back({&importer, pattern->getDefinition()});
+    } else if (defined == twins.end()) {
+      importer.want(Topic::Definitions, method);
+    }
     if (defined != twins.end()) found.push_back({defined->importer, defined->decl->getDefinition()});
   }
   return found;
@@ -158,14 +183,18 @@ bool keepsCount(const clang::FunctionDecl& method, const std::string& pointer, c
   if (takesOver(last))
     return llvm::all_of(used, [&](const std::string& member) { return takesOver(stores.lastTo(member)); });
   for (const clang::FieldDecl* field : llvm::cast<clang::CXXMethodDecl>(method).getParent()->fields()) {
-    if ((field->getName() == pointer || used.contains(field->getNameAsString())) && stores.mayChange(field))
-      return false;
+    // Before a template is instantiated, reading through the pointer looks like a change.
+    const bool matters = field->getName() == pointer ? !field->getType()->isDependentType()
+                                                     : used.contains(field->getNameAsString());
+    if (matters && stores.mayChange(field)) return false;
   }
-  return llvm::none_of(stores.all, [&](const Store& store) {
-    if (!used.contains(store.member->getNameAsString())) return false;
-    if (last != nullptr && (!isEmpty(*last) || last->followsCall == store.followsCall))
-      return store.block != last->block && &store > last;
-    return store.followsCall || !isa<clang::CXXConstructorDecl>(method);
+  return llvm::all_of(stores.all, [&](const Store& store) {
+    const auto goesWithIt = [&](const Store& other) {
+      return other.member->getName() == pointer && other.run == store.run &&
+             other.followsCall >= store.followsCall;
+    };
+    return !used.contains(store.member->getNameAsString()) || llvm::any_of(stores.all, goesWithIt) ||
+           (isa<clang::CXXConstructorDecl>(method) && !store.followsCall);
   });
 }
 

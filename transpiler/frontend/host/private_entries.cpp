@@ -59,11 +59,9 @@ bool PrivateEntries::excuses(clang::DiagnosticsEngine::Level level, const clang:
       message.getArgKind(1) != clang::DiagnosticsEngine::ak_declarationname)
     return false;
   const auto name = clang::DeclarationName::getFromOpaqueInteger(message.getRawArg(1));
-  const auto typeAt = [&](unsigned position) {
-    // NOLINTNEXTLINE(performance-no-int-to-ptr): as Clang keeps it
-    return clang::QualType::getFromOpaquePtr(reinterpret_cast<void*>(message.getRawArg(position)));
-  };
-  const clang::CXXRecordDecl* owner = typeAt(3)->getAsCXXRecordDecl();
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): as Clang keeps it
+  const auto type = clang::QualType::getFromOpaquePtr(reinterpret_cast<void*>(message.getRawArg(3)));
+  const clang::CXXRecordDecl* owner = type->getAsCXXRecordDecl();
   const clang::SourceManager& sources = message.getSourceManager();
   const auto [file, offset] = sources.getDecomposedSpellingLoc(message.getLocation());
   if (!allowed_.contains({owner->getNameAsString(), name.getAsString()}) ||
@@ -78,7 +76,7 @@ bool PrivateEntries::excuses(clang::DiagnosticsEngine::Level level, const clang:
   clang::PrintingPolicy policy = owner->getASTContext().getPrintingPolicy();
   policy.SuppressUnwrittenScope = policy.FullyQualifiedName = true;
   uses_.try_emplace(startOfName(text, offset), Use{offset, end})
-      .first->second.classes.insert(typeAt(2).getCanonicalType().getAsString(policy));
+      .first->second.classes.insert(type.getCanonicalType().getAsString(policy));
   return isExcusing_ = true;
 }
 

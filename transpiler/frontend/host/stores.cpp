@@ -14,6 +14,8 @@ const clang::Expr* bareValue(const clang::Expr* value) {
   if (const auto* braces = dyn_cast<clang::InitListExpr>(value);
       braces != nullptr && braces->getNumInits() == 1)
     return bareValue(braces->getInit(0));
+  if (const auto* list = dyn_cast<clang::ParenListExpr>(value); list != nullptr && list->getNumExprs() == 1)
+    return bareValue(list->getExpr(0));
   const auto* wrapper = dyn_cast<clang::CXXConstructExpr>(value);
   return wrapper != nullptr && wrapper->getNumArgs() == 1 ? bareValue(wrapper->getArg(0)) : value;
 }
@@ -44,9 +46,17 @@ std::pair<const clang::Expr*, const clang::Expr*> sidesOf(const clang::Stmt* cod
   return {method->getImplicitObjectArgument(), call->getArg(0)};
 }
 
+bool mayThrow(const clang::Stmt* part) {
+  const auto* call = dyn_cast<clang::CallExpr>(part);
+  const clang::FunctionDecl* callee = call != nullptr ? call->getDirectCallee() : nullptr;
+  const bool isSafe = callee != nullptr && (callee->isExternC() || callee->isInStdNamespace());
+  return isa<clang::CXXThrowExpr>(part) || (call != nullptr && !isSafe);
+}
+
 bool changesThis(const clang::Stmt* part) {
   const auto* call = dyn_cast<clang::CXXMemberCallExpr>(part);
-  return call != nullptr && ownMember(call->getCallee()) != nullptr && !call->getMethodDecl()->isConst();
+  return call != nullptr && ownMember(call->getCallee()) != nullptr && call->getMethodDecl() != nullptr &&
+         !call->getMethodDecl()->isConst();
 }
 
 }  // namespace
@@ -68,29 +78,42 @@ std::set<const clang::FieldDecl*> writtenFromOutside(const Index& index) {
   return written;
 }
 
-Stores::Stores(const clang::FunctionDecl& function) {
+Stores::Stores(const clang::FunctionDecl& function)
+    : isConstructor_(isa<clang::CXXConstructorDecl>(function)) {
   if (const auto* constructor = dyn_cast<clang::CXXConstructorDecl>(&function)) {
     hasCalled_ = constructor->isDelegatingConstructor();
     for (const clang::CXXCtorInitializer* part : constructor->inits()) {
       rest.push_back(part->getInit());
       if (part->getMember() != nullptr)
-        all.push_back({part->getMember(), bareValue(part->getInit()), function.getBody(), false});
+        all.push_back({part->getMember(), bareValue(part->getInit()), run_, false});
     }
   }
-  add(function.getBody(), nullptr);
+  add(function.getBody());
 }
 
-void Stores::add(const clang::Stmt* code, const clang::Stmt* block) {
+void Stores::add(const clang::Stmt* code) {
   if (code == nullptr) return;
-  if (isa<clang::CompoundStmt, clang::IfStmt>(code)) {
-    for (const clang::Stmt* part : code->children()) add(part, isa<clang::IfStmt>(code) ? part : code);
-    return;
+  if (isa<clang::CompoundStmt>(code))
+    return static_cast<void>(llvm::for_each(code->children(), [&](const clang::Stmt* part) { add(part); }));
+  const unsigned outer = run_;
+  if (isa<clang::IfStmt>(code)) {
+    for (const clang::Stmt* part : code->children()) {
+      run_ = ++runs_;
+      add(part);
+    }
+  } else {
+    const auto [target, value] = sidesOf(code);
+    const clang::ValueDecl* member = target != nullptr ? ownMember(target) : nullptr;
+    hasCalled_ |= anyPart(code, changesThis);
+    rest.push_back(member != nullptr ? value : code);
+    if (member != nullptr) all.push_back({member, bareValue(value), run_, hasCalled_});
   }
-  const auto [target, value] = sidesOf(code);
-  const clang::ValueDecl* member = target != nullptr ? ownMember(target) : nullptr;
-  hasCalled_ |= anyPart(code, changesThis);
-  rest.push_back(member != nullptr ? value : code);
-  if (member != nullptr) all.push_back({member, bareValue(value), block, hasCalled_});
+  // A constructor that throws leaves no object.
+  const bool isStore = sidesOf(code).first != nullptr;
+  const bool mayLeave = anyPart(code, [&](const clang::Stmt* part) {
+    return isa<clang::ReturnStmt, clang::GotoStmt>(part) || (!isConstructor_ && !isStore && mayThrow(part));
+  });
+  run_ = mayLeave ? ++runs_ : outer;
 }
 
 const Store* Stores::lastTo(llvm::StringRef member) const {

@@ -17,7 +17,7 @@ std::set<const clang::FieldDecl*> writtenFromOutside(const Index& index);
 struct Store {
   const clang::ValueDecl* member;
   const clang::Expr* value;  // bare
-  const clang::Stmt* block;  // that it is a statement of; for an initialiser, the body
+  unsigned run;              // of statements that take effect together or not at all
   bool followsCall;          // of another member function
 };
 
@@ -33,8 +33,11 @@ struct Stores {
   std::vector<const clang::Stmt*> rest;  // of the code, with the values of those
 
  private:
-  void add(const clang::Stmt* code, const clang::Stmt* block);
+  void add(const clang::Stmt* code);
 
+  bool isConstructor_;
+  unsigned run_ = 0;
+  unsigned runs_ = 0;
   bool hasCalled_ = false;
 };
 

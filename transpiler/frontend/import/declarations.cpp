@@ -139,6 +139,15 @@ Diagnostic missingBody(const Function& function, const clang::FunctionDecl* decl
                   "name a device version under 'replace' in {config}"}},
             name};
   }
+  if (isa<clang::CXXConstructorDecl, clang::CXXDestructorDecl>(decl)) {
+    return {{},
+            name + " has no body in the sources",
+            {{function.location, "it is declared here"},
+             {{},
+              "add the file that defines it to the sources, or name a device version under 'replace' in "
+              "{config}; if the class only serves the host, list it under 'ignore'"}},
+            "the bodies of " + function.parent->displayName};
+  }
   return {{},
           name + " has no body in the sources",
           {{function.location, "it is declared here"},
