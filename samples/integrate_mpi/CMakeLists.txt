@@ -16,6 +16,8 @@ find_package(Python3 REQUIRED COMPONENTS Interpreter)
 add_test(NAME samples.integrate_mpi
   COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/integrate_mpi_test.py ${MPIEXEC_EXECUTABLE}
           $<TARGET_FILE:integrate_mpi>)
+# Open MPI leaks, in plugins that it has unloaded by the time a sanitizer could tell whose the memory is.
+set_tests_properties(samples.integrate_mpi PROPERTIES ENVIRONMENT_MODIFICATION LSAN_OPTIONS=set:detect_leaks=0)
 if(TARGET inlay_preloaded_driver)
   set_tests_properties(samples.integrate_mpi PROPERTIES
     ENVIRONMENT INLAY_TEST_STAND_IN=$<TARGET_FILE:inlay_preloaded_driver>)

@@ -1,5 +1,6 @@
 """Builds a whole program with its glue and runs it. It compares its own launches with the ordinary calls."""
 
+import os
 import re
 from pathlib import Path
 
@@ -45,7 +46,7 @@ def check_launched(
         run("transpile", harness.inlay, *options, *case.inlay_arguments(folder, cu))
         unit = Unit(case, mode, cu, cu.read_text())
         check_text(unit)
-        linking = (*libraries, f"-Wl,-rpath,{runtime.parent}")
+        linking = (*libraries, f"-Wl,-rpath,{runtime.parent}", *os.environ.get("LDFLAGS", "").split())
         run("build", "g++", "-w", *case.flags, f"-I{RUNTIME_INCLUDE}", glue, *linking, "-o", program)
         printed = run("launch", "env", *environment, program)
     except StepError as error:
