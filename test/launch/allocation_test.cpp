@@ -174,3 +174,7 @@ INLAY_ENTRY_POINT int inEither(const std::unordered_map<int, int>& given, int ke
 }
 
 TEST(Heap, AHashTableOfItsOwnStandsBesideTheHosts) { EXPECT_EQ(launch<inEither>({{1, 5}}, 1), 3); }
+
+// The ordinary call of `prefixes` leaks on purpose.
+// NOLINTNEXTLINE(bugprone-reserved-identifier,readability-identifier-naming,cert-dcl37-c,cert-dcl51-cpp)
+extern "C" const char* __lsan_default_suppressions() { return "leak:prefixes"; }

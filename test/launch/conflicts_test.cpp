@@ -93,7 +93,7 @@ TEST(Proved, UsualForms) { expectSameOutput<usualForms>(5000, 5, 1000); }
 
 INLAY_ENTRY_POINT void scale(Matrix& m) {
   parallel_for(m.rows, m.columns,
-               [&](int row, int column) { m(row, column) = 3 * m(row, column) + row; });  // proved
+               [&](int row, int column) { m(row, column) = 3 * m(row, column) % 1009 + row; });  // proved
 }
 
 TEST(Proved, RowsRunInOrderIfTheirStrideIsTooShort) {

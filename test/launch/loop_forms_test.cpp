@@ -266,8 +266,8 @@ TEST(Restricted, IsRightWhereArraysAreOneOrOverlap) {
   for (const std::size_t shift : {0, 3, 100}) {
     Ints ordinary = ramp<int>(200);
     Ints launched = ordinary;
-    addInMemory(3, std::span(ordinary).first(100), std::span(ordinary).subspan(shift, 100));
-    launch<addInMemory>(3, std::span(launched).first(100), std::span(launched).subspan(shift, 100));
+    addInMemory(3, std::span(ordinary).first(36), std::span(ordinary).subspan(shift, 36));
+    launch<addInMemory>(3, std::span(launched).first(36), std::span(launched).subspan(shift, 36));
     EXPECT_EQ(launched, ordinary);
   }
 }

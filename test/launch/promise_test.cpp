@@ -361,7 +361,7 @@ INLAY_ENTRY_POINT int minusNext(int x) {
 }
 
 INLAY_INTRINSIC_FUNCTION("abs") int negated(int x) { return -x; }
-INLAY_ENTRY_POINT int overflowing(int x) { return negated(1) ^ (x + x); }
+[[gnu::no_sanitize("undefined")]] INLAY_ENTRY_POINT int overflowing(int x) { return negated(1) ^ (x + x); }
 
 TEST(Verify, SeesOnTheCpuWhatAGpuWouldNotForgive) {
   if (inlay::deviceName() != "cpu") GTEST_SKIP() << "it would spoil the GPU's context";
