@@ -40,7 +40,7 @@ class Consumer:
         return result.stdout
 
     def write(self, name: str, text: str) -> None:
-        self.source.mkdir(exist_ok=True)
+        (self.source / name).parent.mkdir(parents=True, exist_ok=True)
         (self.source / name).write_text(text)
 
     def edit(self, name: str, old: str, new: str) -> None:

@@ -60,17 +60,17 @@ ADVICE = re.compile(r"note: add this under '(\w+)' in (\S+):  (.*)")
 
 
 class Advice(Workspace):
-    def setUp(self):
+    def setUp(self) -> None:
         super().setUp()
         self.write("library.hpp", LIBRARY)
         self.write("main.cpp", MAIN)
 
-    def launch(self, config):
+    def launch(self, config: str) -> subprocess.CompletedProcess[str]:
         self.inlay("main.cpp", "-c", config, "-o", "k.cu", "--glue", "glue.cpp")
         return self.run_here(self.build("glue.cpp"), status=RESULT, INLAY_LOG="timing")
 
-    def test_following_the_notes_gives_a_program(self):
-        sections = {}
+    def test_following_the_notes_gives_a_program(self) -> None:
+        sections: dict[str, str] = {}
         for expected in (["bindings"], ["replace", "extents"]):
             self.write("mine.yaml", self.config(sections))
             errors = self.inlay("main.cpp", "-c", "mine.yaml", status=1).stderr
@@ -83,10 +83,10 @@ class Advice(Workspace):
         self.write("mine.yaml", self.config(sections))
         self.launch("mine.yaml")
 
-    def config(self, sections):
+    def config(self, sections: dict[str, str]) -> str:
         return "entry_points: [Model::value]\n" + "".join(f"{s}:\n  {line}\n" for s, line in sections.items())
 
-    def test_init_gives_a_program_whose_launch_is_timed(self):
+    def test_init_gives_a_program_whose_launch_is_timed(self) -> None:
         self.write("plain.cpp", '#include "library.hpp"\n')
         self.assertRegex(self.inlay("plain.cpp", "--list").stdout, r"  Smooth .*\n    Line ")
         self.assertNotIn("warning", self.inlay("plain.cpp", "--init", "--entry", "Model::value").stderr)
@@ -103,7 +103,7 @@ class Advice(Workspace):
         self.assertIn("INLAY_LOG is 'all'", self.run_here("./program", status=-6, INLAY_LOG="all").stderr)
         self.check_long_compilation()
 
-    def check_long_compilation(self):
+    def check_long_compilation(self) -> None:
         slow = self.write("slow-c++", '#!/bin/sh\nsleep 3\nexec c++ "$@"\n')
         slow.chmod(0o755)
         variables = {"INLAY_CXX": str(slow), "INLAY_CACHE_SIZE": "0", "INLAY_DEVICE": "cpu"}
@@ -113,7 +113,7 @@ class Advice(Workspace):
         os.set_blocking(screen, False)
         self.assertEqual(os.read(screen, 999), b"inlay: note: still compiling k.cu for its first launch\r\n")
 
-    def test_init_leaves_out_only_the_class_at_fault(self):
+    def test_init_leaves_out_only_the_class_at_fault(self) -> None:
         self.write(
             "a.cpp",
             HEADER
@@ -132,13 +132,13 @@ INLAY_ENTRY_POINT int f(const Reader& reader) { return reader.read(); }
             self.inlay("a.cpp", "--init", "-o", "-").stdout, r'(?s)Reader: "\*".*\n  Writer: Sink\n'
         )
 
-    def test_only_a_listed_entry_point_may_be_named_though_private(self):
+    def test_only_a_listed_entry_point_may_be_named_though_private(self) -> None:
         self.assertIn("is a private member", self.inlay("main.cpp", status=1).stderr)
         self.write("inlay.yaml", "entry_points: [Model::value]\n")
         self.write("call.cpp", '#include "library.hpp"\ndouble call(const Model& m) { return m.value(1); }\n')
         self.assertIn("is a private member", self.inlay("call.cpp", "-c", "inlay.yaml", status=1).stderr)
 
-    def test_a_private_name_in_a_template_is_that_of_each_instance(self):
+    def test_a_private_name_in_a_template_is_that_of_each_instance(self) -> None:
         self.write(
             "inlay.yaml", 'entry_points: [Base::step, Fast::step, "Box<int>::step", "Box<char>::step"]\n'
         )
@@ -156,14 +156,14 @@ int main() { return Mine().own() + go<Base>() + go<Fast>() + go<Box<int>>() + go
         self.inlay("a.cpp", "-c", "inlay.yaml", "-o", "k.cu", "--glue", "glue.cpp")
         self.run_here(self.build("glue.cpp"), status=152)
 
-    def test_says_that_no_configuration_was_given(self):
+    def test_says_that_no_configuration_was_given(self) -> None:
         self.write(
             "a.cpp", HEADER + "#include <cstdlib>\nINLAY_ENTRY_POINT int f() { return rand()\n+ rand(); }\n"
         )
         errors = self.inlay("a.cpp", status=1).stderr
         self.assertEqual((errors.count("error:"), errors.count("name one with -c")), (1, 1), errors)
 
-    def test_proposes_an_extent_only_where_the_class_keeps_to_it(self):
+    def test_proposes_an_extent_only_where_the_class_keeps_to_it(self) -> None:
         classes = {
             "A(int w, int h) : w(w), h(h), p(new int[w * (h + 1)]) {}": "w * (h + 1)",
             "void set(int n) { w = n + 2; p = (int*)malloc(sizeof(int) * w); }": "w",
