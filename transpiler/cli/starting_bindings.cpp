@@ -170,7 +170,7 @@ class Chooser {
     }
   }
 
-  /// Makes the change to one binding, other than the `fixed` keys, that leaves the fewest errors, if any leaves fewer.
+  /// Changes the one binding that leaves the fewest errors, if any leaves fewer. The `fixed` keys stay.
   bool improve(const std::set<std::string>& fixed = {}) {
     const std::set<std::string> used = outcome_.used;
     std::optional<std::pair<std::size_t, Binding>> best;

@@ -224,6 +224,7 @@ class ClangSources final : public Sources {
   }
 
   /// Another source may have both the std::function and the target.
+  // NOLINTNEXTLINE(readability-make-member-function-const): it adds a question
   Record* noHolder(const Record& interface) {
     if (linker_.wants != nullptr) linker_.wants->questions.emplace(Topic::Callables, interface.displayName);
     return nullptr;

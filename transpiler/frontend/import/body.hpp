@@ -127,6 +127,7 @@ class BodyImporter {
   Expr* checkLongDouble(clang::QualType type, Location location);
   /// Null unless it converts a constant `long double` to another type.
   Expr* narrowedConstant(const clang::Expr* source);
+  // NOLINTNEXTLINE(readability-make-member-function-const): it adds to the unit's files
   Location locate(const clang::Expr* source) { return importer_.unit->locate(source->getExprLoc()); }
 
   // operators.cpp

@@ -351,10 +351,12 @@ void Importer::define(Function& function, const clang::FunctionDecl* decl) {
                                {{{}, "use a parameter pack"}}});
     return;
   }
-  if (const auto [found, conflict] = findDefinition(declarations); conflict) {
+  const auto [found, conflict] = findDefinition(declarations);
+  if (conflict) {
     function.problem = program.add(*conflict);
     return;
-  } else if (found) {
+  }
+  if (found) {
     if (!found.importer->defineAsAccessor(function, found.decl->getAsFunction()))
       BodyImporter(*found.importer, function).importBody(found.decl->getAsFunction());
     return;

@@ -29,6 +29,7 @@ std::vector<Found<clang::NamedDecl>> Importer::twinsOf(const clang::NamedDecl* d
   return twins;
 }
 
+// NOLINTNEXTLINE(readability-make-member-function-const): it adds a question
 void Importer::want(Topic topic, const clang::NamedDecl* decl, bool onlyIfFailed) {
   if (linker.wants == nullptr || !decl->isExternallyVisible()) return;
   (onlyIfFailed ? linker.wants->ifFailed : linker.wants->questions).emplace(topic, unit->linkName(decl));

@@ -27,6 +27,7 @@ Record* Importer::callableOf(clang::QualType function) {
   return interface;
 }
 
+// NOLINTNEXTLINE(readability-make-member-function-const): a lookup changes the unit
 std::vector<clang::QualType> Importer::functionTypes() {
   std::vector<clang::QualType> types;
   for (const clang::NamedDecl* standard : unit->lookUp(context().getTranslationUnitDecl(), "std")) {

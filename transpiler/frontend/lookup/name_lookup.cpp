@@ -133,11 +133,13 @@ Declarations NameLookup::require(const config::Text& text, const std::string& wa
   return isAmbiguous(text, found) ? Declarations() : found;
 }
 
+// NOLINTNEXTLINE(readability-make-member-function-const): it adds a question
 void NameLookup::wantNamesakes(const config::Text& text) {
   if (const std::optional<ConfigName> name = splitName(text.text); name && linker_.wants != nullptr)
     linker_.wants->questions.emplace(Topic::QualifiedNames, name->withoutSignature());
 }
 
+// NOLINTNEXTLINE(readability-make-member-function-const): it adds questions
 void NameLookup::wantWords(const config::Text& text) {
   if (linker_.wants == nullptr) return;
   for (const std::string& word : identifiersIn(text.text))

@@ -11,8 +11,6 @@
 namespace inlay::frontend {
 namespace {
 
-using llvm::dyn_cast;
-
 class Summariser {
  public:
   explicit Summariser(Importer& importer)

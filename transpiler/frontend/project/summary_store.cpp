@@ -65,10 +65,11 @@ void write(const std::string& path, const std::string& bytes) {
 
 SummaryStore::SummaryStore(std::string folder) : folder_(std::move(folder)) {
   fs::file_status self;
-  static_cast<void>(fs::status(fs::getMainExecutable(nullptr, nullptr), self));
-  identity_ = std::to_string(self.getSize()) + " " +
-              std::to_string(self.getLastModificationTime().time_since_epoch().count());
-  static_cast<void>(fs::create_directories(folder_, true, fs::owner_all));
+  if (!fs::status(fs::getMainExecutable(nullptr, nullptr), self)) {
+    identity_ = std::to_string(self.getSize()) + " " +
+                std::to_string(self.getLastModificationTime().time_since_epoch().count());
+  }
+  if (fs::create_directories(folder_, true, fs::owner_all)) return;
   llvm::CachePruningPolicy policy;
   policy.Expiration = std::chrono::days(30);
   policy.MaxSizeBytes = std::uint64_t{256} << 20;
