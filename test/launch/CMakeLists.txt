@@ -29,7 +29,7 @@ set_tests_properties(launch.conflicts PROPERTIES FAIL_REGULAR_EXPRESSION "the co
 add_launch_test(promise SOURCES promise_test.cpp CONFIG promise.yaml)
 add_launch_test(unedited SOURCES unedited_test.cpp CONFIG unedited.yaml)
 add_launch_test(allocation SOURCES allocation_test.cpp CONFIG allocation.yaml)
-add_launch_test(state SOURCES state_test.cpp CONFIG state.yaml)
+add_launch_test(state SOURCES state_test.cpp marks_test.cpp CONFIG state.yaml)
 foreach(flag openmp no-openmp)
   string(REPLACE - _ name adopted_loops_${flag})
   add_launch_test(${name} SOURCES adopted_loops_test.cpp)

@@ -137,14 +137,14 @@ INLAY_ENTRY_POINT void skip(std::vector<Link>& links, In table) {
 
 TEST(Pointers, MayLeadIntoArrays) {
   std::vector<Link> links(5);
-  const Ints table(5);
+  const Ints table(4);
   launch<skip>(links, table);
   for (size_t i = 0; i < links.size(); ++i) {
     EXPECT_EQ(links[i].next, &links[(i + 2) % 5]);
     EXPECT_EQ(links[i].cursor, table.data() + i);
   }
   Resident resident(links);
-  EXPECT_THAT(errorOf([&] { launch<skip>(resident, Ints(5)); }), HasSubstr("put both into the Resident"));
+  EXPECT_THAT(errorOf([&] { launch<skip>(resident, Ints(4)); }), HasSubstr("put both into the Resident"));
 }
 
 INLAY_ENTRY_POINT void feed(std::span<Link> links) {

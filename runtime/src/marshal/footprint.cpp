@@ -12,11 +12,21 @@ bool Footprint::Area::coincidesWith(const Area& other) const {
 }
 
 bool Footprint::Area::contains(const Area& other) const {
-  return begin <= other.begin && other.end <= end && coincidesWith(other);
+  if (!coincidesWith(other)) return false;
+  if (isMark) return other.begin == begin && (other.isMark || other.end == begin);
+  return (begin <= other.begin && other.end <= end) || other.marksEndOf(*this);
 }
 
 Footprint::Area Footprint::areaOf(const Range& range) {
-  return {range.begin(), range.end(), range.isPlain() ? nullptr : range.element, nullptr};
+  return {range.begin(), range.end(), range.isPlain() ? nullptr : range.element,
+          nullptr,       false,       range.listed};
+}
+
+Footprint::Area Footprint::markOf(const Range& range) {
+  Area mark = areaOf(range);
+  mark.end = mark.begin + 1;
+  mark.isMark = true;
+  return mark;
 }
 
 Footprint::Footprint(const Snapshot& snapshot, const Placement& placement, const std::byte* memory)
@@ -34,8 +44,8 @@ Footprint::Footprint(const Snapshot& snapshot, const Placement& placement, const
         areas_.back().end = end;
         areas_.back().isWritten |= snapshot.comesBack(id);
       });
-    } else if (!range.gathered && range.begin() != range.end()) {
-      areas_.push_back(areaOf(range));
+    } else if (!range.gathered && (range.begin() != range.end() || range.isMark)) {
+      areas_.push_back(range.isMark ? markOf(range) : areaOf(range));
       areas_.back().address = memory + placement.offsets[id];
       areas_.back().isWritten = range.written;
     }
@@ -136,10 +146,38 @@ bool Footprint::writes(const Footprint& other) const {
 }
 
 bool Footprint::shares(const Area& wanted) const {
-  return anyOverlap(wanted, [&](const Area& area) { return area.coincidesWith(wanted); });
+  if (wanted.begin == wanted.end) return false;
+  const auto marksEnd = [&](const Area& area) {
+    return area.coincidesWith(wanted) && (area.marksEndOf(wanted) || wanted.marksEndOf(area));
+  };
+  return anyOverlap(wanted, [&](const Area& area) { return area.coincidesWith(wanted); }) ||
+         find({wanted.begin - 1, wanted.end + 1, nullptr, nullptr}, marksEnd) != nullptr;
 }
 
 bool Footprint::shares(const Range& range) const { return shares(areaOf(range)); }
+
+bool Footprint::hasInForms(glue::Forms forms, const Area& wanted) const {
+  const auto isInForms = [&](const Area& area) { return std::ranges::count(forms, area.element) != 0; };
+  const auto meets = [&](const Area& area) {
+    return isInForms(area) && ((area.begin < wanted.end && wanted.begin < area.end) ||
+                               area.marksEndOf(wanted) || wanted.marksEndOf(area));
+  };
+  return isInForms(wanted) && find({wanted.begin - 1, wanted.end + 1, nullptr, nullptr}, meets) != nullptr;
+}
+
+bool Footprint::hasInForms(glue::Forms forms, const Range& range) const {
+  return hasInForms(forms, range.isMark ? markOf(range) : areaOf(range));
+}
+
+bool Footprint::hasInForms(glue::Forms forms, const Footprint& other) const {
+  return other.anyArea([&](const Area& area) { return hasInForms(forms, area); });
+}
+
+bool Footprint::marks(const Range& range) const {
+  const Area wanted = areaOf(range);
+  const auto marksIt = [&](const Area& area) { return area.isMark && area.begin == wanted.begin; };
+  return range.count == 1 && find(wanted, marksIt) != nullptr;
+}
 
 bool Footprint::shares(const Footprint& other) const {
   return other.anyArea([&](const Area& area) { return area.address != nullptr && shares(area); });

@@ -23,9 +23,14 @@ class Footprint {
   bool writes(std::uintptr_t begin, std::uintptr_t end) const;
   bool writes(const Footprint& other) const;
 
-  /// Whether they have elements in common, which one launch would have uploaded once.
+  /// Whether they have elements or marked places in common, which one launch would have uploaded once.
   bool shares(const Range& range) const;
   bool shares(const Footprint& other) const;
+  /// Whether it has an object in one of these layouts where the range lies, or where the other has one.
+  bool hasInForms(glue::Forms forms, const Range& range) const;
+  bool hasInForms(glue::Forms forms, const Footprint& other) const;
+  /// Whether the range is a single object, of which the upload has only the place.
+  bool marks(const Range& range) const;
 
  private:
   struct Area {
@@ -34,10 +39,15 @@ class Footprint {
     const glue::Layout* element;  // null if plain
     const std::byte* address;     // null if the bytes have no device address of their own
     bool isWritten = false;
+    bool isArray = false;
+    bool isMark = false;       // as for a Range; it is one byte long, so that searches find it
     std::uintptr_t reach = 0;  // the furthest end of this and all earlier areas
 
     bool coincidesWith(const Area& other) const;
     bool contains(const Area& other) const;
+    bool marksEndOf(const Area& other) const {
+      return isMark && other.isArray && !other.isMark && begin == other.end;
+    }
   };
 
   struct Batch {
@@ -48,12 +58,14 @@ class Footprint {
   };
 
   static Area areaOf(const Range& range);
+  static Area markOf(const Range& range);
   template <class Predicate>
   const Area* find(const Area& wanted, const Predicate& accepts) const;
   /// Also searches the batches.
   template <class Predicate>
   bool anyOverlap(const Area& wanted, const Predicate& accepts) const;
   bool shares(const Area& wanted) const;
+  bool hasInForms(glue::Forms forms, const Area& wanted) const;
   bool touchesBatches(std::uintptr_t begin, std::uintptr_t end) const;
   /// The object in a batch that starts there, if there is one.
   std::optional<Area> objectAt(std::uintptr_t begin) const;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "inlay/error.hpp"
+#include "marshal/compared.hpp"
 #include "marshal/leaves.hpp"
 #include "marshal/paths.hpp"
 
@@ -117,22 +118,6 @@ void check(const Snapshot& snapshot, const Piece& writer, const Piece& other) {
   }
 }
 
-void rejectTwoForms(const Snapshot& snapshot, glue::Forms forms) {
-  Scratch<Stretch> objects;
-  for (const RangeId id : snapshot.uploads) {
-    const Range& range = snapshot.ranges[id];
-    if (std::ranges::count(forms, range.element) != 0) objects.push_back({range.begin(), range.end(), id});
-  }
-  makeDisjoint(objects, [&](const Stretch& one, const Stretch& other) {
-    if (snapshot.ranges[one.range].element == snapshot.ranges[other.range].element) return;
-    throw Error(
-        "'" + spell(snapshot, snapshot.originOf(one.range)) + "' and '" +
-        spell(snapshot, snapshot.originOf(other.range)) +
-        "' lead to one object, and the kernel compares such addresses, but it binds or uses the two "
-        "differently, so the device has a copy for each; bind them alike, or compare an index instead");
-  });
-}
-
 }  // namespace
 
 bool writesSharedMemory(const Snapshot& snapshot) {
@@ -140,7 +125,7 @@ bool writesSharedMemory(const Snapshot& snapshot) {
 }
 
 void rejectOverlaps(const Snapshot& snapshot, const Placement& placement, std::vector<Mirror>* mirrors) {
-  for (const glue::Forms forms : snapshot.kernel->compared) rejectTwoForms(snapshot, forms);
+  rejectTwoForms(snapshot);
   if (!snapshot.writes) return;
   const Scratch<RangeId> suspects = findSuspects(snapshot);
   Scratch<Piece> written;

@@ -5,6 +5,7 @@
 
 #include "fork.hpp"
 #include "inlay/error.hpp"
+#include "marshal/compared.hpp"
 #include "marshal/distances.hpp"
 #include "marshal/leaves.hpp"
 #include "marshal/paths.hpp"
@@ -105,14 +106,14 @@ HostArgument ResidentState::currentArgument(Root& root) const {
 Snapshot ResidentState::walk(Root& root) const {
   std::vector<HostArgument> arguments(root.kernel->arguments.size());
   arguments[root.position] = currentArgument(root);
-  return takeSnapshotOfResidents(*root.entry, *root.kernel, arguments);
+  return takeSnapshotOfResidents(*root.entry, *root.kernel, arguments, wanted_);
 }
 
 Snapshot ResidentState::walkAll(const glue::Kernel& merged) {
   std::vector<HostArgument> arguments;
   arguments.reserve(roots_.size());
   for (Root& root : roots_) arguments.push_back(currentArgument(root));
-  return takeSnapshotOfResidents(*roots_.back().entry, merged, arguments);
+  return takeSnapshotOfResidents(*roots_.back().entry, merged, arguments, wanted_);
 }
 
 ResidentState::Facts ResidentState::examine(const Snapshot& snapshot) {
@@ -123,7 +124,7 @@ ResidentState::Facts ResidentState::examine(const Snapshot& snapshot) {
                 "', but the Resident was made from a const object; make it from one that is not const");
   }
   rejectLostDistances(snapshot, true);
-  if (snapshot.writes) rejectOverlaps(snapshot, place(snapshot, PlainRanges::Move));
+  snapshot.writes ? rejectOverlaps(snapshot, place(snapshot, PlainRanges::Move)) : rejectTwoForms(snapshot);
   return {{.owner = this,
            .upload = {},
            .parameter = {},
@@ -196,7 +197,9 @@ bool ResidentState::uploadTogether(Facts ofLast) {
     facts.size() > i ? void(++i) : void(roots_.erase(roots_.begin() + static_cast<std::ptrdiff_t>(i)));
   }
   facts.push_back(std::move(ofLast));
-  if (roots_.size() == 1) return false;
+  // Merged layouts would no longer tell which are forms of one class.
+  const auto comparesForms = [](const Root& root) { return !root.kernel->compared.empty(); };
+  if (roots_.size() == 1 || std::ranges::any_of(roots_, comparesForms)) return false;
 
   auto tracking = std::make_unique<Tracking>();
   for (const Root& root : roots_) {
@@ -225,6 +228,11 @@ bool ResidentState::uploadTogether(Facts ofLast) {
     parts_[roots_[i].declared().layout] = partFor(std::move(facts[i].part), snapshot, i, mirrors);
   }
   return true;
+}
+
+void ResidentState::want(const void* object) {
+  const std::scoped_lock lock(mutex_);
+  wanted_.insert(object);
 }
 
 void ResidentState::noteWrites(const ResidentPart& part, const glue::Layout* layout, const char* entry) {
@@ -304,6 +312,7 @@ void ResidentState::discard() {
   const std::scoped_lock lock(mutex_);
   parts_.clear();
   tracked_ = nullptr;
+  wanted_.clear();
   earlierChanges_.clear();
   unfetched_.clear();
   hasLentPointers_ = false;

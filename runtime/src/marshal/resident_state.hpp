@@ -37,6 +37,8 @@ class ResidentState {
   bool has(const glue::Layout* layout);
   /// Null if the graph does not match the kernel.
   Part obtain(Root root);
+  /// Another argument is an object that the graph only points to. Later uploads hold it, until a refresh.
+  void want(const void* object);
   /// Before a kernel starts that writes the part.
   void noteWrites(const runtime::ResidentPart& part, const glue::Layout* layout, const char* entry);
 
@@ -69,6 +71,7 @@ class ResidentState {
   std::map<const glue::Layout*, Part> parts_;
   std::shared_ptr<const runtime::ResidentUpload> tracked_;
   std::vector<Root> roots_;  // that share it
+  std::set<const void*> wanted_;
   runtime::Journal earlierChanges_;
   bool hasLentPointers_ = false;
   /// By the layout of the kernel that has made the changes.

@@ -106,6 +106,13 @@ void rejectOverlapsWith(const Snapshot& snapshot, std::size_t position) {
                   nameOf(snapshot, position) +
                   ", so the device would hold some elements twice; make it part of the Resident");
     }
+    const auto isInBoth = [&](glue::Forms forms) { return footprint.hasInForms(forms, range); };
+    if (range.kind == Range::Kind::Converted && std::ranges::any_of(snapshot.kernel->compared, isInBoth)) {
+      throw Error(
+          "the kernel compares the address of '" + spellStart(snapshot, id) + "' with one in " +
+          nameOf(snapshot, position) +
+          ", but binds or uses the two differently; reach it through the Resident, or compare an index");
+    }
   }
 }
 
@@ -120,7 +127,10 @@ void rejectSharing(const Snapshot& snapshot, std::size_t first, std::size_t seco
   }
   const bool areReadAlike = one.upload == other.upload && !one.writes && !other.writes;
   const auto overlaps = [&] { return these.shares(those) || these.writes(those) || those.writes(these); };
-  if (areReadAlike || (one.upload != other.upload && isSeparate(*one.upload, other.upload, overlaps))) return;
+  const auto isInBoth = [&](glue::Forms forms) { return these.hasInForms(forms, those); };
+  if (areReadAlike || (one.upload != other.upload && isSeparate(*one.upload, other.upload, overlaps) &&
+                       std::ranges::none_of(snapshot.kernel->compared, isInBoth)))
+    return;
   throw Error(nameOf(snapshot, first) + " shares objects with " + nameOf(snapshot, second) +
               (one.writes || other.writes
                    ? ", which the kernel writes; pass separate memory"
@@ -183,6 +193,10 @@ bool findOutdatedResidents(const Snapshot& snapshot, std::span<const detail::Hos
     if (isOverlapped(snapshot, *upload->footprint) ||
         (others && (!others->matches || !isCurrent(*upload, *others))))
       upload->isOutdated = found = true;
+    for (const Range& range : snapshot.ranges) {
+      if (liesPartlyIn(range, *upload->footprint) && upload->footprint->marks(range))
+        part->owner->want(range.host);
+    }
   }
   return found;
 }

@@ -7,6 +7,7 @@
 #include "inlay/error.hpp"
 #include "launch/specialization.hpp"
 #include "marshal/batcher.hpp"
+#include "marshal/compared.hpp"
 #include "marshal/matching.hpp"
 #include "marshal/paths.hpp"
 #include "marshal/range_index.hpp"
@@ -57,6 +58,7 @@ struct Target {
   bool overwritten = false;
   const glue::HostType* gatherer = nullptr;
   bool isStored = false;
+  bool isMark = false;
   std::size_t kind = 0;  // its place among a Set's cases
 };
 
@@ -72,7 +74,8 @@ Target elementsOf(const Layout& layout, const void* data, std::size_t count) {
           .use = layout.use,
           .overwritten = layout.overwritten,
           .gatherer = layout.holder->gather != nullptr ? layout.holder : nullptr,
-          .isStored = layout.isStored};
+          .isStored = layout.isStored,
+          .isMark = layout.form == Form::Pointer && layout.unread && !layout.isEnd && count == 0};
 }
 
 // Recursion follows only the nesting of a layout. Pointers put ranges on a stack, so chains may be any
@@ -107,8 +110,9 @@ class Walk {
     return finish();
   }
 
-  std::optional<Snapshot> forResidents() && {
+  std::optional<Snapshot> forResidents(const std::set<const void*>& wanted) && {
     alone_ = true;
+    wanted_ = &wanted;
     for (std::size_t i = 0; i < arguments_.size(); ++i) {
       if (arguments_[i].resident != nullptr) visitArgument(i);
     }
@@ -165,6 +169,7 @@ class Walk {
   std::optional<Snapshot> finish() {
     visitPending();
     if (batcher_.hasFailed() || (out_.matches && batcher_.overlapsRanges())) return std::nullopt;
+    adaptMarks(out_);
     return std::move(out_);
   }
 
@@ -428,7 +433,6 @@ class Walk {
     if (view.data == nullptr) return;
     if (layout.bound != nullptr && !check(layout, at, view, matcher_.isBound(layout, view.type))) return;
     const std::size_t count = counted ? given->bytes / layout.element->hostSize : extentOf(layout, at, view);
-    if (count != 1 || layout.indexed) endOfArray_ = bytesAt(view.data) + count * layout.element->hostSize;
     link(at, elementsOf(layout, bytesAt(view.data) - layout.baseOffset, count));
   }
 
@@ -440,7 +444,6 @@ class Walk {
       const View view = layout.holder->read(at.host);
       link(at, elementsOf(layout, view.data, view.count));
       count = view.count;
-      endOfArray_ = bytesAt(view.data) + count * layout.element->hostSize;
     }
     if (at.hasImage()) store(at.image + sizeof(void*), count);
   }
@@ -451,8 +454,9 @@ class Walk {
   }
 
   std::size_t extentOf(const Layout& layout, const Cursor& at, const View& view) {
-    // There may be no memory behind a pointer that is only compared. Other arguments may read a Resident.
-    if (layout.isEnd || (layout.unread && (!alone_ || view.data == endOfArray_))) return 0;
+    // There may be no memory behind a pointer that is only compared or overwritten.
+    const bool isWanted = alone_ && wanted_->contains(bytesAt(view.data) - layout.baseOffset);
+    if (layout.isEnd || (layout.unread && !isWanted)) return 0;
     const bool parameter = at.owner == addresses_.data();
     if (layout.extent == nullptr) {
       if (layout.indexed && at.hasImage() && out_.problem.empty()) {
@@ -514,6 +518,7 @@ class Walk {
                       .repeated = target.repeated && at.hasImage(),
                       .unread = target.unread && !alone_,  // other arguments may read a Resident
                       .overwritten = target.overwritten && !alone_,
+                      .isMark = target.isMark,
                       .gathered = target.gatherer != nullptr};
     if (!at.hasImage()) return reach(at, range, target.gatherer), std::nullopt;
     if (const std::byte* address = residentAddressOf(range)) {
@@ -556,6 +561,7 @@ class Walk {
       Range& known = out_.ranges[*id];
       const Claim claim{*id, range.written && !known.written, range.repeated && !known.repeated, placeOf(at)};
       known.unread = known.unread && range.unread;
+      known.isMark = known.isMark || range.isMark;
       known.overwritten = known.overwritten || range.overwritten;
       if (claim.written) known.written = true;
       out_.meetsWrittenAgain |= known.written && known.isPlain();
@@ -587,7 +593,7 @@ class Walk {
   bool alone_ = false;
   bool keepsChecks_ = false;
   const HostArgument* given_ = nullptr;  // the argument that is being visited
-  const void* endOfArray_ = nullptr;     // the last that was met
+  const std::set<const void*>* wanted_ = nullptr;
   Scratch<const void*> addresses_;
   Scratch<Pending> pending_;
   std::vector<std::vector<bool>> met_;  // by Layout::distinct
@@ -607,9 +613,10 @@ Snapshot takeSnapshot(const glue::EntryPoint& entry, const glue::Kernel& kernel,
 }
 
 Snapshot takeSnapshotOfResidents(const glue::EntryPoint& entry, const glue::Kernel& kernel,
-                                 std::span<const HostArgument> arguments) {
-  std::optional<Snapshot> snapshot = Walk(entry, kernel, arguments, true).forResidents();
-  return snapshot ? *std::move(snapshot) : Walk(entry, kernel, arguments).forResidents().value();
+                                 std::span<const HostArgument> arguments,
+                                 const std::set<const void*>& wanted) {
+  std::optional<Snapshot> snapshot = Walk(entry, kernel, arguments, true).forResidents(wanted);
+  return snapshot ? *std::move(snapshot) : Walk(entry, kernel, arguments).forResidents(wanted).value();
 }
 
 Snapshot takeSnapshotOfEach(const glue::EntryPoint& entry, const glue::Kernel& kernel,

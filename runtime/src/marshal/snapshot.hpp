@@ -7,6 +7,7 @@
 #include <cstring>
 #include <limits>
 #include <memory>
+#include <set>
 #include <span>
 #include <string>
 
@@ -55,6 +56,7 @@ struct Range {
   bool repeated : 1 = false;
   bool unread : 1 = false;  // by every way to it
   bool overwritten : 1 = false;
+  bool isMark : 1 = false;    // only the place that a pointer leads to, where there may be no object
   bool gathered : 1 = false;  // `host` is a container, whose elements are Inline ranges
   /// Its elements are items of Snapshot::batches, from `parentOffset` on. They overlap no other range.
   bool isBatch : 1 = false;
@@ -179,9 +181,11 @@ struct Snapshot {
 Snapshot takeSnapshot(const glue::EntryPoint& entry, const glue::Kernel& kernel,
                       std::span<const detail::HostArgument> arguments, ResidentParts residents = {});
 
-/// The opposite: only the Residents are walked.
+/// The opposite: only the Residents are walked. A pointer that the kernel does not follow is followed all the
+/// same if it leads to one of the `wanted` objects.
 Snapshot takeSnapshotOfResidents(const glue::EntryPoint& entry, const glue::Kernel& kernel,
-                                 std::span<const detail::HostArgument> arguments);
+                                 std::span<const detail::HostArgument> arguments,
+                                 const std::set<const void*>& wanted);
 
 /// Without Residents, and with a range for each object of even a long list.
 Snapshot takeSnapshotOfEach(const glue::EntryPoint& entry, const glue::Kernel& kernel,

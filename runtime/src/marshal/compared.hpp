@@ -1,0 +1,14 @@
+// A class may have another layout along each path, but an object whose address is compared needs one address.
+#pragma once
+
+#include "marshal/snapshot.hpp"
+
+namespace inlay::runtime {
+
+/// Gives each mark the layout of what else lies there, so that they are placed together.
+void adaptMarks(Snapshot& snapshot);
+
+/// Throws if the snapshot has an object in two layouts whose addresses the kernel compares.
+void rejectTwoForms(const Snapshot& snapshot);
+
+}  // namespace inlay::runtime

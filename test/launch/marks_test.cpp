@@ -1,0 +1,131 @@
+// Pointers that kernels only compare or overwrite, and behind which there may be no object.
+#include <sys/mman.h>
+
+#include "compare.hpp"
+
+using inlay::Resident;
+
+struct Label {
+  std::vector<int> digits;
+};
+
+struct Selection {
+  const int* number;
+  const Label* label;
+};
+
+INLAY_ENTRY_POINT int countSelected(std::span<const Selection> all) {
+  int count = 0;
+  for (const Selection& one : all) count += (one.number == all[0].number) + 10 * (one.label == all[0].label);
+  return count;
+}
+
+TEST(Marks, AreNotFollowed) {
+  void* forbidden = mmap(nullptr, 4096, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  const auto* numbers = static_cast<const int*>(forbidden);
+  const auto* labels = static_cast<const Label*>(forbidden) + 8;
+  const std::vector<Selection> all = {{numbers, labels}, {numbers + 1, labels}, {numbers, labels + 1}};
+  EXPECT_EQ(launch<countSelected>(Resident(all)), countSelected(all));
+  munmap(forbidden, 4096);
+}
+
+INLAY_ENTRY_POINT int readSelected(const Selection& selection, const int* number) {
+  return selection.number == number ? *number : 0;
+}
+
+TEST(Marks, LeadToAnotherArgument) {
+  const Ints numbers = {1, 2, 3};
+  const Selection selection{&numbers[1], nullptr};
+  const Resident resident(selection);
+  for (const int i : {0, 1, 2, 1})
+    EXPECT_EQ(launch<readSelected>(resident, &numbers[i]), readSelected(selection, &numbers[i]));
+}
+
+INLAY_ENTRY_POINT int findLabel(const Selection& selection, std::span<const Label> labels) {
+  for (const Label& label : labels) {
+    if (&label == selection.label) return label.digits[1];
+  }
+  return selection.label == labels.data() + labels.size() ? -1 : 0;
+}
+
+TEST(Marks, LeadToObjectsThatAnotherPathReads) {
+  const std::vector<Label> labels = {{{0, 10}}, {{0, 20}}, {{0, 30}}, {{0, 40}}};
+  const std::span some = std::span(labels).first(2);
+  for (const Label& label : labels) {
+    const Selection selection{nullptr, &label};
+    EXPECT_SAME_RESULT(findLabel, selection, some);
+  }
+  const Selection selection{nullptr, &labels[1]};
+  EXPECT_THAT(errorOf([&] { launch<findLabel>(Resident(selection), labels); }),
+              HasSubstr("compares the address"));
+  EXPECT_THAT(errorOf([&] { launch<findLabel>(Resident(selection), Resident(labels)); }),
+              HasSubstr("shares objects"));
+}
+
+struct Menu {
+  std::vector<Label> labels;
+  const Label* chosen;
+  const Label* hovered;
+};
+
+INLAY_ENTRY_POINT int readChosen(const Menu& menu) {
+  for (const Label& label : menu.labels) {
+    if (&label == menu.chosen) return label.digits[1];
+  }
+  return 0;
+}
+
+INLAY_ENTRY_POINT int readHovered(const Menu& menu) {
+  return menu.hovered == menu.labels.data()
+             ? menu.labels[0].digits[1] + static_cast<int>(menu.hovered->digits.size())
+             : 0;
+}
+
+TEST(Marks, LeadToObjectsOfTheirOwnResident) {
+  Menu menu{{{{0, 10}}, {{0, 20}}}, nullptr, nullptr};
+  menu.chosen = &menu.labels[1];
+  menu.hovered = menu.labels.data();
+  EXPECT_EQ(launch<readChosen>(Resident(menu)), 20);
+  EXPECT_THAT(errorOf([&] { launch<readHovered>(Resident(menu)); }), HasSubstr("lead to one object"));
+}
+
+INLAY_ENTRY_POINT bool isSelected(const Selection& selection, const int* number) {
+  return selection.number == number;
+}
+
+TEST(Marks, EqualAnotherArgumentsMark) {
+  const Ints numbers(2);
+  const Selection selection{&numbers[1], nullptr};
+  const Resident resident(selection);
+  EXPECT_FALSE(launch<isSelected>(resident, numbers.data()));
+  EXPECT_TRUE(launch<isSelected>(resident, &numbers[1]));
+}
+
+INLAY_ENTRY_POINT int isAtEnd(const Selection& selection, In table) {
+  return selection.number == table.data() + table.size() ? table[0] : -1;
+}
+
+TEST(Marks, AtTheEndOfAnotherArgumentAreRefused) {
+  const Ints table = {7, 8};
+  const Selection selection{table.data() + 2, nullptr};
+  EXPECT_EQ(launch<isAtEnd>(selection, table), 7);
+  EXPECT_THAT(errorOf([&] { launch<isAtEnd>(Resident(selection), table); }), HasSubstr("lies partly in"));
+  EXPECT_THAT(errorOf([&] { launch<isAtEnd>(Resident(selection), Resident(table)); }),
+              HasSubstr("shares objects with"));
+}
+
+struct Window {
+  const int* end;
+  In numbers;
+};
+
+INLAY_ENTRY_POINT void copyIfWhole(const Window& window, Out out) {
+  if (window.end == window.numbers.data() + window.numbers.size()) out[0] = window.numbers[1];
+}
+
+TEST(Marks, AtTheEndOfTheGraphsArrayDoNotClaimWhatFollows) {
+  Ints both = {1, 2, 0, 0};
+  const Window window{&both[2], In(both).first(2)};
+  launch<copyIfWhole>(Resident(window), Out(both).last(2));
+  EXPECT_EQ(both[2], 2);
+}
