@@ -220,20 +220,40 @@ class Lowering {
   }
 
   /// Placement new of a simple value. In braces, a later member may read an earlier one from its new place.
-  Expr* assignedAt(Expr* construct, Block* declarations) {
+  /// `declarations` is null in a constructor's initialisers, which have no room for any.
+  Expr* assignedAt(Expr* construct, Function& function, Block* declarations) {
     Expr* pointer = construct->operand(0);
     Expr* value = construct->operand(1);
     const auto mayRead = [](const Expr* expr) {
-      return expr->function != nullptr || (expr->is(ExprKind::Load) && expr->operand()->variable == nullptr);
+      const Variable* named = expr->is(ExprKind::Load) ? expr->operand()->variable : nullptr;
+      return expr->function != nullptr ||
+             (expr->is(ExprKind::Load) && (named == nullptr || named->type->isReference()));
     };
-    if (declarations == nullptr || !construct->location.inUserCode() || !value->is(ExprKind::Aggregate) ||
-        value->operands.size() < 2 || !anyExpr(value, mayRead))
+    if (!construct->location.inUserCode() || !value->is(ExprKind::Aggregate) || value->operands.size() < 2 ||
+        !anyExpr(value, mayRead))
       return program_.addressOf(program_.assign(program_.deref(pointer), value));
     Variable* place = program_.incidental("place", program_.unqualified(pointer->type));
     Block members;
     assignTo(program_.deref(program_.value(place)), clone(program_, value), members);
-    declarations->push_back(program_.declare(place));
-    return program_.comma(program_.assign(program_.place(place), pointer), asExpression(members, place));
+    Expr* all = asExpression(members, place);
+    if (declarations != nullptr) {
+      declarations->push_back(program_.declare(place));
+      return program_.comma(program_.assign(program_.place(place), pointer), all);
+    }
+    Usage usage(function, nullptr);
+    const Effects finding = usage.effects(pointer);
+    if (!finding.isPure() || finding.conflictsWith(usage.effects(all))) {
+      diagnostics_.error(graph_.explain(
+          {construct->location,
+           "in a member initialiser, placement new from braces needs an address that nothing in them can "
+           "change",
+           {{{}, "pass the address to the constructor as a parameter, or move this into its body"}}},
+          &function));
+    }
+    forEachExpr(all, [&](Expr*& expr) {
+      if (expr->is(ExprKind::Load) && expr->operand()->variable == place) expr = clone(program_, pointer);
+    });
+    return all;
   }
 
   /// What assignTo has made for `*place`, and then that pointer.
@@ -283,7 +303,7 @@ class Lowering {
   }
 
   // Before its operands, which must still be in their first form.
-  void lowerExpr(Expr*& expr, const Function& function, Block* declarations) {
+  void lowerExpr(Expr*& expr, Function& function, Block* declarations) {
     const auto blankFor = [&](const Expr* value) {
       return program_.temporary(program_.node(ExprKind::Uninitialized, value->type, {}));
     };
@@ -295,7 +315,7 @@ class Lowering {
       expr = program_.addressOf(buildAt(program_.deref(expr->operand(0)), *expr->operand(1)));
     } else if (expr->is(ExprKind::ConstructAt) && isSimple(expr->operand(1)->type) &&
                !expr->operand(1)->is(ExprKind::Uninitialized)) {
-      expr = assignedAt(expr, declarations);
+      expr = assignedAt(expr, function, declarations);
     } else if (expr->is(ExprKind::Construct) && needsPlace(expr)) {
       expr = program_.load(
           buildAt(blankFor(expr), *expr));  // C++ lets such a value be copied as it is passed or returned
