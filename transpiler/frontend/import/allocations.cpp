@@ -278,6 +278,13 @@ bool BodyImporter::declareVariableArray(const clang::VarDecl* decl, Block& out) 
   return true;
 }
 
+std::pair<Expr*, Expr*> BodyImporter::variableArrayIn(const clang::Expr* source) {
+  const auto* named = source != nullptr ? dyn_cast<clang::DeclRefExpr>(source->IgnoreParens()) : nullptr;
+  const auto found = variableArrays_.find(named != nullptr ? named->getDecl() : nullptr);
+  if (found == variableArrays_.end()) return {};
+  return {program_.value(found->second.first, locate(source)), program_.value(found->second.second)};
+}
+
 Expr* BodyImporter::useOfVariableArray(const clang::Expr* source) {
   const auto* decay = dyn_cast<clang::ImplicitCastExpr>(source);
   const auto* size = dyn_cast<clang::UnaryExprOrTypeTraitExpr>(source);
@@ -286,13 +293,10 @@ Expr* BodyImporter::useOfVariableArray(const clang::Expr* source) {
       : size != nullptr && size->getKind() == clang::UETT_SizeOf && !size->isArgumentType()
           ? size->getArgumentExpr()
           : nullptr;
-  const auto* named = operand != nullptr ? dyn_cast<clang::DeclRefExpr>(operand->IgnoreParens()) : nullptr;
-  const auto found = variableArrays_.find(named != nullptr ? named->getDecl() : nullptr);
-  if (found == variableArrays_.end()) return nullptr;
-  const auto [elements, count] = found->second;
-  if (decay != nullptr) return program_.value(elements, locate(source));
+  const auto [elements, count] = variableArrayIn(operand);
+  if (elements == nullptr || decay != nullptr) return elements;
   const clang::QualType element = context_.getAsArrayType(operand->getType())->getElementType();
-  return program_.binary(Operator::Multiply, program_.value(count),
+  return program_.binary(Operator::Multiply, count,
                          program_.literal(count->type, context_.getTypeSizeInChars(element).getQuantity()));
 }
 

@@ -178,6 +178,8 @@ class BodyImporter {
   Expr* deleteObject(const clang::CXXDeleteExpr* source);
   /// False unless it is an array of variable length that the heap can hold.
   bool declareVariableArray(const clang::VarDecl* decl, Block& out);
+  /// The first element's address and the count, or nulls unless it names one.
+  std::pair<Expr*, Expr*> variableArrayIn(const clang::Expr* source);
   /// Null unless it takes the address or the size of one.
   Expr* useOfVariableArray(const clang::Expr* source);
 

@@ -413,19 +413,20 @@ void BodyImporter::rangeLoop(const clang::CXXForRangeStmt* source, Block& out) {
   const clang::QualType rangeType = rangeDecl->getType().getNonReferenceType();
   Block scope;
   statement(source->getInit(), scope);
-  declaration(rangeDecl, scope);
-  Variable* range = locals_[rangeDecl];
-  range->name = "range";
+  auto [data, size] = variableArrayIn(source->getRangeInit());
+  if (data == nullptr) {
+    declaration(rangeDecl, scope);
+    locals_[rangeDecl]->name = "range";
+    data = program_.place(locals_[rangeDecl]);
+  }
   Stmt* loop = program_.statement(StmtKind::Loop);
   loop->location = importer_.unit->locate(source->getBeginLoc());
 
-  Expr* data = program_.place(range);
-  Expr* size = nullptr;
   if (const Record* record = data->type->record; record != nullptr && record->is(RecordKind::Span)) {
     // A copy, since the loop keeps its ends even if the body assigns to the span.
     Variable* view = program_.incidental("view", importer_.spanOf(record->fields[0]->type->element));
     const auto part = [&](std::size_t position) {
-      return program_.load(program_.member(program_.place(range), record->fields[position]));
+      return program_.load(program_.member(program_.place(locals_[rangeDecl]), record->fields[position]));
     };
     scope.push_back(
         program_.declare(view, view->type->record == record

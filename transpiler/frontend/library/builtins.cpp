@@ -3,6 +3,7 @@
 #include <llvm/Support/Regex.h>
 
 #include "frontend/import/body.hpp"
+#include "frontend/import/linking.hpp"
 #include "frontend/library/library.hpp"
 #include "frontend/library/ownership.hpp"
 #include "support/text.hpp"
@@ -23,6 +24,15 @@ const clang::Expr* beforeVoidCasts(const clang::Expr* pointer) {
          llvm::cast<clang::CastExpr>(pointer)->getCastKind() != clang::CK_LValueToRValue)
     pointer = llvm::cast<clang::CastExpr>(pointer)->getSubExpr()->IgnoreParens();
   return pointer;
+}
+
+/// The linker prefers a project's own version of a math function to the C library's.
+bool hasOwnVersion(Importer& importer, const clang::FunctionDecl* callee) {
+  if (!callee->isExternC()) return false;
+  const std::optional<Intrinsic> known = builtinIntrinsic(simpleName(callee));
+  if (!known || !known->isPure()) return false;
+  const auto [home, definition] = findDefinition(importer.everywhere(callee)).found;
+  return definition != nullptr && !home->unit->isLibrary(definition);
 }
 
 }  // namespace
@@ -82,7 +92,8 @@ Expr* BodyImporter::builtinCall(const clang::CallExpr* source, const clang::Func
       importer_.unit->isLibrary(callee->getFirstDecl()) || importer_.unit->isLibrary(callee);
   if ((id == 0 && !isLibrary) || callee->isCXXInstanceMember()) return nullptr;
   const Configured marked = importer_.markings(callee);
-  if (marked.intrinsic || marked.replacement || (!importer_.unit->isLibrary(callee) && callee->hasBody()))
+  if (marked.intrinsic || marked.replacement || (!importer_.unit->isLibrary(callee) && callee->hasBody()) ||
+      hasOwnVersion(importer_, callee))
     return nullptr;
   if (Expr* concurrent = concurrencyCall(source, callee)) return concurrent;
   llvm::StringRef name = simpleName(callee);

@@ -1,0 +1,1 @@
+extern "C" double cbrt(double x) noexcept { return x / 3; }
