@@ -150,11 +150,58 @@ struct Fast : Base { int step() const { return 100; } };
 template <class T> class Box { int step() const { return 10 * sizeof(T); } };
 template <class C> int go() { return inlay::launch<&C::step>(C()); }
 struct Mine : Base { int own() const { return inlay::launch<&Mine::step>(*this); } };
-int main() { return Mine().own() + go<Base>() + go<Fast>() + go<Box<int>>() + go<Box<char>>(); }
+int first(Base base) { return inlay::launch<&decltype(base)::step>(base); }
+int main() { return Mine().own() + first({}) + go<Fast>() + go<Box<int>>() + go<Box<char>>(); }
 """,
         )
         self.inlay("a.cpp", "-c", "inlay.yaml", "-o", "k.cu", "--glue", "glue.cpp")
         self.run_here(self.build("glue.cpp"), status=152)
+
+    def test_a_cast_picks_among_private_overloads(self) -> None:
+        self.write("inlay.yaml", 'entry_points: ["A::f(int) const", "A::f(float) const", "A::f(char)"]\n')
+        self.write(
+            "a.cpp",
+            """#include <inlay/runtime.hpp>
+class A {
+  int f(int) const { return 1; }
+  int f(float) const noexcept { return 10; }
+  static int f(char) { return 100; }
+  void f(double) = delete;
+};
+template <class T> int go() { return inlay::launch<static_cast<int (A::*)(T) const>(&A::f)>(A(), T()); }
+int main() { return go<int>() + go<float>() + inlay::launch<(int (*)(char))A::f>('a'); }
+""",
+        )
+        self.inlay("a.cpp", "-c", "inlay.yaml", "-o", "k.cu", "--glue", "glue.cpp")
+        self.run_here(self.build("glue.cpp"), status=111)
+
+    def test_init_lets_a_pointer_be_null_if_the_code_tests_it(self) -> None:
+        self.write(
+            "a.cpp",
+            """#include <inlay/runtime.hpp>
+#include <memory>
+struct Filter { virtual int pass(int x) const = 0; };
+struct Half : Filter { int pass(int x) const override { return x / 2; } };
+struct Source { virtual int next() const = 0; };
+struct Eight : Source { int next() const override { return 8; } };
+struct Chain {
+  const Source* source;
+  std::shared_ptr<Filter> filter;
+  bool filters() const { return filter != nullptr; }
+};
+INLAY_ENTRY_POINT int f(const Chain& c) {
+  return c.filters() ? c.filter->pass(c.source->next()) : c.source->next();
+}
+int main() {
+  const Eight eight;
+  return inlay::launch<f>(Chain{&eight, {}}) + inlay::launch<f>(Chain{&eight, std::make_shared<Half>()});
+}
+""",
+        )
+        self.inlay("a.cpp", "--init")
+        self.assertIn("  Filter: [Half]\n  Source: Eight\n", (self.folder / "inlay.yaml").read_text())
+        self.inlay("a.cpp", "-c", "inlay.yaml", "-o", "k.cu", "--glue", "glue.cpp")
+        self.run_here(self.build("glue.cpp"), status=12)
 
     def test_says_that_no_configuration_was_given(self) -> None:
         self.write(
@@ -192,7 +239,25 @@ int main() { return Mine().own() + go<Base>() + go<Fast>() + go<Box<int>>() + go
             "void fit(int n) { w = n; if (n > 99) throw 1; p = new int[w]; }": "TODO",
             "A(int n) : w(n) { if (n > 99) throw 1; p = n > 0 ? new int[n] : nullptr; }": "w",
             "A() { fit(4); w = 7; } void fit(int n) { p = new int[n]; w = n; }": "TODO",
+            "A(int n) : w(n), h(n), p(new int[std::size_t(n) * n / 4]) {}": "std::size_t(w) * w / 4",
+            "A(int n) : w(n), p(new int[(unsigned char)n]) {}": "TODO",
+            "A(int n) : w((short)n), p(new int[n]) {}": "TODO",
+            "float f; A(float x) : f(x) { p = new int[(int)f * 2]; }": "TODO",
+            "int low : 4; A(int n) : p(new int[n]), low(n) {}": "TODO",
+            "void fit(int n) { w = n; p = new int[n]; } template <class T> T get() const { return w; }": "w",
+            "void fit(int n) { w = n; p = new int[n]; } }; A made{1, 1, new int[9]}; struct B {": "TODO",
         }
+        for code in (
+            "template <class T> A(T, int n) : w(n), p(new int[2 * n]) {}",
+            "template <class V> void wrap(V& v) { p = v.data(); }",
+            "template <class S> void read(S& s) { s >> w; }",
+            "template <class S> void read(S& s);",
+            "void mix(A& a, A& b) { w = a.w; p = b.p; }",
+            "void clear() { std::memset((void*)this, 1, 4); }",
+            "void cut() { auto& [n, m, q] = *this; n = 1; }",
+            "void cut() { this->*&A::w = 1; }",
+        ):
+            classes["A(int n) : w(n), p(new int[n]) {} " + code] = "TODO"
         text = "".join(
             f"namespace n{i:02} {{ struct A {{ int w, h; int* p; {code} }};\n"
             "INLAY_ENTRY_POINT int f(const A& a) { return a.p[1]; } }\n"
@@ -209,13 +274,77 @@ int main() { return Mine().own() + go<Base>() + go<Fast>() + go<Box<int>>() + go
                 f"A(int n) : w(n), p(new T[n]) {{}} {code} }};\n"
                 "INLAY_ENTRY_POINT int f(const A<int>& a) { return a.p[1]; } }\n"
             )
-        self.write("a.cpp", HEADER + "#include <cstdlib>\n#include <utility>\n" + text)
+        self.write("a.cpp", HEADER + "#include <cstdlib>\n#include <cstring>\n#include <utility>\n" + text)
         self.assertIn("only you know how many elements 'n07::A::p'", self.inlay("a.cpp", "--init").stderr)
         written = re.findall(r'::p"?: (.*?)  #', (self.folder / "inlay.yaml").read_text())
         self.assertEqual(written, list(classes.values()))
         self.inlay("a.cpp", "-c", "inlay.yaml")
         errors = self.inlay("a.cpp", "-c", "inlay.yaml", "--glue", "glue.cpp", status=1).stderr
         self.assertRegex(errors, r"inlay.yaml:\d+:\d+: error: this extent is still to be filled in")
+
+    def test_an_extent_may_name_a_hidden_base_a_bit_field_or_a_global(self) -> None:
+        self.write(
+            "a.cpp",
+            """#include <inlay/runtime.hpp>
+struct Shape { virtual int area() const = 0; };
+struct Dot : Shape { int area() const override { return 1; } };
+struct Box : Shape { int area() const override { return 20; } };
+struct Sized { int n = 3; };
+template <char Mark> class Row : Sized { public: int* p = new int[n]{1, 2, 3}; };
+struct Bits { unsigned n : 4 = 2; Shape** p = new Shape*[n]{new Dot, new Box}; };
+namespace data { int* table; int count = 2; }
+INLAY_ENTRY_POINT int f(const Row<'>'>& row, const Bits& bits) {
+  return row.p[2] + bits.p[1]->area() + data::table[1];
+}
+int main() {
+  data::table = new int[2]{0, 100};
+  Row<'>'> row;
+  Bits bits;
+  const inlay::Report report = inlay::verify<f>(row, bits);
+  return report ? inlay::launch<f>(row, bits) : 0;
+}
+""",
+        )
+        text = self.inlay("a.cpp", "--init", "-o", "-").stdout
+        self.assertEqual(text.count(": TODO"), 3, text)
+        text = text.replace("table: TODO", "table: data::count").replace("TODO", "n")
+        self.write("inlay.yaml", text)
+        self.inlay("a.cpp", "-c", "inlay.yaml", "-o", "k.cu", "--glue", "glue.cpp")
+        self.run_here(self.build("glue.cpp"), status=123)
+
+    def test_a_guard_that_serves_the_host_is_one_error_with_advice(self) -> None:
+        self.write(
+            "a.cpp",
+            HEADER
+            + """#include <chrono>
+#include <iostream>
+#include <mutex>
+struct Timer {
+  std::chrono::steady_clock::time_point start = std::chrono::steady_clock::now();
+  ~Timer() { std::cout << start.time_since_epoch().count(); }
+};
+struct Shared { mutable std::mutex mutex; int value; };
+INLAY_ENTRY_POINT int f(const Shared& shared) {
+  const Timer timer;
+  const std::lock_guard<std::mutex> lock(shared.mutex);
+  return shared.value;
+}
+""",
+        )
+        errors = self.inlay("a.cpp", status=1).stderr
+        names = re.findall("if '(.*)' only serves the host", errors)
+        self.assertEqual((errors.count("error:"), len(names)), (2, 2), errors)
+        self.write("inlay.yaml", f"ignore: {names}\n")
+        self.inlay("a.cpp", "-c", "inlay.yaml")
+
+    def test_a_misspelt_name_is_one_error_at_its_place(self) -> None:
+        self.write("a.cpp", "namespace n { struct A { int* p; int at() const { return p[1]; } }; }\n")
+        self.write("inlay.yaml", "entry_points: [n::A::at]\nextents: {n::A::q: 2}\n")
+        self.assertEqual(self.inlay("a.cpp", "-c", "inlay.yaml", status=1).stderr.count("error:"), 1)
+        self.assertRegex(
+            self.inlay("a.cpp", "--init", "--entry", "A::at", "-o", "-", status=1).stderr,
+            "^--entry: error: .* did you mean 'n::A::at'",
+        )
 
 
 if __name__ == "__main__":

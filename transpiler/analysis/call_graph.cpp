@@ -128,12 +128,16 @@ std::set<const Function*> CallGraph::reaching(const std::function<bool(Function&
   return found;
 }
 
-Diagnostic CallGraph::explain(Diagnostic problem, const Function* function) const {
+std::vector<CallStep> CallGraph::chainTo(const Function* function) const {
   std::vector<CallStep> frames;
   for (; function != nullptr; function = nodes_.at(function).firstCaller)
     frames.push_back({function, nodes_.at(function).firstCall});
   std::ranges::reverse(frames);
-  return withCallChain(std::move(problem), std::move(frames));
+  return frames;
+}
+
+Diagnostic CallGraph::explain(Diagnostic problem, const Function* function) const {
+  return withCallChain(std::move(problem), chainTo(function));
 }
 
 Diagnostic withCallChain(Diagnostic problem, std::vector<CallStep> frames) {

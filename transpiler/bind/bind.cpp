@@ -296,8 +296,9 @@ void BindingRound::requireDestructors(const Type* shape) {
 BoundKernels BindingRound::finish(Kernels kernels) {
   for (const auto& [record, destructor] : destructors_) record->destructor = destructor;
   BoundKernels bound{std::move(kernels), {}, shapes.publish()};
-  for (const Kernel& kernel : bound.kernels)
-    bound.membersUsed.push_back(memberUses.ofKernel(*kernel.function));
+  for (Kernel& kernel : bound.kernels)
+    kernel.testedForNull =
+        bound.membersUsed.emplace_back(memberUses.ofKernel(*kernel.function)).testedForNull;
   return bound;
 }
 

@@ -341,6 +341,8 @@ Expr* BodyBinder::assign(const Expr& source, Expr* copy) {
 
 Expr* BodyBinder::nullTest(Expr* pointer) {
   if (isAlwaysNull(pointer->type)) return after(pointer, program_.boolean(false));
+  if (const Type* pointee = pointer->type->element; pointee != nullptr && pointee->record != nullptr)
+    round_.memberUses.noteNullTest(target_, *pointee->record);
   if (pointer->is(ExprKind::AddressOf) || (pointer->is(ExprKind::Literal) && pointer->integer != 0))
     return after(pointer, program_.boolean(true));
   return nullptr;

@@ -60,8 +60,12 @@ const Type* HostShapes::shapeOfParameter(const Function& entry, const Variable& 
 const Type* HostShapes::ofGlobal(const Variable& global) {
   const Type*& known = roots_[&global];
   if (known == nullptr)
-    known =
-        shape(global.type->withoutReference(), {&global, nullptr, global.location, global.name, {}, false});
+    known = shape(global.type->withoutReference(), {&global,
+                                                    nullptr,
+                                                    global.location,
+                                                    global.name,
+                                                    {},
+                                                    input_.settings.parameterExtents.contains(&global)});
   return known;
 }
 
@@ -117,7 +121,11 @@ const Type* HostShapes::unbound(const Holder& holder, const std::string& what, c
                                 const Binding& candidates) {
   if (input_.settings.hasFaultyBindings) return refuse(holder, "", {});
   std::vector<Note> notes;
-  std::string example;
+  // One that holds the interface itself would need more bindings.
+  const auto plain = std::ranges::find_if(candidates.classes, [&](Record* one) {
+    return one->displayName != "lambda" && !shapes_.isOpen(program_.typeOf(one));
+  });
+  std::string example = plain != candidates.classes.end() ? (*plain)->displayName : "";
   const auto add = [&](const auto* candidate) {
     const bool hasName = candidate->displayName != "lambda";
     notes.push_back(
@@ -126,11 +134,6 @@ const Type* HostShapes::unbound(const Holder& holder, const std::string& what, c
   };
   std::ranges::for_each(candidates.classes, add);
   std::ranges::for_each(candidates.functions, add);
-  // One that holds the interface itself would need more bindings.
-  const auto plain = std::ranges::find_if(candidates.classes, [&](Record* one) {
-    return one->displayName != "lambda" && !shapes_.isOpen(program_.typeOf(one));
-  });
-  if (plain != candidates.classes.end()) example = (*plain)->displayName;
   if (constexpr std::size_t kMostShown = 20; notes.size() > kMostShown) {
     const std::size_t others = notes.size() - kMostShown;
     notes.resize(kMostShown);

@@ -76,6 +76,7 @@ MembersUsed MemberUses::ofKernel(Function& kernel) {
   for (const Function* function : functions) {
     const Uses& uses = uses_[function];
     used.fields.insert(uses.fields.begin(), uses.fields.end());
+    used.testedForNull.insert(uses.testedForNull.begin(), uses.testedForNull.end());
     for (const Access& access : uses.accesses)
       used.owners[access.field].merge(classesOf(*access.object, arguments));
   }

@@ -160,8 +160,11 @@ class Checker final : public AccessListener {
         (pointer->element->type->is(TypeKind::Array) && staysInRow(site.expr, *pointer)))
       return;
     accessOf(found_.accesses, object).isIndexed = true;
-    if (pointer->extent != nullptr || pointer == object.argument->transfer)
-      return;  // a launch may pass a span
+    const Variable& root = *object.argument->source;
+    const bool isRoot = pointer == object.argument->transfer;
+    // For a parameter, a launch may pass a span.
+    if (pointer->extent != nullptr || (isRoot && root.storage != Storage::Host) || settings_.hasFaultyExtents)
+      return;
     const auto owner = std::ranges::find_if(kernel_.transfers, [&](const auto& transfer) {
       return std::ranges::find(transfer->members, pointer, &Transfer::Member::transfer) !=
              transfer->members.end();
@@ -172,7 +175,10 @@ class Checker final : public AccessListener {
             : nullptr;
     Diagnostic problem{
         {}, object.name() + " is indexed, but a pointer from the host is taken to point to one object"};
-    if (field == nullptr || field->parent->is(RecordKind::Closure)) {
+    if (isRoot && root.accessor == nullptr) {
+      problem.remedy = {"extents", root.displayName, Addition::kUnknown, "the number of elements"};
+      problem.cause = "the extent of " + root.displayName;
+    } else if (field == nullptr || field->parent->is(RecordKind::Closure)) {
       if (std::ranges::any_of(kernel_.transfers,
                               [&](const auto& outer) { return outer->element == pointer; }))
         problem.text =
@@ -336,7 +342,9 @@ class Checker final : public AccessListener {
   }
 
   void refuseGlobal(const Site& site, const Variable& global) {
-    const std::string text = "the global " + quote(global.name) + " cannot be written on the device";
+    const std::string text = "the global " +
+                             quote(global.displayName.empty() ? global.name : global.displayName) +
+                             " cannot be written on the device";
     report(site, {{},
                   text,
                   {{{},

@@ -236,7 +236,8 @@ class LoopProver {
 class ConflictPlanner {
  public:
   ConflictPlanner(const Kernel& kernel, Trace& trace, Diagnostics& diagnostics)
-      : kernel_(kernel), algebra_(trace), diagnostics_(diagnostics), plan_{{}, kernel.accesses, {}} {
+      : kernel_(kernel), algebra_(trace), diagnostics_(diagnostics) {
+    plan_.accesses = kernel.accesses;
     plan_.independence.isRepeatable = onlyStores(kernel, trace);
     for (const ParallelLoop& loop : trace.loops()) {
       const bool writes = std::ranges::any_of(loop.accesses, &Touch::writes, &Access::touch);

@@ -180,7 +180,10 @@ class TransferPlanner {
       if (element->is(TypeKind::Void) || element->is(TypeKind::Opaque) ||
           (element->record != nullptr && !element->record->isComplete)) {
         refuse(quote(usersPath_) + " points to " + quote(describe(element->unqualified)) +
-               ", which cannot be copied to the device");
+                   ", which cannot be copied to the device",
+               element->is(TypeKind::Void) ? "keep a pointer to the real type, or name a device version of "
+                                             "the function that uses it under 'replace' in {config}"
+                                           : "");
       } else {
         const bool isObject = form == Form::Pointer && element->record != nullptr &&
                               element->record->isPolymorphic &&
@@ -224,6 +227,10 @@ class TransferPlanner {
     };
     if (record.is(RecordKind::Span) || record.is(RecordKind::Hashed))
       return cannotCopy("derives from a container", "make the container a member");
+    // Such as a mutex, whose use has been refused already.
+    if (record.is(RecordKind::Union) && !holdsAlternatives(&record) && !record.location.inUserCode() &&
+        diagnostics_.failed())
+      return;
     if (record.is(RecordKind::Union) && !holdsAlternatives(&record))
       return cannotCopy("holds pointers or containers in a union", "use a std::variant or a std::optional");
     if (record.is(RecordKind::Closure) && !record.hasHostCaptures && !record.fields.empty() &&

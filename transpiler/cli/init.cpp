@@ -43,7 +43,10 @@ std::optional<std::string> propose(const Options& options, Project& project, Dra
     std::optional<StartingBindings> bindings;
     std::vector<std::string> unmarked;
     bool hasEntry = false;
-    project.use(config::parse(file, quiet), quiet, [&](Program& program, Sources& sources) {
+    config::Config config = config::parse(file, quiet);
+    const SourceFile option{"--entry", ""};
+    for (config::Text& name : config.entryPoints) name.location = {&option};
+    project.use(config, quiet, [&](Program& program, Sources& sources) {
       bindings.reset();
       unmarked = options.entries;
       std::erase_if(unmarked, [&](const std::string& name) { return namesEntry(sources, name); });

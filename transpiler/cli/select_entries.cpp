@@ -49,7 +49,8 @@ void selectEntries(Sources& sources, const std::vector<std::string>& names, Diag
   for (const std::string& name : names) {
     if (namesEntry(sources, name)) continue;
     diagnostics.error({}, "no entry point is named " + quote(name) + suggestNearest(name, known),
-                      known.empty() ? "" : "the entry points are: " + join(known));
+                      known.empty() ? "list the function under 'entry_points' in {config}"
+                                    : "the entry points are: " + join(known));
   }
   std::vector<Function*> kept;
   std::ranges::copy_if(all, std::back_inserter(kept), [&](const Function* entry) {

@@ -53,6 +53,7 @@ class Chooser {
     // If the bindings are not what is wrong, leaving classes out would only hide it.
     if (outcome_.errors != 0) std::tie(chosen_, outcome_) = widest;
     for (std::size_t i = 0; i < bindables_.size() && outcome_.errors == 0; ++i) widen(i);
+    for (std::size_t i = 0; i < bindables_.size(); ++i) allowNull(i);
   }
 
   std::string text() {
@@ -95,6 +96,7 @@ class Chooser {
     std::size_t errors = 0;
     std::string firstError;
     std::set<std::string> used;  // the keys
+    std::set<const Record*> testedForNull;
   };
 
   Outcome attempt(const std::vector<Binding>& bindings) {
@@ -111,6 +113,7 @@ class Chooser {
     Diagnostics diagnostics(log);
     Outcome outcome;
     for (const Kernel& kernel : bindAndCheck(program_, sources_.input(), diagnostics)) {
+      outcome.testedForNull.insert(kernel.testedForNull.begin(), kernel.testedForNull.end());
       const HostData data(kernel, sources_.settings());
       for (const auto& value : data.values()) {
         if (const Type* type = value->interface)
@@ -167,6 +170,19 @@ class Chooser {
       }
       if (outcome_.errors != 0 || (!chosen_[position].isAll && !canName(chosen_[position])))
         std::tie(chosen_, outcome_) = before;
+    }
+  }
+
+  /// Code that tests a pointer expects it to be null at times, which only a set can be.
+  void allowNull(std::size_t position) {
+    Binding set = chosen_[position];
+    if (set.isSet || set.classes.size() != 1 || !outcome_.testedForNull.contains(set.classes[0]) ||
+        !outcome_.used.contains(bindables_[position].key) || !canName(set))
+      return;
+    set.isSet = true;
+    if (Outcome outcome = attempt(position, set); outcome.errors <= outcome_.errors) {
+      chosen_[position] = set;
+      outcome_ = std::move(outcome);
     }
   }
 

@@ -1,6 +1,8 @@
 #include "config/config_name.hpp"
 
+#include <llvm/ADT/SmallVector.h>
 #include <llvm/ADT/StringRef.h>
+#include <llvm/Support/Regex.h>
 
 #include <algorithm>
 
@@ -9,11 +11,19 @@
 namespace inlay {
 namespace {
 
+/// How far the last quote is from the first, if a character literal starts the text; otherwise 0.
+std::size_t restOfCharacter(llvm::StringRef text) {
+  static const llvm::Regex kLiteral(R"(^'([^'\[:cntrl:]]|\\['\\[:alnum:]][[:xdigit:]]*)')");
+  llvm::SmallVector<llvm::StringRef> parts;
+  return text.starts_with('\'') && kLiteral.match(text, &parts) ? parts[0].size() - 1 : 0;
+}
+
 /// The first position from `start` that is outside all brackets and begins with `wanted`.
 std::size_t findOutside(llvm::StringRef text, llvm::StringRef wanted, std::size_t start = 0) {
   int depth = 0;
   for (std::size_t i = start; i < text.size(); ++i) {
     if (depth == 0 && text.substr(i).starts_with(wanted)) return i;
+    i += restOfCharacter(text.substr(i));
     depth += static_cast<int>(llvm::StringRef("<([").contains(text[i])) -
              static_cast<int>(llvm::StringRef(">)]").contains(text[i]));
   }
@@ -24,8 +34,11 @@ std::size_t findOutside(llvm::StringRef text, llvm::StringRef wanted, std::size_
 
 bool isSafe(std::string_view text) {
   std::string open;
-  for (const char c : text) {
-    if (const std::size_t kind = llvm::StringRef("<([").find(c); kind != llvm::StringRef::npos) {
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    const char c = text[i];
+    if (const std::size_t rest = restOfCharacter(text.substr(i)); rest != 0) {
+      i += rest;
+    } else if (const std::size_t kind = llvm::StringRef("<([").find(c); kind != llvm::StringRef::npos) {
       open += ">)]"[kind];
     } else if (llvm::StringRef(">)]").contains(c)) {
       if (!open.ends_with(c)) return false;

@@ -202,6 +202,9 @@ class ClangSources final : public Sources {
         const bool isCallable = method != nullptr && (method->isConst() || method->isStatic());
         if (std::string value = integerConstant(*importer, found); !value.empty()) {
           members[name] = {{}, "", false, std::move(value)};
+        } else if (const auto* field = llvm::dyn_cast<clang::FieldDecl>(found);
+                   field && field->isBitField()) {
+          members[name] = {{}, "", false, "", true};
         } else if (isCallable || llvm::isa<clang::FieldDecl, clang::VarDecl>(found)) {
           members[name] = hostAddress(*importer, llvm::cast<clang::ValueDecl>(found));
         }

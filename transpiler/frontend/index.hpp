@@ -2,6 +2,7 @@
 
 #include <map>
 #include <optional>
+#include <set>
 #include <vector>
 
 #include "frontend/unit.hpp"
@@ -17,6 +18,7 @@ struct Index {
   std::vector<const clang::VarDecl*> globals;
   std::vector<const clang::NamedDecl*> otherNames;  // aliases, enums, their constants and class templates
   std::multimap<std::string, const clang::NamedDecl*> byName;
+  mutable std::optional<std::set<const clang::FieldDecl*>> writtenFromOutside;  // once asked for
 };
 
 Index buildIndex(const Unit& unit);

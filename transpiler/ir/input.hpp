@@ -70,6 +70,7 @@ struct HostAddress {
   std::string pointerType;
   bool isFunction = true;
   std::string constant = {};  // spells an enumerator or a static const integer, which may have no address
+  bool isBitField = false;
 };
 
 /// What the preprocessor knows at the end of a source.

@@ -188,6 +188,7 @@ struct Kernel {
   std::set<const Record*> groupedSets;  // a loop takes a list of one class by class
   /// The mutable members, as imported, that only its loops write, and only under a check for conflicts.
   std::set<const Field*> contested;
+  std::set<const Record*> testedForNull;  // as MembersUsed says
   HostAccesses accesses;
   Independence independence;
   std::set<const Transfer*> overwritten;  // the spans of which it sets every element

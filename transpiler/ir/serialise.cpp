@@ -40,9 +40,9 @@ INLAY_MEMBERS(Record, kind, name, displayName, nameHint, location, origin, bases
               hasTrivialCopy)
 INLAY_MEMBERS(Type, kind, isConst, isVolatile, isSigned, element, count, name, record, via, enumeration,
               function, field, constant, problem, unqualified)
-INLAY_MEMBERS(Variable, name, type, location, storage, value, global, accessor, inlinedFrom, alignment,
-              inlineDepth, isIncidental, inLoopHeader, mayChangeOnHost, isInConstantMemory, isStatic, isHeap,
-              isRandomStream, isGridConstant, isRestricted, isPack)
+INLAY_MEMBERS(Variable, name, type, location, storage, value, global, accessor, displayName, inlinedFrom,
+              alignment, inlineDepth, isIncidental, inLoopHeader, mayChangeOnHost, isInConstantMemory,
+              isStatic, isHeap, isRandomStream, isGridConstant, isRestricted, isPack)
 INLAY_MEMBERS(Expr, kind, isPlace, regions, op, cast, dispatch, isImplicit, runsRightToLeft, type, operands,
               variable, field, function, location, problem, inlining, text, integer, floating)
 INLAY_MEMBERS(Label, name, mayJumpBack)

@@ -36,17 +36,19 @@ struct Variant {
 struct Extent {
   std::string expression;
   Location location;
+  const Variable* global = nullptr;  // if the pointer is one
 };
 
 struct Settings {
   std::vector<Variant> variants;  // the top-level bindings come first; the others include them
   std::map<const Field*, Extent> memberExtents;
-  std::map<const Variable*, Extent> parameterExtents;
+  std::map<const Variable*, Extent> parameterExtents;  // and those of globals
   std::set<const Field*> perThread;
   std::map<const Variable*, std::string> constantKeys;  // as the configuration spells them
   unsigned recursionLimit = 0;
   unsigned heapPerThread = 0;  // in bytes
   bool hasFaultyBindings = false;
+  bool hasFaultyExtents = false;
 };
 
 /// The binding that decides a pointer or reference from the host, if any does. `field` is null unless it is a

@@ -32,6 +32,7 @@ struct Variable {
   Expr* value = nullptr;
   Variable* global = nullptr;          // the imported global that this one stands for
   const Function* accessor = nullptr;  // of a Host: the function whose result it is, if it has no name
+  std::string displayName = {};        // of an imported global, with its scopes
   const Function* inlinedFrom = nullptr;
   std::size_t alignment = 0;     // from alignas
   unsigned inlineDepth = 0;      // on a clash, the deeper variable gets the suffix

@@ -134,9 +134,11 @@ void HostData::decide(Value& value, const Type* declared, const std::vector<std:
   }
   const Type* target = targetOf(declared);
   const Record* interface = target->record;
-  const bool isOpen = interface != nullptr ? interface->isPolymorphic && !interface->isFinal &&
-                                                 value.chain[0]->extent == nullptr
-                                           : target->is(TypeKind::Selector);
+  const bool isArrayOfObjects = value.chain[0]->extent != nullptr && value.chain[0]->element != nullptr &&
+                                value.chain[0]->element->host.kind == HostType::Kind::Value;
+  const bool isOpen = interface != nullptr
+                          ? interface->isPolymorphic && !interface->isFinal && !isArrayOfObjects
+                          : target->is(TypeKind::Selector);
   if (!isOpen || boundTo(value).empty()) return;
   value.interface = target->unqualified;
   const Binding* binding = findBinding(

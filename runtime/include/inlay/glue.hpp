@@ -296,9 +296,22 @@ struct EntryPoint {
   std::span<const void* (*const)()> globals = {};
 };
 
+/// A cast that picks an overload may drop its `noexcept`.
+template <class Pointer>
+struct MayThrow {
+  using Type = Pointer;
+};
+template <class Result, class... Parameters>
+struct MayThrow<Result (*)(Parameters...) noexcept> : MayThrow<Result (*)(Parameters...)> {};
+template <class Result, class Class, class... Parameters>
+struct MayThrow<Result (Class::*)(Parameters...) noexcept> : MayThrow<Result (Class::*)(Parameters...)> {};
+template <class Result, class Class, class... Parameters>
+struct MayThrow<Result (Class::*)(Parameters...) const noexcept>
+    : MayThrow<Result (Class::*)(Parameters...) const> {};
+
 template <class Pointer>
 INLAY_OWN_TO_LIBRARY EntryKey keyOf(Pointer function) {
-  EntryKey key{&typeid(Pointer), {}, nullptr, &thisLibrary};
+  EntryKey key{&typeid(typename MayThrow<Pointer>::Type), {}, nullptr, &thisLibrary};
   static_assert(sizeof(Pointer) <= sizeof(key.address));
   std::memcpy(key.address, static_cast<const void*>(&function), sizeof(Pointer));
   return key;

@@ -54,6 +54,18 @@ long double magnitudeAt(const std::byte* place) {
   return number < 0 ? -number : number;
 }
 
+/// The part of an object that has this member, even if it is a private base.
+template <class Object, class Member, class Base>
+const Base& ownerOf(const Object& object, Member Base::* /*member*/) {
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wold-style-cast"
+#pragma GCC diagnostic ignored "-Wpragmas"
+#pragma GCC diagnostic ignored "-Wunknown-warning-option"
+#pragma GCC diagnostic ignored "-Wuseless-cast"
+  return (const Base&)object;  // no other cast ignores access
+#pragma GCC diagnostic pop
+}
+
 /// The value of an extent. One that is negative, or has wrapped from that, comes out too large for any array.
 template <class Number>
 std::size_t countOf(Number value) {

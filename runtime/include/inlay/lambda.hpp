@@ -79,33 +79,3 @@ Lambda<Site, Captures, std::invoke_result_t<Original>> lambda(const Captures& ca
 }
 
 }  // namespace inlay::glue
-
-#ifdef __clang__
-#define INLAY_ALLOW_PLAIN_FRIEND
-#else
-#define INLAY_ALLOW_PLAIN_FRIEND _Pragma("GCC diagnostic ignored \"-Wnon-template-friend\"")
-#endif
-
-// clang-format off
-// Defines `key<Class>()` as `&Class::name`. Where that is private, INLAY_LEND must follow for the class.
-#define INLAY_LENDER(key, name)                                                                            \
-  _Pragma("GCC diagnostic push") INLAY_ALLOW_PLAIN_FRIEND                                                  \
-  namespace {                                                                                              \
-  template <class> struct key##_tag { friend constexpr auto inlay_lent(key##_tag); };                      \
-  template <class Class, auto address> struct key##_lender {                                               \
-    friend constexpr auto inlay_lent(key##_tag<Class>) { return address; }                                 \
-  };                                                                                                       \
-  template <class Class> constexpr auto key() {                                                            \
-    if constexpr (requires { &Class::name; }) return &Class::name;                                         \
-    else return inlay_from(key##_tag<void>{}, static_cast<Class*>(nullptr));                               \
-  }                                                                                                        \
-  }                                                                                                        \
-  _Pragma("GCC diagnostic pop")
-
-// An explicit instantiation may name what is private. The class declares it, and may be a base of the one named.
-#define INLAY_LEND(key, name, ...)                                                                         \
-  namespace {                                                                                              \
-  template struct key##_lender<__VA_ARGS__, &__VA_ARGS__::name>;                                           \
-  constexpr auto inlay_from(key##_tag<void>, __VA_ARGS__*) { return inlay_lent(key##_tag<__VA_ARGS__>{}); } \
-  }
-// clang-format on

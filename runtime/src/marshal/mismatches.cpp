@@ -172,6 +172,8 @@ class Message {
       expected = live.setting == live.shown ? "another source's class of that name" : "another one";
     text_ += "\n  " + spell(nearest_.snapshot, miss.place) + " is " + live.shown +
              ", but the kernel was made for " + expected;
+    if (miss.data == nullptr && miss.layout->form == Form::Embedded)
+      text_ += "; to allow both, bind it to a list, even of one class";
     suggest(miss, live);
   }
 

@@ -56,7 +56,8 @@ std::vector<std::string> barrierRows(const CallGraph& graph, std::string_view te
 
 std::vector<std::string> namedByExtent(const Extent* extent, const Function& entry) {
   std::vector<std::string> positions;
-  const std::vector<std::string> words = identifiersIn(extent != nullptr ? extent->expression : "");
+  const std::vector<std::string> words =
+      identifiersIn(extent != nullptr && extent->global == nullptr ? extent->expression : "");
   for (std::size_t i = 0; i < entry.parameters.size(); ++i) {
     if (std::ranges::count(words, entry.parameters[i]->name, inAscii) != 0) positions.push_back(decimal(i));
   }

@@ -4,6 +4,16 @@
 #include "support/text.hpp"
 
 namespace inlay {
+namespace {
+
+/// The host's compiler then reports a mistake in `code` at the extent's place in the configuration.
+std::string atItsLine(const Extent& extent, const std::string& code) {
+  if (extent.location.file == nullptr) return code;
+  return "#line " + std::to_string(extent.location.line) + " " + stringLiteral(extent.location.file->path) +
+         "\n" + code + "#line 1 \"<inlay's glue>\"\n";
+}
+
+}  // namespace
 
 std::string GlueNames::expose(std::size_t source, const char* kind, const std::string& argument) {
   File& file = files_.at(source);
@@ -158,28 +168,26 @@ void GlueNames::checkLayout(const Record& record) {
                                         ");\n";
 }
 
-// The host's compiler then reports a mistake at its place in the configuration.
 // The blank line ends a comment in the expression, even one with a final backslash.
 std::string GlueNames::evaluation(const Extent& extent, std::size_t source) const {
   if (extent.expression == Addition::kUnknown)
     diagnostics_.error(extent.location, "this extent is still to be filled in",
                        "write the number of elements in the place of TODO");
-  const SourceFile* file = extent.location.file;
-  const std::string place = file != nullptr ? "#line " + std::to_string(extent.location.line) + " " +
-                                                  stringLiteral(file->path) + "\n"
-                                            : "";
   const HostMacros& macros = hostNames_.macros(source);
-  return "  return inlay::glue::countOf(\n" + restoreMacros(macros) + place + extent.expression + "\n\n" +
-         hideMacros(macros) + "  );\n";
+  return "  return inlay::glue::countOf(\n" + restoreMacros(macros) +
+         atItsLine(extent, extent.expression + "\n\n") + hideMacros(macros) + "  );\n";
 }
 
 std::string GlueNames::memberExtent(const Extent& extent, const Field& field, std::ptrdiff_t baseOffset) {
   const HostName owner = hostNames_.hostName(*field.parent);
   if (owner.spelling.empty()) {
-    diagnostics_.error(extent.location,
-                       "the host glue cannot name " + quote(field.parent->displayName) +
-                           ", so it cannot evaluate this extent",
-                       "define the class in a header that a listed source includes");
+    diagnostics_.error(
+        extent.location,
+        "the host glue cannot name " + quote(field.parent->displayName) +
+            ", so it cannot evaluate this extent",
+        "include its header in a listed source; if only a .cpp file defines it, list that file, in CMake "
+        "under SOURCES. It is defined at " +
+            field.parent->location.brief());
     return "nullptr";
   }
   std::string body = "  [[maybe_unused]] const auto& inlay_self = *static_cast<const " + typeOf(owner) +
@@ -187,10 +195,15 @@ std::string GlueNames::memberExtent(const Extent& extent, const Field& field, st
                      std::to_string(baseOffset) + "));\n";
   for (auto [name, member] : hostNames_.hostMembers(*field.parent, identifiersIn(extent.expression))) {
     member.name.source = owner.source;
+    if (member.isBitField) {
+      body += atItsLine(extent, "  [[maybe_unused]] const auto " + name + " = +inlay_self." + name + ";\n");
+      continue;
+    }
     const bool isStatic = member.pointerType.find("::*") == std::string::npos;
     const std::string access = !member.constant.empty() ? member.constant
-                               : isStatic               ? "(*" + addressOf(member) + ")"
-                                                        : "(inlay_self.*" + addressOf(member) + ")";
+                               : isStatic ? "(*" + addressOf(member) + ")"
+                                          : "(inlay::glue::ownerOf(inlay_self, " + addressOf(member) + ").*" +
+                                                addressOf(member) + ")";
     body += member.isFunction ? "  [[maybe_unused]] const auto " + name +
                                     " = [&](auto... inlay_arguments) -> decltype(auto) { return " + access +
                                     "(inlay_arguments...); };\n"
@@ -201,6 +214,10 @@ std::string GlueNames::memberExtent(const Extent& extent, const Field& field, st
 }
 
 std::string GlueNames::parameterExtent(const Extent& extent, const Function& entry) {
+  if (extent.global != nullptr) {
+    const std::size_t source = hostNames_.hostName(*extent.global).source;
+    return defineFunction(source, "std::size_t", "const void*", evaluation(extent, source));
+  }
   const std::vector<std::string> mentioned = identifiersIn(extent.expression);
   const std::size_t source = hostNames_.hostFunction(entry).name.source;
   std::string body;

@@ -58,6 +58,14 @@ const clang::Expr* countIn(const Store& store) {
   return nullptr;
 }
 
+bool isSameText(const clang::Expr* one, const clang::Expr* other, const clang::ASTContext& context) {
+  llvm::FoldingSetNodeID first;
+  llvm::FoldingSetNodeID second;
+  one->Profile(first, context, false);
+  other->Profile(second, context, false);
+  return first == second;
+}
+
 /// Writes an allocation's count in terms of the members, as they are when its function ends.
 class Speller {
  public:
@@ -66,15 +74,19 @@ class Speller {
 
   /// Empty if the members do not tell.
   std::string spell(const clang::Expr* count) {
+    isWide_ = false;
+    if (const auto number =
+            count->isValueDependent() ? std::nullopt : count->getIntegerConstantExpr(context_))
+      return llvm::toString(*number, 10);
+    if (mayNarrow(count, context_)) return "";
     count = bareValue(count);
     if (count->isValueDependent() &&
         !llvm::isa<clang::MemberExpr, clang::DeclRefExpr, clang::BinaryOperator>(count))
       return "";
-    if (const auto number =
-            count->isValueDependent() ? std::nullopt : count->getIntegerConstantExpr(context_))
-      return llvm::toString(*number, 10);
-    if (const clang::ValueDecl* holder = holderOf(count))
+    if (const clang::ValueDecl* holder = holderOf(count)) {
+      isWide_ = isWide(holder->getType());
       return *used_.insert(holder->getNameAsString()).first;
+    }
     if (const auto* name = dyn_cast<clang::DeclRefExpr>(count)) {
       const auto* local = dyn_cast<clang::VarDecl>(name->getDecl());
       const bool isAlias = local != nullptr && local->isLocalVarDecl() && local->hasInit() &&
@@ -88,29 +100,47 @@ class Speller {
       return "";
     divides_ |= !binary->isAdditiveOp() && binary->getOpcode() != clang::BO_Mul;
     std::vector<std::string> sides;
+    bool hasWideSide = false;
     for (const clang::Expr* side : {binary->getLHS(), binary->getRHS()}) {
       const std::string text = spell(side);
       if (text.empty()) return "";
+      hasWideSide |= isWide_;
       const bool isRun = side == binary->getLHS() && isa<clang::BinaryOperator>(side->IgnoreImpCasts());
       sides.push_back(llvm::is_contained(text, ' ') && !isRun ? "(" + text + ")" : text);
     }
+    // Narrower members than the count's own operands could overflow in a product.
+    isWide_ = hasWideSide || (isWide(binary->getType()) && !binary->isAdditiveOp());
+    if (isWide_ && !hasWideSide)
+      sides[0] = (binary->getType()->isSignedIntegerType() ? "long(" : "std::size_t(") + sides[0] + ")";
     return join(sides, " " + binary->getOpcodeStr().str() + " ");
   }
 
  private:
+  [[nodiscard]] bool isWide(clang::QualType type) const {
+    return !type->isDependentType() && context_.getTypeSize(type) > 32;
+  }
+
+  /// Only the class's own functions are searched for changes, and a base's member may be hidden.
+  [[nodiscard]] bool mayHold(const clang::ValueDecl* member) const {
+    const auto* field = dyn_cast<clang::FieldDecl>(member);
+    return field != nullptr && !field->isBitField() &&
+           field->getDeclContext() == allocation_.member->getDeclContext();
+  }
+
   const clang::ValueDecl* holderOf(const clang::Expr* count) const {
     if (const clang::ValueDecl* own = ownMember(count)) {
       const Store* last = stores_.lastTo(own->getName());
-      return last == nullptr || last < &allocation_ ? own : nullptr;
+      return mayHold(own) && (last == nullptr || last < &allocation_) ? own : nullptr;
     }
     for (const Store& store : stores_.all) {
       const clang::QualType type = store.member->getType();
-      if (!type->isIntegerType() || !count->getType()->isIntegerType() ||
+      if (!mayHold(store.member) || store.isNarrowed || !type->isIntegerType() ||
+          !count->getType()->isIntegerType() ||
           (divides_ && type->isSignedIntegerType() != count->getType()->isSignedIntegerType()) ||
           context_.getTypeSize(type) < std::min<std::uint64_t>(context_.getTypeSize(count->getType()), 32))
         continue;
       if (&store == stores_.lastTo(store.member->getName()) && store.run == allocation_.run &&
-          profileOf(store.value) == profileOf(count) && isSteady(count))
+          isSameText(store.value, count, context_) && isSteady(count))
         return store.member;
     }
     return nullptr;
@@ -126,16 +156,11 @@ class Speller {
     });
   }
 
-  [[nodiscard]] llvm::FoldingSetNodeID profileOf(const clang::Expr* value) const {
-    llvm::FoldingSetNodeID profile;
-    value->Profile(profile, context_, false);
-    return profile;
-  }
-
   const Stores& stores_;
   const Store& allocation_;
   const clang::ASTContext& context_;
   Members& used_;
+  bool isWide_ = false;   // what was spelled last has 64 bits
   bool divides_ = false;  // so that a member of another signedness would give another count
 };
 
@@ -146,23 +171,35 @@ bool isEmpty(const Store& store) {
          isNull(store.value, store.member->getASTContext());
 }
 
-/// It takes the same member of another object.
-bool takesOver(const Store* store) {
-  if (store == nullptr) return false;
+/// The other object whose same member it takes, or null.
+const clang::Expr* donorOf(const Store* store) {
+  if (store == nullptr) return nullptr;
   const auto* call = dyn_cast<clang::CallExpr>(store->value);
   const clang::FunctionDecl* callee = call != nullptr ? call->getDirectCallee() : nullptr;
   const bool isMoved = callee != nullptr && callee->isInStdNamespace() &&
                        llvm::is_contained({"move", "exchange"}, simpleName(callee));
   const auto* other = dyn_cast<clang::MemberExpr>(isMoved ? bareValue(call->getArg(0)) : store->value);
-  return other != nullptr && other->getMemberDecl() == store->member && ownMember(other) == nullptr;
+  const bool takes =
+      other != nullptr && other->getMemberDecl() == store->member && ownMember(other) == nullptr;
+  return takes ? other->getBase()->IgnoreParenImpCasts() : nullptr;
 }
 
-std::vector<Found<clang::FunctionDecl>> definedMethods(Importer& importer,
-                                                       const clang::CXXRecordDecl* owner) {
+/// Those that may change a member. Nothing if one is a template whose body is elsewhere.
+std::optional<std::vector<Found<clang::FunctionDecl>>> definedMethods(Importer& importer,
+                                                                      const clang::CXXRecordDecl* owner) {
   std::vector<Found<clang::FunctionDecl>> found;
-  for (const clang::FunctionDecl* method : owner->methods()) {
-    if (!method->isUserProvided() || llvm::cast<clang::CXXMethodDecl>(method)->isConst()) continue;
-    const auto twins = importer.everywhere(method);
+  for (const clang::Decl* member : owner->decls()) {
+    const auto* method = llvm::dyn_cast_or_null<clang::CXXMethodDecl>(member->getAsFunction());
+    if (method == nullptr || !method->isUserProvided() || (method->isConst() && !owner->hasMutableFields()))
+      continue;
+    if (const clang::FunctionTemplateDecl* pattern = method->getDescribedFunctionTemplate()) {
+      while (pattern->getInstantiatedFromMemberTemplate() != nullptr)
+        pattern = pattern->getInstantiatedFromMemberTemplate();
+      if (!pattern->getTemplatedDecl()->hasBody()) return std::nullopt;
+      found.push_back({&importer, pattern->getTemplatedDecl()->getDefinition()});
+      continue;
+    }
+    const auto twins = importer.everywhere<clang::FunctionDecl>(method);
     const auto defined = llvm::find_if(twins, [](const auto& twin) { return twin.decl->hasBody(); });
     const clang::FunctionDecl* pattern = method->getTemplateInstantiationPattern();
     if (defined == twins.end() && pattern != nullptr && pattern->hasBody()) {
@@ -176,12 +213,15 @@ std::vector<Found<clang::FunctionDecl>> definedMethods(Importer& importer,
 }
 
 /// Whether this member function leaves the pointer's count as `used` tell it.
-bool keepsCount(const clang::FunctionDecl& method, const std::string& pointer, const Members& used) {
-  const Stores stores(method);
-  const Store* last = stores.lastTo(pointer);
+bool keepsCount(const clang::FunctionDecl& method, const Stores& stores, const std::string& pointer,
+                const Members& used) {
   if (isa<clang::CXXDestructorDecl>(method)) return true;
-  if (takesOver(last))
-    return llvm::all_of(used, [&](const std::string& member) { return takesOver(stores.lastTo(member)); });
+  if (const clang::Expr* donor = donorOf(stores.lastTo(pointer))) {
+    return llvm::all_of(used, [&](const std::string& member) {
+      const clang::Expr* other = donorOf(stores.lastTo(member));
+      return other != nullptr && isSameText(donor, other, method.getASTContext());
+    });
+  }
   for (const clang::FieldDecl* field : llvm::cast<clang::CXXMethodDecl>(method).getParent()->fields()) {
     // Before a template is instantiated, reading through the pointer looks like a change.
     const bool matters = field->getName() == pointer ? !field->getType()->isDependentType()
@@ -251,21 +291,24 @@ Addition proposeExtent(Importer& importer, const clang::FieldDecl* pointer) {
     return {"extents", scope + first, range->second->getNameAsString() + " - " + first,
             "check that they mark a range"};
   }
-  const std::vector<Found<clang::FunctionDecl>> methods = definedMethods(importer, owner);
+  const auto methods = definedMethods(importer, owner);
+  if (!methods) return unknownExtent(scope + name, owner, {});
+  std::vector<std::pair<const clang::FunctionDecl*, Stores>> storesIn;
   std::set<std::string> counts;  // an empty one is unknown
   Members used;
   Location place;
-  for (const auto [home, method] : methods) {
-    const Stores stores(*method);
+  for (const auto [home, method] : *methods) {
+    const Stores& stores = storesIn.emplace_back(method, Stores(*method)).second;
     for (const Store& store : stores.all) {
-      if (store.member->getName() != name || isEmpty(store) || takesOver(&store)) continue;
+      if (store.member->getName() != name || isEmpty(store) || donorOf(&store) != nullptr) continue;
       const clang::Expr* count = countIn(store);
       counts.insert(count != nullptr ? Speller(stores, store, used).spell(count) : "");
       if (place.file == nullptr) place = home->unit->locate(store.value->getBeginLoc());
     }
   }
   if (counts.size() != 1 || counts.contains("") ||
-      !llvm::all_of(methods, [&](const auto& method) { return keepsCount(*method.decl, name, used); }) ||
+      !llvm::all_of(storesIn,
+                    [&](const auto& one) { return keepsCount(*one.first, one.second, name, used); }) ||
       isWrittenOutside(importer, pointer, used))
     return unknownExtent(scope + name, owner, counts);
   return {"extents", scope + name, *counts.begin(), "as allocated at " + place.brief()};

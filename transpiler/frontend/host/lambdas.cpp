@@ -325,6 +325,7 @@ std::optional<std::string> Lambdas::rewrittenSource() {
     makeIncludesAbsolute(path, text);
     text = "#line 1 " + stringLiteral(path) + "\n" + text + "\n\n";
   }
+  if (importer_.unit->privateEntries().areNamed()) text.insert(0, "#include <inlay/glue_private.hpp>\n");
   return "#include <inlay/lambda.hpp>\n" + text + join({trailers_.begin(), trailers_.end()}, "");
 }
 

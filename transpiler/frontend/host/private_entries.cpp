@@ -4,17 +4,21 @@
 #include <clang/Lex/Token.h>
 
 #include "config/config_name.hpp"
+#include "frontend/clang_versions.hpp"
+#include "support/text.hpp"
 
 namespace inlay::frontend {
 namespace {
 
 /// Where `&ns::Layer<float>::step` begins, given where its last word does.
 unsigned startOfName(llvm::StringRef text, unsigned last) {
+  const auto closes = [](char c) { return c == '>' || c == ')'; };
   text = text.take_front(last).rtrim();
   while (text.consume_back("::")) {
     text = text.rtrim();
-    for (int depth = 0; !text.empty() && (depth > 0 || text.back() == '>'); text = text.drop_back())
-      depth += text.back() == '>' ? 1 : text.back() == '<' ? -1 : 0;
+    for (int depth = 0; !text.empty() && (depth > 0 || closes(text.back())); text = text.drop_back())
+      depth += closes(text.back()) ? 1 : text.back() == '<' || text.back() == '(' ? -1 : 0;
+    text = text.rtrim();
     while (!text.empty() && clang::isAsciiIdentifierContinue(text.back())) text = text.drop_back();
     text = text.rtrim();
   }
@@ -34,6 +38,26 @@ unsigned declarationRound(const clang::DeclContext* scope, unsigned offset) {
         {found, begin, isScope ? declarationRound(llvm::cast<clang::DeclContext>(decl), offset) : 0});
   }
   return found;
+}
+
+/// The last arguments of INLAY_LEND. Overloads that nothing uses may have no body, or be deleted.
+std::string lendingOf(const clang::CXXRecordDecl* owner, llvm::StringRef name) {
+  clang::ASTContext& context = owner->getASTContext();
+  clang::PrintingPolicy policy = context.getPrintingPolicy();
+  policy.SuppressUnwrittenScope = policy.FullyQualifiedName = true;
+  const std::string scope = "::" + clang::QualType(tagType(owner)).getAsString(policy);
+  const clang::DeclContextLookupResult overloads = owner->lookup(&context.Idents.get(name));
+  if (overloads.isSingleResult()) return "(&" + scope + "::" + name.str() + "), " + scope;
+  std::vector<std::string> addresses;
+  for (const clang::NamedDecl* found : overloads) {
+    const auto* method = llvm::cast<clang::CXXMethodDecl>(found);
+    if (!method->isReferenced() || method->isDeleted()) continue;
+    const clang::QualType type = method->getType().getCanonicalType();
+    addresses.push_back("static_cast<std::type_identity_t<" + type.getAsString(policy) + ">(" +
+                        (method->isImplicitObjectMemberFunction() ? scope + "::" : "") + "*)>(&" + scope +
+                        "::" + name.str() + ")");
+  }
+  return "(" + join(addresses) + "), " + scope;
 }
 
 }  // namespace
@@ -65,18 +89,16 @@ bool PrivateEntries::excuses(clang::DiagnosticsEngine::Level level, const clang:
   const clang::SourceManager& sources = message.getSourceManager();
   const auto [file, offset] = sources.getDecomposedSpellingLoc(message.getLocation());
   if (!allowed_.contains({owner->getNameAsString(), name.getAsString()}) ||
-      !owner->lookup(name).isSingleResult() ||
-      !llvm::isa<clang::CXXMethodDecl>(owner->lookup(name).front()) || file != sources.getMainFileID())
+      !llvm::all_of(owner->lookup(name), llvm::IsaPred<clang::CXXMethodDecl>) ||
+      file != sources.getMainFileID())
     return false;
   const llvm::StringRef text = sources.getBufferData(file);
   const unsigned end = offset + name.getAsString().size();
   // A call stays an error: only the name is lent.
   if (!text.take_front(offset).rtrim().ends_with("::") || text.drop_front(end).ltrim().starts_with("("))
     return false;
-  clang::PrintingPolicy policy = owner->getASTContext().getPrintingPolicy();
-  policy.SuppressUnwrittenScope = policy.FullyQualifiedName = true;
-  uses_.try_emplace(startOfName(text, offset), Use{offset, end})
-      .first->second.classes.insert(type.getCanonicalType().getAsString(policy));
+  Use& use = uses_.try_emplace(startOfName(text, offset), Use{offset, end}).first->second;
+  if (!llvm::is_contained(use.classes, owner)) use.classes.push_back(owner);
   return isExcusing_ = true;
 }
 
@@ -87,15 +109,17 @@ void PrivateEntries::rewrite(const clang::ASTContext& context, std::map<unsigned
       context.getSourceManager().getBufferData(context.getSourceManager().getMainFileID());
   for (const auto& [begin, use] : uses_) {
     const std::string key = "inlay_private_" + std::to_string(begin);
-    const std::string arguments = "(" + key + ", " + text.slice(use.name, use.end).str();
+    const llvm::StringRef name = text.slice(use.name, use.end);
     std::string& before =
         insertions[*--starts_.upper_bound(declarationRound(context.getTranslationUnitDecl(), begin))];
-    before += "INLAY_LENDER" + arguments + ") ";
-    for (const std::string& owner : use.classes) before += "INLAY_LEND" + arguments + ", ::" + owner + ") ";
+    before += "INLAY_LENDER(" + key + ", " + name.str() + ") ";
+    for (const clang::CXXRecordDecl* owner : use.classes)
+      before += "INLAY_LEND(" + key + ", " + lendingOf(owner, name) + ") ";
 
     const unsigned colons = text.take_front(use.name).rfind("::");
     insertions[begin] +=
-        " " + key + (text.slice(begin, colons).split('<').first.contains("::") ? "<typename " : "<");
+        " " + key +
+        (text.slice(begin, colons).split('<').first.split('(').first.contains("::") ? "<typename " : "<");
     insertions[use.end].insert(0, ">()");
     if (text[begin] == '&') blanks.insert(begin);
     blanks.insert({colons, colons + 1});

@@ -32,7 +32,8 @@ class PrivateEntries {
   struct Use {
     unsigned name;  // the offset of the function's own
     unsigned end;
-    std::set<std::string> classes = {};  // in a template, the same text may stand for several
+    std::vector<const clang::CXXRecordDecl*> classes =
+        {};  // in a template, the same text may stand for several
   };
 
   std::set<std::pair<std::string, std::string>> allowed_;  // the last words of each class and function

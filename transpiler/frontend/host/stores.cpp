@@ -20,6 +20,18 @@ const clang::Expr* bareValue(const clang::Expr* value) {
   return wrapper != nullptr && wrapper->getNumArgs() == 1 ? bareValue(wrapper->getArg(0)) : value;
 }
 
+bool mayNarrow(const clang::Expr* value, const clang::ASTContext& context) {
+  const auto* cast = dyn_cast<clang::CastExpr>(value->IgnoreParens());
+  if (cast == nullptr) return false;
+  // A count that needs more bits is not worth a doubt about every `int`.
+  const auto bitsOf = [&](clang::QualType type) {
+    return !type->isDependentType() && type->isIntegerType() ? std::min(context.getIntWidth(type), 32U) : 32U;
+  };
+  const clang::QualType from = cast->getSubExpr()->getType();
+  return bitsOf(cast->getType()) < bitsOf(from) || from->isFloatingType() ||
+         cast->getType()->isFloatingType() || mayNarrow(cast->getSubExpr(), context);
+}
+
 const clang::ValueDecl* ownMember(const clang::Expr* place) {
   const auto* member = dyn_cast<clang::MemberExpr>(place->IgnoreParenImpCasts());
   return member != nullptr && isa<clang::CXXThisExpr>(member->getBase()->IgnoreParenImpCasts())
@@ -59,10 +71,45 @@ bool changesThis(const clang::Stmt* part) {
          !call->getMethodDecl()->isConst();
 }
 
+/// The class whose members this sets in braces, or hands out as bytes or under other names.
+const clang::CXXRecordDecl* exposedBy(const clang::Stmt* part) {
+  const auto writable = [](clang::QualType type) {
+    type = type->isPointerType() ? type->getPointeeType() : type.getNonReferenceType();
+    return type.isConstQualified() ? nullptr : type->getAsCXXRecordDecl();
+  };
+  if (const auto* cast = dyn_cast<clang::CastExpr>(part)) {
+    const bool retypes =
+        cast->getCastKind() == clang::CK_BitCast || cast->getCastKind() == clang::CK_LValueBitCast;
+    const clang::QualType to = cast->isGLValue() ? cast->getType() : cast->getType()->getPointeeType();
+    return retypes && !to.isNull() && !to.isConstQualified() ? writable(cast->getSubExpr()->getType())
+                                                             : nullptr;
+  }
+  if (const auto* declaration = dyn_cast<clang::DeclStmt>(part)) {
+    const auto* names = dyn_cast<clang::DecompositionDecl>(*declaration->decl_begin());
+    return names != nullptr ? writable(names->getType()) : nullptr;
+  }
+  const auto* braces = dyn_cast<clang::InitListExpr>(part);
+  const bool setsMembers =
+      isa<clang::CXXParenListInitExpr>(part) ||
+      (braces != nullptr &&
+       (braces->isSyntacticForm() ? braces : braces->getSyntacticForm())->getNumInits() != 0);
+  return setsMembers ? llvm::cast<clang::Expr>(part)->getType()->getAsCXXRecordDecl() : nullptr;
+}
+
 }  // namespace
 
-std::set<const clang::FieldDecl*> writtenFromOutside(const Index& index) {
-  std::set<const clang::FieldDecl*> written;
+const std::set<const clang::FieldDecl*>& writtenFromOutside(const Index& index) {
+  if (index.writtenFromOutside) return *index.writtenFromOutside;
+  std::set<const clang::FieldDecl*>& written = index.writtenFromOutside.emplace();
+  const auto noteExposed = [&](const clang::Stmt* part) {
+    const auto* name = dyn_cast<clang::DeclRefExpr>(part);
+    if (const auto* field = name != nullptr ? dyn_cast<clang::FieldDecl>(name->getDecl()) : nullptr)
+      written.insert(field);
+    if (const clang::CXXRecordDecl* record = exposedBy(part))
+      written.insert(record->field_begin(), record->field_end());
+    return false;
+  };
+  forEachCode(index, [&](const clang::Stmt* code) { anyPart(code, noteExposed); });
   for (const clang::FunctionDecl* function : index.functions) {
     if (!function->doesThisDeclarationHaveABody()) continue;
     std::set<const clang::FieldDecl*> named;
@@ -84,11 +131,14 @@ Stores::Stores(const clang::FunctionDecl& function)
     hasCalled_ = constructor->isDelegatingConstructor();
     for (const clang::CXXCtorInitializer* part : constructor->inits()) {
       rest.push_back(part->getInit());
-      if (part->getMember() != nullptr)
-        all.push_back({part->getMember(), bareValue(part->getInit()), run_, false});
+      if (part->getMember() != nullptr) addStore(part->getMember(), part->getInit(), false);
     }
   }
   add(function.getBody());
+}
+
+void Stores::addStore(const clang::ValueDecl* member, const clang::Expr* value, bool followsCall) {
+  all.push_back({member, bareValue(value), run_, followsCall, mayNarrow(value, member->getASTContext())});
 }
 
 void Stores::add(const clang::Stmt* code) {
@@ -96,20 +146,20 @@ void Stores::add(const clang::Stmt* code) {
   if (isa<clang::CompoundStmt>(code))
     return static_cast<void>(llvm::for_each(code->children(), [&](const clang::Stmt* part) { add(part); }));
   const unsigned outer = run_;
+  const auto [target, value] = sidesOf(code);
   if (isa<clang::IfStmt>(code)) {
     for (const clang::Stmt* part : code->children()) {
       run_ = ++runs_;
       add(part);
     }
   } else {
-    const auto [target, value] = sidesOf(code);
     const clang::ValueDecl* member = target != nullptr ? ownMember(target) : nullptr;
     hasCalled_ |= anyPart(code, changesThis);
     rest.push_back(member != nullptr ? value : code);
-    if (member != nullptr) all.push_back({member, bareValue(value), run_, hasCalled_});
+    if (member != nullptr) addStore(member, value, hasCalled_);
   }
   // A constructor that throws leaves no object.
-  const bool isStore = sidesOf(code).first != nullptr;
+  const bool isStore = target != nullptr;
   const bool mayLeave = anyPart(code, [&](const clang::Stmt* part) {
     return isa<clang::ReturnStmt, clang::GotoStmt>(part) || (!isConstructor_ && !isStore && mayThrow(part));
   });

@@ -8,17 +8,21 @@ namespace inlay::frontend {
 /// Without parentheses, casts, braces, and a constructor that only wraps it.
 const clang::Expr* bareValue(const clang::Expr* value);
 
+/// Whether one of the casts that bareValue drops may change a count.
+bool mayNarrow(const clang::Expr* value, const clang::ASTContext& context);
+
 /// The member of `this` that it names, or null.
 const clang::ValueDecl* ownMember(const clang::Expr* place);
 
-/// The data members that code may write which is not in their own class.
-std::set<const clang::FieldDecl*> writtenFromOutside(const Index& index);
+/// The data members that may be written from outside their class, or without being named as an object's.
+const std::set<const clang::FieldDecl*>& writtenFromOutside(const Index& index);
 
 struct Store {
   const clang::ValueDecl* member;
   const clang::Expr* value;  // bare
   unsigned run;              // of statements that take effect together or not at all
   bool followsCall;          // of another member function
+  bool isNarrowed;
 };
 
 struct Stores {
@@ -34,6 +38,7 @@ struct Stores {
 
  private:
   void add(const clang::Stmt* code);
+  void addStore(const clang::ValueDecl* member, const clang::Expr* value, bool followsCall);
 
   bool isConstructor_;
   unsigned run_ = 0;

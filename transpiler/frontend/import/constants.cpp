@@ -73,7 +73,8 @@ Variable* Importer::global(const clang::VarDecl* decl) {
   Variable* variable = entry->second = program.add(Variable{.name = identifier(decl, "constant"),
                                                             .type = home.importer->type(written),
                                                             .location = home.importer->locate(home.decl),
-                                                            .storage = Storage::Host});
+                                                            .storage = Storage::Host,
+                                                            .displayName = displayName(decl)});
   linker.variableDecls[variable] = {home.importer, home.decl};
 
   variable->isRandomStream = isAnnotated(decl, "random_stream");

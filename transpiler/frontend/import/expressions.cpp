@@ -290,8 +290,9 @@ Expr* BodyImporter::globalReference(const clang::VarDecl* decl, const clang::Exp
   Variable* variable = importer_.global(decl);
   if (variable == nullptr) return staticLocal(decl, source);
   if (variable->storage == Storage::Host && importer_.unit->isLibrary(decl) && decl->isExternC()) {
-    return error(source, name + " does not exist on the device",
-                 "use printf, or name a device version under 'replace' in {config}");
+    return error(
+        source, name + " does not exist on the device",
+        "use printf, or name a device version of the function that uses it under 'replace' in {config}");
   }
   return program_.place(variable);
 }

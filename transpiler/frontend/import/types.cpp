@@ -191,8 +191,9 @@ const Type* Importer::classType(clang::QualType type) {
     case LibraryClass::BitReference:
     case LibraryClass::Iterator: return this->type(elementOf(type));
     case LibraryClass::Stream:
-      return unsupported(type, "does not exist on the device",
-                         "use printf, or name a device version under 'replace' in {config}");
+      return unsupported(
+          type, "does not exist on the device",
+          "use printf, or name a device version of the function that uses it under 'replace' in {config}");
     case LibraryClass::HostOnly:
       return unsupported(type, "cannot be used on the device", "use a std::variant, or a raw pointer");
     case LibraryClass::Function:

@@ -8,7 +8,7 @@ std::string describeUnsupported(const clang::Stmt* code) {
   switch (code->getStmtClass()) {
     case Stmt::AtomicExprClass: return "this atomic built-in function";
     case Stmt::StmtExprClass: return "a statement expression";
-    case Stmt::AddrLabelExprClass: return "the address of a label";
+    case Stmt::AddrLabelExprClass:
     case Stmt::IndirectGotoStmtClass: return "a computed goto";
     case Stmt::VAArgExprClass: return quote("va_arg");
     case Stmt::CXXTypeidExprClass: return "this use of " + quote("typeid");

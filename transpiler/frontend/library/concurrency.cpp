@@ -59,6 +59,9 @@ Expr* BodyImporter::concurrencyCall(const clang::CallExpr* source, const clang::
     return callBuiltin("atomic_thread_fence", {}, exprs(arguments), source);
   if (name.starts_with("__atomic_wait") || name.starts_with("__atomic_notify"))
     return error(source, "the device cannot wait on an atomic, nor notify one");
+  if (name.starts_with("__sync_"))
+    return error(source, "the '__sync' built-in functions are not supported on the device",
+                 "use std::atomic_ref");
   if (name == "__atomic_signal_fence") return after(arguments[0], program_.nothing());
   if (name == "__atomic_test_and_set" || name == "__atomic_clear")
     return atomicCall(name.drop_front(2).str(), arguments[0], {}, expr(arguments[1]), source);

@@ -55,7 +55,9 @@ class Resolver {
       for (const config::Binding& binding : config.overrides) bind(binding, variant);
       for (const config::Pair& constant : written.constants) addConstant(constant, variant);
     }
+    const std::size_t errors = diagnostics_.errorCount();
     for (const config::Pair& extent : config.extents) addExtent(extent);
+    result_.settings.hasFaultyExtents = diagnostics_.errorCount() != errors;
     for (const config::Text& name : config.perThread) {
       for (const Field* field : members(name)) {
         result_.settings.perThread.insert(field);
@@ -175,20 +177,32 @@ class Resolver {
   }
 
   void addExtent(const config::Pair& written) {
-    const auto add = [&](const auto& declarations, auto& extents) {
-      for (const auto* declaration : declarations) {
-        if (const Record* record = declaration->type->record;
-            declaration->type->is(TypeKind::Pointer) ||
-            (record != nullptr && record->is(RecordKind::Owner) && !isPath(written.key))) {
-          extents[declaration] = {written.value.text, written.value.location};
-        } else {
-          diagnostics_.error(written.key.location,
-                             quote(written.key.text) + " is not a pointer, so it has no extent");
-        }
+    const auto add = [&](const auto* declaration, auto& extents, const Variable* global) {
+      if (declaration == nullptr) return;
+      if (const Record* record = declaration->type->record;
+          declaration->type->is(TypeKind::Pointer) ||
+          (record != nullptr && record->is(RecordKind::Owner) && !isPath(written.key) && global == nullptr)) {
+        extents[declaration] = {written.value.text, written.value.location, global};
+      } else {
+        diagnostics_.error(written.key.location,
+                           quote(written.key.text) + " is not a pointer, so it has no extent");
       }
     };
-    if (isPath(written.key)) return add(parameters(written.key), result_.settings.parameterExtents);
-    add(members(written.key), result_.settings.memberExtents);
+    Settings& settings = result_.settings;
+    if (isPath(written.key)) {
+      for (const Variable* parameter : parameters(written.key))
+        add(parameter, settings.parameterExtents, nullptr);
+      return;
+    }
+    for (const auto [importer, decl] :
+         names_.require<clang::FieldDecl, clang::VarDecl>(written.key, "member or global")) {
+      if (const auto* member = llvm::dyn_cast<clang::FieldDecl>(decl)) {
+        add(importer->field(member), settings.memberExtents, nullptr);
+      } else {
+        const Variable* global = importer->global(llvm::cast<clang::VarDecl>(decl));
+        add(global, settings.parameterExtents, global);
+      }
+    }
   }
 
   void configureConstant(const config::Text& key) {
