@@ -51,7 +51,7 @@ INLAY_ENTRY_POINT long twoCounters(long start) {
 struct Interval {
   const float *begin, *end;
 };
-// unplaced note: Interval::begin: end - begin
+// unplaced note: Interval::begin: TODO  # the number of elements, perhaps end - begin
 INLAY_ENTRY_POINT float lastOf(const Interval& interval) {
   return interval.end[-1];  // error: is indexed
 }

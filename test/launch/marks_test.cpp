@@ -129,3 +129,40 @@ TEST(Marks, AtTheEndOfTheGraphsArrayDoNotClaimWhatFollows) {
   launch<copyIfWhole>(Resident(window), Out(both).last(2));
   EXPECT_EQ(both[2], 2);
 }
+
+INLAY_ENTRY_POINT void advanceLabels(Menu& menu) {
+  for (Label& label : menu.labels) ++label.digits[1];
+}
+
+INLAY_ENTRY_POINT int readGiven(const Menu& menu, const Label* given) {
+  for (const Label& label : menu.labels) {
+    if (&label == given) return label.digits[1];
+  }
+  return given == menu.labels.data() + menu.labels.size() ? -1 : 0;
+}
+
+TEST(Marks, OfAnotherArgumentLeadIntoAResidentAlsoOnceItIsWritten) {
+  Menu menu{{{{0, 10}}, {{0, 20}}}, nullptr, nullptr};
+  const Label stranger;
+  Resident resident(menu);
+  for (int steps = 0; steps < 2; ++steps) {
+    EXPECT_EQ(launch<readGiven>(resident, &menu.labels[1]), 20 + steps);
+    EXPECT_EQ(launch<readGiven>(resident, menu.labels.data() + 2), -1);
+    EXPECT_EQ(launch<readGiven>(resident, &stranger), 0);
+    launch<advanceLabels>(resident);
+  }
+}
+
+INLAY_ENTRY_POINT int readAndAdvance(Menu& menu, const Label* given) {
+  for (Label& label : menu.labels) {
+    if (&label == given) return ++label.digits[1];
+  }
+  return 0;
+}
+
+TEST(Marks, OfAnotherArgumentLeadIntoAResidentThatTheSameKernelWrites) {
+  Menu menu{{{{0, 10}}, {{0, 20}}}, nullptr, nullptr};
+  Resident resident(menu);
+  EXPECT_EQ(launch<readAndAdvance>(resident, &menu.labels[1]), 21);
+  EXPECT_EQ(launch<readAndAdvance>(resident, &menu.labels[1]), 22);
+}

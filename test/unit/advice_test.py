@@ -89,7 +89,7 @@ class Advice(Workspace):
     def test_init_gives_a_program_whose_launch_is_timed(self) -> None:
         self.write("plain.cpp", '#include "library.hpp"\n')
         self.assertRegex(self.inlay("plain.cpp", "--list").stdout, r"  Smooth .*\n    Line ")
-        self.assertNotIn("warning", self.inlay("plain.cpp", "--init", "--entry", "Model::value").stderr)
+        self.assertNotIn("warning", self.inlay("main.cpp", "--init", "--entry", "Model::value").stderr)
         self.assertNotIn("variants", (self.folder / "inlay.yaml").read_text())
         time = r"\d+\.\d{3} ms"
         line = (
@@ -158,7 +158,10 @@ int main() { return Mine().own() + first({}) + go<Fast>() + go<Box<int>>() + go<
         self.run_here(self.build("glue.cpp"), status=152)
 
     def test_a_cast_picks_among_private_overloads(self) -> None:
-        self.write("inlay.yaml", 'entry_points: ["A::f(int) const", "A::f(float) const", "A::f(char)"]\n')
+        self.write(
+            "inlay.yaml",
+            'entry_points: ["A::f(int) const", "A::f(float) const", "A::f(char)", "A::f(int)", "A::operator()", "A::g() &"]\n',
+        )
         self.write(
             "a.cpp",
             """#include <inlay/runtime.hpp>
@@ -167,19 +170,29 @@ class A {
   int f(float) const noexcept { return 10; }
   static int f(char) { return 100; }
   void f(double) = delete;
+  int f(int) { return 2; }
+  int operator()() const { return 20; }
+  int g() & { return 4; }
+  int g() && { return 0; }
 };
 template <class T> int go() { return inlay::launch<static_cast<int (A::*)(T) const>(&A::f)>(A(), T()); }
-int main() { return go<int>() + go<float>() + inlay::launch<(int (*)(char))A::f>('a'); }
+int more(A a) {
+  return inlay::launch<static_cast<int (A::*)(int)>(&A::f)>(a, 0) + inlay::launch<&A::operator()>(a) +
+         inlay::launch<static_cast<int (A::*)() &>(&A::g)>(a);
+}
+int main() { return more({}) + go<int>() + go<float>() + inlay::launch<(int (*)(char))A::f>('a'); }
 """,
         )
         self.inlay("a.cpp", "-c", "inlay.yaml", "-o", "k.cu", "--glue", "glue.cpp")
-        self.run_here(self.build("glue.cpp"), status=111)
+        self.run_here(self.build("glue.cpp"), status=137)
 
     def test_init_lets_a_pointer_be_null_if_the_code_tests_it(self) -> None:
         self.write(
             "a.cpp",
             """#include <inlay/runtime.hpp>
+#include <functional>
 #include <memory>
+int twice(int x) { return 2 * x; }
 struct Filter { virtual int pass(int x) const = 0; };
 struct Half : Filter { int pass(int x) const override { return x / 2; } };
 struct Source { virtual int next() const = 0; };
@@ -187,21 +200,25 @@ struct Eight : Source { int next() const override { return 8; } };
 struct Chain {
   const Source* source;
   std::shared_ptr<Filter> filter;
+  int (*before)(int) = nullptr;
+  std::function<int(int)> after = {};
   bool filters() const { return filter != nullptr; }
 };
 INLAY_ENTRY_POINT int f(const Chain& c) {
-  return c.filters() ? c.filter->pass(c.source->next()) : c.source->next();
+  const int x = c.before ? c.before(c.source->next()) : c.source->next();
+  return (c.filters() ? c.filter->pass(x) : x) + (c.after ? c.after(0) : 0);
 }
 int main() {
   const Eight eight;
-  return inlay::launch<f>(Chain{&eight, {}}) + inlay::launch<f>(Chain{&eight, std::make_shared<Half>()});
+  return inlay::launch<f>(Chain{&eight, {}}) +
+         inlay::launch<f>(Chain{&eight, std::make_shared<Half>(), twice, [](int) { return 1; }});
 }
 """,
         )
         self.inlay("a.cpp", "--init")
         self.assertIn("  Filter: [Half]\n  Source: Eight\n", (self.folder / "inlay.yaml").read_text())
         self.inlay("a.cpp", "-c", "inlay.yaml", "-o", "k.cu", "--glue", "glue.cpp")
-        self.run_here(self.build("glue.cpp"), status=12)
+        self.run_here(self.build("glue.cpp"), status=17)
 
     def test_says_that_no_configuration_was_given(self) -> None:
         self.write(
@@ -243,6 +260,10 @@ int main() {
             "A(int n) : w(n), p(new int[(unsigned char)n]) {}": "TODO",
             "A(int n) : w((short)n), p(new int[n]) {}": "TODO",
             "float f; A(float x) : f(x) { p = new int[(int)f * 2]; }": "TODO",
+            "A(int n) : w(n) { p = (int*)calloc(n, 3 * sizeof(int)); }": "TODO",
+            "A(int n) : w(n) { p = (int*)calloc(n * sizeof(int), 3); }": "TODO",
+            "A(int n) : w(n) { p = (int*)calloc(1, n * sizeof(int)); }": "w",
+            "A(int n) : w(n) { p = (int*)aligned_alloc(64, n * sizeof(int)); }": "w",
             "int low : 4; A(int n) : p(new int[n]), low(n) {}": "TODO",
             "void fit(int n) { w = n; p = new int[n]; } template <class T> T get() const { return w; }": "w",
             "void fit(int n) { w = n; p = new int[n]; } }; A made{1, 1, new int[9]}; struct B {": "TODO",

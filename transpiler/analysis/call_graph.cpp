@@ -128,19 +128,44 @@ std::set<const Function*> CallGraph::reaching(const std::function<bool(Function&
   return found;
 }
 
-std::vector<CallStep> CallGraph::chainTo(const Function* function) const {
+Diagnostic CallGraph::explain(Diagnostic problem, const Function* function) const {
   std::vector<CallStep> frames;
   for (; function != nullptr; function = nodes_.at(function).firstCaller)
     frames.push_back({function, nodes_.at(function).firstCall});
   std::ranges::reverse(frames);
-  return frames;
+  return withCallChain(std::move(problem), std::move(frames));
 }
 
-Diagnostic CallGraph::explain(Diagnostic problem, const Function* function) const {
-  return withCallChain(std::move(problem), chainTo(function));
+namespace {
+
+/// The class of a local that `user` only makes and destroys, such as a timer or a lock, if this is how.
+const Record* guardBehind(const Function& user, const Function& callee) {
+  if (callee.kind != FunctionKind::Constructor && callee.kind != FunctionKind::Destructor) return nullptr;
+  const Record* found = nullptr;
+  forEachStmt(user.body, [&](const Stmt* stmt) {
+    const Record* record = stmt->is(StmtKind::Declare) ? stmt->variable->type->record : nullptr;
+    if (record != nullptr && record->origin == callee.parent->origin && !mentions(user.body, stmt->variable))
+      found = record;
+  });
+  return found;
 }
+
+Diagnostic withAdviceOnGuards(Diagnostic problem, const std::vector<CallStep>& chain) {
+  for (std::size_t i = 1; i < chain.size() && !problem.remedy && !problem.text.empty(); ++i) {
+    const Record* guard = guardBehind(*chain[i - 1].function, *chain[i].function);
+    if (guard == nullptr || !chain[i - 1].function->location.inUserCode()) continue;
+    problem.cause =
+        "if " + quote(guard->displayName) + " only serves the host, list it under 'ignore' in {config}";
+    problem.notes.push_back({{}, problem.cause});
+    break;
+  }
+  return problem;
+}
+
+}  // namespace
 
 Diagnostic withCallChain(Diagnostic problem, std::vector<CallStep> frames) {
+  problem = withAdviceOnGuards(std::move(problem), frames);
   std::vector<Note> notes;
   const auto lastOfUsers = std::ranges::find_if(
       frames | std::views::reverse, [](const CallStep& frame) { return frame.call.inUserCode(); });

@@ -16,11 +16,6 @@ void forEachDestructor(const Type* type, const std::function<void(Function*)>& v
 /// The functions that this one node calls, destructors of the value that it makes included.
 void forEachCallee(const Expr& expr, const std::function<void(Function*)>& visit);
 
-struct CallStep {
-  const Function* function;
-  Location call;  // where the frame before calls it
-};
-
 /// What some functions reach. A snapshot: it does not follow later changes.
 class CallGraph {
  public:
@@ -62,8 +57,6 @@ class CallGraph {
   /// Every expression of every function and constant.
   void forEachExpr(const std::function<void(Expr*&)>& visit) const;
 
-  /// One way to it, from an entry point.
-  [[nodiscard]] std::vector<CallStep> chainTo(const Function* function) const;
   /// `problem`, which is in `function`, with a note on how an entry point gets there.
   [[nodiscard]] Diagnostic explain(Diagnostic problem, const Function* function) const;
 
@@ -94,6 +87,11 @@ class CallGraph {
   std::unordered_set<const void*> seen_;  // of the last three
   bool canFail_ = false;
   bool hasCycle_ = false;
+};
+
+struct CallStep {
+  const Function* function;
+  Location call;  // where the frame before calls it
 };
 
 /// Adds how the entry point in `frames[0]` gets to `problem`, and moves it out of a library to the user's

@@ -11,7 +11,7 @@ struct MembersUsed {
   /// For the imported members of which it is known, the imported classes of the objects that they are used
   /// in.
   std::map<const Field*, std::set<const Record*>> owners;
-  std::set<const Record*> testedForNull;  // imported classes, of pointers
+  std::set<std::string> testedForNull;  // the classes and function types of pointers, as bindings name them
 };
 
 struct BoundKernels {

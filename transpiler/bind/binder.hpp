@@ -136,7 +136,7 @@ class BodyBinder {
   Expr* choice(const Expr& source);
   Expr* assign(const Expr& source, Expr* copy);
   Expr* compare(const Expr& source, Expr* copy);
-  Expr* nullTest(Expr* pointer);
+  Expr* nullTest(Expr* pointer, const Type& imported);
   Expr* cast(const Expr& source, Expr* copy);
   Expr* aggregate(const Expr& source, Expr* copy);
   Expr* after(Expr* discarded, Expr* value);

@@ -141,7 +141,7 @@ Expr* BodyBinder::indirectCall(const Expr& source, std::vector<Expr*> operands) 
   if (selector->type->function == nullptr)
     return after(selector, fail(source, "called a null function pointer"));
   const std::vector<Function*> targets = shapes_.targetsOf(selector->type);
-  if (targets.size() > 1) return dispatch(source, targets, std::move(operands));
+  if (shapes_.isSet(selector->type)) return dispatch(source, targets, std::move(operands));
   operands.erase(operands.begin());
   return after(selector, call(source, *targets[0], std::move(operands), targets[0]->isVirtual));
 }

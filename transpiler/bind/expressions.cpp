@@ -339,10 +339,9 @@ Expr* BodyBinder::assign(const Expr& source, Expr* copy) {
   return conflict(source, target->type, copy->operand(1)->type);
 }
 
-Expr* BodyBinder::nullTest(Expr* pointer) {
+Expr* BodyBinder::nullTest(Expr* pointer, const Type& imported) {
   if (isAlwaysNull(pointer->type)) return after(pointer, program_.boolean(false));
-  if (const Type* pointee = pointer->type->element; pointee != nullptr && pointee->record != nullptr)
-    round_.memberUses.noteNullTest(target_, *pointee->record);
+  round_.memberUses.noteNullTest(target_, imported);
   if (pointer->is(ExprKind::AddressOf) || (pointer->is(ExprKind::Literal) && pointer->integer != 0))
     return after(pointer, program_.boolean(true));
   return nullptr;
@@ -356,7 +355,7 @@ Expr* BodyBinder::compare(const Expr& source, Expr* copy) {
     const bool isNull =
         isAlwaysNull(other->type) || (other->type->is(TypeKind::Pointer) && other->is(ExprKind::Literal));
     if (!isEquality || !isNull || mayHaveEffects(other)) continue;
-    if (Expr* isSet = nullTest(pointer))
+    if (Expr* isSet = nullTest(pointer, *source.operand(pointer == left ? 0 : 1)->type))
       return source.op == Operator::NotEqual ? isSet : program_.negation(isSet);
     return program_.binary(source.op, pointer, program_.literal(pointer->type, 0));
   }
@@ -395,7 +394,7 @@ Expr* BodyBinder::cast(const Expr& source, Expr* copy) {
   switch (source.cast) {
     case CastKind::Convert:
       if (Expr* isSet = source.type->is(TypeKind::Bool) && !from->isArithmetic() && !from->is(TypeKind::Enum)
-                            ? nullTest(operand)
+                            ? nullTest(operand, *from)
                             : nullptr)
         return isSet;
       return copy;

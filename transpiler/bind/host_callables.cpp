@@ -59,7 +59,7 @@ const Type* HostShapes::boundFunction(const Type& pointer, const Holder& holder)
   for (const Function* function : binding.functions) {
     if (function->signature != pointer.name) return misfit(function->displayName);
   }
-  return shapes_.selectorFor(binding.functions);
+  return shapes_.selectorFor(binding.functions, written != nullptr && written->isSet);
 }
 
 HostShapes::Bound HostShapes::boundCallable(Record& interface, const Holder& holder, const Binding& written) {

@@ -13,6 +13,12 @@ void MemberUses::noteAccess(const Function& user, const Expr& object, const Fiel
     uses_[&user].accesses.push_back({&object, field.origin});
 }
 
+void MemberUses::noteNullTest(const Function& user, const Type& pointer) {
+  if (pointer.is(TypeKind::Selector)) uses_[&user].testedForNull.push_back(pointer.name);
+  if (pointer.is(TypeKind::Pointer) && pointer.element->record != nullptr)
+    uses_[&user].testedForNull.push_back(pointer.element->record->displayName);
+}
+
 void MemberUses::noteSharedCase(const Expr& call, const std::vector<Record*>& classes) {
   for (const Record* member : classes) sharedCases_[&call].insert(member->origin);
 }

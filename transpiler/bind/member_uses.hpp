@@ -17,9 +17,8 @@ class MemberUses {
   explicit MemberUses(Shapes& shapes) : shapes_(shapes) {}
 
   void noteField(const Function& user, const Field& bound) { uses_[&user].fields.push_back(&bound); }
-  void noteNullTest(const Function& user, const Record& pointee) {
-    uses_[&user].testedForNull.push_back(pointee.origin);
-  }
+  /// `pointer` is as it was imported.
+  void noteNullTest(const Function& user, const Type& pointer);
   /// `object` is the complete object, or one of a set.
   void noteAccess(const Function& user, const Expr& object, const Field& field);
   /// This base of `object`, or all of it, is copied or otherwise parted from the class that it belongs to.
@@ -46,7 +45,7 @@ class MemberUses {
     std::vector<const Field*> fields;
     std::vector<Access> accesses;
     std::vector<const Expr*> constantCalls;
-    std::vector<const Record*> testedForNull;
+    std::vector<std::string> testedForNull;
   };
 
   Arguments followArguments(const std::vector<const Expr*>& calls);

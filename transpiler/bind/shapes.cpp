@@ -292,7 +292,7 @@ FunctionChoices Shapes::publish() {
   FunctionChoices choices;
   for (Function* function : std::vector(functions_)) {
     for (Function* target : targetsOf(selectorFor(function)))
-      choices[function].push_back({target, numberOf(target)});
+      choices[function].push_back({target, numberOf(target), isSet(selectorFor(function))});
   }
   return choices;
 }
@@ -301,8 +301,8 @@ const Type* Shapes::selectorFor(Function* function) {
   return program_.intern({.kind = TypeKind::Selector, .function = leaderOf(function)});
 }
 
-const Type* Shapes::selectorFor(const std::vector<Function*>& functions) {
-  if (functions.size() == 1) return selectorFor(functions[0]);
+const Type* Shapes::selectorFor(const std::vector<Function*>& functions, bool isSet) {
+  if (functions.size() == 1 && !isSet) return selectorFor(functions[0]);
   Function*& list = discoveries_.lists[functions];
   if (list == nullptr) discoveries_.listed[list = program_.nativeFunction("list", nullptr)] = functions;
   for (Function* function : functions) numberOf(function);
@@ -319,6 +319,13 @@ std::vector<Function*> Shapes::targetsOf(const Type* selector) {
     }
   }
   return targets;
+}
+
+bool Shapes::isSet(const Type* selector) {
+  return targetsOf(selector).size() > 1 ||
+         std::ranges::any_of(std::vector(functions_), [&](Function* member) {
+           return discoveries_.listed.contains(member) && leaderOf(member) == leaderOf(selector->function);
+         });
 }
 
 Int Shapes::numberOf(Function* function) {

@@ -76,7 +76,9 @@ class Shapes {
   /// A Selector's shape names one of a group of functions that some pointer chooses between.
   const Type* selectorFor(Function* function);
   /// For a list, which does not make other pointers to its functions choose too.
-  const Type* selectorFor(const std::vector<Function*>& functions);
+  const Type* selectorFor(const std::vector<Function*>& functions, bool isSet = false);
+  /// Whether a call through it needs a switch, and so tests for null.
+  bool isSet(const Type* selector);
   std::vector<Function*> targetsOf(const Type* selector);
   /// The value of a Selector that points to `function`.
   Int numberOf(Function* function);

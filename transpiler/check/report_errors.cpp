@@ -52,30 +52,6 @@ bool callsItself(const Function& replaced) {
          });
 }
 
-/// The class of a local that `user` only makes and destroys, such as a timer or a lock, if this is how.
-const Record* guardBehind(const Function& user, const Function& callee) {
-  if (callee.kind != FunctionKind::Constructor && callee.kind != FunctionKind::Destructor) return nullptr;
-  const Record* found = nullptr;
-  forEachStmt(user.body, [&](const Stmt* stmt) {
-    const Record* record = stmt->is(StmtKind::Declare) ? stmt->variable->type->record : nullptr;
-    if (record != nullptr && record->origin == callee.parent->origin && !mentions(user.body, stmt->variable))
-      found = record;
-  });
-  return found;
-}
-
-Diagnostic withAdviceOnGuards(Diagnostic problem, const std::vector<CallStep>& chain) {
-  for (std::size_t i = 1; i < chain.size() && !problem.remedy && !problem.text.empty(); ++i) {
-    const Record* guard = guardBehind(*chain[i - 1].function, *chain[i].function);
-    if (guard == nullptr || !chain[i - 1].function->location.inUserCode()) continue;
-    problem.cause =
-        "if " + quote(guard->displayName) + " only serves the host, list it under 'ignore' in {config}";
-    problem.notes.push_back({{}, problem.cause});
-    break;
-  }
-  return problem;
-}
-
 }  // namespace
 
 void reportErrors(const Kernels& kernels, Diagnostics& diagnostics) {
@@ -88,7 +64,7 @@ void reportErrors(const Kernels& kernels, Diagnostics& diagnostics) {
       const Diagnostic& problem = *expr->problem;
       const bool hasCause = !problem.notes.empty() && problem.notes[0].location.file != nullptr;
       if (hasCause && !causes.emplace(problem.text, problem.notes[0].location.brief()).second) return;
-      diagnostics.error(graph.explain(withAdviceOnGuards(problem, graph.chainTo(function)), function));
+      diagnostics.error(graph.explain(problem, function));
     };
     forEachExpr(*function, report);
     if (function->isReplaced && graph.isRecursive(function) && callsItself(*function)) {

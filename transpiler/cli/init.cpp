@@ -41,7 +41,8 @@ std::optional<std::string> propose(const Options& options, Project& project, Dra
     std::ostringstream log;
     Diagnostics quiet(log);
     std::optional<StartingBindings> bindings;
-    std::vector<std::string> unmarked;
+    // A source that names a private entry point is an error until that is listed.
+    std::vector<std::string> unmarked = options.entries;
     bool hasEntry = false;
     config::Config config = config::parse(file, quiet);
     const SourceFile option{"--entry", ""};

@@ -96,7 +96,7 @@ class Chooser {
     std::size_t errors = 0;
     std::string firstError;
     std::set<std::string> used;  // the keys
-    std::set<const Record*> testedForNull;
+    std::set<std::string> testedForNull;
   };
 
   Outcome attempt(const std::vector<Binding>& bindings) {
@@ -176,10 +176,10 @@ class Chooser {
   /// Code that tests a pointer expects it to be null at times, which only a set can be.
   void allowNull(std::size_t position) {
     Binding set = chosen_[position];
-    if (set.isSet || set.classes.size() != 1 || !outcome_.testedForNull.contains(set.classes[0]) ||
-        !outcome_.used.contains(bindables_[position].key) || !canName(set))
-      return;
+    const std::string& key = bindables_[position].key;
+    if (set.isSet || !outcome_.testedForNull.contains(key) || !outcome_.used.contains(key)) return;
     set.isSet = true;
+    set.isAll = !canName(set);
     if (Outcome outcome = attempt(position, set); outcome.errors <= outcome_.errors) {
       chosen_[position] = set;
       outcome_ = std::move(outcome);

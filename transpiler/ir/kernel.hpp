@@ -23,6 +23,7 @@ using AddressedObjects = std::set<const void*>;
 struct FunctionChoice {
   const Function* function;
   Int number;
+  bool isInSet = false;  // so the pointer may also be null
 };
 /// By the function that a Selector's type names.
 using FunctionChoices = std::map<const Function*, std::vector<FunctionChoice>>;
@@ -188,7 +189,7 @@ struct Kernel {
   std::set<const Record*> groupedSets;  // a loop takes a list of one class by class
   /// The mutable members, as imported, that only its loops write, and only under a check for conflicts.
   std::set<const Field*> contested;
-  std::set<const Record*> testedForNull;  // as MembersUsed says
+  std::set<std::string> testedForNull;  // as MembersUsed says
   HostAccesses accesses;
   Independence independence;
   std::set<const Transfer*> overwritten;  // the spans of which it sets every element

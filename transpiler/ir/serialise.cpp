@@ -53,7 +53,7 @@ INLAY_MEMBERS(Function, name, displayName, symbol, comment, location, kind, role
               result, parameters, self, initializer, body, intrinsic, includes, problem, launchBounds,
               strictness, hint, isDefined, isVirtual, isDispatcher, isReplaced, isNative, copiesObject,
               isIndependent)
-INLAY_MEMBERS(FunctionChoice, function, number)
+INLAY_MEMBERS(FunctionChoice, function, number, isInSet)
 INLAY_MEMBERS(Transfer::Member, field, bases, hostOffset, transfer)
 INLAY_MEMBERS(Argument, source, parameter, transfer, byAddress, uploaded)
 INLAY_MEMBERS(PrivateCopy, clear, update, merge)

@@ -26,6 +26,12 @@ void forEachWithEarlier(const Snapshot& snapshot, glue::Forms forms, const Visit
 
 }  // namespace
 
+bool areComparable(const glue::Kernel& kernel, const glue::Layout* one, const glue::Layout* other) {
+  return one == other || std::ranges::any_of(kernel.compared, [&](glue::Forms forms) {
+           return std::ranges::count(forms, one) != 0 && std::ranges::count(forms, other) != 0;
+         });
+}
+
 void adaptMarks(Snapshot& snapshot) {
   for (const glue::Forms forms : snapshot.kernel->compared) {
     forEachWithEarlier(snapshot, forms, [&](RangeId id, RangeId earlier) {
@@ -46,7 +52,8 @@ void rejectTwoForms(const Snapshot& snapshot) {
           "'" + spell(snapshot, snapshot.originOf(earlier)) + "' and '" +
           spell(snapshot, snapshot.originOf(id)) +
           "' lead to one object, and the kernel compares such addresses, but it binds or uses the two "
-          "differently, so the device has a copy for each; bind them alike, or compare an index instead");
+          "differently, so the device has a copy for each; bind them alike if their bindings differ, or else "
+          "compare an index");
     });
   }
 }

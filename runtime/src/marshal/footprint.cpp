@@ -1,6 +1,7 @@
 #include "marshal/footprint.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "marshal/leaves.hpp"
 
@@ -156,21 +157,41 @@ bool Footprint::shares(const Area& wanted) const {
 
 bool Footprint::shares(const Range& range) const { return shares(areaOf(range)); }
 
-bool Footprint::hasInForms(glue::Forms forms, const Area& wanted) const {
-  const auto isInForms = [&](const Area& area) { return std::ranges::count(forms, area.element) != 0; };
-  const auto meets = [&](const Area& area) {
-    return isInForms(area) && ((area.begin < wanted.end && wanted.begin < area.end) ||
-                               area.marksEndOf(wanted) || wanted.marksEndOf(area));
+bool Footprint::meets(const Area& wanted, const LayoutTest& fits) const {
+  const auto isMeant = [&](const Area& area) { return area.element != nullptr && fits(area.element); };
+  const auto marksEnd = [&](const Area& area) {
+    return isMeant(area) && (area.marksEndOf(wanted) || wanted.marksEndOf(area));
   };
-  return isInForms(wanted) && find({wanted.begin - 1, wanted.end + 1, nullptr, nullptr}, meets) != nullptr;
+  return wanted.begin != wanted.end && isMeant(wanted) &&
+         (anyOverlap(wanted, isMeant) ||
+          find({wanted.begin - 1, wanted.end + 1, nullptr, nullptr}, marksEnd) != nullptr);
 }
 
-bool Footprint::hasInForms(glue::Forms forms, const Range& range) const {
-  return hasInForms(forms, range.isMark ? markOf(range) : areaOf(range));
+bool Footprint::meets(const Range& range, const LayoutTest& fits) const {
+  return meets(range.isMark ? markOf(range) : areaOf(range), fits);
 }
 
-bool Footprint::hasInForms(glue::Forms forms, const Footprint& other) const {
-  return other.anyArea([&](const Area& area) { return hasInForms(forms, area); });
+bool Footprint::meets(const Footprint& other, const LayoutTest& fits) const {
+  return other.anyArea([&](const Area& area) { return meets(area, fits); });
+}
+
+const std::byte* Footprint::addressOfMark(const Range& mark, const LayoutTest& fits) const {
+  const Area wanted = markOf(mark);
+  // The end of an array counts only if no object starts there.
+  std::set<const std::byte*> within;
+  std::set<const std::byte*> atEnd;
+  anyOverlap({wanted.begin - 1, wanted.end, nullptr, nullptr}, [&](const Area& area) {
+    if (area.element == nullptr || !fits(area.element) ||
+        (wanted.begin - area.begin) % area.element->hostSize != 0)
+      return false;
+    const std::size_t index = (wanted.begin - area.begin) / area.element->hostSize;
+    const std::byte* address = area.address + index * std::max<std::size_t>(area.element->deviceSize, 1);
+    if (wanted.begin < area.end) within.insert(address);
+    if (wanted.marksEndOf(area)) atEnd.insert(address);
+    return false;
+  });
+  const std::set<const std::byte*>& found = within.empty() ? atEnd : within;
+  return found.size() == 1 ? *found.begin() : nullptr;
 }
 
 bool Footprint::marks(const Range& range) const {

@@ -1,6 +1,7 @@
 // The host memory that an upload was made from.
 #pragma once
 
+#include <functional>
 #include <vector>
 
 #include "marshal/placement.hpp"
@@ -16,6 +17,10 @@ class Footprint {
 
   /// Where the upload has all of a plain or converted range in the same form, or null.
   const std::byte* addressOf(const Range& range) const;
+  using LayoutTest = std::function<bool(const glue::Layout*)>;
+  /// Where a converted mark leads among the objects whose layouts pass the test. Null unless that is one
+  /// place.
+  const std::byte* addressOfMark(const Range& mark, const LayoutTest& fits) const;
 
   /// Whether the upload depends on any of these bytes.
   bool overlaps(std::uintptr_t begin, std::uintptr_t end) const;
@@ -26,9 +31,10 @@ class Footprint {
   /// Whether they have elements or marked places in common, which one launch would have uploaded once.
   bool shares(const Range& range) const;
   bool shares(const Footprint& other) const;
-  /// Whether it has an object in one of these layouts where the range lies, or where the other has one.
-  bool hasInForms(glue::Forms forms, const Range& range) const;
-  bool hasInForms(glue::Forms forms, const Footprint& other) const;
+  /// Whether a converted object or mark whose layout passes the test lies where the range does, or where one
+  /// of the other's does.
+  bool meets(const Range& range, const LayoutTest& fits) const;
+  bool meets(const Footprint& other, const LayoutTest& fits) const;
   /// Whether the range is a single object, of which the upload has only the place.
   bool marks(const Range& range) const;
 
@@ -65,7 +71,7 @@ class Footprint {
   template <class Predicate>
   bool anyOverlap(const Area& wanted, const Predicate& accepts) const;
   bool shares(const Area& wanted) const;
-  bool hasInForms(glue::Forms forms, const Area& wanted) const;
+  bool meets(const Area& wanted, const LayoutTest& fits) const;
   bool touchesBatches(std::uintptr_t begin, std::uintptr_t end) const;
   /// The object in a batch that starts there, if there is one.
   std::optional<Area> objectAt(std::uintptr_t begin) const;

@@ -1,5 +1,6 @@
 #include "marshal/resident_upload.hpp"
 
+#include "marshal/compared.hpp"
 #include "marshal/leaves.hpp"
 
 namespace inlay::runtime {
@@ -39,10 +40,25 @@ class Living {
   std::vector<std::weak_ptr<const T>> members_;
 };
 
+/// Merged layouts are none of the kernel's own, so their size must tell which class they are of.
+Footprint::LayoutTest testOfLayouts(const ResidentUpload& upload, const Range& range,
+                                    const glue::Kernel& kernel) {
+  const bool isMerged = upload.tracking != nullptr && !upload.tracking->arguments.empty();
+  return [isMerged, own = range.element, &kernel](const glue::Layout* layout) {
+    return isMerged ? layout->hostSize == own->hostSize : areComparable(kernel, own, layout);
+  };
+}
+
 }  // namespace
 
-// What a converted object leads to may be written, and the launch would not see that as an overlap.
-const std::byte* ResidentUpload::addressOf(const Range& range) const {
+bool ResidentUpload::meets(const Range& range, const glue::Kernel& kernel) const {
+  return range.kind == Range::Kind::Converted && footprint->meets(range, testOfLayouts(*this, range, kernel));
+}
+
+const std::byte* ResidentUpload::addressOf(const Range& range, const glue::Kernel& kernel) const {
+  if (range.isMark && !range.isPlain())
+    return footprint->addressOfMark(range, testOfLayouts(*this, range, kernel));
+  // What a converted object leads to may be written, and the launch would not see that as an overlap.
   if (tracking != nullptr && (!range.isPlain() || footprint->writes(range.begin(), range.end())))
     return nullptr;
   return footprint->addressOf(range);

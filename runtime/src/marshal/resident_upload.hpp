@@ -48,7 +48,10 @@ struct ResidentUpload {
   mutable std::set<std::weak_ptr<const void>, std::owner_less<>> separate;
 
   /// Where another argument's range is in it, if that may lead there.
-  const std::byte* addressOf(const Range& range) const;
+  const std::byte* addressOf(const Range& range, const glue::Kernel& kernel) const;
+  /// Whether the range is of objects that it has or marks, in a layout that the kernel compares with the
+  /// range's.
+  bool meets(const Range& range, const glue::Kernel& kernel) const;
 };
 
 /// What one kernel's argument is in an upload.

@@ -15,7 +15,9 @@ namespace {
 /// Whether the upload still has what the host has, wherever the snapshot's ranges lie in it.
 bool isCurrent(const ResidentUpload& upload, const Snapshot& snapshot) {
   const auto addressOf = [&](RangeId id) {
-    return snapshot.ranges[id].kind != Range::Kind::Buffer ? upload.addressOf(snapshot.ranges[id]) : nullptr;
+    return snapshot.ranges[id].kind != Range::Kind::Buffer
+               ? upload.addressOf(snapshot.ranges[id], *snapshot.kernel)
+               : nullptr;
   };
   Scratch<std::byte> images = snapshot.bytes;
   resolveLinks(snapshot, images, addressOf);
@@ -106,8 +108,7 @@ void rejectOverlapsWith(const Snapshot& snapshot, std::size_t position) {
                   nameOf(snapshot, position) +
                   ", so the device would hold some elements twice; make it part of the Resident");
     }
-    const auto isInBoth = [&](glue::Forms forms) { return footprint.hasInForms(forms, range); };
-    if (range.kind == Range::Kind::Converted && std::ranges::any_of(snapshot.kernel->compared, isInBoth)) {
+    if (upload.meets(range, *snapshot.kernel)) {
       throw Error(
           "the kernel compares the address of '" + spellStart(snapshot, id) + "' with one in " +
           nameOf(snapshot, position) +
@@ -127,7 +128,10 @@ void rejectSharing(const Snapshot& snapshot, std::size_t first, std::size_t seco
   }
   const bool areReadAlike = one.upload == other.upload && !one.writes && !other.writes;
   const auto overlaps = [&] { return these.shares(those) || these.writes(those) || those.writes(these); };
-  const auto isInBoth = [&](glue::Forms forms) { return these.hasInForms(forms, those); };
+  const auto isInBoth = [&](glue::Forms forms) {
+    return these.meets(those,
+                       [&](const glue::Layout* layout) { return std::ranges::count(forms, layout) != 0; });
+  };
   if (areReadAlike || (one.upload != other.upload && isSeparate(*one.upload, other.upload, overlaps) &&
                        std::ranges::none_of(snapshot.kernel->compared, isInBoth)))
     return;

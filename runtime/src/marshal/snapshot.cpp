@@ -549,7 +549,7 @@ class Walk {
     if (range.written || range.gathered || range.kind == Range::Kind::Buffer) return nullptr;
     for (const auto& resident : out_.residents) {
       if (resident == nullptr) continue;
-      if (const std::byte* address = resident->upload->addressOf(range)) return address;
+      if (const std::byte* address = resident->upload->addressOf(range, *out_.kernel)) return address;
     }
     return nullptr;
   }

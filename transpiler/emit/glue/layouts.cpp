@@ -259,13 +259,13 @@ std::string LayoutPrinter::constantFields(const Transfer& transfer) {
 std::string LayoutPrinter::choices(const Transfer& transfer) {
   const std::vector<FunctionChoice>& group = transfer.choices;
   std::vector<std::string> rows;
-  for (const auto& [function, number] : group) {
+  for (const auto& [function, number, isInSet] : group) {
     if (const std::string id = names_.functionId(*function, group.size() == 1); !id.empty())
       rows.push_back("{" + id + ", " + decimal(number) + "}");
   }
   // Only a switch tests for null before it calls. A std::function never holds it, so there it only makes a
   // list.
-  if (group.size() > 1 || isInSet_) rows.emplace_back("{nullptr, 0}");
+  if (std::ranges::any_of(group, &FunctionChoice::isInSet) || isInSet_) rows.emplace_back("{nullptr, 0}");
   return tables_.list("inlay::glue::Case", rows);
 }
 

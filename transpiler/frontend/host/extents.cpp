@@ -47,8 +47,16 @@ const clang::Expr* countIn(const Store& store) {
   if (call == nullptr || call->getNumArgs() == 0 || call->getDirectCallee() == nullptr) return nullptr;
   const llvm::StringRef name = simpleName(call->getDirectCallee());
   if (name.starts_with("make_unique") || name.starts_with("make_shared") ||
-      (name.contains("calloc") && isItsSize(call->getArg(call->getNumArgs() - 1))))
+      (name.contains("calloc") && call->getNumArgs() == 2 && isItsSize(call->getArg(1))))
     return call->getArg(0);
+  // A second number may be a factor too.
+  const auto mayCount = [&](const clang::Expr* argument) {
+    const auto number =
+        argument->isValueDependent() ? std::nullopt : argument->getIntegerConstantExpr(context);
+    return argument->getType()->isIntegerType() &&
+           (!number || (*number != 1 && !name.contains("align") && name != "_mm_malloc"));
+  };
+  if (llvm::count_if(call->arguments(), mayCount) > 1) return nullptr;
   for (const clang::Expr* argument : call->arguments()) {
     const auto* bytes = dyn_cast<clang::BinaryOperator>(bareValue(argument));
     if (bytes == nullptr || bytes->getOpcode() != clang::BO_Mul) continue;
@@ -288,8 +296,7 @@ Addition proposeExtent(Importer& importer, const clang::FieldDecl* pointer) {
   const std::string name = pointer->getNameAsString();
   if (const auto range = rangeOf(pointer)) {
     const std::string first = range->first->getNameAsString();
-    return {"extents", scope + first, range->second->getNameAsString() + " - " + first,
-            "check that they mark a range"};
+    return unknownExtent(scope + first, owner, {range->second->getNameAsString() + " - " + first});
   }
   const auto methods = definedMethods(importer, owner);
   if (!methods) return unknownExtent(scope + name, owner, {});

@@ -41,21 +41,22 @@ unsigned declarationRound(const clang::DeclContext* scope, unsigned offset) {
 }
 
 /// The last arguments of INLAY_LEND. Overloads that nothing uses may have no body, or be deleted.
-std::string lendingOf(const clang::CXXRecordDecl* owner, llvm::StringRef name) {
-  clang::ASTContext& context = owner->getASTContext();
+std::string lendingOf(const clang::CXXRecordDecl* owner, clang::DeclarationName name) {
+  const clang::ASTContext& context = owner->getASTContext();
   clang::PrintingPolicy policy = context.getPrintingPolicy();
   policy.SuppressUnwrittenScope = policy.FullyQualifiedName = true;
   const std::string scope = "::" + clang::QualType(tagType(owner)).getAsString(policy);
-  const clang::DeclContextLookupResult overloads = owner->lookup(&context.Idents.get(name));
-  if (overloads.isSingleResult()) return "(&" + scope + "::" + name.str() + "), " + scope;
+  const std::string address = "&" + scope + "::" + name.getAsString();
+  const clang::DeclContextLookupResult overloads = owner->lookup(name);
+  if (overloads.isSingleResult()) return "(" + address + "), " + scope;
   std::vector<std::string> addresses;
   for (const clang::NamedDecl* found : overloads) {
     const auto* method = llvm::cast<clang::CXXMethodDecl>(found);
     if (!method->isReferenced() || method->isDeleted()) continue;
-    const clang::QualType type = method->getType().getCanonicalType();
-    addresses.push_back("static_cast<std::type_identity_t<" + type.getAsString(policy) + ">(" +
-                        (method->isImplicitObjectMemberFunction() ? scope + "::" : "") + "*)>(&" + scope +
-                        "::" + name.str() + ")");
+    const clang::QualType type = method->isImplicitObjectMemberFunction()
+                                     ? memberPointerType(method, owner)
+                                     : context.getPointerType(method->getType());
+    addresses.push_back("static_cast<" + type.getCanonicalType().getAsString(policy) + ">(" + address + ")");
   }
   return "(" + join(addresses) + "), " + scope;
 }
@@ -95,9 +96,10 @@ bool PrivateEntries::excuses(clang::DiagnosticsEngine::Level level, const clang:
   const llvm::StringRef text = sources.getBufferData(file);
   const unsigned end = offset + name.getAsString().size();
   // A call stays an error: only the name is lent.
-  if (!text.take_front(offset).rtrim().ends_with("::") || text.drop_front(end).ltrim().starts_with("("))
+  if (!text.take_front(offset).rtrim().ends_with("::") || text.slice(offset, end) != name.getAsString() ||
+      text.drop_front(end).ltrim().starts_with("("))
     return false;
-  Use& use = uses_.try_emplace(startOfName(text, offset), Use{offset, end}).first->second;
+  Use& use = uses_.try_emplace(startOfName(text, offset), Use{offset, end, name}).first->second;
   if (!llvm::is_contained(use.classes, owner)) use.classes.push_back(owner);
   return isExcusing_ = true;
 }
@@ -114,7 +116,7 @@ void PrivateEntries::rewrite(const clang::ASTContext& context, std::map<unsigned
         insertions[*--starts_.upper_bound(declarationRound(context.getTranslationUnitDecl(), begin))];
     before += "INLAY_LENDER(" + key + ", " + name.str() + ") ";
     for (const clang::CXXRecordDecl* owner : use.classes)
-      before += "INLAY_LEND(" + key + ", " + lendingOf(owner, name) + ") ";
+      before += "INLAY_LEND(" + key + ", " + lendingOf(owner, use.declared) + ") ";
 
     const unsigned colons = text.take_front(use.name).rfind("::");
     insertions[begin] +=

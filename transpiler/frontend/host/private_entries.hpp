@@ -32,6 +32,7 @@ class PrivateEntries {
   struct Use {
     unsigned name;  // the offset of the function's own
     unsigned end;
+    clang::DeclarationName declared;
     std::vector<const clang::CXXRecordDecl*> classes =
         {};  // in a template, the same text may stand for several
   };

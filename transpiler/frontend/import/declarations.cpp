@@ -121,7 +121,11 @@ Diagnostic missingBody(const Function& function, const clang::FunctionDecl* decl
     const clang::CXXRecordDecl* pointee = parameter->getType()->getPointeeCXXRecordDecl();
     return pointee != nullptr && simpleName(pointee) == "_IO_FILE";
   };
-  const std::string name = quote(simpleName(decl) == "__errno_location" ? "errno" : function.displayName);
+  // Users know a library's class, but not its private functions.
+  const bool isInternal = isLibrary && function.parent != nullptr && simpleName(decl).starts_with('_');
+  const std::string name = quote(simpleName(decl) == "__errno_location" ? "errno"
+                                 : isInternal                           ? function.parent->displayName
+                                                                        : function.displayName);
   if (decl->isExternC() && llvm::is_contained({"rand", "drand48"}, simpleName(decl))) {
     return {{},
             name + " does not exist on the device",

@@ -31,7 +31,14 @@ bool hasSignature(const Importer& importer, const clang::NamedDecl* decl, const 
   const auto* given = wanted->castAs<clang::FunctionProtoType>();
   const auto* actual = function->getType()->castAs<clang::FunctionProtoType>();
   return (!given->isConst() || actual->isConst()) &&
+         (given->getRefQualifier() == clang::RQ_None ||
+          given->getRefQualifier() == actual->getRefQualifier()) &&
          llvm::equal(given->param_types(), actual->param_types(), isSameUnqualifiedType);
+}
+
+bool isConstMethod(const Found<clang::NamedDecl>& one) {
+  const auto* method = dyn_cast<clang::CXXMethodDecl>(one.decl);
+  return method != nullptr && method->isConst();
 }
 
 }  // namespace
@@ -67,9 +74,14 @@ Declarations NameLookup::find(const ConfigName& name) {
           address != nullptr ? dyn_cast<clang::DeclRefExpr>(address->getSubExpr()) : nullptr;
       if (reference != nullptr) found.push_back({importer.get(), reference->getDecl()});
     } else if (const clang::DeclContext* scope = scopeOf(*importer, name)) {
+      Declarations fitting;
       for (const clang::NamedDecl* decl : importer->unit->lookUp(scope, name.last)) {
-        if (hasSignature(*importer, decl, name)) found.push_back({importer.get(), decl});
+        if (hasSignature(*importer, decl, name)) fitting.push_back({importer.get(), decl});
       }
+      // A signature may leave out `const`, unless there is a twin without it.
+      if (!name.signature.empty() && !llvm::all_of(fitting, isConstMethod))
+        std::erase_if(fitting, isConstMethod);
+      llvm::append_range(found, fitting);
     }
   }
   return found;
@@ -101,7 +113,10 @@ bool NameLookup::isAmbiguous(const config::Text& text, const Declarations& found
     const clang::FunctionDecl* function = decl->getAsFunction();
     ambiguity.notes.push_back(
         {importer->locate(decl),
-         "it could be this" + (function ? ", of type " + quote(function->getType().getAsString()) : "")});
+         "it could be this" + (function
+                                   ? ", of type " + quote(function->getType().getCanonicalType().getAsString(
+                                                        importer->context().getPrintingPolicy()))
+                                   : "")});
   }
   ambiguity.notes.push_back({{}, "add the parameter types in parentheses after the name"});
   linker_.diagnostics.error(ambiguity);
