@@ -48,7 +48,13 @@ add_library(inlay_core STATIC ${core_sources} pipeline.cpp specialised_kernel.cp
 set_target_properties(inlay_core PROPERTIES
   POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
 target_include_directories(inlay_core PUBLIC . ${PROJECT_SOURCE_DIR}/runtime/include)  # for inlay/forms.hpp
-target_include_directories(inlay_core SYSTEM PUBLIC ${LLVM_INCLUDE_DIRS})
+# LLVM's own folder may also hold libc++abi's cxxabi.h, which would hide libstdc++'s.
+set(llvm_headers ${CMAKE_CURRENT_BINARY_DIR}/llvm-headers)
+file(MAKE_DIRECTORY ${llvm_headers})
+foreach(folder llvm llvm-c clang clang-c)
+  file(CREATE_LINK ${LLVM_INCLUDE_DIR}/${folder} ${llvm_headers}/${folder} SYMBOLIC)
+endforeach()
+target_include_directories(inlay_core SYSTEM PUBLIC ${llvm_headers})
 target_precompile_headers(inlay_core PRIVATE <algorithm> <deque> <functional> <map> <memory> <optional> <ranges> <set>
   <span> <string> <unordered_map> <unordered_set> <vector> <llvm/ADT/StringExtras.h>)
 # Parsing takes most of a run, so more optimisation would cost build time and gain little.

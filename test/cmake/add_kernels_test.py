@@ -80,9 +80,9 @@ class InstalledWithNinjaAndGcc(ConsumerTest):
     def test(self) -> None:
         self.copy_project()
         prefix = self.project.install_inlay()
-        self.project.configure_with_package(
-            prefix, "-GNinja", "-DCMAKE_CXX_COMPILER=g++", "-DCMAKE_BUILD_TYPE=Release"
-        )
+        # GNU ld lists a library's path without escaping its spaces, so every build would link again.
+        options = ["-DCMAKE_BUILD_TYPE=Release", "-DCMAKE_LINK_DEPENDS_USE_LINKER=OFF"]
+        self.project.configure_with_package(prefix, "-GNinja", "-DCMAKE_CXX_COMPILER=g++", *options)
         self.check_first_build()
         self.check_reruns()
 

@@ -68,7 +68,7 @@ class Database(Workspace):
     def test_clangs_precompiled_header_is_read_as_text(self) -> None:
         self.write("build/pch.hpp", "#define ANSWER 42\n")
         self.database(
-            "clang++ -Xclang -include-pch -Xclang pch.pch -Xclang -include -Xclang pch.hpp -c ../src/a.cpp"
+            "c++ -Xclang -include-pch -Xclang pch.pch -Xclang -include -Xclang pch.hpp -c ../src/a.cpp"
         )
         self.assertIn("*out = 42;", self.inlay("src/a.cpp", "-p", "build").stdout)
 

@@ -35,13 +35,16 @@ constexpr auto oneOrOverloads() {
 #define INLAY_LENDER(key, name)                                                                            \
   _Pragma("GCC diagnostic push") INLAY_ALLOW_PLAIN_FRIEND                                                  \
   namespace {                                                                                              \
+  struct key##_use {};                                                                                     \
   template <class> struct key##_tag { friend constexpr auto inlay_lent(key##_tag); };                      \
   template <class Class, auto... addresses> struct key##_lender {                                          \
-    friend constexpr auto inlay_lent(key##_tag<Class>) { return ::inlay::glue::oneOrOverloads<addresses...>(); } \
+    friend constexpr auto inlay_lent(key##_tag<Class>) {                                                   \
+      return ::inlay::glue::oneOrOverloads<addresses...>();                                                \
+    }                                                                                                      \
   };                                                                                                       \
   template <class Class> constexpr auto key() {                                                            \
     if constexpr (requires { &Class::name; }) return &Class::name;                                         \
-    else return inlay_from(key##_tag<void>{}, static_cast<Class*>(nullptr));                               \
+    else return inlay_from(key##_use{}, static_cast<Class*>(nullptr));                                     \
   }                                                                                                        \
   }                                                                                                        \
   _Pragma("GCC diagnostic pop")
@@ -52,6 +55,6 @@ constexpr auto oneOrOverloads() {
 #define INLAY_LEND(key, addresses, ...)                                                                    \
   namespace {                                                                                              \
   template struct key##_lender<__VA_ARGS__, INLAY_UNWRAP addresses>;                                       \
-  constexpr auto inlay_from(key##_tag<void>, __VA_ARGS__*) { return inlay_lent(key##_tag<__VA_ARGS__>{}); } \
+  constexpr auto inlay_from(key##_use, __VA_ARGS__*) { return inlay_lent(key##_tag<__VA_ARGS__>{}); }      \
   }
 // clang-format on

@@ -4,6 +4,16 @@ constexpr double inlay_pi = 3.141592653589793238;
 constexpr double inlay_root_pi = 1.772453850905516027;
 constexpr double inlay_root_2 = 1.414213562373095049;
 
+// C23 has these too, so a newer <math.h> declares them.
+extern "C" {
+inline double cospi(double x) noexcept;
+inline double rsqrt(double x) noexcept;
+inline double sinpi(double x) noexcept;
+inline float cospif(float x) noexcept;
+inline float rsqrtf(float x) noexcept;
+inline float sinpif(float x) noexcept;
+}
+
 inline double rsqrt(double x) noexcept { return 1 / sqrt(x); }
 inline double rcbrt(double x) noexcept { return 1 / cbrt(x); }
 inline double rhypot(double x, double y) noexcept { return 1 / hypot(x, y); }
