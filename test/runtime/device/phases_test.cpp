@@ -95,9 +95,9 @@ bool defineRecursion() {
 }
 
 bool defineIdentities() {
-  const glue::EntryPoint& entry = entryPoint(kModule, {kWeigh});
+  const glue::EntryPoint* entry = &entryPoint(kModule, {kWeigh});
   for (const char* identity : {"map<once>", "map<once>", "map<Local>"})
-    glue::registerEntryPoint(identity, entry);
+    glue::registerEntryPoint(identity, *entry);
   glue::registerEntryPoint("map<Local>", entryPoint(kModule, {kWeigh}));
   return true;
 }
