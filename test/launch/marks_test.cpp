@@ -166,3 +166,54 @@ TEST(Marks, OfAnotherArgumentLeadIntoAResidentThatTheSameKernelWrites) {
   EXPECT_EQ(launch<readAndAdvance>(resident, &menu.labels[1]), 21);
   EXPECT_EQ(launch<readAndAdvance>(resident, &menu.labels[1]), 22);
 }
+
+INLAY_ENTRY_POINT bool isBefore(const Selection& selection, const int* number) {
+  return number < selection.number;
+}
+
+INLAY_ENTRY_POINT int countBefore(const Ints& numbers, const int* end) {
+  int count = 0;
+  for (const int& number : numbers) count += &number < end ? number : 0;
+  return count;
+}
+
+TEST(Marks, KeepTheirOrderOrAreRefused) {
+  const Ints numbers = {1, 2, 4};
+  const Selection selection{&numbers[1], nullptr};
+  for (const int& number : numbers) {
+    EXPECT_SAME_RESULT(isBefore, selection, &number);
+    EXPECT_EQ(launch<countBefore>(Resident(numbers), &number), countBefore(numbers, &number));
+  }
+  EXPECT_THAT(errorOf([&] { launch<isBefore>(Resident(selection), &numbers[2]); }),
+              HasSubstr("does not keep their order"));
+}
+
+struct Chain {
+  int value = 1;
+  Chain* parent = nullptr;
+};
+
+struct Chains {
+  std::vector<Chain> all;
+  Chain* chosen = nullptr;
+};
+
+struct Pointing {
+  Chain* at;
+};
+
+INLAY_ENTRY_POINT void chooseFirst(Chains& chains) { chains.chosen = chains.all.data(); }
+INLAY_ENTRY_POINT void point(Chains& chains, Pointing& pointing) { pointing.at = chains.chosen; }
+INLAY_ENTRY_POINT bool pointsAtLast(const Chains& chains, const Pointing& pointing) {
+  return pointing.at != chains.chosen && pointing.at == &chains.all[1];
+}
+
+TEST(Marks, IntoAnotherResidentAreRefusedAlsoOnceKernelsShareTheUploads) {
+  Chains chains{std::vector<Chain>(2)};
+  Pointing pointing{&chains.all[1]};
+  Resident first(chains);
+  Resident second(pointing);
+  launch<chooseFirst>(first);
+  EXPECT_THAT(errorOf([&] { launch<point>(first, second); }), HasSubstr("put both into one Resident"));
+  EXPECT_THAT(errorOf([&] { launch<pointsAtLast>(first, second); }), HasSubstr("shares objects"));
+}

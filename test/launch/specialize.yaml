@@ -1,4 +1,5 @@
 bindings:
+  Planet: "*"
   Term: "*"
   Cell: "*"
   Mixed::shape: "*"

@@ -268,6 +268,56 @@ TEST(Specialize, DoesNotTakeACopyForAnotherObject) {
               HasSubstr("compares addresses, and 'placeOf.wanted'"));
 }
 
+struct Row {
+  Ints cells = {1};
+};
+
+struct Table {
+  std::vector<Row> rows;
+};
+
+struct Cursor {
+  const Row* row;
+  const int* cell;
+};
+
+INLAY_ENTRY_POINT int underCursor(const Cursor& cursor, const Table& table) {
+  return cursor.row == table.rows.data() ? table.rows[0].cells[0] : 0;
+}
+
+INLAY_ENTRY_POINT bool isPast(const Cursor& cursor, const int* cell) { return cursor.cell < cell; }
+
+TEST(Specialize, DoesNotLoseWhatAPointerThatIsOnlyComparedLeadsTo) {
+  const Table table{{Row()}};
+  const Ints cells(3);
+  const Cursor cursor{table.rows.data(), &cells[1]};
+  const auto kernel = specialize<underCursor>(cursor);
+  EXPECT_THAT(errorOf([&] { kernel(table); }), HasSubstr("compares addresses"));
+  EXPECT_THAT(errorOf([&] { kernel(inlay::Resident(table)); }), HasSubstr("compares addresses"));
+  EXPECT_THAT(errorOf([&] { specialize<isPast>(cursor)(&cells[2]); }),
+              HasSubstr("does not keep their order"));
+}
+
+struct Planet {
+  virtual ~Planet() = default;
+};
+struct Rocky : Planet {};
+struct Gaseous : Planet {};
+using Planets = std::vector<std::unique_ptr<Planet>>;
+
+INLAY_ENTRY_POINT bool isFirst(const Planets& planets, const Planet* planet) {
+  return planets[0].get() == planet;
+}
+
+TEST(Specialize, DoesNotTakeACopyInASetForAnotherObject) {
+  Planets planets;
+  planets.push_back(std::make_unique<Rocky>());
+  const Gaseous other;
+  const auto kernel = specialize<isFirst>(planets);
+  EXPECT_FALSE(kernel(&other));
+  EXPECT_THAT(errorOf([&] { kernel(planets[0].get()); }), HasSubstr("compares addresses"));
+}
+
 INLAY_ENTRY_POINT int weighted(int count, const int* weights) {
   return std::accumulate(weights, weights + count, 0);
 }

@@ -202,9 +202,11 @@ struct Chain {
   std::shared_ptr<Filter> filter;
   int (*before)(int) = nullptr;
   std::function<int(int)> after = {};
+  std::function<int()> never = {};
   bool filters() const { return filter != nullptr; }
 };
 INLAY_ENTRY_POINT int f(const Chain& c) {
+  if (c.never) return c.never();
   const int x = c.before ? c.before(c.source->next()) : c.source->next();
   return (c.filters() ? c.filter->pass(x) : x) + (c.after ? c.after(0) : 0);
 }

@@ -91,6 +91,7 @@ class Follower {
     const auto [entry, isNew] = sets_.try_emplace(setIn(transfer.type));
     if (isNew) entry->second = create({.argument = pointer.argument, .standsForSet = true});
     Object* set = entry->second;
+    set->anyCase = transfer.cases.empty() ? nullptr : transfer.cases.front();
     pointer.targets.insert(set);
     for (const Transfer* member : isNew ? transfer.cases : std::vector<Transfer*>()) {
       Object& holder = *create({.argument = pointer.argument});

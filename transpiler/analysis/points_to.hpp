@@ -35,6 +35,7 @@ struct Object {
   Refs targets = {};
   Object* firstTarget = nullptr;      // of those, the array or object that the launch has it point to
   const Transfer* pointer = nullptr;  // what it is, if it is a Pointer or a Set of the host's
+  const Transfer* anyCase = nullptr;  // if it stands for a set; every way to the set shares it
 
   /// Lives in the host's memory in the ordinary call, rather than being the entry point's own copy.
   [[nodiscard]] bool isHosts() const {

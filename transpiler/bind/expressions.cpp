@@ -340,8 +340,8 @@ Expr* BodyBinder::assign(const Expr& source, Expr* copy) {
 }
 
 Expr* BodyBinder::nullTest(Expr* pointer, const Type& imported) {
-  if (isAlwaysNull(pointer->type)) return after(pointer, program_.boolean(false));
   round_.memberUses.noteNullTest(target_, imported);
+  if (isAlwaysNull(pointer->type)) return after(pointer, program_.boolean(false));
   if (pointer->is(ExprKind::AddressOf) || (pointer->is(ExprKind::Literal) && pointer->integer != 0))
     return after(pointer, program_.boolean(true));
   return nullptr;

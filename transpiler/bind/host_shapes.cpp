@@ -143,8 +143,8 @@ const Type* HostShapes::unbound(const Holder& holder, const std::string& what, c
     notes.push_back({{},
                      what.ends_with("class")
                          ? "no class in the sources implements it; add the file that defines one"
-                         : "the sources convert nothing to its type; bind it to a function under 'bindings' "
-                           "in {config}"});
+                         : "the sources convert nothing to its type; bind it to a function, or to null, "
+                           "under 'bindings' in {config}"});
   } else {
     const std::string spelled = yamlText(key);
     notes.push_back({{}, "add this under 'bindings' in {config}:  " + spelled + ": \"*\""});

@@ -115,15 +115,32 @@ class PointerChecker {
       checkBytesBetween(expr, left, right, first != expr.operand() || first->isCast(CastKind::Reinterpret));
     if (expr.op == Operator::Subtract) noteDistance(expr, left, right);
     if (expr.op >= Operator::Less && expr.op <= Operator::GreaterEqual)
-      accesses_.ordersPointers |= !homesOf(left).empty() && !homesOf(right).empty();
+      noteOrder(homesOf(left), homesOf(right));
+  }
+
+  void noteOrder(const Homes& left, const Homes& right) {
+    accesses_.ordersPointers |= !left.empty() && !right.empty();
+    // A loop whose pointer and end may both be in either array stays in one of them.
+    const auto isOnBothSides = [&](const Object* home) {
+      return home->isIndexed && left.contains(home) && right.contains(home);
+    };
+    for (const Object* one : left) {
+      for (const Object* other : right) {
+        if (one->argument == other->argument || (isOnBothSides(one) && isOnBothSides(other))) continue;
+        accessOf(accesses_, *one).use.isOrdered = accessOf(accesses_, *other).use.isOrdered = true;
+      }
+    }
   }
 
   void noteRelated(const Refs& left, const Refs& right) {
     const auto transfersOf = [](const Refs& objects) {
       std::vector<const Transfer*> homes;
       for (const Object* object : objects) {
-        if (object->isHosts())
+        if (object->anyCase != nullptr) {
+          homes.push_back(object->anyCase);
+        } else if (object->isHosts()) {
           homes.push_back(object->upload != nullptr ? object->upload : object->argument->transfer);
+        }
       }
       return homes;
     };

@@ -41,7 +41,9 @@ class Chooser {
  public:
   Chooser(Program& program, Sources& sources)
       : program_(program), sources_(sources), bindables_(findBindables(sources)) {
-    std::erase_if(bindables_, [](const Bindable& bindable) { return bindable.candidates.isNull(); });
+    std::erase_if(bindables_, [](const Bindable& bindable) {
+      return bindable.candidates.isNull() && !bindable.isCallable();
+    });
     for (const Bindable& bindable : bindables_) {
       Binding& binding = chosen_.emplace_back(bindable.candidates);
       binding.isSet = binding.isAll = namesIn(binding).size() > 1;
@@ -61,6 +63,11 @@ class Chooser {
     std::string variants;
     for (std::size_t i = 0; i < bindables_.size(); ++i) {
       const Bindable& bindable = bindables_[i];
+      if (bindable.candidates.isNull()) {
+        if (outcome_.used.contains(bindable.key) && outcome_.testedForNull.contains(bindable.key))
+          bindings += "  " + yamlText(bindable.key) + ": null  # the sources convert nothing to it\n";
+        continue;
+      }
       // An interface's binding also holds for the classes below it, unless they have their own.
       const auto wouldInherit = [&](const Record* ancestor) {
         return outcome_.used.contains(ancestor->displayName);
@@ -177,7 +184,8 @@ class Chooser {
   void allowNull(std::size_t position) {
     Binding set = chosen_[position];
     const std::string& key = bindables_[position].key;
-    if (set.isSet || !outcome_.testedForNull.contains(key) || !outcome_.used.contains(key)) return;
+    if (set.isSet || set.isNull() || !outcome_.testedForNull.contains(key) || !outcome_.used.contains(key))
+      return;
     set.isSet = true;
     set.isAll = !canName(set);
     if (Outcome outcome = attempt(position, set); outcome.errors <= outcome_.errors) {

@@ -32,6 +32,11 @@ bool areComparable(const glue::Kernel& kernel, const glue::Layout* one, const gl
          });
 }
 
+bool hasOrderedRanges(const Snapshot& snapshot) {
+  return snapshot.kernel->ordersPointers &&
+         std::ranges::any_of(snapshot.uses, &glue::LoopUse::isOrdered, &RangeUse::use);
+}
+
 void adaptMarks(Snapshot& snapshot) {
   for (const glue::Forms forms : snapshot.kernel->compared) {
     forEachWithEarlier(snapshot, forms, [&](RangeId id, RangeId earlier) {

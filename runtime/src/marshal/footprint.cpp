@@ -155,7 +155,9 @@ bool Footprint::shares(const Area& wanted) const {
          find({wanted.begin - 1, wanted.end + 1, nullptr, nullptr}, marksEnd) != nullptr;
 }
 
-bool Footprint::shares(const Range& range) const { return shares(areaOf(range)); }
+bool Footprint::shares(const Range& range) const {
+  return shares(range.isMark ? markOf(range) : areaOf(range));
+}
 
 bool Footprint::meets(const Area& wanted, const LayoutTest& fits) const {
   const auto isMeant = [&](const Area& area) { return area.element != nullptr && fits(area.element); };

@@ -33,8 +33,8 @@ class Footprint {
   bool shares(const Footprint& other) const;
   /// Whether a converted object or mark whose layout passes the test lies where the range does, or where one
   /// of the other's does.
-  bool meets(const Range& range, const LayoutTest& fits) const;
-  bool meets(const Footprint& other, const LayoutTest& fits) const;
+  bool meets(const Range& range, const LayoutTest& fits = anyLayout) const;
+  bool meets(const Footprint& other, const LayoutTest& fits = anyLayout) const;
   /// Whether the range is a single object, of which the upload has only the place.
   bool marks(const Range& range) const;
 
@@ -64,6 +64,7 @@ class Footprint {
   };
 
   static Area areaOf(const Range& range);
+  static bool anyLayout(const glue::Layout* /*layout*/) { return true; }
   static Area markOf(const Range& range);
   template <class Predicate>
   const Area* find(const Area& wanted, const Predicate& accepts) const;

@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include "marshal/matching.hpp"
 #include "marshal/names.hpp"
 #include "marshal/paths.hpp"
 
@@ -172,8 +173,9 @@ class Message {
       expected = live.setting == live.shown ? "another source's class of that name" : "another one";
     text_ += "\n  " + spell(nearest_.snapshot, miss.place) + " is " + live.shown +
              ", but the kernel was made for " + expected;
-    if (miss.data == nullptr && miss.layout->form == Form::Embedded)
-      text_ += "; to allow both, bind it to a list, even of one class";
+    const bool isNull =
+        miss.layout->form == Form::Choice ? functionAt(miss.data) == nullptr : miss.data == nullptr;
+    if (isNull) text_ += "; to allow both, bind it to a list, even of one";
     suggest(miss, live);
   }
 

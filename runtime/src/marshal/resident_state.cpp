@@ -131,7 +131,8 @@ ResidentState::Facts ResidentState::examine(const Snapshot& snapshot) {
            .mirrors = {},
            .overlap = snapshot.writes ? findOverlap(snapshot) : "",
            .writes = snapshot.writes,
-           .relinks = snapshot.relinks},
+           .relinks = snapshot.relinks,
+           .isOrdered = hasOrderedRanges(snapshot)},
           countObjects(snapshot)};
 }
 

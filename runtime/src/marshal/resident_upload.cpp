@@ -40,11 +40,10 @@ class Living {
   std::vector<std::weak_ptr<const T>> members_;
 };
 
-/// Merged layouts are none of the kernel's own, so their size must tell which class they are of.
+/// Only its size tells which class a merged layout is of.
 Footprint::LayoutTest testOfLayouts(const ResidentUpload& upload, const Range& range,
                                     const glue::Kernel& kernel) {
-  const bool isMerged = upload.tracking != nullptr && !upload.tracking->arguments.empty();
-  return [isMerged, own = range.element, &kernel](const glue::Layout* layout) {
+  return [isMerged = upload.isMerged(), own = range.element, &kernel](const glue::Layout* layout) {
     return isMerged ? layout->hostSize == own->hostSize : areComparable(kernel, own, layout);
   };
 }

@@ -47,6 +47,8 @@ struct ResidentUpload {
   /// The uploads and changes that were found to have nothing to do with this one.
   mutable std::set<std::weak_ptr<const void>, std::owner_less<>> separate;
 
+  /// Its layouts are none of any kernel's own.
+  bool isMerged() const { return tracking != nullptr && !tracking->arguments.empty(); }
   /// Where another argument's range is in it, if that may lead there.
   const std::byte* addressOf(const Range& range, const glue::Kernel& kernel) const;
   /// Whether the range is of objects that it has or marks, in a layout that the kernel compares with the
@@ -63,6 +65,7 @@ struct ResidentPart {
   std::string overlap;          // as findOverlap gives it
   bool writes = false;
   bool relinks = false;
+  bool isOrdered = false;  // as hasOrderedRanges says
 
   void writeParameter(std::byte* image) const;
 };

@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "inlay/error.hpp"
+#include "marshal/compared.hpp"
 #include "marshal/leaves.hpp"
 #include "marshal/paths.hpp"
 #include "marshal/resident_state.hpp"
@@ -127,7 +128,10 @@ void rejectSharing(const Snapshot& snapshot, std::size_t first, std::size_t seco
                 nameOf(snapshot, second) + " or back; put both into one Resident");
   }
   const bool areReadAlike = one.upload == other.upload && !one.writes && !other.writes;
-  const auto overlaps = [&] { return these.shares(those) || these.writes(those) || those.writes(these); };
+  const auto overlaps = [&] {
+    return these.shares(those) || these.writes(those) || those.writes(these) ||
+           ((one.upload->isMerged() || other.upload->isMerged()) && these.meets(those));
+  };
   const auto isInBoth = [&](glue::Forms forms) {
     return these.meets(those,
                        [&](const glue::Layout* layout) { return std::ranges::count(forms, layout) != 0; });
@@ -156,6 +160,23 @@ void rejectUnfetched(const Snapshot& snapshot, const std::shared_ptr<const Unfet
           return changes->footprint->writes(*part->upload->footprint);
         }))
       reject("part of " + nameOf(snapshot, i));
+  }
+}
+
+void rejectLostOrder(const Snapshot& snapshot) {
+  const ResidentUpload* ordered = nullptr;
+  bool areApart = hasOrderedRanges(snapshot);
+  for (std::size_t i = 0; i < snapshot.residents.size(); ++i) {
+    const ResidentPart* part = snapshot.residents[i].get();
+    if (part == nullptr || (!part->isOrdered && !snapshot.ordersResident)) continue;
+    areApart |= ordered != nullptr && ordered != part->upload.get();
+    ordered = part->upload.get();
+    if (areApart) {
+      throw Error(
+          "the kernel compares an address in " + nameOf(snapshot, i) +
+          " by '<' with one outside it, and the device does not keep their order; compare indices, or "
+          "launch without the Resident");
+    }
   }
 }
 
@@ -218,6 +239,7 @@ void rejectResidentOverlaps(const Snapshot& snapshot) {
       if (parts[earlier] != nullptr) rejectSharing(snapshot, earlier, i);
     }
   }
+  rejectLostOrder(snapshot);
   for (const auto& changes : allUnfetched()) rejectUnfetched(snapshot, changes);
 }
 

@@ -523,6 +523,7 @@ class Walk {
     if (!at.hasImage()) return reach(at, range, target.gatherer), std::nullopt;
     if (const std::byte* address = residentAddressOf(range)) {
       out_.leadsIntoResident = true;
+      out_.ordersResident |= target.use != nullptr && target.use->isOrdered;
       store(at.image,
             std::uint64_t{target.tag} << glue::kTagShift | reinterpret_cast<std::uintptr_t>(address));
       return std::nullopt;

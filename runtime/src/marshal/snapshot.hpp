@@ -150,6 +150,7 @@ struct Snapshot {
   bool meetsWrittenAgain = false;  // two values lead to one plain range, which is written
   bool relinks = false;  // it has pointers that the kernel assigns, or what they may come to lead to
   bool leadsIntoResident = false;  // from another argument
+  bool ordersResident = false;     // and by a pointer that is LoopUse::isOrdered
 
   bool matches = true;
   Scratch<Check> checks = {};

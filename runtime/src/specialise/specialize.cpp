@@ -4,6 +4,7 @@
 #include "inlay/error.hpp"
 #include "launch/registry.hpp"
 #include "launch/specialization.hpp"
+#include "marshal/compared.hpp"
 #include "marshal/distances.hpp"
 #include "marshal/leaves.hpp"
 #include "marshal/mismatches.hpp"
@@ -28,6 +29,7 @@ struct Variant {
   std::vector<std::byte> table = {};
   DeviceMemory graph = {};                     // if some of it stays data
   std::optional<Footprint> comparedWith = {};  // the host's objects, if it compares addresses with theirs
+  bool isOrdered = false;                      // as hasOrderedRanges says of the leading arguments
 };
 
 /// An extent can still read it after the call.
@@ -88,6 +90,7 @@ class SpecialisedEntry final : public Specialization {
     const Variant& variant = *std::ranges::find(variants_, snapshot.kernel, &Variant::generic);
     rejectWrittenOriginals(snapshot, variant.originals);
     if (variant.comparedWith) rejectSharing(snapshot, *variant.comparedWith);
+    if (variant.isOrdered) rejectLostOrder(snapshot);
     return {&variant.code->entry(), variant.table.data()};
   }
 
@@ -124,6 +127,7 @@ class SpecialisedEntry final : public Specialization {
 
     const glue::Kernel& generic = *snapshot.kernel;
     Originals originals(snapshot);
+    const bool isOrdered = hasOrderedRanges(snapshot);
     FixedGraph graph(std::move(snapshot), values_.size());
     SpecialisedKernel made;
     try {
@@ -134,6 +138,7 @@ class SpecialisedEntry final : public Specialization {
     Variant& variant = variants_.emplace_back(Variant{&generic, graph.images(), std::move(originals)});
     variant.table = made.table;
     if (made.comparesWithLater) variant.comparedWith = graph.footprint();
+    variant.isOrdered = isOrdered && made.comparesWithLater;
     if (made.needsGraph) variant.graph = graph.upload();
     variant.code = SpecialisedCode::obtain(entry_, generic, values_.size(), std::move(made));
   }
@@ -161,14 +166,27 @@ class SpecialisedEntry final : public Specialization {
       const Range& range = snapshot.ranges[id];
       if (range.kind != Range::Kind::Plain && range.kind != Range::Kind::Converted) continue;
       const auto check = [&](std::uintptr_t begin, std::uintptr_t end) {
-        if (fixed.overlaps(begin, std::max(end, begin + 1)))
+        if (fixed.overlaps(begin, std::max(end, begin + 1)) ||
+            (!range.isBatch && (fixed.shares(range) || fixed.meets(range))))
           reject("'" + spell(snapshot, snapshot.originOf(id)) + "'");
       };
       forEachStretch(snapshot, range, check);
     }
     for (const auto& resident : snapshot.residents) {
-      if (resident != nullptr && resident->upload->footprint->shares(fixed)) reject("part of a Resident");
+      const Footprint* footprint = resident != nullptr ? resident->upload->footprint.get() : nullptr;
+      if (footprint != nullptr && (footprint->shares(fixed) || footprint->meets(fixed)))
+        reject("part of a Resident");
     }
+  }
+
+  void rejectLostOrder(const Snapshot& later) const {
+    const auto isOrdered = [](const auto& part) { return part != nullptr && part->isOrdered; };
+    if (!hasOrderedRanges(later) && !later.ordersResident && std::ranges::none_of(later.residents, isOrdered))
+      return;
+    throw Error(
+        "'" + std::string(entry_.name) +
+        "' compares an address that it was specialized for by '<' with one from a later "
+        "argument, and the device does not keep their order; compare indices, or specialize for both");
   }
 
   const glue::EntryPoint& entry_;

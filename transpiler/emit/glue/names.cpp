@@ -70,9 +70,9 @@ void GlueNames::refuseUnnamed(const std::string& name, Location location) {
                               "write it in a listed source or give it a name outside any function, or use a "
                               "named functor, which works everywhere");
   }
-  diagnostics_.error(
-      location, "the host glue cannot name " + quote(name),
-      "declare it, without 'static' and outside any function, in a header that a listed source includes");
+  diagnostics_.error(location, "the host glue cannot name " + quote(name),
+                     "list the source that defines it, in CMake under SOURCES; or declare it, without "
+                     "'static' and outside any function, where a listed source sees it");
 }
 
 std::string GlueNames::targetReader(const Record& holder) {
