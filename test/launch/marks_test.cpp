@@ -153,6 +153,18 @@ TEST(Marks, OfAnotherArgumentLeadIntoAResidentAlsoOnceItIsWritten) {
   }
 }
 
+TEST(Marks, LetKernelsShareAnUpload) {
+  Menu menu{{{{0, 10}}, {{0, 20}}}, nullptr, nullptr};
+  menu.chosen = &menu.labels[1];
+  Resident resident(menu);
+  testing::internal::CaptureStderr();
+  for (int steps = 1; steps < 3; ++steps) {
+    launch<advanceLabels>(resident);
+    EXPECT_EQ(launch<readChosen>(resident), 20 + steps);
+  }
+  EXPECT_THAT(testing::internal::GetCapturedStderr(), testing::Not(HasSubstr("cannot share")));
+}
+
 INLAY_ENTRY_POINT int readAndAdvance(Menu& menu, const Label* given) {
   for (Label& label : menu.labels) {
     if (&label == given) return ++label.digits[1];

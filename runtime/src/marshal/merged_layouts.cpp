@@ -100,6 +100,12 @@ bool MergedLayouts::Node::isShared() const {
                              [&](const Source& other) { return other.kernel != sources.begin()->kernel; });
 }
 
+bool MergedLayouts::keepsApart(glue::Forms forms) const {
+  const auto isMeant = [&](const Source& source) { return std::ranges::count(forms, source.layout) != 0; };
+  return std::ranges::count_if(
+             nodes_, [&](const Node& node) { return std::ranges::any_of(node.sources, isMeant); }) > 1;
+}
+
 bool MergedLayouts::sharesAssignedPointers() const {
   return std::ranges::any_of(nodes_, [](const Node& node) { return node.isAssigned && node.isShared(); });
 }

@@ -18,6 +18,8 @@ class MergedLayouts {
   /// A copy of an argument's layout, which leads to objects with all that any added layout uses of them.
   const glue::Layout* add(const glue::Layout& argument, const glue::Module& module);
 
+  /// Whether some of these have not become one layout.
+  bool keepsApart(glue::Forms forms) const;
   /// Whether one kernel assigns a pointer that another follows.
   bool sharesAssignedPointers() const;
   /// Whether where such a pointer leads may decide if iterations conflict. Otherwise it does not, as long as

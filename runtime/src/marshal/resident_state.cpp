@@ -198,9 +198,7 @@ bool ResidentState::uploadTogether(Facts ofLast) {
     facts.size() > i ? void(++i) : void(roots_.erase(roots_.begin() + static_cast<std::ptrdiff_t>(i)));
   }
   facts.push_back(std::move(ofLast));
-  // Merged layouts would no longer tell which are forms of one class.
-  const auto comparesForms = [](const Root& root) { return !root.kernel->compared.empty(); };
-  if (roots_.size() == 1 || std::ranges::any_of(roots_, comparesForms)) return false;
+  if (roots_.size() == 1) return false;
 
   auto tracking = std::make_unique<Tracking>();
   for (const Root& root : roots_) {
@@ -210,7 +208,11 @@ bool ResidentState::uploadTogether(Facts ofLast) {
     if (!root.kernel->distances.empty()) tracking->kernel.distances = root.kernel->distances;
   }
   tracking->kernel.arguments = tracking->arguments;
-  if (tracking->layouts.mayComeToConflict()) return false;
+  const auto comparesTwoForms = [&](const Root& root) {
+    return std::ranges::any_of(root.kernel->compared,
+                               [&](glue::Forms forms) { return tracking->layouts.keepsApart(forms); });
+  };
+  if (tracking->layouts.mayComeToConflict() || std::ranges::any_of(roots_, comparesTwoForms)) return false;
   Snapshot& snapshot = tracking->snapshot = walkAll(tracking->kernel);
   const auto missesObjects = [&](const Facts& own) { return own.objects < countObjects(snapshot); };
   if (!snapshot.matches || !snapshot.problem.empty() ||
