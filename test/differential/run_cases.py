@@ -20,9 +20,12 @@ def main() -> int:
     parser = argument_parser(__doc__)
     parser.add_argument("cases", nargs="*", type=Path, default=[TEST_FOLDER / "cases"], metavar="CASE|FOLDER")
     parser.add_argument("--flag", action="append", default=[], help="one more for each case's compiler")
+    parser.add_argument(
+        "--skip", action="append", default=[], metavar="FOLDER/NAME", help="a case to leave out"
+    )
     arguments = parser.parse_args()
     try:
-        found = dict.fromkeys(find_cases(arguments.cases))
+        found = dict.fromkeys(case for case in find_cases(arguments.cases) if case.name not in arguments.skip)
         cases = [replace(case, flags=(*case.flags, *arguments.flag)) for case in found]
     except OSError as error:
         parser.error(str(error))

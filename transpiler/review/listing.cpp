@@ -96,7 +96,7 @@ std::string Listing::text() const {
     const auto [known, isNew] = merged.insert({group.identity, group});
     known->second.isInterface |= group.isInterface;
     for (const std::string& candidate : group.candidates) {
-      if (!llvm::is_contained(known->second.candidates, candidate))
+      if (std::ranges::count(known->second.candidates, candidate) == 0)
         known->second.candidates.push_back(candidate);
     }
   }
