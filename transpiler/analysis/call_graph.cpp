@@ -140,7 +140,9 @@ namespace {
 
 /// The class of a local that `user` only makes and destroys, such as a timer or a lock, if this is how.
 const Record* guardBehind(const Function& user, const Function& callee) {
-  if (callee.kind != FunctionKind::Constructor && callee.kind != FunctionKind::Destructor) return nullptr;
+  const bool makesOrEnds =
+      callee.kind == FunctionKind::Constructor || callee.kind == FunctionKind::Destructor;
+  if (!makesOrEnds || callee.parent == nullptr) return nullptr;
   const Record* found = nullptr;
   forEachStmt(user.body, [&](const Stmt* stmt) {
     const Record* record = stmt->is(StmtKind::Declare) ? stmt->variable->type->record : nullptr;

@@ -291,8 +291,9 @@ FunctionChoices Shapes::publish() {
   }
   FunctionChoices choices;
   for (Function* function : std::vector(functions_)) {
+    const bool isInSet = isSet(selectorFor(function));
     for (Function* target : targetsOf(selectorFor(function)))
-      choices[function].push_back({target, numberOf(target), isSet(selectorFor(function))});
+      choices[function].push_back({target, numberOf(target), isInSet});
   }
   return choices;
 }

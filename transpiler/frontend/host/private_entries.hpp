@@ -33,8 +33,8 @@ class PrivateEntries {
     unsigned name;  // the offset of the function's own
     unsigned end;
     clang::DeclarationName declared;
-    std::vector<const clang::CXXRecordDecl*> classes =
-        {};  // in a template, the same text may stand for several
+    // In a template, the same text may stand for several.
+    std::vector<const clang::CXXRecordDecl*> classes = {};
   };
 
   std::set<std::pair<std::string, std::string>> allowed_;  // the last words of each class and function
