@@ -160,7 +160,8 @@ int main() { return Mine().own() + first({}) + go<Fast>() + go<Box<int>>() + go<
     def test_a_cast_picks_among_private_overloads(self) -> None:
         self.write(
             "inlay.yaml",
-            'entry_points: ["A::f(int) const", "A::f(float) const", "A::f(char)", "A::f(int)", "A::operator()", "A::g() &"]\n',
+            'entry_points: ["A::f(int) const", "A::f(float) const", "A::f(char)", "A::f(int)",'
+            ' "A::operator()", "A::g() &"]\n',
         )
         self.write(
             "a.cpp",
