@@ -89,7 +89,9 @@ class Advice(Workspace):
     def test_init_gives_a_program_whose_launch_is_timed(self) -> None:
         self.write("plain.cpp", '#include "library.hpp"\n')
         self.assertRegex(self.inlay("plain.cpp", "--list").stdout, r"  Smooth .*\n    Line ")
-        self.assertNotIn("warning", self.inlay("main.cpp", "--init", "--entry", "Model::value").stderr)
+        options = ["--init", "--entry", "Model::value"]
+        self.assertNotIn("warning", self.inlay("plain.cpp", *options).stderr)
+        self.assertNotIn("warning", self.inlay("main.cpp", *options, "-o", "-").stderr)
         self.assertNotIn("variants", (self.folder / "inlay.yaml").read_text())
         time = r"\d+\.\d{3} ms"
         line = (
@@ -151,11 +153,11 @@ template <class T> class Box { int step() const { return 10 * sizeof(T); } };
 template <class C> int go() { return inlay::launch<&C::step>(C()); }
 struct Mine : Base { int own() const { return inlay::launch<&Mine::step>(*this); } };
 int first(Base base) { return inlay::launch<&decltype(base)::step>(base); }
-int main() { return Mine().own() + first({}) + go<Fast>() + go<Box<int>>() + go<Box<char>>(); }
+int main() { return Mine().own() + first({}) + go<Base>() + go<Fast>() + go<Box<int>>() + go<Box<char>>(); }
 """,
         )
         self.inlay("a.cpp", "-c", "inlay.yaml", "-o", "k.cu", "--glue", "glue.cpp")
-        self.run_here(self.build("glue.cpp"), status=152)
+        self.run_here(self.build("glue.cpp"), status=153)
 
     def test_a_cast_picks_among_private_overloads(self) -> None:
         self.write(
