@@ -1,7 +1,6 @@
 #include "marshal/footprint.hpp"
 
 #include <algorithm>
-#include <set>
 
 #include "marshal/leaves.hpp"
 
@@ -23,11 +22,11 @@ Footprint::Area Footprint::areaOf(const Range& range) {
           nullptr,       false,       range.listed};
 }
 
-Footprint::Area Footprint::markOf(const Range& range) {
-  Area mark = areaOf(range);
-  mark.end = mark.begin + 1;
-  mark.isMark = true;
-  return mark;
+Footprint::Area Footprint::areaOrMarkOf(const Range& range) {
+  Area area = areaOf(range);
+  area.isMark = range.isMark;
+  if (area.isMark) area.end = area.begin + 1;
+  return area;
 }
 
 Footprint::Footprint(const Snapshot& snapshot, const Placement& placement, const std::byte* memory)
@@ -46,7 +45,7 @@ Footprint::Footprint(const Snapshot& snapshot, const Placement& placement, const
         areas_.back().isWritten |= snapshot.comesBack(id);
       });
     } else if (!range.gathered && (range.begin() != range.end() || range.isMark)) {
-      areas_.push_back(range.isMark ? markOf(range) : areaOf(range));
+      areas_.push_back(areaOrMarkOf(range));
       areas_.back().address = memory + placement.offsets[id];
       areas_.back().isWritten = range.written;
     }
@@ -146,31 +145,29 @@ bool Footprint::writes(const Footprint& other) const {
   return other.anyArea([&](const Area& area) { return writes(area.begin, area.end); });
 }
 
-bool Footprint::shares(const Area& wanted) const {
+template <class Predicate>
+bool Footprint::anyContact(const Area& wanted, const Predicate& accepts) const {
   if (wanted.begin == wanted.end) return false;
   const auto marksEnd = [&](const Area& area) {
-    return area.coincidesWith(wanted) && (area.marksEndOf(wanted) || wanted.marksEndOf(area));
+    return accepts(area) && (area.marksEndOf(wanted) || wanted.marksEndOf(area));
   };
-  return anyOverlap(wanted, [&](const Area& area) { return area.coincidesWith(wanted); }) ||
+  return anyOverlap(wanted, accepts) ||
          find({wanted.begin - 1, wanted.end + 1, nullptr, nullptr}, marksEnd) != nullptr;
 }
 
-bool Footprint::shares(const Range& range) const {
-  return shares(range.isMark ? markOf(range) : areaOf(range));
+bool Footprint::shares(const Area& wanted) const {
+  return anyContact(wanted, [&](const Area& area) { return area.coincidesWith(wanted); });
 }
+
+bool Footprint::shares(const Range& range) const { return shares(areaOrMarkOf(range)); }
 
 bool Footprint::meets(const Area& wanted, const LayoutTest& fits) const {
   const auto isMeant = [&](const Area& area) { return area.element != nullptr && fits(area.element); };
-  const auto marksEnd = [&](const Area& area) {
-    return isMeant(area) && (area.marksEndOf(wanted) || wanted.marksEndOf(area));
-  };
-  return wanted.begin != wanted.end && isMeant(wanted) &&
-         (anyOverlap(wanted, isMeant) ||
-          find({wanted.begin - 1, wanted.end + 1, nullptr, nullptr}, marksEnd) != nullptr);
+  return isMeant(wanted) && anyContact(wanted, isMeant);
 }
 
 bool Footprint::meets(const Range& range, const LayoutTest& fits) const {
-  return meets(range.isMark ? markOf(range) : areaOf(range), fits);
+  return meets(areaOrMarkOf(range), fits);
 }
 
 bool Footprint::meets(const Footprint& other, const LayoutTest& fits) const {
@@ -178,22 +175,21 @@ bool Footprint::meets(const Footprint& other, const LayoutTest& fits) const {
 }
 
 const std::byte* Footprint::addressOfMark(const Range& mark, const LayoutTest& fits) const {
-  const Area wanted = markOf(mark);
-  // The end of an array counts only if no object starts there.
-  std::set<const std::byte*> within;
-  std::set<const std::byte*> atEnd;
+  const Area wanted = areaOrMarkOf(mark);
+  std::optional<const std::byte*> within;  // null once there are two
+  std::optional<const std::byte*> atEnd;
   anyOverlap({wanted.begin - 1, wanted.end, nullptr, nullptr}, [&](const Area& area) {
     if (area.element == nullptr || !fits(area.element) ||
         (wanted.begin - area.begin) % area.element->hostSize != 0)
       return false;
     const std::size_t index = (wanted.begin - area.begin) / area.element->hostSize;
     const std::byte* address = area.address + index * std::max<std::size_t>(area.element->deviceSize, 1);
-    if (wanted.begin < area.end) within.insert(address);
-    if (wanted.marksEndOf(area)) atEnd.insert(address);
+    if (wanted.begin < area.end) within = within.value_or(address) == address ? address : nullptr;
+    if (wanted.marksEndOf(area)) atEnd = atEnd.value_or(address) == address ? address : nullptr;
     return false;
   });
-  const std::set<const std::byte*>& found = within.empty() ? atEnd : within;
-  return found.size() == 1 ? *found.begin() : nullptr;
+  // The end of an array counts only if no object starts there.
+  return within.value_or(atEnd.value_or(nullptr));
 }
 
 bool Footprint::marks(const Range& range) const {

@@ -65,12 +65,15 @@ class Footprint {
 
   static Area areaOf(const Range& range);
   static bool anyLayout(const glue::Layout* /*layout*/) { return true; }
-  static Area markOf(const Range& range);
+  static Area areaOrMarkOf(const Range& range);
   template <class Predicate>
   const Area* find(const Area& wanted, const Predicate& accepts) const;
   /// Also searches the batches.
   template <class Predicate>
   bool anyOverlap(const Area& wanted, const Predicate& accepts) const;
+  /// Also accepts an array whose end is marked, and a mark at the end of `wanted`.
+  template <class Predicate>
+  bool anyContact(const Area& wanted, const Predicate& accepts) const;
   bool shares(const Area& wanted) const;
   bool meets(const Area& wanted, const LayoutTest& fits) const;
   bool touchesBatches(std::uintptr_t begin, std::uintptr_t end) const;

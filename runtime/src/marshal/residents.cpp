@@ -50,15 +50,17 @@ std::string nameOf(const Snapshot& snapshot, std::size_t position) {
          snapshot.kernel->arguments[position].name + "'";
 }
 
-/// Remembers it, since the test may take as long as an upload.
+/// Remembers it, since the test may take as long as an upload. It may depend on what a kernel has `compared`.
 template <class Test>
-bool isSeparate(const ResidentUpload& upload, const std::shared_ptr<const void>& other,
-                const Test& overlaps) {
+bool isSeparate(const ResidentUpload& upload, const std::shared_ptr<const void>& other, const Test& overlaps,
+                const glue::Forms* compared = nullptr) {
   const std::scoped_lock lock(upload.mutex);
-  if (upload.separate.contains(other)) return true;
+  if (const auto known = upload.separate.find(other);
+      known != upload.separate.end() && known->second.contains(compared))
+    return true;
   if (overlaps()) return false;
-  std::erase_if(upload.separate, [](const auto& known) { return known.expired(); });
-  upload.separate.insert(other);
+  std::erase_if(upload.separate, [](const auto& known) { return known.first.expired(); });
+  upload.separate[other].insert(compared);
   return true;
 }
 
@@ -128,16 +130,17 @@ void rejectSharing(const Snapshot& snapshot, std::size_t first, std::size_t seco
                 nameOf(snapshot, second) + " or back; put both into one Resident");
   }
   const bool areReadAlike = one.upload == other.upload && !one.writes && !other.writes;
-  const auto overlaps = [&] {
-    return these.shares(those) || these.writes(those) || those.writes(these) ||
-           ((one.upload->isMerged() || other.upload->isMerged()) && these.meets(those));
-  };
   const auto isInBoth = [&](glue::Forms forms) {
     return these.meets(those,
                        [&](const glue::Layout* layout) { return std::ranges::count(forms, layout) != 0; });
   };
-  if (areReadAlike || (one.upload != other.upload && isSeparate(*one.upload, other.upload, overlaps) &&
-                       std::ranges::none_of(snapshot.kernel->compared, isInBoth)))
+  const auto overlaps = [&] {
+    return these.shares(those) || these.writes(those) || those.writes(these) ||
+           ((one.upload->isMerged() || other.upload->isMerged()) && these.meets(those)) ||
+           std::ranges::any_of(snapshot.kernel->compared, isInBoth);
+  };
+  if (areReadAlike || (one.upload != other.upload &&
+                       isSeparate(*one.upload, other.upload, overlaps, snapshot.kernel->compared.data())))
     return;
   throw Error(nameOf(snapshot, first) + " shares objects with " + nameOf(snapshot, second) +
               (one.writes || other.writes
@@ -215,9 +218,10 @@ bool findOutdatedResidents(const Snapshot& snapshot, std::span<const detail::Hos
   for (const auto& part : snapshot.residents) {
     if (part == nullptr) continue;
     const ResidentUpload* upload = part->upload.get();
-    if (isOverlapped(snapshot, *upload->footprint) ||
-        (others && (!others->matches || !isCurrent(*upload, *others))))
-      upload->isOutdated = found = true;
+    if (!isOverlapped(snapshot, *upload->footprint) &&
+        (!others || (others->matches && isCurrent(*upload, *others))))
+      continue;
+    upload->isOutdated = found = true;
     for (const Range& range : snapshot.ranges) {
       if (liesPartlyIn(range, *upload->footprint) && upload->footprint->marks(range))
         part->owner->want(range.host);

@@ -111,7 +111,6 @@ class Walk {
   }
 
   std::optional<Snapshot> forResidents(const std::set<const void*>& wanted) && {
-    alone_ = true;
     wanted_ = &wanted;
     for (std::size_t i = 0; i < arguments_.size(); ++i) {
       if (arguments_[i].resident != nullptr) visitArgument(i);
@@ -173,6 +172,7 @@ class Walk {
     return std::move(out_);
   }
 
+  bool isOfResidents() const { return wanted_ != nullptr; }
   bool stopped() const { return (!out_.matches && !keepsChecks_) || batcher_.hasFailed(); }
 
   static Place placeOf(const Cursor& at) { return {at.range, at.offset}; }
@@ -455,7 +455,7 @@ class Walk {
 
   std::size_t extentOf(const Layout& layout, const Cursor& at, const View& view) {
     // There may be no memory behind a pointer that is only compared or overwritten.
-    const bool isWanted = alone_ && wanted_->contains(bytesAt(view.data) - layout.baseOffset);
+    const bool isWanted = isOfResidents() && wanted_->contains(bytesAt(view.data) - layout.baseOffset);
     if (layout.isEnd || (layout.unread && !isWanted)) return 0;
     const bool parameter = at.owner == addresses_.data();
     if (layout.extent == nullptr) {
@@ -467,7 +467,7 @@ class Walk {
       }
       return 1;
     }
-    if (parameter && alone_) {
+    if (parameter && isOfResidents()) {
       refuse(at, "has an extent, which may differ from launch to launch; make the Resident from a container");
       return 0;
     }
@@ -516,8 +516,8 @@ class Walk {
                       .listed = target.listed,
                       .written = target.written && at.hasImage(),
                       .repeated = target.repeated && at.hasImage(),
-                      .unread = target.unread && !alone_,  // other arguments may read a Resident
-                      .overwritten = target.overwritten && !alone_,
+                      .unread = target.unread && !isOfResidents(),  // other arguments may read a Resident
+                      .overwritten = target.overwritten && !isOfResidents(),
                       .isMark = target.isMark,
                       .gathered = target.gatherer != nullptr};
     if (!at.hasImage()) return reach(at, range, target.gatherer), std::nullopt;
@@ -591,7 +591,6 @@ class Walk {
   Snapshot out_;
   std::span<const HostArgument> arguments_;
   bool mayBatch_;
-  bool alone_ = false;
   bool keepsChecks_ = false;
   const HostArgument* given_ = nullptr;  // the argument that is being visited
   const std::set<const void*>* wanted_ = nullptr;
