@@ -135,7 +135,9 @@ INLAY_ENTRY_POINT int f(const Reader& reader) { return reader.read(); }
         )
 
     def test_only_a_listed_entry_point_may_be_named_though_private(self) -> None:
-        self.assertIn("is a private member", self.inlay("main.cpp", status=1).stderr)
+        self.assertRegex(
+            self.inlay("main.cpp", status=1).stderr, "(?s)is a private member.*list it under 'entry_points'"
+        )
         self.write("inlay.yaml", "entry_points: [Model::value]\n")
         self.write("call.cpp", '#include "library.hpp"\ndouble call(const Model& m) { return m.value(1); }\n')
         self.assertIn("is a private member", self.inlay("call.cpp", "-c", "inlay.yaml", status=1).stderr)
@@ -189,6 +191,77 @@ int main() { return more({}) + go<int>() + go<float>() + inlay::launch<(int (*)(
         self.inlay("a.cpp", "-c", "inlay.yaml", "-o", "k.cu", "--glue", "glue.cpp")
         self.run_here(self.build("glue.cpp"), status=137)
 
+    def test_a_private_template_is_named_with_its_arguments(self) -> None:
+        self.write(
+            "inlay.yaml",
+            'entry_points: ["A::f<3>", "A::f<40>", "A::f(int) const", "A::size<char>", "A::size<A::Pair<int>>",'
+            ' "A::both<short, true>"]\n',
+        )
+        self.write(
+            "a.cpp",
+            """#include <inlay/runtime.hpp>
+class A {
+ public:
+  template <class T> struct Pair { T first, second; };
+ private:
+  template <unsigned long N, class T = int> T f() const { return N; }
+  int f(int x) const { return x; }
+  template <class T> static int size() { return sizeof(T); }
+  template <class T, bool doubles> int both() const { return sizeof(T) << doubles; }
+};
+template <class C, int N> int go() { return inlay::launch<&C::template f<N>>(C()); }
+int more(A a) {
+  return inlay::launch<static_cast<int (A::*)(int) const>(&A::f)>(a, 100) + inlay::launch<&A::f<(4 > 1) + 2>>(a) +
+         inlay::launch<&A::both<short, true>>(a);
+}
+int main() { return more({}) + go<A, 40>() + inlay::launch<A::size<char>>() + inlay::launch<&A::size<A::Pair<int>>>(); }
+""",
+        )
+        self.inlay("a.cpp", "-c", "inlay.yaml", "-o", "k.cu", "--glue", "glue.cpp")
+        self.run_here(self.build("glue.cpp"), status=156)
+
+    def test_init_warns_of_what_the_glue_cannot_name(self) -> None:
+        self.write(
+            "library.hpp",
+            """#include <functional>
+struct Model { std::function<int(int)> rule; int (*hook)(char); int* data; int run() const; };
+int twice(int x);
+Model makeModel();
+""",
+        )
+        library = """#include "library.hpp"
+int twice(int x) { return 2 * x; }
+%s int widen(char c) { return c; }
+int Model::run() const { return rule(hook(3)) + data[1]; }
+Model makeModel() { return {twice, widen, new int[2]{0, 10}}; }
+"""
+        self.write("library.cpp", library % "static")
+        self.write("library.txt", "library.cpp --\n")
+        main = """#include <inlay/runtime.hpp>
+#include "library.hpp"
+int main() { return inlay::launch<&Model::run>(makeModel()); }
+"""
+        self.write("a.cpp", main)
+        words = ["a.cpp", "--library", "library.txt"]
+        warnings = self.inlay(*words, "--init", "--entry", "Model::run", "-o", "-").stderr
+        self.assertRegex(warnings, r"library.cpp:3:\d+: warning: the host glue cannot name 'widen'")
+        self.assertEqual(warnings.count("warning:"), 2, warnings)
+        self.write("library.cpp", library % "")
+        self.write("a.cpp", main + "int widen(char);\n")
+        text = self.inlay(*words, "--init", "--entry", "Model::run", "-o", "-").stdout
+        self.write("inlay.yaml", text.replace("TODO", "2"))
+        self.inlay(*words, "-c", "inlay.yaml", "-o", "k.cu", "--glue", "glue.cpp")
+        self.run_here(self.build("glue.cpp", "library.cpp"), status=16)
+
+    def test_rows_behind_pointers_are_one_error(self) -> None:
+        self.write(
+            "a.cpp",
+            HEADER
+            + "struct M { double** a; };\nINLAY_ENTRY_POINT double f(const M& m) { return m.a[1][2] + m.a[0][1]; }\n",
+        )
+        errors = self.inlay("a.cpp", status=1).stderr
+        self.assertEqual((errors.count("error:"), errors.count("std::span")), (1, 1), errors)
+
     def test_init_lets_a_pointer_be_null_if_the_code_tests_it(self) -> None:
         self.write(
             "a.cpp",
@@ -200,6 +273,8 @@ struct Filter { virtual int pass(int x) const = 0; };
 struct Half : Filter { int pass(int x) const override { return x / 2; } };
 struct Source { virtual int next() const = 0; };
 struct Eight : Source { int next() const override { return 8; } };
+long widen(char c) { return c; }
+long (*hook)(char);
 struct Chain {
   const Source* source;
   std::shared_ptr<Filter> filter;
@@ -210,12 +285,16 @@ struct Chain {
 };
 INLAY_ENTRY_POINT int f(const Chain& c) {
   if (c.never) return c.never();
+  if (hook) return int(hook(100));
   const int x = c.before ? c.before(c.source->next()) : c.source->next();
   return (c.filters() ? c.filter->pass(x) : x) + (c.after ? c.after(0) : 0);
 }
 int main() {
   const Eight eight;
-  return inlay::launch<f>(Chain{&eight, {}}) +
+  hook = widen;
+  const int hooked = inlay::launch<f>(Chain{&eight, {}});
+  hook = nullptr;
+  return hooked + inlay::launch<f>(Chain{&eight, {}}) +
          inlay::launch<f>(Chain{&eight, std::make_shared<Half>(), twice, [](int) { return 1; }});
 }
 """,
@@ -223,7 +302,7 @@ int main() {
         self.inlay("a.cpp", "--init")
         self.assertIn("  Filter: [Half]\n  Source: Eight\n", (self.folder / "inlay.yaml").read_text())
         self.inlay("a.cpp", "-c", "inlay.yaml", "-o", "k.cu", "--glue", "glue.cpp")
-        self.run_here(self.build("glue.cpp"), status=17)
+        self.run_here(self.build("glue.cpp"), status=117)
 
     def test_says_that_no_configuration_was_given(self) -> None:
         self.write(
@@ -360,6 +439,7 @@ INLAY_ENTRY_POINT int f(const Shared& shared) {
         errors = self.inlay("a.cpp", status=1).stderr
         names = re.findall("if '(.*)' only serves the host", errors)
         self.assertEqual((errors.count("error:"), len(names)), (2, 2), errors)
+        self.assertIn("inside 'std::lock_guard::~lock_guard'", errors)
         self.write("inlay.yaml", f"ignore: {names}\n")
         self.inlay("a.cpp", "-c", "inlay.yaml")
 

@@ -132,6 +132,16 @@ Diagnostic CallGraph::explain(Diagnostic problem, const Function* function) cons
   std::vector<CallStep> frames;
   for (; function != nullptr; function = nodes_.at(function).firstCaller)
     frames.push_back({function, nodes_.at(function).firstCall});
+  // A constructor's initialiser has the class's type, and so counts as the first to call the destructor.
+  for (std::size_t i = 0; i + 1 < frames.size(); ++i) {
+    const CallStep outer = frames[i + 1];
+    if (frames[i].function->kind != FunctionKind::Destructor ||
+        outer.function->kind != FunctionKind::Constructor ||
+        outer.function->parent != frames[i].function->parent)
+      continue;
+    frames[i].call = outer.call;
+    frames.erase(frames.begin() + static_cast<std::ptrdiff_t>(i) + 1);
+  }
   std::ranges::reverse(frames);
   return withCallChain(std::move(problem), std::move(frames));
 }
@@ -172,8 +182,11 @@ Diagnostic withCallChain(Diagnostic problem, std::vector<CallStep> frames) {
   const auto lastOfUsers = std::ranges::find_if(
       frames | std::views::reverse, [](const CallStep& frame) { return frame.call.inUserCode(); });
   if (!problem.location.inUserCode() && lastOfUsers != frames.rend()) {
+    const std::string& name = lastOfUsers->function->displayName;
     notes.push_back(
-        {problem.location, "it happens here, inside " + quote(lastOfUsers->function->displayName)});
+        {problem.location, "it happens here, inside " + (name.starts_with("inlay::builtins::")
+                                                             ? "inlay's version of the standard library"
+                                                             : quote(name))});
     problem.location = lastOfUsers->call;
     frames.erase(lastOfUsers.base() - 1, frames.end());
   }

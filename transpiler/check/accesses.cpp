@@ -165,6 +165,7 @@ class Checker final : public AccessListener {
     // For a parameter, a launch may pass a span.
     if (pointer->extent != nullptr || (isRoot && root.storage != Storage::Host) || settings_.hasFaultyExtents)
       return;
+    if (!lackingExtents_.insert(pointer).second) return;
     const auto owner = std::ranges::find_if(kernel_.transfers, [&](const auto& transfer) {
       return std::ranges::find(transfer->members, pointer, &Transfer::Member::transfer) !=
              transfer->members.end();
@@ -179,10 +180,12 @@ class Checker final : public AccessListener {
       problem.remedy = {"extents", root.displayName, Addition::kUnknown, "the number of elements"};
       problem.cause = "the extent of " + root.displayName;
     } else if (field == nullptr || field->parent->is(RecordKind::Closure)) {
-      if (std::ranges::any_of(kernel_.transfers,
-                              [&](const auto& outer) { return outer->element == pointer; }))
+      for (const auto& outer : kernel_.transfers) {
+        if (outer->element != pointer) continue;
         problem.text =
             object.name() + " leads to pointers that are indexed in turn, but those cannot have an extent";
+        std::erase_if(missingExtents_, [&](const auto& missing) { return missing.first == &*outer; });
+      }
       problem.notes.push_back({{}, "hold the elements in a std::span or std::vector"});
       problem.cause = problem.text;
     } else {
@@ -191,7 +194,8 @@ class Checker final : public AccessListener {
       problem.remedy = known->second;
       problem.cause = "the extent of " + known->second.key;
     }
-    report(site, std::move(problem));
+    problem.location = site.expr.location;
+    missingExtents_.emplace_back(pointer, site.context.explain(std::move(problem)));
   }
 
   // Copies of one host object in two places would compare unequal.
@@ -239,6 +243,7 @@ class Checker final : public AccessListener {
 
   /// Once the walk has ended.
   void finish() {
+    for (const auto& [pointer, problem] : missingExtents_) diagnostics_.error(problem);
     for (const Comparison& comparison : constantComparisons_) {
       // What the kernel writes is not a constant on the host either, as in a test for self-assignment.
       if (std::ranges::any_of(written_,
@@ -384,6 +389,9 @@ class Checker final : public AccessListener {
   const Settings& settings_;
   const ProposeExtent& proposeExtent_;
   std::map<const Field*, Addition> extents_;
+  std::set<const Transfer*> lackingExtents_;
+  std::vector<std::pair<const Transfer*, Diagnostic>>
+      missingExtents_;  // held back, in case one would not help
   AccessFindings& found_;
   Diagnostics& diagnostics_;
   std::set<const Object*> repeatedReads_;

@@ -227,12 +227,11 @@ class TransferPlanner {
     };
     if (record.is(RecordKind::Span) || record.is(RecordKind::Hashed))
       return cannotCopy("derives from a container", "make the container a member");
-    // Such as a mutex, whose use has been refused already.
-    if (record.is(RecordKind::Union) && !holdsAlternatives(&record) && !record.location.inUserCode() &&
-        diagnostics_.failed())
-      return;
-    if (record.is(RecordKind::Union) && !holdsAlternatives(&record))
+    if (record.is(RecordKind::Union) && !holdsAlternatives(&record)) {
+      // Such as a mutex, whose use has been refused already.
+      if (!record.location.inUserCode() && diagnostics_.failed()) return;
       return cannotCopy("holds pointers or containers in a union", "use a std::variant or a std::optional");
+    }
     if (record.is(RecordKind::Closure) && !record.hasHostCaptures && !record.fields.empty() &&
         !input_.host.fixLayout(record)) {
       if (record.location.inUserCode()) location_ = record.location;

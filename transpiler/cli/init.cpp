@@ -10,6 +10,7 @@
 #include "cli/outputs.hpp"
 #include "cli/select_entries.hpp"
 #include "cli/starting_bindings.hpp"
+#include "emit/glue/glue.hpp"
 #include "pipeline.hpp"
 #include "support/text.hpp"
 
@@ -75,17 +76,34 @@ std::optional<std::string> propose(const Options& options, Project& project, Dra
   }
 }
 
-/// Starts afresh from the text, as the user's next run will. Returns the first error, if there is one.
-std::string tryOut(const SourceFile& file, const Draft& draft, const Options& options, Project& project) {
+struct Obstacles {
+  std::string firstError;
+  std::string ofGlue;  // as warnings, since the .cu alone would do without
+};
+
+/// Starts afresh from the text, as the user's next run will.
+Obstacles tryOut(const SourceFile& file, const Draft& draft, const Options& options, Project& project) {
   std::ostringstream log;
   Diagnostics quiet(log);
-  project.use(config::parse(file, quiet), quiet, [&](Program& program, Sources& sources) {
+  std::ostringstream warnings;
+  config::Config config = config::parse(file, quiet);
+  for (config::Pair& extent : config.extents) {
+    if (extent.value.text == Addition::kUnknown) extent.value.text = "1";  // it has a warning of its own
+  }
+  project.use(config, quiet, [&](Program& program, Sources& sources) {
     if (sources.entryPoints().empty() && !quiet.failed())
       return quiet.error({}, "the sources have no entry point");
     if (draft.entryPoints.empty()) selectEntries(sources, options.entries, quiet);
-    translate(program, sources.input(), {options.inlineMode}, quiet);
+    const std::optional<Translation> made = translate(program, sources.input(), {options.inlineMode}, quiet);
+    warnings.str("");
+    if (!made) return;
+    Diagnostics ofGlue(warnings);
+    ofGlue.useColour(options.coloursErrors);
+    ofGlue.printErrorsAsWarnings();
+    printGlue({project.sourcesWithGlue()}, made->kernels, made->cuda, made->headers, sources.input(), ofGlue);
   });
-  return quiet.failed() && quiet.firstError().empty() ? "Clang rejects the sources" : quiet.firstError();
+  return {quiet.failed() && quiet.firstError().empty() ? "Clang rejects the sources" : quiet.firstError(),
+          warnings.str()};
 }
 
 std::error_code create(const SourceFile& file) {
@@ -115,7 +133,7 @@ void initialise(const Options& options, Project& project, Diagnostics& diagnosti
   const std::optional<std::string> text = propose(options, project, draft, diagnostics);
   if (!text) return;
   const SourceFile file{path, *text};
-  const std::string obstacle = tryOut(file, draft, options, project);
+  const Obstacles obstacles = tryOut(file, draft, options, project);
   if (path == "-") {
     writeOutputs({{path, file.text}}, {}, diagnostics);
   } else if (const std::error_code error = create(file)) {
@@ -129,9 +147,10 @@ void initialise(const Options& options, Project& project, Diagnostics& diagnosti
                            "only you know how many elements " + quote(key) +
                                " points to: write that in the place of its TODO"});
   }
-  if (obstacle.empty()) return;
+  std::cerr << obstacles.ofGlue;
+  if (obstacles.firstError.empty()) return;
   diagnostics.warning({{},
-                       "this configuration is not yet enough: " + obstacle,
+                       "this configuration is not yet enough: " + obstacles.firstError,
                        {{{}, "run inlay with it, and without --init, to see the places and what to add"}}});
 }
 

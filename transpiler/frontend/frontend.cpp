@@ -28,6 +28,7 @@ class ClangSources final : public Sources {
     return frontend::entryDeclarations(linker_, resolved_.entryPoints);
   }
   std::vector<Record*> polymorphicClasses() override { return frontend::polymorphicClasses(linker_); }
+  std::vector<const Type*> typesOfGlobals() override { return frontend::typesOfGlobals(linker_); }
 
   void define(Function& function) override {
     if (function.isDefined) return;
@@ -154,8 +155,16 @@ class ClangSources final : public Sources {
   }
 
   HostName hostOwner(const Record& holder) override {
-    const auto [importer, decl] = linker_.holderOwners.at(holder.origin);
-    return frontend::hostName(*importer, tagType(decl));
+    const auto nameIn = [&](Importer& importer) {
+      const clang::QualType function = importer.functionTypeOf(*holder.origin->ancestors.at(0));
+      return function.isNull() ? HostName() : frontend::hostName(importer, function);
+    };
+    // Only the holder's own source may name the target too, but any can read one that has no name.
+    HostName name = nameIn(*linker_.recordDecls.at(holder.origin).importer);
+    for (const auto& importer : linker_.importers) {
+      if (name.spelling.empty()) name = nameIn(*importer);
+    }
+    return name;
   }
 
   std::string hostIdentity(const Function& function) override {

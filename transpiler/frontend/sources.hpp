@@ -23,6 +23,8 @@ class Sources : public Bodies, public HostNames {
   virtual std::vector<EntryDeclaration> entryDeclarations() = 0;
   /// The user's classes that have virtual functions, and their bases that do.
   virtual std::vector<Record*> polymorphicClasses() = 0;
+  /// Of the user's globals that a kernel could take from the host.
+  virtual std::vector<const Type*> typesOfGlobals() = 0;
   /// Like `implementations`, but asks for no more sources.
   virtual std::vector<Record*> implementationsAtHand(const Record& interface) = 0;
 

@@ -69,13 +69,18 @@ std::shared_ptr<clang::CompilerInvocation> invocationFor(const CompileCommand& c
 /// Counts messages in the place of printing them, while a second reading may still do without them.
 class Muffler final : public clang::DiagnosticConsumer {
  public:
-  Muffler(clang::DiagnosticConsumer& printer, PrivateEntries& entries, std::function<bool()> isOn)
-      : printer_(printer), entries_(entries), isOn_(std::move(isOn)) {}
+  Muffler(clang::DiagnosticConsumer& printer, llvm::raw_ostream& log, PrivateEntries& entries,
+          std::function<bool()> isOn)
+      : printer_(printer), log_(log), entries_(entries), isOn_(std::move(isOn)) {}
 
   void HandleDiagnostic(clang::DiagnosticsEngine::Level level, const clang::Diagnostic& message) override {
     if (entries_.excuses(level, message)) return;
     const bool isOurs = message.getID() >= clang::diag::DIAG_UPPER_LIMIT;
-    if (!isOn_() || isOurs) return printer_.HandleDiagnostic(level, message);
+    if (!isOn_() || isOurs) {
+      printer_.HandleDiagnostic(level, message);
+      if (!entries_.advice().empty()) log_ << "note: " << entries_.advice() << '\n';
+      return;
+    }
     DiagnosticConsumer::HandleDiagnostic(level, message);
     if (level < clang::DiagnosticsEngine::Error || !firstError.empty()) return;
     llvm::SmallString<64> text;
@@ -96,6 +101,7 @@ class Muffler final : public clang::DiagnosticConsumer {
 
  private:
   clang::DiagnosticConsumer& printer_;
+  llvm::raw_ostream& log_;
   PrivateEntries& entries_;
   std::function<bool()> isOn_;
 };
@@ -217,7 +223,7 @@ void Unit::read(const CompileCommand& command, const std::set<Probe>& probes, Re
   });
   clang::DiagnosticsEngine& diagnostics = instance.getDiagnostics();
   std::unique_ptr<clang::DiagnosticConsumer> printer = diagnostics.takeClient();
-  Muffler muffler(*printer, compiler.privateEntries,
+  Muffler muffler(*printer, log_, compiler.privateEntries,
                   [&] { return reading != Reading::AsClang && compiler.macros.dependsOnCompiler; });
   diagnostics.setClient(&muffler, false);
   compiler.parseAll();

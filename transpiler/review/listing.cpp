@@ -64,6 +64,7 @@ std::vector<Bindable> findBindables(Sources& sources) {
   for (const Function* entry : sources.entryPoints()) {
     for (const Variable* parameter : entry->parameters) finder.visit(parameter->type);
   }
+  for (const Type* type : sources.typesOfGlobals()) finder.visit(type);
   return finder.take();
 }
 

@@ -21,7 +21,8 @@ struct Bindable {
   }
 };
 
-/// The user's polymorphic classes, and the callables that they and the entry points' parameters hold.
+/// The user's polymorphic classes, and the callables that they, the entry points' parameters and globals
+/// hold.
 std::vector<Bindable> findBindables(Sources& sources);
 
 /// What --list shows. It holds only text, so the sources need not all be parsed at once.

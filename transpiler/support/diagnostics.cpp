@@ -88,7 +88,7 @@ void Diagnostics::error(const Diagnostic& diagnostic) {
   const bool isInLibrary = !diagnostic.notes.empty() && diagnostic.notes[0].location.file != nullptr &&
                            !diagnostic.notes[0].location.inUserCode() && diagnostic.location.inUserCode();
   if (isInLibrary && !printed_.insert(place(diagnostic.location)).second) return;
-  if (!diagnostic.text.empty()) print("error", diagnostic);
+  if (!diagnostic.text.empty()) print(errorWord_, diagnostic);
 }
 
 void Diagnostics::error(Location location, std::string text, std::string advice) {

@@ -81,6 +81,7 @@ class Diagnostics {
   explicit Diagnostics(std::ostream& out) : out_(&out) {}
 
   void useColour(bool isWanted) { usesColour_ = isWanted; }
+  void printErrorsAsWarnings() { errorWord_ = "warning"; }
   void nameConfig(std::string path) { config_ = std::move(path); }
 
   void error(const Diagnostic& diagnostic);
@@ -106,6 +107,7 @@ class Diagnostics {
   std::string firstError_;
   std::vector<Addition> remedies_;
   std::string config_;
+  std::string_view errorWord_ = "error";
   bool usesColour_ = false;
 };
 

@@ -11,8 +11,8 @@ namespace inlay {
 
 struct GlueRequest {
   std::vector<std::string> sourceFiles;  // one glue file is made for each
-  std::string moduleName;
-  std::string identity;  // differs between any two sets of glue that one program may hold
+  std::string moduleName = {};
+  std::string identity = {};  // differs between any two sets of glue that one program may hold
 };
 
 /// For each source, the C++ that the user's compiler builds in its place: the source, and then the tables of

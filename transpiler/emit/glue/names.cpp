@@ -78,7 +78,7 @@ void GlueNames::refuseUnnamed(const std::string& name, Location location) {
 std::string GlueNames::targetReader(const Record& holder) {
   const HostName owner = hostNames_.hostOwner(holder);
   const HostName target = hostNames_.hostName(holder);
-  if (owner.spelling.empty()) refuseUnnamed(holder.displayName, holder.location);
+  if (owner.spelling.empty()) refuseUnnamed(holder.origin->ancestors.at(0)->displayName, holder.location);
   if (target.spelling.empty())
     return defineHostType(owner.source, ".read = inlay::glue::readAnyTarget<" + typeOf(owner) + ">");
   return defineHostType(owner.source,

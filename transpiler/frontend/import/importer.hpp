@@ -64,7 +64,6 @@ struct Linker {
   std::unordered_map<const Function*, Found<clang::FunctionDecl>> functionDecls = {};
   std::unordered_map<const Variable*, Found<clang::ValueDecl>> variableDecls = {};
   std::unordered_map<const Function*, ConstructorVersion> versions = {};
-  std::map<const Record*, Found<clang::CXXRecordDecl>> holderOwners = {};  // each holder's std::function
 };
 
 /// What the configuration says of a declaration.

@@ -84,7 +84,6 @@ Record* Importer::holderOf(clang::QualType function, clang::QualType target) {
   Record* holder = record(decl);
   if (std::exchange(holder->kind, RecordKind::Holder) == RecordKind::Holder) return holder;
   // On the host it is the std::function itself, which is asked for its target.
-  linker.holderOwners[holder] = {this, function->getAsCXXRecordDecl()};
   const Record* functor = holder->fields[0]->type->record;
   holder->name = "Function";
   holder->nameHint = functor != nullptr ? functor->name : "pointer";

@@ -57,4 +57,14 @@ std::vector<Record*> polymorphicClasses(Linker& linker) {
   return {found.begin(), found.end()};
 }
 
+std::vector<const Type*> typesOfGlobals(Linker& linker) {
+  llvm::SetVector<const Type*> found;
+  for (const auto& importer : linker.importers) {
+    for (const clang::VarDecl* decl : importer->index.globals) {
+      if (decl->isReferenced() && !decl->isConstexpr()) found.insert(importer->type(decl->getType()));
+    }
+  }
+  return {found.begin(), found.end()};
+}
+
 }  // namespace inlay::frontend

@@ -10,4 +10,6 @@ std::vector<EntryDeclaration> entryDeclarations(Linker& linker, const std::vecto
 
 std::vector<Record*> polymorphicClasses(Linker& linker);
 
+std::vector<const Type*> typesOfGlobals(Linker& linker);
+
 }  // namespace inlay::frontend

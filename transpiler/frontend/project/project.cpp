@@ -75,6 +75,14 @@ class Project::State {
     });
   }
 
+  [[nodiscard]] std::vector<std::string> sourcesWithGlue() const {
+    std::vector<std::string> files;
+    for (const CompileCommand& command : commands_) {
+      if (command.hasGlue) files.push_back(command.file);
+    }
+    return files;
+  }
+
   [[nodiscard]] std::vector<std::string> linkedSources() const {
     std::vector<std::string> files;
     for (const std::size_t source : selection_->chosen()) {
@@ -207,6 +215,7 @@ void Project::visitOtherClasses(const std::function<void(std::size_t, Sources&)>
   state_->visitOtherClasses(visit);
 }
 
+std::vector<std::string> Project::sourcesWithGlue() const { return state_->sourcesWithGlue(); }
 std::vector<std::string> Project::linkedSources() const { return state_->linkedSources(); }
 std::vector<std::string> Project::filesRead() const { return state_->filesRead(); }
 

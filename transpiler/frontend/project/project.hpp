@@ -28,7 +28,8 @@ class Project {
   /// order, with their positions.
   void visitOtherClasses(const std::function<void(std::size_t, Sources&)>& visit);
 
-  /// The sources with glue that are linked.
+  [[nodiscard]] std::vector<std::string> sourcesWithGlue() const;
+  /// Those of them that are linked.
   [[nodiscard]] std::vector<std::string> linkedSources() const;
   /// For all sources, since a change may make any of them needed.
   [[nodiscard]] std::vector<std::string> filesRead() const;
