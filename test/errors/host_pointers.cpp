@@ -82,3 +82,7 @@ INLAY_ENTRY_POINT long stride(std::span<const Named> all) {
 INLAY_ENTRY_POINT float untyped(const void* data, int k) {  // error: points to 'void'
   return static_cast<const float*>(data)[k];
 }
+
+INLAY_ENTRY_POINT bool isTag(const Named* named, const void* tag) {  // error: points to 'void'
+  return named == tag;
+}

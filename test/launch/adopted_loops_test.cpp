@@ -1,5 +1,7 @@
 // Loops that are parallel by OpenMP's word or by an execution policy's. It is built with and without
 // -fopenmp.
+#include <alloca.h>
+
 #include <algorithm>
 #include <cmath>
 #include <execution>
@@ -301,4 +303,15 @@ TEST(Policies, Algorithms) {
     EXPECT_EQ(launched, ordinary);
   }
 }
+INLAY_ENTRY_POINT void onTheStack(int length, Out out) {
+#pragma omp parallel for
+  for (size_t i = 0; i < out.size(); ++i) {
+    auto* row = static_cast<int*>(alloca(length * sizeof(int)));
+    std::iota(row, row + length, static_cast<int>(i));
+    out[i] = row[length - 1];
+  }
+}
+
+TEST(OpenMp, AnIterationHasItsOwnAlloca) { expectSameOutput<onTheStack>(2000, 5); }
+
 // NOLINTEND(modernize-loop-convert,modernize-use-ranges,readability-use-std-min-max)

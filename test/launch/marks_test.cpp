@@ -220,7 +220,7 @@ INLAY_ENTRY_POINT bool pointsAtLast(const Chains& chains, const Pointing& pointi
   return pointing.at != chains.chosen && pointing.at == &chains.all[1];
 }
 
-TEST(Marks, IntoAnotherResidentAreRefusedAlsoOnceKernelsShareTheUploads) {
+TEST(Marks, IntoAnotherResidentAreRefused) {
   Chains chains{std::vector<Chain>(2)};
   Pointing pointing{&chains.all[1]};
   Resident first(chains);
@@ -228,4 +228,24 @@ TEST(Marks, IntoAnotherResidentAreRefusedAlsoOnceKernelsShareTheUploads) {
   launch<chooseFirst>(first);
   EXPECT_THAT(errorOf([&] { launch<point>(first, second); }), HasSubstr("put both into one Resident"));
   EXPECT_THAT(errorOf([&] { launch<pointsAtLast>(first, second); }), HasSubstr("shares objects"));
+}
+
+INLAY_ENTRY_POINT int readPicked(const Menu& menu, const Selection& selection) {
+  for (const Label& label : menu.labels) {
+    if (&label == selection.label) return label.digits[1];
+  }
+  return 0;
+}
+
+TEST(Marks, IntoAnotherResidentAreRefusedAlsoOnceKernelsShareItsUpload) {
+  Menu menu{{{{0, 10}}, {{0, 20}}}, nullptr, nullptr};
+  const Label stranger;
+  const Selection inside{nullptr, &menu.labels[1]};
+  const Selection outside{nullptr, &stranger};
+  Resident resident(menu);
+  testing::internal::CaptureStderr();
+  launch<advanceLabels>(resident);
+  EXPECT_EQ(launch<readPicked>(resident, Resident(outside)), 0);
+  EXPECT_THAT(errorOf([&] { launch<readPicked>(resident, Resident(inside)); }), HasSubstr("shares objects"));
+  EXPECT_THAT(testing::internal::GetCapturedStderr(), testing::Not(HasSubstr("cannot share")));
 }

@@ -91,7 +91,7 @@ class Advice(Workspace):
         self.assertRegex(self.inlay("plain.cpp", "--list").stdout, r"  Smooth .*\n    Line ")
         options = ["--init", "--entry", "Model::value"]
         self.assertNotIn("warning", self.inlay("plain.cpp", *options).stderr)
-        self.assertNotIn("warning", self.inlay("main.cpp", *options, "-o", "-").stderr)
+        self.assertEqual(self.inlay("main.cpp", *options, "-o", "-").stderr, "")
         self.assertNotIn("variants", (self.folder / "inlay.yaml").read_text())
         time = r"\d+\.\d{3} ms"
         line = (
@@ -252,6 +252,85 @@ int main() { return inlay::launch<&Model::run>(makeModel()); }
         self.write("inlay.yaml", text.replace("TODO", "2"))
         self.inlay(*words, "-c", "inlay.yaml", "-o", "k.cu", "--glue", "glue.cpp")
         self.run_here(self.build("glue.cpp", "library.cpp"), status=16)
+
+    def test_a_set_has_the_functions_that_a_listed_source_can_name(self) -> None:
+        self.write(
+            "library.hpp",
+            "#include <functional>\nextern std::function<double(double)> rule;\n"
+            "void choose(int);\ndouble apply(double);\n",
+        )
+        self.write(
+            "library.cpp",
+            """#include <cmath>
+#include "library.hpp"
+static double hidden(double x) { return x; }
+std::function<double(double)> rule;
+void choose(int which) { if (which == 2) rule = ::sqrt; else rule = which == 0 ? ::sqrt : hidden; }
+double apply(double x) { return rule(x); }
+""",
+        )
+        self.write("library.txt", "library.cpp --\n")
+        self.write("inlay.yaml", 'entry_points: [apply]\nbindings: {"std::function<double(double)>": "*"}\n')
+        self.write(
+            "a.cpp",
+            """#include <inlay/runtime.hpp>
+#include <cmath>
+#include <cstdio>
+#include "library.hpp"
+int main() {
+  choose(0);
+  double root = inlay::launch<apply>(16.0);
+  choose(2);
+  root += inlay::launch<apply>(9.0);
+  choose(1);
+  try { inlay::launch<apply>(1.0); } catch (const inlay::Error& error) { std::puts(error.what()); }
+  return int(root);
+}
+""",
+        )
+        words = ["a.cpp", "--library", "library.txt", "-c", "inlay.yaml", "-o", "k.cu", "--glue", "glue.cpp"]
+        self.assertRegex(self.inlay(*words).stderr, "^library.cpp:3:.* warning: .*'hidden', so a launch")
+        self.assertIn(
+            "a listed source", self.run_here(self.build("glue.cpp", "library.cpp"), status=7).stdout
+        )
+
+    def test_a_loop_that_loses_its_lock_or_its_thread_number_has_no_race(self) -> None:
+        self.write(
+            "a.cpp",
+            """#include <inlay/runtime.hpp>
+#include <mutex>
+#include <vector>
+extern "C" int omp_get_thread_num() { return 0; }
+int zero() { return 0; }
+std::mutex mutex;
+struct Guard { Guard() { mutex.lock(); } ~Guard() { mutex.unlock(); } };
+void add(long& bin) { const Guard guard; bin = bin % 1000003 + 1; }
+INLAY_ENTRY_POINT void count(const std::vector<int>& keys, std::vector<long>& bins) {
+#pragma omp parallel for
+  for (int key : keys) { const std::scoped_lock lock(mutex); bins[key] += 1; }
+#pragma omp parallel for
+  for (int key : keys) { mutex.lock(); bins[key + 1] += 1; mutex.unlock(); }
+#pragma omp parallel for
+  for (int key : keys) add(bins[key + 2]);
+#pragma omp parallel for
+  for (int key : keys) bins[omp_get_thread_num() + 3] += key + 1;
+}
+int main() {
+  std::vector<long> bins(4), expected(4);
+  const std::vector<int> keys(3000000);
+  count(keys, expected);
+  inlay::launch<count>(keys, bins);
+  return bins != expected;
+}
+""",
+        )
+        self.write(
+            "inlay.yaml", "ignore: [std::scoped_lock, Guard, mutex]\nreplace: {omp_get_thread_num: zero}\n"
+        )
+        words = ["a.cpp", "-c", "inlay.yaml", "-o", "k.cu", "--glue", "glue.cpp", "--explain"]
+        explanation = self.inlay(*words).stdout
+        self.assertEqual(explanation.count("is made atomic"), 3, explanation)
+        self.run_here(self.build("glue.cpp", "-Wno-unknown-pragmas"))
 
     def test_rows_behind_pointers_are_one_error(self) -> None:
         self.write(

@@ -17,6 +17,11 @@ bool keepsOnlyLowBits(const Expr& expr) {
 
 }  // namespace
 
+bool isThreeWay(const Expr& expr) {
+  return expr.is(ExprKind::Call) && expr.function->displayName == "inlay::builtins::compare" &&
+         expr.operand()->type->is(TypeKind::Integer);
+}
+
 AddressNumbers::AddressNumbers(const Function& function) {
   if (function.initializer != nullptr) visit(function.initializer);
   forEachStmt(function.body, [&](const Stmt* stmt) {
@@ -49,7 +54,7 @@ const Expr* AddressNumbers::pointerBehind(const Expr* operand) const {
 
 void AddressNumbers::visit(const Expr* expr) {
   if (keepsOnlyLowBits(*expr)) return;
-  const bool compares = expr->is(ExprKind::Binary) && isComparison(expr->op);
+  const bool compares = (expr->is(ExprKind::Binary) && isComparison(expr->op)) || isThreeWay(*expr);
   const bool subtracts =
       expr->is(ExprKind::Binary) && expr->op == Operator::Subtract &&
       std::ranges::all_of(expr->operands, [&](const Expr* side) { return pointerIn(side); });

@@ -7,6 +7,9 @@
 
 namespace inlay {
 
+/// `<=>` on integers, as which the library compares smart pointers.
+bool isThreeWay(const Expr& expr);
+
 class AddressNumbers {
  public:
   explicit AddressNumbers(const Function& function);

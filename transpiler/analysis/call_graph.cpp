@@ -192,7 +192,10 @@ Diagnostic withCallChain(Diagnostic problem, std::vector<CallStep> frames) {
   }
   std::vector<std::string> through;
   for (const CallStep& frame : frames | std::views::drop(1)) {
-    if (!frame.function->isNative) through.push_back(quote(frame.function->displayName));
+    const Record* owner = frame.function->parent;
+    const bool isOutlined =
+        owner != nullptr && owner->is(RecordKind::Closure) && owner->displayName == "loop";
+    if (!frame.function->isNative && !isOutlined) through.push_back(quote(frame.function->displayName));
   }
   const Function& entry = *frames.front().function;
   if (through.empty()) {

@@ -372,6 +372,12 @@ Expr* BodyBinder::compare(const Expr& source, Expr* copy) {
     }
   }
   if (objectType(*left)->via != objectType(*right)->via) return conflict(source, left->type, right->type);
+  // The tag would come first in the order.
+  for (Expr*& operand : copy->operands) {
+    if (!isEquality && isComparison(source.op) && operand->type->is(TypeKind::Pointer) &&
+        setIn(operand->type) != nullptr)
+      operand = fromSet(operand, program_.voidType());
+  }
   if (left->type->is(TypeKind::Pointer) && !isSimilar(left->type, right->type)) {
     // An address alone would lack the tag.
     if (Record* set = setIn(left->type) != nullptr ? setIn(left->type) : setIn(right->type)) {

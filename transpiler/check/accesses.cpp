@@ -3,6 +3,7 @@
 #include <llvm/ADT/StringRef.h>
 
 #include "analysis/touches.hpp"
+#include "check/compared_objects.hpp"
 #include "check/host_pointers.hpp"
 #include "ir/layout.hpp"
 #include "support/text.hpp"
@@ -33,11 +34,6 @@ bool isConstant(const Object& object) {
 
 bool isRandomStream(const Object& object) {
   return object.argument != nullptr && object.argument->source->isRandomStream;
-}
-
-/// What an object of the host's is, or is part of.
-const Transfer& wholeOf(const Object& object) {
-  return object.upload != nullptr ? *object.upload->element : *object.argument->transfer;
 }
 
 /// Of a step from what a pointer to arrays leads to.
@@ -113,6 +109,7 @@ class Checker final : public AccessListener {
                pointer.name() + " is the host's, so it cannot be made to point to " + target->name() + why,
                "point to a whole object that the arguments lead to, or keep an index");
       };
+      if (target->isHosts() && !isUploaded(*target)) continue;
       if (!target->isHosts()) {
         reject(", which exists only on the device");
       } else if (target->upload != nullptr && target->upload->host.storage != HostType::Storage::Contiguous) {
@@ -206,15 +203,11 @@ class Checker final : public AccessListener {
     const auto home = [](const Object& object) {
       return std::tuple(object.argument, object.upload, object.embedded);
     };
-    if (!left.isHosts() || !right.isHosts()) return;
+    if (!isUploaded(left) || !isUploaded(right)) return;
     const bool areElements = left.embedded != nullptr && left.upload != nullptr;
     if (home(left) == home(right) && !areElements) return;
-    const Transfer& one = wholeOf(left);
-    const Transfer& other = wholeOf(right);
-    if (&one != &other && one.form == Form::Record && other.form == Form::Record &&
-        one.type->record != nullptr && other.type->record != nullptr &&
-        one.type->record->origin == other.type->record->origin)
-      found_.accesses.compared.insert({&one, &other});
+    if (!anyEnclosingField(&left, isOfContainer) && !anyEnclosingField(&right, isOfContainer))
+      noteCompared(found_.accesses, left, right);
     for (const Object* part : {&left, &right}) {
       const Transfer& whole = wholeOf(*part);
       const bool isInside = part->parent != nullptr && whole.form != Form::Bytes &&
@@ -272,7 +265,7 @@ class Checker final : public AccessListener {
         continue;
       // It may be one of the very elements that the kernel writes.
       const auto mayHoldIt = [&](const Object* object) {
-        return holds(wholeOf(*object).type, argument.transfer->type);
+        return isUploaded(*object) && holds(wholeOf(*object).type, argument.transfer->type);
       };
       if (argument.source->storage != Storage::Host && std::ranges::any_of(written_, mayHoldIt))
         found_.accesses[argument].needsAddress = true;

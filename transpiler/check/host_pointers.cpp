@@ -4,6 +4,7 @@
 
 #include "analysis/address_numbers.hpp"
 #include "analysis/touches.hpp"
+#include "check/compared_objects.hpp"
 #include "ir/layout.hpp"
 #include "ir/walk.hpp"
 #include "support/text.hpp"
@@ -61,7 +62,7 @@ class PointerChecker {
     const bool onlyCopies = context.function->origin->name == "move_elements";
     forEachExpr(*context.function, [&](const Expr* expr) {
       checkAccess(*expr);
-      if (expr->is(ExprKind::Binary) && !onlyCopies) checkRelation(*expr, numbers);
+      if ((expr->is(ExprKind::Binary) || isThreeWay(*expr)) && !onlyCopies) checkRelation(*expr, numbers);
     });
     if (onlyCopies || context.function->isNative) return;
     for (const auto& [pointer, isComputedWith] : numbers.uses) {
@@ -109,12 +110,16 @@ class PointerChecker {
     const Refs& left = context_->objectsOf(*first);
     const Refs& right = context_->objectsOf(*second);
     noteRelated(left, right);
+    // The points-to analysis reports only the comparisons of pointers.
+    for (const Object* one : first != expr.operand() ? left : Refs()) {
+      for (const Object* other : right) noteCompared(accesses_, *one, *other);
+    }
     const bool isShifted =
         !std::ranges::all_of(expr.operands, [&](Expr* side) { return numbers.pointerIn(side); });
     if (expr.op == Operator::Subtract || isShifted)
       checkBytesBetween(expr, left, right, first != expr.operand() || first->isCast(CastKind::Reinterpret));
     if (expr.op == Operator::Subtract) noteDistance(expr, left, right);
-    if (expr.op >= Operator::Less && expr.op <= Operator::GreaterEqual)
+    if (isThreeWay(expr) || (expr.op >= Operator::Less && expr.op <= Operator::GreaterEqual))
       noteOrder(homesOf(left), homesOf(right));
   }
 

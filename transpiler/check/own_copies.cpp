@@ -192,7 +192,7 @@ std::set<const Field*> planOwnCopies(const Kernel& kernel, const Refs& entangled
       if (first == nullptr) first = member;
       const Record& one = *homeOf(*first).type->record;
       const Record& other = *home.type->record;
-      if (one.origin == other.origin) found.accesses.compared.insert({&homeOf(*first), &home});
+      if (one.origin == other.origin) found.accesses.compared.try_emplace({&homeOf(*first), &home}, true);
       if (one.origin == other.origin || (!mayLieIn(*member, *first) && !mayLieIn(*first, *member))) continue;
       diagnostics.error(site.context.explain(
           {site.expr.location,

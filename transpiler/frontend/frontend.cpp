@@ -101,8 +101,11 @@ class ClangSources final : public Sources {
     const auto [home, decl] = linker_.functionDecls.at(&target);
     for (const auto [importer, twin] : home->everywhere(decl)) {
       const clang::QualType function = importer->functionTypeOf(interface);
-      if (!function.isNull())
-        return importer->holderOf(function, importer->context().getPointerType(twin->getType()));
+      if (function.isNull()) continue;
+      // The host may hold it with or without its `noexcept`, so a launch takes the two types for one.
+      clang::ASTContext& context = importer->context();
+      return importer->holderOf(function, context.getPointerType(context.getFunctionTypeWithExceptionSpec(
+                                              twin->getType(), clang::EST_None)));
     }
     return noHolder(interface);
   }
@@ -155,16 +158,8 @@ class ClangSources final : public Sources {
   }
 
   HostName hostOwner(const Record& holder) override {
-    const auto nameIn = [&](Importer& importer) {
-      const clang::QualType function = importer.functionTypeOf(*holder.origin->ancestors.at(0));
-      return function.isNull() ? HostName() : frontend::hostName(importer, function);
-    };
-    // Only the holder's own source may name the target too, but any can read one that has no name.
-    HostName name = nameIn(*linker_.recordDecls.at(holder.origin).importer);
-    for (const auto& importer : linker_.importers) {
-      if (name.spelling.empty()) name = nameIn(*importer);
-    }
-    return name;
+    Importer& importer = *linker_.recordDecls.at(holder.origin).importer;
+    return frontend::hostName(importer, importer.functionTypeOf(*holder.origin->ancestors.at(0)));
   }
 
   std::string hostIdentity(const Function& function) override {

@@ -100,9 +100,9 @@ class HostAccesses {
   [[nodiscard]] HostAccess of(const Argument& argument) const { return find(argument.source); }
   [[nodiscard]] HostAccess of(const Transfer& pointer) const { return find(&pointer); }
 
-  /// The objects whose address is compared with that of one of the same class that is uploaded along another
-  /// path.
-  std::set<const Transfer*> compared;
+  /// The objects whose addresses are compared, and that may be one memory on the host though they are
+  /// uploaded along two paths. With each pair, whether they start alike, as glue::Forms says.
+  std::map<std::pair<const Transfer*, const Transfer*>, bool> compared;
   /// Where the two sides may lie, for each comparison or subtraction of the host's addresses.
   using Relation = std::pair<std::vector<const Transfer*>, std::vector<const Transfer*>>;
   std::vector<Relation> related;

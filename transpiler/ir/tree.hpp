@@ -267,7 +267,7 @@ enum class Schedule : std::uint8_t {
 enum class Sharing : std::uint8_t {
   Unstated,
   Atomic,    // #pragma omp atomic
-  Critical,  // #pragma omp critical, or ordered
+  Critical,  // #pragma omp critical or ordered, or where the host takes a lock
 };
 
 struct Stmt {

@@ -206,13 +206,13 @@ Residual BodySpecialiser::load(const Expr& source) {
 
 Known BodySpecialiser::fromSet(Known handle, const Expr& source) {
   const Record& set = *objectOf(*source.operand())->record;
-  std::optional<Targets> targets =
-      knowledge_.targetsOf(reader_.asHandle(handle, set, objectOf(source)->record));
+  const Record* wanted = objectOf(source)->record;  // null for a bare address
+  std::optional<Targets> targets = knowledge_.targetsOf(reader_.asHandle(handle, set, wanted));
   if (!targets) return {};
   // The code gets here only for some classes.
   std::erase_if(targets->places, [&](const Target& target) {
     const auto object = std::ranges::find(set.cases, target.tag, &Record::tag);
-    return object != set.cases.end() && !(*object)->derivesFrom(*objectOf(source)->record);
+    return wanted != nullptr && object != set.cases.end() && !(*object)->derivesFrom(*wanted);
   });
   if (targets->places.empty() && !handle.isZero()) return {};
   for (Target& target : targets->places) target.tag = 0;

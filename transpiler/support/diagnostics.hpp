@@ -88,7 +88,8 @@ class Diagnostics {
   void error(Location location, std::string text, std::string advice = {});
   void warning(const Diagnostic& diagnostic) { print("warning", diagnostic); }
   void remark(const Diagnostic& diagnostic) { print("remark", diagnostic); }
-  /// For errors that Clang has printed itself.
+  /// For messages that Clang has worded. An error among them must be counted too.
+  void relay(const std::string& messages) { *out_ << messages; }
   void countError() { ++errorCount_; }
   [[nodiscard]] std::size_t errorCount() const { return errorCount_; }
   /// The place and the text of all that has been said.

@@ -183,8 +183,18 @@ struct Condition {
   const char* text;                                  // why the iterations might conflict otherwise
 };
 
-/// The layouts that one class has along different paths.
-using Forms = std::span<const Layout* const>;
+/// The layouts that one memory may have along different paths.
+struct Forms {
+  std::span<const Layout* const> layouts;
+  bool startAlike;  // they are of one class, or of a class and the bases that it starts with on both sides
+
+  bool has(const Layout* layout) const {
+    for (const Layout* own : layouts) {
+      if (own == layout) return true;
+    }
+    return false;
+  }
+};
 
 /// A parameter of a loop's kernel that comes from the LaunchQueue.
 struct QueuedValue {

@@ -15,7 +15,7 @@ void forEachWithEarlier(const Snapshot& snapshot, glue::Forms forms, const Visit
   const Scratch<Range>& ranges = snapshot.ranges;
   Scratch<RangeId> sorted;
   for (const RangeId id : snapshot.uploads) {
-    if (std::ranges::count(forms, ranges[id].element) != 0) sorted.push_back(id);
+    if (forms.has(ranges[id].element) && !ranges[id].gathered) sorted.push_back(id);
   }
   std::ranges::sort(sorted, {}, [&](RangeId id) { return std::pair(ranges[id].begin(), ranges[id].isMark); });
   for (std::size_t i = 1, furthest = 0; i < sorted.size(); ++i) {
@@ -26,9 +26,13 @@ void forEachWithEarlier(const Snapshot& snapshot, glue::Forms forms, const Visit
 
 }  // namespace
 
+bool isCompared(const glue::Kernel& kernel, const glue::Layout* layout) {
+  return std::ranges::any_of(kernel.compared, [&](glue::Forms forms) { return forms.has(layout); });
+}
+
 bool areComparable(const glue::Kernel& kernel, const glue::Layout* one, const glue::Layout* other) {
   return one == other || std::ranges::any_of(kernel.compared, [&](glue::Forms forms) {
-           return std::ranges::count(forms, one) != 0 && std::ranges::count(forms, other) != 0;
+           return forms.startAlike && forms.has(one) && forms.has(other);
          });
 }
 
@@ -39,10 +43,16 @@ bool hasOrderedRanges(const Snapshot& snapshot) {
 
 void adaptMarks(Snapshot& snapshot) {
   for (const glue::Forms forms : snapshot.kernel->compared) {
+    if (!forms.startAlike) continue;
     forEachWithEarlier(snapshot, forms, [&](RangeId id, RangeId earlier) {
       Range& mark = snapshot.ranges[id];
-      if (mark.isMark && mark.begin() <= snapshot.ranges[earlier].end())
-        mark.element = snapshot.ranges[earlier].element;
+      const Range& home = snapshot.ranges[earlier];
+      if (!mark.isMark || mark.begin() > home.end() ||
+          (!home.isPlain() && (mark.begin() - home.begin()) % home.element->hostSize != 0))
+        return;
+      mark.element = home.element;
+      mark.kind = home.kind;
+      mark.image = home.image;
     });
   }
 }
@@ -52,13 +62,27 @@ void rejectTwoForms(const Snapshot& snapshot) {
     forEachWithEarlier(snapshot, forms, [&](RangeId id, RangeId earlier) {
       const Range& one = snapshot.ranges[earlier];
       const Range& other = snapshot.ranges[id];
-      if (other.count == 0 || other.begin() >= one.end() || one.element == other.element) return;
-      throw Error(
-          "'" + spell(snapshot, snapshot.originOf(earlier)) + "' and '" +
-          spell(snapshot, snapshot.originOf(id)) +
-          "' lead to one object, and the kernel compares such addresses, but it binds or uses the two "
-          "differently, so the device has a copy for each; bind them alike if their bindings differ, or else "
-          "compare an index");
+      if (one.element == other.element || (one.isPlain() && other.isPlain())) return;
+      const auto reject = [&](const char* why) {
+        throw Error("'" + spell(snapshot, snapshot.originOf(earlier)) + "' and '" +
+                    spell(snapshot, snapshot.originOf(id)) + "' " + why);
+      };
+      if ((other.count != 0 || other.isMark) && other.begin() < one.end()) {
+        reject(
+            forms.startAlike && one.element->hostSize == other.element->hostSize
+                ? "lead to one object, and the kernel compares such addresses, but it binds or uses the two "
+                  "differently, so the device has a copy for each; bind them alike if their bindings differ, "
+                  "or "
+                  "else compare an index"
+                : "lead to an object and to a part of it, and the kernel compares such addresses, but the "
+                  "device "
+                  "has a copy for each; point to the whole object, or compare an index");
+      }
+      if (snapshot.kernel->ordersPointers && one.isPlain() != other.isPlain()) {
+        reject(
+            "may be compared by '<', but only one of them is plain data, so the device does not keep their "
+            "order; compare indices");
+      }
     });
   }
 }

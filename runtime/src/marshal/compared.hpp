@@ -5,16 +5,25 @@
 
 namespace inlay::runtime {
 
-/// Whether they are the same, or two layouts of a class whose addresses the kernel compares.
+/// Whether the kernel compares its addresses with those of another layout.
+bool isCompared(const glue::Kernel& kernel, const glue::Layout* layout);
+
+/// Whether they are the same, or two that start alike and whose addresses the kernel compares.
 bool areComparable(const glue::Kernel& kernel, const glue::Layout* one, const glue::Layout* other);
 
 /// Whether the kernel orders one of the ranges against another argument's. That holds only within one upload.
 bool hasOrderedRanges(const Snapshot& snapshot);
 
+/// Whether an upload for this kernel must do more than its layouts say.
+inline bool usesAddresses(const glue::Kernel& kernel) {
+  return kernel.ordersPointers || !kernel.distances.empty() || !kernel.compared.empty();
+}
+
 /// Gives each mark the layout of what else lies there, so that they are placed together.
 void adaptMarks(Snapshot& snapshot);
 
-/// Throws if the snapshot has an object in two layouts whose addresses the kernel compares.
+/// Throws if the snapshot has an object in two layouts whose addresses the kernel compares, or cannot keep
+/// their order.
 void rejectTwoForms(const Snapshot& snapshot);
 
 }  // namespace inlay::runtime

@@ -137,6 +137,10 @@ bool Footprint::overlaps(std::uintptr_t begin, std::uintptr_t end) const {
   return anyOverlap({begin, end, nullptr, nullptr}, [](const Area&) { return true; });
 }
 
+bool Footprint::overlaps(const Footprint& other) const {
+  return other.anyArea([&](const Area& area) { return overlaps(area.begin, area.end); });
+}
+
 bool Footprint::writes(std::uintptr_t begin, std::uintptr_t end) const {
   return anyOverlap({begin, end, nullptr, nullptr}, [](const Area& area) { return area.isWritten; });
 }
@@ -170,8 +174,8 @@ bool Footprint::meets(const Range& range, const LayoutTest& fits) const {
   return meets(areaOrMarkOf(range), fits);
 }
 
-bool Footprint::meets(const Footprint& other, const LayoutTest& fits) const {
-  return other.anyArea([&](const Area& area) { return meets(area, fits); });
+bool Footprint::meets(const Footprint& other) const {
+  return other.anyArea([&](const Area& area) { return meets(area, anyLayout); });
 }
 
 const std::byte* Footprint::addressOfMark(const Range& mark, const LayoutTest& fits) const {

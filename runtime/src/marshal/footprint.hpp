@@ -24,6 +24,7 @@ class Footprint {
 
   /// Whether the upload depends on any of these bytes.
   bool overlaps(std::uintptr_t begin, std::uintptr_t end) const;
+  bool overlaps(const Footprint& other) const;
   /// Whether kernels may write an object or an array that has some of them.
   bool writes(std::uintptr_t begin, std::uintptr_t end) const;
   bool writes(const Footprint& other) const;
@@ -31,10 +32,10 @@ class Footprint {
   /// Whether they have elements or marked places in common, which one launch would have uploaded once.
   bool shares(const Range& range) const;
   bool shares(const Footprint& other) const;
-  /// Whether a converted object or mark whose layout passes the test lies where the range does, or where one
-  /// of the other's does.
+  /// Whether a converted object or mark whose layout passes the test lies where the range does.
   bool meets(const Range& range, const LayoutTest& fits = anyLayout) const;
-  bool meets(const Footprint& other, const LayoutTest& fits = anyLayout) const;
+  /// Whether any two of theirs do.
+  bool meets(const Footprint& other) const;
   /// Whether the range is a single object, of which the upload has only the place.
   bool marks(const Range& range) const;
 

@@ -30,6 +30,9 @@ bool isLambda(const void* key, const char* name, const Identify& identify) {
 }
 
 bool isClass(const glue::HostType& bound, const std::type_info& type) {
+  // A std::function's pointer to a noexcept function counts as an ordinary one.
+  if (const std::string_view live = type.name(); live.starts_with("PDoF"))
+    return "P" + std::string(live.substr(3)) == (bound.type != nullptr ? bound.type->name() : bound.name);
   if (bound.type != nullptr) return bound.internal ? &type == bound.type : type == *bound.type;
   return std::strcmp(type.name(), bound.name) == 0 || isLambda(&type, bound.name, [&] {
            const std::string identity = glue::identityOf(type);

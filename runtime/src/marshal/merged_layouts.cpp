@@ -101,7 +101,7 @@ bool MergedLayouts::Node::isShared() const {
 }
 
 bool MergedLayouts::keepsApart(glue::Forms forms) const {
-  const auto isMeant = [&](const Source& source) { return std::ranges::count(forms, source.layout) != 0; };
+  const auto isMeant = [&](const Source& source) { return forms.has(source.layout); };
   return std::ranges::count_if(
              nodes_, [&](const Node& node) { return std::ranges::any_of(node.sources, isMeant); }) > 1;
 }

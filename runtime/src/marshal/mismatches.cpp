@@ -130,6 +130,7 @@ class Message {
     text_ += "\n  " + spellWithIndices(nearest_.snapshot, miss.place) + " is " + live.shown +
              ", which is not in the kernel's set [" + nameExpected(*miss.layout) + "]";
     if (live.setting != live.shown) {
+      if (live.setting == kEveryCandidate) text_ += "; even \"*\" has only what a listed source can name";
       suggest(miss, live);
     } else if (added_.insert(live.shown).second) {
       additions_ += (additions_.empty() ? "" : " and ") + live.shown;

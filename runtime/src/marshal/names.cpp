@@ -14,7 +14,6 @@ namespace {
 using glue::Form;
 
 constexpr const char* kLambda = "a lambda";
-constexpr const char* kEveryCandidate = "\"*\"";
 
 bool isLambdaIdentity(std::string_view identity) { return identity.starts_with("lambda "); }
 

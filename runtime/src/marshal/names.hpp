@@ -7,6 +7,8 @@
 
 namespace inlay::runtime {
 
+inline constexpr const char* kEveryCandidate = "\"*\"";
+
 struct LiveName {
   std::string shown;
   std::string setting;  // what the configuration would say, or empty if nothing can be said

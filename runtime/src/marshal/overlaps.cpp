@@ -95,7 +95,8 @@ void forEachPiece(const Snapshot& snapshot, const Placement& placement, RangeId 
     if (snapshot.ranges[root].kind == Range::Kind::Converted && !leaf.isConstant()) {
       const std::size_t offset = placement.offsetOf(snapshot, root, leaf.image);
       piece.home = {Home::Space::Converted, offset - begin};
-      piece.written = snapshot.comesBack(id);
+      // A std::function's small target lies where its pointer is taken to.
+      piece.written = snapshot.comesBack(id) && (!leaf.isPointer() || leaf.layout->isAssigned);
     } else if (!leaf.isConstant() && !leaf.isPointer()) {
       piece.image = leaf.image;
     }

@@ -5,7 +5,6 @@
 
 #include "fork.hpp"
 #include "inlay/error.hpp"
-#include "marshal/compared.hpp"
 #include "marshal/distances.hpp"
 #include "marshal/leaves.hpp"
 #include "marshal/paths.hpp"
@@ -86,9 +85,9 @@ ResidentState::~ResidentState() {
   }
 }
 
-bool ResidentState::has(const glue::Layout* layout) {
+bool ResidentState::has(PartKey key) {
   const std::scoped_lock lock(mutex_);
-  return parts_.contains(layout);
+  return parts_.contains(key);
 }
 
 // The container may have grown since the launch that made the view.
@@ -138,11 +137,11 @@ ResidentState::Facts ResidentState::examine(const Snapshot& snapshot) {
 
 ResidentState::Part ResidentState::obtain(Root root) {
   const std::scoped_lock lock(mutex_);
-  const glue::Layout* layout = root.declared().layout;
-  const auto found = parts_.find(layout);
+  const PartKey key = root.key();
+  const auto found = parts_.find(key);
   if (found != parts_.end() && (found->second == nullptr || !found->second->upload->isOutdated))
     return found->second;
-  parts_.erase(layout);
+  parts_.erase(key);
   std::memcpy(static_cast<void*>(root.view.data()), root.argument.value, root.argument.viewSize);
   root.isOfElements =
       root.argument.viewSize != 0 && root.view[0] == elements_(graph_).data &&
@@ -155,17 +154,17 @@ ResidentState::Part ResidentState::obtain(Root root) {
     hasLentPointers_ |= tracked_->tracking->snapshot.relinks;
   }
   Snapshot own = walk(root);
-  if (!own.matches) return parts_[layout] = nullptr;
+  if (!own.matches) return parts_[key] = nullptr;
   Facts facts = examine(own);
   if (own.writes || !roots_.empty()) {
     parts_.clear();
     tracked_ = nullptr;
-    std::erase_if(roots_, [&](const Root& other) { return other.declared().layout == layout; });
+    std::erase_if(roots_, [&](const Root& other) { return other.key() == key; });
     roots_.push_back(root);
   }
   if (roots_.size() > 1) {
     own = {};
-    if (uploadTogether(facts)) return parts_.at(layout);
+    if (uploadTogether(facts)) return parts_.at(key);
     if (!std::exchange(hasWarned_, true) && roots_.size() > 1) {
       std::fprintf(stderr,
                    "inlay: note: '%s' and '%s' cannot share the upload of a Resident, so it is made again "
@@ -176,7 +175,7 @@ ResidentState::Part ResidentState::obtain(Root root) {
     own = walk(root);
   }
   uploadAlone(root, std::move(own), std::move(facts));
-  return parts_.at(layout);
+  return parts_.at(key);
 }
 
 // Plain arrays are copied on the CPU too, so that both devices ignore later changes.
@@ -185,7 +184,7 @@ void ResidentState::uploadAlone(const Root& root, Snapshot snapshot, Facts facts
   Snapshot& kept = tracking != nullptr ? tracking->snapshot = std::move(snapshot) : snapshot;
   facts.part.upload = makeUpload(kept, place(kept, PlainRanges::Move), std::move(tracking));
   if (!roots_.empty()) tracked_ = facts.part.upload;
-  parts_[root.declared().layout] = partFor(std::move(facts.part), kept, root.position, {});
+  parts_[root.key()] = partFor(std::move(facts.part), kept, root.position, {});
 }
 
 bool ResidentState::uploadTogether(Facts ofLast) {
@@ -228,7 +227,7 @@ bool ResidentState::uploadTogether(Facts ofLast) {
   tracked_ = makeUpload(snapshot, std::move(placement), std::move(tracking));
   for (std::size_t i = 0; i < roots_.size(); ++i) {
     facts[i].part.upload = tracked_;
-    parts_[roots_[i].declared().layout] = partFor(std::move(facts[i].part), snapshot, i, mirrors);
+    parts_[roots_[i].key()] = partFor(std::move(facts[i].part), snapshot, i, mirrors);
   }
   return true;
 }
@@ -238,13 +237,13 @@ void ResidentState::want(const void* object) {
   wanted_.insert(object);
 }
 
-void ResidentState::noteWrites(const ResidentPart& part, const glue::Layout* layout, const char* entry) {
+void ResidentState::noteWrites(const ResidentPart& part, PartKey key, const char* entry) {
   const std::scoped_lock lock(mutex_);
   if (part.upload != tracked_)
     throw Error("'" + std::string(entry) + "' writes a Resident that another thread is using");
-  auto& [root, changes] = unfetched_[layout];
+  auto& [root, changes] = unfetched_[key];
   if (changes != nullptr && changes->footprint == tracked_->footprint) return;
-  root = *std::ranges::find(roots_, layout, [](const Root& other) { return other.declared().layout; });
+  root = *std::ranges::find(roots_, key, &Root::key);
   announce(changes = std::make_shared<const Unfetched>(Unfetched{tracked_->footprint, this, entry}));
 }
 
@@ -254,8 +253,7 @@ void ResidentState::rejectStaleChanges() {
   if (unfetched_.empty() || hasLentPointers_) return;
   Tracking* tracking = tracked_ != nullptr ? tracked_->tracking.get() : nullptr;
   const auto isTracked = [&](const auto& entry) {
-    return std::ranges::count(roots_, entry.first, [](const Root& root) { return root.declared().layout; }) !=
-           0;
+    return std::ranges::count(roots_, entry.first, &Root::key) != 0;
   };
   Coverage reached;
   const auto cover = [&](const Snapshot& snapshot) {
@@ -268,7 +266,7 @@ void ResidentState::rejectStaleChanges() {
     if (hasSameRanges(tracking->snapshot, now) && std::ranges::all_of(unfetched_, isTracked)) return;
     cover(now);
   }
-  for (auto& [layout, changes] : unfetched_) cover(walk(changes.first));
+  for (auto& [key, changes] : unfetched_) cover(walk(changes.first));
   const auto check = [&](std::uintptr_t address) {
     if (reached.contains(address, address + 1)) return;
     throw Error(
@@ -295,8 +293,7 @@ void ResidentState::download() {
         true);
   }
   earlierChanges_.clear();
-  for (const auto& [layout, changes] : unfetched_)
-    outdateResidents(*changes.second->footprint, tracked_.get());
+  for (const auto& [key, changes] : unfetched_) outdateResidents(*changes.second->footprint, tracked_.get());
   unfetched_.clear();
   hasLentPointers_ = false;
 }

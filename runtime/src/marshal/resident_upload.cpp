@@ -51,12 +51,17 @@ Footprint::LayoutTest testOfLayouts(const ResidentUpload& upload, const Range& r
 }  // namespace
 
 bool ResidentUpload::meets(const Range& range, const glue::Kernel& kernel) const {
-  return range.kind == Range::Kind::Converted && footprint->meets(range, testOfLayouts(*this, range, kernel));
+  if (range.kind != Range::Kind::Converted && range.kind != Range::Kind::Plain) return false;
+  return footprint->meets(range, testOfLayouts(*this, range, kernel)) ||
+         (isCompared(kernel, range.element) &&
+          footprint->overlaps(range.begin(), range.end() + (range.isMark ? 1 : 0)));
 }
 
 const std::byte* ResidentUpload::addressOf(const Range& range, const glue::Kernel& kernel) const {
-  if (range.isMark && !range.isPlain())
-    return footprint->addressOfMark(range, testOfLayouts(*this, range, kernel));
+  if (range.isMark && (!range.isPlain() || isCompared(kernel, range.element))) {
+    const std::byte* address = footprint->addressOfMark(range, testOfLayouts(*this, range, kernel));
+    if (address != nullptr || !range.isPlain()) return address;
+  }
   // What a converted object leads to may be written, and the launch would not see that as an overlap.
   if (tracking != nullptr && (!range.isPlain() || footprint->writes(range.begin(), range.end())))
     return nullptr;

@@ -45,8 +45,9 @@ struct ResidentUpload {
 
   mutable std::mutex mutex;
   mutable std::vector<std::byte> copy;  // of `memory`, once another argument has led into it
-  /// The uploads and changes that were found to have nothing to do with this one, for these comparisons.
-  mutable std::map<std::weak_ptr<const void>, std::set<const glue::Forms*>, std::owner_less<>> separate;
+  /// The uploads and changes that were found to have nothing to do with this one, and whether a kernel may
+  /// compare their addresses.
+  mutable std::map<std::weak_ptr<const void>, bool, std::owner_less<>> separate;
 
   /// Its layouts are none of any kernel's own.
   bool isMerged() const { return tracking != nullptr && !tracking->arguments.empty(); }

@@ -50,17 +50,17 @@ std::string nameOf(const Snapshot& snapshot, std::size_t position) {
          snapshot.kernel->arguments[position].name + "'";
 }
 
-/// Remembers it, since the test may take as long as an upload. It may depend on what a kernel has `compared`.
+/// Remembers it, since the test may take as long as an upload. It is stricter if the kernel `compares`.
 template <class Test>
 bool isSeparate(const ResidentUpload& upload, const std::shared_ptr<const void>& other, const Test& overlaps,
-                const glue::Forms* compared = nullptr) {
+                bool compares = false) {
   const std::scoped_lock lock(upload.mutex);
   if (const auto known = upload.separate.find(other);
-      known != upload.separate.end() && known->second.contains(compared))
+      known != upload.separate.end() && (known->second || !compares))
     return true;
   if (overlaps()) return false;
   std::erase_if(upload.separate, [](const auto& known) { return known.first.expired(); });
-  upload.separate[other].insert(compared);
+  upload.separate[other] = compares;
   return true;
 }
 
@@ -98,7 +98,8 @@ void rejectOverlapsWith(const Snapshot& snapshot, std::size_t position) {
     const Range& range = snapshot.ranges[id];
     if (writesInto(snapshot, id, footprint)) {
       throw Error("the kernel may write '" + spell(snapshot, writerOf(snapshot, id)) + "', which overlaps " +
-                  nameOf(snapshot, position) + "; write it through the Resident, or pass separate memory");
+                  nameOf(snapshot, position) +
+                  "; reach it through the Resident, as by an index, or pass separate memory");
     }
     if (upload.tracking != nullptr &&
         (usesWritten(snapshot, range, footprint) ||
@@ -130,22 +131,19 @@ void rejectSharing(const Snapshot& snapshot, std::size_t first, std::size_t seco
                 nameOf(snapshot, second) + " or back; put both into one Resident");
   }
   const bool areReadAlike = one.upload == other.upload && !one.writes && !other.writes;
-  const auto isInBoth = [&](glue::Forms forms) {
-    return these.meets(those,
-                       [&](const glue::Layout* layout) { return std::ranges::count(forms, layout) != 0; });
-  };
+  const bool compares = !snapshot.kernel->compared.empty();
   const auto overlaps = [&] {
     return these.shares(those) || these.writes(those) || those.writes(these) ||
-           ((one.upload->isMerged() || other.upload->isMerged()) && these.meets(those)) ||
-           std::ranges::any_of(snapshot.kernel->compared, isInBoth);
+           ((compares || one.upload->isMerged() || other.upload->isMerged()) && these.meets(those)) ||
+           (compares && these.overlaps(those));
   };
-  if (areReadAlike || (one.upload != other.upload &&
-                       isSeparate(*one.upload, other.upload, overlaps, snapshot.kernel->compared.data())))
+  if (areReadAlike ||
+      (one.upload != other.upload && isSeparate(*one.upload, other.upload, overlaps, compares)))
     return;
   throw Error(nameOf(snapshot, first) + " shares objects with " + nameOf(snapshot, second) +
-              (one.writes || other.writes
-                   ? ", which the kernel writes; pass separate memory"
-                   : ", so the device would hold them twice; pass the smaller one as an ordinary argument"));
+              (one.writes || other.writes ? ", which the kernel writes; pass separate memory"
+                                          : ", so the device would hold them twice; pass the one that points "
+                                            "into the other as an ordinary argument"));
 }
 
 void rejectUnfetched(const Snapshot& snapshot, const std::shared_ptr<const Unfetched>& changes) {
@@ -194,7 +192,7 @@ std::optional<ResidentParts> uploadResidents(const glue::EntryPoint& entry, cons
     const glue::Layout* layout = kernel.arguments[i].layout;
     if (resident == nullptr || layout == nullptr) continue;
     // A graph is not uploaded for a variant that the other arguments rule out.
-    if (!othersMatch && !resident->has(layout)) {
+    if (!othersMatch && !resident->has(keyOf(kernel, i))) {
       othersMatch = takeSnapshot(entry, kernel, arguments).matches;
       if (!othersMatch) return std::nullopt;
     }
@@ -256,7 +254,7 @@ void noteResidentWrites(const Snapshot& snapshot) {
   for (std::size_t i = 0; i < snapshot.residents.size(); ++i) {
     const ResidentPart* part = snapshot.residents[i].get();
     if (part != nullptr && part->writes)
-      part->owner->noteWrites(*part, snapshot.kernel->arguments[i].layout, snapshot.entry->name);
+      part->owner->noteWrites(*part, keyOf(*snapshot.kernel, i), snapshot.entry->name);
   }
 }
 

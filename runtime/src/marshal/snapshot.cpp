@@ -86,7 +86,7 @@ class Walk {
        bool mayBatch = false)
       : out_{.entry = &entry, .kernel = &kernel},
         arguments_(arguments),
-        mayBatch_(mayBatch && !kernel.ordersPointers && kernel.distances.empty() && kernel.compared.empty()),
+        mayBatch_(mayBatch && !usesAddresses(kernel)),
         index_(out_.ranges) {
     if (kernel.arguments.size() != arguments.size())
       throw Error("the kernel of '" + std::string(entry.name) + "' was made for other arguments");

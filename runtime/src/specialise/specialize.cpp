@@ -174,7 +174,8 @@ class SpecialisedEntry final : public Specialization {
     }
     for (const auto& resident : snapshot.residents) {
       const Footprint* footprint = resident != nullptr ? resident->upload->footprint.get() : nullptr;
-      if (footprint != nullptr && (footprint->shares(fixed) || footprint->meets(fixed)))
+      if (footprint != nullptr &&
+          (footprint->overlaps(fixed) || footprint->shares(fixed) || footprint->meets(fixed)))
         reject("part of a Resident");
     }
   }

@@ -166,19 +166,30 @@ std::string LayoutPrinter::use(const HostAccess& access, const Transfer& element
 }
 
 std::string LayoutPrinter::comparedForms(const Kernel& kernel) {
-  std::vector<const Record*> classes;
-  std::map<const Record*, std::set<std::string>> forms;
-  for (const auto& transfer : kernel.transfers) {
-    const auto printed = states_.find({transfer.get(), true});
-    if (!kernel.accesses.compared.contains(transfer.get()) || printed == states_.end()) continue;
-    const Record* origin = transfer->type->record->origin;
-    if (!forms.contains(origin)) classes.push_back(origin);
-    forms[origin].insert(printed->second.address);
+  // Layouts that are compared with a common one form a group.
+  std::map<std::set<std::string>, bool> groups;
+  for (auto [sides, startAlike] : kernel.accesses.compared) {
+    std::set<std::string> layouts;
+    for (const Transfer* side : {sides.first, sides.second}) {
+      if (const auto printed = states_.find({side, true}); printed != states_.end())
+        layouts.insert(printed->second.address);
+    }
+    if (layouts.size() < 2) continue;
+    for (auto group = groups.begin(); group != groups.end();) {
+      const bool joins = std::ranges::find_first_of(group->first, layouts) != group->first.end();
+      if (joins) layouts.insert(group->first.begin(), group->first.end());
+      startAlike &= !joins || group->second;
+      group = joins ? groups.erase(group) : std::next(group);
+    }
+    groups[layouts] = startAlike;
   }
   std::vector<std::string> rows;
-  for (const Record* origin : classes) {
-    if (const std::set<std::string>& own = forms[origin]; own.size() > 1)
-      rows.push_back(tables_.list("std::add_pointer_t<const inlay::glue::Layout>", {own.begin(), own.end()}));
+  rows.reserve(groups.size());
+  for (const auto& [layouts, startAlike] : groups) {
+    rows.push_back(
+        "{" +
+        tables_.list("std::add_pointer_t<const inlay::glue::Layout>", {layouts.begin(), layouts.end()}) +
+        (startAlike ? ", true}" : ", false}"));
   }
   return tables_.list("inlay::glue::Forms", rows);
 }
@@ -260,8 +271,13 @@ std::string LayoutPrinter::constantFields(const Transfer& transfer) {
 std::string LayoutPrinter::choices(const Transfer& transfer) {
   const std::vector<FunctionChoice>& group = transfer.choices;
   std::vector<std::string> rows;
+  // An algorithm takes all functions of a type, whether or not they are meant for it.
+  using enum GlueNames::Need;
+  const auto need = group.size() == 1 && !isInSet_            ? Required
+                    : kernel_->entry->role == Role::Algorithm ? None
+                                                              : Wanted;
   for (const auto& [function, number, isInSet] : group) {
-    if (const std::string id = names_.functionId(*function, group.size() == 1); !id.empty())
+    if (const std::string id = names_.functionId(*function, need); !id.empty())
       rows.push_back("{" + id + ", " + decimal(number) + "}");
   }
   // Only a switch tests for null before it calls. A std::function never holds it, so there it only makes a

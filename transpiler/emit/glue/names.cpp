@@ -13,6 +13,21 @@ std::string atItsLine(const Extent& extent, const std::string& code) {
          "\n" + code + "#line 1 \"<inlay's glue>\"\n";
 }
 
+Diagnostic cannotName(const std::string& name, Location location) {
+  if (name == "lambda") {
+    return {location,
+            "the host cannot identify this lambda, so a launch cannot check it",
+            {{{},
+              "write it in a listed source or give it a name outside any function, or use a "
+              "named functor, which works everywhere"}}};
+  }
+  return {location,
+          "the host glue cannot name " + quote(name),
+          {{{},
+            "list the source that defines it, in CMake under SOURCES; or declare it, without "
+            "'static' and outside any function, where a listed source sees it"}}};
+}
+
 }  // namespace
 
 std::string GlueNames::expose(std::size_t source, const char* kind, const std::string& argument) {
@@ -65,32 +80,34 @@ std::string GlueNames::defineFunction(std::size_t source, const std::string& res
 }
 
 void GlueNames::refuseUnnamed(const std::string& name, Location location) {
-  if (name == "lambda") {
-    return diagnostics_.error(location, "the host cannot identify this lambda, so a launch cannot check it",
-                              "write it in a listed source or give it a name outside any function, or use a "
-                              "named functor, which works everywhere");
-  }
-  diagnostics_.error(location, "the host glue cannot name " + quote(name),
-                     "list the source that defines it, in CMake under SOURCES; or declare it, without "
-                     "'static' and outside any function, where a listed source sees it");
+  diagnostics_.error(cannotName(name, location));
+}
+
+void GlueNames::refuseType(const char* what, Location location) {
+  Diagnostic problem = cannotName("", location);
+  problem.text = std::string("the host glue cannot name the type of ") + what;
+  diagnostics_.error(problem);
 }
 
 std::string GlueNames::targetReader(const Record& holder) {
   const HostName owner = hostNames_.hostOwner(holder);
   const HostName target = hostNames_.hostName(holder);
   if (owner.spelling.empty()) refuseUnnamed(holder.origin->ancestors.at(0)->displayName, holder.location);
-  if (target.spelling.empty())
+  if (target.spelling.empty() || holder.origin->fields.at(0)->type->is(TypeKind::Selector))
     return defineHostType(owner.source, ".read = inlay::glue::readAnyTarget<" + typeOf(owner) + ">");
   return defineHostType(owner.source,
                         ".read = inlay::glue::readTarget<" + typeOf(owner) + ", " + typeOf(target) + ">");
 }
 
-std::string GlueNames::functionId(const Function& function, bool isNeeded) {
+std::string GlueNames::functionId(const Function& function, Need need) {
   if (const std::string identity = hostNames_.hostIdentity(function); !identity.empty())
     return defineHostType(0, ".name = " + stringLiteral(identity));
   const HostAddress address = hostNames_.hostFunction(function);
   if (address.name.spelling.empty()) {
-    if (isNeeded) refuseUnnamed(function.displayName, function.location);
+    Diagnostic problem = cannotName(function.displayName, function.location);
+    if (need == Need::Required) diagnostics_.error(problem);
+    if (function.displayName != "lambda") problem.text += ", so a launch cannot pass it";
+    if (need == Need::Wanted) diagnostics_.warning(problem);
     return "";
   }
   const std::string getter = defineFunction(
@@ -109,12 +126,12 @@ std::string GlueNames::keyOf(const Function& function) {
 
 std::string GlueNames::reader(const HostType& host, Location location) {
   if (host.kind == HostType::Kind::Function) {
-    if (host.name.spelling.empty()) refuseUnnamed("this std::function's type", location);
+    if (host.name.spelling.empty()) refuseType("this std::function", location);
     return defineHostType(host.name.source, ".read = inlay::glue::readFunction<" + typeOf(host.name) + ">");
   }
   if (host.kind == HostType::Kind::Value) return captureReader();  // a pointer to a function
   if (host.storage != HostType::Storage::Contiguous) {
-    if (host.name.spelling.empty()) refuseUnnamed("the elements of this container", location);
+    if (host.name.spelling.empty()) refuseType("this container", location);
     const bool isTable = host.storage == HostType::Storage::Slots;
     const std::string gather = isTable ? "Slots" : host.storage == HostType::Storage::Bits ? "Bits" : "Nodes";
     const std::string container = "<" + typeOf(host.name) + ">";

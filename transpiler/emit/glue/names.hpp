@@ -28,7 +28,8 @@ class GlueNames {
   std::string targetReader(const Record& holder);
   std::string typeId(const Record& record);
   /// Empty if the host cannot tell this function, which is an error if it `isNeeded`.
-  std::string functionId(const Function& function, bool isNeeded);
+  enum class Need : std::uint8_t { None, Wanted, Required };
+  std::string functionId(const Function& function, Need need);
   /// A function that returns its glue::EntryKey.
   std::string keyOf(const Function& function);
   /// Makes the host's compiler confirm the size that the offsets were taken from.
@@ -60,6 +61,7 @@ class GlueNames {
   std::string defineFunction(std::size_t source, const std::string& result, const std::string& parameters,
                              const std::string& body);
   void refuseUnnamed(const std::string& name, Location location);
+  void refuseType(const char* what, Location location);
   [[nodiscard]] std::string evaluation(const Extent& extent, std::size_t source) const;
 
   HostNames& hostNames_;

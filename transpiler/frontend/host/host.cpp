@@ -64,10 +64,42 @@ bool isLocal(clang::QualType type) {
   return inner->getAsTagDecl() != nullptr && isLocal(inner->getAsTagDecl());
 }
 
+/// The declaration in a source with glue, if there is one. No index has the standard library's functions.
+Found<clang::NamedDecl> homeOf(Importer& importer, const clang::NamedDecl* decl) {
+  const Found<clang::NamedDecl> first = importer.everywhere(decl).front();
+  if (first.importer->unit->hasGlue() || !importer.unit->isLibrary(decl) ||
+      !llvm::isa<clang::FunctionDecl>(decl) || !decl->isExternallyVisible())
+    return first;
+  for (const auto& other : importer.linker.importers) {
+    Unit& unit = *other->unit;
+    std::vector<const clang::DeclContext*> scopes = {other->context().getTranslationUnitDecl()};
+    for (const clang::NamedDecl* standard : unit.lookUp(scopes[0], "std"))
+      scopes.push_back(llvm::cast<clang::NamespaceDecl>(standard));
+    for (const clang::DeclContext* scope : scopes) {
+      for (const clang::NamedDecl* twin : unit.lookUp(scope, decl->getNameAsString())) {
+        if (unit.hasGlue() && llvm::isa<clang::FunctionDecl>(twin) &&
+            unit.linkName(twin) == importer.unit->linkName(decl))
+          return {other.get(), twin};
+      }
+    }
+  }
+  return first;
+}
+
 }  // namespace
 
 HostName hostName(Importer& importer, clang::QualType type) {
   type = type.getCanonicalType();
+  if (!importer.unit->hasGlue() && classify(type) == LibraryClass::Function &&
+      clang::isExternallyVisible(type->getLinkage())) {
+    const Record* interface = importer.callableOf(type);
+    for (const auto& other : importer.linker.importers) {
+      const clang::QualType twin = other->unit->hasGlue() && interface != nullptr
+                                       ? other->functionTypeOf(*interface)
+                                       : clang::QualType();
+      if (!twin.isNull()) return hostName(*other, twin);
+    }
+  }
   const bool hasName = importer.unit->hasGlue() && !isLocal(type);
   if (!importer.unit->hasGlue() && type->isRecordType())
     importer.want(Topic::Declarations, type->getAsRecordDecl());
@@ -78,7 +110,7 @@ HostName hostName(Importer& importer, clang::QualType type) {
 
 HostName hostName(Importer& importer, const clang::NamedDecl* decl) {
   const auto [home, twin] =
-      llvm::isa<clang::FieldDecl>(decl) ? Found{&importer, decl} : importer.everywhere(decl).front();
+      llvm::isa<clang::FieldDecl>(decl) ? Found{&importer, decl} : homeOf(importer, decl);
   if (!home->unit->hasGlue() && !llvm::isa<clang::FieldDecl>(decl)) home->want(Topic::Declarations, twin);
   const std::string name = home->qualifiedName(twin);
   const bool hasName = home->unit->hasGlue() && !isLocal(twin);

@@ -78,6 +78,7 @@ class BodyImporter {
   // ignored.cpp
   bool isIgnored(const clang::ValueDecl* decl);
   bool isIgnored(clang::QualType type);
+  void markDroppedLock(Block& out);
   /// Like `expr`, where the value is not used.
   Expr* discarded(const clang::Expr* source);
   /// What is left to do of code whose purpose is ignored.
@@ -274,7 +275,8 @@ class BodyImporter {
   SharedLoops sharedLoops_ = SharedLoops::Wanted;
   /// The statements on the way to a failure, as null, and that failure under the last.
   std::unordered_map<const clang::Stmt*, Expr*> failures_;
-  Block prologue_;             // declares the static locals that are in use, and `stack_`
+  Block prologue_;  // declares the static locals that are in use, and `stack_`
+  bool hasDroppedLock_ = false;
   Variable* stack_ = nullptr;  // owns what alloca gives
   std::unordered_map<const clang::ValueDecl*, std::pair<Variable*, Variable*>>
       variableArrays_;  // their elements and counts

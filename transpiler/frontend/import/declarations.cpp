@@ -328,7 +328,12 @@ void Importer::define(Function& function, const clang::FunctionDecl* decl) {
     function.isIndependent |= isIndependent(*importer, twin);
     const Configured marked = importer->markings(twin);
     if (function.includes.empty()) function.includes = marked.includes;
-    if (marked.replacement) return forwardTo(function, marked);
+    if (marked.replacement) {
+      forwardTo(function, marked);
+      // Nothing says that the replacement keeps a loop's iterations apart too.
+      if (function.isReplaced && keepsThreadsApart(decl)) function.body[0]->sharing = Sharing::Critical;
+      return;
+    }
     if (!marked.intrinsic) continue;
     function.intrinsic = marked.intrinsic;
     if (isMathFunction(function)) function.intrinsic = builtinIntrinsic(function.intrinsic->text);

@@ -96,6 +96,8 @@ Expr* BodyImporter::sideEffectsOf(const clang::Stmt* source) {
                 !isa<clang::AbstractConditionalOperator, clang::CXXThrowExpr, clang::CXXNewExpr>(value) &&
                 (binary == nullptr || !binary->isLogicalOp());
   if (!isOfIgnored && !onlyComputes) return program_.convert(expr(value), program_.voidType());
+  constexpr int kDeepestLock = 5;
+  hasDroppedLock_ |= isOfIgnored && keepsThreadsApart(callee, kDeepestLock);
   Expr* effects = program_.nothing();
   for (const clang::Stmt* part : value->children()) {
     Expr* next = sideEffectsOf(part);
@@ -103,6 +105,12 @@ Expr* BodyImporter::sideEffectsOf(const clang::Stmt* source) {
       effects = effects->is(ExprKind::Zero) ? next : program_.comma(effects, next);
   }
   return effects;
+}
+
+// Without its lock, a loop whose iterations the user has said to be independent may no longer be so.
+void BodyImporter::markDroppedLock(Block& out) {
+  if (std::exchange(hasDroppedLock_, false))
+    out.emplace_back(program_.scope({}))->sharing = Sharing::Critical;
 }
 
 Expr* BodyImporter::discarded(const clang::Expr* source) {

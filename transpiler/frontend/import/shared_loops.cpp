@@ -79,7 +79,14 @@ class BodyImporter::LoopSharer {
     findReductions();
     for (const auto& [decl, use] : uses_) privatize(decl, use);
     Stmt* start = body_.emplace_back(program_.scope({}));
+    Variable* outerStack = std::exchange(b_.stack_, nullptr);
     Block iteration = range != nullptr ? rangeBody(range) : b_.block(nest_.back().source->getBody());
+    // What an iteration has from alloca is its own.
+    if (Variable* stack = std::exchange(b_.stack_, outerStack)) {
+      const auto declaration = std::ranges::find(b_.prologue_, stack, &Stmt::variable);
+      body_.insert(body_.begin(), *declaration);
+      b_.prologue_.erase(declaration);
+    }
     if (!offer_.obstacle.empty()) return std::move(offer_);
     const auto changesCounter = [&](const Expr* change) {
       return llvm::is_contained(llvm::make_second_range(counters_), assignedBy(*change));

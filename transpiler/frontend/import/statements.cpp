@@ -179,7 +179,10 @@ void BodyImporter::statement(const clang::Stmt* source, Block& out) {
   const auto add = [&](Stmt* stmt) {
     out.emplace_back(stmt)->location = importer_.unit->locate(source->getBeginLoc());
   };
-  if (const auto* value = dyn_cast<clang::Expr>(source)) return add(program_.evaluate(discarded(value)));
+  if (const auto* value = dyn_cast<clang::Expr>(source)) {
+    add(program_.evaluate(discarded(value)));
+    return markDroppedLock(out);
+  }
   switch (source->getStmtClass()) {
     case clang::Stmt::NullStmtClass: return;
     case clang::Stmt::CompoundStmtClass:
@@ -265,8 +268,10 @@ void BodyImporter::statement(const clang::Stmt* source, Block& out) {
 
 void BodyImporter::declaration(const clang::VarDecl* decl, Block& out) {
   const Location location = importer_.locate(decl);
-  if (isIgnored(decl->getType()) && !decl->hasGlobalStorage())
-    return out.push_back(program_.evaluate(sideEffectsOf(decl->getInit())));
+  if (isIgnored(decl->getType()) && !decl->hasGlobalStorage()) {
+    out.push_back(program_.evaluate(sideEffectsOf(decl->getInit())));
+    return markDroppedLock(out);
+  }
   if (decl->hasGlobalStorage()) {
     // Its initialiser may be there only for its effects.
     const bool runsCode = decl->isStaticLocal() && decl->hasInit() &&

@@ -14,6 +14,40 @@ bool isParallelPolicy(clang::QualType type) {
 
 }  // namespace
 
+bool keepsThreadsApart(const clang::FunctionDecl* function, int depth) {
+  static const std::set<llvm::StringRef> kNames = {"lock",
+                                                   "try_lock",
+                                                   "lock_shared",
+                                                   "test_and_set",
+                                                   "mtx_lock",
+                                                   "omp_set_lock",
+                                                   "omp_set_nest_lock",
+                                                   "pthread_mutex_lock",
+                                                   "pthread_rwlock_rdlock",
+                                                   "pthread_rwlock_wrlock",
+                                                   "pthread_spin_lock",
+                                                   "get_id",
+                                                   "omp_get_thread_num",
+                                                   "pthread_self"};
+  if (function == nullptr || kNames.contains(simpleName(function))) return function != nullptr;
+  if (depth == 0 || function->isTrivial()) return false;
+  const clang::FunctionDecl* definition = function->getDefinition();
+  if (definition == nullptr)
+    return !function->isExternC() &&
+           !function->getASTContext().getSourceManager().isInSystemHeader(function->getLocation());
+  const auto callsOne = [&](const clang::Stmt* part) {
+    if (const auto* made = llvm::dyn_cast<clang::CXXConstructExpr>(part))
+      return keepsThreadsApart(made->getConstructor(), depth - 1);
+    const auto* call = llvm::dyn_cast<clang::CallExpr>(part);
+    return call != nullptr && keepsThreadsApart(call->getDirectCallee(), depth - 1);
+  };
+  const auto* constructor = llvm::dyn_cast<clang::CXXConstructorDecl>(definition);
+  return anyPart(definition->getBody(), callsOne) ||
+         (constructor != nullptr && llvm::any_of(constructor->inits(), [&](const auto* init) {
+            return anyPart(init->getInit(), callsOne);
+          }));
+}
+
 Expr* BodyImporter::atomicCall(const std::string& name, const clang::Expr* pointer, Arguments values,
                                Expr* order, const clang::Expr* source) {
   pointer = pointer->getType()->isVoidPointerType() ? pointer->IgnoreParenImpCasts() : pointer;

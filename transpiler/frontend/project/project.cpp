@@ -3,7 +3,6 @@
 #include <llvm/ADT/StringSet.h>
 #include <llvm/Support/BuryPointer.h>
 
-#include <iostream>
 #include <mutex>
 
 #include "frontend/frontend.hpp"
@@ -150,10 +149,10 @@ class Project::State {
   }
 
   /// Says whether there were any errors.
-  bool printClangsMessages() {
+  bool printClangsMessages(Diagnostics& diagnostics) {
     bool hasErrors = false;
     for (const std::size_t source : selection_->chosen()) {
-      std::cerr << parsed_[source]->unit->takeMessages();
+      diagnostics.relay(parsed_[source]->unit->takeMessages());
       hasErrors |= parsed_[source]->unit->hasErrors();
     }
     return hasErrors;
@@ -162,7 +161,7 @@ class Project::State {
   /// False if it has to be done again.
   bool attempt(const config::Config& config, Diagnostics& diagnostics, const Work& work) {
     parse(selection_->chosen());
-    if (printClangsMessages()) return diagnostics.countError(), true;
+    if (printClangsMessages(diagnostics)) return diagnostics.countError(), true;
     Diagnostics::Trial trial(diagnostics);
     Program program;
     Wants wants;
@@ -179,7 +178,7 @@ class Project::State {
       requireAll();
       work(program, *sources);
       requireAll();
-      printClangsMessages();  // of what has been instantiated
+      printClangsMessages(diagnostics);  // of what has been instantiated
       return true;
     } catch (const MoreSourcesNeeded&) {
       trial.drop();

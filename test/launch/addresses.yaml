@@ -1,0 +1,3 @@
+bindings:
+  Shape: "*"
+  "std::function<int(int)>": "*"

@@ -1,0 +1,201 @@
+// Addresses that are compared across classes, as integers, or for their order.
+#include <algorithm>
+#include <cstdint>
+#include <memory>
+
+#include "compare.hpp"
+#include "inlay/specialize.hpp"
+
+using inlay::Resident;
+
+struct Body {
+  int mass = 1;
+};
+
+struct Named {
+  std::string name;
+};
+
+struct Planet : Body, Named {
+  int moons = 0;
+};
+
+struct System {
+  std::vector<Planet> planets = std::vector<Planet>(4);
+  const Body* chosen = nullptr;
+  const Named* named = nullptr;
+};
+
+INLAY_ENTRY_POINT int findBody(const std::vector<Planet>& planets, const Body* body) {
+  for (int i = 0; i < std::ssize(planets); ++i) {
+    if (&planets[i] == body) return i + planets[i].moons;
+  }
+  return -1;
+}
+
+INLAY_ENTRY_POINT int findChosen(const System& system) { return findBody(system.planets, system.chosen); }
+
+TEST(Bases, ThatAreOnlyComparedEqualTheirObject) {
+  System system;
+  const Body stranger;
+  for (const Body* body :
+       std::initializer_list<const Body*>{system.planets.data(), &system.planets[3], &stranger}) {
+    system.chosen = body;
+    EXPECT_SAME_RESULT(findBody, system.planets, body);
+    EXPECT_SAME_RESULT(findChosen, system);
+    EXPECT_EQ(launch<findBody>(Resident(system.planets), body), findChosen(system));
+    EXPECT_EQ(launch<findChosen>(Resident(system)), findChosen(system));
+    EXPECT_EQ(inlay::specialize<findChosen>(system)(), findChosen(system));
+  }
+}
+
+INLAY_ENTRY_POINT int massOfOthers(const Planet& planet, const std::vector<const Body*>& bodies) {
+  int mass = planet.moons;
+  for (const Body* body : bodies) mass += body != &planet ? body->mass : 0;
+  return mass;
+}
+
+INLAY_ENTRY_POINT bool isNamed(const System& system) { return &system.planets[1] == system.named; }
+
+INLAY_ENTRY_POINT bool shareMass(const Planet* planet, const Body* body) {
+  return &planet->mass == &body->mass && planet->moons + body->mass > 0;
+}
+
+TEST(Bases, ThatWouldBeCopiesAreRefused) {
+  System system;
+  const Planet& planet = system.planets[1];
+  const Body stranger;
+  const std::vector<const Body*> others = {&stranger, system.planets.data()};
+  const std::vector<const Body*> all = {&stranger, &planet};
+  EXPECT_SAME_RESULT(massOfOthers, planet, others);
+  EXPECT_SAME_RESULT(isNamed, system);
+  system.named = &planet;
+  const auto refusal = HasSubstr("an object and to a part of it");
+  EXPECT_THAT(errorOf([&] { launch<massOfOthers>(planet, all); }), refusal);
+  EXPECT_THAT(errorOf([&] { launch<isNamed>(system); }), refusal);
+  EXPECT_THAT(errorOf([&] { launch<shareMass>(&planet, &planet); }), refusal);
+  EXPECT_THAT(errorOf([&] { launch<massOfOthers>(Resident(planet), all); }),
+              HasSubstr("compares the address"));
+  EXPECT_THAT(errorOf([&] { launch<massOfOthers>(Resident(planet), Resident(all)); }),
+              HasSubstr("shares objects"));
+}
+
+struct Link {
+  const Link* next = nullptr;
+};
+
+struct Item : Link {
+  int value = 1;
+};
+
+struct Ring {
+  std::vector<Item> items = std::vector<Item>(3);
+};
+
+INLAY_ENTRY_POINT int lengthOf(const Ring& ring) {
+  int length = ring.items[0].value;
+  for (const Link* link = ring.items[0].next; link != ring.items.data() && length < 9; link = link->next)
+    ++length;
+  return length;
+}
+
+INLAY_ENTRY_POINT int weigh(const Ring& ring) {
+  int length = ring.items[0].value;
+  for (const Link* link = ring.items[0].next; link != nullptr && length < 9; link = link->next) ++length;
+  return length;
+}
+
+TEST(Residents, AreExaminedForEachKernelThatCompares) {
+  Ring ring;
+  for (int i = 0; i < 3; ++i) ring.items[i].next = &ring.items[(i + 1) % 3];
+  const Resident resident(ring);
+  EXPECT_EQ(launch<weigh>(resident), 9);
+  EXPECT_THAT(errorOf([&] { launch<lengthOf>(resident); }), HasSubstr("a part of it"));
+}
+
+INLAY_ENTRY_POINT int findRow(const std::vector<Ints>& rows, const Ints* row) {
+  for (const Ints& own : rows) {
+    if (&own == row) return own[0];
+  }
+  return -1;
+}
+
+INLAY_ENTRY_POINT int findByNumber(const std::vector<Named>& all, const Named* one) {
+  for (const Named& own : all) {
+    if (reinterpret_cast<std::uintptr_t>(&own) == reinterpret_cast<std::uintptr_t>(one)) return own.name[0];
+  }
+  return -1;
+}
+
+TEST(Marks, OfContainersAndAsIntegersEqualTheirObject) {
+  const std::vector<Ints> rows = {{10}, {20}};
+  EXPECT_SAME_RESULT(findRow, rows, &rows[1]);
+  const std::vector<Named> names = {{"a"}, {"b"}};
+  EXPECT_SAME_RESULT(findByNumber, names, &names[1]);
+}
+
+struct Shape {
+  virtual ~Shape() = default;
+  [[nodiscard]] virtual int size() const = 0;
+};
+
+struct Square : Shape {
+  [[nodiscard]] int size() const override { return side; }
+  int side = 1;
+};
+
+struct Disc : Shape {
+  [[nodiscard]] int size() const override { return 10; }
+};
+
+using Shapes = std::vector<std::shared_ptr<Shape>>;
+
+INLAY_ENTRY_POINT void sumLater(const Shapes& shapes, Out out) {
+  parallel_for(out.size(), [&](std::size_t i) {
+    out[i] = 0;
+    for (const auto& other : shapes) {
+      out[i] += shapes[i].get() < other.get() ? other->size() : 0;
+      out[i] += std::less<const Shape*>()(shapes[i].get(), other.get()) ? 100 : 0;
+      out[i] += shapes[i] < other ? 1000 : 0;
+    }
+  });
+}
+
+TEST(Sets, KeepTheOrderOfTheirObjects) {
+  Shapes shapes;
+  for (int i = 0; i < 7; ++i)
+    shapes.push_back(i % 2 == 0 ? std::shared_ptr<Shape>(std::make_shared<Square>())
+                                : std::make_shared<Disc>());
+  std::ranges::rotate(shapes, shapes.begin() + 3);
+  Ints expected(shapes.size());
+  sumLater(shapes, expected);
+  expectSameOutput<sumLater>(shapes.size(), shapes);
+  Ints out(shapes.size());
+  launch<sumLater>(Resident(shapes), out);
+  EXPECT_EQ(out, expected);
+  std::ranges::fill(out, 0);
+  inlay::specialize<sumLater>(shapes)(out);
+  EXPECT_EQ(out, expected);
+}
+
+struct Buffers {
+  int* now;
+  int* next;
+  std::function<int(int)> rule;
+};
+
+INLAY_ENTRY_POINT void step(Buffers& buffers) {
+  *buffers.next = buffers.rule(*buffers.now);
+  std::swap(buffers.now, buffers.next);
+}
+
+TEST(Swaps, LeaveASmallFunctionBesideThemAlone) {
+  int first = 5;
+  int second = 0;
+  Buffers buffers{&first, &second, [first](int x) { return x + first; }};
+  launch<step>(buffers);
+  EXPECT_EQ(buffers.now, &second);
+  buffers.rule = [](int x) { return 3 * x; };
+  launch<step>(buffers);
+  EXPECT_EQ(first, 30);
+}
