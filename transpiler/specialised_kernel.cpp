@@ -2,6 +2,7 @@
 
 #include "emit/cuda/find_facts.hpp"
 #include "ir/layout.hpp"
+#include "ir/transfers.hpp"
 #include "pipeline.hpp"
 #include "specialise/specialise.hpp"
 #include "support/limits.hpp"

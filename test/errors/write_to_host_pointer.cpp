@@ -38,3 +38,17 @@ INLAY_ENTRY_POINT void owns(Link& link) {
 INLAY_ENTRY_POINT void atomically(std::atomic<Link*>& head) {
   head.store(nullptr);  // error: the device has no atomic operation on
 }
+
+struct Labelled {
+  const char* label;
+};
+
+struct Picked {
+  int id;
+};
+
+struct Ball : Labelled, Picked {};
+
+INLAY_ENTRY_POINT void pick(const Ball& ball, const Picked*& picked) {
+  picked = &ball;  // error: whose parts the device lays out otherwise
+}

@@ -178,6 +178,49 @@ TEST(Sets, KeepTheOrderOfTheirObjects) {
   EXPECT_EQ(out, expected);
 }
 
+INLAY_ENTRY_POINT int sumBefore(const Shapes& shapes, const Shape* last) {
+  int sum = 0;
+  for (const auto& shape : shapes) sum += shape.get() < last ? shape->size() : 0;
+  return sum;
+}
+
+INLAY_ENTRY_POINT void pickAll(const Shapes& shapes, std::span<const Shape*> picked) {
+  for (std::size_t i = 0; i < shapes.size(); ++i) picked[i] = shapes[i].get();
+}
+
+TEST(Sets, AreNotOrderedOrPointedToFromOutsideTheirCopy) {
+  const Shapes shapes = {std::make_shared<Square>(), std::make_shared<Disc>()};
+  const Square stranger;
+  EXPECT_SAME_RESULT(sumBefore, shapes, &stranger);
+  EXPECT_EQ(launch<sumBefore>(Resident(shapes), shapes[1].get()), sumBefore(shapes, shapes[1].get()));
+  const auto lostOrder = HasSubstr("does not keep their order");
+  EXPECT_THAT(errorOf([&] { launch<sumBefore>(Resident(shapes), &stranger); }), lostOrder);
+  EXPECT_THAT(errorOf([&] { inlay::specialize<sumBefore>(shapes)(&stranger); }), lostOrder);
+
+  std::vector<const Shape*> picked(2);
+  launch<pickAll>(shapes, picked);
+  EXPECT_THAT(picked, testing::ElementsAre(shapes[0].get(), shapes[1].get()));
+  EXPECT_THAT(errorOf([&] { inlay::specialize<pickAll>(shapes)(picked); }), HasSubstr("store an index"));
+}
+
+template <class T>
+struct Pair {
+  std::vector<T> first = std::vector<T>(4);
+  std::vector<T> second = std::vector<T>(4);
+};
+
+template <class T>
+INLAY_ENTRY_POINT int massUnlessAdjacent(const Pair<T>& pair) {
+  const bool touch = pair.first.data() + pair.first.size() == pair.second.data();
+  return touch ? -1 : pair.first[3].mass + pair.second[0].mass;
+}
+
+TEST(Ends, AreNotTheStartOfTheNextArray) {
+  const Pair<Body> plain;
+  EXPECT_EQ(launch<massUnlessAdjacent<Body>>(Resident(plain)), 2);
+  EXPECT_EQ(launch<massUnlessAdjacent<Planet>>(Pair<Planet>()), 2);
+}
+
 struct Buffers {
   int* now;
   int* next;

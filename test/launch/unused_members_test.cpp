@@ -114,3 +114,23 @@ TEST(UnusedMembers, AreUsedByATestThatIsFoldedAway) {
   EXPECT_SAME_RESULT(unset, Unset());
   expectRefusal<unset>(Unset{&euler});
 }
+
+struct Sample {
+  int count = 1;
+  int sum = 2;
+};
+
+struct NamedSample : Sample {
+  std::string name;
+};
+
+INLAY_ENTRY_POINT Sample sliced(const std::vector<NamedSample>& all, std::span<Sample> out) {
+  out[0] = static_cast<const Sample&>(all[0]);
+  return static_cast<const Sample&>(all[1]);
+}
+
+TEST(UnusedMembers, AreInACopyOfAPlainBase) {
+  std::vector<Sample> out = {{0, 0}};
+  EXPECT_EQ(launch<sliced>(std::vector<NamedSample>(2), out).sum, 2);
+  EXPECT_EQ(out[0].count + 10 * out[0].sum, 21);
+}

@@ -291,29 +291,34 @@ int main() {
         words = ["a.cpp", "--library", "library.txt", "-c", "inlay.yaml", "-o", "k.cu", "--glue", "glue.cpp"]
         self.assertRegex(self.inlay(*words).stderr, "^library.cpp:3:.* warning: .*'hidden', so a launch")
         self.assertIn(
-            "a listed source", self.run_here(self.build("glue.cpp", "library.cpp"), status=7).stdout
+            "no listed source", self.run_here(self.build("glue.cpp", "library.cpp"), status=7).stdout
         )
 
     def test_a_loop_that_loses_its_lock_or_its_thread_number_has_no_race(self) -> None:
         self.write(
             "a.cpp",
             """#include <inlay/runtime.hpp>
+#include <iostream>
 #include <mutex>
 #include <vector>
 extern "C" int omp_get_thread_num() { return 0; }
 int zero() { return 0; }
 std::mutex mutex;
 struct Guard { Guard() { mutex.lock(); } ~Guard() { mutex.unlock(); } };
+int threadNumber() { return omp_get_thread_num(); }
 void add(long& bin) { const Guard guard; bin = bin % 1000003 + 1; }
 INLAY_ENTRY_POINT void count(const std::vector<int>& keys, std::vector<long>& bins) {
 #pragma omp parallel for
-  for (int key : keys) { const std::scoped_lock lock(mutex); bins[key] += 1; }
+  for (int key : keys) { static std::mutex own; const std::scoped_lock lock(own); bins[key] += 1; }
 #pragma omp parallel for
   for (int key : keys) { mutex.lock(); bins[key + 1] += 1; mutex.unlock(); }
 #pragma omp parallel for
   for (int key : keys) add(bins[key + 2]);
 #pragma omp parallel for
   for (int key : keys) bins[omp_get_thread_num() + 3] += key + 1;
+#pragma omp parallel for
+  for (int key : keys) bins[threadNumber() + 3] += key + 1;
+  std::clog << "counted " << keys.size() << std::endl;
 }
 int main() {
   std::vector<long> bins(4), expected(4);
@@ -325,12 +330,76 @@ int main() {
 """,
         )
         self.write(
-            "inlay.yaml", "ignore: [std::scoped_lock, Guard, mutex]\nreplace: {omp_get_thread_num: zero}\n"
+            "inlay.yaml",
+            "ignore: [std::scoped_lock, Guard, mutex, std::clog]\nreplace: {omp_get_thread_num: zero, threadNumber: zero}\n",
         )
         words = ["a.cpp", "-c", "inlay.yaml", "-o", "k.cu", "--glue", "glue.cpp", "--explain"]
         explanation = self.inlay(*words).stdout
-        self.assertEqual(explanation.count("is made atomic"), 3, explanation)
+        self.assertEqual(explanation.count("is made atomic"), 4, explanation)
         self.run_here(self.build("glue.cpp", "-Wno-unknown-pragmas"))
+
+    def test_a_library_may_follow_an_older_standard(self) -> None:
+        self.write(
+            "old.cpp",
+            """#include <chrono>
+#include <cmath>
+#include <cstdlib>
+#include <functional>
+#include <map>
+#include <memory>
+#include <unordered_map>
+#include <vector>
+#include "old.hpp"
+std::function<double(double)> rule = static_cast<double (*)(double)>(std::abs);
+int Old::operator()(std::vector<int>& values) const {
+  int sum = 0;
+#pragma omp parallel for reduction(+ : sum)
+  for (int i = 0; i < int(values.size()); ++i) {
+    std::vector<int> own(2, sorted.at(i) + hashed.at(i));
+    std::unique_ptr<int> one(new int(rand() >= 0));
+    sum += values[i] = own[1] + *one + int(rule(-10));
+  }
+  std::chrono::system_clock::time_point late{std::chrono::nanoseconds(values[0])}, early;
+  return sum + int((late - early).count());
+}
+""",
+        )
+        self.write(
+            "old.hpp",
+            """#include <functional>
+#include <map>
+#include <unordered_map>
+#include <vector>
+extern std::function<double(double)> rule;
+struct Old { std::map<int, int> sorted; std::unordered_map<int, int> hashed; int operator()(std::vector<int>&) const; };
+""",
+        )
+        self.write(
+            "a.cpp",
+            """#include <inlay/runtime.hpp>
+#include <cmath>
+#include "old.hpp"
+int main() {
+  std::vector<int> values(2);
+  return inlay::launch<&Old::operator()>(Old{{{0, 1}, {1, 2}}, {{0, 3}, {1, 4}}}, values);
+}
+""",
+        )
+        self.write("plain.cpp", "")
+        self.assertEqual(
+            self.inlay("old.cpp", "--list", "--", "-std=c++98", status=1).stderr.count("error"), 1
+        )
+        self.run_here(os.environ["INLAY_HOST_CXX"], "-std=c++11", "-c", "old.cpp")
+        for standard in ("-std=c++11", "-std=c++14"):
+            done = self.inlay("old.cpp", "--init", "--entry", "Old::operator()", "-o", "-", "--", standard)
+            self.assertEqual(done.stderr, "")
+            self.write("inlay.yaml", done.stdout)
+            self.write("library.txt", f"old.cpp -- {standard}\n")
+            self.assertIn("std::abs", self.inlay("plain.cpp", "--library", "library.txt", "--list").stdout)
+            self.inlay(
+                "a.cpp", "--library", "library.txt", "-c", "inlay.yaml", "-o", "k.cu", "--glue", "glue.cpp"
+            )
+            self.run_here(self.build("glue.cpp", "old.o"), status=47)
 
     def test_rows_behind_pointers_are_one_error(self) -> None:
         self.write(

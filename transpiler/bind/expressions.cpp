@@ -110,11 +110,12 @@ Expr* BodyBinder::conflict(const Expr& source, const Type* left, const Type* rig
                           "this mixes two bases of one class within " + quote(describe(one)) +
                               ", which is not supported"});
   }
-  return error(source, {{},
-                        "these pointers to interfaces cannot be mixed on the device",
-                        {{{},
-                          "one is stored in an object from the host, or in one that points to its own class; "
-                          "copy it to a local pointer first"}}});
+  return error(source,
+               {{},
+                "these pointers to interfaces cannot be mixed on the device",
+                {{{},
+                  "one is stored in an object from the host, or in one that points to its own class; "
+                  "to read it, copy it to a local pointer first; to set it, keep an index instead"}}});
 }
 
 Expr* BodyBinder::after(Expr* discarded, Expr* value) {

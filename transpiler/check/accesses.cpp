@@ -118,6 +118,10 @@ class Checker final : public AccessListener {
                  (target->embedded == nullptr ? wholeOf(*target).form != Form::Bytes
                                               : target->parent->embedded == target->embedded)) {
         reject(", whose owner the device lays out otherwise");
+      } else if (const Transfer* declared = pointer.pointer->element;
+                 target->parent == nullptr && declared != nullptr && wholeOf(*target).form != Form::Bytes &&
+                 !startsWith(wholeOf(*target), *declared)) {
+        reject(", whose parts the device lays out otherwise");
       }
       if (!target->isHosts()) continue;
       giveAddress(*target);
@@ -400,7 +404,7 @@ AccessFindings checkAccesses(const Kernel& kernel, Parallelism loops, const Sett
   Checker checker(kernel, settings, proposeExtent, found, diagnostics);
   found.pointsTo = followAccesses(kernel, checker);
   checker.finish();
-  checkHostPointers(found.pointsTo, found.accesses, found.addressed, diagnostics);
+  checkHostPointers(kernel, found.pointsTo, found.accesses, found.addressed, diagnostics);
   return found;
 }
 

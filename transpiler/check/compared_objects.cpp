@@ -27,19 +27,13 @@ bool mayContain(const Type* whole, const Type* part) {
 }
 
 /// On the host and on the device, which takes the bases in their order.
-bool startsWith(const Record& whole, const Record& part) {
+bool startsWithBase(const Record& whole, const Record& part) {
   if (whole.origin == part.origin) return true;
   for (const Base& base : whole.origin->bases) {
     if (base.isVirtual || base.hostOffset != 0) return false;
-    if (startsWith(*base.record, part)) return true;
+    if (startsWithBase(*base.record, part)) return true;
   }
   return false;
-}
-
-bool startsWith(const Transfer& whole, const Transfer& part) {
-  if (!keepsItsType(whole) && !keepsItsType(part)) return whole.host.size == part.host.size;
-  return keepsItsType(whole) && keepsItsType(part) && whole.type->record != nullptr &&
-         part.type->record != nullptr && startsWith(*whole.type->record, *part.type->record);
 }
 
 bool isCompleteObject(const Object& object) {
@@ -49,6 +43,12 @@ bool isCompleteObject(const Object& object) {
 }
 
 }  // namespace
+
+bool startsWith(const Transfer& whole, const Transfer& part) {
+  if (!keepsItsType(whole) && !keepsItsType(part)) return whole.host.size == part.host.size;
+  return keepsItsType(whole) && keepsItsType(part) && whole.type->record != nullptr &&
+         part.type->record != nullptr && startsWithBase(*whole.type->record, *part.type->record);
+}
 
 void noteCompared(HostAccesses& accesses, const Object& left, const Object& right) {
   if (!isUploaded(left) || !isUploaded(right) || left.standsForSet || right.standsForSet) return;

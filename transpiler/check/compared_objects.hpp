@@ -14,6 +14,9 @@ inline const Transfer& wholeOf(const Object& object) {
   return object.upload != nullptr ? *object.upload->element : *object.argument->transfer;
 }
 
+/// Whether an address of `whole` is also that of a `part`, both on the host and on the device.
+bool startsWith(const Transfer& whole, const Transfer& part);
+
 /// The kernel compares the addresses of two of the host's objects. If they may be one memory on the host but
 /// have two forms on the device, a launch must look.
 void noteCompared(HostAccesses& accesses, const Object& left, const Object& right);

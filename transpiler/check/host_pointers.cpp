@@ -6,6 +6,7 @@
 #include "analysis/touches.hpp"
 #include "check/compared_objects.hpp"
 #include "ir/layout.hpp"
+#include "ir/transfers.hpp"
 #include "ir/walk.hpp"
 #include "support/text.hpp"
 
@@ -32,8 +33,13 @@ std::vector<Field*> allFieldsOf(const Record& record) {
 
 class PointerChecker {
  public:
-  PointerChecker(HostAccesses& accesses, AddressedObjects& addressed, Diagnostics& diagnostics)
-      : accesses_(accesses), addressed_(addressed), diagnostics_(diagnostics) {}
+  PointerChecker(const Kernel& kernel, HostAccesses& accesses, AddressedObjects& addressed,
+                 Diagnostics& diagnostics)
+      : accesses_(accesses), addressed_(addressed), diagnostics_(diagnostics) {
+    for (const Argument& argument : kernel.arguments) {
+      for (const Transfer* transfer : transfersOf(std::span(&argument, 1))) ++argumentsReaching_[transfer];
+    }
+  }
 
   /// The plain members in a row lie as they do on the host, if none of them is dropped.
   void keepNeighbours(const Object& object) {
@@ -129,16 +135,20 @@ class PointerChecker {
     const auto isOnBothSides = [&](const Object* home) {
       return home->isIndexed && left.contains(home) && right.contains(home);
     };
+    // All ways to a closed set, or into a linked structure, share its objects.
+    const auto isOfOneArgument = [&](const Object* home) { return argumentsReaching_[home->upload] <= 1; };
     for (const Object* one : left) {
       for (const Object* other : right) {
-        if (one->argument == other->argument || (isOnBothSides(one) && isOnBothSides(other))) continue;
+        if ((one->argument == other->argument && isOfOneArgument(one) && isOfOneArgument(other)) ||
+            (isOnBothSides(one) && isOnBothSides(other)))
+          continue;
         accessOf(accesses_, *one).use.isOrdered = accessOf(accesses_, *other).use.isOrdered = true;
       }
     }
   }
 
   void noteRelated(const Refs& left, const Refs& right) {
-    const auto transfersOf = [](const Refs& objects) {
+    const auto placesOf = [](const Refs& objects) {
       std::vector<const Transfer*> homes;
       for (const Object* object : objects) {
         if (object->anyCase != nullptr) {
@@ -149,7 +159,7 @@ class PointerChecker {
       }
       return homes;
     };
-    HostAccesses::Relation relation(transfersOf(left), transfersOf(right));
+    HostAccesses::Relation relation(placesOf(left), placesOf(right));
     if (!relation.first.empty() && !relation.second.empty() && related_.insert(relation).second)
       accesses_.related.push_back(std::move(relation));
   }
@@ -195,10 +205,11 @@ class PointerChecker {
       if (!object->isHosts() || whole == nullptr || isPlain(whole) ||
           (!crossesMembers && !crossesOwners && (!countsBytes || isInPlainArray)))
         continue;
-      return refuse(difference,
-                    "this counts the bytes between addresses in " + object->root().name() +
-                        ", which the device lays out otherwise than the host",
-                    crossesMembers ? "use offsetof, or an array" : "subtract the pointers themselves");
+      return refuse(
+          difference,
+          "this counts the bytes between addresses in " + object->root().name() +
+              ", which the device lays out otherwise than the host",
+          crossesMembers ? "use offsetof, or an array" : "compare or subtract the pointers themselves");
     }
   }
 
@@ -270,6 +281,7 @@ class PointerChecker {
   HostAccesses& accesses_;
   AddressedObjects& addressed_;
   Diagnostics& diagnostics_;
+  std::map<const Transfer*, int> argumentsReaching_;
   const Context* context_ = nullptr;
   std::set<std::pair<const Object*, const Object*>> measured_;
   std::set<HostAccesses::Relation> related_;
@@ -279,9 +291,9 @@ class PointerChecker {
 
 }  // namespace
 
-void checkHostPointers(const PointsTo& pointsTo, HostAccesses& accesses, AddressedObjects& addressed,
-                       Diagnostics& diagnostics) {
-  PointerChecker checker(accesses, addressed, diagnostics);
+void checkHostPointers(const Kernel& kernel, const PointsTo& pointsTo, HostAccesses& accesses,
+                       AddressedObjects& addressed, Diagnostics& diagnostics) {
+  PointerChecker checker(kernel, accesses, addressed, diagnostics);
   for (const Object& object : pointsTo.objects) {
     if (object.isIndexed) checker.keepNeighbours(object);
   }

@@ -40,6 +40,13 @@ class TransferPlanner {
     graph.forEachExpr([&](const Expr* expr) {
       if (expr->is(ExprKind::Member)) used_.insert(expr->field);
       if (expr->is(ExprKind::Variable)) used_.insert(expr->variable);
+      const bool takesBytes = expr->is(ExprKind::Load) || expr->is(ExprKind::Intrinsic) ||
+                              expr->isCast(CastKind::Reinterpret) || expr->isCast(CastKind::Bits);
+      for (const Expr* operand : expr->operands) {
+        const Type* type = operand->type->is(TypeKind::Pointer) && !operand->isPlace ? operand->type->element
+                                                                                     : operand->type;
+        if (takesBytes && type->record != nullptr) useWhole(*type->record);
+      }
     });
   }
 
@@ -76,6 +83,16 @@ class TransferPlanner {
   }
 
  private:
+  /// A copy of plain data names no member, and it may be the base of an object that is taken apart.
+  void useWhole(const Record& record) {
+    if (!record.isPlain || record.is(RecordKind::Closure) || !used_.insert(&record).second) return;
+    for (const Base& base : record.bases) useWhole(*base.record);
+    for (const Field* field : record.fields) {
+      used_.insert(field);
+      if (field->type->record != nullptr) useWhole(*field->type->record);
+    }
+  }
+
   Transfer* add(Form form, const Type* type, const HostType& host, const std::string& path,
                 const void* declaration) {
     if (kernel_.transfers.size() > limits::kTypeParts) {

@@ -243,9 +243,10 @@ class Chooser {
            });
   }
 
-  static std::string valueOf(const Binding& binding) {
+  std::string valueOf(const Binding& binding) {
     if (binding.isAll) return "\"*\"";
-    std::vector<std::string> names = namesIn(binding);
+    std::vector<std::string> names = namesIn({.classes = binding.classes});
+    for (const Function* function : binding.functions) names.push_back(sources_.nameInConfig(*function));
     std::ranges::transform(names, names.begin(), yamlText);
     return binding.isSet ? "[" + join(names) + "]" : names[0];
   }

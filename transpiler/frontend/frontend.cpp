@@ -27,6 +27,9 @@ class ClangSources final : public Sources {
   std::vector<EntryDeclaration> entryDeclarations() override {
     return frontend::entryDeclarations(linker_, resolved_.entryPoints);
   }
+  std::string nameInConfig(const Function& function) override {
+    return frontend::nameInConfig(linker_, function);
+  }
   std::vector<Record*> polymorphicClasses() override { return frontend::polymorphicClasses(linker_); }
   std::vector<const Type*> typesOfGlobals() override { return frontend::typesOfGlobals(linker_); }
 

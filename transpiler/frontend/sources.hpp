@@ -21,6 +21,7 @@ class Sources : public Bodies, public HostNames {
   virtual void reconfigure(std::vector<Function*> entryPoints, Settings settings) = 0;
 
   virtual std::vector<EntryDeclaration> entryDeclarations() = 0;
+  virtual std::string nameInConfig(const Function& function) = 0;
   /// The user's classes that have virtual functions, and their bases that do.
   virtual std::vector<Record*> polymorphicClasses() = 0;
   /// Of the user's globals that a kernel could take from the host.

@@ -33,8 +33,9 @@ std::string probeText(const std::set<Probe>& probes) {
   if (probes.empty()) return "";
   // A library may be given one of inlay's functions without knowing of inlay.
   const bool namesInlays = probes.contains({Probe::Kind::Namespace, "inlay"});
-  std::string text = std::string(namesInlays ? "\n\n#include <inlay/inlay.hpp>" : "") + "\n\nenum " +
-                     kProbesBegin.str() + " {};\n";
+  const char* includes =
+      "\n\n#include <inlay/random.hpp>\n#if __cplusplus >= 201703L\n#include <inlay/inlay.hpp>\n#endif";
+  std::string text = std::string(namesInlays ? includes : "") + "\n\nenum " + kProbesBegin.str() + " {};\n";
   std::size_t number = 0;
   for (const Probe& probe : probes) {
     const std::string name = probeName(number++);
@@ -182,6 +183,10 @@ void Unit::read(const CompileCommand& command, const std::set<Probe>& probes, Re
   // Clang checks the files that it reads itself.
   if (const char* encoding = clang::SrcMgr::ContentCache::getInvalidBOM((*text)->getBuffer())) {
     log_ << command.file << ":1:1: error: this is " << encoding << " text; save it as UTF-8\n";
+    return;
+  }
+  if (!invocation->getLangOpts().CPlusPlus11) {
+    log_ << command.file << ":1:1: error: inlay needs C++11 or later; compile this with -std=c++11\n";
     return;
   }
   invocation->getFrontendOpts().DisableFree = false;

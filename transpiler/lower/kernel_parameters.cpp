@@ -31,6 +31,7 @@ void storeResult(Program& program, Kernel& kernel) {
 }  // namespace
 
 void passByValue(Program& program, Kernel& kernel) {
+  kernel.function->symbol.clear();  // without its object it is no operator
   for (Argument& argument : kernel.arguments) {
     Variable& parameter = *argument.parameter;
     const Type* type = parameter.type->withoutReference();

@@ -1,6 +1,7 @@
 #include "specialise/specialise.hpp"
 
 #include "ir/evaluate.hpp"
+#include "ir/transfers.hpp"
 #include "ir/walk.hpp"
 #include "simplify/fixed_allocations.hpp"
 #include "simplify/prune.hpp"
@@ -10,13 +11,6 @@
 
 namespace inlay {
 namespace {
-
-void addTransfers(const Transfer* transfer, std::set<const Transfer*>& all) {
-  if (transfer == nullptr || !all.insert(transfer).second) return;
-  addTransfers(transfer->element, all);
-  for (const Transfer* object : transfer->cases) addTransfers(object, all);
-  for (const Transfer::Member& member : transfer->members) addTransfers(member.transfer, all);
-}
 
 /// The classes to which the other arguments, or the kernel itself, may have handles.
 std::set<unsigned> findForeignTags(const Kernel& kernel, std::size_t leading) {
@@ -64,12 +58,6 @@ void referToValue(Program& program, Function& kernel, Variable*& parameter, cons
 }
 
 }  // namespace
-
-std::set<const Transfer*> transfersOf(std::span<const Argument> arguments) {
-  std::set<const Transfer*> all;
-  for (const Argument& argument : arguments) addTransfers(argument.transfer, all);
-  return all;
-}
 
 KernelSpecialiser::KernelSpecialiser(Program& program, Kernels& kernels, const LiveGraph& graph)
     : knowledge_(graph),

@@ -23,7 +23,4 @@ class KernelSpecialiser {
   ValueTable table_;
 };
 
-/// All that these arguments lead to.
-std::set<const Transfer*> transfersOf(std::span<const Argument> arguments);
-
 }  // namespace inlay

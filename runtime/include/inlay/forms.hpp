@@ -21,7 +21,7 @@ enum class Form : unsigned char {
 };
 
 /// The length of the hash table for an unordered container: a power of two, and at most half full.
-constexpr unsigned long slotsFor(unsigned long elements) {
+inline unsigned long slotsFor(unsigned long elements) {
   unsigned long slots = 1;
   while (slots < 2 * elements) slots *= 2;
   return slots;

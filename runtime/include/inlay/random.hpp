@@ -9,6 +9,13 @@
 
 #include "inlay/attributes.hpp"
 
+// The transpiler also reads this file after a library's source in C++11, whose `rand` is replaced.
+#if __cplusplus >= 201402L
+#define INLAY_CONSTEXPR constexpr
+#else
+#define INLAY_CONSTEXPR inline
+#endif
+
 namespace inlay {
 
 struct RandomBlock {
@@ -16,7 +23,7 @@ struct RandomBlock {
 };
 
 /// Philox4x32-10, of Salmon, Moraes, Dror and Shaw: 128 random bits for each counter and key.
-constexpr RandomBlock philox(RandomBlock counter, std::uint64_t key) {
+INLAY_CONSTEXPR RandomBlock philox(RandomBlock counter, std::uint64_t key) {
   auto key0 = static_cast<std::uint32_t>(key);
   auto key1 = static_cast<std::uint32_t>(key >> 32);
   for (int round = 0; round < 10; ++round) {
@@ -43,7 +50,7 @@ class Random {
   static constexpr result_type min() { return 0; }
   static constexpr result_type max() { return 0xFFFFFFFFU; }
 
-  constexpr result_type operator()() {
+  INLAY_CONSTEXPR result_type operator()() {
     if (left_ == 0) {
       block_ = philox({{blocks_, group_, static_cast<std::uint32_t>(sequence_),
                         static_cast<std::uint32_t>(sequence_ >> 32)}},
@@ -59,9 +66,9 @@ class Random {
   }
 
   /// In [0, 1).
-  constexpr float uniform_float() { return static_cast<float>((*this)() >> 8) * 0x1p-24F; }
+  INLAY_CONSTEXPR float uniform_float() { return static_cast<float>((*this)() >> 8) * 0x1p-24F; }
 
-  constexpr double uniform_double() {
+  INLAY_CONSTEXPR double uniform_double() {
     const std::uint64_t high = (*this)();
     return static_cast<double>(high << 21 | (*this)() >> 11) * 0x1p-53;
   }
@@ -95,7 +102,11 @@ INLAY_ANNOTATE("inlay:random_hook") inline void beginIteration(std::uint64_t ite
   randomStream.random = Random(randomStream.key, iteration, randomStream.loops);
 }
 
-inline void beginLaunch(std::uint64_t key) { randomStream = {key, 0, false, Random(key)}; }
+inline void beginLaunch(std::uint64_t key) {
+  randomStream = {};
+  randomStream.key = key;
+  randomStream.random = Random(key);
+}
 
 }  // namespace detail
 

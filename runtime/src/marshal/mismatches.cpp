@@ -130,7 +130,8 @@ class Message {
     text_ += "\n  " + spellWithIndices(nearest_.snapshot, miss.place) + " is " + live.shown +
              ", which is not in the kernel's set [" + nameExpected(*miss.layout) + "]";
     if (live.setting != live.shown) {
-      if (live.setting == kEveryCandidate) text_ += "; even \"*\" has only what a listed source can name";
+      if (live.setting == kEveryCandidate)
+        text_ += "; if the set is \"*\" already, no listed source can name it, so add its file to SOURCES";
       suggest(miss, live);
     } else if (added_.insert(live.shown).second) {
       additions_ += (additions_.empty() ? "" : " and ") + live.shown;

@@ -206,13 +206,15 @@ Placement place(const Snapshot& snapshot, PlainRanges plain) {
   std::size_t gaps = 0;
   const auto leaveGap = [&](std::size_t size) {
     if (plain == PlainRanges::MoveApart) out.size += size + (++gaps <= kMostWideGaps ? kWideGap : kNarrowGap);
-    // A pointer to the end of one array must not be taken for one to the next.
-    if (snapshot.relinks) ++out.size;
   };
+  // A pointer to the end of an array, or of an object that is stored, must not be taken for one to the next.
+  const auto leaveEndFree = [&](bool isArray) { out.size += isArray || snapshot.relinks ? 1 : 0; };
   Scratch<RangeId> inColumns;
   const auto placeBlock = [&](const Block& block) {
     leaveGap(block.end - block.begin());
     (block.plain ? placePlain : placeConverted)(ranges, block, out);
+    leaveEndFree(
+        std::ranges::any_of(block.sharers, [&](const Sharer& one) { return ranges[one.range].listed; }));
     leaveGap(block.end - block.begin());
   };
   for (const RangeId id : sorted.empty() ? snapshot.uploads : sorted) {
@@ -226,7 +228,7 @@ Placement place(const Snapshot& snapshot, PlainRanges plain) {
       if (range.listed) leaveGap(0);
       out.offsets[id] = roundUp(out.size, range.element->deviceAlignment);
       out.size = out.offsets[id] + std::max<std::size_t>(range.count, 1) * range.deviceStride();
-      if (range.listed) leaveGap(0);
+      if (range.listed) leaveEndFree(true), leaveGap(0);
     }
   }
   placeTiles(ranges, inColumns, out);

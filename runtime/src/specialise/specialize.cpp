@@ -122,6 +122,10 @@ class SpecialisedEntry final : public Specialization {
              "', or other objects of its class; specialize only for the arguments before that, or use "
              "inlay::launch");
     }
+    if (snapshot.relinks)
+      refuse(
+          "it may make a pointer of the host's lead into its copy of these arguments; store an index, or use "
+          "inlay::launch");
     rejectResidentOverlaps(snapshot);
     rejectLostDistances(snapshot, false);
 

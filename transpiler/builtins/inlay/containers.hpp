@@ -43,7 +43,7 @@ struct Keys {
   static constexpr bool kAreUnique =
       !__is_same(decltype(stateless<Container&>().insert(stateless<T>())), typename Container::iterator);
 
-  [[clang::annotate("inlay:native")]] static const auto& of(const T& element) {
+  [[clang::annotate("inlay:native")]] static const typename Container::key_type& of(const T& element) {
     if constexpr (kIsSet) {
       return element;
     } else {

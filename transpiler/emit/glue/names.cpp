@@ -18,7 +18,8 @@ Diagnostic cannotName(const std::string& name, Location location) {
     return {location,
             "the host cannot identify this lambda, so a launch cannot check it",
             {{{},
-              "write it in a listed source or give it a name outside any function, or use a "
+              "list the source that has it, in CMake under SOURCES; or give it a name outside any function, "
+              "or use a "
               "named functor, which works everywhere"}}};
   }
   return {location,

@@ -64,23 +64,26 @@ bool isLocal(clang::QualType type) {
   return inner->getAsTagDecl() != nullptr && isLocal(inner->getAsTagDecl());
 }
 
-/// The declaration in a source with glue, if there is one. No index has the standard library's functions.
+/// What another source declares under the same name, in the same namespaces.
+std::vector<const clang::NamedDecl*> namesakesIn(Unit& unit, const clang::NamedDecl* decl) {
+  const auto* outer = llvm::dyn_cast<clang::NamespaceDecl>(decl->getDeclContext()->getRedeclContext());
+  if (outer == nullptr) return unit.lookUp(unit.context().getTranslationUnitDecl(), decl->getNameAsString());
+  const std::vector<const clang::NamedDecl*> scopes = namesakesIn(unit, outer);
+  const auto* scope = scopes.empty() ? nullptr : llvm::dyn_cast<clang::NamespaceDecl>(scopes[0]);
+  return scope != nullptr ? unit.lookUp(scope, decl->getNameAsString())
+                          : std::vector<const clang::NamedDecl*>();
+}
+
+/// The declaration in a source with glue, if there is one. No index has what system headers declare.
 Found<clang::NamedDecl> homeOf(Importer& importer, const clang::NamedDecl* decl) {
   const Found<clang::NamedDecl> first = importer.everywhere(decl).front();
-  if (first.importer->unit->hasGlue() || !importer.unit->isLibrary(decl) ||
-      !llvm::isa<clang::FunctionDecl>(decl) || !decl->isExternallyVisible())
+  if (first.importer->unit->hasGlue() || !importer.unit->isLibrary(decl) || !decl->isExternallyVisible())
     return first;
   for (const auto& other : importer.linker.importers) {
-    Unit& unit = *other->unit;
-    std::vector<const clang::DeclContext*> scopes = {other->context().getTranslationUnitDecl()};
-    for (const clang::NamedDecl* standard : unit.lookUp(scopes[0], "std"))
-      scopes.push_back(llvm::cast<clang::NamespaceDecl>(standard));
-    for (const clang::DeclContext* scope : scopes) {
-      for (const clang::NamedDecl* twin : unit.lookUp(scope, decl->getNameAsString())) {
-        if (unit.hasGlue() && llvm::isa<clang::FunctionDecl>(twin) &&
-            unit.linkName(twin) == importer.unit->linkName(decl))
-          return {other.get(), twin};
-      }
+    if (!other->unit->hasGlue()) continue;
+    for (const clang::NamedDecl* twin : namesakesIn(*other->unit, decl)) {
+      if (twin->getKind() == decl->getKind() && other->unit->linkName(twin) == importer.unit->linkName(decl))
+        return {other.get(), twin};
     }
   }
   return first;

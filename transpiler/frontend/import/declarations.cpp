@@ -136,12 +136,13 @@ Diagnostic missingBody(const Function& function, const clang::FunctionDecl* decl
                      "other numbers than the host's, from a stream for each iteration"}};
   }
   if (isLibrary) {
-    return {{},
-            name + " does not exist on the device",
-            {{{},
-              std::string(llvm::any_of(decl->parameters(), isFile) ? "use printf, or " : "") +
-                  "name a device version under 'replace' in {config}"}},
-            name};
+    return {
+        {},
+        name + " does not exist on the device",
+        {{{},
+          std::string(llvm::any_of(decl->parameters(), isFile) ? "use printf, or " : "") +
+              "name a device version of it, or of the function that calls it, under 'replace' in {config}"}},
+        name};
   }
   if (isa<clang::CXXConstructorDecl, clang::CXXDestructorDecl>(decl)) {
     return {{},
@@ -322,6 +323,7 @@ void Importer::define(Function& function, const clang::FunctionDecl* decl) {
     return;
   }
   const std::vector<Found<clang::FunctionDecl>> declarations = everywhere(decl);
+  const auto isDefined = [](const Found<clang::FunctionDecl>& twin) { return twin.decl->isDefined(); };
   for (const auto [importer, twin] : declarations) {
     for (const Annotation& bounds : annotations(twin, "launch_bounds"))
       function.launchBounds = bounds.numbers;
@@ -331,7 +333,9 @@ void Importer::define(Function& function, const clang::FunctionDecl* decl) {
     if (marked.replacement) {
       forwardTo(function, marked);
       // Nothing says that the replacement keeps a loop's iterations apart too.
-      if (function.isReplaced && keepsThreadsApart(decl)) function.body[0]->sharing = Sharing::Critical;
+      const auto original = llvm::find_if(declarations, isDefined);
+      if (function.isReplaced && keepsThreadsApart(original != declarations.end() ? original->decl : decl))
+        function.body[0]->sharing = Sharing::Critical;
       return;
     }
     if (!marked.intrinsic) continue;
@@ -350,7 +354,6 @@ void Importer::define(Function& function, const clang::FunctionDecl* decl) {
     }
     return;
   }
-  const auto isDefined = [](const Found<clang::FunctionDecl>& twin) { return twin.decl->isDefined(); };
   if (function.role == Role::RandomHook && llvm::none_of(declarations, isDefined))
     return want(Topic::Definitions, decl);
   if (decl->isVariadic() && !unit->isLibrary(decl)) {

@@ -22,7 +22,7 @@ const clang::Expr* targetOf(const clang::Expr* change) {
   return call != nullptr ? call->getArg(0) : nullptr;
 }
 
-/// The variable that a place is, or is a member or an element of.
+/// The variable that a place is, or is a member or an element of, or that a chain of `<<` starts with.
 const clang::ValueDecl* variableOf(const clang::Expr* place) {
   if (place == nullptr) return nullptr;
   place = place->IgnoreParenImpCasts();
@@ -32,8 +32,9 @@ const clang::ValueDecl* variableOf(const clang::Expr* place) {
                                                         : variableOf(member->getBase());
   if (const auto* element = dyn_cast<clang::ArraySubscriptExpr>(place)) return variableOf(element->getBase());
   const auto* call = dyn_cast<clang::CXXOperatorCallExpr>(place);
-  return call != nullptr && call->getOperator() == clang::OO_Subscript ? variableOf(call->getArg(0))
-                                                                       : nullptr;
+  const bool leadsOn = call != nullptr && (call->getOperator() == clang::OO_Subscript ||
+                                           (call->getOperator() == clang::OO_LessLess && call->isLValue()));
+  return leadsOn ? variableOf(call->getArg(0)) : nullptr;
 }
 
 bool isContainer(const clang::CXXRecordDecl* record) {
@@ -96,8 +97,7 @@ Expr* BodyImporter::sideEffectsOf(const clang::Stmt* source) {
                 !isa<clang::AbstractConditionalOperator, clang::CXXThrowExpr, clang::CXXNewExpr>(value) &&
                 (binary == nullptr || !binary->isLogicalOp());
   if (!isOfIgnored && !onlyComputes) return program_.convert(expr(value), program_.voidType());
-  constexpr int kDeepestLock = 5;
-  hasDroppedLock_ |= isOfIgnored && keepsThreadsApart(callee, kDeepestLock);
+  hasDroppedLock_ |= isOfIgnored && keepsThreadsApart(callee);
   Expr* effects = program_.nothing();
   for (const clang::Stmt* part : value->children()) {
     Expr* next = sideEffectsOf(part);

@@ -274,7 +274,7 @@ void BodyImporter::declaration(const clang::VarDecl* decl, Block& out) {
   }
   if (decl->hasGlobalStorage()) {
     // Its initialiser may be there only for its effects.
-    const bool runsCode = decl->isStaticLocal() && decl->hasInit() &&
+    const bool runsCode = decl->isStaticLocal() && decl->hasInit() && !decl->hasConstantInitialization() &&
                           decl->getInit()->HasSideEffects(context_) && !isIgnored(decl->getType());
     if (runsCode && importer_.global(decl) == nullptr) {
       if (Expr* use = reference(decl, decl->getInit()); use->is(ExprKind::Error))

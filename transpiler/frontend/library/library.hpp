@@ -70,7 +70,7 @@ bool isScratchSpace(clang::QualType type);
 
 /// Whether a call takes a lock, or asks which thread runs it. It looks `depth` calls deep, and there a body
 /// of the user's that it cannot see may do so.
-bool keepsThreadsApart(const clang::FunctionDecl* function, int depth = 0);
+bool keepsThreadsApart(const clang::FunctionDecl* function, int depth = 5);
 
 /// A check of libstdc++'s debug mode, which needs to know the container that each iterator is from.
 bool isDebugCheck(const clang::Stmt* statement, const clang::ASTContext& context);

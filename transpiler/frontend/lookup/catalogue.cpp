@@ -42,6 +42,17 @@ std::vector<EntryDeclaration> entryDeclarations(Linker& linker, const std::vecto
   return found;
 }
 
+std::string nameInConfig(Linker& linker, const Function& function) {
+  const auto [importer, decl] = linker.functionDecls.at(&function);
+  if (function.displayName == "lambda" || decl->isFunctionTemplateSpecialization() ||
+      importer->unit->lookUp(decl->getDeclContext()->getRedeclContext(), decl->getNameAsString()).size() < 2)
+    return function.displayName;
+  std::vector<std::string> types;
+  for (const clang::ParmVarDecl* parameter : decl->parameters())
+    types.push_back(importer->spell(parameter->getType()));
+  return function.displayName + "(" + join(types) + ")";
+}
+
 std::vector<Record*> polymorphicClasses(Linker& linker) {
   llvm::SetVector<Record*> found;
   for (const auto& importer : linker.importers) {
@@ -61,7 +72,8 @@ std::vector<const Type*> typesOfGlobals(Linker& linker) {
   llvm::SetVector<const Type*> found;
   for (const auto& importer : linker.importers) {
     for (const clang::VarDecl* decl : importer->index.globals) {
-      if (decl->isReferenced() && !decl->isConstexpr()) found.insert(importer->type(decl->getType()));
+      if ((decl->isReferenced() || decl->hasInit()) && !decl->isConstexpr())
+        found.insert(importer->type(decl->getType()));
     }
   }
   return {found.begin(), found.end()};

@@ -58,7 +58,7 @@ class Project::State {
 
   void visitOtherClasses(const std::function<void(std::size_t, Sources&)>& visit) {
     Selection wider = *selection_;
-    wider.answer({Topic::PolymorphicClasses});
+    wider.answer({Topic::Bindables});
     std::vector<std::size_t> others;
     std::ranges::set_difference(wider.chosen(), selection_->chosen(), std::back_inserter(others));
     forEachSideBySide(others.size(), jobs_, [&](std::size_t i) {

@@ -24,8 +24,8 @@ class Project {
   /// that one too. So it must leave no effect but its last result. It is not done if Clang rejects a source.
   void use(const config::Config& config, Diagnostics& diagnostics, const Work& work);
 
-  /// After `use`: hands `visit` the further sources that define polymorphic classes, one at a time and in any
-  /// order, with their positions.
+  /// After `use`: hands `visit` the further sources that define polymorphic classes or callables, one at a
+  /// time and in any order, with their positions.
   void visitOtherClasses(const std::function<void(std::size_t, Sources&)>& visit);
 
   [[nodiscard]] std::vector<std::string> sourcesWithGlue() const;

@@ -109,7 +109,7 @@ class Summariser {
                         });
     const std::string identity = addLinked(decl, decl, isHome);
     if (!decl->isPolymorphic()) return;
-    if (!unit_->isLibrary(decl)) offer(Topic::PolymorphicClasses, identity, isHome);
+    if (!unit_->isLibrary(decl)) offer(Topic::Bindables, identity, isHome);
     if (decl->isAbstract()) return;
     decl->forallBases([&](const clang::CXXRecordDecl* base) {
       offer({Topic::Implementations, identityOf(base)}, identity, isHome);
@@ -130,6 +130,7 @@ class Summariser {
 
   void addCallable(const std::string& type, const clang::NamedDecl* target) {
     offer({Topic::Callables, type}, identityOf(target), isInMainFile(target));
+    offer(Topic::Bindables, type + identityOf(target), isInMainFile(target));
   }
 
   Importer& importer_;

@@ -22,7 +22,7 @@ enum class Topic : std::uint8_t {
   Addresses,        // of a constant
   QualifiedNames,
   SimpleNames,
-  PolymorphicClasses,
+  Bindables,  // polymorphic classes, and functions that pointers may lead to
 };
 
 struct Question {
