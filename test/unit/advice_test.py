@@ -401,6 +401,37 @@ int main() {
             )
             self.run_here(self.build("glue.cpp", "old.o"), status=47)
 
+    def test_output_to_each_stream_is_one_error_that_ignore_mends(self) -> None:
+        self.write(
+            "a.cpp",
+            """#include <inlay/runtime.hpp>
+#include <cstdio>
+#include <iostream>
+INLAY_ENTRY_POINT int f(int x) {
+  std::cout << "x is " << x++ << std::endl;
+  std::cout << "still here";
+  std::fprintf(stderr, "x is %d", x++);
+  std::fputs("done", stderr);
+  return x;
+}
+int main() { return inlay::launch<f>(5); }
+""",
+        )
+        errors = self.inlay("a.cpp", status=1).stderr
+        self.assertEqual((errors.count("error:"), errors.count("under 'ignore'")), (2, 2), errors)
+        self.write("inlay.yaml", "ignore: [std::cout, stderr]\n")
+        self.inlay("a.cpp", "-c", "inlay.yaml", "-o", "k.cu", "--glue", "glue.cpp")
+        self.run_here(self.build("glue.cpp"), status=7)
+
+    def test_warns_of_a_macro_that_a_listed_source_has_lost(self) -> None:
+        self.write("a.cpp", "struct A { int f() { register int x = 1; return x; } };\n")
+        self.write("b.cpp", "")
+        self.write("library.txt", "a.cpp b.cpp -- -DORDER=2 -DKEPT -Dlib_EXPORTS -O2\n")
+        words = ["a.cpp", "--library", "library.txt", "--list", "--", "-DKEPT"]
+        self.assertEqual(
+            re.findall(r"warning: .* without the (\S+)", self.inlay(*words).stderr), ["-DORDER=2"]
+        )
+
     def test_rows_behind_pointers_are_one_error(self) -> None:
         self.write(
             "a.cpp",

@@ -142,7 +142,8 @@ const Type* HostShapes::unbound(const Holder& holder, const std::string& what, c
   if (notes.empty()) {
     notes.push_back({{},
                      what.ends_with("class")
-                         ? "no class in the sources implements it; add the file that defines one"
+                         ? "no class in the sources implements it; add the file that defines one, or if the "
+                           "pointer is always null, bind it to null in {config}"
                          : "the sources convert nothing to its type; bind it to a function, or to null, "
                            "under 'bindings' in {config}"});
   } else {

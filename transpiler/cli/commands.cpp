@@ -3,28 +3,53 @@
 #include <llvm/Support/FileSystem.h>
 
 #include "frontend/flags.hpp"
+#include "support/text.hpp"
 
 namespace inlay {
+namespace {
+
+/// The glue takes the place of the library's object, so the ordinary call would change too.
+void warnOfLostMacros(const CompileCommand& listed, const CompileCommand& inLibrary,
+                      Diagnostics& diagnostics) {
+  for (const llvm::StringRef flag : inLibrary.flags) {
+    // The others are the compiler's and CMake's.
+    const bool isUsers = flag.starts_with("-D") && !flag.starts_with("-D_") && !flag.ends_with("_EXPORTS");
+    if (!isUsers || llvm::is_contained(listed.flags, flag)) continue;
+    diagnostics.warning({{},
+                         quote(listed.file) + " is listed, and so compiled without the " + flag.str() +
+                             " that it has in its library",
+                         {{{}, "give it the library's flags, or take it out of the library"}}});
+  }
+}
+
+}  // namespace
 
 std::vector<CompileCommand> commandsFor(const Options& options, Diagnostics& diagnostics) {
   const bool isWhole = options.sources.empty();
   std::vector<CompileCommand> commands =
       compileCommands(isWhole ? sourcesInDatabase(options.database, diagnostics) : options.sources,
                       options.database, options.compiler, options.flags, diagnostics);
-  std::set<llvm::sys::fs::UniqueID> files;
-  const auto isNew = [&](const CompileCommand& command) {
+  std::map<llvm::sys::fs::UniqueID, std::size_t> positions;
+  // Of the first command for its file.
+  const auto positionOf = [&](const CompileCommand& command, std::size_t ifNew) {
     llvm::sys::fs::UniqueID file{};
-    return llvm::sys::fs::getUniqueID(command.file, file) || files.insert(file).second;
+    return llvm::sys::fs::getUniqueID(command.file, file) ? ifNew
+                                                          : positions.try_emplace(file, ifNew).first->second;
   };
-  for (CompileCommand& command : commands) {
-    isNew(command);
-    command.isListed = !isWhole;
+  for (std::size_t i = 0; i < commands.size(); ++i) {
+    positionOf(commands[i], i);
+    commands[i].isListed = !isWhole;
   }
 
   const auto addBodies = [&](std::vector<CompileCommand> more) {
     for (CompileCommand& command : more) {
       command.hasGlue = command.isListed = false;
-      if (isNew(command)) commands.push_back(std::move(command));
+      const std::size_t position = positionOf(command, commands.size());
+      if (position == commands.size()) {
+        commands.push_back(std::move(command));
+      } else if (commands[position].isListed) {
+        warnOfLostMacros(commands[position], command, diagnostics);
+      }
     }
   };
   const std::string compiler = commands.empty() ? options.compiler : commands[0].host.program();

@@ -57,8 +57,8 @@ std::shared_ptr<clang::CompilerInvocation> invocationFor(const CompileCommand& c
       installation.clang, "--driver-mode=g++", "-fsyntax-only", "-w", "-std=c++20", "-DINLAY_TRANSPILING",
       "-fparse-all-comments", "-ferror-limit=0",
       // A corrected typo would let a misspelt binding through.
-      "-fno-spell-checking", "-Wno-c++11-narrowing", "-resource-dir", installation.clangResources, "-isystem",
-      installation.builtins, "-include", "inlay/builtins.hpp"};
+      "-fno-spell-checking", "-Wno-c++11-narrowing", "-Wno-register", "-resource-dir",
+      installation.clangResources, "-isystem", installation.builtins, "-include", "inlay/builtins.hpp"};
   words.insert(words.end(), command.flags.begin(), command.flags.end());
   words.insert(words.end(), {"-isystem", installation.headers, "-x", "c++", "--", command.file});
   std::vector<const char*> arguments;

@@ -67,16 +67,17 @@ void rejectTwoForms(const Snapshot& snapshot) {
         throw Error("'" + spell(snapshot, snapshot.originOf(earlier)) + "' and '" +
                     spell(snapshot, snapshot.originOf(id)) + "' " + why);
       };
-      if ((other.count != 0 || other.isMark) && other.begin() < one.end()) {
+      const bool overlaps = (other.count != 0 || other.isMark) && other.begin() < one.end();
+      if (overlaps && forms.startAlike && one.element->hostSize == other.element->hostSize) {
         reject(
-            forms.startAlike && one.element->hostSize == other.element->hostSize
-                ? "lead to one object, and the kernel compares such addresses, but it binds or uses the two "
-                  "differently, so the device has a copy for each; bind them alike if their bindings differ, "
-                  "or "
-                  "else compare an index"
-                : "lead to an object and to a part of it, and the kernel compares such addresses, but the "
-                  "device "
-                  "has a copy for each; point to the whole object, or compare an index");
+            "lead to one object, and the kernel compares such addresses, but it binds or uses the two "
+            "differently, so the device has a copy for each; bind them alike if their bindings differ, or "
+            "else compare an index");
+      }
+      if (overlaps) {
+        reject(
+            "lead to an object and to a part of it, and the kernel compares such addresses, but the device "
+            "has a copy for each; point to the whole object, or compare an index");
       }
       if (snapshot.kernel->ordersPointers && one.isPlain() != other.isPlain()) {
         reject(

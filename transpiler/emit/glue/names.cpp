@@ -13,20 +13,25 @@ std::string atItsLine(const Extent& extent, const std::string& code) {
          "\n" + code + "#line 1 \"<inlay's glue>\"\n";
 }
 
+/// The advice on something that only an unlisted source has.
+std::string listOr(const char* otherwise) {
+  return std::string("list a source that has it, in CMake under SOURCES and with its library's flags; or ") +
+         otherwise;
+}
+
 Diagnostic cannotName(const std::string& name, Location location) {
   if (name == "lambda") {
     return {location,
             "the host cannot identify this lambda, so a launch cannot check it",
-            {{{},
-              "list the source that has it, in CMake under SOURCES; or give it a name outside any function, "
-              "or use a "
-              "named functor, which works everywhere"}}};
+            {{{}, listOr("give it a name outside any function, or use a named functor")}}};
   }
-  return {location,
-          "the host glue cannot name " + quote(name),
-          {{{},
-            "list the source that defines it, in CMake under SOURCES; or declare it, without "
-            "'static' and outside any function, where a listed source sees it"}}};
+  return {
+      location,
+      "the host glue cannot name " + quote(name),
+      {{{},
+        location.inUserCode()
+            ? listOr("declare it, without 'static' and outside any function, where a listed source sees it")
+            : "include its header in a listed source"}}};
 }
 
 }  // namespace
@@ -203,9 +208,7 @@ std::string GlueNames::memberExtent(const Extent& extent, const Field& field, st
         extent.location,
         "the host glue cannot name " + quote(field.parent->displayName) +
             ", so it cannot evaluate this extent",
-        "include its header in a listed source; if only a .cpp file defines it, list that file, in CMake "
-        "under SOURCES. It is defined at " +
-            field.parent->location.brief());
+        listOr("include its header in a listed source. It is defined at ") + field.parent->location.brief());
     return "nullptr";
   }
   std::string body = "  [[maybe_unused]] const auto& inlay_self = *static_cast<const " + typeOf(owner) +
@@ -267,8 +270,7 @@ std::string GlueNames::address(const Variable& global) {
   diagnostics_.error(
       global.location,
       "the host glue cannot name " + quote(global.name) + ", whose value a kernel needs at each launch",
-      "make it constexpr if it never changes, or declare it without 'static' in a header that a listed "
-      "source includes");
+      listOr("make it constexpr, or declare it without 'static' where a listed source sees it"));
   return "nullptr";
 }
 

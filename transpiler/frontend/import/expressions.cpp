@@ -54,6 +54,13 @@ bool mayAlias(clang::QualType type) {
   return tag != nullptr && tag->hasAttr<clang::MayAliasAttr>();
 }
 
+Diagnostic outputOfHost(const std::string& name) {
+  return {{},
+          name + " does not exist on the device",
+          {{{}, "use printf; or to do without the output, list it under 'ignore' in {config}"}},
+          name};
+}
+
 }  // namespace
 
 Expr* BodyImporter::expr(const clang::Expr* source) {
@@ -83,7 +90,9 @@ Expr* BodyImporter::expr(const clang::Expr* source) {
     Diagnostic problem = *type->problem;
     if (const clang::VarDecl* stream =
             classify(source->getType()) == LibraryClass::Stream ? firstStream(source) : nullptr) {
-      problem.text = quote(importer_.displayName(stream)) + " does not exist on the device";
+      const std::string name = quote(importer_.displayName(stream));
+      problem.text = name + " does not exist on the device";
+      if (stream->isFileVarDecl()) problem = outputOfHost(name);
     }
     return error(source, std::move(problem));
   }
@@ -289,11 +298,8 @@ Expr* BodyImporter::globalReference(const clang::VarDecl* decl, const clang::Exp
   }
   Variable* variable = importer_.global(decl);
   if (variable == nullptr) return staticLocal(decl, source);
-  if (variable->storage == Storage::Host && importer_.unit->isLibrary(decl) && decl->isExternC()) {
-    return error(
-        source, name + " does not exist on the device",
-        "use printf, or name a device version of the function that uses it under 'replace' in {config}");
-  }
+  if (variable->storage == Storage::Host && importer_.unit->isLibrary(decl) && decl->isExternC())
+    return error(source, outputOfHost(name));
   return program_.place(variable);
 }
 

@@ -11,15 +11,25 @@ namespace {
 using llvm::dyn_cast;
 using llvm::isa;
 
-/// The operand that an assignment, an increment or a call of a member function is done to.
+/// The FILE that a call of the C library prints to.
+const clang::Expr* fileOf(const clang::CallExpr* call) {
+  const clang::FunctionDecl* callee = call->getDirectCallee();
+  if (callee == nullptr || !callee->isExternC() || call->getNumArgs() == 0) return nullptr;
+  if (llvm::is_contained({"fprintf", "fflush"}, simpleName(callee))) return call->getArg(0);
+  return llvm::is_contained({"fputs", "fputc", "putc", "fwrite"}, simpleName(callee))
+             ? call->getArg(call->getNumArgs() - 1)
+             : nullptr;
+}
+
+/// The operand that an assignment, an increment, printing or a call of a member function is done to.
 const clang::Expr* targetOf(const clang::Expr* change) {
   if (const auto* unary = dyn_cast<clang::UnaryOperator>(change))
     return unary->isIncrementDecrementOp() ? unary->getSubExpr() : nullptr;
   if (const auto* binary = dyn_cast<clang::BinaryOperator>(change))
     return binary->isAssignmentOp() ? binary->getLHS() : nullptr;
   if (const auto* call = dyn_cast<clang::CXXMemberCallExpr>(change)) return call->getImplicitObjectArgument();
-  const auto* call = dyn_cast<clang::CXXOperatorCallExpr>(change);
-  return call != nullptr ? call->getArg(0) : nullptr;
+  const auto* call = dyn_cast<clang::CallExpr>(change);
+  return call == nullptr ? nullptr : isa<clang::CXXOperatorCallExpr>(call) ? call->getArg(0) : fileOf(call);
 }
 
 /// The variable that a place is, or is a member or an element of, or that a chain of `<<` starts with.

@@ -137,8 +137,10 @@ Declarations NameLookup::require(const config::Text& text, const std::string& wa
     found = findInInstances(*name, isTemplateScope);
     if (!found.empty() && isWanted(found[0].decl)) return found;
     if (isTemplateScope) return refuse(quote(name->scope) + " is a template; give its arguments");
+    const std::string nearest = suggestNearest(name->withoutSignature(), knownNames(isWanted));
+    const bool mayLackScope = nearest.empty() && name->scope.empty() && linker_.wants != nullptr;
     return refuse("no " + wanted + " named " + quote(text.text) + " in the sources" +
-                  suggestNearest(name->withoutSignature(), knownNames(isWanted)));
+                  (mayLackScope ? "; if it is in a class or a namespace, write those too" : nearest));
   }
   const bool isTemplate = isa<clang::TemplateDecl>(found[0].decl);
   std::erase_if(found, [&](const auto& entry) { return !isWanted(entry.decl); });
