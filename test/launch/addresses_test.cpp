@@ -155,7 +155,7 @@ INLAY_ENTRY_POINT void sumLater(const Shapes& shapes, Out out) {
     out[i] = 0;
     for (const auto& other : shapes) {
       out[i] += shapes[i].get() < other.get() ? other->size() : 0;
-      out[i] += std::less<const Shape*>()(shapes[i].get(), other.get()) ? 100 : 0;
+      out[i] += std::less<>()(shapes[i].get(), other.get()) ? 100 : 0;
       out[i] += shapes[i] < other ? 1000 : 0;
     }
   });

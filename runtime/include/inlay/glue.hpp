@@ -187,13 +187,6 @@ struct Condition {
 struct Forms {
   std::span<const Layout* const> layouts;
   bool startAlike;  // they are of one class, or of a class and the bases that it starts with on both sides
-
-  bool has(const Layout* layout) const {
-    for (const Layout* own : layouts) {
-      if (own == layout) return true;
-    }
-    return false;
-  }
 };
 
 /// A parameter of a loop's kernel that comes from the LaunchQueue.

@@ -15,7 +15,7 @@ void forEachWithEarlier(const Snapshot& snapshot, glue::Forms forms, const Visit
   const Scratch<Range>& ranges = snapshot.ranges;
   Scratch<RangeId> sorted;
   for (const RangeId id : snapshot.uploads) {
-    if (forms.has(ranges[id].element) && !ranges[id].gathered) sorted.push_back(id);
+    if (isAmong(ranges[id].element, forms) && !ranges[id].gathered) sorted.push_back(id);
   }
   std::ranges::sort(sorted, {}, [&](RangeId id) { return std::pair(ranges[id].begin(), ranges[id].isMark); });
   for (std::size_t i = 1, furthest = 0; i < sorted.size(); ++i) {
@@ -27,12 +27,12 @@ void forEachWithEarlier(const Snapshot& snapshot, glue::Forms forms, const Visit
 }  // namespace
 
 bool isCompared(const glue::Kernel& kernel, const glue::Layout* layout) {
-  return std::ranges::any_of(kernel.compared, [&](glue::Forms forms) { return forms.has(layout); });
+  return std::ranges::any_of(kernel.compared, [&](glue::Forms forms) { return isAmong(layout, forms); });
 }
 
 bool areComparable(const glue::Kernel& kernel, const glue::Layout* one, const glue::Layout* other) {
   return one == other || std::ranges::any_of(kernel.compared, [&](glue::Forms forms) {
-           return forms.startAlike && forms.has(one) && forms.has(other);
+           return forms.startAlike && isAmong(one, forms) && isAmong(other, forms);
          });
 }
 

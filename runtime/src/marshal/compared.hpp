@@ -5,6 +5,10 @@
 
 namespace inlay::runtime {
 
+inline bool isAmong(const glue::Layout* layout, glue::Forms forms) {
+  return std::ranges::find(forms.layouts, layout) != forms.layouts.end();
+}
+
 /// Whether the kernel compares its addresses with those of another layout.
 bool isCompared(const glue::Kernel& kernel, const glue::Layout* layout);
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "marshal/compared.hpp"
 #include "marshal/uses.hpp"
 
 namespace inlay::runtime {
@@ -101,7 +102,7 @@ bool MergedLayouts::Node::isShared() const {
 }
 
 bool MergedLayouts::keepsApart(glue::Forms forms) const {
-  const auto isMeant = [&](const Source& source) { return forms.has(source.layout); };
+  const auto isMeant = [&](const Source& source) { return isAmong(source.layout, forms); };
   return std::ranges::count_if(
              nodes_, [&](const Node& node) { return std::ranges::any_of(node.sources, isMeant); }) > 1;
 }

@@ -1,0 +1,230 @@
+"""Unedited libraries: sources without glue, older standards, locks and logging."""
+
+import os
+import re
+import unittest
+
+from workspace import Workspace
+
+
+class Libraries(Workspace):
+    def test_init_warns_of_what_the_glue_cannot_name(self) -> None:
+        self.write(
+            "library.hpp",
+            """#include <functional>
+struct Model { std::function<int(int)> rule; int (*hook)(char); int* data; int run() const; };
+int twice(int x);
+Model makeModel();
+""",
+        )
+        library = """#include "library.hpp"
+int twice(int x) { return 2 * x; }
+%s int widen(char c) { return c; }
+int Model::run() const { return rule(hook(3)) + data[1]; }
+Model makeModel() { return {twice, widen, new int[2]{0, 10}}; }
+"""
+        self.write("library.cpp", library % "static")
+        self.write("library.txt", "library.cpp --\n")
+        main = """#include <inlay/runtime.hpp>
+#include "library.hpp"
+int main() { return inlay::launch<&Model::run>(makeModel()); }
+"""
+        self.write("a.cpp", main)
+        words = ["a.cpp", "--library", "library.txt"]
+        warnings = self.inlay(*words, "--init", "--entry", "Model::run", "-o", "-").stderr
+        self.assertRegex(warnings, r"library.cpp:3:\d+: warning: the host glue cannot name 'widen'")
+        self.assertEqual(warnings.count("warning:"), 2, warnings)
+        self.write("library.cpp", library % "")
+        self.write("a.cpp", main + "int widen(char);\n")
+        text = self.inlay(*words, "--init", "--entry", "Model::run", "-o", "-").stdout
+        self.write("inlay.yaml", text.replace("TODO", "2"))
+        self.inlay(*words, "-c", "inlay.yaml", "-o", "k.cu", "--glue", "glue.cpp")
+        self.run_here(self.build("glue.cpp", "library.cpp"), status=16)
+
+    def test_a_set_has_the_functions_that_a_listed_source_can_name(self) -> None:
+        self.write(
+            "library.hpp",
+            "#include <functional>\nextern std::function<double(double)> rule;\n"
+            "void choose(int);\ndouble apply(double);\n",
+        )
+        self.write(
+            "library.cpp",
+            """#include <cmath>
+#include "library.hpp"
+static double hidden(double x) { return x; }
+std::function<double(double)> rule;
+void choose(int which) { if (which == 2) rule = ::sqrt; else rule = which == 0 ? ::sqrt : hidden; }
+double apply(double x) { return rule(x); }
+""",
+        )
+        self.write("library.txt", "library.cpp --\n")
+        self.write("inlay.yaml", 'entry_points: [apply]\nbindings: {"std::function<double(double)>": "*"}\n')
+        self.write(
+            "a.cpp",
+            """#include <inlay/runtime.hpp>
+#include <cmath>
+#include <cstdio>
+#include "library.hpp"
+int main() {
+  choose(0);
+  double root = inlay::launch<apply>(16.0);
+  choose(2);
+  root += inlay::launch<apply>(9.0);
+  choose(1);
+  try { inlay::launch<apply>(1.0); } catch (const inlay::Error& error) { std::puts(error.what()); }
+  return int(root);
+}
+""",
+        )
+        words = ["a.cpp", "--library", "library.txt", "-c", "inlay.yaml", "-o", "k.cu", "--glue", "glue.cpp"]
+        self.assertRegex(self.inlay(*words).stderr, "^library.cpp:3:.* warning: .*'hidden', so a launch")
+        self.assertIn(
+            "no listed source", self.run_here(self.build("glue.cpp", "library.cpp"), status=7).stdout
+        )
+
+    def test_a_loop_that_loses_its_lock_or_its_thread_number_has_no_race(self) -> None:
+        self.write(
+            "a.cpp",
+            """#include <inlay/runtime.hpp>
+#include <iostream>
+#include <mutex>
+#include <vector>
+extern "C" int omp_get_thread_num() { return 0; }
+int zero() { return 0; }
+std::mutex mutex;
+struct Guard { Guard() { mutex.lock(); } ~Guard() { mutex.unlock(); } };
+int threadNumber() { return omp_get_thread_num(); }
+void add(long& bin) { const Guard guard; bin = bin % 1000003 + 1; }
+INLAY_ENTRY_POINT void count(const std::vector<int>& keys, std::vector<long>& bins) {
+#pragma omp parallel for
+  for (int key : keys) { static std::mutex own; const std::scoped_lock lock(own); bins[key] += 1; }
+#pragma omp parallel for
+  for (int key : keys) { mutex.lock(); bins[key + 1] += 1; mutex.unlock(); }
+#pragma omp parallel for
+  for (int key : keys) add(bins[key + 2]);
+#pragma omp parallel for
+  for (int key : keys) bins[omp_get_thread_num() + 3] += key + 1;
+#pragma omp parallel for
+  for (int key : keys) bins[threadNumber() + 3] += key + 1;
+  std::clog << "counted " << keys.size() << std::endl;
+}
+int main() {
+  std::vector<long> bins(4), expected(4);
+  const std::vector<int> keys(3000000);
+  count(keys, expected);
+  inlay::launch<count>(keys, bins);
+  return bins != expected;
+}
+""",
+        )
+        self.write(
+            "inlay.yaml",
+            "ignore: [std::scoped_lock, Guard, mutex, std::clog]\n"
+            "replace: {omp_get_thread_num: zero, threadNumber: zero}\n",
+        )
+        words = ["a.cpp", "-c", "inlay.yaml", "-o", "k.cu", "--glue", "glue.cpp", "--explain"]
+        explanation = self.inlay(*words).stdout
+        self.assertEqual(explanation.count("is made atomic"), 4, explanation)
+        self.run_here(self.build("glue.cpp", "-Wno-unknown-pragmas"))
+
+    def test_a_library_may_follow_an_older_standard(self) -> None:
+        self.write(
+            "old.cpp",
+            """#include <chrono>
+#include <cmath>
+#include <cstdlib>
+#include <functional>
+#include <map>
+#include <memory>
+#include <unordered_map>
+#include <vector>
+#include "old.hpp"
+std::function<double(double)> rule = static_cast<double (*)(double)>(std::abs);
+int Old::operator()(std::vector<int>& values) const {
+  int sum = 0;
+#pragma omp parallel for reduction(+ : sum)
+  for (int i = 0; i < int(values.size()); ++i) {
+    std::vector<int> own(2, sorted.at(i) + hashed.at(i));
+    std::unique_ptr<int> one(new int(rand() >= 0));
+    sum += values[i] = own[1] + *one + int(rule(-10));
+  }
+  std::chrono::system_clock::time_point late{std::chrono::nanoseconds(values[0])}, early;
+  return sum + int((late - early).count());
+}
+""",
+        )
+        self.write(
+            "old.hpp",
+            """#include <functional>
+#include <map>
+#include <unordered_map>
+#include <vector>
+extern std::function<double(double)> rule;
+struct Old {
+  std::map<int, int> sorted;
+  std::unordered_map<int, int> hashed;
+  int operator()(std::vector<int>&) const;
+};
+""",
+        )
+        self.write(
+            "a.cpp",
+            """#include <inlay/runtime.hpp>
+#include <cmath>
+#include "old.hpp"
+int main() {
+  std::vector<int> values(2);
+  return inlay::launch<&Old::operator()>(Old{{{0, 1}, {1, 2}}, {{0, 3}, {1, 4}}}, values);
+}
+""",
+        )
+        self.write("plain.cpp", "")
+        self.assertEqual(
+            self.inlay("old.cpp", "--list", "--", "-std=c++98", status=1).stderr.count("error"), 1
+        )
+        self.run_here(os.environ["INLAY_HOST_CXX"], "-std=c++11", "-c", "old.cpp")
+        for standard in ("-std=c++11", "-std=c++14"):
+            done = self.inlay("old.cpp", "--init", "--entry", "Old::operator()", "-o", "-", "--", standard)
+            self.assertEqual(done.stderr, "")
+            self.write("inlay.yaml", done.stdout)
+            self.write("library.txt", f"old.cpp -- {standard}\n")
+            self.assertIn("std::abs", self.inlay("plain.cpp", "--library", "library.txt", "--list").stdout)
+            self.inlay(
+                "a.cpp", "--library", "library.txt", "-c", "inlay.yaml", "-o", "k.cu", "--glue", "glue.cpp"
+            )
+            self.run_here(self.build("glue.cpp", "old.o"), status=47)
+
+    def test_output_to_each_stream_is_one_error_that_ignore_mends(self) -> None:
+        self.write(
+            "a.cpp",
+            """#include <inlay/runtime.hpp>
+#include <cstdio>
+#include <iostream>
+INLAY_ENTRY_POINT int f(int x) {
+  std::cout << "x is " << x++ << std::endl;
+  std::cout << "still here";
+  std::fprintf(stderr, "x is %d", x++);
+  std::fputs("done", stderr);
+  return x;
+}
+int main() { return inlay::launch<f>(5); }
+""",
+        )
+        errors = self.inlay("a.cpp", status=1).stderr
+        self.assertEqual((errors.count("error:"), errors.count("under 'ignore'")), (2, 2), errors)
+        self.write("inlay.yaml", "ignore: [std::cout, stderr]\n")
+        self.inlay("a.cpp", "-c", "inlay.yaml", "-o", "k.cu", "--glue", "glue.cpp")
+        self.run_here(self.build("glue.cpp"), status=7)
+
+    def test_warns_of_a_macro_that_a_listed_source_has_lost(self) -> None:
+        self.write("a.cpp", "struct A { int f() { register int x = 1; return x; } };\n")
+        self.write("b.cpp", "")
+        self.write("library.txt", "a.cpp b.cpp -- -DORDER=2 -DKEPT -Dlib_EXPORTS -O2\n")
+        words = ["a.cpp", "--library", "library.txt", "--list", "--", "-DKEPT"]
+        self.assertEqual(
+            re.findall(r"warning: .* without the (\S+)", self.inlay(*words).stderr), ["-DORDER=2"]
+        )
+
+
+if __name__ == "__main__":
+    unittest.main()
