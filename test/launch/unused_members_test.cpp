@@ -134,3 +134,19 @@ TEST(UnusedMembers, AreInACopyOfAPlainBase) {
   EXPECT_EQ(launch<sliced>(std::vector<NamedSample>(2), out).sum, 2);
   EXPECT_EQ(out[0].count + 10 * out[0].sum, 21);
 }
+
+struct Tally {
+  int count;
+};
+
+struct NamedTally : Tally {
+  std::string name;
+};
+
+INLAY_ENTRY_POINT void restart(NamedTally& tally) { new (static_cast<Tally*>(&tally)) Tally{7}; }
+
+TEST(UnusedMembers, AreInAPlainBaseThatIsMadeAnew) {
+  NamedTally tally{};
+  launch<restart>(tally);
+  EXPECT_EQ(tally.count, 7);
+}

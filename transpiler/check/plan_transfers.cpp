@@ -40,7 +40,8 @@ class TransferPlanner {
     graph.forEachExpr([&](const Expr* expr) {
       if (expr->is(ExprKind::Member)) used_.insert(expr->field);
       if (expr->is(ExprKind::Variable)) used_.insert(expr->variable);
-      const bool takesBytes = expr->is(ExprKind::Load) || expr->is(ExprKind::Intrinsic) ||
+      const bool takesBytes = expr->is(ExprKind::Load) || expr->is(ExprKind::Assign) ||
+                              expr->is(ExprKind::ConstructAt) || expr->is(ExprKind::Intrinsic) ||
                               expr->isCast(CastKind::Reinterpret) || expr->isCast(CastKind::Bits);
       for (const Expr* operand : expr->operands) {
         const Type* type = operand->type->is(TypeKind::Pointer) && !operand->isPlace ? operand->type->element
