@@ -23,6 +23,7 @@ endfunction()
 
 add_classes(add_kernels_test.py
   InstalledWithNinjaAndGcc BuildTreeWithMakeAndClang ScannedWithNinjaAndClang Subdirectory Targets SharedLibraries
+  LibraryFileInSources
   RelativeSources Mistakes)
 add_classes(deployment_test.py MovedPrefix Specializing Deb Precompiled)
 add_classes(manual_test.py Manual)

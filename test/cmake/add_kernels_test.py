@@ -265,6 +265,47 @@ class RelativeSources(ConsumerTest):
         self.assertRegex((project.binary / "app.cu").read_text(), r'#line 3 ".*/kernel\.cpp"')
 
 
+class LibraryFileInSources(ConsumerTest):
+    def test(self) -> None:
+        project = self.project
+        project.write(
+            "CMakeLists.txt",
+            PREAMBLE
+            + """
+            add_executable(app)
+            inlay_add_kernels(app SOURCES main.cpp library/order.cpp BODIES_FROM library)
+            add_subdirectory(library)
+            target_link_libraries(app library)
+            """,
+        )
+        project.write(
+            "library/CMakeLists.txt",
+            """add_compile_definitions(OF_FOLDER=1)
+            add_library(library STATIC order.cpp)
+            target_compile_definitions(library PRIVATE OF_TARGET=20)
+            target_include_directories(library PRIVATE private)
+            set_source_files_properties(order.cpp PROPERTIES COMPILE_DEFINITIONS OF_SOURCE=300)
+            """,
+        )
+        project.write("library/private/base.hpp", "constexpr int kBase = 4000;\n")
+        project.write(
+            "library/order.cpp",
+            '#include "base.hpp"\nint order() { return kBase + OF_SOURCE + OF_TARGET + OF_FOLDER; }\n',
+        )
+        project.write(
+            "main.cpp",
+            """#include <cstdio>
+            #include <inlay/runtime.hpp>
+            int order();
+            INLAY_ENTRY_POINT int total() { return order(); }
+            int main() { std::printf("%d %d", total(), inlay::launch<total>()); }
+            """,
+        )
+        project.configure_with_package(BUILD, "-GNinja")
+        self.assertNotIn("warning", project.build())
+        self.assertEqual(project.run(project.binary / "app"), "4321 4321")
+
+
 class Mistakes(ConsumerTest):
     def configure(self, calls: str) -> None:
         self.project.write("CMakeLists.txt", f"{PREAMBLE}add_executable(app)\n{calls}\n")

@@ -1,14 +1,21 @@
 // What is ignored must not reach a result.
-// config: ignore: [calls, Timer]
+// config: ignore: [calls, Timer, note, std::ostream]
 #include <inlay/inlay.hpp>
 
+#include <sstream>
+
 long calls;
+int note(int);
 struct Timer {
   int elapsed() const { return 1; }
 };
 
 INLAY_ENTRY_POINT void probe(long long* out) {
   const Timer timer;
-  out[0] = ++calls;          // error: 'calls' is listed under 'ignore', so device code may only write it
+  out[0] = ++calls;          // error: 'calls' is listed under 'ignore', but this code needs a value from it
   out[1] = timer.elapsed();  // error: 'Timer' is listed under 'ignore'
+  out[2] = note(2);          // error: 'note' is listed under 'ignore'
+  std::ostringstream text;
+  text << 3;
+  out[3] = text.str().size();  // error: is listed under 'ignore'
 }

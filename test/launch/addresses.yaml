@@ -1,3 +1,4 @@
 bindings:
   Shape: "*"
+  Animal: "*"
   "std::function<int(int)>": "*"

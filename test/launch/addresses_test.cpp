@@ -1,6 +1,7 @@
 // Addresses that are compared across classes, as integers, or for their order.
 #include <algorithm>
 #include <cstdint>
+#include <list>
 #include <memory>
 
 #include "compare.hpp"
@@ -241,4 +242,123 @@ TEST(Swaps, LeaveASmallFunctionBesideThemAlone) {
   buffers.rule = [](int x) { return 3 * x; };
   launch<step>(buffers);
   EXPECT_EQ(first, 30);
+}
+
+struct Tree {
+  std::vector<int> rings = {2};
+};
+
+struct Grove {
+  std::vector<Tree*> old;
+  std::vector<Tree*> tall;
+};
+
+INLAY_ENTRY_POINT bool areSame(const Grove& grove) { return grove.old == grove.tall; }
+
+INLAY_ENTRY_POINT int ringsIfSame(const Grove& grove) { return areSame(grove) ? grove.old[0]->rings[0] : 0; }
+
+INLAY_ENTRY_POINT bool holdSame(const std::vector<int*>& left, const std::vector<int*>& right) {
+  return left == right;
+}
+
+TEST(ListsOfPointers, AreComparedAsTheirElementsAre) {
+  Tree tree;
+  Tree other;
+  EXPECT_TRUE(launch<areSame>(Grove{{&tree}, {&tree}}));
+  EXPECT_FALSE(launch<areSame>(Grove{{&tree}, {&other}}));
+  EXPECT_THAT(errorOf([&] { launch<ringsIfSame>(Grove{{&tree}, {&tree}}); }),
+              HasSubstr("lead to one object"));
+  int number = 0;
+  const std::vector<int*> numbers = {&number};
+  EXPECT_TRUE(launch<holdSame>(numbers, std::vector(numbers)));
+  EXPECT_THAT(errorOf([&] { inlay::specialize<holdSame>(numbers)(std::vector(numbers)); }),
+              HasSubstr("compares addresses"));
+}
+
+INLAY_ENTRY_POINT int massAt(const std::vector<Body>& bodies, std::span<const Body> rest) {
+  return rest.data() == bodies.data() + bodies.size() ? -1 : rest[0].mass;
+}
+
+INLAY_ENTRY_POINT int massOr(const std::span<const Body>& bodies, const Body* body) {
+  return body == bodies.data() + bodies.size() ? -1 : body->mass;
+}
+
+TEST(Ends, KeepTheirIdentityOrAreRefusedAcrossACopy) {
+  const auto apart = HasSubstr("keeps the two apart");
+  const auto compares = HasSubstr("compares addresses");
+  std::vector<Body> bodies(4);
+  const std::span<const Body> first = std::span(bodies).first(3);
+  EXPECT_EQ(launch<massOr>(first, &bodies[3]), -1);
+  EXPECT_EQ(launch<massOr>(Resident(first), &bodies[2]), 1);
+  EXPECT_THAT(errorOf([&] { launch<massOr>(Resident(first), &bodies[3]); }), apart);
+  EXPECT_THAT(errorOf([&] { inlay::specialize<massOr>(first)(&bodies[3]); }), compares);
+
+  const std::span<const Body> none = std::span(bodies).last(0);
+  EXPECT_EQ(launch<massAt>(Resident(bodies), none), -1);
+  EXPECT_THAT(errorOf([&] { inlay::specialize<massAt>(bodies)(none); }), compares);
+  bodies.clear();
+  const std::span<const Body> cleared = bodies;
+  EXPECT_EQ(launch<massAt>(bodies, cleared), -1);
+  EXPECT_THAT(errorOf([&] { launch<massAt>(Resident(bodies), cleared); }), apart);
+  EXPECT_THAT(errorOf([&] { inlay::specialize<massAt>(bodies)(cleared); }), compares);
+}
+
+template <class T>
+INLAY_ENTRY_POINT int countShared(const std::list<T>& left, const std::list<T>& right) {
+  int shared = 0;
+  for (const T& one : left) {
+    for (const T& other : right) shared += &one == &other ? 1 : 0;
+  }
+  return shared;
+}
+
+INLAY_ENTRY_POINT int ringsOfShared(const std::list<Tree>& left, const std::list<Tree>& right) {
+  return &left.front() == &right.front() ? left.front().rings[0] : 0;
+}
+
+TEST(ListElements, KeepTheirIdentityOrAreRefused) {
+  const std::list<Body> bodies(3);
+  const std::list<Body> others(3);
+  EXPECT_EQ(launch<countShared<Body>>(bodies, bodies), 3);
+  EXPECT_EQ(launch<countShared<Body>>(Resident(bodies), others), 0);
+  EXPECT_THAT(errorOf([&] { launch<countShared<Body>>(Resident(bodies), bodies); }),
+              HasSubstr("keeps the two apart"));
+  EXPECT_THAT(errorOf([&] { launch<countShared<Body>>(Resident(bodies), Resident(bodies)); }),
+              HasSubstr("shares objects"));
+  EXPECT_THAT(errorOf([&] { inlay::specialize<countShared<Body>>(bodies)(bodies); }),
+              HasSubstr("compares addresses"));
+  const std::list<Tree> trees(1);
+  EXPECT_THAT(errorOf([&] { launch<ringsOfShared>(trees, trees); }), HasSubstr("lead to one object"));
+}
+
+struct Animal {
+  virtual ~Animal() = default;
+  virtual void meet(Animal& other) = 0;
+  Animal* fears = nullptr;
+};
+
+struct Wolf : Animal {
+  void meet(Animal& other) override { other.fears = this; }
+};
+
+struct Sheep : Animal {
+  void meet(Animal& other) override { fears = fears == &other ? nullptr : fears; }
+};
+
+using Animals = std::vector<std::unique_ptr<Animal>>;
+
+INLAY_ENTRY_POINT void meet(Animals& animals, int first, int second) {
+  animals[first]->meet(*animals[second]);
+}
+
+TEST(Sets, TakeAPointerToOneOfTheirClasses) {
+  Animals animals;
+  animals.push_back(std::make_unique<Wolf>());
+  animals.push_back(std::make_unique<Sheep>());
+  launch<meet>(animals, 0, 1);
+  EXPECT_EQ(animals[1]->fears, animals[0].get());
+  launch<meet>(animals, 1, 1);
+  EXPECT_EQ(animals[1]->fears, animals[0].get());
+  launch<meet>(animals, 1, 0);
+  EXPECT_EQ(animals[1]->fears, nullptr);
 }

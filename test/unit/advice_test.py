@@ -328,7 +328,7 @@ INLAY_ENTRY_POINT int f(const Shared& shared) {
         errors = self.inlay("a.cpp", status=1).stderr
         names = re.findall("if '(.*)' only serves the host", errors)
         self.assertEqual((errors.count("error:"), len(names)), (2, 2), errors)
-        self.assertIn("inside 'std::lock_guard::~lock_guard'", errors)
+        self.assertIn("inside 'std::lock_guard::lock_guard'", errors)
         self.write("inlay.yaml", f"ignore: {names}\n")
         self.inlay("a.cpp", "-c", "inlay.yaml")
 

@@ -216,6 +216,139 @@ int main() { return inlay::launch<f>(5); }
         self.inlay("a.cpp", "-c", "inlay.yaml", "-o", "k.cu", "--glue", "glue.cpp")
         self.run_here(self.build("glue.cpp"), status=7)
 
+    def test_logging_is_left_out_by_following_the_advice(self) -> None:
+        self.write(
+            "a.cpp",
+            """#include <inlay/runtime.hpp>
+#include <cstdio>
+#include <cstdlib>
+#include <fstream>
+#include <iostream>
+#include <memory>
+struct Logger {
+  int lines = 0;
+  void say(int x) { std::fprintf(stderr, "%d", x); ++lines; }
+};
+Logger logger;
+struct Model {
+  std::ostream* log = nullptr;
+  std::ofstream file;
+  FILE* trace = nullptr;
+  bool verbose = true;
+};
+INLAY_ENTRY_POINT int f(Model& m, int x) {
+  if (m.log && m.log->good()) *m.log << "x is " << x;
+  if (m.file.is_open()) { m.file << x; m.file.flush(); }
+  if (m.trace) std::fprintf(m.trace, "%d", x);
+  logger.say(x++);
+  m.verbose ? std::fprintf(stderr, "%d", x += 2) : x += 1000;
+  (void)(m.verbose && std::cerr << (x += 4));
+  (void)(!m.verbose || std::fputs("-", stderr));
+  if (++x > 0) std::cerr << (x > 0 ? x += 8 : 0); else std::cerr << "no";
+  if (++x > 0) std::cerr << inlay::random_int();
+  return x + inlay::random_int() % 1000;
+}
+int main() {
+  Model model;
+  return inlay::verify<f>(model, 0) ? 0 : 1;
+}
+""",
+        )
+        errors = self.inlay("a.cpp", status=1).stderr
+        names = re.findall("'([^']*)'(?: only serves the host, list it)? under 'ignore'", errors)
+        self.assertEqual(set(names), {"logger", "std::ostream", "FILE", "stderr", "std::cerr"}, errors)
+        self.assertEqual(errors.count("error:"), 5, errors)
+        self.write("inlay.yaml", f"ignore: {sorted(set(names))}\n")
+        self.inlay("a.cpp", "-c", "inlay.yaml", "-o", "k.cu", "--glue", "glue.cpp")
+        self.run_here(self.build("glue.cpp"))
+        self.write("inlay.yaml", "bindings: {Model::log: null}\n")
+        self.assertIn(
+            "list 'std::ostream' under 'ignore'", self.inlay("a.cpp", "-c", "inlay.yaml", status=1).stderr
+        )
+
+    def test_ignores_functions_and_objects_behind_pointers(self) -> None:
+        self.write(
+            "a.cpp",
+            """#include <inlay/runtime.hpp>
+#include <cstdlib>
+#include <memory>
+void report(const char*, ...) {}
+template <class... T> void show(T&&...) {}
+struct Sink {
+  virtual ~Sink() = default;
+  virtual void put(int) { std::srand(1); }
+  static Sink& shared() { static Sink one; return one; }
+};
+struct Model { std::shared_ptr<Sink> sink; };
+INLAY_ENTRY_POINT int f(const Model& m, int x) {
+  report("%d", x++);
+  show(x += 2, "text");
+  if (m.sink) m.sink->put(x);
+  Sink::shared().put(x += 4);
+  x < 99 ? report("fine") : (report("bad"), std::abort());
+  return x;
+}
+int main() {
+  try { return inlay::launch<f>(Model{}, 99); } catch (const inlay::Error&) {}
+  return inlay::launch<f>(Model{}, 0);
+}
+""",
+        )
+        self.write("inlay.yaml", "ignore: [report, show, Sink]\n")
+        self.inlay("a.cpp", "-c", "inlay.yaml", "-o", "k.cu", "--glue", "glue.cpp")
+        self.run_here(self.build("glue.cpp"), status=7)
+
+    def test_init_takes_over_the_c_librarys_random_numbers(self) -> None:
+        self.write(
+            "a.cpp",
+            """#include <inlay/runtime.hpp>
+#include <cstdlib>
+#include <ctime>
+INLAY_ENTRY_POINT int f(int seed) {
+  srand(time(nullptr)), srandom(seed++), srand48(1);
+  return seed + (rand() != random()) + (lrand48() >= 0) + (drand48() < 1);
+}
+int main() { return inlay::launch<f>(10); }
+""",
+        )
+        self.assertNotIn("warning", self.inlay("a.cpp", "--init").stderr)
+        self.inlay("a.cpp", "-c", "inlay.yaml", "-o", "k.cu", "--glue", "glue.cpp")
+        self.run_here(self.build("glue.cpp"), status=14)
+
+    def test_a_launch_advises_no_binding_to_a_bound_member_function(self) -> None:
+        self.write(
+            "a.cpp",
+            """#include <inlay/runtime.hpp>
+#include <functional>
+struct A { int get(int x) const { return x; } };
+int twice(int x) { return 2 * x; }
+INLAY_ENTRY_POINT int f(const std::function<int(int)>& g) { return g(1); }
+int main() {
+  const A a;
+  return inlay::launch<f>(std::function<int(int)>(std::bind(&A::get, &a, std::placeholders::_1)));
+}
+""",
+        )
+        self.inlay("a.cpp", "--bind", "std::function<int(int)>=[twice]", "-o", "k.cu", "--glue", "glue.cpp")
+        error = self.run_here(self.build("glue.cpp"), status=-6).stderr
+        self.assertIn("pass a lambda that calls the member", error)
+        self.assertNotIn("configuration", error)
+
+    def test_a_loop_that_stays_serial_gets_one_remark(self) -> None:
+        self.write(
+            "a.cpp",
+            """#include <inlay/inlay.hpp>
+#include <vector>
+INLAY_ENTRY_POINT void f(std::vector<int>& v) {
+  int last = 0;
+#pragma omp parallel for firstprivate(last)
+  for (unsigned i = 0; i < v.size(); ++i) v[i] = last += v[i];
+}
+""",
+        )
+        remarks = self.inlay("a.cpp").stderr
+        self.assertEqual((remarks.count("remark:"), remarks.count("this loop, since")), (1, 1), remarks)
+
     def test_warns_of_a_macro_that_a_listed_source_has_lost(self) -> None:
         self.write("a.cpp", "struct A { int f() { register int x = 1; return x; } };\n")
         self.write("b.cpp", "")

@@ -86,6 +86,22 @@ int main() {
         self.inlay("a.cpp", "-c", "inlay.yaml", "-o", "k.cu", "--glue", "glue.cpp")
         self.run_here(self.build("glue.cpp"), status=156)
 
+    def test_a_private_nested_class_gets_advice_that_works(self) -> None:
+        self.write("inlay.yaml", "entry_points: [A::Impl::sum]\n")
+        source = """#include <inlay/runtime.hpp>
+class A {
+  struct Impl { int x = 5; int sum() const { return x + 1; } };
+ public:
+  Impl impl;
+};
+int main() { const A a; return inlay::launch<&%s::sum>(a.impl); }
+"""
+        self.write("a.cpp", source % "A::Impl")
+        self.assertIn("as 'decltype(object)'", self.inlay("a.cpp", "-c", "inlay.yaml", status=1).stderr)
+        self.write("a.cpp", source % "decltype(a.impl)")
+        self.inlay("a.cpp", "-c", "inlay.yaml", "-o", "k.cu", "--glue", "glue.cpp")
+        self.run_here(self.build("glue.cpp"), status=6)
+
 
 if __name__ == "__main__":
     unittest.main()

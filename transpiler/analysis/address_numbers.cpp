@@ -18,7 +18,7 @@ bool keepsOnlyLowBits(const Expr& expr) {
 }  // namespace
 
 bool isThreeWay(const Expr& expr) {
-  return expr.is(ExprKind::Call) && expr.function->displayName == "inlay::builtins::compare" &&
+  return expr.is(ExprKind::Call) && expr.function->role == Role::ThreeWay &&
          expr.operand()->type->is(TypeKind::Integer);
 }
 

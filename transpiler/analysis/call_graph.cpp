@@ -2,6 +2,7 @@
 
 #include <ranges>
 
+#include "ir/places.hpp"
 #include "ir/walk.hpp"
 #include "support/text.hpp"
 
@@ -56,6 +57,8 @@ void CallGraph::visit(Function* function) {
         (expr->isPlace || expr->type->isScalar()))
       return;
     forEachCallee(*expr, [&](Function* callee) {
+      // It is the constructor's caller that destroys the object.
+      if (expr == function->initializer && callee->kind == FunctionKind::Destructor) return;
       const auto [entry, isNew] = nodes_.try_emplace(
           callee, Node{.firstCaller = function, .firstCall = expr->location, .callers = {}});
       Node& target = entry->second;
@@ -132,16 +135,6 @@ Diagnostic CallGraph::explain(Diagnostic problem, const Function* function) cons
   std::vector<CallStep> frames;
   for (; function != nullptr; function = nodes_.at(function).firstCaller)
     frames.push_back({function, nodes_.at(function).firstCall});
-  // A constructor's initialiser has the class's type, and so counts as the first to call the destructor.
-  for (std::size_t i = 0; i + 1 < frames.size(); ++i) {
-    const CallStep outer = frames[i + 1];
-    if (frames[i].function->kind != FunctionKind::Destructor ||
-        outer.function->kind != FunctionKind::Constructor ||
-        outer.function->parent != frames[i].function->parent)
-      continue;
-    frames[i].call = outer.call;
-    frames.erase(frames.begin() + static_cast<std::ptrdiff_t>(i) + 1);
-  }
   std::ranges::reverse(frames);
   return withCallChain(std::move(problem), std::move(frames));
 }
@@ -162,12 +155,26 @@ const Record* guardBehind(const Function& user, const Function& callee) {
   return found;
 }
 
-Diagnostic withAdviceOnGuards(Diagnostic problem, const std::vector<CallStep>& chain) {
+/// A global that `user` lets `callee` change without taking a result, such as a logger.
+const Variable* globalBehind(const Function& user, const Function& callee) {
+  if (callee.kind != FunctionKind::Method || callee.parameters[0]->type->withoutReference()->isConst)
+    return nullptr;
+  const Variable* found = nullptr;
+  forEachStmt(user.body, [&](const Stmt* stmt) {
+    if (!stmt->is(StmtKind::Expression) || stmt->expr->function != &callee) return;
+    const Variable* object = wholeVariableOf(*stmt->expr->operand());
+    if (object != nullptr && object->storage == Storage::Host) found = object->global;
+  });
+  return found != nullptr && found->accessor == nullptr && found->location.inUserCode() ? found : nullptr;
+}
+
+Diagnostic withAdviceToIgnore(Diagnostic problem, const std::vector<CallStep>& chain) {
   for (std::size_t i = 1; i < chain.size() && !problem.remedy && !problem.text.empty(); ++i) {
-    const Record* guard = guardBehind(*chain[i - 1].function, *chain[i].function);
-    if (guard == nullptr || !chain[i - 1].function->location.inUserCode()) continue;
-    problem.cause =
-        "if " + quote(guard->displayName) + " only serves the host, list it under 'ignore' in {config}";
+    const Function& user = *chain[i - 1].function;
+    const Record* guard = guardBehind(user, *chain[i].function);
+    const Variable* global = globalBehind(user, *chain[i].function);
+    if ((guard == nullptr && global == nullptr) || !user.location.inUserCode()) continue;
+    problem.cause = adviceToIgnore(guard != nullptr ? guard->displayName : global->displayName);
     problem.notes.push_back({{}, problem.cause});
     break;
   }
@@ -176,8 +183,12 @@ Diagnostic withAdviceOnGuards(Diagnostic problem, const std::vector<CallStep>& c
 
 }  // namespace
 
+std::string adviceToIgnore(const std::string& name) {
+  return "if " + quote(name) + " only serves the host, list it under 'ignore' in {config}";
+}
+
 Diagnostic withCallChain(Diagnostic problem, std::vector<CallStep> frames) {
-  problem = withAdviceOnGuards(std::move(problem), frames);
+  problem = withAdviceToIgnore(std::move(problem), frames);
   std::vector<Note> notes;
   const auto lastOfUsers = std::ranges::find_if(
       frames | std::views::reverse, [](const CallStep& frame) { return frame.call.inUserCode(); });
@@ -192,10 +203,8 @@ Diagnostic withCallChain(Diagnostic problem, std::vector<CallStep> frames) {
   }
   std::vector<std::string> through;
   for (const CallStep& frame : frames | std::views::drop(1)) {
-    const Record* owner = frame.function->parent;
-    const bool isOutlined =
-        owner != nullptr && owner->is(RecordKind::Closure) && owner->displayName == "loop";
-    if (!frame.function->isNative && !isOutlined) through.push_back(quote(frame.function->displayName));
+    if (!frame.function->isNative && frame.function->role != Role::Outlined)
+      through.push_back(quote(frame.function->displayName));
   }
   const Function& entry = *frames.front().function;
   if (through.empty()) {

@@ -386,6 +386,11 @@ class Follower {
         if (expr.variable->storage >= Storage::Constant) return {constant(expr.variable)};
         return expr.variable->type->isReference() ? variable(expr.variable)->targets
                                                   : Refs{variable(expr.variable)};
+      case ExprKind::String: {
+        const Variable text{
+            .name = stringLiteral(expr.text), .type = expr.type, .storage = Storage::Constant};
+        return {constant(&found_.strings.try_emplace(expr.text, text).first->second)};
+      }
       case ExprKind::Member: {
         Refs members;
         for (Object* whole : evaluate(*expr.operand())) members.insert(memberOf(*whole, expr.field));

@@ -92,6 +92,7 @@ struct Context {
 struct PointsTo {
   std::deque<Object> objects;
   std::deque<Context> contexts;
+  std::map<std::string, Variable> strings;  // a constant for each literal
 
   Object& create(Object object);
   Object& memberOf(Object& whole, const Field* field);

@@ -184,6 +184,8 @@ class BodyBinder {
   /// to.
   Expr* widen(const Type* type, Expr* operand);
   Expr* toSet(Expr* pointer, Record& set);
+  /// Null unless `holder` points to a set that has all the classes that `pointer` may lead to.
+  Expr* intoSetOf(const Type& holder, Expr* pointer);
   Expr* fromSet(Expr* operand, const Type* object);
   Expr* callOnSet(const Expr& source, Function& named, std::vector<Expr*> arguments);
   Function* dispatcher(const Expr& source, Function& named, const std::vector<Expr*>& arguments);

@@ -337,6 +337,10 @@ Expr* BodyBinder::assign(const Expr& source, Expr* copy) {
   if (source.op != Operator::None || !shapes_.isOpen(source.type) ||
       shapes_.unify(target->type, copy->operand(1)->type))
     return copy;
+  if (Expr* handle = intoSetOf(*target->type, copy->operand(1))) {
+    copy->operands[1] = handle;
+    return copy;
+  }
   return conflict(source, target->type, copy->operand(1)->type);
 }
 

@@ -34,7 +34,7 @@ const Type* HostShapes::boundFunction(const Type& pointer, const Holder& holder)
     return refuse(
         holder,
         quote(holder.name) + " is a pointer to a member that the host chooses, which is not supported",
-        {{{}, "pass a functor, or an object behind an interface"}});
+        {{{}, "pass a lambda that calls the member, also in the place of std::bind or std::mem_fn"}});
   }
   const Binding* written = bindingFor(nullptr, holder);
   if (const auto found = variant_.signatures.find(pointer.name);

@@ -83,6 +83,20 @@ Expr* BodyBinder::toSet(Expr* pointer, Record& set) {
   return tagged;
 }
 
+Expr* BodyBinder::intoSetOf(const Type& holder, Expr* pointer) {
+  if (!holder.is(TypeKind::Pointer) || !pointer->type->is(TypeKind::Pointer)) return nullptr;
+  Record* set = setIn(&holder);
+  const Type* object = shapes_.resolve(pointer->type->element);
+  if (set == nullptr || object->record == nullptr || object->via != nullptr) return nullptr;
+  const Record& interface = *set->ancestors.back();
+  const std::vector<Record*> cases = shapes_.casesOf(*set, interface);
+  const auto isCase = [&](const Record* member) { return std::ranges::count(cases, member) != 0; };
+  const bool fits = object->record->is(RecordKind::Set)
+                        ? std::ranges::all_of(shapes_.casesOf(*object->record, interface), isCase)
+                        : isCase(object->record);
+  return fits ? toSet(pointer, *set) : nullptr;
+}
+
 Expr* BodyBinder::fromSet(Expr* operand, const Type* object) {
   const Type* type = program_.pointerTo(program_.qualifiedLike(object, objectType(*operand)));
   Expr* pointer =

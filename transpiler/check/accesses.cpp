@@ -2,6 +2,7 @@
 
 #include <llvm/ADT/StringRef.h>
 
+#include "analysis/call_graph.hpp"
 #include "analysis/touches.hpp"
 #include "check/compared_objects.hpp"
 #include "check/host_pointers.hpp"
@@ -246,6 +247,7 @@ class Checker final : public AccessListener {
       if (std::ranges::any_of(written_,
                               [&](const Object* part) { return part->isPartOf(*comparison.hosts); }))
         continue;
+      if (staysInOneText(comparison)) continue;
       refuse(comparison.site,
              "this compares an address from the host with that of " +
                  quote(comparison.constant->variable->name) + ", of which the device has its own copy",
@@ -282,6 +284,16 @@ class Checker final : public AccessListener {
     const Object* hosts;
     Site site;
   };
+
+  /// A loop whose pointer and end may both be in a string literal or in the host's text.
+  static bool staysInOneText(const Comparison& comparison) {
+    const auto mayBeEither = [&](const Expr* side) {
+      const Refs& objects = comparison.site.context.objectsOf(*side);
+      return objects.contains(comparison.constant) && objects.contains(comparison.hosts);
+    };
+    return comparison.constant->variable->value == nullptr && comparison.constant->isIndexed &&
+           comparison.hosts->isIndexed && std::ranges::all_of(comparison.site.expr.operands, mayBeEither);
+  }
 
   [[nodiscard]] bool repeatsSerialCode() const {
     return found_.parallelism == Parallelism::OneLoop && !kernel_.threads.isPerThread;
@@ -344,15 +356,13 @@ class Checker final : public AccessListener {
   }
 
   void refuseGlobal(const Site& site, const Variable& global) {
-    const std::string text = "the global " +
-                             quote(global.displayName.empty() ? global.name : global.displayName) +
-                             " cannot be written on the device";
+    const std::string& name = global.displayName.empty() ? global.name : global.displayName;
     report(site, {{},
-                  text,
+                  "the global " + quote(name) + " cannot be written on the device",
                   {{{},
                     "if it only serves the host, list it under 'ignore' in {config}; or give the function a "
                     "device version under 'replace', or work on a local copy"}},
-                  text});
+                  adviceToIgnore(name)});
   }
 
   void refuseOuterStream(const Site& site) {

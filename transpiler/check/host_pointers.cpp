@@ -31,6 +31,17 @@ std::vector<Field*> allFieldsOf(const Record& record) {
   return fields;
 }
 
+bool leadsToHost(const Object& object) {
+  return std::ranges::any_of(object.targets, &Object::isHosts) ||
+         std::ranges::any_of(object.members, [](const auto& member) { return leadsToHost(*member.second); });
+}
+
+/// An element of a list, deque, map or set from the host, or a member of one that is no array.
+bool isInNode(const Object* object) {
+  return object->upload != nullptr && object->upload->host.storage == HostType::Storage::Nodes &&
+         (object->field == nullptr || !object->isIndexed);
+}
+
 class PointerChecker {
  public:
   PointerChecker(const Kernel& kernel, HostAccesses& accesses, AddressedObjects& addressed,
@@ -125,12 +136,21 @@ class PointerChecker {
     if (expr.op == Operator::Subtract || isShifted)
       checkBytesBetween(expr, left, right, first != expr.operand() || first->isCast(CastKind::Reinterpret));
     if (expr.op == Operator::Subtract) noteDistance(expr, left, right);
-    if (isThreeWay(expr) || (expr.op >= Operator::Less && expr.op <= Operator::GreaterEqual))
-      noteOrder(homesOf(left), homesOf(right));
+    const bool orders = isThreeWay(expr) || (expr.op >= Operator::Less && expr.op <= Operator::GreaterEqual);
+    noteAcrossArguments(homesOf(left), homesOf(right), orders);
+    if (orders && !expr.isImplicit && std::ranges::any_of(left, isInNode) &&
+        std::ranges::any_of(right, isInNode)) {
+      refuse(expr,
+             "this orders the addresses of elements of " +
+                 (*std::ranges::find_if(left, isInNode))->root().name() +
+                 ", which the device keeps in the container's order and not in that of the host's memory",
+             "compare their positions or keys; to visit each pair once, start the inner loop after the outer "
+             "element");
+    }
   }
 
-  void noteOrder(const Homes& left, const Homes& right) {
-    accesses_.ordersPointers |= !left.empty() && !right.empty();
+  void noteAcrossArguments(const Homes& left, const Homes& right, bool orders) {
+    accesses_.ordersPointers |= orders && !left.empty() && !right.empty();
     // A loop whose pointer and end may both be in either array stays in one of them.
     const auto isOnBothSides = [&](const Object* home) {
       return home->isIndexed && left.contains(home) && right.contains(home);
@@ -139,9 +159,9 @@ class PointerChecker {
     const auto isOfOneArgument = [&](const Object* home) { return argumentsReaching_[home->upload] <= 1; };
     for (const Object* one : left) {
       for (const Object* other : right) {
-        if ((one->argument == other->argument && isOfOneArgument(one) && isOfOneArgument(other)) ||
-            (isOnBothSides(one) && isOnBothSides(other)))
-          continue;
+        if (one->argument == other->argument && isOfOneArgument(one) && isOfOneArgument(other)) continue;
+        accessOf(accesses_, *one).use.isCompared = accessOf(accesses_, *other).use.isCompared = true;
+        if (!orders || (isOnBothSides(one) && isOnBothSides(other))) continue;
         accessOf(accesses_, *one).use.isOrdered = accessOf(accesses_, *other).use.isOrdered = true;
       }
     }
@@ -216,6 +236,12 @@ class PointerChecker {
   void checkCast(const Expr& cast, const Object& object) {
     const Type* target = targetTypeOf(cast);
     const Type* known = object.type();
+    if (context_->function->isLibrary() && context_->function->origin->name == "memcmp" &&
+        leadsToHost(object)) {
+      return refuse(
+          cast, "this compares the bytes of pointers, which the device does not keep as they are on the host",
+          "compare the pointers themselves, or use std::equal");
+    }
     if (!object.isHosts() || target == nullptr || known == nullptr) return;
     if (target->isArithmetic() && known->withoutArrays()->record != nullptr && !isPlain(known)) {
       return refuse(cast,

@@ -155,6 +155,10 @@ void serialiseNestedLoops(Program& program, const Kernels& kernels) {
 
 void remarkOnSerialLoop(const Kernel& kernel, const PointsTo& pointsTo, Diagnostics& diagnostics) {
   for (const Context& context : pointsTo.contexts) {
+    if (anyStmt(context.function->body, [](const Stmt* stmt) { return stmt->sharing == Sharing::Declined; }))
+      return;
+  }
+  for (const Context& context : pointsTo.contexts) {
     const auto isElement = [&](const Expr* place) {
       return place->isPlace && std::ranges::any_of(context.objectsOf(*place), [](const Object* object) {
                return object->upload != nullptr && object->parent == nullptr && object->isIndexed;

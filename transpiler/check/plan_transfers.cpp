@@ -43,10 +43,11 @@ class TransferPlanner {
       const bool takesBytes = expr->is(ExprKind::Load) || expr->is(ExprKind::Assign) ||
                               expr->is(ExprKind::ConstructAt) || expr->is(ExprKind::Intrinsic) ||
                               expr->isCast(CastKind::Reinterpret) || expr->isCast(CastKind::Bits);
+      if (!takesBytes) return;
       for (const Expr* operand : expr->operands) {
         const Type* type = operand->type->is(TypeKind::Pointer) && !operand->isPlace ? operand->type->element
                                                                                      : operand->type;
-        if (takesBytes && type->record != nullptr) useWhole(*type->record);
+        if (type->record != nullptr) useWhole(*type->record);
       }
     });
   }
@@ -195,13 +196,14 @@ class TransferPlanner {
     Transfer* transfer = add(Form::Bytes, type, host, path, declaration);
     const auto leadsTo = [&](Form form, const Type* element) {
       transfer->form = form;
+      // Its use has been refused already.
+      if (element->is(TypeKind::Opaque) && diagnostics_.failed()) return;
       if (element->is(TypeKind::Void) || element->is(TypeKind::Opaque) ||
           (element->record != nullptr && !element->record->isComplete)) {
         refuse(quote(usersPath_) + " points to " + quote(describe(element->unqualified)) +
                    ", which cannot be copied to the device",
-               element->is(TypeKind::Void) ? "keep a pointer to the real type, or name a device version of "
-                                             "the function that uses it under 'replace' in {config}"
-                                           : "");
+               std::string(element->is(TypeKind::Void) ? "keep a pointer to the real type, or " : "") +
+                   "name a device version of the function that uses it under 'replace' in {config}");
       } else {
         const bool isObject = form == Form::Pointer && element->record != nullptr &&
                               element->record->isPolymorphic &&

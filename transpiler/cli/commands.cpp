@@ -15,10 +15,11 @@ void warnOfLostMacros(const CompileCommand& listed, const CompileCommand& inLibr
     // The others are the compiler's and CMake's.
     const bool isUsers = flag.starts_with("-D") && !flag.starts_with("-D_") && !flag.ends_with("_EXPORTS");
     if (!isUsers || llvm::is_contained(listed.flags, flag)) continue;
-    diagnostics.warning({{},
-                         quote(listed.file) + " is listed, and so compiled without the " + flag.str() +
-                             " that it has in its library",
-                         {{{}, "give it the library's flags, or take it out of the library"}}});
+    diagnostics.warning(
+        {{},
+         quote(listed.file) + " is listed, and so compiled without the " + flag.str() +
+             " that it has in its library",
+         {{{}, "give it that flag too: in CMake with target_compile_definitions, by hand after '--'"}}});
   }
 }
 

@@ -194,7 +194,8 @@ struct alignas(64) Expr {
   CastKind cast = CastKind::Convert;
   Dispatch dispatch = Dispatch::None;
   /// A Cast that the source does not spell, the Construct of `return local;`, the Destroy of what is known to
-  /// be on the heap, or the Aggregate of a vector that does not own its elements.
+  /// be on the heap, the Aggregate of a vector that does not own its elements, or a Binary on pointers that
+  /// the source has as iterators.
   bool isImplicit = false;
   bool runsRightToLeft = false;  // a Call that is written as an assignment
   const Type* type = nullptr;    // never a reference
@@ -268,6 +269,7 @@ enum class Sharing : std::uint8_t {
   Unstated,
   Atomic,    // #pragma omp atomic
   Critical,  // #pragma omp critical or ordered, or where the host takes a lock
+  Declined,  // a loop of OpenMP's that stays serial, for a reason that the user has been told
 };
 
 struct Stmt {
@@ -309,6 +311,8 @@ enum class Role : std::uint8_t {
   Hashes,      // must give what it has given on the host
   Extreme,     // `minimum` or `maximum`, whose name says more than its body
   Adopted,     // runs a loop of OpenMP's or of a standard algorithm, which may also run in order
+  Outlined,    // the body of such a loop, which the user has not written as a function
+  ThreeWay,    // `<=>` of two scalars
 };
 
 /// What the host's flags forbid the device's compiler.

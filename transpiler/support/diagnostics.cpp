@@ -54,7 +54,8 @@ std::string quoteLine(Location location, bool usesColour) {
 }  // namespace
 
 std::string Addition::line() const {
-  return yamlText(key) + ": " + yamlText(value) + (remark.empty() ? "" : "  # " + commentText(remark));
+  return (value.empty() ? "- " + yamlText(key) : yamlText(key) + ": " + yamlText(value)) +
+         (remark.empty() ? "" : "  # " + commentText(remark));
 }
 
 std::string Location::brief() const {

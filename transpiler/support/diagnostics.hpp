@@ -39,7 +39,7 @@ struct Addition {
 
   std::string section;
   std::string key;
-  std::string value;
+  std::string value;  // empty if the section is a list
   std::string remark = {};
 
   /// As YAML, without the section.

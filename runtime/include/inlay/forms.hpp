@@ -48,7 +48,8 @@ struct LoopUse {
   unsigned pattern = 0;                // if not 0, arrays with the same pattern may be one array
   bool isDistinct = false;             // no two pointers with this use may overlap
   bool isStamped = false;              // the kernel checks the accesses as it runs
-  bool isOrdered = false;              // `<` compares the address with one from another argument
+  bool isCompared = false;             // with an address from another argument, or subtracted from one
+  bool isOrdered = false;              // and that by `<`
   unsigned long long measuredIn = 0;   // for each of Kernel::distances, a bit for either side
   unsigned long long membersRead = 0;  // a bit for each member of a class; some members share one
   unsigned long long membersWritten = 0;

@@ -122,6 +122,9 @@ inline void advance_random_stream() { detail::beginLaunch(detail::randomStream.k
 /// From 0 to 2^31 - 1, to replace rand() with.
 inline int random_int() { return static_cast<int>(random_stream()() >> 1); }
 
+/// The same, to replace random() and lrand48() with.
+inline long random_long() { return random_int(); }
+
 /// In [0, 1), to replace drand48() with.
 inline double random_double() { return random_stream().uniform_double(); }
 

@@ -9,13 +9,13 @@ namespace inlay::runtime {
 namespace {
 
 /// Calls `visit` with each range of these layouts, in the order of addresses, and the earlier one that
-/// reaches furthest.
+/// reaches furthest. A gathered range has the address of its container, so those are taken by themselves.
 template <class Visit>
-void forEachWithEarlier(const Snapshot& snapshot, glue::Forms forms, const Visit& visit) {
+void forEachWithEarlier(const Snapshot& snapshot, glue::Forms forms, bool areGathered, const Visit& visit) {
   const Scratch<Range>& ranges = snapshot.ranges;
   Scratch<RangeId> sorted;
   for (const RangeId id : snapshot.uploads) {
-    if (isAmong(ranges[id].element, forms) && !ranges[id].gathered) sorted.push_back(id);
+    if (isAmong(ranges[id].element, forms) && ranges[id].gathered == areGathered) sorted.push_back(id);
   }
   std::ranges::sort(sorted, {}, [&](RangeId id) { return std::pair(ranges[id].begin(), ranges[id].isMark); });
   for (std::size_t i = 1, furthest = 0; i < sorted.size(); ++i) {
@@ -41,10 +41,21 @@ bool hasOrderedRanges(const Snapshot& snapshot) {
          std::ranges::any_of(snapshot.uses, &glue::LoopUse::isOrdered, &RangeUse::use);
 }
 
+bool hasComparedRanges(const Snapshot& snapshot) {
+  return std::ranges::any_of(snapshot.uses, &glue::LoopUse::isCompared, &RangeUse::use);
+}
+
+std::optional<Place> findComparedAtBorder(const Snapshot& snapshot, const Footprint& footprint) {
+  for (const RangeUse& use : snapshot.uses) {
+    if (use.use->isCompared && footprint.borders(snapshot.ranges[use.range])) return use.place;
+  }
+  return std::nullopt;
+}
+
 void adaptMarks(Snapshot& snapshot) {
   for (const glue::Forms forms : snapshot.kernel->compared) {
     if (!forms.startAlike) continue;
-    forEachWithEarlier(snapshot, forms, [&](RangeId id, RangeId earlier) {
+    forEachWithEarlier(snapshot, forms, false, [&](RangeId id, RangeId earlier) {
       Range& mark = snapshot.ranges[id];
       const Range& home = snapshot.ranges[earlier];
       if (!mark.isMark || mark.begin() > home.end() ||
@@ -59,7 +70,7 @@ void adaptMarks(Snapshot& snapshot) {
 
 void rejectTwoForms(const Snapshot& snapshot) {
   for (const glue::Forms forms : snapshot.kernel->compared) {
-    forEachWithEarlier(snapshot, forms, [&](RangeId id, RangeId earlier) {
+    const auto check = [&](RangeId id, RangeId earlier) {
       const Range& one = snapshot.ranges[earlier];
       const Range& other = snapshot.ranges[id];
       if (one.element == other.element || (one.isPlain() && other.isPlain())) return;
@@ -84,7 +95,8 @@ void rejectTwoForms(const Snapshot& snapshot) {
             "may be compared by '<', but only one of them is plain data, so the device does not keep their "
             "order; compare indices");
       }
-    });
+    };
+    for (const bool areGathered : {false, true}) forEachWithEarlier(snapshot, forms, areGathered, check);
   }
 }
 

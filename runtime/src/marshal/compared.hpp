@@ -1,6 +1,7 @@
 // A class may have another layout along each path, but an object whose address is compared needs one address.
 #pragma once
 
+#include "marshal/footprint.hpp"
 #include "marshal/snapshot.hpp"
 
 namespace inlay::runtime {
@@ -17,6 +18,12 @@ bool areComparable(const glue::Kernel& kernel, const glue::Layout* one, const gl
 
 /// Whether the kernel orders one of the ranges against another argument's. That holds only within one upload.
 bool hasOrderedRanges(const Snapshot& snapshot);
+
+/// Whether it compares one with another argument's in any way.
+bool hasComparedRanges(const Snapshot& snapshot);
+
+/// The first such range that borders on the footprint, and so would lose an equality with it.
+std::optional<Place> findComparedAtBorder(const Snapshot& snapshot, const Footprint& footprint);
 
 /// Whether an upload for this kernel must do more than its layouts say.
 inline bool usesAddresses(const glue::Kernel& kernel) {

@@ -5,6 +5,13 @@
 #include "marshal/leaves.hpp"
 
 namespace inlay::runtime {
+namespace {
+
+bool hasHostAddress(const Range& range) {
+  return !range.isBatch && (range.kind == Range::Kind::Plain || range.kind == Range::Kind::Converted);
+}
+
+}  // namespace
 
 bool Footprint::Area::coincidesWith(const Area& other) const {
   return address != nullptr && element == other.element &&
@@ -34,6 +41,8 @@ Footprint::Footprint(const Snapshot& snapshot, const Placement& placement, const
   areas_.reserve(snapshot.ranges.size());
   for (RangeId id = 0; id < snapshot.ranges.size(); ++id) {
     const Range& range = snapshot.ranges[id];
+    if (hasHostAddress(range) && (range.gathered || range.listed))
+      borders_.push_back(range.gathered ? range.begin() : range.end());
     if (range.isBatch) {
       batchesByNumber_.push_back(
           {range.element, memory + placement.offsets[id], range.addressStep(), range.written});
@@ -50,6 +59,7 @@ Footprint::Footprint(const Snapshot& snapshot, const Placement& placement, const
       areas_.back().isWritten = range.written;
     }
   }
+  std::ranges::sort(borders_);
   std::ranges::sort(areas_, [](const Area& a, const Area& b) {
     return a.begin != b.begin ? a.begin < b.begin : a.end > b.end;
   });
@@ -194,6 +204,23 @@ const std::byte* Footprint::addressOfMark(const Range& mark, const LayoutTest& f
   });
   // The end of an array counts only if no object starts there.
   return within.value_or(atEnd.value_or(nullptr));
+}
+
+bool Footprint::borders(const Range& range) const {
+  if (!hasHostAddress(range)) return false;
+  const bool endCounts = range.listed && !range.gathered;
+  const auto next = std::ranges::lower_bound(borders_, range.begin());
+  if (next != borders_.end() && *next < range.end() + (endCounts ? 1 : 0)) return true;
+  return endCounts && overlaps(range.end(), range.end() + 1);
+}
+
+bool Footprint::borders(const Footprint& other) const {
+  const auto liesIn = [](const Footprint& footprint) {
+    return [&](std::uintptr_t border) {
+      return footprint.overlaps(border, border + 1) || std::ranges::binary_search(footprint.borders_, border);
+    };
+  };
+  return std::ranges::any_of(borders_, liesIn(other)) || std::ranges::any_of(other.borders_, liesIn(*this));
 }
 
 bool Footprint::marks(const Range& range) const {

@@ -36,6 +36,10 @@ class Footprint {
   bool meets(const Range& range, const LayoutTest& fits = anyLayout) const;
   /// Whether any two of theirs do.
   bool meets(const Footprint& other) const;
+  /// Whether an address in the range or at its end may equal one that the upload has without any memory: the
+  /// end of an array, an empty one, or a container that is gathered.
+  bool borders(const Range& range) const;
+  bool borders(const Footprint& other) const;
   /// Whether the range is a single object, of which the upload has only the place.
   bool marks(const Range& range) const;
 
@@ -84,7 +88,8 @@ class Footprint {
   template <class Test>
   bool anyArea(const Test& test) const;
 
-  std::vector<Area> areas_;  // sorted by `begin`
+  std::vector<Area> areas_;              // sorted by `begin`
+  std::vector<std::uintptr_t> borders_;  // sorted
   std::shared_ptr<Batches> batches_;
   std::vector<Batch> batchesByNumber_;
 };

@@ -128,7 +128,7 @@ class Message {
   void describeOutsider(const Check& miss) {
     const LiveName live = nameLive(miss);
     text_ += "\n  " + spellWithIndices(nearest_.snapshot, miss.place) + " is " + live.shown +
-             ", which is not in the kernel's set [" + nameExpected(*miss.layout) + "]";
+             ", which is not in the kernel's set [" + nameExpected(*miss.layout) + "]" + live.obstacle;
     if (live.setting != live.shown) {
       if (live.setting == kEveryCandidate)
         text_ += "; if the set is \"*\" already, no listed source can name it, so add its file to SOURCES";
@@ -174,7 +174,7 @@ class Message {
     if (expected == live.shown)
       expected = live.setting == live.shown ? "another source's class of that name" : "another one";
     text_ += "\n  " + spell(nearest_.snapshot, miss.place) + " is " + live.shown +
-             ", but the kernel was made for " + expected;
+             ", but the kernel was made for " + expected + live.obstacle;
     const bool isNull =
         miss.layout->form == Form::Choice ? functionAt(miss.data) == nullptr : miss.data == nullptr;
     if (isNull) text_ += "; to allow both, bind it to a list, even of one";

@@ -27,6 +27,8 @@ LiveName nameClass(const char* mangled) {
     return {kLambda, kEveryCandidate};
   if (std::string_view(mangled).starts_with("PF") || std::string_view(mangled).starts_with("PDoF"))
     return {"a function pointer", kEveryCandidate};
+  if (name.starts_with("std::") && name.find("::*") != std::string::npos)
+    return {name, "", "; no kernel can take a pointer to a member, so pass a lambda that calls the member"};
   return {name, name};
 }
 

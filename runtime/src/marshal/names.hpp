@@ -11,7 +11,8 @@ inline constexpr const char* kEveryCandidate = "\"*\"";
 
 struct LiveName {
   std::string shown;
-  std::string setting;  // what the configuration would say, or empty if nothing can be said
+  std::string setting;        // what the configuration would say, or empty if nothing can be said
+  const char* obstacle = "";  // why nothing can, to end a sentence with
   bool operator==(const LiveName&) const = default;
 };
 

@@ -105,9 +105,10 @@ void forEachPiece(const Snapshot& snapshot, const Placement& placement, RangeId 
 }
 
 void check(const Snapshot& snapshot, const Piece& writer, const Piece& other) {
-  const auto reject = [&](Place place, const char* why) {
+  const auto reject = [&](Place place, const char* why, const char* otherWay = "") {
     throw Error("the kernel writes '" + spell(snapshot, writerOf(snapshot, writer.range)) +
-                "', which overlaps '" + spell(snapshot, place) + "'; " + why + ", so pass separate memory");
+                "', which overlaps '" + spell(snapshot, place) + "'; " + why + ", so pass separate memory" +
+                otherWay);
   };
   if (snapshot.ranges[snapshot.rootOf(other.range)].repeated) {
     reject(repeaterOf(snapshot, other.range),
@@ -115,7 +116,9 @@ void check(const Snapshot& snapshot, const Piece& writer, const Piece& other) {
   }
   if (other.home != writer.home) {
     reject({other.range, other.begin - snapshot.ranges[other.range].begin()},
-           "the device has its own copy of each");
+           "the device has its own copy of each",
+           "; if the second path leads back to its owner, as a captured 'this' does, keep a copy of the "
+           "values that it reads in the place of that pointer");
   }
 }
 

@@ -131,6 +131,7 @@ ResidentState::Facts ResidentState::examine(const Snapshot& snapshot) {
            .overlap = snapshot.writes ? findOverlap(snapshot) : "",
            .writes = snapshot.writes,
            .relinks = snapshot.relinks,
+           .isCompared = hasComparedRanges(snapshot),
            .isOrdered = hasOrderedRanges(snapshot)},
           countObjects(snapshot)};
 }

@@ -67,7 +67,8 @@ struct ResidentPart {
   std::string overlap;          // as findOverlap gives it
   bool writes = false;
   bool relinks = false;
-  bool isOrdered = false;  // as hasOrderedRanges says
+  bool isCompared = false;  // as hasComparedRanges says
+  bool isOrdered = false;   // as hasOrderedRanges says
 
   void writeParameter(std::byte* image) const;
 };

@@ -88,7 +88,7 @@ bool isOverlapped(const Snapshot& snapshot, const Footprint& footprint) {
   for (RangeId id = 0; id < snapshot.ranges.size(); ++id) {
     if (writesInto(snapshot, id, footprint) || liesPartlyIn(snapshot.ranges[id], footprint)) return true;
   }
-  return false;
+  return findComparedAtBorder(snapshot, footprint).has_value();
 }
 
 void rejectOverlapsWith(const Snapshot& snapshot, std::size_t position) {
@@ -119,6 +119,13 @@ void rejectOverlapsWith(const Snapshot& snapshot, std::size_t position) {
           ", but binds or uses the two differently; reach it through the Resident, or compare an index");
     }
   }
+  if (const std::optional<Place> place = findComparedAtBorder(snapshot, footprint)) {
+    throw Error(
+        "the kernel compares the address of '" + spell(snapshot, *place) + "' with one in " +
+        nameOf(snapshot, position) +
+        ", which shares a container or the end of an array with it, but the device keeps the two apart; "
+        "reach it through the Resident, or pass an index");
+  }
 }
 
 void rejectSharing(const Snapshot& snapshot, std::size_t first, std::size_t second) {
@@ -131,11 +138,11 @@ void rejectSharing(const Snapshot& snapshot, std::size_t first, std::size_t seco
                 nameOf(snapshot, second) + " or back; put both into one Resident");
   }
   const bool areReadAlike = one.upload == other.upload && !one.writes && !other.writes;
-  const bool compares = !snapshot.kernel->compared.empty();
+  const bool compares = !snapshot.kernel->compared.empty() || (one.isCompared && other.isCompared);
   const auto overlaps = [&] {
     return these.shares(those) || these.writes(those) || those.writes(these) ||
            ((compares || one.upload->isMerged() || other.upload->isMerged()) && these.meets(those)) ||
-           (compares && these.overlaps(those));
+           (compares && (these.overlaps(those) || these.borders(those)));
   };
   if (areReadAlike ||
       (one.upload != other.upload && isSeparate(*one.upload, other.upload, overlaps, compares)))

@@ -166,20 +166,22 @@ class SpecialisedEntry final : public Specialization {
                   " lies where an object did that it was specialized for; compare an index or a name, or " +
                   "if that is an argument, specialize for it too");
     };
+    const auto rejectPlace = [&](Place place) { reject(std::string("'") + spell(snapshot, place) + "'"); };
     for (RangeId id = 0; id < snapshot.ranges.size(); ++id) {
       const Range& range = snapshot.ranges[id];
       if (range.kind != Range::Kind::Plain && range.kind != Range::Kind::Converted) continue;
       const auto check = [&](std::uintptr_t begin, std::uintptr_t end) {
         if (fixed.overlaps(begin, std::max(end, begin + 1)) ||
             (!range.isBatch && (fixed.shares(range) || fixed.meets(range))))
-          reject("'" + spell(snapshot, snapshot.originOf(id)) + "'");
+          rejectPlace(snapshot.originOf(id));
       };
       forEachStretch(snapshot, range, check);
     }
+    if (const std::optional<Place> place = findComparedAtBorder(snapshot, fixed)) rejectPlace(*place);
     for (const auto& resident : snapshot.residents) {
       const Footprint* footprint = resident != nullptr ? resident->upload->footprint.get() : nullptr;
-      if (footprint != nullptr &&
-          (footprint->overlaps(fixed) || footprint->shares(fixed) || footprint->meets(fixed)))
+      if (footprint != nullptr && (footprint->overlaps(fixed) || footprint->shares(fixed) ||
+                                   footprint->meets(fixed) || footprint->borders(fixed)))
         reject("part of a Resident");
     }
   }

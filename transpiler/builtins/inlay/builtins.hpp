@@ -185,7 +185,7 @@ void swap(Pointer& one, Pointer& other) {
 }
 
 template <class T>
-int compare(T left, T right) {
+[[clang::annotate("inlay:three_way")]] int compare(T left, T right) {
   if (left < right) return -1;
   return left > right ? 1 : 0;
 }
@@ -221,6 +221,14 @@ inline int memcmp(const void* left, const void* right, Size bytes) {
     const int difference =
         static_cast<const unsigned char*>(left)[i] - static_cast<const unsigned char*>(right)[i];
     if (difference != 0) return difference;
+  }
+  return 0;
+}
+
+template <class Left, class Right>
+int pointers_differ(const Left* left, const Right* right, Size bytes) {
+  for (Size i = 0; i < bytes / sizeof(void*); ++i) {
+    if (left[i] != right[i]) return 1;
   }
   return 0;
 }

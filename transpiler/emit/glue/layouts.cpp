@@ -149,7 +149,7 @@ std::string LayoutPrinter::use(const HostAccess& access, const Transfer& element
   const glue::LoopUse& use = access.use;
   // What a launch converts is the same memory on the device only where it has the same type.
   const auto isItsLike = [&](const Type* written) { return isSimilar(written, element.type); };
-  if (use.writtenIn == 0 && !use.isDistinct && !use.isOrdered && use.measuredIn == 0 &&
+  if (use.writtenIn == 0 && !use.isDistinct && !use.isCompared && use.measuredIn == 0 &&
       (use.readIn == 0 || (element.form != Form::Bytes && std::ranges::none_of(writtenInLoops_, isItsLike))))
     return "";
   return ", .use = " +
@@ -157,7 +157,7 @@ std::string LayoutPrinter::use(const HostAccess& access, const Transfer& element
                         ".readIn = " + decimal(use.readIn) + "U, .writtenIn = " + decimal(use.writtenIn) +
                             "U" + count("number", use.number) + count("pattern", use.pattern) +
                             flag("isDistinct", use.isDistinct) + flag("isStamped", use.isStamped) +
-                            flag("isOrdered", use.isOrdered) +
+                            flag("isCompared", use.isCompared) + flag("isOrdered", use.isOrdered) +
                             (use.measuredIn != 0 ? ", .measuredIn = " + decimal(use.measuredIn) + "U" : "") +
                             (element.form == Form::Bytes
                                  ? ""

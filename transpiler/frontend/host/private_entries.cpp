@@ -120,6 +120,9 @@ bool PrivateEntries::excuses(clang::DiagnosticsEngine::Level level, const clang:
   const llvm::StringRef text = sources.getBufferData(file);
   const unsigned end = offset + name.getAsString().size();
   const unsigned last = hasTemplate ? endOfArguments(text, end) : end;
+  const auto isOfNested = [&](const auto& entry) { return entry.first.first == name.getAsString(); };
+  if (llvm::any_of(allowed_, isOfNested) && text.substr(end).ltrim().starts_with("::"))
+    advice_ = "to launch a member of this class, name the class as 'decltype(object)'";
   // A call stays an error: only the name is lent.
   if ((!hasTemplate && !hasPlain) || !beforeName(text, offset).ends_with("::") ||
       text.slice(offset, end) != name.getAsString() || text.substr(last).ltrim().starts_with("("))

@@ -76,13 +76,24 @@ class BodyImporter {
   Expr* failure(const Ending& ending, const clang::Expr* source);
 
   // ignored.cpp
-  bool isIgnored(const clang::ValueDecl* decl);
-  bool isIgnored(clang::QualType type);
+  bool isListedAsIgnored(const clang::Decl* decl) const;
+  bool isIgnored(const clang::ValueDecl* decl) const;
+  bool isIgnored(clang::QualType type) const;
+  /// Whether its outermost operation is left out, if the result is not used.
+  bool isIgnoredUse(const clang::Expr* value) const;
+  /// Also looks into the branches of a choice, and the operands of a comma.
+  bool endsInIgnoredUse(const clang::Expr* value) const;
+  Expr* neededThoughIgnored(const clang::Expr* source, const std::string& name);
   void markDroppedLock(Block& out);
   /// Like `expr`, where the value is not used.
   Expr* discarded(const clang::Expr* source);
   /// What is left to do of code whose purpose is ignored.
   Expr* sideEffectsOf(const clang::Stmt* source);
+  /// Null unless it is `?:`, `&&` or `||`.
+  Expr* effectsOfChoice(const clang::Expr* source,
+                        llvm::function_ref<Expr*(const clang::Expr*)> effectsOfBranch);
+  /// An `if` that only guards what is left out needs no condition, which may well test the same things.
+  Stmt* withoutIdleTest(Stmt* branch, const clang::IfStmt* source);
 
   // statics.cpp
   Expr* staticLocal(const clang::VarDecl* decl, const clang::Expr* source);
@@ -111,6 +122,8 @@ class BodyImporter {
 
   // expressions.cpp
   Expr* importExpr(const clang::Expr* source, const Type* type);
+  /// Why the device cannot have this object, or what it points to.
+  Diagnostic lackOf(const clang::Expr* object, const Type& opaque);
   Expr* literal(const clang::Expr* source, const Type* type);
   Expr* evaluated(const clang::Expr* source);
   Expr* reference(const clang::ValueDecl* decl, const clang::Expr* source);

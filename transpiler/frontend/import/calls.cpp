@@ -63,6 +63,7 @@ Expr* BodyImporter::indirectCall(const clang::CallExpr* source) {
 Expr* BodyImporter::call(const clang::CallExpr* source) {
   const clang::FunctionDecl* callee = source->getDirectCallee();
   if (callee == nullptr) return indirectCall(source);
+  if (isIgnored(callee)) return neededThoughIgnored(source, quote(importer_.displayName(callee)));
   if (Expr* builtin = builtinCall(source, callee)) return builtin;
   if (Expr* stepwise = nodeIteratorCall(source, callee)) return stepwise;
   if (const auto* suffixed = dyn_cast<clang::UserDefinedLiteral>(source);
@@ -83,9 +84,9 @@ Expr* BodyImporter::call(const clang::CallExpr* source) {
     return ignored != nullptr ? after(ignored, call) : call;
   }
 
-  Expr* object = asOperator != nullptr ? asPlace(expr(takeFirst(arguments)))
-                                       : objectOf(access->getBase(), access->isArrow());
-  if (object->type->is(TypeKind::Opaque)) return error(source, *object->type->problem);
+  const clang::Expr* written = asOperator != nullptr ? takeFirst(arguments) : access->getBase();
+  Expr* object = objectOf(written, asOperator == nullptr && access->isArrow());
+  if (object->type->is(TypeKind::Opaque)) return error(source, lackOf(written, *object->type));
   if (isa<clang::CXXDestructorDecl>(method))
     return program_.node(ExprKind::Destroy, program_.voidType(), {object});
   if (Expr* native = libraryMethod(source, method, object, arguments)) return native;

@@ -1,5 +1,6 @@
 // Functions: their signatures, attributes, and where their bodies are.
 #include "frontend/import/body.hpp"
+#include "frontend/import/host_only.hpp"
 #include "frontend/import/intrinsic_text.hpp"
 #include "frontend/import/linking.hpp"
 #include "frontend/library/library.hpp"
@@ -97,6 +98,7 @@ Role roleOf(const clang::FunctionDecl* decl) {
                                          {"converts", Role::Converts},
                                          {"vouches", Role::Vouches},
                                          {"hashes", Role::Hashes},
+                                         {"three_way", Role::ThreeWay},
                                          {"adopted", Role::Adopted}}) {
     if (isAnnotated(decl, annotation)) return role;
   }
@@ -114,51 +116,6 @@ bool isIndependent(const Importer& importer, const clang::FunctionDecl* decl) {
       return true;
   }
   return isAnnotated(decl, "independent");
-}
-
-Diagnostic missingBody(const Function& function, const clang::FunctionDecl* decl, bool isLibrary) {
-  const auto isFile = [](const clang::ParmVarDecl* parameter) {
-    const clang::CXXRecordDecl* pointee = parameter->getType()->getPointeeCXXRecordDecl();
-    return pointee != nullptr && simpleName(pointee) == "_IO_FILE";
-  };
-  // Users know a library's class, but not its private functions.
-  const bool isInternal = isLibrary && function.parent != nullptr && simpleName(decl).starts_with('_');
-  const std::string name = quote(simpleName(decl) == "__errno_location" ? "errno"
-                                 : isInternal                           ? function.parent->displayName
-                                                                        : function.displayName);
-  if (decl->isExternC() && llvm::is_contained({"rand", "drand48"}, simpleName(decl))) {
-    return {{},
-            name + " does not exist on the device",
-            {},
-            name,
-            Addition{"replace", decl->getNameAsString(),
-                     simpleName(decl) == "rand" ? "inlay::random_int" : "inlay::random_double",
-                     "other numbers than the host's, from a stream for each iteration"}};
-  }
-  if (isLibrary) {
-    return {
-        {},
-        name + " does not exist on the device",
-        {{{},
-          std::string(llvm::any_of(decl->parameters(), isFile) ? "use printf, or " : "") +
-              "name a device version of it, or of the function that calls it, under 'replace' in {config}"}},
-        name};
-  }
-  if (isa<clang::CXXConstructorDecl, clang::CXXDestructorDecl>(decl)) {
-    return {{},
-            name + " has no body in the sources",
-            {{function.location, "it is declared here"},
-             {{},
-              "add the file that defines it to the sources, or name a device version under 'replace' in "
-              "{config}; if the class only serves the host, list it under 'ignore'"}},
-            "the bodies of " + function.parent->displayName};
-  }
-  return {{},
-          name + " has no body in the sources",
-          {{function.location, "it is declared here"},
-           {{},
-            "add the file that defines it to the sources, or name a device version under 'intrinsics' or "
-            "'replace' in {config}"}}};
 }
 
 }  // namespace

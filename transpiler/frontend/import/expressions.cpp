@@ -1,4 +1,5 @@
 #include "frontend/import/body.hpp"
+#include "frontend/import/host_only.hpp"
 #include "frontend/library/library.hpp"
 #include "frontend/library/ownership.hpp"
 #include "ir/clone.hpp"
@@ -35,7 +36,7 @@ const clang::Expr* unwrap(const clang::Expr* source) {
 const clang::VarDecl* firstStream(const clang::Stmt* source) {
   if (const auto* reference = dyn_cast<clang::DeclRefExpr>(source)) {
     const auto* variable = dyn_cast<clang::VarDecl>(reference->getDecl());
-    if (variable != nullptr && variable->isInStdNamespace() &&
+    if (variable != nullptr && variable->isFileVarDecl() && variable->isInStdNamespace() &&
         classify(variable->getType()) == LibraryClass::Stream)
       return variable;
   }
@@ -54,13 +55,6 @@ bool mayAlias(clang::QualType type) {
   return tag != nullptr && tag->hasAttr<clang::MayAliasAttr>();
 }
 
-Diagnostic outputOfHost(const std::string& name) {
-  return {{},
-          name + " does not exist on the device",
-          {{{}, "use printf; or to do without the output, list it under 'ignore' in {config}"}},
-          name};
-}
-
 }  // namespace
 
 Expr* BodyImporter::expr(const clang::Expr* source) {
@@ -76,26 +70,14 @@ Expr* BodyImporter::expr(const clang::Expr* source) {
   if (named != nullptr && refused_.contains(named->getDecl())) return error(source, "");
   if (const std::optional<Ending> ending = importer_.endings.ofNode(source)) return failure(*ending, source);
   if (Expr* use = useOfVariableArray(source)) return use;
-  if (isIgnored(source->getType())) {
-    return error(source,
-                 quote(importer_.spell(source->getType().getUnqualifiedType())) +
-                     " is listed under 'ignore', so device code may only make and destroy a local of it");
-  }
+  if (isIgnored(source->getType()))
+    return neededThoughIgnored(source, quote(importer_.spell(source->getType().getUnqualifiedType())));
   const Type* type = importer_.type(source->getType());
   function_.strictness.mayAlias |= mayAlias(source->getType());
   if (named != nullptr) checkSameForHost(named->getDecl());
   if (const auto* alias = source->getType()->getAs<clang::TypedefType>()) checkSameForHost(alias->getDecl());
   if (const auto* access = dyn_cast<clang::MemberExpr>(source)) checkSameForHost(access->getMemberDecl());
-  if (type->is(TypeKind::Opaque)) {
-    Diagnostic problem = *type->problem;
-    if (const clang::VarDecl* stream =
-            classify(source->getType()) == LibraryClass::Stream ? firstStream(source) : nullptr) {
-      const std::string name = quote(importer_.displayName(stream));
-      problem.text = name + " does not exist on the device";
-      if (stream->isFileVarDecl()) problem = outputOfHost(name);
-    }
-    return error(source, std::move(problem));
-  }
+  if (type->is(TypeKind::Opaque)) return error(source, lackOf(source, *type));
   if (Expr* refusal = checkLongDouble(source->getType(), locate(source))) {
     refusal->isPlace = source->isGLValue();
     return refusal;
@@ -106,6 +88,20 @@ Expr* BodyImporter::expr(const clang::Expr* source) {
   if (result->location.file == nullptr || !isa<clang::ImplicitCastExpr>(source))
     result->location = locate(source);
   return result;
+}
+
+Diagnostic BodyImporter::lackOf(const clang::Expr* object, const Type& opaque) {
+  // A stream's base does not tell which kind it is.
+  clang::QualType written = object->IgnoreParenImpCasts()->getType();
+  if (written->isPointerType()) written = written->getPointeeType();
+  if (classify(written) != LibraryClass::Stream) return *opaque.problem;
+  if (isIgnored(written))
+    return *neededThoughIgnored(object, quote(importer_.spell(written.getUnqualifiedType())))->problem;
+  const clang::VarDecl* stream = firstStream(object);
+  if (stream == nullptr) return *importer_.type(written.getUnqualifiedType())->problem;
+  const std::string name = importer_.displayName(stream);
+  return isOutputStream(stream->getType()->getAsCXXRecordDecl()) ? lackOfOutput(quote(name), name)
+                                                                 : lackOfStream(quote(name), false);
 }
 
 Expr* BodyImporter::importExpr(const clang::Expr* source, const Type* type) {
@@ -248,6 +244,7 @@ Expr* BodyImporter::reference(const clang::ValueDecl* decl, const clang::Expr* s
     return memberOf(program_.place(self_), captured, source);
   if (const auto* binding = dyn_cast<clang::BindingDecl>(decl)) return expr(binding->getBinding());
   if (const auto* function = dyn_cast<clang::FunctionDecl>(decl)) {
+    if (isIgnored(function)) return neededThoughIgnored(source, quote(importer_.displayName(function)));
     return program_.literal(
         program_.intern({.kind = TypeKind::Selector, .function = importer_.function(function)}), 1);
   }
@@ -275,8 +272,7 @@ Expr* BodyImporter::reference(const clang::ValueDecl* decl, const clang::Expr* s
 
 Expr* BodyImporter::globalReference(const clang::VarDecl* decl, const clang::Expr* source) {
   const std::string name = quote(importer_.displayName(decl));
-  if (isIgnored(decl))
-    return error(source, name + " is listed under 'ignore', so device code may only write it");
+  if (isIgnored(decl)) return neededThoughIgnored(source, name);
   for (const auto [importer, twin] : importer_.everywhere(decl)) {
     const Configured marked = importer->markings(twin);
     if (!marked.intrinsic) continue;
@@ -299,7 +295,7 @@ Expr* BodyImporter::globalReference(const clang::VarDecl* decl, const clang::Exp
   Variable* variable = importer_.global(decl);
   if (variable == nullptr) return staticLocal(decl, source);
   if (variable->storage == Storage::Host && importer_.unit->isLibrary(decl) && decl->isExternC())
-    return error(source, outputOfHost(name));
+    return error(source, lackOfOutput(name, importer_.displayName(decl)));
   return program_.place(variable);
 }
 

@@ -1,25 +1,18 @@
-// The key `ignore`: counters that device code only writes, and objects that it only makes and destroys.
+// The key `ignore`: globals, classes and functions that only serve the host, and whose uses are left out.
 #include <clang/Basic/Builtins.h>
 
+#include "frontend/clang_versions.hpp"
 #include "frontend/import/body.hpp"
+#include "frontend/import/host_only.hpp"
 #include "frontend/library/library.hpp"
 #include "frontend/library/ownership.hpp"
+#include "ir/walk.hpp"
 
 namespace inlay::frontend {
 namespace {
 
 using llvm::dyn_cast;
 using llvm::isa;
-
-/// The FILE that a call of the C library prints to.
-const clang::Expr* fileOf(const clang::CallExpr* call) {
-  const clang::FunctionDecl* callee = call->getDirectCallee();
-  if (callee == nullptr || !callee->isExternC() || call->getNumArgs() == 0) return nullptr;
-  if (llvm::is_contained({"fprintf", "fflush"}, simpleName(callee))) return call->getArg(0);
-  return llvm::is_contained({"fputs", "fputc", "putc", "fwrite"}, simpleName(callee))
-             ? call->getArg(call->getNumArgs() - 1)
-             : nullptr;
-}
 
 /// The operand that an assignment, an increment, printing or a call of a member function is done to.
 const clang::Expr* targetOf(const clang::Expr* change) {
@@ -29,30 +22,82 @@ const clang::Expr* targetOf(const clang::Expr* change) {
     return binary->isAssignmentOp() ? binary->getLHS() : nullptr;
   if (const auto* call = dyn_cast<clang::CXXMemberCallExpr>(change)) return call->getImplicitObjectArgument();
   const auto* call = dyn_cast<clang::CallExpr>(change);
-  return call == nullptr ? nullptr : isa<clang::CXXOperatorCallExpr>(call) ? call->getArg(0) : fileOf(call);
+  if (call == nullptr) return nullptr;
+  if (isa<clang::CXXOperatorCallExpr>(call)) return call->getArg(0);
+  const std::optional<unsigned> file = fileParameterOf(call->getDirectCallee());
+  return file ? call->getArg(*file) : nullptr;
 }
 
-/// The variable that a place is, or is a member or an element of, or that a chain of `<<` starts with.
-const clang::ValueDecl* variableOf(const clang::Expr* place) {
-  if (place == nullptr) return nullptr;
-  place = place->IgnoreParenImpCasts();
-  if (const auto* named = dyn_cast<clang::DeclRefExpr>(place)) return named->getDecl();
+/// What a place is a member, an element or the target of, or the stream before the last `<<`.
+const clang::Expr* ownerOf(const clang::Expr* place) {
   if (const auto* member = dyn_cast<clang::MemberExpr>(place))
-    return isa<clang::VarDecl>(member->getMemberDecl()) ? member->getMemberDecl()
-                                                        : variableOf(member->getBase());
-  if (const auto* element = dyn_cast<clang::ArraySubscriptExpr>(place)) return variableOf(element->getBase());
+    return isa<clang::VarDecl>(member->getMemberDecl()) ? nullptr : member->getBase();
+  if (const auto* element = dyn_cast<clang::ArraySubscriptExpr>(place)) return element->getBase();
+  if (const auto* unary = dyn_cast<clang::UnaryOperator>(place))
+    return unary->getOpcode() == clang::UO_Deref ? unary->getSubExpr() : nullptr;
   const auto* call = dyn_cast<clang::CXXOperatorCallExpr>(place);
-  const bool leadsOn = call != nullptr && (call->getOperator() == clang::OO_Subscript ||
-                                           (call->getOperator() == clang::OO_LessLess && call->isLValue()));
-  return leadsOn ? variableOf(call->getArg(0)) : nullptr;
+  if (call == nullptr) return nullptr;
+  const clang::OverloadedOperatorKind op = call->getOperator();
+  const bool leadsOn = op == clang::OO_Subscript || op == clang::OO_Arrow ||
+                       (op == clang::OO_Star && call->getNumArgs() == 1) ||
+                       (op == clang::OO_LessLess && call->isGLValue());
+  return leadsOn ? call->getArg(0) : nullptr;
+}
+
+const clang::ValueDecl* variableNamedBy(const clang::Expr* place) {
+  if (const auto* named = dyn_cast<clang::DeclRefExpr>(place))
+    return dyn_cast<clang::VarDecl>(named->getDecl());
+  const auto* member = dyn_cast<clang::MemberExpr>(place);
+  return member != nullptr ? dyn_cast<clang::VarDecl>(member->getMemberDecl()) : nullptr;
+}
+
+const clang::FunctionDecl* calleeOf(const clang::Expr* value) {
+  if (const auto* construction = dyn_cast<clang::CXXConstructExpr>(value))
+    return construction->getConstructor();
+  const auto* call = dyn_cast<clang::CallExpr>(value);
+  return call != nullptr ? call->getDirectCallee() : nullptr;
+}
+
+const clang::Expr* bare(const clang::Expr* value) {
+  return value->IgnoreParenCasts()->IgnoreImplicit()->IgnoreParens();
+}
+
+/// `?:`, `&&` or `||`. A branch that does nothing is null.
+struct Choice {
+  const clang::Expr* condition;
+  const clang::Expr* ifTrue;
+  const clang::Expr* ifFalse;
+};
+
+std::optional<Choice> choiceIn(const clang::Expr* value) {
+  if (const auto* both = dyn_cast<clang::ConditionalOperator>(value))
+    return Choice{both->getCond(), both->getTrueExpr(), both->getFalseExpr()};
+  const auto* logical = dyn_cast<clang::BinaryOperator>(value);
+  if (logical == nullptr || !logical->isLogicalOp()) return std::nullopt;
+  if (logical->getOpcode() == clang::BO_LAnd) return Choice{logical->getLHS(), logical->getRHS(), nullptr};
+  return Choice{logical->getLHS(), nullptr, logical->getRHS()};
+}
+
+bool doesNothing(const Block& code) {
+  return std::ranges::all_of(code, [](const Stmt* stmt) {
+    return stmt->is(StmtKind::Comment) ||
+           (stmt->is(StmtKind::Expression) && stmt->expr->is(ExprKind::Zero)) ||
+           (stmt->is(StmtKind::Scope) && doesNothing(stmt->body));
+  });
 }
 
 bool isContainer(const clang::CXXRecordDecl* record) {
   return record != nullptr && (hasNodes(classify(record)) || simpleName(record) == "basic_string");
 }
 
-bool cannotChangeArguments(const clang::FunctionDecl& callee) {
+bool cannotChangeArguments(const clang::FunctionDecl& callee, const clang::Expr* call) {
   const auto* method = dyn_cast<clang::CXXMethodDecl>(&callee);
+  const auto isNull = [&](const clang::Expr* argument) {
+    return argument->IgnoreImpCasts()->isNullPointerConstant(callee.getASTContext(),
+                                                             clang::Expr::NPC_NeverValueDependent) != 0;
+  };
+  // As in time(nullptr).
+  if (method == nullptr && llvm::all_of(llvm::cast<clang::CallExpr>(call)->arguments(), isNull)) return true;
   return (method == nullptr || method->isStatic() || method->isConst() ||
           isa<clang::CXXConstructorDecl>(method)) &&
          llvm::all_of(callee.parameters(), [](const clang::ParmVarDecl* parameter) {
@@ -71,41 +116,90 @@ bool cannotChangeArguments(const clang::FunctionDecl& callee) {
 
 }  // namespace
 
-bool BodyImporter::isIgnored(const clang::ValueDecl* decl) {
-  return decl != nullptr && isa<clang::VarDecl>(decl) && importer_.markings(decl).isIgnored;
+bool BodyImporter::isListedAsIgnored(const clang::Decl* decl) const {
+  const auto found =
+      decl != nullptr ? importer_.configured.find(decl->getCanonicalDecl()) : importer_.configured.end();
+  return found != importer_.configured.end() && found->second.isIgnored;
 }
 
-bool BodyImporter::isIgnored(clang::QualType type) {
-  const clang::CXXRecordDecl* record = type->getAsCXXRecordDecl();
-  const auto* instance = llvm::dyn_cast_or_null<clang::ClassTemplateSpecializationDecl>(record);
-  const auto isListed = [&](const clang::Decl* decl) {
-    const auto found = importer_.configured.find(decl->getCanonicalDecl());
-    return found != importer_.configured.end() && found->second.isIgnored;
+bool BodyImporter::isIgnored(const clang::ValueDecl* decl) const {
+  const auto* function = llvm::dyn_cast_or_null<clang::FunctionDecl>(decl);
+  return isListedAsIgnored(decl) ||
+         (function != nullptr && isListedAsIgnored(function->getPrimaryTemplate()));
+}
+
+bool BodyImporter::isIgnored(clang::QualType type) const {
+  const clang::CXXRecordDecl* record = type.isNull() ? nullptr : type->getAsCXXRecordDecl();
+  if (record == nullptr) return false;
+  const auto* instance = dyn_cast<clang::ClassTemplateSpecializationDecl>(record);
+  if (isListedAsIgnored(record) ||
+      (instance != nullptr && isListedAsIgnored(instance->getSpecializedTemplate())))
+    return true;
+  return isOutputStream(record) && record->hasDefinition() &&
+         llvm::any_of(record->bases(), [&](const auto& base) { return isIgnored(base.getType()); });
+}
+
+bool BodyImporter::isIgnoredUse(const clang::Expr* value) const {
+  const clang::FunctionDecl* callee = calleeOf(value);
+  const auto* method = llvm::dyn_cast_or_null<clang::CXXMethodDecl>(callee);
+  if (isIgnored(callee) || (method != nullptr && isIgnored(tagType(method->getParent())))) return true;
+  const clang::Expr* place = targetOf(value);
+  // A pointer that is itself changed may still be tested elsewhere.
+  for (bool isFollowed = callee != nullptr; place != nullptr; place = ownerOf(place), isFollowed = true) {
+    place = place->IgnoreParenImpCasts();
+    if (isIgnored(variableNamedBy(place)) || isIgnored(place->getType()) ||
+        (isFollowed && isIgnored(place->getType()->getPointeeType())))
+      return true;
+  }
+  return false;
+}
+
+bool BodyImporter::endsInIgnoredUse(const clang::Expr* value) const {
+  if (value == nullptr) return false;
+  value = bare(value);
+  if (const std::optional<Choice> choice = choiceIn(value))
+    return endsInIgnoredUse(choice->ifTrue) || endsInIgnoredUse(choice->ifFalse);
+  const auto* both = dyn_cast<clang::BinaryOperator>(value);
+  if (both == nullptr || !both->isCommaOp()) return isIgnoredUse(value);
+  return endsInIgnoredUse(both->getLHS()) || endsInIgnoredUse(both->getRHS());
+}
+
+Expr* BodyImporter::effectsOfChoice(const clang::Expr* source,
+                                    llvm::function_ref<Expr*(const clang::Expr*)> effectsOfBranch) {
+  const std::optional<Choice> choice = choiceIn(source);
+  if (!choice) return nullptr;
+  const auto branch = [&](const clang::Expr* operand) {
+    if (operand == nullptr || !operand->HasSideEffects(context_)) return program_.nothing();
+    return program_.convert(importer_.endings.of(operand) ? failureOr(operand) : effectsOfBranch(operand),
+                            program_.voidType());
   };
-  return record != nullptr &&
-         (isListed(record) || (instance != nullptr && isListed(instance->getSpecializedTemplate())));
+  Expr* ifTrue = branch(choice->ifTrue);
+  Expr* ifFalse = branch(choice->ifFalse);
+  if (ifTrue->is(ExprKind::Zero) && ifFalse->is(ExprKind::Zero)) return sideEffectsOf(choice->condition);
+  return program_.conditional(expr(choice->condition), ifTrue, ifFalse);
 }
 
 Expr* BodyImporter::sideEffectsOf(const clang::Stmt* source) {
   const auto* value = llvm::dyn_cast_or_null<clang::Expr>(source);
   if (value == nullptr || !value->HasSideEffects(context_) || isa<clang::LambdaExpr>(value))
     return program_.nothing();
-  const auto* call = dyn_cast<clang::CallExpr>(value);
-  const auto* construction = dyn_cast<clang::CXXConstructExpr>(value);
-  const clang::FunctionDecl* callee = call != nullptr           ? call->getDirectCallee()
-                                      : construction != nullptr ? construction->getConstructor()
-                                                                : nullptr;
-  const auto* binary = dyn_cast<clang::BinaryOperator>(value);
-  const bool isOfIgnored =
-      isIgnored(variableOf(targetOf(value))) || (construction != nullptr && isIgnored(value->getType()));
+  if (const auto* omitted = dyn_cast<clang::CXXDefaultArgExpr>(value))
+    return sideEffectsOf(omitted->getExpr());
+  if (Expr* effects =
+          effectsOfChoice(value, [&](const clang::Expr* branch) { return sideEffectsOf(branch); }))
+    return effects;
+  const clang::FunctionDecl* callee = calleeOf(value);
+  const bool isOfIgnored = isIgnoredUse(value);
+  // Such as a generator of random numbers.
+  const auto mayHaveState = [&] { return isInlays(callee) || importer_.markings(callee).replacement; };
   // The library's clocks and strings only serve what is ignored.
   const bool onlyComputes =
       callee != nullptr
-          ? importer_.unit->isLibrary(callee) && cannotChangeArguments(*callee) &&
-                callee->getBuiltinID() != clang::Builtin::BIprintf
-          : call == nullptr && targetOf(value) == nullptr &&
-                !isa<clang::AbstractConditionalOperator, clang::CXXThrowExpr, clang::CXXNewExpr>(value) &&
-                (binary == nullptr || !binary->isLogicalOp());
+          ? importer_.unit->isLibrary(callee) && !mayHaveState() && cannotChangeArguments(*callee, value) &&
+                !callee->isNoReturn() && callee->getBuiltinID() != clang::Builtin::BIprintf
+          : targetOf(value) == nullptr &&
+                !isa<clang::CallExpr, clang::BinaryConditionalOperator, clang::CXXThrowExpr,
+                     clang::CXXNewExpr, clang::CXXDeleteExpr, clang::StmtExpr, clang::AtomicExpr>(value);
   if (!isOfIgnored && !onlyComputes) return program_.convert(expr(value), program_.voidType());
   hasDroppedLock_ |= isOfIgnored && keepsThreadsApart(callee);
   Expr* effects = program_.nothing();
@@ -117,6 +211,21 @@ Expr* BodyImporter::sideEffectsOf(const clang::Stmt* source) {
   return effects;
 }
 
+Stmt* BodyImporter::withoutIdleTest(Stmt* branch, const clang::IfStmt* source) {
+  const auto isIgnoredPart = [&](const clang::Stmt* part) {
+    const auto* value = dyn_cast<clang::Expr>(part);
+    return value != nullptr && isIgnoredUse(value);
+  };
+  if (!doesNothing(branch->body) || !doesNothing(branch->orElse) ||
+      (!anyPart(source->getThen(), isIgnoredPart) && !anyPart(source->getElse(), isIgnoredPart)))
+    return branch;
+  Stmt* effects = program_.evaluate(sideEffectsOf(source->getCond()));
+  // The branches may still mark a lock.
+  const auto isCritical = [](const Stmt* stmt) { return stmt->sharing == Sharing::Critical; };
+  hasDroppedLock_ |= anyStmt(branch->body, isCritical) || anyStmt(branch->orElse, isCritical);
+  return effects;
+}
+
 // Without its lock, a loop whose iterations the user has said to be independent may no longer be so.
 void BodyImporter::markDroppedLock(Block& out) {
   if (std::exchange(hasDroppedLock_, false))
@@ -124,15 +233,15 @@ void BodyImporter::markDroppedLock(Block& out) {
 }
 
 Expr* BodyImporter::discarded(const clang::Expr* source) {
-  const clang::Expr* bare = source->IgnoreParenCasts()->IgnoreImplicit()->IgnoreParens();
-  if (isIgnored(variableOf(targetOf(bare))) ||
-      (isa<clang::CXXConstructExpr>(bare) && isIgnored(bare->getType())))
-    return sideEffectsOf(bare);
-  if (const auto [target, from] = copiedMember(bare);
+  const clang::Expr* value = bare(source);
+  if (isIgnoredUse(value)) return sideEffectsOf(value);
+  const auto discard = [&](const clang::Expr* branch) { return discarded(branch); };
+  if (Expr* effects = endsInIgnoredUse(value) ? effectsOfChoice(value, discard) : nullptr) return effects;
+  if (const auto [target, from] = copiedMember(value);
       target != nullptr && isUnread(importer_, llvm::cast<clang::FieldDecl>(target->getMemberDecl())))
     return after(from->getBase(), after(target->getBase(), program_.nothing()));
   // Macros write this to silence a warning about an unused variable.
-  if (isa<clang::DeclRefExpr>(bare) && isIgnored(bare->getType())) return program_.nothing();
+  if (isa<clang::DeclRefExpr>(value) && isIgnored(value->getType())) return program_.nothing();
   // Under -fwrapv the old value is computed from the new one, which would count as a use.
   if (const auto* step = dyn_cast<clang::UnaryOperator>(source->IgnoreParens());
       step != nullptr && step->isPostfix()) {
@@ -141,10 +250,19 @@ Expr* BodyImporter::discarded(const clang::Expr* source) {
       update = update->operand();
     return update;
   }
-  const auto* both = dyn_cast<clang::BinaryOperator>(source->IgnoreParens());
+  const auto* both =
+      dyn_cast<clang::BinaryOperator>(endsInIgnoredUse(value) ? value : source->IgnoreParens());
   if (both == nullptr || !both->isCommaOp()) return expr(source);
   Expr* first = discarded(both->getLHS());
   return program_.comma(first, discarded(both->getRHS()));
+}
+
+Expr* BodyImporter::neededThoughIgnored(const clang::Expr* source, const std::string& name) {
+  return error(source,
+               {{},
+                name + " is listed under 'ignore', but this code needs a value from it",
+                {{{}, "name a device version of the function that does so under 'replace' in {config}"}},
+                "the value of " + name + " in " + function_.displayName});
 }
 
 }  // namespace inlay::frontend

@@ -73,7 +73,7 @@ struct Configured {
   Found<clang::FunctionDecl> replacement;
   Location location;
   bool isConstant = false;  // a member
-  bool isIgnored = false;   // a global or a class
+  bool isIgnored = false;   // a global, a class or a function
 };
 
 /// Imports the types and declarations of one source.

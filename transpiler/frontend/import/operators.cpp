@@ -218,7 +218,9 @@ Expr* BodyImporter::comparison(const clang::CXXRewrittenBinaryOperator* source) 
   };
   if (op == clang::BO_Cmp || !isIterator(left) || !isIterator(right)) return expr(source->getSemanticForm());
   Expr* first = asValue(expr(left));
-  return program_.binary(binaryOperator(op), first, asValue(expr(right)));
+  Expr* result = program_.binary(binaryOperator(op), first, asValue(expr(right)));
+  result->isImplicit = true;
+  return result;
 }
 
 }  // namespace inlay::frontend

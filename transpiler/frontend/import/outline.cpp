@@ -16,6 +16,7 @@ Outline::Outline(Importer& importer, llvm::ArrayRef<clang::QualType> parameters,
   function_ = importer.function(
       importer.unit->lookUp(type_->getAsCXXRecordDecl(), "operator()").at(0)->getAsFunction());
   function_->isDefined = true;
+  function_->role = Role::Outlined;
   function_->name = function_->displayName = "loop";
   function_->location = location;
   Record& closure = *function_->parent;

@@ -620,6 +620,7 @@ void BodyImporter::acceptOffers() {
     if (!offer.obstacle.empty()) {
       importer_.linker.diagnostics.remark(
           {offer.location, "one thread runs this loop, since " + offer.obstacle});
+      if (offer.site->sharing == Sharing::Unstated) offer.site->sharing = Sharing::Declined;
       continue;
     }
     // Scratch space that each iteration now makes for itself.

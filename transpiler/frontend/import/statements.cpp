@@ -369,7 +369,9 @@ void BodyImporter::branch(const clang::IfStmt* source, Block& out) {
   } else {
     Expr* condition = expr(source->getCond());
     Block ifTrue = block(source->getThen());
-    scope.push_back(program_.branch(condition, std::move(ifTrue), block(source->getElse())));
+    scope.push_back(
+        withoutIdleTest(program_.branch(condition, std::move(ifTrue), block(source->getElse())), source));
+    markDroppedLock(scope);
   }
   out.push_back(scope.size() == 1 ? scope[0] : program_.scope(scope));
 }

@@ -1,5 +1,6 @@
 #include <clang/Basic/TargetInfo.h>
 
+#include "frontend/import/host_only.hpp"
 #include "frontend/import/importer.hpp"
 #include "frontend/library/library.hpp"
 #include "frontend/library/ownership.hpp"
@@ -191,9 +192,7 @@ const Type* Importer::classType(clang::QualType type) {
     case LibraryClass::BitReference:
     case LibraryClass::Iterator: return this->type(elementOf(type));
     case LibraryClass::Stream:
-      return unsupported(
-          type, "does not exist on the device",
-          "use printf, or name a device version of the function that uses it under 'replace' in {config}");
+      return program.opaque(spell(type), lackOfStream(quote(spell(type)), isOutputStream(decl)));
     case LibraryClass::HostOnly:
       return unsupported(type, "cannot be used on the device", "use a std::variant, or a raw pointer");
     case LibraryClass::Function:

@@ -150,6 +150,18 @@ Expr* BodyImporter::builtinCall(const clang::CallExpr* source, const clang::Func
   if (name == "memmove" || name == "memcpy") {
     if (Expr* moved = memoryCall(source, name)) return moved;
   }
+  // std::equal takes this short cut, in which the checks would not see that addresses are compared.
+  if (name == "memcmp" && !function_.location.inUserCode()) {
+    const auto pointee = [&](unsigned i) {
+      return beforeVoidCasts(arguments[i])->getType()->getPointeeType().getUnqualifiedType();
+    };
+    if (pointee(0)->isPointerType() && pointee(1)->isPointerType()) {
+      return callBuiltin(
+          "pointers_differ", {pointee(0), pointee(1)},
+          {pointerFrom(arguments[0], pointee(0)), pointerFrom(arguments[1], pointee(1)), expr(arguments[2])},
+          source);
+    }
+  }
   if (name == "complex") return program_.node(ExprKind::Aggregate, type, exprs(arguments));
 
   if (std::optional<Intrinsic> intrinsic = builtinIntrinsic(name)) {

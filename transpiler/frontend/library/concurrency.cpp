@@ -12,9 +12,7 @@ bool isParallelPolicy(clang::QualType type) {
          llvm::is_contained({"parallel_policy", "parallel_unsequenced_policy"}, simpleName(record));
 }
 
-}  // namespace
-
-bool keepsThreadsApart(const clang::FunctionDecl* function, int depth) {
+bool keepsThreadsApart(const clang::FunctionDecl* function, std::set<const clang::FunctionDecl*>& seen) {
   static const std::set<llvm::StringRef> kNames = {"lock",
                                                    "try_lock",
                                                    "lock_shared",
@@ -30,22 +28,29 @@ bool keepsThreadsApart(const clang::FunctionDecl* function, int depth) {
                                                    "omp_get_thread_num",
                                                    "pthread_self"};
   if (function == nullptr || kNames.contains(simpleName(function))) return function != nullptr;
-  if (depth == 0 || function->isTrivial()) return false;
+  if (function->isTrivial() || !seen.insert(function).second) return false;
   const clang::FunctionDecl* definition = function->getDefinition();
   if (definition == nullptr)
     return !function->isExternC() &&
            !function->getASTContext().getSourceManager().isInSystemHeader(function->getLocation());
   const auto callsOne = [&](const clang::Stmt* part) {
     if (const auto* made = llvm::dyn_cast<clang::CXXConstructExpr>(part))
-      return keepsThreadsApart(made->getConstructor(), depth - 1);
+      return keepsThreadsApart(made->getConstructor(), seen);
     const auto* call = llvm::dyn_cast<clang::CallExpr>(part);
-    return call != nullptr && keepsThreadsApart(call->getDirectCallee(), depth - 1);
+    return call != nullptr && keepsThreadsApart(call->getDirectCallee(), seen);
   };
   const auto* constructor = llvm::dyn_cast<clang::CXXConstructorDecl>(definition);
   return anyPart(definition->getBody(), callsOne) ||
          (constructor != nullptr && llvm::any_of(constructor->inits(), [&](const auto* init) {
             return anyPart(init->getInit(), callsOne);
           }));
+}
+
+}  // namespace
+
+bool keepsThreadsApart(const clang::FunctionDecl* function) {
+  std::set<const clang::FunctionDecl*> seen;
+  return keepsThreadsApart(function, seen);
 }
 
 Expr* BodyImporter::atomicCall(const std::string& name, const clang::Expr* pointer, Arguments values,

@@ -8,6 +8,10 @@
 
 namespace inlay::frontend {
 
+bool isOutputStream(const clang::CXXRecordDecl* record) {
+  return classify(record) == LibraryClass::Stream && simpleName(record).starts_with("basic_o");
+}
+
 LibraryClass classify(const clang::CXXRecordDecl* record) {
   using enum LibraryClass;
   static const std::map<std::string_view, LibraryClass> kStandard = {{"span", Span},

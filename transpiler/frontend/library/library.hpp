@@ -68,9 +68,12 @@ bool copiesTrivially(clang::QualType type);
 /// An array or a container of the library's or of Eigen's, which has no state but its elements.
 bool isScratchSpace(clang::QualType type);
 
-/// Whether a call takes a lock, or asks which thread runs it. It looks `depth` calls deep, and there a body
-/// of the user's that it cannot see may do so.
-bool keepsThreadsApart(const clang::FunctionDecl* function, int depth = 5);
+/// A stream of the standard library that cannot be read from.
+bool isOutputStream(const clang::CXXRecordDecl* record);
+
+/// Whether a call takes a lock, or asks which thread runs it, at any depth. A body of the user's that cannot
+/// be seen may do so.
+bool keepsThreadsApart(const clang::FunctionDecl* function);
 
 /// A check of libstdc++'s debug mode, which needs to know the container that each iterator is from.
 bool isDebugCheck(const clang::Stmt* statement, const clang::ASTContext& context);

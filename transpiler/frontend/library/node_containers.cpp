@@ -121,6 +121,7 @@ Expr* BodyImporter::iteratorOperation(const clang::CallExpr* source, Expr* first
   const Type* type = importer_.type(source->getType())->unqualified;
   Expr* result = program_.node(ExprKind::Binary, type, {asValue(first), second});
   result->op = binaryOperator(kind);
+  result->isImplicit = true;
   return result;
 }
 

@@ -130,6 +130,12 @@ class BindingLookup {
   /// Whether a callable fits is known only once it is used.
   bool fits(const std::optional<Binding>& binding, const Type* interface) {
     if (takesFunctions(interface)) return binding.has_value();
+    if (interface->is(TypeKind::Opaque)) {
+      diagnostics_.error({written_.key.location,
+                          quote(written_.key.text) + " cannot be bound: " + interface->problem->text,
+                          interface->problem->notes});
+      return false;
+    }
     if (interface->record == nullptr || !interface->record->isPolymorphic) {
       diagnostics_.error(written_.key.location,
                          quote(written_.key.text) + " cannot be bound: " +

@@ -1,0 +1,85 @@
+#include "frontend/import/host_only.hpp"
+
+#include "frontend/library/library.hpp"
+#include "support/text.hpp"
+
+namespace inlay::frontend {
+namespace {
+
+using llvm::isa;
+
+std::optional<Addition> remedyForRandomness(const clang::FunctionDecl* decl) {
+  static const std::map<llvm::StringRef, const char*> kDraws = {{"rand", "inlay::random_int"},
+                                                                {"random", "inlay::random_long"},
+                                                                {"lrand48", "inlay::random_long"},
+                                                                {"drand48", "inlay::random_double"}};
+  if (!decl->isExternC()) return std::nullopt;
+  const std::string name = decl->getNameAsString();
+  if (llvm::is_contained({"srand", "srandom", "srand48"}, name))
+    return Addition{"ignore", name, "",
+                    "the device's numbers do not depend on this seed, but on inlay::seed_random_stream"};
+  const auto draw = kDraws.find(name);
+  if (draw == kDraws.end()) return std::nullopt;
+  return Addition{"replace", name, draw->second,
+                  "other numbers than the host's, from a stream for each iteration"};
+}
+
+}  // namespace
+
+std::optional<unsigned> fileParameterOf(const clang::FunctionDecl* function) {
+  if (function == nullptr || !function->isExternC() || function->getNumParams() == 0) return std::nullopt;
+  if (llvm::is_contained({"fprintf", "fflush"}, simpleName(function))) return 0;
+  if (!llvm::is_contained({"fputs", "fputc", "putc", "fwrite"}, simpleName(function))) return std::nullopt;
+  return function->getNumParams() - 1;
+}
+
+Diagnostic lackOfOutput(const std::string& name, const std::string& ignorable) {
+  const std::string advice =
+      "use printf; or to do without the output, list " + quote(ignorable) + " under 'ignore' in {config}";
+  return {{}, name + " does not exist on the device", {{{}, advice}}, advice};
+}
+
+Diagnostic lackOfStream(const std::string& name, bool isOutput) {
+  if (isOutput) return lackOfOutput(name, "std::ostream");
+  return {{},
+          name + " does not exist on the device",
+          {{{}, "name a device version of the function that uses it under 'replace' in {config}"}}};
+}
+
+Diagnostic missingBody(const Function& function, const clang::FunctionDecl* decl, bool isLibrary) {
+  // Users know a library's class, but not its private functions.
+  const bool isInternal = isLibrary && function.parent != nullptr && simpleName(decl).starts_with('_');
+  const std::string name = quote(simpleName(decl) == "__errno_location" ? "errno"
+                                 : isInternal                           ? function.parent->displayName
+                                                                        : function.displayName);
+  if (std::optional<Addition> remedy = remedyForRandomness(decl))
+    return {{}, name + " does not exist on the device", {}, name, std::move(remedy)};
+  if (isLibrary && fileParameterOf(decl)) return lackOfOutput(name, "FILE");
+  if (isLibrary) {
+    return {
+        {},
+        name + " does not exist on the device",
+        {{{}, "name a device version of it, or of the function that calls it, under 'replace' in {config}"}},
+        name};
+  }
+  if (isa<clang::CXXConstructorDecl, clang::CXXDestructorDecl>(decl)) {
+    return {{},
+            name + " has no body in the sources",
+            {{function.location, "it is declared here"},
+             {{},
+              "add the file that defines it to the sources, or name a device version under 'replace' in "
+              "{config}; if the class only serves the host, list it under 'ignore'"}},
+            "the bodies of " + function.parent->displayName};
+  }
+  return {{},
+          name + " has no body in the sources",
+          {{function.location, "it is declared here"},
+           {{},
+            "add the file that defines it to the sources, or name a device version under 'intrinsics' or "
+            "'replace' in {config}" +
+                std::string(decl->getReturnType()->isVoidType()
+                                ? "; if it only serves the host, list it under 'ignore'"
+                                : "")}}};
+}
+
+}  // namespace inlay::frontend
