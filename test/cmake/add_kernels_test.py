@@ -285,12 +285,19 @@ class LibraryFileInSources(ConsumerTest):
             target_compile_definitions(library PRIVATE OF_TARGET=20)
             target_include_directories(library PRIVATE private)
             set_source_files_properties(order.cpp PROPERTIES COMPILE_DEFINITIONS OF_SOURCE=300)
+            target_compile_options(library PRIVATE -funsigned-char)
+            set_target_properties(library PROPERTIES COMPILE_FLAGS -DOF_FLAGS=600000)
+            find_package(OpenMP REQUIRED)
+            target_link_libraries(library PRIVATE OpenMP::OpenMP_CXX)
             """,
         )
         project.write("library/private/base.hpp", "constexpr int kBase = 4000;\n")
         project.write(
             "library/order.cpp",
-            '#include "base.hpp"\nint order() { return kBase + OF_SOURCE + OF_TARGET + OF_FOLDER; }\n',
+            """#include "base.hpp"
+            static_assert(_OPENMP > 0);
+            int order() { return OF_FLAGS + (char(-1) > 0) * 50000 + kBase + OF_SOURCE + OF_TARGET + OF_FOLDER; }
+            """,
         )
         project.write(
             "main.cpp",
@@ -303,7 +310,7 @@ class LibraryFileInSources(ConsumerTest):
         )
         project.configure_with_package(BUILD, "-GNinja")
         self.assertNotIn("warning", project.build())
-        self.assertEqual(project.run(project.binary / "app"), "4321 4321")
+        self.assertEqual(project.run(project.binary / "app"), "654321 654321")
 
 
 class Mistakes(ConsumerTest):

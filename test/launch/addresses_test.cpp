@@ -3,6 +3,8 @@
 #include <cstdint>
 #include <list>
 #include <memory>
+#include <numeric>
+#include <string_view>
 
 #include "compare.hpp"
 #include "inlay/specialize.hpp"
@@ -266,8 +268,7 @@ TEST(ListsOfPointers, AreComparedAsTheirElementsAre) {
   Tree other;
   EXPECT_TRUE(launch<areSame>(Grove{{&tree}, {&tree}}));
   EXPECT_FALSE(launch<areSame>(Grove{{&tree}, {&other}}));
-  EXPECT_THAT(errorOf([&] { launch<ringsIfSame>(Grove{{&tree}, {&tree}}); }),
-              HasSubstr("lead to one object"));
+  EXPECT_EQ(launch<ringsIfSame>(Grove{{&tree}, {&tree}}), 2);
   int number = 0;
   const std::vector<int*> numbers = {&number};
   EXPECT_TRUE(launch<holdSame>(numbers, std::vector(numbers)));
@@ -301,6 +302,28 @@ TEST(Ends, KeepTheirIdentityOrAreRefusedAcrossACopy) {
   EXPECT_EQ(launch<massAt>(bodies, cleared), -1);
   EXPECT_THAT(errorOf([&] { launch<massAt>(Resident(bodies), cleared); }), apart);
   EXPECT_THAT(errorOf([&] { inlay::specialize<massAt>(bodies)(cleared); }), compares);
+}
+
+struct Defaults {
+  std::span<const int> weights;
+  std::string_view unit = "m";
+};
+
+INLAY_ENTRY_POINT int sumEither(const Defaults& defaults, std::span<const int> weights,
+                                std::string_view unit) {
+  const std::span<const int> chosen = weights.empty() ? defaults.weights : weights;
+  int sum = std::accumulate(chosen.begin(), chosen.end(), 0);
+  for (const char letter : unit.empty() ? defaults.unit : unit) sum += letter;
+  return sum;
+}
+
+TEST(Ends, OfOneOfTwoRangesAreNoComparisonOfTheTwo) {
+  const std::vector<int> all = {1, 2, 3, 4};
+  const Defaults defaults{std::span(all).first(2)};
+  const std::span<const int> rest = std::span(all).last(2);
+  EXPECT_EQ(launch<sumEither>(Resident(defaults), rest, defaults.unit), 7 + 'm');
+  EXPECT_EQ(inlay::specialize<sumEither>(defaults)(rest, defaults.unit), 7 + 'm');
+  EXPECT_EQ(inlay::specialize<sumEither>(defaults)(rest.last(0), std::string_view()), 3 + 'm');
 }
 
 template <class T>

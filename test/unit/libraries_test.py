@@ -266,6 +266,113 @@ int main() {
             "list 'std::ostream' under 'ignore'", self.inlay("a.cpp", "-c", "inlay.yaml", status=1).stderr
         )
 
+    def test_streams_locks_and_loggers_go_by_following_the_advice(self) -> None:
+        self.write(
+            "a.cpp",
+            """#include <inlay/runtime.hpp>
+#include <fstream>
+#include <iostream>
+#include <mutex>
+#include <string>
+#include <vector>
+struct Logger {
+  static Logger& instance() { static Logger one; return one; }
+  void write(int level, const std::string& text) { std::lock_guard guard(mutex); std::clog << level << text; }
+  std::mutex mutex;
+};
+void trace(const char*, ...) {}
+void trace(int) {}
+void dump(std::ostream& out, std::vector<int>& v) { for (int& x : v) out << x; }
+struct Model {
+  std::ostream* log = nullptr;
+  std::ofstream file;
+  std::mutex mutex, other;
+};
+int note(Model& m, std::vector<int>& v) {
+  if (!m.log) return 1;
+  std::ostream& out = *m.log;
+  out << v[0]++;
+  dump(out, v);
+  return 2;
+}
+INLAY_ENTRY_POINT int f(Model& m, std::vector<int>& v, std::ostream& progress) {
+  progress << v[0];
+  if (m.file.is_open()) m.file << v[0];
+  Logger::instance().write(1, "x is " + std::to_string(v[0]));
+  trace("%d", v[0]);
+  m.other.lock();
+  std::unique_lock lock(m.mutex);
+  v[1] += 1;
+  lock.unlock();
+  m.other.unlock();
+  return note(m, v);
+}
+int main() {
+  Model model;
+  std::vector<int> v = {10, 20};
+  const int without = inlay::launch<f>(model, v, std::cout);
+  model.log = &model.file;
+  const int with = inlay::launch<f>(model, v, std::cout);
+  return without + 10 * with + v[0] + v[1];
+}
+""",
+        )
+        self.write("inlay.yaml", "")
+        names: set[str] = set()
+        for _ in range(2):
+            errors = self.inlay("a.cpp", "-c", "inlay.yaml", status=1).stderr
+            names |= set(re.findall("'([^']*)'(?: only serves the host, list it)? under 'ignore'", errors))
+            self.write("inlay.yaml", f"ignore: {sorted(names)}\n")
+        self.assertEqual(
+            names,
+            {"std::ostream", "Logger::write", "trace", "dump", "std::mutex", "std::unique_lock<std::mutex>"},
+        )
+        self.inlay("a.cpp", "-c", "inlay.yaml", "-o", "k.cu", "--glue", "glue.cpp")
+        self.run_here(self.build("glue.cpp"), status=1 + 20 + 11 + 22)
+
+    def test_glue_for_what_a_library_declares_in_its_own_way(self) -> None:
+        self.write(
+            "world.hpp",
+            """#include <functional>
+#include <vector>
+struct MC4 {
+  explicit MC4(int k) { add = [k](int x) { return x + k; }; }
+  std::function<int(int)> add;
+  const char* tag = "abc";
+  struct { std::vector<int> ids = {4}; } index;
+};
+int draw();
+""",
+        )
+        self.write("draw.cpp", "#include <cstdlib>\nint draw() { return rand() >= 0; }\n")
+        self.write(
+            "a.cpp",
+            """#include <inlay/runtime.hpp>
+#include "world.hpp"
+INLAY_ENTRY_POINT int f(const MC4& w, const decltype(MC4::index)& index) {
+  return w.add(index.ids[0]) + draw() + (w.tag[2] == 'c');
+}
+int main() { const MC4 w(30); return inlay::launch<f>(inlay::Resident(w), w.index); }
+""",
+        )
+        self.write("inlay.yaml", "replace: {rand: inlay::random_int}\n")
+        words = [
+            "a.cpp",
+            "draw.cpp",
+            "-c",
+            "inlay.yaml",
+            "-o",
+            "k.cu",
+            "--glue",
+            "a.glue.cpp",
+            "--glue",
+            "b.glue.cpp",
+        ]
+        extent = re.findall("of a C string, (.*)", self.inlay(*words, status=1).stderr)[0]
+        self.write("inlay.yaml", f"replace: {{rand: inlay::random_int}}\nextents: {{MC4::tag: {extent}}}\n")
+        self.inlay(*words)
+        self.run_here(self.build("a.glue.cpp", "b.glue.cpp"), status=36)
+
     def test_ignores_functions_and_objects_behind_pointers(self) -> None:
         self.write(
             "a.cpp",
@@ -349,13 +456,17 @@ INLAY_ENTRY_POINT void f(std::vector<int>& v) {
         remarks = self.inlay("a.cpp").stderr
         self.assertEqual((remarks.count("remark:"), remarks.count("this loop, since")), (1, 1), remarks)
 
-    def test_warns_of_a_macro_that_a_listed_source_has_lost(self) -> None:
+    def test_warns_of_a_flag_that_a_listed_source_has_lost(self) -> None:
         self.write("a.cpp", "struct A { int f() { register int x = 1; return x; } };\n")
         self.write("b.cpp", "")
-        self.write("library.txt", "a.cpp b.cpp -- -DORDER=2 -DKEPT -Dlib_EXPORTS -O2\n")
+        self.write(
+            "library.txt",
+            "a.cpp b.cpp -- -DORDER=2 -DKEPT -Dlib_EXPORTS -O2 -fPIC -fopenmp -ffast-math -fwrapv\n",
+        )
         words = ["a.cpp", "--library", "library.txt", "--list", "--", "-DKEPT"]
         self.assertEqual(
-            re.findall(r"warning: .* without the (\S+)", self.inlay(*words).stderr), ["-DORDER=2"]
+            re.findall(r"warning: .* without the (\S+)", self.inlay(*words).stderr),
+            ["-DORDER=2", "-ffast-math", "-fopenmp", "-fwrapv"],
         )
 
 

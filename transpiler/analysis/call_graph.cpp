@@ -168,13 +168,53 @@ const Variable* globalBehind(const Function& user, const Function& callee) {
   return found != nullptr && found->accessor == nullptr && found->location.inUserCode() ? found : nullptr;
 }
 
+/// A function that returns nothing, and is given only text and numbers. Of a method, the object must be a
+/// global or a singleton.
+bool onlyReports(const Expr& call) {
+  const auto isText = [](const Type* type) {
+    return (type->is(TypeKind::Pointer) && type->element->isConst &&
+            describe(type->element->unqualified) == "char") ||
+           describe(type->withoutReference()).find("std::basic_string") != std::string::npos;
+  };
+  if (!call.is(ExprKind::Call) || !call.type->is(TypeKind::Void) || call.function->isLibrary()) return false;
+  const bool isMethod = call.function->kind == FunctionKind::Method;
+  if (isMethod && (!call.operand()->is(ExprKind::Call) || !call.operand()->operands.empty())) return false;
+  const auto given = std::span(call.function->parameters).subspan(isMethod ? 1 : 0);
+  return std::ranges::any_of(given, isText, &Variable::type) &&
+         std::ranges::all_of(given, [&](const Variable* parameter) {
+           return isText(parameter->type) || parameter->type->isArithmetic() ||
+                  parameter->type->is(TypeKind::Enum);
+         });
+}
+
+/// Such a function, if `user` calls `callee` as that one or for its arguments.
+const Function* reporterBehind(const Function& user, const Function& callee) {
+  const Function* found = nullptr;
+  forEachStmt(user.body, [&](const Stmt* stmt) {
+    if (stmt->is(StmtKind::Expression) && onlyReports(*stmt->expr) &&
+        (stmt->expr->function == &callee || callee.isLibrary()) &&
+        anyExpr(stmt->expr, [&](const Expr* part) { return part->function == &callee; }))
+      found = stmt->expr->function;
+  });
+  return found;
+}
+
+/// What `user` could do without, and so without this call. Empty if there is nothing.
+std::string ignorableBehind(const Function& user, const Function& callee) {
+  if (const Record* guard = guardBehind(user, callee)) return guard->displayName;
+  if (const Variable* global = globalBehind(user, callee)) return global->displayName;
+  if (const Function* reporter = reporterBehind(user, callee)) return reporter->displayName;
+  const bool isOfLock = callee.isLibrary() && callee.parent != nullptr &&
+                        callee.parent->displayName.find("mutex") != std::string::npos;
+  return isOfLock ? callee.parent->displayName : "";
+}
+
 Diagnostic withAdviceToIgnore(Diagnostic problem, const std::vector<CallStep>& chain) {
   for (std::size_t i = 1; i < chain.size() && !problem.remedy && !problem.text.empty(); ++i) {
     const Function& user = *chain[i - 1].function;
-    const Record* guard = guardBehind(user, *chain[i].function);
-    const Variable* global = globalBehind(user, *chain[i].function);
-    if ((guard == nullptr && global == nullptr) || !user.location.inUserCode()) continue;
-    problem.cause = adviceToIgnore(guard != nullptr ? guard->displayName : global->displayName);
+    const std::string name = user.location.inUserCode() ? ignorableBehind(user, *chain[i].function) : "";
+    if (name.empty()) continue;
+    problem.cause = adviceToIgnore(name);
     problem.notes.push_back({{}, problem.cause});
     break;
   }
@@ -182,10 +222,6 @@ Diagnostic withAdviceToIgnore(Diagnostic problem, const std::vector<CallStep>& c
 }
 
 }  // namespace
-
-std::string adviceToIgnore(const std::string& name) {
-  return "if " + quote(name) + " only serves the host, list it under 'ignore' in {config}";
-}
 
 Diagnostic withCallChain(Diagnostic problem, std::vector<CallStep> frames) {
   problem = withAdviceToIgnore(std::move(problem), frames);

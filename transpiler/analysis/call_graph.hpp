@@ -94,9 +94,6 @@ struct CallStep {
   Location call;  // where the frame before calls it
 };
 
-/// Also serves as the cause of all the errors that following it removes.
-std::string adviceToIgnore(const std::string& name);
-
 /// Adds how the entry point in `frames[0]` gets to `problem`, and moves it out of a library to the user's
 /// call.
 Diagnostic withCallChain(Diagnostic problem, std::vector<CallStep> frames);

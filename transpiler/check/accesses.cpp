@@ -2,7 +2,6 @@
 
 #include <llvm/ADT/StringRef.h>
 
-#include "analysis/call_graph.hpp"
 #include "analysis/touches.hpp"
 #include "check/compared_objects.hpp"
 #include "check/host_pointers.hpp"

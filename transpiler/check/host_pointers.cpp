@@ -126,7 +126,12 @@ class PointerChecker {
     if (second == nullptr) return;
     const Refs& left = context_->objectsOf(*first);
     const Refs& right = context_->objectsOf(*second);
-    noteRelated(left, right);
+    const bool isRange = walksOneRange(expr, left, right);
+    if (isRange) {
+      for (Object* either : left) noteRelated({either}, {either});
+    } else {
+      noteRelated(left, right);
+    }
     // The points-to analysis reports only the comparisons of pointers.
     for (const Object* one : first != expr.operand() ? left : Refs()) {
       for (const Object* other : right) noteCompared(accesses_, *one, *other);
@@ -137,7 +142,8 @@ class PointerChecker {
       checkBytesBetween(expr, left, right, first != expr.operand() || first->isCast(CastKind::Reinterpret));
     if (expr.op == Operator::Subtract) noteDistance(expr, left, right);
     const bool orders = isThreeWay(expr) || (expr.op >= Operator::Less && expr.op <= Operator::GreaterEqual);
-    noteAcrossArguments(homesOf(left), homesOf(right), orders);
+    accesses_.ordersPointers |= orders && !homesOf(left).empty() && !homesOf(right).empty();
+    if (!isRange) noteAcrossArguments(homesOf(left), homesOf(right), orders);
     if (orders && !expr.isImplicit && std::ranges::any_of(left, isInNode) &&
         std::ranges::any_of(right, isInNode)) {
       refuse(expr,
@@ -149,8 +155,19 @@ class PointerChecker {
     }
   }
 
+  /// A position and an end that may both be in any of several arrays, as a loop or an algorithm tests them.
+  [[nodiscard]] bool walksOneRange(const Expr& test, const Refs& left, const Refs& right) const {
+    const auto isVariable = [](const Expr* side) {
+      return side->is(ExprKind::Load) && side->operand()->is(ExprKind::Variable) &&
+             !side->operand()->variable->type->isReference();
+    };
+    const auto endsLoop = [&](const Stmt* stmt) { return stmt->is(StmtKind::Loop) && stmt->expr == &test; };
+    if (left != right || left.size() < 2 || !std::ranges::all_of(left, &Object::isIndexed)) return false;
+    return context_->function->isLibrary() ? std::ranges::all_of(test.operands, isVariable)
+                                           : anyStmt(context_->function->body, endsLoop);
+  }
+
   void noteAcrossArguments(const Homes& left, const Homes& right, bool orders) {
-    accesses_.ordersPointers |= orders && !left.empty() && !right.empty();
     // A loop whose pointer and end may both be in either array stays in one of them.
     const auto isOnBothSides = [&](const Object* home) {
       return home->isIndexed && left.contains(home) && right.contains(home);

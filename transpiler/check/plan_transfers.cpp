@@ -250,7 +250,11 @@ class TransferPlanner {
     if (record.is(RecordKind::Union) && !holdsAlternatives(&record)) {
       // Such as a mutex, whose use has been refused already.
       if (!record.location.inUserCode() && diagnostics_.failed()) return;
-      return cannotCopy("holds pointers or containers in a union", "use a std::variant or a std::optional");
+      return cannotCopy(
+          "holds pointers or containers in a union",
+          record.location.inUserCode()
+              ? "use a std::variant or a std::optional"
+              : "if it only serves the host, as a mutex does, list its class under 'ignore' in {config}");
     }
     if (record.is(RecordKind::Closure) && !record.hasHostCaptures && !record.fields.empty() &&
         !input_.host.fixLayout(record)) {

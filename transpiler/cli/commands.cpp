@@ -8,18 +8,33 @@
 namespace inlay {
 namespace {
 
+/// Those that change what a source computes, as the user would write them.
+std::set<std::string> usersFlags(const CompileCommand& command) {
+  std::set<std::string> flags;
+  if (command.openMp == OpenMp::All) flags.insert("-fopenmp");
+  llvm::StringRef previous;
+  for (const llvm::StringRef flag : command.flags) {
+    if (flag.contains("__FAST_MATH__=")) flags.insert("-ffast-math");
+    if (std::exchange(previous, flag) == "-include" && !flag.contains("cmake_pch"))
+      flags.insert("-include " + flag.str());
+    // The other macros are the compiler's and CMake's.
+    const bool isMacro = flag.starts_with("-D") && !flag.starts_with("-D_") && !flag.ends_with("_EXPORTS");
+    if (isMacro || flag.starts_with("-f") || flag.starts_with("-m")) flags.insert(flag.str());
+  }
+  return flags;
+}
+
 /// The glue takes the place of the library's object, so the ordinary call would change too.
-void warnOfLostMacros(const CompileCommand& listed, const CompileCommand& inLibrary,
-                      Diagnostics& diagnostics) {
-  for (const llvm::StringRef flag : inLibrary.flags) {
-    // The others are the compiler's and CMake's.
-    const bool isUsers = flag.starts_with("-D") && !flag.starts_with("-D_") && !flag.ends_with("_EXPORTS");
-    if (!isUsers || llvm::is_contained(listed.flags, flag)) continue;
+void warnOfLostFlags(const CompileCommand& listed, const CompileCommand& inLibrary,
+                     Diagnostics& diagnostics) {
+  const std::set<std::string> kept = usersFlags(listed);
+  for (const std::string& flag : usersFlags(inLibrary)) {
+    if (kept.contains(flag)) continue;
     diagnostics.warning(
         {{},
-         quote(listed.file) + " is listed, and so compiled without the " + flag.str() +
+         quote(listed.file) + " is listed, and so compiled without the " + flag +
              " that it has in its library",
-         {{{}, "give it that flag too: in CMake with target_compile_definitions, by hand after '--'"}}});
+         {{{}, "give it that flag too: in CMake with target_compile_options, by hand after '--'"}}});
   }
 }
 
@@ -49,7 +64,7 @@ std::vector<CompileCommand> commandsFor(const Options& options, Diagnostics& dia
       if (position == commands.size()) {
         commands.push_back(std::move(command));
       } else if (commands[position].isListed) {
-        warnOfLostMacros(commands[position], command, diagnostics);
+        warnOfLostFlags(commands[position], command, diagnostics);
       }
     }
   };

@@ -53,6 +53,10 @@ std::string quoteLine(Location location, bool usesColour) {
 
 }  // namespace
 
+std::string adviceToIgnore(const std::string& name) {
+  return "if " + quote(name) + " only serves the host, list it under 'ignore' in {config}";
+}
+
 std::string Addition::line() const {
   return (value.empty() ? "- " + yamlText(key) : yamlText(key) + ": " + yamlText(value)) +
          (remark.empty() ? "" : "  # " + commentText(remark));

@@ -55,6 +55,9 @@ struct Diagnostic {
   std::optional<Addition> remedy = {};
 };
 
+/// Also serves as the cause of all the errors that following it removes.
+std::string adviceToIgnore(const std::string& name);
+
 /// Prints diagnostics the way Clang does, each one once.
 class Diagnostics {
  public:

@@ -1,7 +1,9 @@
 // How generated glue gets at types and members that it could not name in ordinary code.
 #pragma once
 
+#include <cstring>  // for extents
 #include <inlay/glue.hpp>
+#include <inlay/random.hpp>  // the configuration may bring the stream into a source that knows nothing of inlay
 #include <optional>
 #include <vector>
 

@@ -7,8 +7,21 @@
 #include <mutex>
 #include <shared_mutex>
 
+#include "type_name.hpp"
+
 namespace inlay::runtime {
 namespace {
+
+/// GCC gives a constructor or a destructor another number in the name of a class that is local to it.
+std::string asClangMangles(const char* mangled) {
+  std::string name = mangled;
+  for (std::size_t i = 1; i < name.size(); ++i) {
+    if (name[i] != '4' || (name[i - 1] != 'C' && name[i - 1] != 'D')) continue;
+    name[i] = '1';
+    if (typeName(name.c_str()) != typeName(mangled)) name[i] = '4';  // part of an identifier
+  }
+  return name;
+}
 
 /// Whether the lambda with this type_info or function has the identity `name`.
 template <class Identify>
@@ -35,7 +48,8 @@ bool isClass(const glue::HostType& bound, const std::type_info& type) {
     return "P" + std::string(live.substr(3)) == (bound.type != nullptr ? bound.type->name() : bound.name);
   if (bound.type != nullptr) return bound.internal ? &type == bound.type : type == *bound.type;
   return std::strcmp(type.name(), bound.name) == 0 || isLambda(&type, bound.name, [&] {
-           const std::string identity = glue::identityOf(type);
+           std::string identity = glue::identityOf(type);
+           if (identity == type.name()) identity = asClangMangles(type.name());
            return identity != type.name() ? identity : "";
          });
 }

@@ -105,7 +105,7 @@ void rejectOverlapsWith(const Snapshot& snapshot, std::size_t position) {
         (usesWritten(snapshot, range, footprint) ||
          (range.kind == Range::Kind::Converted && footprint.overlaps(range.begin(), range.end())))) {
       throw Error("'" + spellStart(snapshot, id) + "' lies in " + nameOf(snapshot, position) +
-                  ", which kernels write; reach it through the Resident, or pass a copy");
+                  ", which kernels write; reach it through the Resident, as by an index");
     }
     if (liesPartlyIn(range, footprint)) {
       throw Error("'" + spell(snapshot, snapshot.originOf(id)) + "' lies partly in " +

@@ -299,7 +299,15 @@ Addition proposeExtent(Importer& importer, const clang::FieldDecl* pointer) {
     return unknownExtent(scope + first, owner, {range->second->getNameAsString() + " - " + first});
   }
   const auto methods = definedMethods(importer, owner);
-  if (!methods) return unknownExtent(scope + name, owner, {});
+  const clang::QualType element = pointer->getType()->getPointeeType();
+  const bool mayBeText = !element.isNull() && element.isConstQualified() && element->isCharType() &&
+                         !element->isUnsignedIntegerType();
+  const auto unknown = [&](const Members& guesses) {
+    Addition extent = unknownExtent(scope + name, owner, guesses);
+    if (mayBeText) extent.remark = "the number of elements; of a C string, std::strlen(" + name + ") + 1";
+    return extent;
+  };
+  if (!methods) return unknown({});
   std::vector<std::pair<const clang::FunctionDecl*, Stores>> storesIn;
   std::set<std::string> counts;  // an empty one is unknown
   Members used;
@@ -317,7 +325,7 @@ Addition proposeExtent(Importer& importer, const clang::FieldDecl* pointer) {
       !llvm::all_of(storesIn,
                     [&](const auto& one) { return keepsCount(*one.first, one.second, name, used); }) ||
       isWrittenOutside(importer, pointer, used))
-    return unknownExtent(scope + name, owner, counts);
+    return unknown(counts);
   return {"extents", scope + name, *counts.begin(), "as allocated at " + place.brief()};
 }
 

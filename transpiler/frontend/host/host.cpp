@@ -196,7 +196,10 @@ HostAddress hostAddress(Importer& importer, const clang::ValueDecl* decl) {
   const clang::QualType pointer =
       isMember ? memberPointerType(decl, llvm::cast<clang::CXXRecordDecl>(decl->getDeclContext()))
                : context.getPointerType(decl->getType().getNonReferenceType());
-  return {hostName(importer, decl), importer.spell(pointer), decl->getType()->isFunctionType()};
+  const HostName name = hostName(importer, decl);
+  const bool isFunction = decl->getType()->isFunctionType();
+  return {name, isFunction && isLocal(pointer) ? "decltype(&" + name.spelling + ")" : importer.spell(pointer),
+          isFunction};
 }
 
 std::string integerConstant(Importer& importer, const clang::NamedDecl* decl) {

@@ -76,14 +76,15 @@ class BodyImporter {
   Expr* failure(const Ending& ending, const clang::Expr* source);
 
   // ignored.cpp
-  bool isListedAsIgnored(const clang::Decl* decl) const;
-  bool isIgnored(const clang::ValueDecl* decl) const;
-  bool isIgnored(clang::QualType type) const;
   /// Whether its outermost operation is left out, if the result is not used.
   bool isIgnoredUse(const clang::Expr* value) const;
   /// Also looks into the branches of a choice, and the operands of a comma.
   bool endsInIgnoredUse(const clang::Expr* value) const;
   Expr* neededThoughIgnored(const clang::Expr* source, const std::string& name);
+  /// Each is null if the call does no such thing.
+  Expr* refuseDroppedWrite(const clang::Expr* call);
+  Expr* refuseIgnoredArgument(const clang::FunctionDecl* callee, Arguments arguments,
+                              const clang::Expr* source);
   void markDroppedLock(Block& out);
   /// Like `expr`, where the value is not used.
   Expr* discarded(const clang::Expr* source);

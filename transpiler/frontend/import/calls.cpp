@@ -63,7 +63,7 @@ Expr* BodyImporter::indirectCall(const clang::CallExpr* source) {
 Expr* BodyImporter::call(const clang::CallExpr* source) {
   const clang::FunctionDecl* callee = source->getDirectCallee();
   if (callee == nullptr) return indirectCall(source);
-  if (isIgnored(callee)) return neededThoughIgnored(source, quote(importer_.displayName(callee)));
+  if (importer_.isIgnored(callee)) return neededThoughIgnored(source, quote(importer_.displayName(callee)));
   if (Expr* builtin = builtinCall(source, callee)) return builtin;
   if (Expr* stepwise = nodeIteratorCall(source, callee)) return stepwise;
   if (const auto* suffixed = dyn_cast<clang::UserDefinedLiteral>(source);
@@ -73,6 +73,10 @@ Expr* BodyImporter::call(const clang::CallExpr* source) {
   }
 
   Arguments arguments(source->getArgs(), source->getNumArgs());
+  if (Expr* refusal = isa<clang::CXXOperatorCallExpr>(source)
+                          ? nullptr
+                          : refuseIgnoredArgument(callee, arguments, source))
+    return refusal;
   const auto* method = dyn_cast<clang::CXXMethodDecl>(callee);
   const auto* access = dyn_cast<clang::MemberExpr>(source->getCallee()->IgnoreParenImpCasts());
   const auto* asOperator = dyn_cast<clang::CXXOperatorCallExpr>(source);

@@ -317,7 +317,8 @@ void Importer::define(Function& function, const clang::FunctionDecl* decl) {
     function.problem =
         program.add(Diagnostic{{},
                                quote(function.displayName) + " takes '...', which device functions cannot",
-                               {{{}, "use a parameter pack"}}});
+                               {{{}, "use a parameter pack; or " + adviceToIgnore(function.displayName)}},
+                               adviceToIgnore(function.displayName)});
     return;
   }
   const auto [found, conflict] = findDefinition(declarations);

@@ -70,7 +70,7 @@ Expr* BodyImporter::expr(const clang::Expr* source) {
   if (named != nullptr && refused_.contains(named->getDecl())) return error(source, "");
   if (const std::optional<Ending> ending = importer_.endings.ofNode(source)) return failure(*ending, source);
   if (Expr* use = useOfVariableArray(source)) return use;
-  if (isIgnored(source->getType()))
+  if (importer_.isIgnored(source->getType()))
     return neededThoughIgnored(source, quote(importer_.spell(source->getType().getUnqualifiedType())));
   const Type* type = importer_.type(source->getType());
   function_.strictness.mayAlias |= mayAlias(source->getType());
@@ -95,7 +95,7 @@ Diagnostic BodyImporter::lackOf(const clang::Expr* object, const Type& opaque) {
   clang::QualType written = object->IgnoreParenImpCasts()->getType();
   if (written->isPointerType()) written = written->getPointeeType();
   if (classify(written) != LibraryClass::Stream) return *opaque.problem;
-  if (isIgnored(written))
+  if (importer_.isIgnored(written))
     return *neededThoughIgnored(object, quote(importer_.spell(written.getUnqualifiedType())))->problem;
   const clang::VarDecl* stream = firstStream(object);
   if (stream == nullptr) return *importer_.type(written.getUnqualifiedType())->problem;
@@ -244,7 +244,8 @@ Expr* BodyImporter::reference(const clang::ValueDecl* decl, const clang::Expr* s
     return memberOf(program_.place(self_), captured, source);
   if (const auto* binding = dyn_cast<clang::BindingDecl>(decl)) return expr(binding->getBinding());
   if (const auto* function = dyn_cast<clang::FunctionDecl>(decl)) {
-    if (isIgnored(function)) return neededThoughIgnored(source, quote(importer_.displayName(function)));
+    if (importer_.isIgnored(function))
+      return neededThoughIgnored(source, quote(importer_.displayName(function)));
     return program_.literal(
         program_.intern({.kind = TypeKind::Selector, .function = importer_.function(function)}), 1);
   }
@@ -272,7 +273,7 @@ Expr* BodyImporter::reference(const clang::ValueDecl* decl, const clang::Expr* s
 
 Expr* BodyImporter::globalReference(const clang::VarDecl* decl, const clang::Expr* source) {
   const std::string name = quote(importer_.displayName(decl));
-  if (isIgnored(decl)) return neededThoughIgnored(source, name);
+  if (importer_.isIgnored(decl)) return neededThoughIgnored(source, name);
   for (const auto [importer, twin] : importer_.everywhere(decl)) {
     const Configured marked = importer->markings(twin);
     if (!marked.intrinsic) continue;

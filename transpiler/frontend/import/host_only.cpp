@@ -54,6 +54,12 @@ Diagnostic missingBody(const Function& function, const clang::FunctionDecl* decl
                                                                         : function.displayName);
   if (std::optional<Addition> remedy = remedyForRandomness(decl))
     return {{}, name + " does not exist on the device", {}, name, std::move(remedy)};
+  if (simpleName(decl).starts_with("__builtin_va_")) {
+    return {{},
+            "this needs a function that takes '...', which device functions cannot",
+            {{{}, "name a device version of the function that calls it under 'replace' in {config}"}},
+            "the library's variadic functions"};
+  }
   if (isLibrary && fileParameterOf(decl)) return lackOfOutput(name, "FILE");
   if (isLibrary) {
     return {

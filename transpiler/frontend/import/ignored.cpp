@@ -3,10 +3,12 @@
 
 #include "frontend/clang_versions.hpp"
 #include "frontend/import/body.hpp"
+#include "frontend/import/dropped_writes.hpp"
 #include "frontend/import/host_only.hpp"
 #include "frontend/library/library.hpp"
 #include "frontend/library/ownership.hpp"
 #include "ir/walk.hpp"
+#include "support/text.hpp"
 
 namespace inlay::frontend {
 namespace {
@@ -98,7 +100,7 @@ bool cannotChangeArguments(const clang::FunctionDecl& callee, const clang::Expr*
   };
   // As in time(nullptr).
   if (method == nullptr && llvm::all_of(llvm::cast<clang::CallExpr>(call)->arguments(), isNull)) return true;
-  return (method == nullptr || method->isStatic() || method->isConst() ||
+  return (method == nullptr || method->isStatic() || method->isConst() || isAccessor(*method) ||
           isa<clang::CXXConstructorDecl>(method)) &&
          llvm::all_of(callee.parameters(), [](const clang::ParmVarDecl* parameter) {
            // It may call a functor, or write through an iterator.
@@ -116,19 +118,18 @@ bool cannotChangeArguments(const clang::FunctionDecl& callee, const clang::Expr*
 
 }  // namespace
 
-bool BodyImporter::isListedAsIgnored(const clang::Decl* decl) const {
-  const auto found =
-      decl != nullptr ? importer_.configured.find(decl->getCanonicalDecl()) : importer_.configured.end();
-  return found != importer_.configured.end() && found->second.isIgnored;
+bool Importer::isListedAsIgnored(const clang::Decl* decl) const {
+  const auto found = decl != nullptr ? configured.find(decl->getCanonicalDecl()) : configured.end();
+  return found != configured.end() && found->second.isIgnored;
 }
 
-bool BodyImporter::isIgnored(const clang::ValueDecl* decl) const {
+bool Importer::isIgnored(const clang::ValueDecl* decl) const {
   const auto* function = llvm::dyn_cast_or_null<clang::FunctionDecl>(decl);
   return isListedAsIgnored(decl) ||
          (function != nullptr && isListedAsIgnored(function->getPrimaryTemplate()));
 }
 
-bool BodyImporter::isIgnored(clang::QualType type) const {
+bool Importer::isIgnored(clang::QualType type) const {
   const clang::CXXRecordDecl* record = type.isNull() ? nullptr : type->getAsCXXRecordDecl();
   if (record == nullptr) return false;
   const auto* instance = dyn_cast<clang::ClassTemplateSpecializationDecl>(record);
@@ -142,13 +143,14 @@ bool BodyImporter::isIgnored(clang::QualType type) const {
 bool BodyImporter::isIgnoredUse(const clang::Expr* value) const {
   const clang::FunctionDecl* callee = calleeOf(value);
   const auto* method = llvm::dyn_cast_or_null<clang::CXXMethodDecl>(callee);
-  if (isIgnored(callee) || (method != nullptr && isIgnored(tagType(method->getParent())))) return true;
+  if (importer_.isIgnored(callee) || (method != nullptr && importer_.isIgnored(tagType(method->getParent()))))
+    return true;
   const clang::Expr* place = targetOf(value);
   // A pointer that is itself changed may still be tested elsewhere.
   for (bool isFollowed = callee != nullptr; place != nullptr; place = ownerOf(place), isFollowed = true) {
     place = place->IgnoreParenImpCasts();
-    if (isIgnored(variableNamedBy(place)) || isIgnored(place->getType()) ||
-        (isFollowed && isIgnored(place->getType()->getPointeeType())))
+    if (importer_.isIgnored(variableNamedBy(place)) || importer_.isIgnored(place->getType()) ||
+        (isFollowed && importer_.isIgnored(place->getType()->getPointeeType())))
       return true;
   }
   return false;
@@ -201,6 +203,7 @@ Expr* BodyImporter::sideEffectsOf(const clang::Stmt* source) {
                 !isa<clang::CallExpr, clang::BinaryConditionalOperator, clang::CXXThrowExpr,
                      clang::CXXNewExpr, clang::CXXDeleteExpr, clang::StmtExpr, clang::AtomicExpr>(value);
   if (!isOfIgnored && !onlyComputes) return program_.convert(expr(value), program_.voidType());
+  if (Expr* refusal = isOfIgnored ? refuseDroppedWrite(value) : nullptr) return refusal;
   hasDroppedLock_ |= isOfIgnored && keepsThreadsApart(callee);
   Expr* effects = program_.nothing();
   for (const clang::Stmt* part : value->children()) {
@@ -209,6 +212,41 @@ Expr* BodyImporter::sideEffectsOf(const clang::Stmt* source) {
       effects = effects->is(ExprKind::Zero) ? next : program_.comma(effects, next);
   }
   return effects;
+}
+
+Expr* BodyImporter::refuseDroppedWrite(const clang::Expr* call) {
+  const auto servesHost = [&](const clang::Expr* value) {
+    return importer_.isIgnored(value->getType()) || importer_.isIgnored(value->getType()->getPointeeType());
+  };
+  const clang::Expr* argument = writtenArgument(importer_, call, servesHost);
+  if (argument == nullptr) return nullptr;
+  const clang::FunctionDecl* callee = calleeOf(call);
+  const std::string name = callee != nullptr ? quote(importer_.displayName(callee)) : "a function";
+  Expr* refusal =
+      error(argument, "'ignore' leaves out this call of " + name + ", which may write through this argument",
+            "name a device version of " + name +
+                " under 'replace' in {config} instead; or if the "
+                "argument only serves the host too, list its class under 'ignore'");
+  return program_.convert(refusal, program_.voidType());
+}
+
+Expr* BodyImporter::refuseIgnoredArgument(const clang::FunctionDecl* callee, Arguments arguments,
+                                          const clang::Expr* source) {
+  const auto* ignored = llvm::find_if(arguments, [&](const clang::Expr* argument) {
+    argument = bare(argument);
+    return importer_.isIgnored(argument->getType()) ||
+           (argument->getType()->isRecordType() && importer_.isIgnored(variableNamedBy(argument)));
+  });
+  if (ignored == arguments.end()) return nullptr;
+  const auto* constructor = dyn_cast<clang::CXXConstructorDecl>(callee);
+  const clang::NamedDecl* user = callee;
+  if (constructor != nullptr) user = constructor->getParent();
+  const std::string name = importer_.displayName(user);
+  return error(source,
+               {{},
+                quote(name) + " is given something that is listed under 'ignore'",
+                {{{}, adviceToIgnore(name) + "; or name a device version of its caller under 'replace'"}},
+                adviceToIgnore(name)});
 }
 
 Stmt* BodyImporter::withoutIdleTest(Stmt* branch, const clang::IfStmt* source) {
@@ -241,7 +279,7 @@ Expr* BodyImporter::discarded(const clang::Expr* source) {
       target != nullptr && isUnread(importer_, llvm::cast<clang::FieldDecl>(target->getMemberDecl())))
     return after(from->getBase(), after(target->getBase(), program_.nothing()));
   // Macros write this to silence a warning about an unused variable.
-  if (isa<clang::DeclRefExpr>(value) && isIgnored(value->getType())) return program_.nothing();
+  if (isa<clang::DeclRefExpr>(value) && importer_.isIgnored(value->getType())) return program_.nothing();
   // Under -fwrapv the old value is computed from the new one, which would count as a use.
   if (const auto* step = dyn_cast<clang::UnaryOperator>(source->IgnoreParens());
       step != nullptr && step->isPostfix()) {

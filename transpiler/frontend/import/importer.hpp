@@ -101,6 +101,10 @@ class Importer {
   /// The attributes and the configuration's entries for `decl`.
   Configured markings(const clang::NamedDecl* decl);
 
+  // ignored.cpp
+  bool isIgnored(const clang::ValueDecl* decl) const;
+  [[nodiscard]] bool isIgnored(clang::QualType type) const;
+
   // linking.cpp
   /// Asks for the sources that have this to say about `decl`.
   void want(Topic topic, const clang::NamedDecl* decl, bool onlyIfFailed = false);
@@ -175,6 +179,7 @@ class Importer {
   const Type* classType(clang::QualType type);
   const Type* unsupported(clang::QualType type, const std::string& why, const std::string& advice = "");
   void completeRecord(Record& record, const clang::CXXRecordDecl* decl);
+  bool isListedAsIgnored(const clang::Decl* decl) const;
   void checkSameDefinition(const clang::CXXRecordDecl* decl);
   void forwardTo(Function& function, const Configured& markings);
   std::vector<Found<clang::NamedDecl>> twinsOf(const clang::NamedDecl* decl);

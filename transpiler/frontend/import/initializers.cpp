@@ -119,6 +119,8 @@ Expr* BodyImporter::construct(const clang::CXXConstructExpr* source, clang::Qual
   const Type* imported = program_.unqualified(importer_.type(type));
   const bool isZeroed = source->requiresZeroInitialization() ||
                         (zeroesFirst_ && source->getNumArgs() == 0 && extended_ == nullptr);
+  if (Expr* refusal = refuseIgnoredArgument(constructor, {source->getArgs(), source->getNumArgs()}, source))
+    return refusal;
   if (constructor->isTrivial() && constructor->isDefaultConstructor()) return blank(imported, isZeroed);
   if (const clang::ConstantArrayType* array = context_.getAsConstantArrayType(type)) {
     if (imported->count > kLongestSpelledOutArray) {

@@ -268,14 +268,14 @@ void BodyImporter::statement(const clang::Stmt* source, Block& out) {
 
 void BodyImporter::declaration(const clang::VarDecl* decl, Block& out) {
   const Location location = importer_.locate(decl);
-  if (isIgnored(decl->getType()) && !decl->hasGlobalStorage()) {
+  if (importer_.isIgnored(decl->getType().getNonReferenceType()) && !decl->hasGlobalStorage()) {
     out.push_back(program_.evaluate(sideEffectsOf(decl->getInit())));
     return markDroppedLock(out);
   }
   if (decl->hasGlobalStorage()) {
     // Its initialiser may be there only for its effects.
     const bool runsCode = decl->isStaticLocal() && decl->hasInit() && !decl->hasConstantInitialization() &&
-                          decl->getInit()->HasSideEffects(context_) && !isIgnored(decl->getType());
+                          decl->getInit()->HasSideEffects(context_) && !importer_.isIgnored(decl->getType());
     if (runsCode && importer_.global(decl) == nullptr) {
       if (Expr* use = reference(decl, decl->getInit()); use->is(ExprKind::Error))
         out.push_back(program_.evaluate(use));
@@ -311,7 +311,7 @@ void BodyImporter::declaration(const clang::VarDecl* decl, Block& out) {
   Expr* value = checkLongDouble(decl->getType(), location);
   if (const Type* type = variable->type->withoutReference(); type->is(TypeKind::Opaque)) {
     value = program_.error(type, variable->type->isReference(),
-                           {location, type->problem->text, type->problem->notes});
+                           {location, type->problem->text, type->problem->notes, type->problem->cause});
   }
   if (value != nullptr) refused_.insert(decl);
   if (value == nullptr && isSharedArray(decl->getType()->getAsCXXRecordDecl())) {

@@ -51,6 +51,11 @@ bool isTooDeep(clang::QualType type) {
   return true;
 }
 
+const Type* placeholder(Linker& linker) {
+  if (linker.placeholder == nullptr) linker.placeholder = linker.program.record("Unread");
+  return linker.program.typeOf(linker.placeholder);
+}
+
 }  // namespace
 
 const Type* Importer::type(clang::QualType type) {
@@ -192,6 +197,8 @@ const Type* Importer::classType(clang::QualType type) {
     case LibraryClass::BitReference:
     case LibraryClass::Iterator: return this->type(elementOf(type));
     case LibraryClass::Stream:
+      // Device code may still test a pointer to it.
+      if (isIgnored(type)) return placeholder(linker);
       return program.opaque(spell(type), lackOfStream(quote(spell(type)), isOutputStream(decl)));
     case LibraryClass::HostOnly:
       return unsupported(type, "cannot be used on the device", "use a std::variant, or a raw pointer");
@@ -386,10 +393,7 @@ void Importer::completeRecord(Record& record, const clang::CXXRecordDecl* decl) 
   }
   for (const clang::FieldDecl* member : decl->fields()) {
     Field* field = record.fields[member->getFieldIndex()];
-    if (isUnread(*this, member) && linker.placeholder == nullptr)
-      linker.placeholder = program.record("Unread");
-    const Type* stored =
-        isUnread(*this, member) ? program.typeOf(linker.placeholder) : storedType(member->getType());
+    const Type* stored = isUnread(*this, member) ? placeholder(linker) : storedType(member->getType());
     // Without const members every record can be assigned, which inlining relies on.
     field->type = field->isReference ? program.pointerTo(stored->element)
                                      : program.qualified(stored, false, stored->withoutArrays()->isVolatile);

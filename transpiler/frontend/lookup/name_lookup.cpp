@@ -106,7 +106,8 @@ Declarations NameLookup::findInInstances(const ConfigName& name, bool& isTemplat
 
 bool NameLookup::isAmbiguous(const config::Text& text, const Declarations& found) {
   const auto twice = std::ranges::adjacent_find(found, {}, &Found<clang::NamedDecl>::importer);
-  if (twice == found.end()) return false;
+  // A data member is found once for each instance of its template.
+  if (twice == found.end() || isa<clang::FieldDecl>(twice->decl)) return false;
   Diagnostic ambiguity{text.location, quote(text.text) + " is ambiguous"};
   for (const auto [importer, decl] : found) {
     if (importer != twice->importer) continue;
@@ -147,7 +148,7 @@ Declarations NameLookup::require(const config::Text& text, const std::string& wa
   if (found.empty())
     return refuse(quote(text.text) +
                   (isTemplate ? " is a template; give its arguments" : " is not a " + wanted));
-  return isAmbiguous(text, found) ? Declarations() : found;
+  return found;
 }
 
 // NOLINTNEXTLINE(readability-make-member-function-const): it adds a question

@@ -20,6 +20,13 @@ class NameLookup {
   /// data member of a class template is that of each instance.
   template <class... Kinds>
   Declarations require(const config::Text& text, const std::string& wanted) {
+    const Declarations found = requireAll<Kinds...>(text, wanted);
+    return isAmbiguous(text, found) ? Declarations() : found;
+  }
+
+  /// The same, where it may name several overloads.
+  template <class... Kinds>
+  Declarations requireAll(const config::Text& text, const std::string& wanted) {
     return require(text, wanted, [](const clang::NamedDecl* decl) { return llvm::isa<Kinds...>(decl); });
   }
 

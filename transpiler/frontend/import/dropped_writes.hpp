@@ -1,0 +1,16 @@
+// What a call that `ignore` leaves out would have done to its caller's data.
+#pragma once
+
+#include "frontend/import/importer.hpp"
+
+namespace inlay::frontend {
+
+/// A library's member function that only hands out a part, as its const twin does.
+bool isAccessor(const clang::CXXMethodDecl& method);
+
+/// The first argument of a call or a construction that the callee may write, or that is a lambda which writes
+/// what it captures. The object of a member function does not count, nor does what `servesHost`.
+const clang::Expr* writtenArgument(Importer& importer, const clang::Expr* call,
+                                   llvm::function_ref<bool(const clang::Expr*)> servesHost);
+
+}  // namespace inlay::frontend
