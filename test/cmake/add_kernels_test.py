@@ -285,7 +285,7 @@ class LibraryFileInSources(ConsumerTest):
             target_compile_definitions(library PRIVATE OF_TARGET=20)
             target_include_directories(library PRIVATE private)
             set_source_files_properties(order.cpp PROPERTIES COMPILE_DEFINITIONS OF_SOURCE=300)
-            target_compile_options(library PRIVATE -funsigned-char)
+            target_compile_options(library PRIVATE -DOF_OPTION=50000)
             set_target_properties(library PROPERTIES COMPILE_FLAGS -DOF_FLAGS=600000)
             find_package(OpenMP REQUIRED)
             target_link_libraries(library PRIVATE OpenMP::OpenMP_CXX)
@@ -296,7 +296,7 @@ class LibraryFileInSources(ConsumerTest):
             "library/order.cpp",
             """#include "base.hpp"
             static_assert(_OPENMP > 0);
-            int order() { return OF_FLAGS + (char(-1) > 0) * 50000 + kBase + OF_SOURCE + OF_TARGET + OF_FOLDER; }
+            int order() { return OF_FLAGS + OF_OPTION + kBase + OF_SOURCE + OF_TARGET + OF_FOLDER; }
             """,
         )
         project.write(
