@@ -325,7 +325,7 @@ int main() {
             self.write("inlay.yaml", f"ignore: {sorted(names)}\n")
         self.assertEqual(
             names,
-            {"std::ostream", "Logger::write", "trace", "dump", "std::mutex", "std::unique_lock<std::mutex>"},
+            {"std::ostream", "Logger", "trace", "dump", "std::mutex", "std::unique_lock<std::mutex>"},
         )
         self.inlay("a.cpp", "-c", "inlay.yaml", "-o", "k.cu", "--glue", "glue.cpp")
         self.run_here(self.build("glue.cpp"), status=1 + 20 + 11 + 22)

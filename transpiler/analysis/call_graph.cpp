@@ -169,7 +169,7 @@ const Variable* globalBehind(const Function& user, const Function& callee) {
 }
 
 /// A function that returns nothing, and is given only text and numbers. Of a method, the object must be a
-/// global or a singleton.
+/// singleton.
 bool onlyReports(const Expr& call) {
   const auto isText = [](const Type* type) {
     return (type->is(TypeKind::Pointer) && type->element->isConst &&
@@ -203,7 +203,8 @@ const Function* reporterBehind(const Function& user, const Function& callee) {
 std::string ignorableBehind(const Function& user, const Function& callee) {
   if (const Record* guard = guardBehind(user, callee)) return guard->displayName;
   if (const Variable* global = globalBehind(user, callee)) return global->displayName;
-  if (const Function* reporter = reporterBehind(user, callee)) return reporter->displayName;
+  if (const Function* reporter = reporterBehind(user, callee))
+    return reporter->kind == FunctionKind::Method ? reporter->parent->displayName : reporter->displayName;
   const bool isOfLock = callee.isLibrary() && callee.parent != nullptr &&
                         callee.parent->displayName.find("mutex") != std::string::npos;
   return isOfLock ? callee.parent->displayName : "";

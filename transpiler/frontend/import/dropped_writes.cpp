@@ -2,6 +2,7 @@
 
 #include <llvm/Support/SaveAndRestore.h>
 
+#include "frontend/clang_versions.hpp"
 #include "frontend/import/linking.hpp"
 #include "frontend/library/library.hpp"
 
@@ -34,6 +35,30 @@ bool allowsWriting(clang::QualType parameter) {
           !parameter->getPointeeType().isConstQualified());
 }
 
+bool holdsWriteAccess(clang::QualType type) {
+  const clang::CXXRecordDecl* record = type->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
+  if (record == nullptr || classify(record) == LibraryClass::Span) return allowsWriting(type);
+  // A function's target is examined where it is passed.
+  return mayHoldPointers(type) && classify(record) != LibraryClass::Function &&
+         llvm::any_of(record->fields(),
+                      [](const clang::FieldDecl* field) { return holdsWriteAccess(field->getType()); });
+}
+
+/// What it adds to a variable of its caller is a time, which no two runs share.
+bool isTimer(Importer& importer, const clang::CXXRecordDecl& record) {
+  const auto readsClock = [](const clang::Stmt* part) {
+    const auto* call = dyn_cast<clang::CallExpr>(part);
+    const clang::FunctionDecl* callee = call != nullptr ? call->getDirectCallee() : nullptr;
+    return callee != nullptr &&
+           llvm::any_of(std::array{"now", "time", "clock", "tick"},
+                        [&](const char* word) { return simpleName(callee).contains_insensitive(word); });
+  };
+  if (!record.hasUserDeclaredDestructor()) return false;
+  const Found<clang::ValueDecl> destructor =
+      findDefinition(importer.everywhere<clang::FunctionDecl>(record.getDestructor())).found;
+  return destructor && anyPart(destructor.decl->getBody(), readsClock);
+}
+
 struct Call {
   const clang::FunctionDecl* callee = nullptr;
   const clang::Expr* object = nullptr;
@@ -61,7 +86,8 @@ class WriteFinder {
   WriteFinder(Importer& importer, llvm::function_ref<bool(const clang::Expr*)> servesHost)
       : importer_(&importer), servesHost_(servesHost) {}
 
-  bool writes(const Call& call, const clang::Expr* argument) {
+  /// `use` is a call, a construction or an aggregate.
+  bool writes(const clang::Expr* use, const clang::Expr* argument) {
     const auto isWritingLambda = [&](const clang::Stmt* part) {
       const auto* value = dyn_cast<clang::Expr>(part);
       const clang::CXXRecordDecl* record =
@@ -70,11 +96,13 @@ class WriteFinder {
     };
     if (anyPart(argument, isWritingLambda)) return true;
     startsAtCaller_ = true;
+    const std::optional<Call> call = callIn(use);
+    if (!call) return isKeptBy(*use, argument);
     std::vector<Reach> arguments;
-    for (const clang::Expr* each : call.arguments)
+    for (const clang::Expr* each : call->arguments)
       arguments.push_back(each == argument ? reachOf(argument) : Reach::None);
     startsAtCaller_ = false;
-    return writesThrough(call.callee, Reach::None, arguments);
+    return writesThrough(call->callee, Reach::None, arguments);
   }
 
  private:
@@ -126,7 +154,29 @@ class WriteFinder {
   bool writesIn(Importer& importer, const clang::FunctionDecl& function) {
     const llvm::SaveAndRestore unit(importer_, &importer);
     const llvm::SaveAndRestore current(function_, &function);
-    return anyPart(function.getBody(), [&](const clang::Stmt* part) { return isWrite(part); });
+    const auto hasWrite = [&](const clang::Stmt* code) {
+      return anyPart(code, [&](const clang::Stmt* part) { return isWrite(part); });
+    };
+    const auto* constructor = dyn_cast<clang::CXXConstructorDecl>(&function);
+    if (constructor == nullptr) return hasWrite(function.getBody());
+    const bool keepsAccess = llvm::any_of(constructor->inits(), [&](const clang::CXXCtorInitializer* member) {
+      const clang::FieldDecl* field = member->getAnyMember();
+      return hasWrite(member->getInit()) ||
+             (field != nullptr && escapes(member->getInit(), field->getType()));
+    });
+    return (keepsAccess && !isTimer(importer, *constructor->getParent())) || hasWrite(function.getBody());
+  }
+
+  /// Whether storing this leaves a way to write the data later, which is not followed.
+  bool escapes(const clang::Expr* value, clang::QualType holder) {
+    return reachOf(value) != Reach::None && holdsWriteAccess(holder);
+  }
+
+  bool isKeptBy(const clang::Expr& aggregate, const clang::Expr* member) {
+    const clang::CXXRecordDecl* record = aggregate.getType()->getAsCXXRecordDecl();
+    const clang::QualType type = member->getType();
+    return escapes(member, member->isGLValue() ? importer_->context().getLValueReferenceType(type) : type) &&
+           (record == nullptr || !isTimer(*importer_, *record));
   }
 
   bool isWrite(const clang::Stmt* code) {
@@ -140,10 +190,21 @@ class WriteFinder {
       return step->isIncrementDecrementOp() && reachOf(step->getSubExpr()) == Reach::Is;
     if (const auto* store = dyn_cast<clang::BinaryOperator>(code);
         store != nullptr && store->isAssignmentOp()) {
-      if (const auto* named = dyn_cast<clang::DeclRefExpr>(store->getLHS()))
-        hold(named->getDecl(), copied(reachOf(store->getRHS())));
+      const auto* named = dyn_cast<clang::DeclRefExpr>(store->getLHS());
+      const auto* variable = named != nullptr ? dyn_cast<clang::VarDecl>(named->getDecl()) : nullptr;
+      if (variable != nullptr && variable->hasLocalStorage() && !variable->getType()->isReferenceType()) {
+        hold(variable, reachOf(store->getRHS()));
+      } else if (escapes(store->getRHS(), store->getType())) {
+        return true;
+      }
       return reachOf(store->getLHS()) == Reach::Is;
     }
+    // Its destructor may use what it was given.
+    if (const auto* list = dyn_cast<clang::InitListExpr>(code);
+        list != nullptr && list->getType().isDestructedType() != 0)
+      return llvm::any_of(list->inits(), [&](const clang::Expr* member) { return isKeptBy(*list, member); });
+    if (isa<clang::VAArgExpr>(code))
+      return !variadic_.empty() && allowsWriting(llvm::cast<clang::Expr>(code)->getType());
     const std::optional<Call> call = callIn(code);
     if (!call) return false;
     std::vector<Reach> arguments;
@@ -156,6 +217,13 @@ class WriteFinder {
   bool writesThrough(const clang::FunctionDecl* callee, Reach object, const std::vector<Reach>& arguments) {
     if (object == Reach::None && llvm::count(arguments, Reach::None) == std::ssize(arguments)) return false;
     if (callee == nullptr) return true;
+    // Such as std::forward, whose result is followed.
+    if (callee->isInStdNamespace() && callee->getBuiltinID() != 0 && callee->getNumParams() == 1)
+      return false;
+    const bool passesMore =
+        callee->isVariadic() && llvm::any_of(llvm::drop_begin(arguments, callee->getNumParams()),
+                                             [](Reach reach) { return reach != Reach::None; });
+    if (passesMore && simpleName(callee).ends_with("scanf")) return true;
     const auto* method = dyn_cast<clang::CXXMethodDecl>(callee);
     const bool isLibrary = importer_->unit->isLibrary(callee);
     if (isa<clang::CXXConstructorDecl>(callee) && (isLibrary || callee->isDefaulted())) return false;
@@ -166,6 +234,7 @@ class WriteFinder {
       return signatureAllowsWriting(*callee, object, arguments);
     const clang::FunctionDecl* body = definition.decl->getAsFunction();
     bool isNew = raise(body, object);
+    isNew |= passesMore && variadic_.insert(body).second;
     for (const auto [parameter, argument] : llvm::zip(body->parameters(), arguments))
       isNew |= hold(parameter, argument);
     return isNew && writesIn(*definition.importer, *body);
@@ -181,6 +250,14 @@ class WriteFinder {
         return true;
       if (object == Reach::Is && !method->isConst() && !(isLibrary && isAccessor(*method))) return true;
     }
+    if (method != nullptr && method->isTrivial() && method->getOverloadedOperator() == clang::OO_Equal &&
+        arguments[0] != Reach::None && holdsWriteAccess(tagType(method->getParent())) && !isLibrary)
+      return true;
+    // A container of pointers keeps them.
+    const LibraryClass owner = method != nullptr ? classify(method->getParent()) : LibraryClass::None;
+    if ((owner == LibraryClass::Vector || hasNodes(owner)) && object == Reach::None && !method->isConst() &&
+        allowsWriting(elementOf(tagType(method->getParent()))))
+      return true;
     // Such as emplace_back, whose parameters take anything.
     if (isLibrary && method != nullptr && method->getPrimaryTemplate() != nullptr) return false;
     return llvm::any_of(llvm::zip(callee.parameters(), arguments), [](const auto& pair) {
@@ -191,6 +268,7 @@ class WriteFinder {
   Importer* importer_;
   llvm::function_ref<bool(const clang::Expr*)> servesHost_;
   const clang::FunctionDecl* function_ = nullptr;
+  std::set<const clang::Decl*> variadic_;        // the functions that have been given the data under `...`
   bool startsAtCaller_ = false;                  // all of whose variables are its data
   std::map<const clang::Decl*, Reach> reaches_;  // of variables, and of the objects of member functions
 };
@@ -205,14 +283,15 @@ bool isAccessor(const clang::CXXMethodDecl& method) {
   });
 }
 
-const clang::Expr* writtenArgument(Importer& importer, const clang::Expr* call,
+const clang::Expr* writtenArgument(Importer& importer, const clang::Expr* use,
                                    llvm::function_ref<bool(const clang::Expr*)> servesHost) {
-  const std::optional<Call> parts = callIn(call);
-  if (!parts) return nullptr;
-  const auto* found = llvm::find_if(parts->arguments, [&](const clang::Expr* argument) {
-    return WriteFinder(importer, servesHost).writes(*parts, argument);
+  const auto* aggregate = dyn_cast<clang::InitListExpr>(use);
+  llvm::ArrayRef<const clang::Expr*> arguments = callIn(use).value_or(Call()).arguments;
+  if (aggregate != nullptr) arguments = aggregate->inits();
+  const auto* found = llvm::find_if(arguments, [&](const clang::Expr* argument) {
+    return WriteFinder(importer, servesHost).writes(use, argument);
   });
-  return found != parts->arguments.end() ? *found : nullptr;
+  return found != arguments.end() ? *found : nullptr;
 }
 
 }  // namespace inlay::frontend

@@ -8,9 +8,10 @@ namespace inlay::frontend {
 /// A library's member function that only hands out a part, as its const twin does.
 bool isAccessor(const clang::CXXMethodDecl& method);
 
-/// The first argument of a call or a construction that the callee may write, or that is a lambda which writes
-/// what it captures. The object of a member function does not count, nor does what `servesHost`.
-const clang::Expr* writtenArgument(Importer& importer, const clang::Expr* call,
+/// The first argument of a call, a construction or an aggregate that it may write, then or later, or that is
+/// a lambda which writes what it captures. The object of a member function does not count, nor does what
+/// `servesHost`.
+const clang::Expr* writtenArgument(Importer& importer, const clang::Expr* use,
                                    llvm::function_ref<bool(const clang::Expr*)> servesHost);
 
 }  // namespace inlay::frontend

@@ -95,13 +95,18 @@ Diagnostic BodyImporter::lackOf(const clang::Expr* object, const Type& opaque) {
   clang::QualType written = object->IgnoreParenImpCasts()->getType();
   if (written->isPointerType()) written = written->getPointeeType();
   if (classify(written) != LibraryClass::Stream) return *opaque.problem;
+  const auto isRefused = [&](const clang::Stmt* part) {
+    const auto* named = dyn_cast<clang::DeclRefExpr>(part);
+    return named != nullptr && refused_.contains(named->getDecl());
+  };
+  if (anyPart(object, isRefused)) return {};
   if (importer_.isIgnored(written))
     return *neededThoughIgnored(object, quote(importer_.spell(written.getUnqualifiedType())))->problem;
   const clang::VarDecl* stream = firstStream(object);
   if (stream == nullptr) return *importer_.type(written.getUnqualifiedType())->problem;
   const std::string name = importer_.displayName(stream);
   return isOutputStream(stream->getType()->getAsCXXRecordDecl()) ? lackOfOutput(quote(name), name)
-                                                                 : lackOfStream(quote(name), false);
+                                                                 : lackOfStream(name, false);
 }
 
 Expr* BodyImporter::importExpr(const clang::Expr* source, const Type* type) {

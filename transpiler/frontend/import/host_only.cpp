@@ -39,11 +39,15 @@ Diagnostic lackOfOutput(const std::string& name, const std::string& ignorable) {
   return {{}, name + " does not exist on the device", {{{}, advice}}, advice};
 }
 
-Diagnostic lackOfStream(const std::string& name, bool isOutput) {
+Diagnostic lackOfStream(const std::string& ignorable, bool isOutput) {
+  const std::string name = quote(ignorable);
   if (isOutput) return lackOfOutput(name, "std::ostream");
   return {{},
           name + " does not exist on the device",
-          {{{}, "name a device version of the function that uses it under 'replace' in {config}"}}};
+          {{{},
+            adviceToIgnore(ignorable) +
+                "; or name a device version of the function that uses it under 'replace'"}},
+          adviceToIgnore(ignorable)};
 }
 
 Diagnostic missingBody(const Function& function, const clang::FunctionDecl* decl, bool isLibrary) {

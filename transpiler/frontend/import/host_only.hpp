@@ -11,7 +11,7 @@ std::optional<unsigned> fileParameterOf(const clang::FunctionDecl* function);
 /// `name` is quoted. `ignorable` is what `ignore` must list to leave the output out.
 Diagnostic lackOfOutput(const std::string& name, const std::string& ignorable);
 
-Diagnostic lackOfStream(const std::string& name, bool isOutput);
+Diagnostic lackOfStream(const std::string& ignorable, bool isOutput);
 
 Diagnostic missingBody(const Function& function, const clang::FunctionDecl* decl, bool isLibrary);
 

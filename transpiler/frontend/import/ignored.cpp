@@ -183,6 +183,9 @@ Expr* BodyImporter::effectsOfChoice(const clang::Expr* source,
 
 Expr* BodyImporter::sideEffectsOf(const clang::Stmt* source) {
   const auto* value = llvm::dyn_cast_or_null<clang::Expr>(source);
+  const bool isAggregate =
+      llvm::isa_and_nonnull<clang::InitListExpr>(value) && importer_.isIgnored(value->getType());
+  if (Expr* refusal = isAggregate ? refuseDroppedWrite(value) : nullptr) return refusal;
   if (value == nullptr || !value->HasSideEffects(context_) || isa<clang::LambdaExpr>(value))
     return program_.nothing();
   if (const auto* omitted = dyn_cast<clang::CXXDefaultArgExpr>(value))
@@ -221,12 +224,18 @@ Expr* BodyImporter::refuseDroppedWrite(const clang::Expr* call) {
   const clang::Expr* argument = writtenArgument(importer_, call, servesHost);
   if (argument == nullptr) return nullptr;
   const clang::FunctionDecl* callee = calleeOf(call);
-  const std::string name = callee != nullptr ? quote(importer_.displayName(callee)) : "a function";
-  Expr* refusal =
-      error(argument, "'ignore' leaves out this call of " + name + ", which may write through this argument",
-            "name a device version of " + name +
-                " under 'replace' in {config} instead; or if the "
-                "argument only serves the host too, list its class under 'ignore'");
+  const std::string name = quote(callee != nullptr ? importer_.displayName(callee)
+                                                   : importer_.spell(call->getType().getUnqualifiedType()));
+  // The configuration cannot name an instance for a lambda.
+  const bool canBeNamed =
+      callee != nullptr && !callee->isVariadic() && callee->getPrimaryTemplate() == nullptr;
+  const clang::CXXRecordDecl* record = bare(argument)->getType()->getAsCXXRecordDecl();
+  const bool isObject = record != nullptr && !record->isLambda();
+  Expr* refusal = error(
+      argument, "'ignore' leaves out this use of " + name + ", which may write through this argument",
+      "name a device version of " + (canBeNamed ? name + " or of " : "") + quote(function_.displayName) +
+          " under 'replace' in {config}" +
+          (isObject ? "; or if the argument only serves the host too, list its class under 'ignore'" : ""));
   return program_.convert(refusal, program_.voidType());
 }
 
@@ -296,11 +305,13 @@ Expr* BodyImporter::discarded(const clang::Expr* source) {
 }
 
 Expr* BodyImporter::neededThoughIgnored(const clang::Expr* source, const std::string& name) {
-  return error(source,
-               {{},
-                name + " is listed under 'ignore', but this code needs a value from it",
-                {{{}, "name a device version of the function that does so under 'replace' in {config}"}},
-                "the value of " + name + " in " + function_.displayName});
+  return error(source, {{},
+                        name + " is listed under 'ignore', but this code needs a value from it",
+                        {{{},
+                          "if that value is only passed to a function that serves the host, list the "
+                          "function too; or name a device version of " +
+                              quote(function_.displayName) + " under 'replace' in {config}"}},
+                        "the value of " + name + " in " + function_.displayName});
 }
 
 }  // namespace inlay::frontend

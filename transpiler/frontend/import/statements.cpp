@@ -269,7 +269,8 @@ void BodyImporter::statement(const clang::Stmt* source, Block& out) {
 void BodyImporter::declaration(const clang::VarDecl* decl, Block& out) {
   const Location location = importer_.locate(decl);
   if (importer_.isIgnored(decl->getType().getNonReferenceType()) && !decl->hasGlobalStorage()) {
-    out.push_back(program_.evaluate(sideEffectsOf(decl->getInit())));
+    out.push_back(
+        program_.evaluate(sideEffectsOf(decl->hasInit() ? decl->getInit()->IgnoreImplicit() : nullptr)));
     return markDroppedLock(out);
   }
   if (decl->hasGlobalStorage()) {

@@ -199,7 +199,7 @@ const Type* Importer::classType(clang::QualType type) {
     case LibraryClass::Stream:
       // Device code may still test a pointer to it.
       if (isIgnored(type)) return placeholder(linker);
-      return program.opaque(spell(type), lackOfStream(quote(spell(type)), isOutputStream(decl)));
+      return program.opaque(spell(type), lackOfStream(spell(type), isOutputStream(decl)));
     case LibraryClass::HostOnly:
       return unsupported(type, "cannot be used on the device", "use a std::variant, or a raw pointer");
     case LibraryClass::Function:
