@@ -1,7 +1,15 @@
-// A function with C-style variable arguments is refused.
+// A function that reads C-style variable arguments is refused.
 // unplaced note: use a parameter pack
 #include <inlay/inlay.hpp>
 
-int first(int x, ...) { return x; }
+#include <cstdarg>
+
+int first(int x, ...) {
+  va_list rest;
+  va_start(rest, x);
+  x += va_arg(rest, int);
+  va_end(rest);
+  return x;
+}
 
 INLAY_ENTRY_POINT int probe(int x) { return first(x, 2, 3); }  // error: 'first' takes '...'

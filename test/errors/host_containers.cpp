@@ -45,3 +45,7 @@ INLAY_ENTRY_POINT std::size_t extendOwn(std::string text) {
   text += "!";  // error: this changes the size of 'text'
   return text.size();
 }
+
+INLAY_ENTRY_POINT std::size_t room(const std::string& text) {
+  return text.capacity();  // error: this needs the capacity of a string from the host
+}

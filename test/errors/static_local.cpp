@@ -14,7 +14,7 @@ int first(int x) {
 int countDown() {
   static int left = 5;
   if (left) --left;  // error: the static local 'left' may change
-  return left;       // error: the static local 'left' may change
+  return left;
 }
 
 int level = 1;

@@ -251,3 +251,17 @@ TEST(Containers, PointersKeepTheirOrderAsKeys) {
   for (const Table& table : tables) values.emplace(&table, values.size());
   EXPECT_SAME_RESULT(valueOf, values, &tables[13]);
 }
+
+INLAY_ENTRY_POINT void countResidual(std::map<std::string, int>& counts, std::string& word) {
+  const std::string other = "ab";
+  counts["residual"] += 1;
+  word[0] = other[1];
+}
+
+TEST(Strings, MayBeShortAndWrittenBesideTheDevicesOwn) {
+  std::map<std::string, int> counts = {{"residual", 1}};
+  std::string word = "cat";
+  inlay::launch<countResidual>(counts, word);
+  EXPECT_EQ(counts.at("residual"), 2);
+  EXPECT_EQ(word, "bat");
+}

@@ -270,6 +270,7 @@ int main() {
         self.write(
             "a.cpp",
             """#include <inlay/runtime.hpp>
+#include <cstdarg>
 #include <fstream>
 #include <iostream>
 #include <mutex>
@@ -280,7 +281,7 @@ struct Logger {
   void write(int level, const std::string& text) { std::lock_guard guard(mutex); std::clog << level << text; }
   std::mutex mutex;
 };
-void trace(const char*, ...) {}
+void trace(const char* text, ...) { va_list rest; va_start(rest, text); va_end(rest); }
 void trace(int) {}
 void dump(std::ostream& out, std::vector<int>& v) { for (int& x : v) out << x; }
 struct Model {
@@ -329,6 +330,44 @@ int main() {
         )
         self.inlay("a.cpp", "-c", "inlay.yaml", "-o", "k.cu", "--glue", "glue.cpp")
         self.run_here(self.build("glue.cpp"), status=1 + 20 + 11 + 22)
+
+    def test_timings_and_formatted_logs_stay_on_the_host(self) -> None:
+        self.write(
+            "a.cpp",
+            """#include <inlay/runtime.hpp>
+#include <cstdio>
+#include <ctime>
+#include <iostream>
+#include <sstream>
+#include <vector>
+struct Line {
+  std::ostringstream text;
+  ~Line() { std::clog << text.str(); }
+  std::ostream& stream() { return text; }
+};
+void report(const char*, ...) {}
+void quiet(const char*) {}
+int noText(char*, std::size_t, const char*, ...) { return 0; }
+struct Solver {
+  std::vector<int> cells = {1};
+  long ticks = 0;
+  INLAY_ENTRY_POINT void step() {
+    char text[8];
+    std::snprintf(text, sizeof text, "%d", ++cells[0]);
+    report("%d %s", cells[0] *= 3, text);
+    Line().stream() << cells[0];
+    ticks += 1 + std::clock();
+  }
+};
+int main() { Solver solver; return inlay::verify<&Solver::step>(solver) ? solver.cells[0] : 1; }
+""",
+        )
+        config = "replace: {snprintf: noText, report: quiet}\nignore: [std::ostream, Solver::ticks, %s]\n"
+        self.write("inlay.yaml", config % "")
+        names = re.findall("if '(.*)' only serves", self.inlay("a.cpp", "-c", "inlay.yaml", status=1).stderr)
+        self.write("inlay.yaml", config % ", ".join(names))
+        self.inlay("a.cpp", "-c", "inlay.yaml", "-o", "k.cu", "--glue", "glue.cpp")
+        self.run_here(self.build("glue.cpp"), status=6)
 
     def test_glue_for_what_a_library_declares_in_its_own_way(self) -> None:
         self.write(

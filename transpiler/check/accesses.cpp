@@ -55,6 +55,9 @@ class Checker final : public AccessListener {
 
   void read(const Site& site, Object& object) override {
     accessOf(found_.accesses, object).isRead = true;
+    if (object.isHosts() &&
+        anyEnclosingField(&object, [](const Field& field) { return field.origin->isCapacity; }))
+      capacityReads_.push_back(site);
     // Each iteration copies the whole, and uses that copy.
     if (site.isInLoop && isRandomStream(object) && object.parent != nullptr) return refuseOuterStream(site);
     if (!repeatsSerialCode() || site.isInLoop) return;
@@ -75,6 +78,7 @@ class Checker final : public AccessListener {
     }
     const bool isScratch = object.isWithin(settings_.perThread);
     if (object.argument != nullptr && !isScratch && anyEnclosingField(&object, isOfContainer)) {
+      hasResized_ = true;
       return refuse(site, "this changes the size of " + object.name() + ", a container from the host",
                     "size it on the host, or work on a local copy");
     }
@@ -240,6 +244,11 @@ class Checker final : public AccessListener {
 
   /// Once the walk has ended.
   void finish() {
+    for (const Site& site : capacityReads_) {
+      if (hasResized_) break;  // growing a string reads it too
+      refuse(site, "this needs the capacity of a string from the host, of which the device has only the text",
+             "use its size, or work on a local copy");
+    }
     for (const auto& [pointer, problem] : missingExtents_) diagnostics_.error(problem);
     for (const Comparison& comparison : constantComparisons_) {
       // What the kernel writes is not a constant on the host either, as in a test for self-assignment.
@@ -402,6 +411,8 @@ class Checker final : public AccessListener {
   Diagnostics& diagnostics_;
   std::set<const Object*> repeatedReads_;
   std::vector<Comparison> constantComparisons_;
+  std::vector<Site> capacityReads_;
+  bool hasResized_ = false;
   std::set<const Object*> written_;
 };
 

@@ -164,6 +164,11 @@ void remarkOnSerialLoop(const Kernel& kernel, const PointsTo& pointsTo, Diagnost
                return object->upload != nullptr && object->parent == nullptr && object->isIndexed;
              });
     };
+    // The user has no loop to change in what compares or measures text.
+    if (context.function->isLibrary() &&
+        llvm::is_contained({"memcmp", "memchr", "strcmp", "strchr", "strlen"},
+                           context.function->origin->name))
+      continue;
     const Stmt* loop = nullptr;
     forEachStmt(context.function->body, [&](const Stmt* stmt) {
       const bool isShort =

@@ -269,7 +269,7 @@ class TransferPlanner {
     }
     for (const Field* field : record.fields) {
       if ((!used_.contains(field) && !field->origin->isSteppedTo) || field->isVirtualBase ||
-          field->type->is(TypeKind::Opaque))
+          field->origin->isCapacity || field->type->is(TypeKind::Opaque))
         continue;
       if (field->location.inUserCode()) {
         location_ = field->location;

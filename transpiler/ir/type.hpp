@@ -67,6 +67,7 @@ struct Field {
   /// In the unions of a std::optional or std::variant: the alternative that it holds, counted from the last,
   /// or 0 if it only leads to some.
   std::optional<unsigned> alternative = {};
+  bool isCapacity = false;  // a string's, which shares its bytes with a short text; the host's is not copied
   bool isDiscriminant = false;  // of the union before it
   bool isFloatingBits = false;  // an integer that holds a floating-point number
   bool isVirtualBase =

@@ -200,6 +200,7 @@ class BodyImporter {
 
   // calls.cpp
   Expr* call(const clang::CallExpr* source);
+  Expr* callWith(const clang::CallExpr* source, const clang::FunctionDecl* callee, Arguments arguments);
   Expr* indirectCall(const clang::CallExpr* source);
   Expr* directCall(Function* callee, std::vector<Expr*> arguments, const clang::Expr* source);
   std::vector<Expr*> exprs(Arguments sources);

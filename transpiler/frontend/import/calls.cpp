@@ -72,11 +72,27 @@ Expr* BodyImporter::call(const clang::CallExpr* source) {
     if (Expr* value = evaluated(source); !value->is(ExprKind::Error)) return value;
   }
 
-  Arguments arguments(source->getArgs(), source->getNumArgs());
+  const Arguments arguments(source->getArgs(), source->getNumArgs());
   if (Expr* refusal = isa<clang::CXXOperatorCallExpr>(source)
                           ? nullptr
                           : refuseIgnoredArgument(callee, arguments, source))
     return refusal;
+  // No body that the device runs can get at what stands for `...`.
+  const bool dropsRest = callee->isVariadic() && !importer_.markings(callee).intrinsic;
+  const Arguments rest =
+      dropsRest
+          ? arguments.drop_front(callee->getNumParams() + (isa<clang::CXXOperatorCallExpr>(source) ? 1 : 0))
+          : Arguments();
+  Expr* result = callWith(source, callee, arguments.drop_back(rest.size()));
+  for (const clang::Expr* argument : llvm::reverse(rest)) {
+    if (Expr* effects = sideEffectsOf(argument); !effects->is(ExprKind::Zero))
+      result = program_.comma(effects, result);
+  }
+  return result;
+}
+
+Expr* BodyImporter::callWith(const clang::CallExpr* source, const clang::FunctionDecl* callee,
+                             Arguments arguments) {
   const auto* method = dyn_cast<clang::CXXMethodDecl>(callee);
   const auto* access = dyn_cast<clang::MemberExpr>(source->getCallee()->IgnoreParenImpCasts());
   const auto* asOperator = dyn_cast<clang::CXXOperatorCallExpr>(source);

@@ -313,17 +313,23 @@ void Importer::define(Function& function, const clang::FunctionDecl* decl) {
   }
   if (function.role == Role::RandomHook && llvm::none_of(declarations, isDefined))
     return want(Topic::Definitions, decl);
-  if (decl->isVariadic() && !unit->isLibrary(decl)) {
+  const auto [found, conflict] = findDefinition(declarations);
+  if (conflict) {
+    function.problem = program.add(*conflict);
+    return;
+  }
+  const auto startsList = [](const clang::Stmt* part) {
+    const auto* call = dyn_cast<clang::CallExpr>(part);
+    return call != nullptr && call->getDirectCallee() != nullptr &&
+           simpleName(call->getDirectCallee()).ends_with("va_start");
+  };
+  if (decl->isVariadic() && !unit->isLibrary(decl) &&
+      (!found || anyPart(found.decl->getBody(), startsList))) {
     function.problem =
         program.add(Diagnostic{{},
                                quote(function.displayName) + " takes '...', which device functions cannot",
                                {{{}, "use a parameter pack; or " + adviceToIgnore(function.displayName)}},
                                adviceToIgnore(function.displayName)});
-    return;
-  }
-  const auto [found, conflict] = findDefinition(declarations);
-  if (conflict) {
-    function.problem = program.add(*conflict);
     return;
   }
   if (found) {

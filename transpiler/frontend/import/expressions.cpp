@@ -331,6 +331,7 @@ Expr* BodyImporter::member(const clang::MemberExpr* source) {
     return clone(program_, own->second);
   const auto* field = dyn_cast<clang::FieldDecl>(source->getMemberDecl());
   if (field == nullptr) return after(source->getBase(), reference(source->getMemberDecl(), source));
+  if (importer_.isIgnored(field)) return neededThoughIgnored(source, quote(importer_.displayName(field)));
   return memberOf(objectOf(source->getBase(), source->isArrow()), field, source);
 }
 

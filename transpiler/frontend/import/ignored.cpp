@@ -1,4 +1,5 @@
-// The key `ignore`: globals, classes and functions that only serve the host, and whose uses are left out.
+// The key `ignore`: globals, members, classes and functions that only serve the host, and whose uses are left
+// out.
 #include <clang/Basic/Builtins.h>
 
 #include "frontend/clang_versions.hpp"
@@ -50,7 +51,8 @@ const clang::ValueDecl* variableNamedBy(const clang::Expr* place) {
   if (const auto* named = dyn_cast<clang::DeclRefExpr>(place))
     return dyn_cast<clang::VarDecl>(named->getDecl());
   const auto* member = dyn_cast<clang::MemberExpr>(place);
-  return member != nullptr ? dyn_cast<clang::VarDecl>(member->getMemberDecl()) : nullptr;
+  return member != nullptr && !isa<clang::FunctionDecl>(member->getMemberDecl()) ? member->getMemberDecl()
+                                                                                 : nullptr;
 }
 
 const clang::FunctionDecl* calleeOf(const clang::Expr* value) {
@@ -219,7 +221,8 @@ Expr* BodyImporter::sideEffectsOf(const clang::Stmt* source) {
 
 Expr* BodyImporter::refuseDroppedWrite(const clang::Expr* call) {
   const auto servesHost = [&](const clang::Expr* value) {
-    return importer_.isIgnored(value->getType()) || importer_.isIgnored(value->getType()->getPointeeType());
+    return importer_.isIgnored(variableNamedBy(value)) || importer_.isIgnored(value->getType()) ||
+           importer_.isIgnored(value->getType()->getPointeeType());
   };
   const clang::Expr* argument = writtenArgument(importer_, call, servesHost);
   if (argument == nullptr) return nullptr;
@@ -305,12 +308,16 @@ Expr* BodyImporter::discarded(const clang::Expr* source) {
 }
 
 Expr* BodyImporter::neededThoughIgnored(const clang::Expr* source, const std::string& name) {
+  const clang::FunctionDecl* giver = calleeOf(source);
+  const bool isGiven = giver != nullptr && !importer_.unit->isLibrary(giver) && !isIgnoredUse(source);
+  const std::string advice =
+      isGiven ? adviceToIgnore(importer_.displayName(giver))
+              : "if that value is only passed to a function that serves the host, list the function too";
   return error(source, {{},
                         name + " is listed under 'ignore', but this code needs a value from it",
                         {{{},
-                          "if that value is only passed to a function that serves the host, list the "
-                          "function too; or name a device version of " +
-                              quote(function_.displayName) + " under 'replace' in {config}"}},
+                          advice + "; or name a device version of " + quote(function_.displayName) +
+                              " under 'replace' in {config}"}},
                         "the value of " + name + " in " + function_.displayName});
 }
 

@@ -73,7 +73,7 @@ struct Configured {
   Found<clang::FunctionDecl> replacement;
   Location location;
   bool isConstant = false;  // a member
-  bool isIgnored = false;   // a global, a class or a function
+  bool isIgnored = false;   // a global, a member, a class or a function
 };
 
 /// Imports the types and declarations of one source.

@@ -127,16 +127,22 @@ Expr* BodyImporter::staticLocal(const clang::VarDecl* decl, const clang::Expr* s
   if (changes || initializer == nullptr || usesLocals(initializer)) {
     const bool isOutOfReach = owner->param_empty() && !owner->getReturnType()->isVoidType() &&
                               hostName(importer_, owner).spelling.empty();
-    return error(
-        source,
-        "the static local " + quote(importer_.displayName(decl)) +
+    const std::string name = importer_.displayName(decl);
+    Diagnostic problem{
+        {},
+        "the static local " + quote(name) +
             (changes || initializer == nullptr ? " may change" : " depends on the first call's arguments") +
             ", and the host's copy cannot be reached from outside its function",
-        (isOutOfReach ? "the glue cannot name " + quote(importer_.displayName(owner)) +
-                            ", so include its header in a listed source, or list its file"
-                      : "if device code only reads it, move it into a function without parameters that sets "
-                        "it up and returns it") +
-            "; otherwise name a device version of this function under 'replace' in {config}");
+        {{{},
+          (isOutOfReach ? "the glue cannot name " + quote(importer_.displayName(owner)) +
+                              ", so include its header in a listed source, or list its file"
+                        : "if device code only reads it, move it into a function without parameters that "
+                          "sets it up and returns it") +
+              "; otherwise name a device version of this function under 'replace' in {config}"}},
+        "the static local " + name + " of " + function_.displayName};
+    if (record != nullptr && !importer_.unit->isLibrary(record))
+      problem.notes.push_back({{}, adviceToIgnore(importer_.displayName(record))});
+    return error(source, std::move(problem));
   }
   Variable* variable = locals_[decl] = program_.add(Variable{.name = importer_.identifier(decl, "constant"),
                                                              .type = importer_.type(decl->getType()),

@@ -386,6 +386,8 @@ void Importer::completeRecord(Record& record, const clang::CXXRecordDecl* decl) 
     field->isReference = written->isReferenceType() && !written->isFunctionReferenceType();
     field->type = program.voidType();  // until the next loop, which may come back to this record
     field->extent = knownExtent(member);
+    field->isCapacity =
+        member->isAnonymousStructOrUnion() && simpleName(decl) == "basic_string" && decl->isInStdNamespace();
     field->alternative = alternativeOf(member);
     field->isDiscriminant = isDiscriminant(member);
     if (member->isBitField()) field->bitWidth = bitWidthOf(member);

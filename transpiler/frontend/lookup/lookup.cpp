@@ -29,9 +29,9 @@ class Resolver {
     }
     for (const config::Text& name : config.ignored) {
       for (const auto [importer, decl] :
-           names_.requireAll<clang::VarDecl, clang::CXXRecordDecl, clang::ClassTemplateDecl,
-                             clang::FunctionDecl, clang::FunctionTemplateDecl>(name,
-                                                                               "global, class or function"))
+           names_.requireAll<clang::VarDecl, clang::FieldDecl, clang::CXXRecordDecl, clang::ClassTemplateDecl,
+                             clang::FunctionDecl, clang::FunctionTemplateDecl>(
+               name, "global, member, class or function"))
         importer->configured[decl->getCanonicalDecl()].isIgnored = true;
     }
     llvm::for_each(config.constants, [&](const config::Pair& constant) { configureConstant(constant.key); });
