@@ -251,16 +251,16 @@ struct Unique_Lehmer {
   Lehmer* pointer;
 
   Unique_Lehmer() = default;
-  __device__ ~Unique_Lehmer();
   __device__ Unique_Lehmer(Lehmer* pointer);
+  __device__ ~Unique_Lehmer();
 };
 
 struct Unique_Generator_Lehmer {
   Lehmer* pointer;
 
   Unique_Generator_Lehmer() = default;
-  __device__ ~Unique_Generator_Lehmer();
   __device__ Unique_Generator_Lehmer(Lehmer* pointer);
+  __device__ ~Unique_Generator_Lehmer();
 };
 
 struct Vector {
@@ -269,19 +269,19 @@ struct Vector {
 
   Vector(const Vector&) = default;
   Vector& operator=(const Vector&) = default;
-  __device__ ~Vector();
   __device__ Vector();
+  __device__ ~Vector();
   __device__ Vector(Vector&& other);
 };
+
+// inlay::builtins::Unique::Unique
+__device__ inline Unique_Lehmer::Unique_Lehmer(Lehmer* pointer) : pointer(pointer) {}
 
 // inlay::builtins::Unique::~Unique
 __device__ inline Unique_Lehmer::~Unique_Lehmer() {
   Lehmer* pointer = this->pointer;
   if (pointer) inlay_release<1>(static_cast<const void*>(pointer));
 }
-
-// inlay::builtins::Unique::Unique
-__device__ inline Unique_Lehmer::Unique_Lehmer(Lehmer* pointer) : pointer(pointer) {}
 
 // std::make_unique
 __device__ inline Unique_Lehmer make_unique(size_t& args, unsigned char (&heap)[1056]) {
@@ -296,15 +296,15 @@ __device__ inline Lehmer* release(Unique_Lehmer& self) {
   return released;
 }
 
+// inlay::builtins::Unique::Unique
+__device__ inline Unique_Generator_Lehmer::Unique_Generator_Lehmer(Lehmer* pointer)
+    : pointer(pointer) {}
+
 // inlay::builtins::Unique::~Unique
 __device__ inline Unique_Generator_Lehmer::~Unique_Generator_Lehmer() {
   Lehmer* pointer = this->pointer;
   if (pointer) inlay_release<1>(static_cast<const void*>(pointer));
 }
-
-// inlay::builtins::Unique::Unique
-__device__ inline Unique_Generator_Lehmer::Unique_Generator_Lehmer(Lehmer* pointer)
-    : pointer(pointer) {}
 
 // Lehmer::clone (library.hpp:45)
 __device__ inline Unique_Generator_Lehmer clone(const Lehmer& self, size_t stream,
@@ -315,13 +315,13 @@ __device__ inline Unique_Generator_Lehmer clone(const Lehmer& self, size_t strea
   return Unique_Generator_Lehmer{release(unique)};
 }
 
+// inlay::builtins::Vector::Vector
+__device__ inline Vector::Vector() : data(nullptr), size(0) {}
+
 // inlay::builtins::Vector::~Vector
 __device__ inline Vector::~Vector() {
   inlay_release<3>(static_cast<void*>(data));
 }
-
-// inlay::builtins::Vector::Vector
-__device__ inline Vector::Vector() : data(nullptr), size(0) {}
 
 // inlay::builtins::Vector::Vector
 __device__ inline Vector::Vector(Vector&& other) : data(other.data), size(other.size) {

@@ -1,5 +1,7 @@
 #include "check/parallel_loops.hpp"
 
+#include <llvm/ADT/STLExtras.h>
+
 #include "analysis/call_graph.hpp"
 #include "check/random_stream.hpp"
 #include "ir/clone.hpp"
