@@ -13,3 +13,12 @@ int first(int x, ...) {
 }
 
 INLAY_ENTRY_POINT int probe(int x) { return first(x, 2, 3); }  // error: 'first' takes '...'
+
+struct Picker {
+  int pick(int x, ...) const { return x; }
+};
+
+INLAY_ENTRY_POINT int choose(int i) {
+  const Picker pickers[3] = {};
+  return pickers[i].pick(0, i++);  // error: must have no side effects
+}

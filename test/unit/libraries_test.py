@@ -369,6 +369,22 @@ int main() { Solver solver; return inlay::verify<&Solver::step>(solver) ? solver
         self.inlay("a.cpp", "-c", "inlay.yaml", "-o", "k.cu", "--glue", "glue.cpp")
         self.run_here(self.build("glue.cpp"), status=6)
 
+    def test_an_argument_for_an_ellipsis_may_still_fail(self) -> None:
+        self.write(
+            "a.cpp",
+            """#include <inlay/runtime.hpp>
+#include <vector>
+int first(int x, ...) { return x; }
+INLAY_ENTRY_POINT int f(const std::vector<int>& v) { return first(3, v.at(1)); }
+int main() {
+  try { return inlay::launch<f>(std::vector<int>(1)); } catch (const inlay::Error&) {}
+  return 10 + inlay::launch<f>(std::vector<int>(2));
+}
+""",
+        )
+        self.inlay("a.cpp", "-o", "k.cu", "--glue", "glue.cpp")
+        self.run_here(self.build("glue.cpp"), status=13)
+
     def test_glue_for_what_a_library_declares_in_its_own_way(self) -> None:
         self.write(
             "world.hpp",

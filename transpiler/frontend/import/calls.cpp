@@ -85,8 +85,15 @@ Expr* BodyImporter::call(const clang::CallExpr* source) {
           : Arguments();
   Expr* result = callWith(source, callee, arguments.drop_back(rest.size()));
   for (const clang::Expr* argument : llvm::reverse(rest)) {
-    if (Expr* effects = sideEffectsOf(argument); !effects->is(ExprKind::Zero))
-      result = program_.comma(effects, result);
+    if (!argument->HasSideEffects(context_)) continue;
+    // It would run before the object is chosen.
+    if (isa<clang::CXXMethodDecl>(callee)) {
+      return error(source,
+                   "what a member function is given for '...' must have no side effects on the device",
+                   "compute the argument before the call, or name a device version of the caller under "
+                   "'replace' in {config}");
+    }
+    result = program_.comma(program_.convert(expr(argument), program_.voidType()), result);
   }
   return result;
 }
