@@ -100,6 +100,9 @@ target_link_libraries(inlay_frontend PUBLIC inlay_config ${INLAY_CLANG_LIBRARY})
 target_precompile_headers(inlay_frontend PRIVATE frontend/clang_ast.hpp)
 # Clang does the heavy work here, and optimising its inline functions again would double the build time.
 target_compile_options(inlay_frontend PRIVATE -O0)
+# These see each token or macro of a source. The precompiled header only fits unoptimised code.
+set_source_files_properties(frontend/limits.cpp frontend/macros.cpp frontend/unit.cpp PROPERTIES
+  COMPILE_OPTIONS $<$<NOT:$<CONFIG:Debug>>:-O1> SKIP_PRECOMPILE_HEADERS ON)
 
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp review/*.cpp)
 add_executable(inlay ${cli_sources})

@@ -77,6 +77,16 @@ std::vector<clang::tooling::CompileCommand> entriesFor(const clang::tooling::Com
   return {};
 }
 
+/// What makes Clang read a source as the host's compiler does.
+struct HostFlags {
+  explicit HostFlags(const frontend::HostCompiler& host) : macros(frontend::defineHostMacros(host)) {
+    if (macros) system = frontend::systemFlags(host);
+  }
+
+  std::optional<std::vector<std::string>> macros;
+  std::vector<std::string> system;
+};
+
 std::string databaseIn(const std::string& directory) { return fs::path(directory) / "compile_commands.json"; }
 
 std::unique_ptr<clang::tooling::CompilationDatabase> loadDatabase(const std::string& directory,
@@ -129,6 +139,7 @@ std::vector<CompileCommand> compileCommands(const std::vector<std::string>& file
   const auto database = databaseDirectory.empty() ? nullptr : loadDatabase(databaseDirectory, diagnostics);
   if (database == nullptr && !databaseDirectory.empty()) return {};
 
+  std::map<std::string, HostFlags> hosts;  // which most sources share
   std::vector<CompileCommand> commands;
   for (const std::string& file : files) {
     if (!llvm::sys::fs::is_regular_file(file)) {
@@ -161,13 +172,14 @@ std::vector<CompileCommand> compileCommands(const std::vector<std::string>& file
     command.flags = keepMeaningful(std::move(command.flags));
     if (command.openMp == OpenMp::All)
       command.flags.emplace_back("-D_OPENMP=201511");  // for the toolchain's headers
-    if (const auto macros = frontend::defineHostMacros(command.host)) {
+    const HostFlags& host = hosts.try_emplace(command.host.command(), command.host).first->second;
+    if (host.macros) {
       if (const auto why = frontend::unsupportedSystem(command.host)) {
         diagnostics.error({}, "the compiler of " + quote(file) + " " + *why);
         return {};
       }
-      command.flags.insert(command.flags.begin(), macros->begin(), macros->end());
-      llvm::append_range(command.flags, frontend::systemFlags(command.host));
+      command.flags.insert(command.flags.begin(), host.macros->begin(), host.macros->end());
+      llvm::append_range(command.flags, host.system);
     } else {
       diagnostics.error({},
                         "cannot ask the host's compiler for its macros with " + quote(command.host.command()),
