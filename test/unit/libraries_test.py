@@ -385,6 +385,85 @@ int main() {
         self.inlay("a.cpp", "-o", "k.cu", "--glue", "glue.cpp")
         self.run_here(self.build("glue.cpp"), status=13)
 
+    def test_an_intrinsic_that_another_source_marks_gets_all_its_arguments(self) -> None:
+        self.write("sum.cuh", "template <class... T> __device__ int add(T... x) { return (x + ...); }\n")
+        self.write(
+            "a.cpp",
+            """#include <inlay/runtime.hpp>
+int total(int x, ...);
+INLAY_ENTRY_POINT int f(int x) { return total(x, 2, 4); }
+int main() { return inlay::launch<f>(1); }
+""",
+        )
+        self.write(
+            "b.cpp",
+            """#include <inlay/inlay.hpp>
+INLAY_INTRINSIC_FUNCTION("add") INLAY_INTRINSIC_INCLUDE("sum.cuh") int total(int, ...) { return 0; }
+""",
+        )
+        self.inlay("a.cpp", "b.cpp", "-o", "k.cu", "--glue", "a.glue.cpp", "--glue", "b.glue.cpp")
+        self.run_here(self.build("a.glue.cpp", "b.glue.cpp"), status=7)
+
+    def test_operands_of_what_is_ignored_still_fail_and_call(self) -> None:
+        self.write(
+            "system/ids.hpp", "struct Ids { mutable int last; int next() const { return ++last; } };\n"
+        )
+        self.write(
+            "a.cpp",
+            """#include <inlay/runtime.hpp>
+#include <functional>
+#include <iostream>
+#include <optional>
+#include <vector>
+#include <ids.hpp>
+struct Count { int* n; int operator()(int step) const { return *n += step; } };
+INLAY_ENTRY_POINT int f(std::vector<int>& v, int i, std::optional<int> given) {
+  int n = 0;
+  const std::function<int(int)> count = Count{&n};
+  const Count twice{&n};
+  Ids ids{3};
+  std::clog << v.at(i) << given.value() << count(1) << std::cref(twice)(2) << ids.next();
+  std::clog << std::string("name").substr(0, 2) + std::to_string(i);
+  return n + ids.last;
+}
+int main() {
+  std::vector<int> v(1);
+  try { return 100 + inlay::launch<f>(v, 1, 1); } catch (const inlay::Error&) {}
+  try { return 200 + inlay::launch<f>(v, 0, std::nullopt); } catch (const inlay::Error&) {}
+  return inlay::launch<f>(v, 0, 1);
+}
+""",
+        )
+        self.write("inlay.yaml", "ignore: [std::ostream]\n")
+        self.inlay(
+            "a.cpp", "-c", "inlay.yaml", "-o", "k.cu", "--glue", "glue.cpp", "--", "-isystem", "system"
+        )
+        self.run_here(self.build("glue.cpp", "-isystem", "system"), status=7)
+
+    def test_a_singleton_that_serves_the_host_goes_by_following_the_advice(self) -> None:
+        self.write(
+            "a.cpp",
+            """#include <inlay/runtime.hpp>
+struct Stats {
+  static Stats& instance() { static Stats one; return one; }
+  void count(int n) { calls += n; }
+  long calls = 0;
+};
+INLAY_ENTRY_POINT int f(int x) {
+  Stats::instance().count(x++);
+  Stats::instance().calls += 2;
+  return x;
+}
+int main() { return inlay::launch<f>(4); }
+""",
+        )
+        errors = self.inlay("a.cpp", status=1).stderr
+        self.assertEqual(errors.count("error:"), 1, errors)
+        names = re.findall("if '(.*)' only serves", errors)
+        self.write("inlay.yaml", f"ignore: {names}\n")
+        self.inlay("a.cpp", "-c", "inlay.yaml", "-o", "k.cu", "--glue", "glue.cpp")
+        self.run_here(self.build("glue.cpp"), status=5)
+
     def test_glue_for_what_a_library_declares_in_its_own_way(self) -> None:
         self.write(
             "world.hpp",

@@ -365,12 +365,21 @@ class Checker final : public AccessListener {
 
   void refuseGlobal(const Site& site, const Variable& global) {
     const std::string& name = global.displayName.empty() ? global.name : global.displayName;
+    std::string subject = "the global " + quote(name);
+    std::string ignorable = name;
+    // The configuration cannot name a static local, only its class.
+    if (global.accessor != nullptr) {
+      subject = "the static local " + quote(name) + " of " + quote(global.accessor->displayName);
+      const Type* kept = global.type->withoutReference();
+      const Record* record = (kept->is(TypeKind::Pointer) ? kept->element : kept)->record;
+      ignorable = record != nullptr && record->location.inUserCode() ? record->displayName : "";
+    }
+    const std::string advice = "give the function a device version under 'replace', or work on a local copy";
+    const std::string cause = ignorable.empty() ? subject : adviceToIgnore(ignorable);
     report(site, {{},
-                  "the global " + quote(name) + " cannot be written on the device",
-                  {{{},
-                    "if it only serves the host, list it under 'ignore' in {config}; or give the function a "
-                    "device version under 'replace', or work on a local copy"}},
-                  adviceToIgnore(name)});
+                  subject + " cannot be written on the device",
+                  {{{}, ignorable.empty() ? advice : cause + "; or " + advice}},
+                  cause});
   }
 
   void refuseOuterStream(const Site& site) {

@@ -142,8 +142,10 @@ class PointerChecker {
       checkBytesBetween(expr, left, right, first != expr.operand() || first->isCast(CastKind::Reinterpret));
     if (expr.op == Operator::Subtract) noteDistance(expr, left, right);
     const bool orders = isThreeWay(expr) || (expr.op >= Operator::Less && expr.op <= Operator::GreaterEqual);
-    accesses_.ordersPointers |= orders && !homesOf(left).empty() && !homesOf(right).empty();
-    if (!isRange) noteAcrossArguments(homesOf(left), homesOf(right), orders);
+    const Homes leftHomes = homesOf(left);
+    const Homes rightHomes = homesOf(right);
+    accesses_.ordersPointers |= orders && !leftHomes.empty() && !rightHomes.empty();
+    if (!isRange) noteAcrossArguments(leftHomes, rightHomes, orders);
     if (orders && !expr.isImplicit && std::ranges::any_of(left, isInNode) &&
         std::ranges::any_of(right, isInNode)) {
       refuse(expr,

@@ -29,18 +29,6 @@ bool tellsCompilersApart(llvm::StringRef name) {
          llvm::is_contained(llvm::split(kQueries, ' '), name);
 }
 
-/// It is one of the compiler's own, or of the C or C++ library, and may use built-ins that only one compiler
-/// has.
-bool isToolchainHeader(const clang::SourceManager& sources, clang::SourceLocation location) {
-  static const llvm::Regex kOfCompiler(R"(/c\+\+/|/(clang|gcc)/.*/include/)");
-  static const llvm::Regex kOfLibc(
-      R"(/include/([^/]*-linux-[^/]*/)?((sys|bits|gnu|asm|linux)/.*|[^/]*\.h)$)");
-  const clang::SrcMgr::CharacteristicKind kind = sources.getFileCharacteristic(location);
-  const llvm::StringRef path = sources.getFilename(location);
-  return clang::SrcMgr::isSystem(kind) && (path.empty() || kOfCompiler.match(path) ||
-                                           (kind == clang::SrcMgr::C_ExternCSystem && kOfLibc.match(path)));
-}
-
 class MacroFollower final : public clang::PPCallbacks {
  public:
   MacroFollower(clang::Preprocessor& preprocessor, HostCompiler host, Reading reading, HostMacros& found)
@@ -154,6 +142,16 @@ class MacroFollower final : public clang::PPCallbacks {
 };
 
 }  // namespace
+
+bool isToolchainHeader(const clang::SourceManager& sources, clang::SourceLocation location) {
+  static const llvm::Regex kOfCompiler(R"(/c\+\+/|/(clang|gcc)/.*/include/)");
+  static const llvm::Regex kOfLibc(
+      R"(/include/([^/]*-linux-[^/]*/)?((sys|bits|gnu|asm|linux)/.*|[^/]*\.h)$)");
+  const clang::SrcMgr::CharacteristicKind kind = sources.getFileCharacteristic(location);
+  const llvm::StringRef path = sources.getFilename(location);
+  return clang::SrcMgr::isSystem(kind) && (path.empty() || kOfCompiler.match(path) ||
+                                           (kind == clang::SrcMgr::C_ExternCSystem && kOfLibc.match(path)));
+}
 
 std::optional<std::vector<std::string>> defineHostMacros(const HostCompiler& host) {
   std::string text;

@@ -8,10 +8,16 @@
 
 namespace clang {
 class Preprocessor;
+class SourceLocation;
+class SourceManager;
 class Token;
 }  // namespace clang
 
 namespace inlay::frontend {
+
+/// It is one of the compiler's own, or of the C or C++ library, and may use built-ins that only one compiler
+/// has.
+bool isToolchainHeader(const clang::SourceManager& sources, clang::SourceLocation location);
 
 /// The flags that `followHostMacros` needs. Nothing if the compiler does not run.
 std::optional<std::vector<std::string>> defineHostMacros(const HostCompiler& host);

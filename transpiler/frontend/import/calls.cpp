@@ -78,7 +78,10 @@ Expr* BodyImporter::call(const clang::CallExpr* source) {
                           : refuseIgnoredArgument(callee, arguments, source))
     return refusal;
   // No body that the device runs can get at what stands for `...`.
-  const bool dropsRest = callee->isVariadic() && !importer_.markings(callee).intrinsic;
+  const auto isIntrinsic = [](const Found<clang::FunctionDecl>& twin) {
+    return twin.importer->markings(twin.decl).intrinsic.has_value();
+  };
+  const bool dropsRest = callee->isVariadic() && llvm::none_of(importer_.everywhere(callee), isIntrinsic);
   const Arguments rest =
       dropsRest
           ? arguments.drop_front(callee->getNumParams() + (isa<clang::CXXOperatorCallExpr>(source) ? 1 : 0))

@@ -118,6 +118,32 @@ bool cannotChangeArguments(const clang::FunctionDecl& callee, const clang::Expr*
          });
 }
 
+/// Whether a function of the standard library may throw because of its operands' values, or runs the user's
+/// code though it is const.
+bool checksOrCalls(const clang::FunctionDecl& callee, const clang::Expr* call) {
+  const llvm::StringRef name = simpleName(&callee);
+  if (name == "substr") {
+    const clang::Expr* start = llvm::cast<clang::CallExpr>(call)->getArg(0);
+    const std::optional<llvm::APSInt> known = start->getIntegerConstantExpr(callee.getASTContext());
+    return !known || !known->isZero();
+  }
+  return callee.getOverloadedOperator() == clang::OO_Call || name.starts_with("sto") ||
+         llvm::is_contained({"at", "value", "test", "to_ulong", "to_ullong"}, name);
+}
+
+/// Whether a call does nothing but give a value, as the standard library's clocks and strings do. Another
+/// library may keep state behind `const`.
+bool onlyGivesValue(Importer& importer, const clang::FunctionDecl& callee, const clang::Expr* call) {
+  const clang::SourceManager& sources = importer.context().getSourceManager();
+  const clang::SourceLocation place = sources.getFileLoc(callee.getLocation());
+  if (!importer.unit->isLibrary(&callee) || (place.isValid() && !isToolchainHeader(sources, place)))
+    return false;
+  // Such as a generator of random numbers.
+  if (isInlays(&callee) || importer.markings(&callee).replacement) return false;
+  return cannotChangeArguments(callee, call) && !checksOrCalls(callee, call) && !callee.isNoReturn() &&
+         callee.getBuiltinID() != clang::Builtin::BIprintf;
+}
+
 }  // namespace
 
 bool Importer::isListedAsIgnored(const clang::Decl* decl) const {
@@ -197,16 +223,12 @@ Expr* BodyImporter::sideEffectsOf(const clang::Stmt* source) {
     return effects;
   const clang::FunctionDecl* callee = calleeOf(value);
   const bool isOfIgnored = isIgnoredUse(value);
-  // Such as a generator of random numbers.
-  const auto mayHaveState = [&] { return isInlays(callee) || importer_.markings(callee).replacement; };
-  // The library's clocks and strings only serve what is ignored.
   const bool onlyComputes =
-      callee != nullptr
-          ? importer_.unit->isLibrary(callee) && !mayHaveState() && cannotChangeArguments(*callee, value) &&
-                !callee->isNoReturn() && callee->getBuiltinID() != clang::Builtin::BIprintf
-          : targetOf(value) == nullptr &&
-                !isa<clang::CallExpr, clang::BinaryConditionalOperator, clang::CXXThrowExpr,
-                     clang::CXXNewExpr, clang::CXXDeleteExpr, clang::StmtExpr, clang::AtomicExpr>(value);
+      callee != nullptr ? onlyGivesValue(importer_, *callee, value)
+                        : targetOf(value) == nullptr &&
+                              !isa<clang::CallExpr, clang::BinaryConditionalOperator, clang::CXXThrowExpr,
+                                   clang::CXXNewExpr, clang::CXXDeleteExpr, clang::CXXDynamicCastExpr,
+                                   clang::StmtExpr, clang::AtomicExpr>(value);
   if (!isOfIgnored && !onlyComputes) return program_.convert(expr(value), program_.voidType());
   if (Expr* refusal = isOfIgnored ? refuseDroppedWrite(value) : nullptr) return refusal;
   hasDroppedLock_ |= isOfIgnored && keepsThreadsApart(callee);
@@ -230,8 +252,7 @@ Expr* BodyImporter::refuseDroppedWrite(const clang::Expr* call) {
   const std::string name = quote(callee != nullptr ? importer_.displayName(callee)
                                                    : importer_.spell(call->getType().getUnqualifiedType()));
   // The configuration cannot name an instance for a lambda.
-  const bool canBeNamed =
-      callee != nullptr && !callee->isVariadic() && callee->getPrimaryTemplate() == nullptr;
+  const bool canBeNamed = callee != nullptr && callee->getPrimaryTemplate() == nullptr;
   const clang::CXXRecordDecl* record = bare(argument)->getType()->getAsCXXRecordDecl();
   const bool isObject = record != nullptr && !record->isLambda();
   Expr* refusal = error(
