@@ -9,13 +9,13 @@ target_compile_options(inlay_unit_tests PRIVATE -O0)
 target_precompile_headers(inlay_unit_tests PRIVATE <gtest/gtest.h> <ranges>)
 add_test(NAME unit.parts COMMAND inlay_unit_tests)
 
-foreach(suite advice binding command_line explain libraries limits line_directives private_entries project readability
+foreach(suite advice binding command_line explain ignore libraries limits line_directives private_entries project readability
     review toolchain user_text)
   add_test(NAME unit.${suite} COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/${suite}_test.py)
   set_tests_properties(unit.${suite} PROPERTIES ENVIRONMENT "INLAY=$<TARGET_FILE:inlay>")
 endforeach()
 
-set_property(TEST unit.advice unit.libraries unit.line_directives unit.private_entries unit.project unit.user_text
+set_property(TEST unit.advice unit.ignore unit.libraries unit.line_directives unit.private_entries unit.project unit.user_text
   APPEND PROPERTY ENVIRONMENT
   INLAY_HOST_CXX=${CMAKE_CXX_COMPILER} INLAY_RUNTIME=$<TARGET_FILE:inlay::runtime>)
 if(TARGET inlay_nvrtc_check)
