@@ -239,6 +239,7 @@ int main() { Solver solver; return inlay::verify<&Solver::step>(solver) ? solver
 #include <optional>
 #include <vector>
 #include <ids.hpp>
+void note(std::string) {}
 struct Count { int* n; int operator()(int step) const { return *n += step; } };
 INLAY_ENTRY_POINT int f(std::vector<int>& v, int i, std::optional<int> given) {
   int n = 0;
@@ -247,17 +248,21 @@ INLAY_ENTRY_POINT int f(std::vector<int>& v, int i, std::optional<int> given) {
   Ids ids{3};
   std::clog << v.at(i) << given.value() << count(1) << std::cref(twice)(2) << ids.next();
   std::clog << std::string("name").substr(0, 2) + std::to_string(i);
-  return n + ids.last;
+  std::string text = "abc";
+  note(std::move(text));
+  return n + ids.last + int(text.size());
 }
 int main() {
   std::vector<int> v(1);
   try { return 100 + inlay::launch<f>(v, 1, 1); } catch (const inlay::Error&) {}
-  try { return 200 + inlay::launch<f>(v, 0, std::nullopt); } catch (const inlay::Error&) {}
+  try { return 200 + inlay::launch<f>(v, 0, std::nullopt); } catch (const inlay::Error& error) {
+    if (!std::string(error.what()).starts_with("a.cpp:14:")) return 1;
+  }
   return inlay::launch<f>(v, 0, 1);
 }
 """,
         )
-        self.write("inlay.yaml", "ignore: [std::ostream]\n")
+        self.write("inlay.yaml", "ignore: [std::ostream, note]\n")
         self.inlay(
             "a.cpp", "-c", "inlay.yaml", "-o", "k.cu", "--glue", "glue.cpp", "--", "-isystem", "system"
         )
@@ -286,6 +291,29 @@ int main() { return inlay::launch<f>(4); }
         self.write("inlay.yaml", f"ignore: {names}\n")
         self.inlay("a.cpp", "-c", "inlay.yaml", "-o", "k.cu", "--glue", "glue.cpp")
         self.run_here(self.build("glue.cpp"), status=5)
+
+    def test_advice_names_the_class_behind_an_accessor_or_a_tested_pointer(self) -> None:
+        self.write(
+            "a.cpp",
+            """#include <inlay/runtime.hpp>
+#include <iostream>
+struct Stats { void add(int); };
+Stats& stats();
+struct Model { std::ostream* log = nullptr; };
+INLAY_ENTRY_POINT int f(Model& model, int x) {
+  stats().add(x++);
+  if (model.log) *model.log << x++;
+  return x;
+}
+""",
+        )
+        self.write("inlay.yaml", "ignore: [stats, Model::log]\n")
+        errors = self.inlay("a.cpp", "-c", "inlay.yaml", status=1).stderr
+        self.assertIn("if 'Stats' only serves the host", errors)
+        self.assertIn("list its class 'std::ostream' in its place", errors)
+        self.assertNotIn("{config}", errors)
+        self.write("inlay.yaml", "ignore: [stats, Stats, std::ostream]\n")
+        self.inlay("a.cpp", "-c", "inlay.yaml")
 
     def test_ignores_functions_and_objects_behind_pointers(self) -> None:
         self.write(

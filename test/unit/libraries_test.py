@@ -165,6 +165,41 @@ int main() {
         self.inlay("a.cpp", "-o", "k.cu", "--glue", "glue.cpp")
         self.run_here(self.build("glue.cpp"), status=13)
 
+    def test_an_ellipsis_keeps_its_effects_in_every_kind_of_call(self) -> None:
+        self.write(
+            "a.cpp",
+            """#include <inlay/runtime.hpp>
+#include <cstdarg>
+#include <cstdio>
+void print(const char* format, ...) { va_list all; va_start(all, format); std::vprintf(format, all); va_end(all); }
+void quiet(const char*) {}
+void nothing(...) {}
+int move(int& at, int by) { return at += by; }
+struct Base { int start; Base(int start, ...) : start(start) {} };
+struct Part : Base {
+  explicit Part(int& i) : Base(1, i += 2) {}
+  int pick(int x, ...) const { return start + x; }
+};
+struct Hooks { void (*log)(const char*, ...) = print; };
+INLAY_ENTRY_POINT int f(const Hooks& hooks, int i) {
+  hooks.log("%d", i++);
+  nothing(i *= 2);
+  const Base base(3, i += 1);
+  Part parts[2] = {Part(i), Part(i)};
+  parts[1].start = 20;
+  int at = 0;
+  const auto pick = &Part::pick;
+  i += parts[at].pick(0, move(at, 1));
+  i += (parts[at].*pick)(0, move(at, -1));
+  return i + base.start + at;
+}
+int main() { const Hooks hooks; return inlay::verify<f>(hooks, 1) ? inlay::launch<f>(hooks, 1) : 0; }
+""",
+        )
+        self.write("inlay.yaml", "replace: {print: quiet}\n")
+        self.inlay("a.cpp", "-c", "inlay.yaml", "-o", "k.cu", "--glue", "glue.cpp")
+        self.run_here(self.build("glue.cpp"), status=9 + 1 + 20 + 3)
+
     def test_an_intrinsic_that_another_source_marks_gets_all_its_arguments(self) -> None:
         self.write("sum.cuh", "template <class... T> __device__ int add(T... x) { return (x + ...); }\n")
         self.write(

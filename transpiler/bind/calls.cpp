@@ -67,6 +67,8 @@ Expr* BodyBinder::call(const Expr& source, Function& named, std::vector<Expr*> a
 
   Function* instance = callee;
   if (callee->intrinsic) {
+    if (source.is(ExprKind::IndirectCall) && !source.text.empty())
+      return instead(error(source, {{}, "an intrinsic that takes '...' cannot be called through a pointer"}));
     if (callee->intrinsic->effect != Effect::Shuffle && std::ranges::any_of(arguments, setIn, &Expr::type))
       return instead(
           error(source, {{}, "an intrinsic cannot take an object whose class is chosen at run time"}));

@@ -79,7 +79,12 @@ class Checker final : public AccessListener {
     const bool isScratch = object.isWithin(settings_.perThread);
     if (object.argument != nullptr && !isScratch && anyEnclosingField(&object, isOfContainer)) {
       hasResized_ = true;
-      return refuse(site, "this changes the size of " + object.name() + ", a container from the host",
+      const Object& whole = object.root();
+      const bool isElement =
+          whole.upload != nullptr && whole.upload->form != Form::Pointer && whole.name() == object.name();
+      return refuse(site,
+                    "this changes the size of " + std::string(isElement ? "an element of " : "") +
+                        object.name() + ", a container from the host",
                     "size it on the host, or work on a local copy");
     }
     const bool isAtomic =

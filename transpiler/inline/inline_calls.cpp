@@ -16,6 +16,11 @@ constexpr std::size_t kMostRepeatedNodes = 100000;  // in all copies of one body
 constexpr std::size_t kLargestEarlyBody = 600;
 constexpr std::size_t kLargestRepeatedSwitch = 150;
 constexpr std::size_t kLargestLibraryDetail = 24;
+constexpr std::size_t kLargestLibraryCheck = 48;
+
+bool failsItself(const Function& function) {
+  return anyExpr(function.body, [](const Expr* expr) { return expr->is(ExprKind::Fail); });
+}
 
 /// Inlines the calls that need no statements.
 bool collapseCalls(Program& program, Summaries& summaries, Function& function, const CallTest& isWanted) {
@@ -176,6 +181,9 @@ class Inliner {
                           sizes_.at(&callee) <= kLargestLibraryDetail;
     const bool isLayer = callee.isLibrary() && callee.origin->body.size() == 1 && callee.body.size() <= 2 &&
                          !contains(callee.body, StmtKind::Loop) && graph_.callCount(&callee) == 1;
+    const bool isCheck =
+        callee.isLibrary() && sizes_.at(&callee) <= kLargestLibraryCheck && failsItself(callee);
+    if (isCheck) return take("its failure belongs to the caller's line");
     if (callee.role == Role::Extreme) return keep("its name says more than its body");
     if (isGetter(callee)) return take("a getter");
     if (isBraces) return take("it only fills in members");

@@ -129,7 +129,7 @@ enum class ExprKind : std::uint8_t {
   Error,        // reported if a kernel reaches it
   // Binding removes these.
   VirtualCall,
-  IndirectCall,    // the Selector, then the arguments
+  IndirectCall,    // the Selector, then the arguments; `text` is "..." if those for it are left out
   SelectedMember,  // a place, then the Selector
 };
 

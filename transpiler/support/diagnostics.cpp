@@ -115,10 +115,11 @@ void Diagnostics::print(std::string_view severity, const Diagnostic& diagnostic)
   std::vector<Note> notes = diagnostic.notes;
   if (const std::optional<Addition>& remedy = diagnostic.remedy)
     notes.push_back({{}, "add this under '" + remedy->section + "' in {config}:  " + remedy->line()});
+  const std::string config = config_.empty() ? "a configuration" : config_;
   bool needsConfig = false;
   for (Note& note : notes) {
-    if (const std::size_t at = note.text.find(kConfig); at != std::string::npos) {
-      note.text.replace(at, kConfig.size(), config_.empty() ? "a configuration" : config_);
+    for (std::size_t at = 0; (at = note.text.find(kConfig, at)) != std::string::npos; at += config.size()) {
+      note.text.replace(at, kConfig.size(), config);
       needsConfig = config_.empty();
     }
     *out_ << head(place(note.location), "note") << note.text << '\n';

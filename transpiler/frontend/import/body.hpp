@@ -204,6 +204,11 @@ class BodyImporter {
   Expr* indirectCall(const clang::CallExpr* source);
   Expr* directCall(Function* callee, std::vector<Expr*> arguments, const clang::Expr* source);
   std::vector<Expr*> exprs(Arguments sources);
+  /// Only an intrinsic can get at what stands for `...`.
+  std::size_t argumentsTaken(const clang::FunctionDecl* callee, Arguments arguments);
+  /// Makes a call with the first `taken` arguments, and keeps the side effects of the rest.
+  Expr* pass(Arguments arguments, std::size_t taken, const clang::Expr* source,
+             llvm::function_ref<Expr*(std::vector<Expr*>)> makeCall);
 
   // builtins.cpp and containers.cpp: each returns null for what is not its business
   Expr* builtinCall(const clang::CallExpr* source, const clang::FunctionDecl* callee);

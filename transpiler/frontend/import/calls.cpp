@@ -19,6 +19,14 @@ bool isOfParameterType(const clang::Expr* object) {
                                       ->getAs<clang::SubstTemplateTypeParmType>() != nullptr;
 }
 
+/// Of what a pointer to a function or to a member function leads to.
+const clang::FunctionProtoType* prototypeOf(const clang::Expr* callee) {
+  const auto* selection = dyn_cast<clang::BinaryOperator>(callee);
+  const clang::QualType type =
+      (selection != nullptr && selection->isPtrMemOp() ? selection->getRHS() : callee)->getType();
+  return (type->isFunctionType() ? type : type->getPointeeType())->castAs<clang::FunctionProtoType>();
+}
+
 }  // namespace
 
 std::vector<Expr*> BodyImporter::exprs(Arguments sources) {
@@ -26,6 +34,42 @@ std::vector<Expr*> BodyImporter::exprs(Arguments sources) {
   imported.reserve(sources.size());
   for (const clang::Expr* source : sources) imported.push_back(expr(source));
   return imported;
+}
+
+std::size_t BodyImporter::argumentsTaken(const clang::FunctionDecl* callee, Arguments arguments) {
+  const auto isIntrinsic = [](const Found<clang::FunctionDecl>& twin) {
+    return twin.importer->markings(twin.decl).intrinsic.has_value();
+  };
+  return callee->isVariadic() && llvm::none_of(importer_.everywhere(callee), isIntrinsic)
+             ? callee->getNumParams()
+             : arguments.size();
+}
+
+// The order of arguments is open, so the effects of the rest go with the last that is taken.
+Expr* BodyImporter::pass(Arguments arguments, std::size_t taken, const clang::Expr* source,
+                         llvm::function_ref<Expr*(std::vector<Expr*>)> makeCall) {
+  std::vector<Expr*> values = exprs(arguments.take_front(taken));
+  const auto afterRest = [&](Expr* value) {
+    for (const clang::Expr* argument : llvm::reverse(arguments.drop_front(taken))) {
+      if (argument->HasSideEffects(context_))
+        value = program_.comma(program_.convert(expr(argument), program_.voidType()), value);
+    }
+    return value;
+  };
+  if (!values.empty()) {
+    values.back() = afterRest(values.back());
+    return makeCall(std::move(values));
+  }
+  Expr* call = makeCall({});
+  Expr* whole = afterRest(call);
+  const auto* written = dyn_cast<clang::CallExpr>(source);
+  const bool hasNoObject = written != nullptr && written->getDirectCallee() != nullptr &&
+                           !isa<clang::CXXMethodDecl>(written->getDirectCallee());
+  if (whole == call || hasNoObject) return whole;
+  return error(
+      source, "this function takes only '...', so its arguments must have no side effects on the device",
+      "compute them before the call; or if the function only serves the host, list it under 'ignore' "
+      "in {config}");
 }
 
 Expr* BodyImporter::directCall(Function* callee, std::vector<Expr*> arguments, const clang::Expr* source) {
@@ -51,13 +95,18 @@ Expr* BodyImporter::indirectCall(const clang::CallExpr* source) {
   } else {
     operands = {asValue(expr(callee))};
   }
-  llvm::append_range(operands, exprs({source->getArgs(), source->getNumArgs()}));
-  const Type* type = importer_.type(source->getType());
-  const bool isPlace = source->isGLValue() && !source->getType()->isFunctionType();
-  Expr* call =
-      program_.node(ExprKind::IndirectCall, isPlace ? type : program_.unqualified(type), std::move(operands));
-  call->isPlace = isPlace;
-  return call;
+  const Arguments arguments(source->getArgs(), source->getNumArgs());
+  const std::size_t taken = prototypeOf(callee)->getNumParams();
+  return pass(arguments, taken, source, [&](const std::vector<Expr*>& values) {
+    llvm::append_range(operands, values);
+    const Type* type = importer_.type(source->getType());
+    const bool isPlace = source->isGLValue() && !source->getType()->isFunctionType();
+    Expr* call = program_.node(ExprKind::IndirectCall, isPlace ? type : program_.unqualified(type),
+                               std::move(operands));
+    call->isPlace = isPlace;
+    if (taken < arguments.size()) call->text = "...";
+    return call;
+  });
 }
 
 Expr* BodyImporter::call(const clang::CallExpr* source) {
@@ -77,28 +126,7 @@ Expr* BodyImporter::call(const clang::CallExpr* source) {
                           ? nullptr
                           : refuseIgnoredArgument(callee, arguments, source))
     return refusal;
-  // No body that the device runs can get at what stands for `...`.
-  const auto isIntrinsic = [](const Found<clang::FunctionDecl>& twin) {
-    return twin.importer->markings(twin.decl).intrinsic.has_value();
-  };
-  const bool dropsRest = callee->isVariadic() && llvm::none_of(importer_.everywhere(callee), isIntrinsic);
-  const Arguments rest =
-      dropsRest
-          ? arguments.drop_front(callee->getNumParams() + (isa<clang::CXXOperatorCallExpr>(source) ? 1 : 0))
-          : Arguments();
-  Expr* result = callWith(source, callee, arguments.drop_back(rest.size()));
-  for (const clang::Expr* argument : llvm::reverse(rest)) {
-    if (!argument->HasSideEffects(context_)) continue;
-    // It would run before the object is chosen.
-    if (isa<clang::CXXMethodDecl>(callee)) {
-      return error(source,
-                   "what a member function is given for '...' must have no side effects on the device",
-                   "compute the argument before the call, or name a device version of the caller under "
-                   "'replace' in {config}");
-    }
-    result = program_.comma(program_.convert(expr(argument), program_.voidType()), result);
-  }
-  return result;
+  return callWith(source, callee, arguments);
 }
 
 Expr* BodyImporter::callWith(const clang::CallExpr* source, const clang::FunctionDecl* callee,
@@ -109,7 +137,9 @@ Expr* BodyImporter::callWith(const clang::CallExpr* source, const clang::Functio
   if (method == nullptr || !method->isImplicitObjectMemberFunction()) {
     const clang::Expr* ignored = access != nullptr ? access->getBase() : nullptr;
     if (asOperator != nullptr && method != nullptr && method->isStatic()) ignored = takeFirst(arguments);
-    Expr* call = directCall(importer_.function(callee), exprs(arguments), source);
+    Expr* call = pass(arguments, argumentsTaken(callee, arguments), source, [&](std::vector<Expr*> values) {
+      return directCall(importer_.function(callee), std::move(values), source);
+    });
     call->runsRightToLeft = asOperator != nullptr && asOperator->isAssignmentOp();
     return ignored != nullptr ? after(ignored, call) : call;
   }
@@ -137,9 +167,10 @@ Expr* BodyImporter::callWith(const clang::CallExpr* source, const clang::Functio
     return error(source, "write this call of 'operator=' as an assignment");
   }
 
-  std::vector<Expr*> operands = {object};
-  llvm::append_range(operands, exprs(arguments));
-  Expr* call = directCall(importer_.function(method), std::move(operands), source);
+  Expr* call = pass(arguments, argumentsTaken(callee, arguments), source, [&](std::vector<Expr*> values) {
+    values.insert(values.begin(), object);
+    return directCall(importer_.function(method), std::move(values), source);
+  });
   if (!call->is(ExprKind::Call)) return call;
   if (method->isVirtual() && (access == nullptr || !access->hasQualifier()))
     call->kind = ExprKind::VirtualCall;

@@ -318,18 +318,8 @@ void Importer::define(Function& function, const clang::FunctionDecl* decl) {
     function.problem = program.add(*conflict);
     return;
   }
-  const auto startsList = [](const clang::Stmt* part) {
-    const auto* call = dyn_cast<clang::CallExpr>(part);
-    return call != nullptr && call->getDirectCallee() != nullptr &&
-           simpleName(call->getDirectCallee()).ends_with("va_start");
-  };
-  if (decl->isVariadic() && !unit->isLibrary(decl) &&
-      (!found || anyPart(found.decl->getBody(), startsList))) {
-    function.problem =
-        program.add(Diagnostic{{},
-                               quote(function.displayName) + " takes '...', which device functions cannot",
-                               {{{}, "use a parameter pack; or " + adviceToIgnore(function.displayName)}},
-                               adviceToIgnore(function.displayName)});
+  if (decl->isVariadic() && !unit->isLibrary(decl) && (!found || readsRest(found.decl->getBody()))) {
+    function.problem = program.add(lackOfRest(*this, function, static_cast<bool>(found)));
     return;
   }
   if (found) {

@@ -1,5 +1,6 @@
 #include "frontend/import/dropped_writes.hpp"
 
+#include <llvm/Support/Regex.h>
 #include <llvm/Support/SaveAndRestore.h>
 
 #include "frontend/clang_versions.hpp"
@@ -18,12 +19,31 @@ enum class Reach : std::uint8_t { None, MayPointTo, Is };
 Reach followed(Reach pointer) { return pointer == Reach::None ? Reach::None : Reach::Is; }
 Reach copied(Reach value) { return std::min(value, Reach::MayPointTo); }
 
+/// The types among the template arguments of a class.
+std::vector<clang::QualType> typeArgumentsOf(const clang::CXXRecordDecl* record) {
+  std::vector<clang::QualType> types;
+  const auto* instance = llvm::dyn_cast_or_null<clang::ClassTemplateSpecializationDecl>(record);
+  if (instance == nullptr) return types;
+  for (const clang::TemplateArgument& argument : instance->getTemplateArgs().asArray()) {
+    const bool isPack = argument.getKind() == clang::TemplateArgument::Pack;
+    for (const clang::TemplateArgument& each : isPack ? argument.pack_elements() : llvm::ArrayRef(argument)) {
+      if (each.getKind() == clang::TemplateArgument::Type) types.push_back(each.getAsType());
+    }
+  }
+  return types;
+}
+
 bool mayHoldPointers(clang::QualType type) {
   const LibraryClass kind = classify(type);
   const clang::CXXRecordDecl* record = type->getAsCXXRecordDecl();
+  if (kind == LibraryClass::Vector || hasNodes(kind)) {
+    return llvm::any_of(typeArgumentsOf(record), [](clang::QualType element) {
+      return element->isPointerType() ||
+             llvm::is_contained({LibraryClass::SmartPointer, LibraryClass::Span}, classify(element));
+    });
+  }
   // A lambda's body is examined where the lambda is passed.
   return !type->isArithmeticType() && !type->isEnumeralType() && !type->isFunctionPointerType() &&
-         kind != LibraryClass::Vector && !hasNodes(kind) &&
          (record == nullptr || (!record->isLambda() && simpleName(record) != "basic_string"));
 }
 
@@ -73,11 +93,32 @@ std::optional<Call> callIn(const clang::Stmt* code) {
   Call parts{call->getDirectCallee(), nullptr, {call->getArgs(), call->getNumArgs()}};
   if (const auto* member = dyn_cast<clang::CXXMemberCallExpr>(call))
     parts.object = member->getImplicitObjectArgument();
+  // In a generic lambda, the object is still part of what is called.
+  if (call->isTypeDependent()) return Call{nullptr, call->getCallee(), parts.arguments};
   if (isa<clang::CXXOperatorCallExpr>(call) && llvm::isa_and_nonnull<clang::CXXMethodDecl>(parts.callee)) {
     parts.object = parts.arguments.front();
     parts.arguments = parts.arguments.drop_front();
   }
   return parts;
+}
+
+/// Whether it stores through what it is given for `...`, as scanf does, and printf with %n.
+bool storesThroughRest(const Call& call) {
+  static const llvm::Regex kCount("(^|[^%])(%%)*%[0-9$]*[hlqjzt]*n");
+  return simpleName(call.callee).ends_with("scanf") ||
+         llvm::any_of(call.arguments, [](const clang::Expr* argument) {
+           const auto* format = dyn_cast<clang::StringLiteral>(argument->IgnoreParenImpCasts());
+           return format != nullptr && kCount.match(format->getBytes());
+         });
+}
+
+bool mayMoveFrom(const clang::FunctionDecl& callee, const std::vector<Reach>& arguments) {
+  return llvm::any_of(llvm::zip(callee.parameters(), arguments), [&](const auto& pair) {
+    const clang::QualType type = std::get<0>(pair)->getType();
+    return std::get<1>(pair) == Reach::Is && type->isRValueReferenceType() &&
+           !type->getPointeeType().isConstQualified() &&
+           !type->getPointeeType().isTriviallyCopyableType(callee.getASTContext());
+  });
 }
 
 /// Follows one argument through the bodies that it gets to, without regard to the order of statements.
@@ -88,13 +129,7 @@ class WriteFinder {
 
   /// `use` is a call, a construction or an aggregate.
   bool writes(const clang::Expr* use, const clang::Expr* argument) {
-    const auto isWritingLambda = [&](const clang::Stmt* part) {
-      const auto* value = dyn_cast<clang::Expr>(part);
-      const clang::CXXRecordDecl* record =
-          value != nullptr ? value->getType()->getAsCXXRecordDecl() : nullptr;
-      return record != nullptr && record->isLambda() && writesCaptures(*record);
-    };
-    if (anyPart(argument, isWritingLambda)) return true;
+    if (passesWritingLambda(argument)) return true;
     startsAtCaller_ = true;
     const std::optional<Call> call = callIn(use);
     if (!call) return isKeptBy(*use, argument);
@@ -102,7 +137,7 @@ class WriteFinder {
     for (const clang::Expr* each : call->arguments)
       arguments.push_back(each == argument ? reachOf(argument) : Reach::None);
     startsAtCaller_ = false;
-    return writesThrough(call->callee, Reach::None, arguments);
+    return writesThrough(*call, Reach::None, arguments);
   }
 
  private:
@@ -116,14 +151,34 @@ class WriteFinder {
     return mayHoldPointers(variable->getType()) && raise(variable, copied(value));
   }
 
+  bool passesWritingLambda(const clang::Stmt* part) {
+    const auto* value = llvm::dyn_cast_or_null<clang::Expr>(part);
+    if (value == nullptr || value->getType().isNull()) return false;
+    return holdsWritingLambda(value->getType()) ||
+           (mayHoldPointers(value->getType()) &&
+            llvm::any_of(value->children(),
+                         [&](const clang::Stmt* inner) { return passesWritingLambda(inner); }));
+  }
+
+  bool holdsWritingLambda(clang::QualType type) {
+    const clang::CXXRecordDecl* record =
+        type.getNonReferenceType()->getPointeeOrArrayElementType()->getAsCXXRecordDecl();
+    if (record != nullptr && record->isLambda()) return writesCaptures(*record);
+    return llvm::any_of(typeArgumentsOf(record),
+                        [&](clang::QualType part) { return holdsWritingLambda(part); });
+  }
+
   bool writesCaptures(const clang::CXXRecordDecl& closure) {
     const clang::CXXMethodDecl* body = closure.getLambdaCallOperator();
+    if (!closures_.insert(&closure).second) return false;
     for (const clang::LambdaCapture& capture : closure.captures()) {
+      if (capture.capturesVariable() && holdsWritingLambda(capture.getCapturedVar()->getType())) return true;
       const bool isShared = capture.getCaptureKind() == clang::LCK_ByRef;
       if (capture.capturesVariable() && (isShared || mayHoldPointers(capture.getCapturedVar()->getType())))
         raise(capture.getCapturedVar(), isShared ? Reach::Is : Reach::MayPointTo);
     }
-    return raise(body, Reach::Is) && writesIn(*importer_, *body);
+    raise(body, Reach::Is);
+    return writesIn(*importer_, *body);
   }
 
   Reach reachOf(const clang::Expr* value) {
@@ -132,11 +187,12 @@ class WriteFinder {
     if (const auto* named = dyn_cast<clang::DeclRefExpr>(value)) {
       const auto* variable = dyn_cast<clang::VarDecl>(named->getDecl());
       if (const auto* part = dyn_cast<clang::BindingDecl>(named->getDecl()))
-        return reachOf(part->getBinding());
+        return std::max(reaches_[part], reachOf(part->getBinding()));
       if (variable == nullptr || variable->hasGlobalStorage()) return Reach::None;
       return startsAtCaller_ ? Reach::Is : reaches_[variable];
     }
-    if (isa<clang::CXXThisExpr>(value))
+    const auto* unresolved = dyn_cast<clang::UnresolvedMemberExpr>(value);
+    if (isa<clang::CXXThisExpr>(value) || (unresolved != nullptr && unresolved->isImplicitAccess()))
       return startsAtCaller_ ? Reach::MayPointTo : copied(reaches_[function_]);
     Reach parts = Reach::None;
     for (const clang::Stmt* part : value->children())
@@ -211,33 +267,62 @@ class WriteFinder {
     for (const clang::Expr* argument : call->arguments) arguments.push_back(reachOf(argument));
     const Reach object = reachOf(call->object);
     const bool isPointer = call->object != nullptr && call->object->getType()->isPointerType();
-    return writesThrough(call->callee, isPointer ? followed(object) : object, arguments);
+    return writesThrough(*call, isPointer ? followed(object) : object, arguments);
   }
 
-  bool writesThrough(const clang::FunctionDecl* callee, Reach object, const std::vector<Reach>& arguments) {
+  bool writesThrough(const Call& call, Reach object, const std::vector<Reach>& arguments) {
     if (object == Reach::None && llvm::count(arguments, Reach::None) == std::ssize(arguments)) return false;
+    const clang::FunctionDecl* callee = call.callee;
     if (callee == nullptr) return true;
     // Such as std::forward, whose result is followed.
     if (callee->isInStdNamespace() && callee->getBuiltinID() != 0 && callee->getNumParams() == 1)
       return false;
-    const bool passesMore =
-        callee->isVariadic() && llvm::any_of(llvm::drop_begin(arguments, callee->getNumParams()),
-                                             [](Reach reach) { return reach != Reach::None; });
-    if (passesMore && simpleName(callee).ends_with("scanf")) return true;
+    if (passesMore(*callee, arguments) && storesThroughRest(call)) return true;
     const auto* method = dyn_cast<clang::CXXMethodDecl>(callee);
     const bool isLibrary = importer_->unit->isLibrary(callee);
-    if (isa<clang::CXXConstructorDecl>(callee) && (isLibrary || callee->isDefaulted())) return false;
+    if (isa<clang::CXXConstructorDecl>(callee) && (isLibrary || callee->isDefaulted()))
+      return mayMoveFrom(*callee, arguments);
+    if (method != nullptr && method->isVirtual())
+      return signatureAllowsWriting(*callee, object, arguments) ||
+             anyOverriderWrites(*method, object, arguments);
+    if (method != nullptr && object != Reach::None && holdsWritingLambda(tagType(method->getParent())))
+      return true;
     Found<clang::ValueDecl> definition{importer_, callee->getDefinition()};
     if (!isLibrary && !definition) definition = findDefinition(importer_->everywhere(callee)).found;
     // The library's classes are known by what they promise, since their bodies write their own pointers.
-    if (!definition || callee->isTrivial() || (method != nullptr && (isLibrary || method->isVirtual())))
+    if (!definition || callee->isTrivial() || (method != nullptr && isLibrary))
       return signatureAllowsWriting(*callee, object, arguments);
+    return bodyWrites(definition, object, arguments);
+  }
+
+  static bool passesMore(const clang::FunctionDecl& callee, const std::vector<Reach>& arguments) {
+    return callee.isVariadic() && llvm::any_of(llvm::drop_begin(arguments, callee.getNumParams()),
+                                               [](Reach reach) { return reach != Reach::None; });
+  }
+
+  bool bodyWrites(Found<clang::ValueDecl> definition, Reach object, const std::vector<Reach>& arguments) {
     const clang::FunctionDecl* body = definition.decl->getAsFunction();
     bool isNew = raise(body, object);
-    isNew |= passesMore && variadic_.insert(body).second;
+    isNew |= passesMore(*body, arguments) && variadic_.insert(body).second;
     for (const auto [parameter, argument] : llvm::zip(body->parameters(), arguments))
       isNew |= hold(parameter, argument);
     return isNew && writesIn(*definition.importer, *body);
+  }
+
+  /// A const one may still write a mutable member, or through a pointer.
+  bool anyOverriderWrites(const clang::CXXMethodDecl& method, Reach object,
+                          const std::vector<Reach>& arguments) {
+    if (!importer_->unit->isLibrary(&method)) importer_->want(Topic::Implementations, method.getParent());
+    for (const auto [home, twin] : importer_->everywhere(&method)) {
+      for (const clang::CXXRecordDecl* record : home->index.classes) {
+        const clang::CXXMethodDecl* overrider = twin->getCorrespondingMethodDeclaredInClass(record);
+        if (overrider == nullptr || home->unit->isLibrary(overrider)) continue;
+        const Found<clang::ValueDecl> definition =
+            findDefinition(home->everywhere<clang::FunctionDecl>(overrider)).found;
+        if (definition && bodyWrites(definition, object, arguments)) return true;
+      }
+    }
+    return false;
   }
 
   bool signatureAllowsWriting(const clang::FunctionDecl& callee, Reach object,
@@ -245,11 +330,16 @@ class WriteFinder {
     const auto* method = dyn_cast<clang::CXXMethodDecl>(&callee);
     const bool isLibrary = importer_->unit->isLibrary(&callee);
     if (method != nullptr && object != Reach::None) {
-      if (classify(method->getParent()) == LibraryClass::Function &&
-          method->getOverloadedOperator() == clang::OO_Call)
-        return true;
-      if (object == Reach::Is && !method->isConst() && !(isLibrary && isAccessor(*method))) return true;
+      const clang::CXXRecordDecl& owner = *method->getParent();
+      const bool isStandard = isLibrary && isOfToolchain(owner);
+      // Such as std::function and what std::bind returns.
+      if (isStandard && method->getOverloadedOperator() == clang::OO_Call && !owner.isEmpty()) return true;
+      // Another library's object may be a view, whose copy writes the same data.
+      const bool isShared = object == Reach::Is || (isLibrary && !isStandard);
+      if (isShared && !method->isConst() && !(isLibrary && isAccessor(*method))) return true;
+      if (object == Reach::Is && !isStandard && !method->isVirtual() && owner.hasMutableFields()) return true;
     }
+    if (mayMoveFrom(callee, arguments)) return true;
     if (method != nullptr && method->isTrivial() && method->getOverloadedOperator() == clang::OO_Equal &&
         arguments[0] != Reach::None && holdsWriteAccess(tagType(method->getParent())) && !isLibrary)
       return true;
@@ -268,12 +358,18 @@ class WriteFinder {
   Importer* importer_;
   llvm::function_ref<bool(const clang::Expr*)> servesHost_;
   const clang::FunctionDecl* function_ = nullptr;
+  std::set<const clang::Decl*> closures_;        // that have been examined
   std::set<const clang::Decl*> variadic_;        // the functions that have been given the data under `...`
   bool startsAtCaller_ = false;                  // all of whose variables are its data
   std::map<const clang::Decl*, Reach> reaches_;  // of variables, and of the objects of member functions
 };
 
 }  // namespace
+
+bool isOfToolchain(const clang::Decl& decl) {
+  const clang::SourceManager& sources = decl.getASTContext().getSourceManager();
+  return decl.getLocation().isInvalid() || isToolchainHeader(sources, sources.getFileLoc(decl.getLocation()));
+}
 
 bool isAccessor(const clang::CXXMethodDecl& method) {
   return llvm::any_of(method.getParent()->lookup(method.getDeclName()), [&](const clang::NamedDecl* decl) {

@@ -5,6 +5,9 @@
 
 namespace inlay::frontend {
 
+/// Of the compiler, or of the C or C++ library. Another library may keep state behind `const`.
+bool isOfToolchain(const clang::Decl& decl);
+
 /// A library's member function that only hands out a part, as its const twin does.
 bool isAccessor(const clang::CXXMethodDecl& method);
 

@@ -32,7 +32,7 @@ bool mayJump(const clang::Stmt* code, bool isInLoop, bool isInSwitch,
 /// What the name of a function without a body says went wrong.
 std::string reasonIn(llvm::StringRef name) {
   name.consume_front("__builtin_");
-  if (name.consume_front("__throw_")) return "threw 'std::" + name.str() + "'";
+  if (name.consume_front("__throw_")) return "threw 'std::" + name.split("_fmt").first.str() + "'";
   if (name == "key_missing") return "a key is not in the map, and the device cannot insert it";
   return name == "index_out_of_range" ? "threw 'std::out_of_range'" : "called " + quote(name);
 }

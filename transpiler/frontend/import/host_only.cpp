@@ -50,6 +50,32 @@ Diagnostic lackOfStream(const std::string& ignorable, bool isOutput) {
           adviceToIgnore(ignorable)};
 }
 
+bool readsRest(const clang::Stmt* body) {
+  return anyPart(body, [](const clang::Stmt* part) {
+    const auto* call = llvm::dyn_cast<clang::CallExpr>(part);
+    return call != nullptr && call->getDirectCallee() != nullptr &&
+           simpleName(call->getDirectCallee()).ends_with("va_start");
+  });
+}
+
+Diagnostic lackOfRest(Importer& importer, const Function& function, bool hasBody) {
+  const std::string text = quote(function.displayName) +
+                           (hasBody ? " reads what it is given for '...', which device functions cannot"
+                                    : " has no body in the sources");
+  const bool isReplacement = llvm::any_of(importer.configured, [&](const auto& entry) {
+    const Found<clang::FunctionDecl>& replacement = entry.second.replacement;
+    return replacement && replacement.importer->function(replacement.decl) == &function;
+  });
+  if (isReplacement)
+    return {
+        function.location, text, {{{}, "give the replacement a body that uses only the named parameters"}}};
+  const std::string advice = adviceToIgnore(function.displayName);
+  return {{},
+          text,
+          {{{}, advice + "; or name a version that uses only the named parameters under 'replace'"}},
+          advice};
+}
+
 Diagnostic missingBody(const Function& function, const clang::FunctionDecl* decl, bool isLibrary) {
   // Users know a library's class, but not its private functions.
   const bool isInternal = isLibrary && function.parent != nullptr && simpleName(decl).starts_with('_');

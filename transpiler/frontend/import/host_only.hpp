@@ -13,6 +13,11 @@ Diagnostic lackOfOutput(const std::string& name, const std::string& ignorable);
 
 Diagnostic lackOfStream(const std::string& ignorable, bool isOutput);
 
+/// Whether it gets at what stands for `...`.
+bool readsRest(const clang::Stmt* body);
+
+Diagnostic lackOfRest(Importer& importer, const Function& function, bool hasBody);
+
 Diagnostic missingBody(const Function& function, const clang::FunctionDecl* decl, bool isLibrary);
 
 }  // namespace inlay::frontend

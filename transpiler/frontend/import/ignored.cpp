@@ -118,6 +118,14 @@ bool cannotChangeArguments(const clang::FunctionDecl& callee, const clang::Expr*
          });
 }
 
+/// Whether an operand is such as `std::move(text)`, and no temporary.
+bool movesFromObject(const clang::Expr* call) {
+  return llvm::any_of(call->children(), [](const clang::Stmt* part) {
+    const auto* operand = llvm::cast<clang::Expr>(part);
+    return operand->isXValue() && isa<clang::CallExpr, clang::ExplicitCastExpr>(operand->IgnoreParens());
+  });
+}
+
 /// Whether a function of the standard library may throw because of its operands' values, or runs the user's
 /// code though it is const.
 bool checksOrCalls(const clang::FunctionDecl& callee, const clang::Expr* call) {
@@ -131,17 +139,12 @@ bool checksOrCalls(const clang::FunctionDecl& callee, const clang::Expr* call) {
          llvm::is_contained({"at", "value", "test", "to_ulong", "to_ullong"}, name);
 }
 
-/// Whether a call does nothing but give a value, as the standard library's clocks and strings do. Another
-/// library may keep state behind `const`.
+/// Whether a call does nothing but give a value, as the standard library's clocks and strings do.
 bool onlyGivesValue(Importer& importer, const clang::FunctionDecl& callee, const clang::Expr* call) {
-  const clang::SourceManager& sources = importer.context().getSourceManager();
-  const clang::SourceLocation place = sources.getFileLoc(callee.getLocation());
-  if (!importer.unit->isLibrary(&callee) || (place.isValid() && !isToolchainHeader(sources, place)))
-    return false;
-  // Such as a generator of random numbers.
-  if (isInlays(&callee) || importer.markings(&callee).replacement) return false;
-  return cannotChangeArguments(callee, call) && !checksOrCalls(callee, call) && !callee.isNoReturn() &&
-         callee.getBuiltinID() != clang::Builtin::BIprintf;
+  // A replacement may be a generator of random numbers.
+  if (!isOfToolchain(callee) || isInlays(&callee) || importer.markings(&callee).replacement) return false;
+  return cannotChangeArguments(callee, call) && !movesFromObject(call) && !checksOrCalls(callee, call) &&
+         !callee.isNoReturn() && callee.getBuiltinID() != clang::Builtin::BIprintf;
 }
 
 }  // namespace
@@ -329,11 +332,23 @@ Expr* BodyImporter::discarded(const clang::Expr* source) {
 }
 
 Expr* BodyImporter::neededThoughIgnored(const clang::Expr* source, const std::string& name) {
+  const auto nameToIgnore = [&](const clang::CXXRecordDecl* record) {
+    return isOutputStream(record) ? "std::ostream" : importer_.displayName(record);
+  };
   const clang::FunctionDecl* giver = calleeOf(source);
   const bool isGiven = giver != nullptr && !importer_.unit->isLibrary(giver) && !isIgnoredUse(source);
-  const std::string advice =
-      isGiven ? adviceToIgnore(importer_.displayName(giver))
-              : "if that value is only passed to a function that serves the host, list the function too";
+  const clang::CXXRecordDecl* record =
+      source->getType()->getPointeeOrArrayElementType()->getAsCXXRecordDecl();
+  std::string advice =
+      "if that value is only passed to a function that serves the host, list the function too";
+  if (isGiven) {
+    advice = adviceToIgnore(importer_.displayName(giver));
+  } else if (record != nullptr && giver == nullptr && source->getType()->isPointerType()) {
+    advice = "to keep the tests of a pointer, list its class " + quote(nameToIgnore(record)) +
+             " in its place; or " + advice;
+  } else if (record != nullptr && giver != nullptr && !importer_.isIgnored(tagType(record))) {
+    advice = adviceToIgnore(nameToIgnore(record));
+  }
   return error(source, {{},
                         name + " is listed under 'ignore', but this code needs a value from it",
                         {{{},

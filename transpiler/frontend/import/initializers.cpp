@@ -149,8 +149,10 @@ Expr* BodyImporter::construct(const clang::CXXConstructExpr* source, clang::Qual
     return program_.load(asPlace(expr(only)));
   if (only != nullptr && fillsPlainOptional(importer_, type, only))
     return optionalWith(program_, imported, program_.load(asPlace(expr(only))));
-  return callConstructor(constructor, source->getConstructionKind(), isZeroed,
-                         exprs({source->getArgs(), source->getNumArgs()}), source);
+  const Arguments arguments(source->getArgs(), source->getNumArgs());
+  return pass(arguments, argumentsTaken(constructor, arguments), source, [&](std::vector<Expr*> values) {
+    return callConstructor(constructor, source->getConstructionKind(), isZeroed, std::move(values), source);
+  });
 }
 
 Expr* BodyImporter::callConstructor(const clang::CXXConstructorDecl* constructor,
