@@ -315,6 +315,43 @@ INLAY_ENTRY_POINT int f(Model& model, int x) {
         self.write("inlay.yaml", "ignore: [stats, Stats, std::ostream]\n")
         self.inlay("a.cpp", "-c", "inlay.yaml")
 
+    def test_logs_behind_an_interface_or_a_pointer_go_by_following_the_advice(self) -> None:
+        self.write(
+            "a.cpp",
+            """#include <inlay/runtime.hpp>
+#include <iostream>
+struct Sink { virtual void log(const char*) const = 0; };
+struct Console : Sink { void log(const char* text) const override { std::clog << text; } };
+struct Point { int x; };
+std::ostream& operator<<(std::ostream& out, const Point& point) { return out << point.x; }
+void trace(const char*, int) {}
+void (*hook)(const char*, int) = trace;
+void silence() { hook = nullptr; }
+INLAY_ENTRY_POINT int f(const Sink& sink, Point point) {
+  sink.log("start");
+  std::clog << point << "\\n";
+  const char* name = "x";
+  if (hook) hook(name, point.x);
+  return point.x;
+}
+int main() { return inlay::launch<f>(Console(), Point{5}); }
+""",
+        )
+        self.write("inlay.yaml", "ignore: [std::clog, Console, hook]\n")
+        errors = self.inlay("a.cpp", "-c", "inlay.yaml", status=1).stderr
+        self.assertEqual(re.findall("if '(.*)' only serves", errors), ["Sink::log"], errors)
+        self.write("inlay.yaml", "ignore: [std::clog, Sink::log, hook]\n")
+        self.inlay("a.cpp", "-c", "inlay.yaml", "-o", "k.cu", "--glue", "glue.cpp")
+        self.run_here(self.build("glue.cpp"), status=5)
+
+    def test_warns_that_a_pure_virtual_function_is_replaced_in_vain(self) -> None:
+        self.write(
+            "a.cpp",
+            "struct Sink { virtual void log() = 0; };\nvoid quiet(Sink&) {}\nvoid f() {}\n",
+        )
+        self.write("inlay.yaml", "entry_points: [f]\nreplace: {Sink::log: quiet}\n")
+        self.assertIn("is pure virtual", self.inlay("a.cpp", "-c", "inlay.yaml").stderr)
+
     def test_ignores_functions_and_objects_behind_pointers(self) -> None:
         self.write(
             "a.cpp",

@@ -295,6 +295,10 @@ void Importer::define(Function& function, const clang::FunctionDecl* decl) {
         function.body[0]->sharing = Sharing::Critical;
       return;
     }
+    if (const std::optional<Diagnostic> problem = reachedThoughIgnored(*importer, twin)) {
+      function.problem = program.add(*problem);
+      return;
+    }
     if (!marked.intrinsic) continue;
     function.intrinsic = marked.intrinsic;
     if (isMathFunction(function)) function.intrinsic = builtinIntrinsic(function.intrinsic->text);

@@ -5,6 +5,7 @@
 
 #include "frontend/clang_versions.hpp"
 #include "frontend/import/linking.hpp"
+#include "frontend/import/write_access.hpp"
 #include "frontend/library/library.hpp"
 
 namespace inlay::frontend {
@@ -18,51 +19,6 @@ enum class Reach : std::uint8_t { None, MayPointTo, Is };
 
 Reach followed(Reach pointer) { return pointer == Reach::None ? Reach::None : Reach::Is; }
 Reach copied(Reach value) { return std::min(value, Reach::MayPointTo); }
-
-/// The types among the template arguments of a class.
-std::vector<clang::QualType> typeArgumentsOf(const clang::CXXRecordDecl* record) {
-  std::vector<clang::QualType> types;
-  const auto* instance = llvm::dyn_cast_or_null<clang::ClassTemplateSpecializationDecl>(record);
-  if (instance == nullptr) return types;
-  for (const clang::TemplateArgument& argument : instance->getTemplateArgs().asArray()) {
-    const bool isPack = argument.getKind() == clang::TemplateArgument::Pack;
-    for (const clang::TemplateArgument& each : isPack ? argument.pack_elements() : llvm::ArrayRef(argument)) {
-      if (each.getKind() == clang::TemplateArgument::Type) types.push_back(each.getAsType());
-    }
-  }
-  return types;
-}
-
-bool mayHoldPointers(clang::QualType type) {
-  const LibraryClass kind = classify(type);
-  const clang::CXXRecordDecl* record = type->getAsCXXRecordDecl();
-  if (kind == LibraryClass::Vector || hasNodes(kind)) {
-    return llvm::any_of(typeArgumentsOf(record), [](clang::QualType element) {
-      return element->isPointerType() ||
-             llvm::is_contained({LibraryClass::SmartPointer, LibraryClass::Span}, classify(element));
-    });
-  }
-  // A lambda's body is examined where the lambda is passed.
-  return !type->isArithmeticType() && !type->isEnumeralType() && !type->isFunctionPointerType() &&
-         (record == nullptr || (!record->isLambda() && simpleName(record) != "basic_string"));
-}
-
-bool allowsWriting(clang::QualType parameter) {
-  const clang::QualType value = parameter.getNonReferenceType();
-  if (classify(value) == LibraryClass::Span) return !elementOf(value).isConstQualified();
-  return classify(value) == LibraryClass::Function ||
-         ((parameter->isPointerType() || parameter->isLValueReferenceType()) &&
-          !parameter->getPointeeType().isConstQualified());
-}
-
-bool holdsWriteAccess(clang::QualType type) {
-  const clang::CXXRecordDecl* record = type->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
-  if (record == nullptr || classify(record) == LibraryClass::Span) return allowsWriting(type);
-  // A function's target is examined where it is passed.
-  return mayHoldPointers(type) && classify(record) != LibraryClass::Function &&
-         llvm::any_of(record->fields(),
-                      [](const clang::FieldDecl* field) { return holdsWriteAccess(field->getType()); });
-}
 
 /// What it adds to a variable of its caller is a time, which no two runs share.
 bool isTimer(Importer& importer, const clang::CXXRecordDecl& record) {
@@ -105,7 +61,7 @@ std::optional<Call> callIn(const clang::Stmt* code) {
 /// Whether it stores through what it is given for `...`, as scanf does, and printf with %n.
 bool storesThroughRest(const Call& call) {
   static const llvm::Regex kCount("(^|[^%])(%%)*%[0-9$]*[hlqjzt]*n");
-  return simpleName(call.callee).ends_with("scanf") ||
+  return (call.callee != nullptr && simpleName(call.callee).ends_with("scanf")) ||
          llvm::any_of(call.arguments, [](const clang::Expr* argument) {
            const auto* format = dyn_cast<clang::StringLiteral>(argument->IgnoreParenImpCasts());
            return format != nullptr && kCount.match(format->getBytes());
@@ -127,12 +83,15 @@ class WriteFinder {
   WriteFinder(Importer& importer, llvm::function_ref<bool(const clang::Expr*)> servesHost)
       : importer_(&importer), servesHost_(servesHost) {}
 
-  /// `use` is a call, a construction or an aggregate.
   bool writes(const clang::Expr* use, const clang::Expr* argument) {
     if (passesWritingLambda(argument)) return true;
     startsAtCaller_ = true;
     const std::optional<Call> call = callIn(use);
     if (!call) return isKeptBy(*use, argument);
+    const auto isIgnored = [&](clang::QualType type) { return importer_->isIgnored(type); };
+    if (reachOf(call->object) != Reach::None && !isa<clang::CXXOperatorCallExpr>(use) &&
+        isWritingCallable(argument->getType(), isIgnored))
+      return true;
     std::vector<Reach> arguments;
     for (const clang::Expr* each : call->arguments)
       arguments.push_back(each == argument ? reachOf(argument) : Reach::None);
@@ -178,7 +137,16 @@ class WriteFinder {
         raise(capture.getCapturedVar(), isShared ? Reach::Is : Reach::MayPointTo);
     }
     raise(body, Reach::Is);
-    return writesIn(*importer_, *body);
+    const llvm::SaveAndRestore<const clang::FunctionDecl*> current(function_, body);
+    return writesIn(*importer_, *body) || returnsAccess(*body);
+  }
+
+  /// What a lambda's caller does with the result is not followed.
+  bool returnsAccess(const clang::CXXMethodDecl& lambda) {
+    return anyPart(lambda.getBody(), [&](const clang::Stmt* part) {
+      const auto* result = dyn_cast<clang::ReturnStmt>(part);
+      return result != nullptr && escapes(result->getRetValue(), lambda.getReturnType());
+    });
   }
 
   Reach reachOf(const clang::Expr* value) {
@@ -259,6 +227,8 @@ class WriteFinder {
     if (const auto* list = dyn_cast<clang::InitListExpr>(code);
         list != nullptr && list->getType().isDestructedType() != 0)
       return llvm::any_of(list->inits(), [&](const clang::Expr* member) { return isKeptBy(*list, member); });
+    if (const auto* lambda = dyn_cast<clang::LambdaExpr>(code))
+      return returnsAccess(*lambda->getCallOperator());
     if (isa<clang::VAArgExpr>(code))
       return !variadic_.empty() && allowsWriting(llvm::cast<clang::Expr>(code)->getType());
     const std::optional<Call> call = callIn(code);
@@ -273,7 +243,7 @@ class WriteFinder {
   bool writesThrough(const Call& call, Reach object, const std::vector<Reach>& arguments) {
     if (object == Reach::None && llvm::count(arguments, Reach::None) == std::ssize(arguments)) return false;
     const clang::FunctionDecl* callee = call.callee;
-    if (callee == nullptr) return true;
+    if (callee == nullptr) return object != Reach::None || mayWriteUnseen(call, arguments);
     // Such as std::forward, whose result is followed.
     if (callee->isInStdNamespace() && callee->getBuiltinID() != 0 && callee->getNumParams() == 1)
       return false;
@@ -287,12 +257,40 @@ class WriteFinder {
              anyOverriderWrites(*method, object, arguments);
     if (method != nullptr && object != Reach::None && holdsWritingLambda(tagType(method->getParent())))
       return true;
+    // A mutable lambda's own copies are state that its next call sees.
+    if (object == Reach::Is && method != nullptr && method->getParent()->isLambda() && !method->isConst())
+      return true;
     Found<clang::ValueDecl> definition{importer_, callee->getDefinition()};
     if (!isLibrary && !definition) definition = findDefinition(importer_->everywhere(callee)).found;
+    if (!definition && !callee->isTrivial() && !isOfToolchain(*callee) && (method == nullptr || !isLibrary) &&
+        mayWriteUnseen(*callee, object, arguments))
+      return true;
     // The library's classes are known by what they promise, since their bodies write their own pointers.
     if (!definition || callee->isTrivial() || (method != nullptr && isLibrary))
       return signatureAllowsWriting(*callee, object, arguments);
     return bodyWrites(definition, object, arguments);
+  }
+
+  /// Of a call through a pointer, or one that a generic lambda has yet to resolve.
+  static bool mayWriteUnseen(const Call& call, const std::vector<Reach>& arguments) {
+    return storesThroughRest(call) ||
+           llvm::any_of(llvm::zip(call.arguments, arguments), [](const auto& pair) {
+             const auto& [argument, reach] = pair;
+             const clang::QualType type = argument->getType();
+             return reach != Reach::None &&
+                    (argument->isTypeDependent() || mayLetWrite(type) ||
+                     (argument->isGLValue() && reach == Reach::Is && !type.isConstQualified()));
+           });
+  }
+
+  static bool mayWriteUnseen(const clang::FunctionDecl& callee, Reach object,
+                             const std::vector<Reach>& arguments) {
+    const auto* method = dyn_cast<clang::CXXMethodDecl>(&callee);
+    if (method != nullptr && object != Reach::None && holdsWriteAccess(tagType(method->getParent())))
+      return true;
+    return llvm::any_of(llvm::zip(callee.parameters(), arguments), [](const auto& pair) {
+      return std::get<1>(pair) != Reach::None && mayLetWrite(std::get<0>(pair)->getType());
+    });
   }
 
   static bool passesMore(const clang::FunctionDecl& callee, const std::vector<Reach>& arguments) {
@@ -319,7 +317,9 @@ class WriteFinder {
         if (overrider == nullptr || home->unit->isLibrary(overrider)) continue;
         const Found<clang::ValueDecl> definition =
             findDefinition(home->everywhere<clang::FunctionDecl>(overrider)).found;
-        if (definition && bodyWrites(definition, object, arguments)) return true;
+        if (definition ? bodyWrites(definition, object, arguments)
+                       : !overrider->isPureVirtual() && mayWriteUnseen(*overrider, object, arguments))
+          return true;
       }
     }
     return false;
@@ -366,24 +366,14 @@ class WriteFinder {
 
 }  // namespace
 
-bool isOfToolchain(const clang::Decl& decl) {
-  const clang::SourceManager& sources = decl.getASTContext().getSourceManager();
-  return decl.getLocation().isInvalid() || isToolchainHeader(sources, sources.getFileLoc(decl.getLocation()));
-}
-
-bool isAccessor(const clang::CXXMethodDecl& method) {
-  return llvm::any_of(method.getParent()->lookup(method.getDeclName()), [&](const clang::NamedDecl* decl) {
-    const auto* twin = llvm::dyn_cast_or_null<clang::CXXMethodDecl>(decl->getAsFunction());
-    return twin != nullptr && twin->isConst() && twin->getNumParams() == method.getNumParams() &&
-           !twin->getReturnType()->isVoidType();
-  });
-}
-
 const clang::Expr* writtenArgument(Importer& importer, const clang::Expr* use,
                                    llvm::function_ref<bool(const clang::Expr*)> servesHost) {
   const auto* aggregate = dyn_cast<clang::InitListExpr>(use);
   llvm::ArrayRef<const clang::Expr*> arguments = callIn(use).value_or(Call()).arguments;
   if (aggregate != nullptr) arguments = aggregate->inits();
+  const auto* store = dyn_cast<clang::BinaryOperator>(use);
+  const clang::Expr* stored = store != nullptr ? store->getRHS() : nullptr;
+  if (stored != nullptr) arguments = stored;
   const auto* found = llvm::find_if(arguments, [&](const clang::Expr* argument) {
     return WriteFinder(importer, servesHost).writes(use, argument);
   });

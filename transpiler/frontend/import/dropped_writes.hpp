@@ -5,15 +5,9 @@
 
 namespace inlay::frontend {
 
-/// Of the compiler, or of the C or C++ library. Another library may keep state behind `const`.
-bool isOfToolchain(const clang::Decl& decl);
-
-/// A library's member function that only hands out a part, as its const twin does.
-bool isAccessor(const clang::CXXMethodDecl& method);
-
-/// The first argument of a call, a construction or an aggregate that it may write, then or later, or that is
-/// a lambda which writes what it captures. The object of a member function does not count, nor does what
-/// `servesHost`.
+/// The first operand of a call, a construction, an aggregate or an assignment that it may write, then or
+/// later, or that is a lambda which writes what it captures. What `servesHost` does not count. Nor does the
+/// object of a member function, unless an argument is a function that may be run on it.
 const clang::Expr* writtenArgument(Importer& importer, const clang::Expr* use,
                                    llvm::function_ref<bool(const clang::Expr*)> servesHost);
 

@@ -1,5 +1,6 @@
 #include "frontend/import/host_only.hpp"
 
+#include "frontend/clang_versions.hpp"
 #include "frontend/library/library.hpp"
 #include "support/text.hpp"
 
@@ -76,6 +77,25 @@ Diagnostic lackOfRest(Importer& importer, const Function& function, bool hasBody
           advice};
 }
 
+std::optional<Diagnostic> reachedThoughIgnored(Importer& importer, const clang::FunctionDecl* decl) {
+  if (isa<clang::CXXConstructorDecl, clang::CXXDestructorDecl>(decl)) return std::nullopt;
+  const auto* method = llvm::dyn_cast<clang::CXXMethodDecl>(decl);
+  const bool overrides = method != nullptr && method->size_overridden_methods() != 0;
+  if (!importer.isIgnored(decl) && (!overrides || !importer.isIgnored(tagType(method->getParent()))))
+    return std::nullopt;
+  const std::string text =
+      quote(importer.displayName(decl)) + " is left out by 'ignore', but this calls it through ";
+  if (!overrides)
+    return Diagnostic{{},
+                      text + "a pointer",
+                      {{{},
+                        "list the pointer under 'ignore' in {config}; or name an empty version of the "
+                        "function under 'replace' in its place"}}};
+  while (method->size_overridden_methods() != 0) method = *method->begin_overridden_methods();
+  const std::string advice = adviceToIgnore(importer.displayName(method));
+  return Diagnostic{{}, text + "its interface", {{{}, advice}}, advice};
+}
+
 Diagnostic missingBody(const Function& function, const clang::FunctionDecl* decl, bool isLibrary) {
   // Users know a library's class, but not its private functions.
   const bool isInternal = isLibrary && function.parent != nullptr && simpleName(decl).starts_with('_');
@@ -86,7 +106,7 @@ Diagnostic missingBody(const Function& function, const clang::FunctionDecl* decl
     return {{}, name + " does not exist on the device", {}, name, std::move(remedy)};
   if (simpleName(decl).starts_with("__builtin_va_")) {
     return {{},
-            "this needs a function that takes '...', which device functions cannot",
+            "this needs a library function that reads '...', which the device does not have",
             {{{}, "name a device version of the function that calls it under 'replace' in {config}"}},
             "the library's variadic functions"};
   }
@@ -107,15 +127,16 @@ Diagnostic missingBody(const Function& function, const clang::FunctionDecl* decl
               "{config}; if the class only serves the host, list it under 'ignore'"}},
             "the bodies of " + function.parent->displayName};
   }
-  return {{},
-          name + " has no body in the sources",
-          {{function.location, "it is declared here"},
-           {{},
-            "add the file that defines it to the sources, or name a device version under 'intrinsics' or "
-            "'replace' in {config}" +
-                std::string(decl->getReturnType()->isVoidType()
-                                ? "; if it only serves the host, list it under 'ignore'"
-                                : "")}}};
+  return {
+      {},
+      name + " has no body in the sources",
+      {{function.location, "it is declared here"},
+       {{},
+        "add the file that defines it to the sources or its target to BODIES_FROM, or name a device version "
+        "under 'intrinsics' or 'replace' in {config}" +
+            std::string(decl->getReturnType()->isVoidType()
+                            ? "; if it only serves the host, list it under 'ignore'"
+                            : "")}}};
 }
 
 }  // namespace inlay::frontend

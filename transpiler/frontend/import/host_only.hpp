@@ -18,6 +18,10 @@ bool readsRest(const clang::Stmt* body);
 
 Diagnostic lackOfRest(Importer& importer, const Function& function, bool hasBody);
 
+/// Direct calls of what is ignored are left out, so its body is only asked for by a virtual call or a
+/// pointer.
+std::optional<Diagnostic> reachedThoughIgnored(Importer& importer, const clang::FunctionDecl* decl);
+
 Diagnostic missingBody(const Function& function, const clang::FunctionDecl* decl, bool isLibrary);
 
 }  // namespace inlay::frontend

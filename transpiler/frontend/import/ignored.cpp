@@ -6,6 +6,8 @@
 #include "frontend/import/body.hpp"
 #include "frontend/import/dropped_writes.hpp"
 #include "frontend/import/host_only.hpp"
+#include "frontend/import/linking.hpp"
+#include "frontend/import/write_access.hpp"
 #include "frontend/library/library.hpp"
 #include "frontend/library/ownership.hpp"
 #include "ir/walk.hpp"
@@ -17,7 +19,8 @@ namespace {
 using llvm::dyn_cast;
 using llvm::isa;
 
-/// The operand that an assignment, an increment, printing or a call of a member function is done to.
+/// The operand that an assignment, an increment, printing, or a call of a member function or
+/// through a pointer is done to.
 const clang::Expr* targetOf(const clang::Expr* change) {
   if (const auto* unary = dyn_cast<clang::UnaryOperator>(change))
     return unary->isIncrementDecrementOp() ? unary->getSubExpr() : nullptr;
@@ -27,6 +30,7 @@ const clang::Expr* targetOf(const clang::Expr* change) {
   const auto* call = dyn_cast<clang::CallExpr>(change);
   if (call == nullptr) return nullptr;
   if (isa<clang::CXXOperatorCallExpr>(call)) return call->getArg(0);
+  if (call->getDirectCallee() == nullptr) return call->getCallee();
   const std::optional<unsigned> file = fileParameterOf(call->getDirectCallee());
   return file ? call->getArg(*file) : nullptr;
 }
@@ -147,6 +151,29 @@ bool onlyGivesValue(Importer& importer, const clang::FunctionDecl& callee, const
          !callee.isNoReturn() && callee.getBuiltinID() != clang::Builtin::BIprintf;
 }
 
+/// The ways that spare replacing the caller, each followed by "or".
+std::string adviceOnDroppedWrite(Importer& importer, const clang::FunctionDecl* callee,
+                                 const clang::Expr* argument) {
+  std::string advice;
+  if (callee != nullptr && !importer.unit->isLibrary(callee)) {
+    const auto* method = dyn_cast<clang::CXXMethodDecl>(callee);
+    const bool isOfClass = method != nullptr && importer.isIgnored(tagType(method->getParent()));
+    const bool hasBody = callee->isPureVirtual() || findDefinition(importer.everywhere(callee)).found;
+    if (!hasBody) advice = "add the source that defines it, so that inlay sees what it writes; or ";
+    if (isOfClass || importer.isIgnored(callee)) {
+      advice += "take " + std::string(isOfClass ? "its class" : "it") + " out of 'ignore', and " +
+                (hasBody ? "list only the counters and logs that it uses"
+                         : "name a version of it under 'replace'") +
+                "; or ";
+    }
+  }
+  const clang::CXXRecordDecl* record = bare(argument)->getType()->getAsCXXRecordDecl();
+  if (record != nullptr && !record->isLambda() && !isOfToolchain(*record))
+    advice += "if " + quote(importer.displayName(record)) +
+              " only serves the host too, list it under 'ignore'; or ";
+  return advice;
+}
+
 }  // namespace
 
 bool Importer::isListedAsIgnored(const clang::Decl* decl) const {
@@ -247,22 +274,21 @@ Expr* BodyImporter::sideEffectsOf(const clang::Stmt* source) {
 Expr* BodyImporter::refuseDroppedWrite(const clang::Expr* call) {
   const auto servesHost = [&](const clang::Expr* value) {
     return importer_.isIgnored(variableNamedBy(value)) || importer_.isIgnored(value->getType()) ||
-           importer_.isIgnored(value->getType()->getPointeeType());
+           importer_.isIgnored(value->getType()->getPointeeType()) ||
+           (isa<clang::CXXOperatorCallExpr>(value) && isIgnoredUse(value));
   };
   const clang::Expr* argument = writtenArgument(importer_, call, servesHost);
   if (argument == nullptr) return nullptr;
   const clang::FunctionDecl* callee = calleeOf(call);
-  const std::string name = quote(callee != nullptr ? importer_.displayName(callee)
-                                                   : importer_.spell(call->getType().getUnqualifiedType()));
-  // The configuration cannot name an instance for a lambda.
-  const bool canBeNamed = callee != nullptr && callee->getPrimaryTemplate() == nullptr;
-  const clang::CXXRecordDecl* record = bare(argument)->getType()->getAsCXXRecordDecl();
-  const bool isObject = record != nullptr && !record->isLambda();
-  Expr* refusal = error(
-      argument, "'ignore' leaves out this use of " + name + ", which may write through this argument",
-      "name a device version of " + (canBeNamed ? name + " or of " : "") + quote(function_.displayName) +
-          " under 'replace' in {config}" +
-          (isObject ? "; or if the argument only serves the host too, list its class under 'ignore'" : ""));
+  const clang::Expr* target = targetOf(call);
+  const clang::NamedDecl* used = callee;
+  if (callee == nullptr && target != nullptr) used = variableNamedBy(bare(target));
+  const std::string name = quote(used != nullptr ? importer_.displayName(used)
+                                                 : importer_.spell(call->getType().getUnqualifiedType()));
+  Expr* refusal =
+      error(argument, "'ignore' leaves out this use of " + name + ", which may write through this argument",
+            adviceOnDroppedWrite(importer_, callee, argument) + "name a device version of " +
+                quote(function_.displayName) + " under 'replace' in {config}");
   return program_.convert(refusal, program_.voidType());
 }
 
@@ -290,9 +316,12 @@ Stmt* BodyImporter::withoutIdleTest(Stmt* branch, const clang::IfStmt* source) {
     const auto* value = dyn_cast<clang::Expr>(part);
     return value != nullptr && isIgnoredUse(value);
   };
-  if (!doesNothing(branch->body) || !doesNothing(branch->orElse) ||
-      (!anyPart(source->getThen(), isIgnoredPart) && !anyPart(source->getElse(), isIgnoredPart)))
-    return branch;
+  if (!anyPart(source->getThen(), isIgnoredPart) && !anyPart(source->getElse(), isIgnoredPart)) return branch;
+  // The test may well be left out once the branch is mended.
+  const auto isError = [](const Expr* part) { return part->is(ExprKind::Error); };
+  if (anyExpr(branch->expr, isError) && anyExpr(branch->body, isError))
+    branch->expr = program_.literal(program_.boolType(), 1);
+  if (!doesNothing(branch->body) || !doesNothing(branch->orElse)) return branch;
   Stmt* effects = program_.evaluate(sideEffectsOf(source->getCond()));
   // The branches may still mark a lock.
   const auto isCritical = [](const Stmt* stmt) { return stmt->sharing == Sharing::Critical; };

@@ -103,6 +103,14 @@ class Resolver {
     const Declarations originals = names_.require<clang::FunctionDecl>(written.key, "function");
     const Declarations targets = names_.require<clang::FunctionDecl>(written.value, "function");
     if (targets.empty()) return;
+    const auto* method =
+        originals.empty() ? nullptr : llvm::dyn_cast<clang::CXXMethodDecl>(originals[0].decl);
+    if (method != nullptr && method->isPureVirtual() && !llvm::isa<clang::CXXDestructorDecl>(method)) {
+      diagnostics_.warning(
+          {written.key.location,
+           quote(written.key.text) + " is pure virtual, so a virtual call never runs it or its replacement",
+           {{{}, "replace its overrides, or list it under 'ignore'"}}});
+    }
     for (const auto [importer, decl] : originals) {
       Configured& configured = importer->configured[decl->getCanonicalDecl()];
       configured.replacement = {targets[0].importer, targets[0].decl->getAsFunction()};
