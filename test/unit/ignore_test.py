@@ -352,6 +352,98 @@ int main() { return inlay::launch<f>(Console(), Point{5}); }
         self.write("inlay.yaml", "entry_points: [f]\nreplace: {Sink::log: quiet}\n")
         self.assertIn("is pure virtual", self.inlay("a.cpp", "-c", "inlay.yaml").stderr)
 
+    def test_flags_and_locals_that_only_serve_the_log_go_with_it(self) -> None:
+        self.write("solver.hpp", "namespace fv { struct Solver { int step(int x); }; }\n")
+        self.write(
+            "solver.cpp",
+            """#include "solver.hpp"
+#include <iostream>
+#include <string>
+struct Watch { int begin(int); double elapsed() const; void end(int); };
+void say(const std::string& text) { std::cerr << text << "!"; }
+int fv::Solver::step(int x) {
+  static bool warned = false;
+  if (x > 0 && !warned) { std::clog << "positive"; warned = true; }
+  Watch watch;
+  const int section = watch.begin(x++);
+  const auto old = std::clog.precision(12);
+  const double seconds = watch.elapsed();
+  const double ms = 1e3 * seconds;
+  std::clog << ms;
+  std::clog.precision(old);
+  watch.end(section);
+  const std::string text = "done";
+  say(text);
+  return x;
+}
+""",
+        )
+        self.write(
+            "a.cpp",
+            """#include <inlay/runtime.hpp>
+#include "solver.hpp"
+INLAY_ENTRY_POINT int f(int x) { return fv::Solver().step(x); }
+int main() { return inlay::launch<f>(2); }
+""",
+        )
+        self.write("stub.cpp", '#include "solver.hpp"\nint fv::Solver::step(int) { return 0; }\n')
+        command = ["a.cpp", "solver.cpp", "-c", "inlay.yaml", "-o", "k.cu"]
+        self.write("inlay.yaml", "ignore: [std::clog, Watch, say]\n")
+        names = re.findall("if '(.*)' only serves", self.inlay(*command, status=1).stderr)
+        self.assertEqual(names, ["fv::Solver::step::warned"])
+        self.write("inlay.yaml", f"ignore: [std::clog, Watch, say, {names[0]}]\n")
+        self.inlay(*command, "--glue", "glue.cpp", "--glue", "unused.cpp")
+        self.run_here(self.build("glue.cpp", "stub.cpp"), status=3)
+
+    def test_a_body_in_another_source_shows_that_no_lock_is_taken(self) -> None:
+        self.write(
+            "a.cpp",
+            """#include <inlay/inlay.hpp>
+void warn();
+INLAY_ENTRY_POINT void scatter(int* out, const int* place, int n) {
+#pragma omp parallel for
+  for (int i = 0; i < n; ++i) { warn(); out[place[i]] = i; }
+}
+""",
+        )
+        self.write("inlay.yaml", "ignore: [warn]\nextents: {scatter.out: n, scatter.place: n}\n")
+        for body, stays_serial in (("", False), ("static std::mutex m; m.lock(); m.unlock();", True)):
+            self.write("log.cpp", f"#include <mutex>\nvoid warn() {{ {body} }}\n")
+            remarks = self.inlay("a.cpp", "log.cpp", "-c", "inlay.yaml").stderr
+            self.assertEqual("one thread runs the loop" in remarks, stays_serial, remarks)
+
+    def test_verify_sees_a_dropped_write_to_what_the_kernel_reads(self) -> None:
+        self.write(
+            "a.cpp",
+            """#include <inlay/runtime.hpp>
+#include <iostream>
+#include <vector>
+int calls = 0;
+void count() { ++calls; }
+struct Model {
+  int steps = 0;
+  std::vector<int> history;
+  mutable int scratch = 0;
+  void record() { history.push_back(++steps); }
+};
+INLAY_ENTRY_POINT void f(Model& model, std::vector<int>& out) {
+  inlay::parallel_for(out.size(), [&](std::size_t i) { out[i] = model.scratch = 5 + model.steps + calls; });
+  model.record();
+  count();
+}
+int main() {
+  Model model;
+  std::vector<int> out(2);
+  const inlay::Report report = inlay::verify<f>(model, out);
+  std::cout << report;
+  return int(report.differences);
+}
+""",
+        )
+        self.write("inlay.yaml", "ignore: [Model::record, count]\nper_thread: [Model::scratch]\n")
+        self.inlay("a.cpp", "-c", "inlay.yaml", "-o", "k.cu", "--glue", "glue.cpp")
+        self.assertIn("f.model.steps is 1", self.run_here(self.build("glue.cpp"), status=2).stdout)
+
     def test_ignores_functions_and_objects_behind_pointers(self) -> None:
         self.write(
             "a.cpp",

@@ -171,7 +171,7 @@ int main() {
             """#include <inlay/runtime.hpp>
 #include <cstdarg>
 #include <cstdio>
-void print(const char* format, ...) { va_list all; va_start(all, format); std::vprintf(format, all); va_end(all); }
+void print(const char* text, ...) { va_list all; va_start(all, text); std::vprintf(text, all); va_end(all); }
 void quiet(const char*) {}
 void nothing(...) {}
 int move(int& at, int by) { return at += by; }

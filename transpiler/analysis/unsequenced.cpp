@@ -16,6 +16,11 @@ bool leavesOrderOpen(const Expr& expr) {
   return expr.function != nullptr && !expr.runsRightToLeft;
 }
 
+/// Such as the line that goes with the heap, which is no argument of the user's.
+bool isMark(const Expr& operand) {
+  return operand.is(ExprKind::Intrinsic) && operand.function->intrinsic->effect == Effect::Marks;
+}
+
 }  // namespace
 
 std::vector<std::string> findUnsequenced(const Kernel& kernel) {
@@ -32,6 +37,7 @@ std::vector<std::string> findUnsequenced(const Kernel& kernel) {
           expr->function != nullptr && expr->function->kind == FunctionKind::Method ? 1 : 0;
       Effects earlier;
       for (std::size_t i = first; i < expr->operands.size(); ++i) {
+        if (isMark(*expr->operand(i))) continue;
         const Effects next = usage.effects(expr->operand(i));
         if (earlier.sharesDataWith(next) && std::ranges::count(places, expr->location.brief()) == 0)
           places.push_back(expr->location.brief());

@@ -85,7 +85,8 @@ class Checker final : public AccessListener {
       return refuse(site,
                     "this changes the size of " + std::string(isElement ? "an element of " : "") +
                         object.name() + ", a container from the host",
-                    "size it on the host, or work on a local copy");
+                    "size it on the host, or work on a local copy; or if it is a member that only keeps a "
+                    "record for the host, list it under 'ignore' in {config}");
     }
     const bool isAtomic =
         site.expr.is(ExprKind::Intrinsic) && site.expr.function->intrinsic->effect == Effect::Atomic;

@@ -69,6 +69,7 @@ struct Contents {
   const Contents* element = nullptr;  // Array
   std::size_t firstBit = 0;           // of a bit-field
   std::size_t bits = 0;
+  bool isScratch = false;  // in a `per_thread` member, whose last value is no result
 };
 
 struct Layout;

@@ -58,6 +58,8 @@ std::vector<Data> commonData(const Snapshot& launch, const Snapshot& call) {
   for (RangeId id = 0; id < launch.ranges.size(); ++id) {
     const Range& range = launch.ranges[id];
     if (range.deviceSize() == 0 || !std::ranges::binary_search(common, range.host)) continue;
+    if (range.host == static_cast<const void*>(&randomStream))
+      continue;  // a launch moves it on in its own way
     if (range.isPlain()) {
       data.push_back({range.host, range.element, range.count, id});
       continue;
@@ -190,7 +192,8 @@ Report verify(const Runs& runs, const Tolerance& tolerance) {
   } else {
     Comparison comparison(tolerance);
     launched.forEach([&](const Data& part, const std::byte* saved) {
-      if (!snapshot.comesBack(part.range)) return;
+      // The ordinary call may write what the kernel only reads, in code that is ignored or replaced.
+      if (!snapshot.comesBack(part.range) && std::memcmp(part.host, saved, part.size()) == 0) return;
       comparison.add(part.element->contents, part.element->deviceSize, part.count, part.host, saved,
                      [&](std::size_t index) { return nameOf(snapshot, part, index); });
     });

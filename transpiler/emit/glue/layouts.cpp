@@ -1,6 +1,9 @@
 #include "emit/glue/layouts.hpp"
 
+#include <llvm/Support/SaveAndRestore.h>
+
 #include <array>
+
 #include "emit/cuda/spell.hpp"
 #include "ir/layout.hpp"
 #include "ir/spans.hpp"
@@ -70,16 +73,17 @@ std::set<const Type*> typesWrittenInLoops(const Kernel& kernel) {
 }  // namespace
 
 std::string LayoutPrinter::bitsOf(const Field& field) {
-  return tables_.object(
-      "inlay::glue::Contents",
-      ".kind = inlay::glue::Contents::Kind::Opaque, .size = " + to_string(bytesOfBitField(field)) +
-          count("firstBit", field.hostBitOffset % 8) + count("bits", field.bitWidth.value_or(0)));
+  return tables_.object("inlay::glue::Contents",
+                        ".kind = inlay::glue::Contents::Kind::Opaque, .size = " +
+                            to_string(bytesOfBitField(field)) + count("firstBit", field.hostBitOffset % 8) +
+                            count("bits", field.bitWidth.value_or(0)) + flag("isScratch", isInScratch_));
 }
 
 std::string LayoutPrinter::contents(const Type* type) {
   const auto define = [&](const char* kind, std::size_t size, const std::string& more = "") {
     return tables_.object("inlay::glue::Contents", std::string(".kind = inlay::glue::Contents::Kind::") +
-                                                       kind + ", .size = " + to_string(size) + more);
+                                                       kind + ", .size = " + to_string(size) + more +
+                                                       flag("isScratch", isInScratch_));
   };
   if (type->is(TypeKind::Enum)) return contents(type->enumeration->underlying);
   const Layout device = layoutOf(type);
@@ -100,6 +104,8 @@ std::string LayoutPrinter::contents(const Type* type) {
   }
   for (const Field* field : type->record->fields) {
     if (field->name.empty() || !hasState(field->type)) continue;
+    const llvm::SaveAndRestore scratch(isInScratch_,
+                                       isInScratch_ || settings_.perThread.contains(field->origin));
     parts.push_back("{" + stringLiteral(field->name) + ", " + to_string(field->hostBitOffset / 8) + ", " +
                     (field->bitWidth ? bitsOf(*field) : contents(field->type)) + "}");
   }
@@ -217,6 +223,8 @@ std::string LayoutPrinter::members(const Transfer& transfer, bool isOnDevice) {
         owner == nullptr || owner == &field ? member.hostOffset : 0 - owner->hostBitOffset / 8);
     const std::string count = extent != nullptr ? names_.memberExtent(*extent, *owner, toClass) : "";
     location_ = field.location;
+    const llvm::SaveAndRestore scratch(isInScratch_,
+                                       isInScratch_ || settings_.perThread.contains(field.origin));
     const std::size_t bitBytes = bytesOfBitField(field);
     std::string value =
         field.bitWidth

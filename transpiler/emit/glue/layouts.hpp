@@ -44,7 +44,8 @@ class LayoutPrinter {
   std::set<const Type*> writtenInLoops_;  // by that kernel
   Location location_;
   std::map<const Type*, std::size_t> shapes_;
-  bool isInSet_ = false;  // at the function pointer in one of the std::functions of a set
+  bool isInScratch_ = false;  // at a `per_thread` member, or at what one leads to
+  bool isInSet_ = false;      // at the function pointer in one of the std::functions of a set
   std::map<std::pair<const Transfer*, bool>, State> states_;
 };
 

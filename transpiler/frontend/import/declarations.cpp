@@ -290,8 +290,7 @@ void Importer::define(Function& function, const clang::FunctionDecl* decl) {
     if (marked.replacement) {
       forwardTo(function, marked);
       // Nothing says that the replacement keeps a loop's iterations apart too.
-      const auto original = llvm::find_if(declarations, isDefined);
-      if (function.isReplaced && keepsThreadsApart(original != declarations.end() ? original->decl : decl))
+      if (function.isReplaced && keepsThreadsApart(*this, decl))
         function.body[0]->sharing = Sharing::Critical;
       return;
     }

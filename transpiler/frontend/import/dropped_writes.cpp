@@ -162,6 +162,11 @@ class WriteFinder {
     const auto* unresolved = dyn_cast<clang::UnresolvedMemberExpr>(value);
     if (isa<clang::CXXThisExpr>(value) || (unresolved != nullptr && unresolved->isImplicitAccess()))
       return startsAtCaller_ ? Reach::MayPointTo : copied(reaches_[function_]);
+    // A stream is handed on, and holds nothing of what it has printed.
+    if (const auto* print = dyn_cast<clang::CXXOperatorCallExpr>(value);
+        print != nullptr && print->getOperator() == clang::OO_LessLess && print->isGLValue() &&
+        isSameUnqualifiedType(print->getType(), print->getArg(0)->getType()))
+      return reachOf(print->getArg(0));
     Reach parts = Reach::None;
     for (const clang::Stmt* part : value->children())
       parts = std::max(parts, reachOf(llvm::dyn_cast_or_null<clang::Expr>(part)));

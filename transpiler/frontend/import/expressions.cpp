@@ -245,6 +245,11 @@ Expr* BodyImporter::self() {
 Expr* BodyImporter::reference(const clang::ValueDecl* decl, const clang::Expr* source) {
   if (const auto alias = aliases_.find(decl); alias != aliases_.end()) return clone(program_, alias->second);
   if (const auto local = locals_.find(decl); local != locals_.end()) return program_.place(local->second);
+  if (const auto lack = withoutValue_.find(decl); lack != withoutValue_.end()) {
+    Diagnostic problem = lack->second;
+    problem.notes.insert(problem.notes.begin(), {locate(source), "it is needed here"});
+    return program_.error(importer_.type(source->getType()), true, std::move(problem));
+  }
   if (const clang::FieldDecl* captured = captures_.lookup(decl))
     return memberOf(program_.place(self_), captured, source);
   if (const auto* binding = dyn_cast<clang::BindingDecl>(decl)) return expr(binding->getBinding());

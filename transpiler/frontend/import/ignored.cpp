@@ -261,7 +261,7 @@ Expr* BodyImporter::sideEffectsOf(const clang::Stmt* source) {
                                    clang::StmtExpr, clang::AtomicExpr>(value);
   if (!isOfIgnored && !onlyComputes) return program_.convert(expr(value), program_.voidType());
   if (Expr* refusal = isOfIgnored ? refuseDroppedWrite(value) : nullptr) return refusal;
-  hasDroppedLock_ |= isOfIgnored && keepsThreadsApart(callee);
+  hasDroppedLock_ |= isOfIgnored && keepsThreadsApart(importer_, callee);
   Expr* effects = program_.nothing();
   for (const clang::Stmt* part : value->children()) {
     Expr* next = sideEffectsOf(part);
@@ -274,8 +274,7 @@ Expr* BodyImporter::sideEffectsOf(const clang::Stmt* source) {
 Expr* BodyImporter::refuseDroppedWrite(const clang::Expr* call) {
   const auto servesHost = [&](const clang::Expr* value) {
     return importer_.isIgnored(variableNamedBy(value)) || importer_.isIgnored(value->getType()) ||
-           importer_.isIgnored(value->getType()->getPointeeType()) ||
-           (isa<clang::CXXOperatorCallExpr>(value) && isIgnoredUse(value));
+           importer_.isIgnored(value->getType()->getPointeeType());
   };
   const clang::Expr* argument = writtenArgument(importer_, call, servesHost);
   if (argument == nullptr) return nullptr;
@@ -309,6 +308,23 @@ Expr* BodyImporter::refuseIgnoredArgument(const clang::FunctionDecl* callee, Arg
                 quote(name) + " is given something that is listed under 'ignore'",
                 {{{}, adviceToIgnore(name) + "; or name a device version of its caller under 'replace'"}},
                 adviceToIgnore(name)});
+}
+
+bool BodyImporter::postponeIgnoredValue(const clang::VarDecl* local, const Expr* value) {
+  const auto isIgnoredPart = [&](const clang::Stmt* part) {
+    const auto* operand = dyn_cast<clang::Expr>(part);
+    return operand != nullptr && (isIgnoredUse(operand) || importer_.isIgnored(variableNamedBy(operand)) ||
+                                  withoutValue_.contains(variableNamedBy(operand)));
+  };
+  const Expr* lack = nullptr;
+  const auto isError = [&](const Expr* part) { return part->is(ExprKind::Error) && (lack = part); };
+  const clang::QualType type = local->getType();
+  if (!anyExpr(value, isError) || type->isReferenceType() || type.isDestructedType() != 0 ||
+      isa<clang::DecompositionDecl>(local) || !anyPart(local->getInit(), isIgnoredPart))
+    return false;
+  locals_.erase(local);
+  withoutValue_[local] = *lack->problem;
+  return true;
 }
 
 Stmt* BodyImporter::withoutIdleTest(Stmt* branch, const clang::IfStmt* source) {
@@ -371,7 +387,12 @@ Expr* BodyImporter::neededThoughIgnored(const clang::Expr* source, const std::st
   std::string advice =
       "if that value is only passed to a function that serves the host, list the function too";
   if (isGiven) {
-    advice = adviceToIgnore(importer_.displayName(giver));
+    // As in `LogLine().stream() << x`, where the destructor would need the same.
+    const clang::Expr* object = isa<clang::CXXMemberCallExpr>(source) ? targetOf(source) : nullptr;
+    const clang::NamedDecl* ignorable = giver;
+    if (object != nullptr && isa<clang::MaterializeTemporaryExpr>(object->IgnoreParenNoopCasts(context_)))
+      ignorable = object->getType()->getAsCXXRecordDecl();
+    advice = adviceToIgnore(importer_.displayName(ignorable));
   } else if (record != nullptr && giver == nullptr && source->getType()->isPointerType()) {
     advice = "to keep the tests of a pointer, list its class " + quote(nameToIgnore(record)) +
              " in its place; or " + advice;

@@ -276,7 +276,8 @@ void BodyImporter::declaration(const clang::VarDecl* decl, Block& out) {
   if (decl->hasGlobalStorage()) {
     // Its initialiser may be there only for its effects.
     const bool runsCode = decl->isStaticLocal() && decl->hasInit() && !decl->hasConstantInitialization() &&
-                          decl->getInit()->HasSideEffects(context_) && !importer_.isIgnored(decl->getType());
+                          decl->getInit()->HasSideEffects(context_) &&
+                          !importer_.isIgnored(decl->getType()) && !importer_.isIgnored(decl);
     if (runsCode && importer_.global(decl) == nullptr) {
       if (Expr* use = reference(decl, decl->getInit()); use->is(ExprKind::Error))
         out.push_back(program_.evaluate(use));
@@ -323,8 +324,14 @@ void BodyImporter::declaration(const clang::VarDecl* decl, Block& out) {
   if (const clang::Expr* source = decl->getInit(); value == nullptr && source != nullptr) {
     Block* outer = std::exchange(extended_, &out);
     leadingTemporary_ = leadingTemporary(source);
+    const std::size_t before = out.size();
     value = expr(source);
     extended_ = outer;
+    if (postponeIgnoredValue(decl, value)) {
+      out.resize(before);
+      out.push_back(program_.evaluate(sideEffectsOf(source)));
+      return markDroppedLock(out);
+    }
     // The calls in a constant's initialiser have run at compile time, where they may do what device code
     // cannot.
     const auto isCall = [](const Expr* part) {

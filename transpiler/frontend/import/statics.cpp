@@ -140,8 +140,12 @@ Expr* BodyImporter::staticLocal(const clang::VarDecl* decl, const clang::Expr* s
                           "sets it up and returns it") +
               "; otherwise name a device version of this function under 'replace' in {config}"}},
         "the static local " + name + " of " + function_.displayName};
-    if (record != nullptr && !importer_.unit->isLibrary(record))
+    if (record != nullptr && !importer_.unit->isLibrary(record)) {
       problem.notes.push_back({{}, adviceToIgnore(importer_.displayName(record))});
+    } else if (!importer_.unit->isLibrary(owner) && owner->getIdentifier() != nullptr) {
+      problem.notes.push_back(
+          {{}, adviceToIgnore(importer_.displayName(owner) + "::" + decl->getNameAsString())});
+    }
     return error(source, std::move(problem));
   }
   Variable* variable = locals_[decl] = program_.add(Variable{.name = importer_.identifier(decl, "constant"),

@@ -12,7 +12,8 @@ bool isParallelPolicy(clang::QualType type) {
          llvm::is_contained({"parallel_policy", "parallel_unsequenced_policy"}, simpleName(record));
 }
 
-bool keepsThreadsApart(const clang::FunctionDecl* function, std::set<const clang::FunctionDecl*>& seen) {
+bool keepsThreadsApart(Importer& importer, const clang::FunctionDecl* function,
+                       std::set<const clang::FunctionDecl*>& seen) {
   static const std::set<llvm::StringRef> kNames = {"lock",
                                                    "try_lock",
                                                    "lock_shared",
@@ -30,14 +31,20 @@ bool keepsThreadsApart(const clang::FunctionDecl* function, std::set<const clang
   if (function == nullptr || kNames.contains(simpleName(function))) return function != nullptr;
   if (function->isTrivial() || !seen.insert(function).second) return false;
   const clang::FunctionDecl* definition = function->getDefinition();
-  if (definition == nullptr)
-    return !function->isExternC() &&
-           !function->getASTContext().getSourceManager().isInSystemHeader(function->getLocation());
+  if (definition == nullptr) {
+    if (importer.unit->isLibrary(function)) return false;
+    for (const auto [home, twin] : importer.everywhere(function)) {
+      if (twin->isDefined()) return keepsThreadsApart(*home, twin, seen);
+    }
+    if (importer.linker.wants != nullptr)
+      importer.linker.wants->ifSound.emplace(Topic::Definitions, importer.unit->linkName(function));
+    return !function->isExternC();
+  }
   const auto callsOne = [&](const clang::Stmt* part) {
     if (const auto* made = llvm::dyn_cast<clang::CXXConstructExpr>(part))
-      return keepsThreadsApart(made->getConstructor(), seen);
+      return keepsThreadsApart(importer, made->getConstructor(), seen);
     const auto* call = llvm::dyn_cast<clang::CallExpr>(part);
-    return call != nullptr && keepsThreadsApart(call->getDirectCallee(), seen);
+    return call != nullptr && keepsThreadsApart(importer, call->getDirectCallee(), seen);
   };
   const auto* constructor = llvm::dyn_cast<clang::CXXConstructorDecl>(definition);
   return anyPart(definition->getBody(), callsOne) ||
@@ -48,9 +55,9 @@ bool keepsThreadsApart(const clang::FunctionDecl* function, std::set<const clang
 
 }  // namespace
 
-bool keepsThreadsApart(const clang::FunctionDecl* function) {
+bool keepsThreadsApart(Importer& importer, const clang::FunctionDecl* function) {
   std::set<const clang::FunctionDecl*> seen;
-  return keepsThreadsApart(function, seen);
+  return keepsThreadsApart(importer, function, seen);
 }
 
 Expr* BodyImporter::atomicCall(const std::string& name, const clang::Expr* pointer, Arguments values,

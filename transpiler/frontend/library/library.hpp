@@ -5,6 +5,8 @@
 
 namespace inlay::frontend {
 
+class Importer;
+
 enum class LibraryClass : std::uint8_t {
   None,
   Span,  // std::span, std::initializer_list and inlay::SharedArray
@@ -73,7 +75,7 @@ bool isOutputStream(const clang::CXXRecordDecl* record);
 
 /// Whether a call takes a lock, or asks which thread runs it, at any depth. A body of the user's that cannot
 /// be seen may do so.
-bool keepsThreadsApart(const clang::FunctionDecl* function);
+bool keepsThreadsApart(Importer& importer, const clang::FunctionDecl* function);
 
 /// A check of libstdc++'s debug mode, which needs to know the container that each iterator is from.
 bool isDebugCheck(const clang::Stmt* statement, const clang::ASTContext& context);

@@ -28,10 +28,13 @@ class Resolver {
         importer->independent.insert(decl->getCanonicalDecl());
     }
     for (const config::Text& name : config.ignored) {
-      for (const auto [importer, decl] :
-           names_.requireAll<clang::VarDecl, clang::FieldDecl, clang::CXXRecordDecl, clang::ClassTemplateDecl,
-                             clang::FunctionDecl, clang::FunctionTemplateDecl>(
-               name, "global, member, class or function"))
+      Declarations found = names_.findStaticLocals(name);
+      if (found.empty()) {
+        found = names_.requireAll<clang::VarDecl, clang::FieldDecl, clang::CXXRecordDecl,
+                                  clang::ClassTemplateDecl, clang::FunctionDecl, clang::FunctionTemplateDecl>(
+            name, "global, member, class or function");
+      }
+      for (const auto [importer, decl] : found)
         importer->configured[decl->getCanonicalDecl()].isIgnored = true;
     }
     llvm::for_each(config.constants, [&](const config::Pair& constant) { configureConstant(constant.key); });
@@ -323,7 +326,12 @@ std::set<Probe> probesFor(const config::Config& config) {
   for (const config::Text& name : config.entryPoints) probes.insert({Probe::Kind::Entry, name.text});
   llvm::for_each(config.perThread, add);
   llvm::for_each(config.independent, add);
-  llvm::for_each(config.ignored, add);
+  for (const config::Text& text : config.ignored) {
+    add(text);
+    // It may be a static local of that function.
+    if (const std::optional<ConfigName> name = splitName(text.text); name && !name->scope.empty())
+      add({name->scope, text.location});
+  }
   for (const config::Intrinsic& intrinsic : config.intrinsics) add(intrinsic.name);
   for (const config::Pair& extent : config.extents) add(extent.key);
   for (const config::Pair& replacement : config.replacements) {

@@ -104,6 +104,28 @@ Declarations NameLookup::findInInstances(const ConfigName& name, bool& isTemplat
   return found;
 }
 
+Declarations NameLookup::findStaticLocals(const config::Text& text) {
+  Declarations found;
+  const std::optional<ConfigName> name = splitName(text.text);
+  const std::optional<ConfigName> scope = name ? splitName(name->scope) : std::nullopt;
+  if (!name || !scope) return found;
+  for (const auto [importer, decl] : find(*scope)) {
+    const auto* function = dyn_cast<clang::FunctionDecl>(decl);
+    if (function == nullptr) continue;
+    const clang::FunctionDecl* definition = importer->unit->definition(function);
+    if (definition == nullptr) {
+      importer->want(Topic::Definitions, function);
+      continue;
+    }
+    for (const clang::Decl* inner : definition->decls()) {
+      const auto* local = dyn_cast<clang::VarDecl>(inner);
+      if (local != nullptr && local->isStaticLocal() && local->getName() == name->last)
+        found.push_back({importer, local});
+    }
+  }
+  return found;
+}
+
 bool NameLookup::isAmbiguous(const config::Text& text, const Declarations& found) {
   const auto twice = std::ranges::adjacent_find(found, {}, &Found<clang::NamedDecl>::importer);
   // A data member is found once for each instance of its template.

@@ -30,6 +30,9 @@ class NameLookup {
     return require(text, wanted, [](const clang::NamedDecl* decl) { return llvm::isa<Kinds...>(decl); });
   }
 
+  /// What `function::name` stands for. No error if it is nothing.
+  Declarations findStaticLocals(const config::Text& text);
+
   /// Asks for the sources in which the text names something else.
   void wantNamesakes(const config::Text& text);
   /// Asks for those that declare one of its words, since it has not been found.

@@ -170,7 +170,9 @@ class Project::State {
       linker.importers.push_back(
           std::make_unique<Importer>(linker, *parsed_[source]->unit, parsed_[source]->index));
     const auto requireAll = [&] {
-      if (selection_->answer(wants.questions) || (diagnostics.failed() && selection_->answer(wants.ifFailed)))
+      const auto isRejected = [&](std::size_t source) { return rejected_.contains(source); };
+      if (selection_->answer(wants.questions) || selection_->answerWithout(wants.ifSound, isRejected) ||
+          (diagnostics.failed() && selection_->answer(wants.ifFailed)))
         throw MoreSourcesNeeded();
     };
     try {

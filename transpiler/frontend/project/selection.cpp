@@ -8,12 +8,19 @@ namespace inlay::frontend {
 bool Selection::answer(const std::set<Question>& questions) {
   const std::size_t before = chosen_.size();
   for (const Question& question : questions) {
-    if (answered_.insert(question).second) addBestFor(question);
+    if (answered_.insert(question).second) addBestFor(question, [](std::size_t) { return false; });
   }
   return chosen_.size() != before;
 }
 
-void Selection::addBestFor(const Question& question) {
+bool Selection::answerWithout(const std::set<Question>& questions,
+                              llvm::function_ref<bool(std::size_t)> rejected) {
+  const std::size_t before = chosen_.size();
+  for (const Question& question : questions) addBestFor(question, rejected);
+  return chosen_.size() != before;
+}
+
+void Selection::addBestFor(const Question& question, llvm::function_ref<bool(std::size_t)> rejected) {
   const bool needsGlue = question.topic == Topic::StandIns || question.topic == Topic::Declarations;
   struct Bidder {
     std::size_t source;
@@ -21,7 +28,7 @@ void Selection::addBestFor(const Question& question) {
   };
   std::map<std::uint64_t, std::vector<Bidder>> answers;
   for (std::size_t source = 0; source < offers_.size(); ++source) {
-    if (needsGlue && !commands_[source].hasGlue) continue;
+    if ((needsGlue && !commands_[source].hasGlue) || rejected(source)) continue;
     for (const Offer& offer : std::ranges::equal_range(offers_[source], question.hash, {}, &Offer::question))
       answers[offer.answer].push_back({source, offer.isHome != 0});
   }
