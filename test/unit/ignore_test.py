@@ -305,8 +305,12 @@ INLAY_ENTRY_POINT int f(Model& model, int x) {
   if (model.log) *model.log << x++;
   return x;
 }
+INLAY_ENTRY_POINT void g() { stats().add(1); }
 """,
         )
+        self.write("inlay.yaml", "ignore: [Stats, std::ostream]\n")
+        errors = self.inlay("a.cpp", "-c", "inlay.yaml", status=1).stderr
+        self.assertEqual(re.findall("if '(.*)' only serves", errors), ["stats"], errors)
         self.write("inlay.yaml", "ignore: [stats, Model::log]\n")
         errors = self.inlay("a.cpp", "-c", "inlay.yaml", status=1).stderr
         self.assertIn("if 'Stats' only serves the host", errors)

@@ -298,6 +298,26 @@ int main() {
         self.assertIn("pass a lambda that calls the member", error)
         self.assertNotIn("configuration", error)
 
+    def test_a_launch_says_what_to_do_about_a_function_that_is_bound_to_null(self) -> None:
+        self.write(
+            "a.cpp",
+            """#include <inlay/runtime.hpp>
+#include <cstdio>
+struct Model { double (*scale)() = nullptr; };
+double two() { return 2; }
+INLAY_ENTRY_POINT double f(const Model& model) { return model.scale ? model.scale() : 1; }
+int main() {
+  const Model model{two};
+  try { return int(inlay::launch<f>(model)); } catch (const inlay::Error& e) { std::puts(e.what()); }
+}
+""",
+        )
+        self.write("inlay.yaml", "bindings: {Model::scale: null}\n")
+        self.inlay("a.cpp", "-c", "inlay.yaml", "-o", "k.cu", "--glue", "glue.cpp")
+        self.assertIn("take its binding to null out", self.run_here(self.build("glue.cpp")).stdout)
+        self.inlay("a.cpp", "-o", "k.cu", "--glue", "glue.cpp")
+        self.run_here(self.build("glue.cpp"), status=2)
+
     def test_a_loop_that_stays_serial_gets_one_remark(self) -> None:
         self.write(
             "a.cpp",

@@ -178,6 +178,8 @@ class Message {
     const bool isNull =
         miss.layout->form == Form::Choice ? functionAt(miss.data) == nullptr : miss.data == nullptr;
     if (isNull) text_ += "; to allow both, bind it to a list, even of one";
+    if (miss.layout->form == Form::Null && live.setting.empty())
+      text_ += "; take its binding to null out of the configuration";
     suggest(miss, live);
   }
 

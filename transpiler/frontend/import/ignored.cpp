@@ -404,7 +404,7 @@ Expr* BodyImporter::neededThoughIgnored(const clang::Expr* source, const std::st
                         {{{},
                           advice + "; or name a device version of " + quote(function_.displayName) +
                               " under 'replace' in {config}"}},
-                        "the value of " + name + " in " + function_.displayName});
+                        isGiven ? advice : "the value of " + name + " in " + function_.displayName});
 }
 
 }  // namespace inlay::frontend
