@@ -43,7 +43,7 @@ struct Counter {
     return last++;
   }
   int total = 0;
-  int last = 0;  // as if per_thread
+  int last = 0;  // which the kernel only reads
 };
 
 void step(std::span<Particle> particles, float /*error*/) {
@@ -141,13 +141,14 @@ TEST(Verify, KnowsNansAndInfinities) {
   EXPECT_FALSE(verify<scale>(1, std::nan("")));
 }
 
-TEST(Verify, TakesMembersAndUndoesWhatOnlyTheOrdinaryCallWrites) {
+TEST(Verify, ReportsAndUndoesWhatOnlyTheOrdinaryCallWrites) {
   Counter counter{.total = 1, .last = 7};
-  EXPECT_TRUE(verify<&Counter::count>(counter, 2));
+  const Report report = verify<&Counter::count>(counter, 2);
+  EXPECT_EQ(report.differences, 1U);
+  EXPECT_THAT(report.message, HasSubstr("count.this.last is "));
   EXPECT_EQ(counter.total, 3);
   EXPECT_EQ(counter.last, 7);
-  EXPECT_THAT(verify<&Counter::count>(Counter{}, 0).message,
-              HasSubstr("count.this.total is 0 in the ordinary call and 1 in the launch"));
+  EXPECT_EQ(verify<&Counter::count>(Counter{}, 0).differences, 2U);
 }
 
 TEST(Verify, GivesEachRunItsOwnArgumentsByValue) {

@@ -361,13 +361,19 @@ int main() { return inlay::launch<f>(Console(), Point{5}); }
         self.write(
             "solver.cpp",
             """#include "solver.hpp"
+#include <cstdio>
 #include <iostream>
 #include <string>
 struct Watch { int begin(int); double elapsed() const; void end(int); };
 void say(const std::string& text) { std::cerr << text << "!"; }
 int fv::Solver::step(int x) {
   static bool warned = false;
-  if (x > 0 && !warned) { std::clog << "positive"; warned = true; }
+  if (x > 0 && !warned) {
+    char line[16];
+    std::snprintf(line, sizeof line, "%d", x);
+    say(line);
+    warned = true;
+  }
   Watch watch;
   const int section = watch.begin(x++);
   const auto old = std::clog.precision(12);
@@ -392,10 +398,10 @@ int main() { return inlay::launch<f>(2); }
         )
         self.write("stub.cpp", '#include "solver.hpp"\nint fv::Solver::step(int) { return 0; }\n')
         command = ["a.cpp", "solver.cpp", "-c", "inlay.yaml", "-o", "k.cu"]
-        self.write("inlay.yaml", "ignore: [std::clog, Watch, say]\n")
+        self.write("inlay.yaml", "ignore: [std::clog, snprintf, Watch, say]\n")
         names = re.findall("if '(.*)' only serves", self.inlay(*command, status=1).stderr)
         self.assertEqual(names, ["fv::Solver::step::warned"])
-        self.write("inlay.yaml", f"ignore: [std::clog, Watch, say, {names[0]}]\n")
+        self.write("inlay.yaml", f"ignore: [std::clog, snprintf, Watch, say, {names[0]}]\n")
         self.inlay(*command, "--glue", "glue.cpp", "--glue", "unused.cpp")
         self.run_here(self.build("glue.cpp", "stub.cpp"), status=3)
 
@@ -411,10 +417,24 @@ INLAY_ENTRY_POINT void scatter(int* out, const int* place, int n) {
 """,
         )
         self.write("inlay.yaml", "ignore: [warn]\nextents: {scatter.out: n, scatter.place: n}\n")
-        for body, stays_serial in (("", False), ("static std::mutex m; m.lock(); m.unlock();", True)):
-            self.write("log.cpp", f"#include <mutex>\nvoid warn() {{ {body} }}\n")
+        before = """#include <atomic>
+#include <iostream>
+#include <mutex>
+#include <semaphore.h>
+extern "C" void take();
+std::mutex mutex;
+sem_t semaphore;
+std::atomic<int> flag;
+void (*hook)();
+struct Sink { virtual void put() {} } *sink;
+struct Guarded : Sink { void put() override { mutex.lock(); } };
+"""
+        locks = ["mutex.lock();", "sem_wait(&semaphore);", "while (flag.exchange(1)) {}"]
+        locks += ["hook();", "take();", "sink->put();"]
+        for body in ["++flag; std::cerr << 1 << std::endl;", *locks]:
+            self.write("log.cpp", f"{before}void warn() {{ {body} }}\n")
             remarks = self.inlay("a.cpp", "log.cpp", "-c", "inlay.yaml").stderr
-            self.assertEqual("one thread runs the loop" in remarks, stays_serial, remarks)
+            self.assertEqual("one thread runs the loop" in remarks, body in locks, body + remarks)
 
     def test_verify_sees_a_dropped_write_to_what_the_kernel_reads(self) -> None:
         self.write(
@@ -447,6 +467,42 @@ int main() {
         self.write("inlay.yaml", "ignore: [Model::record, count]\nper_thread: [Model::scratch]\n")
         self.inlay("a.cpp", "-c", "inlay.yaml", "-o", "k.cu", "--glue", "glue.cpp")
         self.assertIn("f.model.steps is 1", self.run_here(self.build("glue.cpp"), status=2).stdout)
+
+    def test_verify_survives_what_the_ordinary_call_reallocates(self) -> None:
+        self.write(
+            "a.cpp",
+            """#include <inlay/runtime.hpp>
+#include <iostream>
+#include <vector>
+struct Cell { int x = 1; int visits = 0; };
+struct Model {
+  std::vector<int> history = std::vector<int>(100000);
+  std::vector<Cell> cells = std::vector<Cell>(2);
+  mutable std::vector<int> scratch = {1, 2};
+  void record() { history.push_back(1); }
+};
+INLAY_ENTRY_POINT void f(Model& model, std::vector<int>& out, bool records) {
+  inlay::parallel_for(out.size(), [&](std::size_t i) {
+    model.scratch.clear();
+    for (int k = 1; k <= 5; ++k) model.scratch.push_back(k);
+    for (const int k : model.scratch) out[i] += k * model.cells[i].x + model.history[0];
+  });
+  ++model.cells[0].visits;
+  if (records) model.record();
+}
+int main() {
+  Model model;
+  std::vector<int> out(2);
+  const inlay::Report right = inlay::verify<f>(model, out, false);
+  std::cout << right << inlay::verify<f>(model, out, true);
+  return right ? out[1] : 1;
+}
+""",
+        )
+        self.write("inlay.yaml", "ignore: [Model::record, Cell::visits]\nper_thread: [Model::scratch]\n")
+        self.inlay("a.cpp", "-c", "inlay.yaml", "-o", "k.cu", "--glue", "glue.cpp")
+        output = self.run_here(self.build("glue.cpp"), status=30).stdout
+        self.assertIn("f.model.history has another size", output)
 
     def test_ignores_functions_and_objects_behind_pointers(self) -> None:
         self.write(

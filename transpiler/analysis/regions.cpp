@@ -68,7 +68,9 @@ Regions regionsOf(const Object& object, const HostAccesses& accesses, const Writ
   const Variable* source = object.argument != nullptr ? object.argument->source : object.variable;
   if (source != nullptr && source->isRandomStream) return {Region::Stream};
   if (object.standsForSet) return {Region::Graph, Region::Array};
-  if (object.upload != nullptr && (accesses.of(*object.upload).isCopiedFirst || object.isWithin(perThread)))
+  // A thread's own copy of a member may be in a table, while the argument round it stays as it is.
+  if ((object.isHosts() && object.isWithin(perThread)) ||
+      (object.upload != nullptr && accesses.of(*object.upload).isCopiedFirst))
     return {Region::Local, Region::Array};
   if (object.upload != nullptr)
     return {mayChange(object.upload->element, written) ? Region::Array : Region::Graph};

@@ -85,8 +85,8 @@ class Checker final : public AccessListener {
       return refuse(site,
                     "this changes the size of " + std::string(isElement ? "an element of " : "") +
                         object.name() + ", a container from the host",
-                    "size it on the host, or work on a local copy; or if it is a member that only keeps a "
-                    "record for the host, list it under 'ignore' in {config}");
+                    "size it on the host, or work on a local copy; or list such a member in {config}, under "
+                    "'per_thread' if it is scratch space or under 'ignore' if it only keeps a record");
     }
     const bool isAtomic =
         site.expr.is(ExprKind::Intrinsic) && site.expr.function->intrinsic->effect == Effect::Atomic;

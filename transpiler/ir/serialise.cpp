@@ -27,7 +27,7 @@ INLAY_MEMBERS(Location, file, line, column)
 INLAY_MEMBERS(Enum::Enumerator, name, value)
 INLAY_MEMBERS(Enum, name, underlying, enumerators)
 INLAY_MEMBERS(Field, name, type, parent, origin, location, bitWidth, hostBitOffset, alignment, isMutable,
-              isReference, isConstant, isIndirect, isSteppedTo, extent, alternative, isCapacity,
+              isReference, isConstant, isIgnored, isIndirect, isSteppedTo, extent, alternative, isCapacity,
               isDiscriminant, isFloatingBits, isVirtualBase)
 INLAY_MEMBERS(Intrinsic, kind, text, effect, isBuiltin, isInlays, isSupplied)
 INLAY_MEMBERS(Include, header, location, source)

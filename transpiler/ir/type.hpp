@@ -61,6 +61,7 @@ struct Field {
   bool isMutable = false;
   bool isReference = false;  // a reference in the source, a pointer here
   bool isConstant = false;   // some variant lists it under `constants`
+  bool isIgnored = false;    // it or its class is listed under `ignore`
   bool isIndirect = false;   // the host hands over its address: a lambda's capture, a std::function's target
   bool isSteppedTo = false;  // of an imported one: a pointer to a neighbour may get to it
   const char* extent = nullptr;  // of a pointer in a library's class that inlay knows, as under `extents`

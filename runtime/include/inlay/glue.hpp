@@ -69,7 +69,7 @@ struct Contents {
   const Contents* element = nullptr;  // Array
   std::size_t firstBit = 0;           // of a bit-field
   std::size_t bits = 0;
-  bool isScratch = false;  // in a `per_thread` member, whose last value is no result
+  bool isNoResult = false;  // as in a Layout
 };
 
 struct Layout;
@@ -133,6 +133,7 @@ struct Layout {
   unsigned distinct = 0;     // Set: if not 0, no two handles with this number may lead to one object
   bool isInColumns = false;  // Record: a tile has an array for each member, at kLanes times its offset
   bool isGrouped = false;    // Set: a loop takes a list of these class by class
+  bool isNoResult = false;   // it is in a member under `per_thread` or `ignore`, whose last value is open
 };
 
 /// One argument of the entry point. The object of a member function is the first.

@@ -14,6 +14,7 @@
 #include "marshal/comparison.hpp"
 #include "marshal/leaves.hpp"
 #include "marshal/paths.hpp"
+#include "marshal/reshaping.hpp"
 #include "marshal/residents.hpp"
 #include "marshal/selection.hpp"
 
@@ -34,7 +35,7 @@ struct Data {
 };
 
 /// Both runs use the host's objects, so a Resident's are walked like any others.
-Snapshot snapshotOf(const glue::EntryPoint& entry, std::span<const HostArgument> arguments) {
+std::vector<HostArgument> valuesOf(const glue::EntryPoint& entry, std::span<const HostArgument> arguments) {
   std::vector<HostArgument> values(arguments.begin(), arguments.end());
   for (HostArgument& value : values) {
     if (value.given != HostArgument::Given::Value && value.given != HostArgument::Given::RangeForPointer)
@@ -42,6 +43,11 @@ Snapshot snapshotOf(const glue::EntryPoint& entry, std::span<const HostArgument>
     value.resident = nullptr;
   }
   for (const auto addressOfGlobal : entry.globals) values.push_back({addressOfGlobal()});
+  return values;
+}
+
+Snapshot snapshotOf(const glue::EntryPoint& entry, std::span<const HostArgument> arguments) {
+  std::vector<HostArgument> values = valuesOf(entry, arguments);
   Snapshot snapshot = selectKernel(entry, values);
   rejectResidentOverlaps(snapshot);
   return snapshot;
@@ -78,12 +84,15 @@ class State {
     for (const Data& part : data) bytes_.insert(bytes_.end(), part.host, part.host + part.size());
   }
 
+  /// From now on, leaves alone what may no longer exist.
+  void leaveOut(const Reshaping& reshaping) { reshaping_ = &reshaping; }
+
   /// Gives each part with its saved bytes.
   template <class Visitor>
   void forEach(const Visitor& visit) const {
     const std::byte* saved = bytes_.data();
     for (const Data& part : data_) {
-      visit(part, saved);
+      if (reshaping_ == nullptr || !reshaping_->mayBeFreed(part.host, part.size())) visit(part, saved);
       saved += part.size();
     }
   }
@@ -99,6 +108,7 @@ class State {
 
  private:
   std::span<const Data> data_;
+  const Reshaping* reshaping_ = nullptr;
   RandomStream stream_;
   std::vector<std::byte> bytes_;
 };
@@ -181,14 +191,24 @@ Report verify(const Runs& runs, const Tolerance& tolerance) {
     overflow = invocation.overflow();
   });
   advance_random_stream();
-  const State launched(data);
+  State launched(data);
+  const auto walk = [&] {
+    return takeChecks(entry, *snapshot.kernel, valuesOf(entry, runs.launchArguments));
+  };
+  const Snapshot afterLaunch = walk();
   before.restore();
   const auto callFailure = attempt([&] { runs.call(runs.callArguments, callResult.data()); });
+  const Reshaping reshaping(afterLaunch, walk());
+  launched.leaveOut(reshaping);
 
   const std::string subject = "the ordinary call and the launch of '" + std::string(entry.name) + "'";
   Report report;
   if (launchFailure || callFailure) {
     report = reportFailures(subject, callFailure, launchFailure);
+  } else if (reshaping.first()) {
+    report = {.differences = 1,
+              .message = subject + " differ\n  " + *reshaping.first() +
+                         " has another size, or leads elsewhere, after the ordinary call"};
   } else {
     Comparison comparison(tolerance);
     launched.forEach([&](const Data& part, const std::byte* saved) {

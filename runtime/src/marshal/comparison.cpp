@@ -22,7 +22,7 @@ void Comparison::add(const glue::Contents* contents, std::size_t size, std::size
 
 /// Returns whether the first difference is in here. Its path is then built on the way out.
 bool Comparison::compare(const glue::Contents& contents, const std::byte* called, const std::byte* launched) {
-  if (contents.isScratch) return false;
+  if (contents.isNoResult) return false;
   const std::size_t earlier = differences_;
   if (contents.kind == Kind::Record) {
     for (const glue::Contents::Part& part : contents.parts) {

@@ -72,18 +72,22 @@ std::set<const Type*> typesWrittenInLoops(const Kernel& kernel) {
 
 }  // namespace
 
+bool LayoutPrinter::holdsNoResult(const Field& field) const {
+  return isNoResult_ || field.origin->isIgnored || settings_.perThread.contains(field.origin);
+}
+
 std::string LayoutPrinter::bitsOf(const Field& field) {
   return tables_.object("inlay::glue::Contents",
                         ".kind = inlay::glue::Contents::Kind::Opaque, .size = " +
                             to_string(bytesOfBitField(field)) + count("firstBit", field.hostBitOffset % 8) +
-                            count("bits", field.bitWidth.value_or(0)) + flag("isScratch", isInScratch_));
+                            count("bits", field.bitWidth.value_or(0)) + flag("isNoResult", isNoResult_));
 }
 
 std::string LayoutPrinter::contents(const Type* type) {
   const auto define = [&](const char* kind, std::size_t size, const std::string& more = "") {
     return tables_.object("inlay::glue::Contents", std::string(".kind = inlay::glue::Contents::Kind::") +
                                                        kind + ", .size = " + to_string(size) + more +
-                                                       flag("isScratch", isInScratch_));
+                                                       flag("isNoResult", isNoResult_));
   };
   if (type->is(TypeKind::Enum)) return contents(type->enumeration->underlying);
   const Layout device = layoutOf(type);
@@ -104,8 +108,7 @@ std::string LayoutPrinter::contents(const Type* type) {
   }
   for (const Field* field : type->record->fields) {
     if (field->name.empty() || !hasState(field->type)) continue;
-    const llvm::SaveAndRestore scratch(isInScratch_,
-                                       isInScratch_ || settings_.perThread.contains(field->origin));
+    const llvm::SaveAndRestore within(isNoResult_, holdsNoResult(*field));
     parts.push_back("{" + stringLiteral(field->name) + ", " + to_string(field->hostBitOffset / 8) + ", " +
                     (field->bitWidth ? bitsOf(*field) : contents(field->type)) + "}");
   }
@@ -223,8 +226,7 @@ std::string LayoutPrinter::members(const Transfer& transfer, bool isOnDevice) {
         owner == nullptr || owner == &field ? member.hostOffset : 0 - owner->hostBitOffset / 8);
     const std::string count = extent != nullptr ? names_.memberExtent(*extent, *owner, toClass) : "";
     location_ = field.location;
-    const llvm::SaveAndRestore scratch(isInScratch_,
-                                       isInScratch_ || settings_.perThread.contains(field.origin));
+    const llvm::SaveAndRestore within(isNoResult_, holdsNoResult(field));
     const std::size_t bitBytes = bytesOfBitField(field);
     std::string value =
         field.bitWidth
@@ -258,7 +260,7 @@ std::string LayoutPrinter::layout(const Transfer& transfer, bool isOnDevice, con
   if (!isNew) return state.address;
   const std::string initializer = fields(transfer, isOnDevice, extent);
   if (state.cycle.empty()) return state.address = define(initializer);
-  tables_.define("inlay::glue::Layout", state.cycle, initializer);
+  tables_.define("inlay::glue::Layout", state.cycle, initializer + flag("isNoResult", isNoResult_));
   return state.address;
 }
 

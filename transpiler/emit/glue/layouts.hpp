@@ -20,8 +20,12 @@ class LayoutPrinter {
   std::string contents(const Type* type);
 
  private:
+  /// `verify` does not compare it.
+  [[nodiscard]] bool holdsNoResult(const Field& field) const;
   std::string bitsOf(const Field& field);
-  std::string define(const std::string& fields) { return tables_.object("inlay::glue::Layout", fields); }
+  std::string define(const std::string& fields) {
+    return tables_.object("inlay::glue::Layout", fields + flag("isNoResult", isNoResult_));
+  }
   std::string layout(const Transfer& transfer, bool isOnDevice, const std::string& extent = "");
   std::string fields(const Transfer& transfer, bool isOnDevice, std::string extent);
   std::string members(const Transfer& transfer, bool isOnDevice);
@@ -44,8 +48,8 @@ class LayoutPrinter {
   std::set<const Type*> writtenInLoops_;  // by that kernel
   Location location_;
   std::map<const Type*, std::size_t> shapes_;
-  bool isInScratch_ = false;  // at a `per_thread` member, or at what one leads to
-  bool isInSet_ = false;      // at the function pointer in one of the std::functions of a set
+  bool isNoResult_ = false;  // at such a member, or at what one leads to
+  bool isInSet_ = false;     // at the function pointer in one of the std::functions of a set
   std::map<std::pair<const Transfer*, bool>, State> states_;
 };
 

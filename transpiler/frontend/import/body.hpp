@@ -80,6 +80,8 @@ class BodyImporter {
   bool isIgnoredUse(const clang::Expr* value) const;
   /// Also looks into the branches of a choice, and the operands of a comma.
   bool endsInIgnoredUse(const clang::Expr* value) const;
+  /// Whether the local is an array of char that is only passed to what is left out, as to snprintf and a log.
+  bool dropTextBuffer(const clang::VarDecl* local);
   /// Whether the local gets its value from what is ignored. The error then waits for a use that is not left
   /// out.
   bool postponeIgnoredValue(const clang::VarDecl* local, const Expr* value);
@@ -290,6 +292,7 @@ class BodyImporter {
   std::unordered_map<const clang::LabelDecl*, Label*> labels_;
   std::set<const clang::ValueDecl*> refused_;  // locals whose type has been reported
   std::map<const clang::ValueDecl*, Diagnostic> withoutValue_;
+  std::set<const clang::ValueDecl*> textBuffers_;
   std::vector<std::size_t> arrayIndices_;
   /// While a local's initialiser is imported: where the temporaries that it keeps alive are declared.
   Block* extended_ = nullptr;

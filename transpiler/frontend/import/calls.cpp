@@ -147,6 +147,9 @@ Expr* BodyImporter::callWith(const clang::CallExpr* source, const clang::Functio
   const clang::Expr* written = asOperator != nullptr ? takeFirst(arguments) : access->getBase();
   Expr* object = objectOf(written, asOperator == nullptr && access->isArrow());
   if (object->type->is(TypeKind::Opaque)) return error(source, lackOf(written, *object->type));
+  // The function's own body is beside the point then.
+  if (object->is(ExprKind::Error) && importer_.isIgnored(tagType(method->getParent())))
+    return program_.error(importer_.type(source->getType()), source->isGLValue(), *object->problem);
   if (isa<clang::CXXDestructorDecl>(method))
     return program_.node(ExprKind::Destroy, program_.voidType(), {object});
   if (Expr* native = libraryMethod(source, method, object, arguments)) return native;

@@ -4,6 +4,7 @@
 #include "frontend/import/intrinsic_text.hpp"
 #include "frontend/import/linking.hpp"
 #include "frontend/library/library.hpp"
+#include "frontend/library/locks.hpp"
 #include "frontend/limits.hpp"
 #include "support/text.hpp"
 
@@ -290,7 +291,7 @@ void Importer::define(Function& function, const clang::FunctionDecl* decl) {
     if (marked.replacement) {
       forwardTo(function, marked);
       // Nothing says that the replacement keeps a loop's iterations apart too.
-      if (function.isReplaced && keepsThreadsApart(*this, decl))
+      if (function.isReplaced && keepsThreadsApart(*this, decl, Foreign::TakesNoLock))
         function.body[0]->sharing = Sharing::Critical;
       return;
     }

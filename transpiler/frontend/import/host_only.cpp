@@ -87,7 +87,7 @@ std::optional<Diagnostic> reachedThoughIgnored(Importer& importer, const clang::
       quote(importer.displayName(decl)) + " is left out by 'ignore', but this calls it through ";
   if (!overrides)
     return Diagnostic{{},
-                      text + "a pointer",
+                      text + "a pointer or 'replace'",
                       {{{},
                         "list the pointer under 'ignore' in {config}; or name an empty version of the "
                         "function under 'replace' in its place"}}};
@@ -111,6 +111,13 @@ Diagnostic missingBody(const Function& function, const clang::FunctionDecl* decl
             "the library's variadic functions"};
   }
   if (isLibrary && fileParameterOf(decl)) return lackOfOutput(name, "FILE");
+  if (isLibrary && simpleName(decl).ends_with("printf")) {
+    const std::string advice = "if its text only goes to a log, list " + name + " under 'ignore' in {config}";
+    return {{},
+            name + " does not exist on the device",
+            {{{}, advice + "; or name a device version under 'replace'"}},
+            name};
+  }
   if (isLibrary) {
     return {
         {},

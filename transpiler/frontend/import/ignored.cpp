@@ -9,6 +9,7 @@
 #include "frontend/import/linking.hpp"
 #include "frontend/import/write_access.hpp"
 #include "frontend/library/library.hpp"
+#include "frontend/library/locks.hpp"
 #include "frontend/library/ownership.hpp"
 #include "ir/walk.hpp"
 #include "support/text.hpp"
@@ -261,7 +262,8 @@ Expr* BodyImporter::sideEffectsOf(const clang::Stmt* source) {
                                    clang::StmtExpr, clang::AtomicExpr>(value);
   if (!isOfIgnored && !onlyComputes) return program_.convert(expr(value), program_.voidType());
   if (Expr* refusal = isOfIgnored ? refuseDroppedWrite(value) : nullptr) return refusal;
-  hasDroppedLock_ |= isOfIgnored && keepsThreadsApart(importer_, callee);
+  hasDroppedLock_ |= isOfIgnored && (callee != nullptr || isa<clang::CallExpr>(value)) &&
+                     keepsThreadsApart(importer_, callee, Foreign::MayLock);
   Expr* effects = program_.nothing();
   for (const clang::Stmt* part : value->children()) {
     Expr* next = sideEffectsOf(part);
@@ -274,7 +276,8 @@ Expr* BodyImporter::sideEffectsOf(const clang::Stmt* source) {
 Expr* BodyImporter::refuseDroppedWrite(const clang::Expr* call) {
   const auto servesHost = [&](const clang::Expr* value) {
     return importer_.isIgnored(variableNamedBy(value)) || importer_.isIgnored(value->getType()) ||
-           importer_.isIgnored(value->getType()->getPointeeType());
+           importer_.isIgnored(value->getType()->getPointeeType()) ||
+           textBuffers_.contains(variableNamedBy(value));
   };
   const clang::Expr* argument = writtenArgument(importer_, call, servesHost);
   if (argument == nullptr) return nullptr;
@@ -308,6 +311,29 @@ Expr* BodyImporter::refuseIgnoredArgument(const clang::FunctionDecl* callee, Arg
                 quote(name) + " is given something that is listed under 'ignore'",
                 {{{}, adviceToIgnore(name) + "; or name a device version of its caller under 'replace'"}},
                 adviceToIgnore(name)});
+}
+
+bool BodyImporter::dropTextBuffer(const clang::VarDecl* local) {
+  const clang::ArrayType* array = context_.getAsConstantArrayType(local->getType());
+  const auto* owner = dyn_cast<clang::FunctionDecl>(local->getDeclContext());
+  if (array == nullptr || !array->getElementType()->isCharType() || owner == nullptr ||
+      (local->hasInit() && local->getInit()->HasSideEffects(context_)))
+    return false;
+  const auto isLocal = [&](const clang::Expr* value) { return variableNamedBy(value) == local; };
+  int uses = 0;
+  int dropped = 0;
+  anyPart(owner->getBody(), [&](const clang::Stmt* part) {
+    const auto* named = dyn_cast<clang::DeclRefExpr>(part);
+    uses += named != nullptr && named->isNonOdrUse() == clang::NOUR_None && isLocal(named) ? 1 : 0;
+    if (const auto* call = dyn_cast<clang::CallExpr>(part); call != nullptr && isIgnoredUse(call))
+      dropped += static_cast<int>(llvm::count_if(call->arguments(), [&](const clang::Expr* argument) {
+        return isLocal(argument->IgnoreUnlessSpelledInSource());
+      }));
+    return false;
+  });
+  if (uses == 0 || uses != dropped) return false;
+  textBuffers_.insert(local);
+  return true;
 }
 
 bool BodyImporter::postponeIgnoredValue(const clang::VarDecl* local, const Expr* value) {

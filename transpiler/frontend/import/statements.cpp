@@ -284,7 +284,7 @@ void BodyImporter::declaration(const clang::VarDecl* decl, Block& out) {
     }
     return;
   }
-  if (declareVariableArray(decl, out)) return;
+  if (dropTextBuffer(decl) || declareVariableArray(decl, out)) return;
   // A pointer that stands for room for so many objects, which no constructor has run on.
   for (const Annotation& room : annotations(decl, "array")) {
     const Type* pointer = importer_.type(decl->getType());

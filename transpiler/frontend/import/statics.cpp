@@ -125,7 +125,8 @@ Expr* BodyImporter::staticLocal(const clang::VarDecl* decl, const clang::Expr* s
                        (record != nullptr && record->hasMutableFields()) ||
                        (!decl->getType().isConstQualified() && mayWrite(owner->getBody(), decl));
   if (changes || initializer == nullptr || usesLocals(initializer)) {
-    const bool isOutOfReach = owner->param_empty() && !owner->getReturnType()->isVoidType() &&
+    const bool isOutOfReach = !owner->isOverloadedOperator() && owner->param_empty() &&
+                              !owner->getReturnType()->isVoidType() &&
                               hostName(importer_, owner).spelling.empty();
     const std::string name = importer_.displayName(decl);
     Diagnostic problem{
@@ -142,7 +143,7 @@ Expr* BodyImporter::staticLocal(const clang::VarDecl* decl, const clang::Expr* s
         "the static local " + name + " of " + function_.displayName};
     if (record != nullptr && !importer_.unit->isLibrary(record)) {
       problem.notes.push_back({{}, adviceToIgnore(importer_.displayName(record))});
-    } else if (!importer_.unit->isLibrary(owner) && owner->getIdentifier() != nullptr) {
+    } else if (!importer_.unit->isLibrary(owner) && !owner->isOverloadedOperator()) {
       problem.notes.push_back(
           {{}, adviceToIgnore(importer_.displayName(owner) + "::" + decl->getNameAsString())});
     }

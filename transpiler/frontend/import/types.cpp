@@ -383,6 +383,7 @@ void Importer::completeRecord(Record& record, const clang::CXXRecordDecl* decl) 
     field->isMutable = member->isMutable();
     field->isFloatingBits = isAnnotated(member, "floating_bits");
     field->isConstant = markings(member).isConstant;
+    field->isIgnored = isIgnored(member) || isIgnored(context().getBaseElementType(written));
     field->isReference = written->isReferenceType() && !written->isFunctionReferenceType();
     field->type = program.voidType();  // until the next loop, which may come back to this record
     field->extent = knownExtent(member);

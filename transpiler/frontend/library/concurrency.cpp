@@ -12,53 +12,7 @@ bool isParallelPolicy(clang::QualType type) {
          llvm::is_contained({"parallel_policy", "parallel_unsequenced_policy"}, simpleName(record));
 }
 
-bool keepsThreadsApart(Importer& importer, const clang::FunctionDecl* function,
-                       std::set<const clang::FunctionDecl*>& seen) {
-  static const std::set<llvm::StringRef> kNames = {"lock",
-                                                   "try_lock",
-                                                   "lock_shared",
-                                                   "test_and_set",
-                                                   "mtx_lock",
-                                                   "omp_set_lock",
-                                                   "omp_set_nest_lock",
-                                                   "pthread_mutex_lock",
-                                                   "pthread_rwlock_rdlock",
-                                                   "pthread_rwlock_wrlock",
-                                                   "pthread_spin_lock",
-                                                   "get_id",
-                                                   "omp_get_thread_num",
-                                                   "pthread_self"};
-  if (function == nullptr || kNames.contains(simpleName(function))) return function != nullptr;
-  if (function->isTrivial() || !seen.insert(function).second) return false;
-  const clang::FunctionDecl* definition = function->getDefinition();
-  if (definition == nullptr) {
-    if (importer.unit->isLibrary(function)) return false;
-    for (const auto [home, twin] : importer.everywhere(function)) {
-      if (twin->isDefined()) return keepsThreadsApart(*home, twin, seen);
-    }
-    if (importer.linker.wants != nullptr)
-      importer.linker.wants->ifSound.emplace(Topic::Definitions, importer.unit->linkName(function));
-    return !function->isExternC();
-  }
-  const auto callsOne = [&](const clang::Stmt* part) {
-    if (const auto* made = llvm::dyn_cast<clang::CXXConstructExpr>(part))
-      return keepsThreadsApart(importer, made->getConstructor(), seen);
-    const auto* call = llvm::dyn_cast<clang::CallExpr>(part);
-    return call != nullptr && keepsThreadsApart(importer, call->getDirectCallee(), seen);
-  };
-  const auto* constructor = llvm::dyn_cast<clang::CXXConstructorDecl>(definition);
-  return anyPart(definition->getBody(), callsOne) ||
-         (constructor != nullptr && llvm::any_of(constructor->inits(), [&](const auto* init) {
-            return anyPart(init->getInit(), callsOne);
-          }));
-}
-
 }  // namespace
-
-bool keepsThreadsApart(Importer& importer, const clang::FunctionDecl* function) {
-  std::set<const clang::FunctionDecl*> seen;
-  return keepsThreadsApart(importer, function, seen);
-}
 
 Expr* BodyImporter::atomicCall(const std::string& name, const clang::Expr* pointer, Arguments values,
                                Expr* order, const clang::Expr* source) {

@@ -5,8 +5,6 @@
 
 namespace inlay::frontend {
 
-class Importer;
-
 enum class LibraryClass : std::uint8_t {
   None,
   Span,  // std::span, std::initializer_list and inlay::SharedArray
@@ -72,10 +70,6 @@ bool isScratchSpace(clang::QualType type);
 
 /// A stream of the standard library that cannot be read from.
 bool isOutputStream(const clang::CXXRecordDecl* record);
-
-/// Whether a call takes a lock, or asks which thread runs it, at any depth. A body of the user's that cannot
-/// be seen may do so.
-bool keepsThreadsApart(Importer& importer, const clang::FunctionDecl* function);
 
 /// A check of libstdc++'s debug mode, which needs to know the container that each iterator is from.
 bool isDebugCheck(const clang::Stmt* statement, const clang::ASTContext& context);
