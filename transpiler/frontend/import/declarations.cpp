@@ -286,6 +286,7 @@ void Importer::define(Function& function, const clang::FunctionDecl* decl) {
     for (const Annotation& bounds : annotations(twin, "launch_bounds"))
       function.launchBounds = bounds.numbers;
     function.isIndependent |= isIndependent(*importer, twin);
+    linker.hasVouchedLoop |= function.isIndependent;
     const Configured marked = importer->markings(twin);
     if (function.includes.empty()) function.includes = marked.includes;
     if (marked.replacement) {

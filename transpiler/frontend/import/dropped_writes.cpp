@@ -316,18 +316,13 @@ class WriteFinder {
   bool anyOverriderWrites(const clang::CXXMethodDecl& method, Reach object,
                           const std::vector<Reach>& arguments) {
     if (!importer_->unit->isLibrary(&method)) importer_->want(Topic::Implementations, method.getParent());
-    for (const auto [home, twin] : importer_->everywhere(&method)) {
-      for (const clang::CXXRecordDecl* record : home->index.classes) {
-        const clang::CXXMethodDecl* overrider = twin->getCorrespondingMethodDeclaredInClass(record);
-        if (overrider == nullptr || home->unit->isLibrary(overrider)) continue;
-        const Found<clang::ValueDecl> definition =
-            findDefinition(home->everywhere<clang::FunctionDecl>(overrider)).found;
-        if (definition ? bodyWrites(definition, object, arguments)
-                       : !overrider->isPureVirtual() && mayWriteUnseen(*overrider, object, arguments))
-          return true;
-      }
-    }
-    return false;
+    return llvm::any_of(overridersOf(*importer_, method), [&](const Found<clang::FunctionDecl>& overrider) {
+      const auto [home, decl] = overrider;
+      if (home->unit->isLibrary(decl)) return false;
+      const Found<clang::ValueDecl> definition = findDefinition(home->everywhere(decl)).found;
+      return definition ? bodyWrites(definition, object, arguments)
+                        : mayWriteUnseen(*decl, object, arguments);
+    });
   }
 
   bool signatureAllowsWriting(const clang::FunctionDecl& callee, Reach object,

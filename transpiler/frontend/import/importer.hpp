@@ -52,6 +52,7 @@ struct Linker {
   std::map<const Record*, Record*> baseForms = {};
   RecordSizes recordSizes = {};
   unsigned outlinedBodies = 0;
+  bool hasVouchedLoop = false;  // by OpenMP, an execution policy or `independent`
   /// The types of which device code gives objects to a smart pointer, and their bases.
   std::set<std::string> owned = {};
   std::set<std::string> copiedFunctions = {};  // types of std::function

@@ -35,6 +35,17 @@ void Importer::want(Topic topic, const clang::NamedDecl* decl, bool onlyIfFailed
   (onlyIfFailed ? linker.wants->ifFailed : linker.wants->questions).emplace(topic, unit->linkName(decl));
 }
 
+std::vector<Found<clang::FunctionDecl>> overridersOf(Importer& importer, const clang::CXXMethodDecl& method) {
+  std::vector<Found<clang::FunctionDecl>> found;
+  for (const auto [home, twin] : importer.everywhere(&method)) {
+    for (const clang::CXXRecordDecl* record : home->index.classes) {
+      const clang::CXXMethodDecl* overrider = twin->getCorrespondingMethodDeclaredInClass(record);
+      if (overrider != nullptr && !overrider->isPureVirtual()) found.push_back({home, overrider});
+    }
+  }
+  return found;
+}
+
 bool isOnlyDefinition(const clang::Decl* definition) {
   const clang::ASTContext& context = definition->getASTContext();
   if (const auto* function = dyn_cast<clang::FunctionDecl>(definition))

@@ -17,4 +17,7 @@ struct Definition {
 template <class Declaration>
 Definition findDefinition(const std::vector<Found<Declaration>>& declarations);
 
+/// What a virtual call may run in the sources that have been read. That includes `method`, unless it is pure.
+std::vector<Found<clang::FunctionDecl>> overridersOf(Importer& importer, const clang::CXXMethodDecl& method);
+
 }  // namespace inlay::frontend

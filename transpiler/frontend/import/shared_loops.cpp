@@ -595,6 +595,7 @@ void BodyImporter::offerSharedLoop(const clang::Stmt* source) {
   const Aliases aliases = aliases_;
   auto locals = locals_;
   sharedLoops_ = SharedLoops::InParallelForm;
+  importer_.linker.hasVouchedLoop = true;
   offers_.push_back(LoopSharer(*this, source).run());
   aliases_ = aliases;
   locals.merge(locals_);

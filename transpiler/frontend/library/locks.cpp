@@ -1,5 +1,6 @@
 #include "frontend/library/locks.hpp"
 
+#include "frontend/import/linking.hpp"
 #include "frontend/import/write_access.hpp"
 #include "frontend/library/library.hpp"
 
@@ -52,22 +53,16 @@ class LockFinder {
  private:
   static void want(Importer& importer, Topic topic, const clang::NamedDecl* decl) {
     if (importer.linker.wants != nullptr)
-      importer.linker.wants->ifSound.emplace(topic, importer.unit->linkName(decl));
+      importer.linker.wants->onLocks.emplace(topic, importer.unit->linkName(decl));
   }
 
   /// Without any, the class that runs is not in the sources.
   bool findsInOverriders(Importer& importer, const clang::CXXMethodDecl& method) {
     want(importer, Topic::Implementations, method.getParent());
-    bool hasAny = false;
-    for (const auto [home, twin] : importer.everywhere(&method)) {
-      for (const clang::CXXRecordDecl* record : home->index.classes) {
-        const clang::CXXMethodDecl* overrider = twin->getCorrespondingMethodDeclaredInClass(record);
-        if (overrider == nullptr || overrider->isPureVirtual()) continue;
-        hasAny = true;
-        if (finds(*home, overrider)) return true;
-      }
-    }
-    return !hasAny;
+    const std::vector<Found<clang::FunctionDecl>> overriders = overridersOf(importer, method);
+    return overriders.empty() || llvm::any_of(overriders, [&](const Found<clang::FunctionDecl>& overrider) {
+             return finds(*overrider.importer, overrider.decl);
+           });
   }
 
   bool findsIn(Importer& importer, const clang::FunctionDecl& definition) {

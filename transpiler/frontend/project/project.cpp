@@ -171,7 +171,8 @@ class Project::State {
           std::make_unique<Importer>(linker, *parsed_[source]->unit, parsed_[source]->index));
     const auto requireAll = [&] {
       const auto isRejected = [&](std::size_t source) { return rejected_.contains(source); };
-      if (selection_->answer(wants.questions) || selection_->answerWithout(wants.ifSound, isRejected) ||
+      if (selection_->answer(wants.questions) ||
+          (linker.hasVouchedLoop && selection_->answerWithout(wants.onLocks, isRejected)) ||
           (diagnostics.failed() && selection_->answer(wants.ifFailed)))
         throw MoreSourcesNeeded();
     };

@@ -13,7 +13,7 @@ namespace inlay::frontend {
 struct Wants {
   std::set<Question> questions;
   std::set<Question> ifFailed;  // which may explain an error, but are no reason to read more otherwise
-  std::set<Question> ifSound;   // which may make a kernel faster, but are not worth an error of Clang's
+  std::set<Question> onLocks;   // which may keep a loop parallel, but are not worth an error of Clang's
 };
 
 /// Chooses the sources to read. The choice depends only on the questions and the sources' contents.
