@@ -1,5 +1,5 @@
 // What a thread cannot have its own copy of, inside a container.
-// config: per_thread: [Cache::last, Cache::mixed]
+// config: per_thread: [Cache::last, Cache::mixed, Search::near, Search::far]
 #include <inlay/inlay.hpp>
 
 #include <span>
@@ -21,4 +21,25 @@ INLAY_ENTRY_POINT void mixed(const std::vector<Cache>& caches, std::span<int> va
     const Cache own = {};
     values[i] = caches[i % 2].mix(i) + own.mix(1);
   });
+}
+
+struct Search {
+  mutable std::vector<int> near, far;
+};
+
+INLAY_ENTRY_POINT void aliased(const Search& search, std::span<int> values) {
+  const std::size_t before = search.near.size();
+  std::vector<int>& near = search.near;  // error: a reference to it is taken outside the parallel loop
+  inlay::parallel_for(values.size(), [&](std::size_t i) {
+    near.assign(i, 1);
+    values[i] = search.near.size() + before;
+  });
+}
+
+INLAY_ENTRY_POINT void afterwards(const Search& search, std::span<int> values) {
+  inlay::parallel_for(values.size(), [&](std::size_t i) {
+    search.far.assign(3, 1);  // error: what one iteration leaves in it
+    values[i] = search.far[0];
+  });
+  values[0] = search.far.size();
 }

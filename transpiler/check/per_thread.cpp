@@ -89,13 +89,14 @@ class Origins {
     if (!place.isHosts() || !place.isWithin(perThread_)) return false;
     if (vectors_.isPart(place) && loop != nullptr)
       return !place.field->type->isIntegral() && vectors_.isHandedOn(place);
-    if (vectors_.isPart(place) || (loop != nullptr && vectors_.hasOnlyNewElements(place, *value.point)))
-      return false;
+    if (loop != nullptr && vectors_.hasOnlyNewElements(place, *value.point)) return false;
     // Resizing leaves the old elements as they are, so its filling may be an earlier iteration's.
     const bool hasVaryingFill = std::ranges::any_of(stores, [&](const Point* store) {
       return ScratchVectors::fills(*store) && algebra_.varies(algebra_.of(store->value));
     });
-    std::erase_if(stores, [](const Point* store) { return ScratchVectors::isHousekeeping(store->context); });
+    if (!vectors_.isPart(place))
+      std::erase_if(stores,
+                    [](const Point* store) { return ScratchVectors::isHousekeeping(store->context); });
     const bool isSetByEarlierLoop = std::ranges::any_of(stores, [&](const Point* store) {
       return store->loop != nullptr && store->serial < value.point->serial;
     });

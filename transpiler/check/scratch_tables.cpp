@@ -33,10 +33,62 @@ Diagnostic objection(const Field& member, Location location, const std::string& 
       {{{}, "keep the scratch space in a local variable"}}};
 }
 
+/// The code round a parallel loop has a table of its own, so an address that it takes is of another copy.
+class Namings {
+ public:
+  Namings(const PointsTo& pointsTo, const std::set<const Field*>& perThread) : perThread_(perThread) {
+    for (const Context& context : pointsTo.contexts) {
+      context_ = &context;
+      visit(context.function->initializer, context.isInLoop, false);
+      visit(context.function->body, context.isInLoop);
+    }
+  }
+
+  std::set<const Field*> inLoops;
+  std::vector<Site> keptOutside;
+
+ private:
+  void visit(const Block& block, bool isInLoop) {
+    for (const Stmt* stmt : block) {
+      for (const Expr* root : {stmt->expr, stmt->step, stmt->entryTest}) visit(root, isInLoop, false);
+      visit(stmt->body, isInLoop || stmt->is(StmtKind::ParallelFor));
+      visit(stmt->orElse, isInLoop);
+    }
+  }
+
+  void visit(const Expr* expr, bool isInLoop, bool isOnlyRead) {
+    if (expr == nullptr) return;
+    if (expr->is(ExprKind::Member) && perThread_.contains(expr->field->origin) &&
+        std::ranges::any_of(context_->objectsOf(*expr), &Object::isHosts)) {
+      if (isInLoop) inLoops.insert(expr->field->origin);
+      if (!isInLoop && !isOnlyRead) keptOutside.push_back({*expr, false, *context_});
+    }
+    const bool keepsNothing = !expr->is(ExprKind::Assign) && !expr->is(ExprKind::Aggregate) &&
+                              (expr->function == nullptr || expr->function->isLibrary());
+    const bool givesValue = !expr->isPlace && expr->type->isArithmetic();
+    for (const Expr* operand : expr->operands)
+      visit(operand, isInLoop, keepsNothing && (isOnlyRead || givesValue));
+  }
+
+  const std::set<const Field*>& perThread_;
+  const Context* context_ = nullptr;
+};
+
 }  // namespace
 
 void ScratchTables::noteUses(const Kernel& kernel, AccessFindings& found) {
   if (perThread_.empty()) return;
+  const Namings namings(found.pointsTo, perThread_);
+  for (const Site& site : namings.keptOutside) {
+    const Field* member = site.expr.field->origin;
+    const bool isMixed = namings.inLoops.contains(member) || found.parallelism == Parallelism::Phases;
+    if (!isMixed || found.scratchOutsideLoops.contains(member)) continue;
+    Diagnostic problem =
+        objection(*member, site.expr.location,
+                  "a reference to it is taken outside the parallel loop, whose iterations have other copies");
+    problem.notes[0].text.insert(0, "take the reference inside the loop, or ");
+    objections_.emplace_back(member, site.context.explain(std::move(problem)));
+  }
   for (const auto& [member, site] : found.scratchOutsideLoops) {
     objections_.emplace_back(
         member, site.context.explain(objection(
