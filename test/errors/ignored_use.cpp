@@ -24,3 +24,12 @@ INLAY_ENTRY_POINT void probe(long long* out) {
   text << 3;
   out[3] = text.str().size();  // error: is listed under 'ignore'
 }
+
+INLAY_ENTRY_POINT int guarded(int x) {
+  if (calls > 5) {  // error: 'calls' is listed under 'ignore'
+    ++calls;
+    x += 100;
+    if (sizeof(int) == 2) x += calls;
+  }
+  return x;
+}

@@ -95,6 +95,14 @@ bool doesNothing(const Block& code) {
   });
 }
 
+bool startsWithError(const Block& code) {
+  const auto first =
+      std::ranges::find_if(code, [](const Stmt* stmt) { return !stmt->is(StmtKind::Comment); });
+  if (first == code.end() || !(*first)->is(StmtKind::Expression)) return false;
+  const Expr* value = (*first)->expr;
+  return (value->is(ExprKind::Cast) ? value->operand() : value)->is(ExprKind::Error);
+}
+
 bool isContainer(const clang::CXXRecordDecl* record) {
   return record != nullptr && (hasNodes(classify(record)) || simpleName(record) == "basic_string");
 }
@@ -359,9 +367,9 @@ Stmt* BodyImporter::withoutIdleTest(Stmt* branch, const clang::IfStmt* source) {
     return value != nullptr && isIgnoredUse(value);
   };
   if (!anyPart(source->getThen(), isIgnoredPart) && !anyPart(source->getElse(), isIgnoredPart)) return branch;
-  // The test may well be left out once the branch is mended.
+  // The test may well be left out once the branch is mended, and the branch's error is sure to be reported.
   const auto isError = [](const Expr* part) { return part->is(ExprKind::Error); };
-  if (anyExpr(branch->expr, isError) && anyExpr(branch->body, isError))
+  if (anyExpr(branch->expr, isError) && startsWithError(branch->body))
     branch->expr = program_.literal(program_.boolType(), 1);
   if (!doesNothing(branch->body) || !doesNothing(branch->orElse)) return branch;
   Stmt* effects = program_.evaluate(sideEffectsOf(source->getCond()));
