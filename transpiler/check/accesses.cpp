@@ -373,7 +373,7 @@ class Checker final : public AccessListener {
     const std::string& name = global.displayName.empty() ? global.name : global.displayName;
     std::string subject = "the global " + quote(name);
     std::string ignorable = name;
-    // The configuration cannot name a static local, only its class.
+    // Its uses go through the accessor, so only listing its class leaves them out.
     if (global.accessor != nullptr) {
       subject = "the static local " + quote(name) + " of " + quote(global.accessor->displayName);
       const Type* kept = global.type->withoutReference();

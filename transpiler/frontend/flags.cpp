@@ -80,10 +80,12 @@ std::vector<clang::tooling::CompileCommand> entriesFor(const clang::tooling::Com
 /// What makes Clang read a source as the host's compiler does.
 struct HostFlags {
   explicit HostFlags(const frontend::HostCompiler& host) : macros(frontend::defineHostMacros(host)) {
-    if (macros) system = frontend::systemFlags(host);
+    if (macros) obstacle = frontend::unsupportedSystem(host);
+    if (macros && !obstacle) system = frontend::systemFlags(host);
   }
 
   std::optional<std::vector<std::string>> macros;
+  std::optional<std::string> obstacle;
   std::vector<std::string> system;
 };
 
@@ -174,8 +176,8 @@ std::vector<CompileCommand> compileCommands(const std::vector<std::string>& file
       command.flags.emplace_back("-D_OPENMP=201511");  // for the toolchain's headers
     const HostFlags& host = hosts.try_emplace(command.host.command(), command.host).first->second;
     if (host.macros) {
-      if (const auto why = frontend::unsupportedSystem(command.host)) {
-        diagnostics.error({}, "the compiler of " + quote(file) + " " + *why);
+      if (host.obstacle) {
+        diagnostics.error({}, "the compiler of " + quote(file) + " " + *host.obstacle);
         return {};
       }
       command.flags.insert(command.flags.begin(), host.macros->begin(), host.macros->end());

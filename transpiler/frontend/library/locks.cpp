@@ -8,20 +8,32 @@ namespace inlay::frontend {
 namespace {
 
 bool isLockOrThreadNumber(const clang::FunctionDecl& function) {
-  constexpr llvm::StringLiteral kNames =
-      "lock try_lock lock_shared test_and_set mtx_lock omp_set_lock omp_set_nest_lock omp_test_lock "
-      "pthread_mutex_lock "
-      "pthread_mutex_trylock pthread_rwlock_rdlock pthread_rwlock_wrlock pthread_spin_lock sem_wait "
-      "sem_trywait flockfile "
-      "get_id omp_get_thread_num pthread_self";
+  static const std::set<llvm::StringRef> kNames = {"lock",
+                                                   "try_lock",
+                                                   "lock_shared",
+                                                   "test_and_set",
+                                                   "mtx_lock",
+                                                   "omp_set_lock",
+                                                   "omp_set_nest_lock",
+                                                   "omp_test_lock",
+                                                   "pthread_mutex_lock",
+                                                   "pthread_mutex_trylock",
+                                                   "pthread_rwlock_rdlock",
+                                                   "pthread_rwlock_wrlock",
+                                                   "pthread_spin_lock",
+                                                   "sem_wait",
+                                                   "sem_trywait",
+                                                   "flockfile",
+                                                   "__atomic_test_and_set",
+                                                   "get_id",
+                                                   "omp_get_thread_num",
+                                                   "pthread_self"};
   // A semaphore's, and those of which a spinlock is made.
-  constexpr llvm::StringLiteral kMembers =
-      "acquire try_acquire exchange compare_exchange_weak compare_exchange_strong";
+  static const std::set<llvm::StringRef> kMembers = {"acquire", "try_acquire", "exchange",
+                                                     "compare_exchange_weak", "compare_exchange_strong"};
   const llvm::StringRef name = simpleName(&function);
-  return llvm::is_contained(llvm::split(kNames, ' '), name) || name.starts_with("__sync_lock_") ||
-         name.contains("_compare_and_swap") || name == "__atomic_test_and_set" ||
-         (function.isCXXInstanceMember() && isOfToolchain(function) &&
-          llvm::is_contained(llvm::split(kMembers, ' '), name));
+  return kNames.contains(name) || name.starts_with("__sync_lock_") || name.contains("_compare_and_swap") ||
+         (kMembers.contains(name) && function.isCXXInstanceMember() && isOfToolchain(function));
 }
 
 class LockFinder {
